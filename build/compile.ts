@@ -1,0 +1,27 @@
+import { join } from "node:path";
+
+export const projectRoot = join(import.meta.dir, "..");
+
+/** Without the two `--no-compile-autoload` flags, a repository's `.env` and `bunfig.toml` would run inside our hooks. */
+const FLAGS = [
+  "--compile",
+  "--bytecode",
+  "--format=esm",
+  "--splitting",
+  "--minify",
+  "--trim",
+  "--no-compile-autoload-dotenv",
+  "--no-compile-autoload-bunfig",
+];
+
+/** Compiles a program into one executable and returns its path. */
+export function compile(entry: string, outfile: string, extraFlags: string[] = []): string {
+  const command = [process.execPath, "build", ...FLAGS, ...extraFlags, entry, "--outfile", outfile];
+  const { exitCode, stderr } = Bun.spawnSync(command, { cwd: projectRoot });
+  if (exitCode !== 0) throw new Error(`Could not compile ${entry}:\n${stderr}`);
+  return outfile;
+}
+
+export const compileConvtrack = (): string => compile("src/main.ts", join(projectRoot, "dist", "convtrack"));
+
+if (import.meta.main) console.log(compileConvtrack());

@@ -1,0 +1,24 @@
+/** What one tool call did to one file. */
+export interface Edit {
+  /** `replace` swaps a fragment, `write` gives the whole new file, and `move` only renames. */
+  type: "replace" | "write" | "delete" | "move";
+  /** As the assistant gave it: absolute, or relative to its working directory. */
+  path: string;
+  /** The text that was there: empty for a new file, absent when the assistant did not say. */
+  before?: string;
+  after?: string;
+  /** The path before a move. */
+  from?: string;
+}
+
+/** A tool call, in terms that are the same for every assistant. */
+export interface Call {
+  /** The assistant's own name for the tool. */
+  tool: string;
+  kind: "edit" | "shell" | "read" | "other";
+  /** The command of a shell call, or the path of an edit or a read. */
+  target?: string;
+  failed: boolean;
+  /** Empty when the call failed. */
+  edits: Edit[];
+}

@@ -1,0 +1,27 @@
+import type { Assistant } from "./assistant.ts";
+import type { Call } from "./call.ts";
+
+/** What happened, apart from to whom and when. */
+export type Happening =
+  | { type: "session-start" }
+  | { type: "prompt"; text: string }
+  /** Machine text set the assistant to work again. `callKey` names the call, such as a background task, that led to it. */
+  | { type: "wake"; callKey?: string }
+  | { type: "call"; call: Call; callKey?: string; durationMs?: number }
+  | { type: "reply"; text: string }
+  | { type: "turn-end"; reply?: string }
+  | { type: "session-end"; reason?: string };
+
+/** One thing that a hook reported. Its text is not yet redacted. */
+export type Event = Happening & {
+  assistant: Assistant;
+  /** The assistant's id for the session. Only a generic tool may leave it out. */
+  sessionKey?: string;
+  /** The assistant's id for the turn. */
+  turnKey?: string;
+  /** Anything else in the payload that tells this event from an earlier one just like it. */
+  nonce?: string;
+  cwd?: string;
+  transcriptPath?: string;
+  model?: string;
+};

@@ -1,0 +1,28 @@
+import type { Call } from "./call.ts";
+
+/** Tokens of one model response. `input` leaves out what the cache supplied or took. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** One thing in a transcript. Its text is not yet redacted. */
+export type Item = {
+  /** The same on every read, and in every file that the item was copied to by a fork. */
+  id: string;
+  /** Milliseconds since the epoch. */
+  at?: number;
+  cwd?: string;
+  model?: string;
+  /** Set on a subagent's work. */
+  subagent?: string;
+} & (
+  | { type: "prompt"; text: string; turnKey?: string }
+  | { type: "reply"; text: string }
+  | { type: "thinking"; text: string }
+  /** A call and its result. `callKey` is the id that hooks report for the same call. */
+  | { type: "call"; call: Call; callKey?: string; input: unknown; output?: string }
+  | { type: "usage"; usage: Usage }
+);

@@ -1,0 +1,18 @@
+/** An error that is the user's to read: what is wrong, and what to do next. Any other error is a bug. */
+export class Failure extends Error {
+  readonly hint?: string;
+  /** The command line was wrong, rather than the world. */
+  readonly misuse: boolean;
+
+  constructor(message: string, options: { hint?: string; misuse?: boolean; cause?: unknown } = {}) {
+    super(message, { cause: options.cause });
+    this.name = "Failure";
+    this.hint = options.hint;
+    this.misuse = options.misuse ?? false;
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The code of a system or SQLite error, such as `ENOENT` or `SQLITE_BUSY`. */
+export const codeOf = (error: unknown): string | undefined => (error as { code?: string } | null)?.code;

@@ -1,0 +1,11 @@
+/** The old and the new text of a unified diff's hunk. */
+export function sidesOf(lines: string[]): { before: string; after: string } {
+  let before = "";
+  let after = "";
+  for (const line of lines) {
+    if (line[0] === "\\") continue;
+    if (line[0] !== "+") before += `${line.slice(1)}\n`;
+    if (line[0] !== "-") after += `${line.slice(1)}\n`;
+  }
+  return { before, after };
+}

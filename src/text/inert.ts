@@ -1,0 +1,57 @@
+/** Ways to place users' text so that whatever displays it takes it for nothing but text. */
+
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const ZERO_WIDTH_SPACE = "\u200b";
+
+/** Drops escape sequences, control characters and direction overrides; keeps newlines and tabs. */
+export const printable = (text: string): string => Bun.stripANSI(text).replace(CONTROLS, "").toWellFormed();
+
+/** One printable line of at most `max` characters. Redact first: a cut secret is no longer recognised. */
+export function excerpt(text: string, max: number): string {
+  const line = printable(
+    text
+      .trimStart()
+      .slice(0, max * 50)
+      .replace(/\s+/g, " "),
+  ).trim();
+  if (line.length <= max) return line;
+  const characters = [...line];
+  return characters.length <= max ? line : `${characters.slice(0, max - 3).join("")}...`;
+}
+
+/** Each matches the text up to the place where an invisible character stops a forge or CI service from acting on it. */
+const TRIGGERS = new RegExp(
+  [
+    /(?<![\p{L}\p{N}])@(?=[\w<])/u, // a mention
+    /[#!](?=\d)|\bGH-(?=\d)/u, // a reference, which "fixes" before it would close
+    /\/(?=(?:issues|pulls?|merge_requests|work_items)\/\d)/u, // the same, as a URL
+    /\b(?:clos|fix|resolv|implement)\w*(?=:? +(?:issues? +)?[a-z]\w+-\d)/u, // the same, in another tracker
+    /\[(?=(?:skip|no)[ _-]\w+\]|\w+[ _-]skip\])|\*\*\*(?=NO_CI)|skip-(?=checks)/u, // skipping CI
+  ]
+    .map((trigger) => trigger.source)
+    .join("|"),
+  "giu",
+);
+
+/** For a line of a commit message or a title: it reads the same, but mentions nobody, closes nothing and skips no CI. */
+export const defuse = (line: string): string => line.replace(TRIGGERS, `$&${ZERO_WIDTH_SPACE}`);
+
+/** Undoes `defuse`. */
+export const undefuse = (line: string): string => line.replaceAll(ZERO_WIDTH_SPACE, "");
+
+const longestBacktickRun = (text: string): number =>
+  (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+
+/** One line as a Markdown code span that the line cannot close. */
+export function codeSpan(line: string): string {
+  const ticks = "`".repeat(longestBacktickRun(line) + 1);
+  const pad = /^`|`$/.test(line) ? " " : "";
+  return `${ticks}${pad}${line}${pad}${ticks}`;
+}
+
+/** Any text as a fenced Markdown block that the text cannot close. */
+export function codeBlock(text: string, language = "text"): string {
+  const body = printable(text);
+  const fence = "`".repeat(Math.max(3, longestBacktickRun(body) + 1));
+  return `${fence}${language}\n${body}\n${fence}`;
+}
