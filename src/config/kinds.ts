@@ -1,0 +1,96 @@
+/** How one kind of value is read, from a file's JSON or from the text of a variable or an argument. */
+export interface Kind<T> {
+  /** Completes "must be …". */
+  expected: string;
+  /** Undefined for a bad value. */
+  parse(value: unknown): T | undefined;
+}
+
+const BOOLEANS: Record<string, boolean> = {
+  ...{ true: true, yes: true, on: true, 1: true },
+  ...{ false: false, no: false, off: false, 0: false },
+};
+
+export const flag: Kind<boolean> = {
+  expected: "true or false",
+  parse(value) {
+    const parsed = BOOLEANS[String(value).trim().toLowerCase()];
+    return typeof parsed === "boolean" && typeof value !== "object" ? parsed : undefined;
+  },
+};
+
+function numeric(expected: string, accepts: (value: number) => boolean): Kind<number> {
+  return {
+    expected,
+    parse(value) {
+      const parsed = typeof value === "string" && value.trim() ? Number(value) : value;
+      return typeof parsed === "number" && Number.isFinite(parsed) && accepts(parsed) ? parsed : undefined;
+    },
+  };
+}
+
+export const integer = (least: number): Kind<number> =>
+  numeric(`a whole number, ${least} or more`, (value) => Number.isInteger(value) && value >= least);
+
+export const amount = numeric("a number, 0 or more", (value) => value >= 0);
+
+export function text(expected = "one line of text", shape = /^[^\x00-\x1f]*$/): Kind<string> {
+  return { expected, parse: (value) => (typeof value === "string" && shape.test(value) ? value : undefined) };
+}
+
+export function oneOf<const T extends string>(...choices: T[]): Kind<T> {
+  return {
+    expected: `one of ${choices.join(", ")}`,
+    parse: (value) => choices.find((choice) => typeof value === "string" && choice === value.trim().toLowerCase()),
+  };
+}
+
+/** Lists and objects are written as JSON in a variable or an argument. */
+function structured(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+/** One item alone is a list of one. */
+export function listOf<T>(item: Kind<T>): Kind<T[]> {
+  return {
+    expected: `a list, each item ${item.expected}`,
+    parse(value) {
+      const list = structured(value);
+      const items = (Array.isArray(list) ? list : [value]).map((each) => item.parse(each));
+      return items.every((each) => each !== undefined) ? items : undefined;
+    },
+  };
+}
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export function mapOf<T>(item: Kind<T>): Kind<Record<string, T>> {
+  return {
+    expected: `an object, each value ${item.expected}`,
+    parse(value) {
+      const object = structured(value);
+      if (!isObject(object)) return undefined;
+      const entries = Object.entries(object).map(([key, each]) => [key, item.parse(each)] as const);
+      return entries.every(([, each]) => each !== undefined)
+        ? (Object.fromEntries(entries) as Record<string, T>)
+        : undefined;
+    },
+  };
+}
+
+export const pattern: Kind<string> = {
+  expected: "a JavaScript regular expression",
+  parse(value) {
+    try {
+      return typeof value === "string" && value && new RegExp(value) ? value : undefined;
+    } catch {
+      return undefined;
+    }
+  },
+};

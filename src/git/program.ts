@@ -1,0 +1,57 @@
+import type { Context, Env } from "../system/context.ts";
+import { Failure } from "../system/failure.ts";
+
+/** What `git rev-parse --local-env-vars` lists, and a hook's identity: they tie a process to one command in one repository. */
+const COMMAND_VARIABLES =
+  /^GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|GRAFT_FILE|SHALLOW_FILE|NO_REPLACE_OBJECTS|REPLACE_REF_BASE|CONFIG|CONFIG_PARAMETERS|EDITOR|EXEC_PATH|REFLOG_ACTION|AUTHOR_\w+|COMMITTER_DATE)$/;
+
+/** The environment without what a surrounding git command put there. */
+export const outsideGit = (env: Env): Env =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !COMMAND_VARIABLES.test(name)));
+
+/** The installed git program, run in one folder. */
+export interface GitProgram {
+  path: string;
+  cwd: string;
+  env: Env;
+}
+
+export interface RunOptions {
+  input?: string | Uint8Array;
+  env?: Env;
+  timeoutMs?: number;
+}
+
+/** Undefined when it is not installed. `inHook` keeps git's own variables, so that we see the index being committed. */
+export function findGit(context: Context, cwd: string, command = "git", inHook = false): GitProgram | undefined {
+  const path = Bun.which(command, { PATH: context.env.PATH ?? "" });
+  if (!path) return undefined;
+  const env = inHook ? context.env : outsideGit(context.env);
+  return { path, cwd, env: { ...env, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" } };
+}
+
+/** `purpose` completes the sentence "git is needed to …". */
+export function requireGit(context: Context, cwd: string, command: string, purpose: string): GitProgram {
+  const git = findGit(context, cwd, command);
+  if (git) return git;
+  throw new Failure(`${command} is needed to ${purpose}, but it is not on PATH`, {
+    hint: "Install git and try again.",
+  });
+}
+
+/** Runs git and returns how it ended. */
+export function tryGit(git: GitProgram, args: string[], { input, env, timeoutMs }: RunOptions = {}) {
+  return Bun.spawnSync([git.path, ...args], {
+    cwd: git.cwd,
+    env: env ? { ...git.env, ...env } : git.env,
+    stdin: input?.length ? Buffer.from(input) : "ignore",
+    timeout: timeoutMs,
+  });
+}
+
+/** Runs git and returns its output, or throws with its own words. */
+export function runGit(git: GitProgram, args: string[], options?: RunOptions): Buffer {
+  const { success, stdout, stderr, exitedDueToTimeout } = tryGit(git, args, options);
+  if (success) return stdout;
+  throw new Failure(`git ${args[0]} failed: ${exitedDueToTimeout ? "it took too long" : stderr.toString().trim()}`);
+}

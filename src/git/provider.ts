@@ -1,0 +1,71 @@
+/** A path that differs between two trees. An id is absent on the side that lacks the path. */
+export interface TreeChange {
+  path: string;
+  /** The path before a move. The builtin provider finds only moves that kept the content. */
+  from?: string;
+  beforeId?: string;
+  afterId?: string;
+  /** A submodule, whose ids name commits of another repository. */
+  submodule?: boolean;
+}
+
+/** A path that differs between HEAD and the work tree or the index. */
+export interface DirtyPath {
+  path: string;
+  state: "added" | "modified" | "deleted" | "untracked";
+}
+
+export interface Person {
+  name: string;
+  email: string;
+}
+
+export interface Commit {
+  id: string;
+  parents: string[];
+  author: Person;
+  /** Milliseconds since the epoch. */
+  authoredAt: number;
+  committedAt: number;
+  message: string;
+}
+
+export interface NewCommit {
+  parent?: string;
+  /** Taken from the work tree as `git add` would take them; a path that is gone is deleted. */
+  paths: string[];
+  /** Given outright, by path. */
+  files?: Record<string, string>;
+  message: string;
+  author: Person;
+}
+
+/** The plumbing that convtrack needs from git. Paths are relative to the checkout, with forward slashes. */
+export interface GitProvider {
+  /** Either is absent: `commit` before the first one, `branch` on a detached HEAD. */
+  head(): Promise<{ commit?: string; branch?: string }>;
+  /** The commit that a revision such as `main`, `HEAD~2` or an abbreviated id names. */
+  resolve(revision: string): Promise<string | undefined>;
+  /** Full ref names under a prefix such as `refs/heads/`, with the id of each. */
+  refs(prefix: string): Promise<Map<string, string>>;
+  config(key: string): Promise<string | undefined>;
+  /** Every dirty file, untracked ones included and ignored ones left out. It never rewrites the index. */
+  status(): Promise<DirtyPath[]>;
+  /** Those of `paths` that git ignores and does not track. */
+  ignored(paths: string[]): Promise<Set<string>>;
+  /** From a commit, or from nothing, to another commit or to the index. */
+  diff(from: string | undefined, to: string | { index: true }): Promise<TreeChange[]>;
+  /** Contents by blob id, or by path in a commit, in the order asked; undefined where there is none. */
+  read(objects: (string | { commit: string; path: string })[]): Promise<(Uint8Array | undefined)[]>;
+  /** The commits that `tip` reaches and none of `exclude` does, newest first. */
+  log(tip: string, options?: { exclude?: string[]; limit?: number }): Promise<Commit[]>;
+  mergeBase(first: string, second: string): Promise<string | undefined>;
+  /** Writes a commit beside the checkout, moving no ref and leaving the index alone. Undefined if it would be empty. */
+  commit(commit: NewCommit): Promise<string | undefined>;
+  /** Moves, creates (`expected` undefined) or deletes (`id` undefined) a ref. False if it was not at `expected`. */
+  updateRef(ref: string, id: string | undefined, expected: string | undefined): Promise<boolean>;
+  /** The URL that a remote fetches from, after `insteadOf` rewriting. */
+  remoteUrl(remote: string): Promise<string | undefined>;
+  /** Pushes a ref to the same name, never by force. `credentials` are for the remote's own host. */
+  push(remote: string, ref: string, credentials?: { username: string; password: string }): Promise<void>;
+}
