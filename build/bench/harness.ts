@@ -1,0 +1,139 @@
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Context } from "../../src/system/context.ts";
+import { compile } from "../compile.ts";
+
+/** One whole process to time. */
+export interface Run {
+  command: string[];
+  cwd?: string;
+  input?: string;
+  env?: Record<string, string>;
+  /** Untimed, before each run. */
+  prepare?: () => void;
+}
+
+export interface Case {
+  work: string;
+  /** The run to time, or a function that times one thing itself and returns milliseconds. */
+  run: Run | (() => Promise<number>);
+  /** Its median is taken off first, as with the same commit made without our hooks. */
+  less?: Run;
+  /** The yardstick is F, unless this names the files that P should parse. */
+  parse?: string[];
+  /** In yardsticks. */
+  target?: number;
+  targetMegabytes?: number;
+  runs?: number;
+}
+
+/** What a file in `cases/` exports. `scale` multiplies the size of its data. */
+export type Cases = (bench: Bench, scale: number) => Promise<void>;
+
+const PARSE_EVERY_LINE = `
+for (const path of (await Bun.file(process.argv[2]).text()).split("\\n")) {
+  const decoder = new TextDecoder();
+  let rest = "";
+  for await (const chunk of Bun.file(path).stream()) {
+    const lines = (rest + decoder.decode(chunk, { stream: true })).split("\\n");
+    rest = lines.pop();
+    for (const line of lines) if (line) JSON.parse(line);
+  }
+}`;
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+
+/** A scratch folder with the two yardsticks. Each case takes turns with its yardstick, so both meet the same noise. */
+export class Bench {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "convtrack-bench-")));
+  env: Record<string, string> = {};
+  missed = 0;
+  readonly #empty = this.#program("empty", "");
+  readonly #parser = this.#program("parse", PARSE_EVERY_LINE);
+
+  constructor(readonly binary: string) {
+    this.useHome("home");
+  }
+
+  /** Switches to a scratch home, with its own store, and returns its path. */
+  useHome(name: string): string {
+    const home = dirname(
+      this.write(join(name, ".gitconfig"), "[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n"),
+    );
+    const PATH = [dirname(Bun.which("git") ?? "/usr/bin/git"), "/usr/bin", "/bin"].join(":");
+    this.env = { HOME: home, PATH, TMPDIR: this.root, TZ: "UTC", GIT_CONFIG_NOSYSTEM: "1" };
+    return home;
+  }
+
+  context(cwd: string): Context {
+    return {
+      env: this.env,
+      cwd,
+      home: this.env.HOME ?? "",
+      platform: process.platform,
+      now: Date.now,
+      self: [this.binary],
+    };
+  }
+
+  /** Writes a file under the scratch folder and returns its path. */
+  write(name: string, content: string | Uint8Array): string {
+    const path = name.startsWith(this.root) ? name : join(this.root, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+    return path;
+  }
+
+  /** Runs a program that must succeed, and returns its output. */
+  exec(cwd: string, command: string[], input?: string): string {
+    return this.#spawn({ command, cwd, input }, "pipe").stdout?.toString() ?? "";
+  }
+
+  /** Times a case and prints its row. */
+  async time({ work, run, less, parse, target, targetMegabytes, runs = parse ? 5 : 41 }: Case): Promise<void> {
+    const yardstick = { command: parse ? [this.#parser, this.write("inputs", parse.join("\n"))] : [this.#empty] };
+    const times = { run: [] as number[], less: [0], yardstick: [] as number[] };
+    let megabytes = 0;
+    if (less) times.less = [];
+    for (let round = 0; round < runs; round++) {
+      const result = typeof run === "function" ? { ms: await run(), megabytes: 0 } : this.#time(run);
+      times.run.push(result.ms);
+      megabytes = Math.max(megabytes, result.megabytes);
+      if (less) times.less.push(this.#time(less).ms);
+      times.yardstick.push(this.#time(yardstick).ms);
+    }
+    const ms = median(times.run) - median(times.less);
+    const ratio = ms / median(times.yardstick);
+    const unit = parse ? "P" : "F";
+    const missed = ratio > (target ?? Infinity) || megabytes > (targetMegabytes ?? Infinity);
+    if (missed) this.missed++;
+    const memory = (value?: number) => (targetMegabytes ? `, ${value?.toFixed(0)} MB` : "");
+    const cells = [
+      work,
+      `${ms.toFixed(1)} ms`,
+      `${unit} = ${median(times.yardstick).toFixed(1)} ms`,
+      `${ratio.toFixed(2)} ${unit}${memory(megabytes)}`,
+      target ? `${Number(target.toFixed(2))} ${unit}${memory(targetMegabytes)}${missed ? " (missed)" : ""}` : "",
+    ];
+    console.log(`| ${cells.join(" | ")} |`);
+  }
+
+  #time(run: Run): { ms: number; megabytes: number } {
+    run.prepare?.();
+    const start = performance.now();
+    const { resourceUsage } = this.#spawn(run, "ignore");
+    return { ms: performance.now() - start, megabytes: resourceUsage.maxRSS / 2 ** 20 };
+  }
+
+  #spawn({ command, cwd = this.root, input, env }: Run, stdout: "pipe" | "ignore") {
+    const stdin = input ? Buffer.from(input) : "ignore";
+    const result = Bun.spawnSync(command, { cwd, env: { ...this.env, ...env }, stdin, stdout });
+    if (!result.success) throw new Error(`${command.join(" ")} failed:\n${result.stderr}`);
+    return result;
+  }
+
+  #program(name: string, source: string): string {
+    return compile(this.write(`${name}.ts`, source), join(this.root, name));
+  }
+}

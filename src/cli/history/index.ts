@@ -1,0 +1,6 @@
+import type { CommandGroup } from "../command.ts";
+
+export const history: CommandGroup = {
+  title: "History",
+  commands: {},
+};

@@ -1,0 +1,6 @@
+import type { CommandGroup } from "../command.ts";
+
+export const review: CommandGroup = {
+  title: "Review changes",
+  commands: {},
+};

@@ -1,0 +1,6 @@
+import type { CommandGroup } from "../command.ts";
+
+export const sessions: CommandGroup = {
+  title: "See what was asked",
+  commands: {},
+};

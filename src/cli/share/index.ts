@@ -1,0 +1,6 @@
+import type { CommandGroup } from "../command.ts";
+
+export const share: CommandGroup = {
+  title: "Branches and pull requests",
+  commands: {},
+};

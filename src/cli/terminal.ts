@@ -1,0 +1,86 @@
+import { fstatSync, writeSync } from "node:fs";
+import { createColors } from "picocolors";
+import type { Runtime } from "../capture/runtime.ts";
+import { type Config, loadConfig } from "../config/load.ts";
+import { describeProblem } from "../config/sources.ts";
+import { type Checkout, findCheckout } from "../git/checkout.ts";
+import type { Context } from "../system/context.ts";
+import { codeOf, Failure } from "../system/failure.ts";
+
+export type Colors = ReturnType<typeof createColors>;
+
+/** Whether a descriptor is a terminal. Pipes and files are told apart without loading the tty module. */
+export const isTerminal = (descriptor: number): boolean =>
+  fstatSync(descriptor).isCharacterDevice() && require("node:tty").isatty(descriptor);
+
+/** A command's window on the world. Pass users' text through `printable` or `excerpt` before showing it. */
+export class Terminal {
+  /** Whether a person is reading stdout. */
+  readonly interactive = isTerminal(1);
+  readonly colors: Colors;
+  #runtime?: Runtime;
+  #config?: Config;
+
+  constructor(readonly context: Context) {
+    this.colors = createColors(this.interactive && !context.env.NO_COLOR && context.env.TERM !== "dumb");
+  }
+
+  /** Writes data to stdout as it is. When the reader has gone, the process ends quietly. */
+  write(data: string | Uint8Array): void {
+    writeAll(1, data);
+  }
+
+  print(line = ""): void {
+    this.write(`${line}\n`);
+  }
+
+  json(value: unknown): void {
+    this.print(JSON.stringify(value, null, 2));
+  }
+
+  /** A message for the person, on stderr. */
+  say(line: string): void {
+    writeAll(2, `${line}\n`);
+  }
+
+  /** The checkout that the command runs in, if any. */
+  findCheckout(): Checkout | undefined {
+    return findCheckout(this.context.cwd);
+  }
+
+  checkout(): Checkout {
+    const checkout = this.findCheckout();
+    if (checkout) return checkout;
+    throw new Failure(`${this.context.cwd} is not in a git repository`, {
+      hint: "Run this in one, or name one with -C.",
+    });
+  }
+
+  /** The settings in effect here. Their problems are reported once. */
+  config(): Config {
+    if (!this.#config) {
+      this.#config = loadConfig(this.context, this.findCheckout());
+      for (const problem of this.#config.problems) this.say(`warning: ${describeProblem(problem)}`);
+    }
+    return this.#config;
+  }
+
+  /** The store, with the inbox drained into it. */
+  async runtime(): Promise<Runtime> {
+    this.#runtime ??= (await import("../capture/open.ts")).openRuntime(this.context);
+    return this.#runtime;
+  }
+}
+
+function writeAll(descriptor: number, data: string | Uint8Array): void {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      if (codeOf(error) === "EPIPE") process.exit(0);
+      if (codeOf(error) !== "EAGAIN") throw error;
+      Bun.sleepSync(1);
+    }
+  }
+}

@@ -1,0 +1,128 @@
+import { Database, type SQLQueryBindings, type Statement } from "bun:sqlite";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Context } from "../system/context.ts";
+import { codeOf, Failure, messageOf } from "../system/failure.ts";
+import { makePrivateFolder } from "../system/files.ts";
+import { dataFolder } from "../system/folders.ts";
+import { MIGRATIONS } from "./schema.ts";
+
+type Values = (SQLQueryBindings | undefined)[];
+
+export const storePath = (context: Context): string => join(dataFolder(context), "store.db");
+
+export const isBusy = (error: unknown): boolean => codeOf(error)?.startsWith("SQLITE_BUSY") ?? false;
+
+/** The SQLite file that holds all history. Git hooks wait on its write lock, so keep every transaction short. */
+export class Store {
+  readonly #database: Database;
+  readonly #statements = new Map<string, Statement>();
+
+  /** `patienceMs` is how long any one statement waits for another process's transaction. */
+  constructor(context: Context, patienceMs = 10_000) {
+    const path = storePath(context);
+    try {
+      if (!existsSync(path)) {
+        makePrivateFolder(dataFolder(context));
+        writeFileSync(path, "", { flag: "a", mode: 0o600 });
+      }
+      this.#database = new Database(path);
+      this.#database.run(`PRAGMA busy_timeout = ${patienceMs}; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL`);
+      this.#migrate(path, patienceMs);
+    } catch (error) {
+      throw explainStoreError(context, error);
+    }
+  }
+
+  all<Row>(sql: string, ...values: Values): Row[] {
+    return this.#prepare(sql).all(...values) as Row[];
+  }
+
+  get<Row>(sql: string, ...values: Values): Row | undefined {
+    return (this.#prepare(sql).get(...values) as Row | null) ?? undefined;
+  }
+
+  /** The first column of every row. */
+  column<Value>(sql: string, ...values: Values): Value[] {
+    const rows = this.#prepare(sql).values(...values);
+    return rows.map((row) => row[0] as Value);
+  }
+
+  /** Returns how many rows changed. */
+  run(sql: string, ...values: Values): number {
+    return this.#prepare(sql).run(...values).changes;
+  }
+
+  /** Returns the new row's id. */
+  insert(sql: string, ...values: Values): number {
+    return Number(this.#prepare(sql).run(...values).lastInsertRowid);
+  }
+
+  /** Takes the write lock at once. Inside another transaction it is a savepoint. */
+  transaction<Result>(work: () => Result): Result {
+    return this.#database.transaction(work).immediate();
+  }
+
+  close(): void {
+    for (const statement of this.#statements.values()) statement.finalize();
+    this.#database.close();
+  }
+
+  #prepare(sql: string): Statement {
+    return this.#statements.getOrInsertComputed(sql, () => this.#database.prepare(sql));
+  }
+
+  #version(): number {
+    return this.column<number>("PRAGMA user_version")[0] ?? 0;
+  }
+
+  #migrate(path: string, patienceMs: number): void {
+    const version = this.#version();
+    if (version === MIGRATIONS.length) return;
+    if (version > MIGRATIONS.length) {
+      throw new Failure(
+        `The store ${path} is from a newer convtrack (format ${version}; this one reads ${MIGRATIONS.length})`,
+        {
+          hint: "Upgrade convtrack. The store is untouched, and new events wait in the inbox.",
+        },
+      );
+    }
+    this.#useWriteAheadLog(patienceMs);
+    this.transaction(() => {
+      for (const step of MIGRATIONS.slice(this.#version())) this.#database.run(step);
+      this.#database.run(`PRAGMA user_version = ${MIGRATIONS.length}`);
+    });
+  }
+
+  /** Changing the journal mode ignores the busy timeout, and two processes often create the store at once. */
+  #useWriteAheadLog(patienceMs: number): void {
+    for (let waited = 0; ; waited += 5) {
+      try {
+        this.#database.run("PRAGMA journal_mode = WAL");
+        return;
+      } catch (error) {
+        if (!isBusy(error) || waited >= patienceMs) throw error;
+        Bun.sleepSync(5);
+      }
+    }
+  }
+}
+
+/** Turns an error that is the fault of the store's file or folder into a `Failure`; any other comes back as it is. */
+export function explainStoreError(context: Context, error: unknown): unknown {
+  const path = storePath(context);
+  const code = codeOf(error) ?? "";
+  const explain = (trouble: string, hint: string) =>
+    new Failure(`The store ${path} ${trouble} (${messageOf(error)})`, { hint, cause: error });
+  if (isBusy(error)) return explain("is locked", "Close the program that has it open. New events wait in the inbox.");
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
+    return explain(
+      "is corrupt",
+      "Move it aside to start a new one; `convtrack import` refills it from your transcripts.",
+    );
+  }
+  if (/^(SQLITE_(FULL|READONLY|CANTOPEN|IOERR|PERM)|ENOSPC|EDQUOT|EROFS|EACCES|EPERM|ENOTDIR|EEXIST)/.test(code)) {
+    return explain("cannot be written", "Check that its folder is writable and that the disk is not full.");
+  }
+  return error;
+}

@@ -1,0 +1,3 @@
+import type { JobKind } from "../capture/jobs.ts";
+
+export const talkJobs: JobKind[] = [];
