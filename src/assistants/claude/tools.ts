@@ -1,0 +1,41 @@
+import type { Edit } from "../../model/call.ts";
+import { sidesOf } from "../../text/hunks.ts";
+import { editCall, otherCall, readCall, replaceEdits, shellCall, type ToCall, touchEdit, writeEdit } from "../calls.ts";
+import { type Fields, fields, list, text } from "../fields.ts";
+
+export const toCall: ToCall = (tool, rawInput, result, failed) => {
+  const input = fields(rawInput);
+  switch (tool) {
+    case "Edit":
+    case "MultiEdit":
+    case "Write":
+      return editCall(tool, fileEdits(tool, input, fields(result)), failed);
+    case "NotebookEdit":
+      // A cell's source is not a line of the notebook's file.
+      return editCall(tool, [touchEdit(input.notebook_path)], failed);
+    case "Bash":
+    case "PowerShell":
+      return shellCall(tool, input.command, failed);
+    case "Read":
+      return readCall(tool, input.file_path, failed);
+    default:
+      return otherCall(tool, failed);
+  }
+};
+
+function fileEdits(tool: string, input: Fields, result: Fields): Edit[] {
+  const path = text(input.file_path) ?? "";
+  // The person reworded the proposal before accepting it, and nothing says which lines are theirs.
+  if (result.userModified === true) return [touchEdit(path)];
+  const original = result.type === "create" ? "" : text(result.originalFile ?? result.originalFileContents);
+  const hunks = original === undefined ? list(result.structuredPatch) : [];
+  if (hunks.length)
+    return hunks.map((hunk) => ({ type: "replace", path, ...sidesOf(list(fields(hunk).lines).map(String)) }));
+  if (tool === "Write") return [writeEdit(path, input.content, original)];
+  const replacements = (tool === "Edit" ? [input] : list(input.edits).map(fields)).map((edit) => ({
+    before: edit.old_string,
+    after: edit.new_string,
+    all: edit.replace_all,
+  }));
+  return replaceEdits(path, replacements, original);
+}

@@ -1,0 +1,36 @@
+import type { Edit } from "../model/call.ts";
+import { sidesOf } from "../text/hunks.ts";
+
+export const isPatch = (value: unknown): boolean => typeof value === "string" && /^\s*\*\*\* Begin Patch/.test(value);
+
+/** The edits in an `apply_patch` envelope: one for each file that is added, deleted or moved, and one for each hunk. */
+export function parsePatch(patch: string): Edit[] {
+  const body = patch.replaceAll("\r\n", "\n").split(/^\*\*\* End Patch/m)[0] ?? "";
+  const [, ...parts] = body.split(/^\*\*\* (Add|Delete|Update) File: (.+)\n?/m);
+  const edits: Edit[][] = [];
+  for (let index = 0; index < parts.length; index += 3) {
+    const [action, name = "", rest = ""] = parts.slice(index, index + 3);
+    const path = name.trim();
+    if (action === "Delete") edits.push([{ type: "delete", path }]);
+    else if (action === "Add") edits.push([{ type: "write", path, after: sidesOf(linesOf(rest)).after }]);
+    else edits.push(updateEdits(path, rest));
+  }
+  return edits.flat();
+}
+
+function updateEdits(from: string, body: string): Edit[] {
+  const path = body.match(/^\*\*\* Move to: (.+)/)?.[1]?.trim() ?? from;
+  const hunks = body.split(/^@@.*\n?/m).map(linesOf);
+  const edits = hunks
+    .filter((lines) => lines.some((line) => /^[-+]/.test(line)))
+    .map((lines): Edit => ({ type: "replace", path, ...sidesOf(lines) }));
+  return path === from ? edits : [{ type: "move", path, from }, ...edits];
+}
+
+const linesOf = (hunk: string): string[] =>
+  hunk
+    ? hunk
+        .replace(/\n$/, "")
+        .split("\n")
+        .filter((line) => !line.startsWith("*** "))
+    : [];
