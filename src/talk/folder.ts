@@ -1,0 +1,55 @@
+/** Where things are in `.talk/`. A clone can bring symlinks with it, so every path is checked before it is used. */
+import { lstatSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { staysInside } from "../config/load.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { Failure } from "../system/failure.ts";
+import { pathWithin, readText, realPath } from "../system/files.ts";
+
+export const CONVERSATIONS = "conversations";
+export const INDEX = "index.md";
+export const TEMPLATE = "templates/conversation-template.md";
+
+export interface TalkFolder {
+  /** Absolute, and free of symlinks. */
+  path: string;
+  /** The checkout that holds it, with its path from there. Absent if git cannot see it. */
+  within?: { checkout: Checkout; path: string };
+}
+
+/** `place` is a checkout, or the working directory of a session that has none. The folder need not exist. */
+export function locateTalk(place: Checkout | string, { talkDirectory }: Pick<Settings, "talkDirectory">): TalkFolder {
+  const root = typeof place === "string" ? realPath(place) : place.root;
+  const named = resolve(root, talkDirectory);
+  const path = realPath(named);
+  // Only the user's own settings can name a folder elsewhere.
+  if (pathWithin(root, named) === undefined && pathWithin(root, path) === undefined) return { path };
+  if (isLink(path) || !staysInside({ root } as Checkout, path)) {
+    throw new Failure(`${named} does not lead to a folder inside ${root}, so nothing is kept in it`, {
+      hint: "Replace it with a folder, or set talkDirectory.",
+    });
+  }
+  if (typeof place === "string") return { path };
+  return { path, within: { checkout: place, path: pathWithin(root, path) ?? "" } };
+}
+
+const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+
+/** Whether a name in the folder is reached through a symlink. Even one that stays inside could lead to `.env`. */
+export function isLinked(folder: TalkFolder, name: string): boolean {
+  const parts = name.split("/");
+  return parts.some((_, index) => isLink(join(folder.path, ...parts.slice(0, index + 1))));
+}
+
+/** The path at which to write a name. */
+export function talkPath(folder: TalkFolder, name: string): string {
+  const path = join(folder.path, name);
+  if (!isLinked(folder, name)) return path;
+  throw new Failure(`${path} is, or is under, a symbolic link, which convtrack does not write through`, {
+    hint: "Remove the link.",
+  });
+}
+
+export const readTalk = (folder: TalkFolder, name: string): string | undefined =>
+  isLinked(folder, name) ? undefined : readText(join(folder.path, name));
