@@ -3,7 +3,7 @@ import { Failure } from "../system/failure.ts";
 
 /** What `git rev-parse --local-env-vars` lists, and a hook's identity: they tie a process to one command in one repository. */
 const COMMAND_VARIABLES =
-  /^GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|GRAFT_FILE|SHALLOW_FILE|NO_REPLACE_OBJECTS|REPLACE_REF_BASE|CONFIG|CONFIG_PARAMETERS|EDITOR|EXEC_PATH|REFLOG_ACTION|AUTHOR_\w+|COMMITTER_DATE)$/;
+  /^GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|GRAFT_FILE|SHALLOW_FILE|NO_REPLACE_OBJECTS|REPLACE_REF_BASE|CONFIG|CONFIG_PARAMETERS|EDITOR|EXEC_PATH|REFLOG_ACTION|AUTHOR_\w+|COMMITTER_DATE|\w+_PATHSPECS)$/;
 
 /** The environment without what a surrounding git command put there. */
 export const outsideGit = (env: Env): Env =>
@@ -20,6 +20,8 @@ export interface RunOptions {
   input?: string | Uint8Array;
   env?: Env;
   timeoutMs?: number;
+  /** An exit status that is an answer, not a failure. */
+  accept?: number;
 }
 
 /** Undefined when it is not installed. `inHook` keeps git's own variables, so that we see the index being committed. */
@@ -51,7 +53,20 @@ export function tryGit(git: GitProgram, args: string[], { input, env, timeoutMs 
 
 /** Runs git and returns its output, or throws with its own words. */
 export function runGit(git: GitProgram, args: string[], options?: RunOptions): Buffer {
-  const { success, stdout, stderr, exitedDueToTimeout } = tryGit(git, args, options);
-  if (success) return stdout;
+  const { success, exitCode, stdout, stderr, exitedDueToTimeout } = tryGit(git, args, options);
+  if (success || exitCode === options?.accept) return stdout;
   throw new Failure(`git ${args[0]} failed: ${exitedDueToTimeout ? "it took too long" : stderr.toString().trim()}`);
+}
+
+/** What git prints, without the final newline, or undefined if it fails. */
+export function gitLine(git: GitProgram, args: string[]): string | undefined {
+  const { success, stdout } = tryGit(git, args);
+  return success ? stdout.toString().replace(/\n$/, "") : undefined;
+}
+
+/** The same program with settings that outrank every file's, as `git -c` gives them. */
+export function withConfig(git: GitProgram, settings: Record<string, string>): GitProgram {
+  const quoted = Object.entries(settings).map((pair) => `'${pair.join("=").replaceAll("'", "'\\''")}'`);
+  const GIT_CONFIG_PARAMETERS = [git.env.GIT_CONFIG_PARAMETERS, ...quoted].filter(Boolean).join(" ");
+  return { ...git, env: { ...git.env, GIT_CONFIG_PARAMETERS } };
 }

@@ -32,13 +32,24 @@ export interface Commit {
 
 export interface NewCommit {
   parent?: string;
-  /** Taken from the work tree as `git add` would take them; a path that is gone is deleted. */
+  /** Files, taken from the work tree as `git add` would: one that is gone is deleted, an ignored one is left out. */
   paths: string[];
   /** Given outright, by path. */
   files?: Record<string, string>;
   message: string;
   author: Person;
 }
+
+/** A blob's id, or a path in a commit. */
+export type BlobName = string | { commit: string; path: string };
+
+export interface Credentials {
+  username: string;
+  password: string;
+}
+
+/** Stands for content that was not read. It is a NUL, so that whoever looks at it takes it for binary. */
+export const TOO_LARGE: Uint8Array = new Uint8Array(1);
 
 /** The plumbing that convtrack needs from git. Paths are relative to the checkout, with forward slashes. */
 export interface GitProvider {
@@ -55,8 +66,8 @@ export interface GitProvider {
   ignored(paths: string[]): Promise<Set<string>>;
   /** From a commit, or from nothing, to another commit or to the index. */
   diff(from: string | undefined, to: string | { index: true }): Promise<TreeChange[]>;
-  /** Contents by blob id, or by path in a commit, in the order asked; undefined where there is none. */
-  read(objects: (string | { commit: string; path: string })[]): Promise<(Uint8Array | undefined)[]>;
+  /** Contents in the order asked: undefined where there is no file, and `TOO_LARGE` for one past `maxBytes`. */
+  read(objects: BlobName[], maxBytes?: number): Promise<(Uint8Array | undefined)[]>;
   /** The commits that `tip` reaches and none of `exclude` does, newest first. */
   log(tip: string, options?: { exclude?: string[]; limit?: number }): Promise<Commit[]>;
   mergeBase(first: string, second: string): Promise<string | undefined>;
@@ -67,5 +78,5 @@ export interface GitProvider {
   /** The URL that a remote fetches from, after `insteadOf` rewriting. */
   remoteUrl(remote: string): Promise<string | undefined>;
   /** Pushes a ref to the same name, never by force. `credentials` are for the remote's own host. */
-  push(remote: string, ref: string, credentials?: { username: string; password: string }): Promise<void>;
+  push(remote: string, ref: string, credentials?: Credentials): Promise<void>;
 }

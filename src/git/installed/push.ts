@@ -1,0 +1,40 @@
+import { Failure } from "../../system/failure.ts";
+import { plainName, refName } from "../names.ts";
+import { type GitProgram, withConfig } from "../program.ts";
+import type { Credentials } from "../provider.ts";
+
+const PUSH_TIMEOUT_MS = 300_000;
+
+/** Reads the secret from the environment, which, unlike a command line, other users cannot see. */
+const HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$CONVTRACK_GIT_USERNAME" "$CONVTRACK_GIT_PASSWORD"; }; f`;
+
+/** The repository's pre-push hook runs, since Git LFS uploads from there; our own part of it is turned off. */
+export async function push(git: GitProgram, remote: string, ref: string, url?: string, credentials?: Credentials) {
+  const args = ["push", "--no-follow-tags", "--recurse-submodules=no", plainName(remote), `${refName(ref)}:${ref}`];
+  const origin = url && /^https?:/i.test(url) && URL.parse(url)?.origin;
+  let refusal = await attempt(credentials && origin ? withCredentials(git, origin, credentials) : git, args);
+  // A token may be good for the forge's API only, where the user's own way of signing in can push.
+  if (refusal && credentials && origin && /Authentication failed|error: 40[13]/.test(refusal))
+    refusal = (await attempt(git, args)) && refusal;
+  if (refusal) throw new Failure(`git push failed: ${refusal}`);
+}
+
+/** The empty helper clears the user's own for this host, which would otherwise store the token. */
+function withCredentials(git: GitProgram, origin: string, { username, password }: Credentials): GitProgram {
+  const key = `credential.${origin}.helper`;
+  const env = { ...git.env, LC_ALL: "C", CONVTRACK_GIT_USERNAME: username, CONVTRACK_GIT_PASSWORD: password };
+  return withConfig(withConfig({ ...git, env }, { [key]: "" }), { [key]: HELPER });
+}
+
+/** Undefined on success, or else git's words. */
+async function attempt({ path, cwd, env }: GitProgram, args: string[]): Promise<string | undefined> {
+  const child = Bun.spawn([path, ...args], {
+    cwd,
+    env: { ...env, TRACKER_SYNC_ON_PUSH: "false", GCM_INTERACTIVE: "never" },
+    stdio: ["ignore", "ignore", "pipe"],
+    timeout: PUSH_TIMEOUT_MS,
+  });
+  const words = child.stderr.text();
+  if ((await child.exited) === 0) return undefined;
+  return child.signalCode ? "it took too long" : (await words).trim() || `it exited with ${child.exitCode}`;
+}

@@ -1,0 +1,28 @@
+/** Revisions, refs and paths come from users and from repositories' files, so each is checked before it is used. */
+import { Failure } from "../system/failure.ts";
+
+/** False for text that git would read as an option, or as more than one name. */
+export const isPlainName = (name: string): boolean => /^[^-^\x00-\x1f][^\x00-\x1f]*$/.test(name);
+
+export function plainName(name: string): string {
+  if (isPlainName(name)) return name;
+  throw new Failure(`${JSON.stringify(name)} is not a name that git accepts`);
+}
+
+/** The rules of `git check-ref-format`, for a name under `refs/`. */
+export const isRefName = (ref: string): boolean =>
+  ref.startsWith("refs/") && !/[\x00-\x20~^:?*[\\\x7f]|\.\.|\/[/.]|@\{|\.lock(\/|$)|[/.]$/.test(ref);
+
+export function refName(ref: string): string {
+  if (isRefName(ref)) return ref;
+  throw new Failure(`${JSON.stringify(ref)} is not a valid name for a branch or ref`);
+}
+
+/** Whether a tree can hold the path: it is relative, stays inside the checkout and does not enter `.git`. */
+export const isTreePath = (path: string): boolean =>
+  !path.includes("\0") && path.split("/").every((part) => !/^(\.{0,2}|\.git)$/i.test(part));
+
+export function treePath(path: string): string {
+  if (isTreePath(path)) return path;
+  throw new Failure(`${JSON.stringify(path)} is not a path inside the checkout`);
+}

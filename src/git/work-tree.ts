@@ -1,0 +1,54 @@
+import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { join, posix } from "node:path";
+import type { Checkout } from "./checkout.ts";
+import { isTreePath } from "./names.ts";
+import { TOO_LARGE } from "./provider.ts";
+
+/** Past this size a file is not compared line by line. */
+export const MAX_TEXT_BYTES = 8 << 20;
+
+/** What lies above a path: this checkout's own folders, a nested repository, or a file, a symlink or nothing. */
+export function placeOf({ root }: Checkout, path: string): "here" | "nested" | "nowhere" {
+  const parts = path.split("/");
+  let folder = root;
+  for (const part of parts.slice(0, -1)) {
+    folder = join(folder, part);
+    if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return "nowhere";
+    if (existsSync(join(folder, ".git"))) return "nested";
+  }
+  return "here";
+}
+
+/** As git sees it, which never follows a symlink on the way. */
+export function statWorkPath(checkout: Checkout, path: string): Stats | undefined {
+  if (!isTreePath(path) || placeOf(checkout, path) !== "here") return undefined;
+  return lstatSync(join(checkout.root, path), { throwIfNoEntry: false });
+}
+
+/** A file's bytes, or a symlink's target; undefined for anything else, and `TOO_LARGE` past `maxBytes`. */
+export function readWorkFile(checkout: Checkout, path: string, maxBytes = MAX_TEXT_BYTES): Uint8Array | undefined {
+  const stats = statWorkPath(checkout, path);
+  const file = join(checkout.root, path);
+  if (stats?.isSymbolicLink()) return readlinkSync(file, "buffer");
+  if (!stats?.isFile()) return undefined;
+  return stats.size > maxBytes ? TOO_LARGE : readFileSync(file);
+}
+
+/** The folders above a path, outermost first. */
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === "." ? [] : [...foldersAbove(folder), folder];
+}
+
+/** Sorts the paths of a new commit by what becomes of them. Another repository's files are left to it. */
+export function sortForCommit(checkout: Checkout, paths: string[], ignored: Set<string>) {
+  const sorted = { files: [] as string[], repositories: [] as string[], gone: [] as string[] };
+  for (const path of new Set(paths)) {
+    if (ignored.has(path) || placeOf(checkout, path) === "nested") continue;
+    const stats = statWorkPath(checkout, path);
+    if (stats?.isFile() || stats?.isSymbolicLink()) sorted.files.push(path);
+    else if (stats && existsSync(join(checkout.root, path, ".git"))) sorted.repositories.push(path);
+    else sorted.gone.push(path);
+  }
+  return sorted;
+}
