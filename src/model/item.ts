@@ -16,13 +16,20 @@ export type Item = {
   at?: number;
   cwd?: string;
   model?: string;
-  /** Set on a subagent's work. */
+  /** Set on a subagent's work. Its prompts were written by the assistant, not by a person. */
   subagent?: string;
+  /** The person took this turn back, though its edits may still be on disk. Set only if the reader asked. */
+  rewound?: boolean;
+  /** Set on a prompt that was typed while a turn was running, and joined it. */
+  queued?: boolean;
 } & (
   | { type: "prompt"; text: string; turnKey?: string }
   | { type: "reply"; text: string }
   | { type: "thinking"; text: string }
-  /** A call and its result. `callKey` is the id that hooks report for the same call. */
+  /**
+   * A call and its result. `callKey` is the id that hooks report for the same call. While no result is on record,
+   * `output` is undefined and the call has no edits, unless the format never records results.
+   */
   | { type: "call"; call: Call; callKey?: string; input: unknown; output?: string }
   | { type: "usage"; usage: Usage }
 );

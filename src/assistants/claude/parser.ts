@@ -1,0 +1,150 @@
+import type { Usage } from "../../model/item.ts";
+import { blockText, contentText, count, timeOf } from "../content.ts";
+import { type Fields, fields, list, text, word } from "../fields.ts";
+import type { Header, Origin, Parser, Sink } from "../format.ts";
+import { typedText } from "./prompt.ts";
+import { toCall } from "./tools.ts";
+
+/** How many responses may be written at once, their lines interleaved. */
+const OPEN_RESPONSES = 16;
+
+export function parser(out: Sink, header: Header): Parser {
+  /** A response spans lines that each repeat its usage, and the last need not be the largest. */
+  const responses = new Map<string, { origin: Origin; usage: Usage }>();
+  /** Where the latest prompt under each parent begins. A second one under the same parent is a rewind. */
+  const promptUnder = new Map<string, number>();
+  const midTurn = midTurnPrompts(out);
+
+  function closeResponses(keep: number): void {
+    for (const [id, { origin, usage }] of responses) {
+      if (responses.size <= keep) return;
+      responses.delete(id);
+      if (!out.repeats(`usage:${id}`)) out.usage(origin, usage);
+    }
+  }
+
+  function noteUsage(origin: Origin, id: string, tokens: Fields): void {
+    const usage = {
+      input: count(tokens.input_tokens),
+      output: count(tokens.output_tokens),
+      cacheRead: count(tokens.cache_read_input_tokens),
+      cacheWrite: count(tokens.cache_creation_input_tokens),
+    };
+    const known = responses.get(id);
+    if (!known) responses.set(id, { origin: { ...origin, id: `usage:${id}` }, usage });
+    else if (usage.output >= known.usage.output) known.usage = usage;
+    if (responses.size > OPEN_RESPONSES) closeResponses(OPEN_RESPONSES);
+  }
+
+  function takeAssistant(origin: Origin, message: Fields): void {
+    if (message.model !== "<synthetic>") {
+      origin.model = word(message.model);
+      const id = word(message.id) ?? origin.id;
+      if (id && message.usage) noteUsage(origin, id, fields(message.usage));
+    }
+    if (typeof message.content === "string") out.say(origin, "reply", message.content);
+    list(message.content).forEach((value, index) => {
+      const block = fields(value);
+      const place = index && origin.id ? { ...origin, id: `${origin.id}:${index}` } : origin;
+      if (block.type === "thinking") out.say(place, "thinking", text(block.thinking));
+      else if (block.type === "tool_use" || block.type === "server_tool_use")
+        out.call(place, text(block.id) ?? "", word(block.name) ?? "tool", block.input, toCall);
+      else if (block.tool_use_id) takeResult(block, undefined);
+      else out.say(place, "reply", blockText(block));
+    });
+  }
+
+  function takeResult(block: Fields, result: unknown): void {
+    const output = contentText(block.content);
+    out.result(text(block.tool_use_id) ?? "", { output, failed: block.is_error === true, result });
+  }
+
+  function takeUser(origin: Origin, record: Fields, content: unknown): void {
+    const results = list(content).filter((block) => fields(block).type === "tool_result");
+    // The structured result does not say which call it belongs to.
+    for (const block of results) takeResult(fields(block), results.length === 1 ? record.toolUseResult : undefined);
+    if (results.length && results.length === list(content).length) return;
+    if (record.isMeta || record.isCompactSummary || record.promptSource === "system") return;
+    if ((text(fields(record.origin).kind) ?? "human") !== "human") return;
+    const typed = contentText(content, typedText);
+    if (!typed || (origin.subagent && typed === "Warmup")) return;
+    if (!results.length && (!origin.subagent || header.subagentOf)) startTurn(word(record.parentUuid));
+    out.prompt(origin, typed, { turnKey: word(record.promptId) });
+  }
+
+  function startTurn(parent: string | undefined): void {
+    closeResponses(0);
+    if (midTurn.startTurn()) out.checkpoint();
+    if (!parent) return;
+    out.follows(parent);
+    const rival = promptUnder.get(parent);
+    if (rival !== undefined) out.rewind(rival);
+    promptUnder.set(parent, out.offset);
+  }
+
+  function take(record: Fields): void {
+    const id = word(record.uuid);
+    if (id && out.repeats(id)) return;
+    const subagent = record.isSidechain === true ? (word(record.agentId) ?? "subagent") : undefined;
+    const origin: Origin = { id, at: timeOf(record.timestamp), cwd: word(record.cwd), model: undefined, subagent };
+    if (record.type === "assistant") takeAssistant(origin, fields(record.message));
+    else if (record.type === "user") takeUser(origin, record, fields(record.message).content);
+    else if (record.type === "attachment") midTurn.takeAttachment(origin, fields(record.attachment));
+    else if (record.type === "queue-operation") midTurn.takeOperation(origin, record);
+    else if (record.subtype === "local_command" && text(record.content)?.startsWith("<command-"))
+      out.prompt(origin, contentText(record.content, typedText));
+  }
+
+  return { take, end: () => closeResponses(0) };
+}
+
+/** A message typed during a turn shows as an attachment, as a removal from the queue, or as both in either order. */
+function midTurnPrompts(out: Sink) {
+  const queue: string[] = [];
+  let enqueued = false;
+  /** Prompts that were seen in one form, and may yet come in the other. */
+  const shown = { attachment: [] as string[], removal: [] as string[] };
+
+  function show(origin: Origin, typed: string, form: string[], other: string[]): void {
+    if (!typed || remove(other, typed)) return;
+    form.push(typed);
+    const id = origin.id ?? (origin.at === undefined ? undefined : `queued:${origin.at}:${Bun.hash.crc32(typed)}`);
+    out.prompt({ ...origin, id }, typed, { queued: true });
+    if (!enqueued) out.lacksContext();
+  }
+
+  return {
+    takeAttachment(origin: Origin, { type, commandMode = "prompt", prompt, isMeta, origin: source }: Fields): void {
+      const human = commandMode === "prompt" && !isMeta && (fields(source).kind ?? "human") === "human";
+      if (type === "queued_command" && human)
+        show(origin, contentText(prompt, typedText), shown.attachment, shown.removal);
+    },
+
+    takeOperation(origin: Origin, { operation, content, reason }: Fields): void {
+      const named = content === undefined ? undefined : contentText(content, typedText);
+      if (operation === "enqueue") {
+        enqueued = true;
+        queue.push(named ?? "");
+      } else if (operation === "popAll") queue.length = 0;
+      else {
+        const typed = named ?? queue[0] ?? "";
+        remove(queue, typed);
+        if (reason !== "absorbed_mid_turn") return;
+        show(origin, typed, shown.removal, shown.attachment);
+        if (named === undefined) out.lacksContext();
+      }
+    },
+
+    /** True if nothing is carried into the new turn. */
+    startTurn(): boolean {
+      shown.attachment.length = shown.removal.length = 0;
+      return queue.length === 0;
+    },
+  };
+}
+
+function remove(texts: string[], wanted: string): boolean {
+  const index = texts.indexOf(wanted);
+  if (index >= 0) texts.splice(index, 1);
+  return index >= 0;
+}

@@ -1,0 +1,61 @@
+import { dirname, join } from "node:path";
+import { leadingType, timeOf } from "../content.ts";
+import { text, word } from "../fields.ts";
+import { filesIn, foldersIn, stemOf, UUID } from "../folders.ts";
+import type { TranscriptFormat } from "../format.ts";
+import { parser } from "./parser.ts";
+
+const CONVERSATION = new Set(["user", "assistant", "system", "attachment", "queue-operation"]);
+/** A file can hold nothing but these, and is then a transcript with no items. */
+const BOOKKEEPING = /^(file-history-snapshot|queue-operation|last-prompt|permission-mode|(custom|ai)-title)$/;
+const NEVER_A_PROMPT = /"role":"assistant"|"tool_use_id":|"type":"tool_result"/;
+const JSONL = /\.jsonl$/;
+
+const subagentsOf = (sessionFolder: string): string[] =>
+  filesIn(join(sessionFolder, "subagents"), /^agent-.*\.jsonl$/, 2);
+
+function skips(head: string): boolean {
+  const type = leadingType(head);
+  return type !== undefined && !CONVERSATION.has(type);
+}
+
+export const claude: TranscriptFormat = {
+  recognises: ({ type, message, leafUuid, parentUuid, sessionId }) =>
+    typeof type === "string" &&
+    ((message !== undefined && (type === "user" || type === "assistant")) ||
+      (parentUuid !== undefined && sessionId !== undefined) ||
+      leafUuid !== undefined ||
+      BOOKKEEPING.test(type)),
+
+  describe(record, header, path) {
+    const name = stemOf(path);
+    const sessionId = word(record.sessionId);
+    // A resumed session's file can begin with records of the session before it, so a name that is an id counts first.
+    if (sessionId && name.match(UUID)?.[0] !== name) header.sessionKey = sessionId;
+    header.cwd ??= word(record.cwd);
+    header.startedAt ??= timeOf(record.timestamp);
+    if (record.type !== "user" && record.type !== "assistant") return false;
+    header.branch = record.gitBranch === "HEAD" ? undefined : word(record.gitBranch);
+    header.automated = record.promptSource === "sdk" || (text(record.entrypoint)?.startsWith("sdk") ?? false);
+    if (record.isSidechain === true && word(record.agentId)) {
+      header.subagentOf = sessionId;
+      header.sessionKey = `agent-${record.agentId}`;
+    }
+    return true;
+  },
+
+  parser,
+  skips,
+  shapesTurns: (head) => !NEVER_A_PROMPT.test(head) && !skips(head),
+  readsFromEnd: true,
+
+  locate: ({ env, home }) =>
+    foldersIn(join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"))
+      .flatMap((project) => [...filesIn(project, JSONL), ...foldersIn(project).flatMap(subagentsOf)])
+      .map((path) => ({ path, key: stemOf(path) })),
+
+  subagentFiles: (path, { sessionKey }) => [
+    ...subagentsOf(join(dirname(path), sessionKey)),
+    ...filesIn(dirname(path), /^agent-.*\.jsonl$/),
+  ],
+};

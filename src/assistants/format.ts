@@ -1,0 +1,91 @@
+/** What convtrack must know of one assistant's transcripts: where they are, and how their records become items. */
+import type { AssistantName } from "../model/assistant.ts";
+import type { Usage } from "../model/item.ts";
+import type { Context } from "../system/context.ts";
+import type { ToCall } from "./calls.ts";
+import type { Fields } from "./fields.ts";
+
+/** What a transcript says of its session. */
+export interface Header {
+  assistant: AssistantName;
+  /** The id that hooks report for the session. A subagent's file has a key of its own. */
+  sessionKey: string;
+  cwd?: string;
+  branch?: string;
+  startedAt?: number;
+  /** A script or an SDK ran the assistant, rather than a person. */
+  automated?: boolean;
+  /** On a subagent's file, the key of the session that started it. */
+  subagentOf?: string;
+}
+
+/** A transcript, as far as its place and name tell. */
+export interface Located {
+  path: string;
+  /** The session's id or, for Gemini CLI, how it begins. */
+  key: string;
+}
+
+export interface TranscriptFormat {
+  /** Whether only this format has such a record. */
+  recognises(record: Fields): boolean;
+  /** Fills in the header from one of the first records. True once later records have nothing to add. */
+  describe(record: Fields, header: Header, path: string): boolean;
+  /** A parser for one reading. It may start at any checkpoint or, where `readsFromEnd` is set, at any line. */
+  parser(out: Sink, header: Header): Parser;
+  /** Whether a line that begins like this holds nothing for the parser. */
+  skips?(head: string): boolean;
+  /** Whether the parser could need a line that begins like this to find rewinds. Absent if there are none to find. */
+  shapesTurns?(head: string): boolean;
+  readsFromEnd: boolean;
+  /** Every transcript in the assistant's own folders, those of subagents included. */
+  locate(context: Context): Located[];
+  /** The files that may hold the work of a session's subagents. */
+  subagentFiles?(path: string, header: Header, context: Context): string[];
+}
+
+export interface Parser {
+  take(record: Fields): void;
+  /** No record follows. */
+  end?(): void;
+}
+
+/** Where and when something happened. */
+export interface Origin {
+  /** Without one, the item is named after its place in the file. */
+  id?: string;
+  at?: number;
+  cwd?: string;
+  model?: string;
+  subagent?: string;
+}
+
+export interface Outcome {
+  /** What the model was told. */
+  output: string;
+  failed: boolean;
+  /** The assistant's structured result, for `toCall`. */
+  result?: unknown;
+}
+
+/** Takes what a parser finds, and keeps it in order. Blank text is dropped. */
+export interface Sink {
+  /** Where the current record begins, in bytes. */
+  readonly offset: number;
+  prompt(origin: Origin, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void;
+  say(origin: Origin, type: "reply" | "thinking", text: string | undefined): void;
+  usage(origin: Origin, usage: Usage): void;
+  /** A call, whose result comes under the same `key`. */
+  call(origin: Origin, key: string, tool: string, input: unknown, toCall: ToCall): void;
+  result(key: string, outcome: Outcome): void;
+  /** Whether a record with this id came before. It is noted as having come. */
+  repeats(id: string): boolean;
+  /** The current record follows from the one with this id, as far as `repeats` was told of it. */
+  follows(id: string): void;
+  /** A new parser could start at the current record, and find the same items from here on. */
+  checkpoint(): void;
+  /** The current record cannot be read rightly without an earlier one that this parser has not seen. */
+  lacksContext(): void;
+  /** Everything from `offset` up to the current record was taken back. */
+  rewind(offset: number): void;
+}

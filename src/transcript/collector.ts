@@ -1,0 +1,151 @@
+import type { ToCall } from "../assistants/calls.ts";
+import type { Header, Origin, Outcome, Sink } from "../assistants/format.ts";
+import type { Item, Usage } from "../model/item.ts";
+
+type CallItem = Extract<Item, { type: "call" }>;
+
+/** A range of bytes, from the first up to the second. */
+export type Span = [number, number];
+
+/** The items behind a call wait for its result until this much more has been read, or two more turns have begun. */
+const PATIENCE_BYTES = 8 << 20;
+/** A line counts for no more than this, since a long one is mostly an image that no item keeps. */
+const LINE_WEIGHT = 128 << 10;
+
+interface OpenCall {
+  item: CallItem;
+  toCall: ToCall;
+  weight: number;
+  turn: number;
+  /** It has been passed on without its result. */
+  released: boolean;
+}
+
+/** Puts what a parser finds in file order, with each result joined to its call. */
+export class Collector implements Sink {
+  offset = 0;
+  /** The latest checkpoint that no waiting call comes before. */
+  resumeAt: number;
+  /** How many items had been found when the parser last lacked context. */
+  doubtful = 0;
+  readonly rewinds: Span[] = [];
+
+  #held: Item[] = [];
+  #found = 0;
+  #foundInRecord = 0;
+  #weight = 0;
+  #turn = 0;
+  readonly #open = new Map<string, OpenCall>();
+  /** The calls that hold up the items behind them, oldest first. */
+  readonly #waiting = new Map<Item, OpenCall>();
+  readonly #seen = new Set<number>();
+
+  /** `rewound` holds the spans to mark: in order, and apart from one another. */
+  constructor(
+    private readonly header: Header,
+    from: number,
+    private readonly rewound: Span[] = [],
+  ) {
+    this.resumeAt = from;
+  }
+
+  startRecord(offset: number, length: number): void {
+    this.#loseHope();
+    this.offset = offset;
+    this.#foundInRecord = 0;
+    this.#weight += Math.min(length, LINE_WEIGHT);
+    while (offset >= (this.rewound[0]?.[1] ?? Infinity)) this.rewound.shift();
+  }
+
+  /** Hands over the items that are complete or, at the end, all of them. */
+  release(atEnd = false): Item[] {
+    const [first] = this.#waiting.keys();
+    return this.#held.splice(0, first && !atEnd ? this.#held.indexOf(first) : Infinity);
+  }
+
+  prompt(origin: Origin, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void {
+    if (text?.trim()) this.#add(origin, { type: "prompt", id: "", text: text.toWellFormed(), ...turn });
+  }
+
+  say(origin: Origin, type: "reply" | "thinking", text: string | undefined): void {
+    const trimmed = text?.trim();
+    if (trimmed) this.#add(origin, { type, id: "", text: trimmed.toWellFormed() });
+  }
+
+  usage(origin: Origin, usage: Usage): void {
+    if (usage.input + usage.output + usage.cacheRead + usage.cacheWrite)
+      this.#add(origin, { type: "usage", id: "", usage });
+  }
+
+  call(origin: Origin, key: string, tool: string, input: unknown, toCall: ToCall): void {
+    if (this.#open.get(key)?.released === false && key) return;
+    // Told that the call failed, `toCall` names the target and spends nothing on edits.
+    const call = toCall(tool, input, undefined, true);
+    call.failed = false;
+    const item: CallItem = { type: "call", id: "", call, callKey: key || undefined, input, output: undefined };
+    this.#add(origin, item);
+    const open = { item, toCall, weight: this.#weight, turn: this.#turn, released: false };
+    this.#open.set(key, open);
+    this.#waiting.set(item, open);
+  }
+
+  result(key: string, { output, failed, result }: Outcome): void {
+    const open = this.#open.get(key);
+    if (!open) return;
+    this.#open.delete(key);
+    this.#waiting.delete(open.item);
+    const item = open.released ? { ...open.item } : open.item;
+    item.call = open.toCall(item.call.tool, item.input, result, failed);
+    item.output = output.toWellFormed();
+    if (open.released) this.#held.push(item);
+  }
+
+  repeats(id: string): boolean {
+    const { size } = this.#seen;
+    return this.#seen.add(fingerprint(id)).size === size;
+  }
+
+  follows(id: string): void {
+    if (!this.#seen.has(fingerprint(id))) this.lacksContext();
+  }
+
+  checkpoint(): void {
+    this.#turn++;
+    this.#loseHope();
+    if (this.#waiting.size === 0) this.resumeAt = this.offset;
+  }
+
+  lacksContext(): void {
+    this.doubtful = this.#found;
+  }
+
+  rewind(offset: number): void {
+    let from = offset;
+    while ((this.rewinds.at(-1)?.[1] ?? -1) >= from) from = Math.min(from, this.rewinds.pop()?.[0] ?? from);
+    this.rewinds.push([from, this.offset]);
+  }
+
+  #add(origin: Origin, item: Item): void {
+    const { sessionKey, subagentOf } = this.header;
+    item.id = origin.id ?? `${sessionKey}@${this.offset}.${this.#foundInRecord++}`;
+    item.at = origin.at;
+    item.cwd = origin.cwd ?? this.header.cwd;
+    item.model = origin.model;
+    item.subagent = origin.subagent ?? (subagentOf && sessionKey);
+    if (this.offset >= (this.rewound[0]?.[0] ?? Infinity)) item.rewound = true;
+    this.#held.push(item);
+    this.#found++;
+  }
+
+  #loseHope(): void {
+    if (this.#waiting.size === 0) return;
+    for (const open of this.#waiting.values()) {
+      if (this.#weight - open.weight <= PATIENCE_BYTES && this.#turn - open.turn < 2) return;
+      open.released = true;
+      this.#waiting.delete(open.item);
+    }
+  }
+}
+
+/** A gigabyte of transcript has half a million ids, which take far less room as numbers. */
+const fingerprint = (id: string): number => Number(Bun.hash(id));

@@ -1,0 +1,92 @@
+import type { Fields } from "../assistants/fields.ts";
+
+/** A longer line is skipped. So is a longer file that is one JSON document. */
+export const MAX_LINE_BYTES = 128 << 20;
+
+/** A line's type is looked for in this much of it. A shorter line is parsed, which costs little more. */
+const HEAD_BYTES = 512;
+const NEWLINE = 0x0a;
+
+/** What a reading passed over. */
+export interface Damage {
+  /** Lines that are no JSON object. A last line that is still being written is not one of them. */
+  badLines: number;
+  /** The number of the first, counted from where the reading began. */
+  firstBadLine?: number;
+  /** Lines longer than `MAX_LINE_BYTES`. */
+  longLines: number;
+}
+
+export interface RecordOptions {
+  /** Where in the file the first chunk begins. */
+  from: number;
+  /** The whole file is one record, whatever its newlines. */
+  whole?: boolean;
+  skips?: (head: string) => boolean;
+  damage: Damage;
+  take(record: Fields, offset: number, length: number): void;
+}
+
+/** Splits chunks of JSON Lines at byte 0x0A, and parses each line by itself. */
+export function recordSplitter({ from, whole, skips, damage, take }: RecordOptions) {
+  let offset = from;
+  let lineNumber = 0;
+  /** The start of a line that runs on into the next chunk. */
+  let pieces: Buffer[] = [];
+  let carried = 0;
+
+  function takeLine(bytes: Buffer, start: number, end: number, finished: boolean): void {
+    const length = end - start;
+    if (length > HEAD_BYTES && skips?.(bytes.toString("latin1", start, start + HEAD_BYTES))) return;
+    // Trimming also takes off byte-order marks.
+    const line = bytes.toString("utf8", start, end).trim();
+    const record = line && parseObject(line);
+    if (record) take(record, offset, length);
+    else if (line && finished) {
+      damage.badLines++;
+      damage.firstBadLine ??= lineNumber;
+    }
+  }
+
+  function carry(piece: Buffer): void {
+    carried += piece.length;
+    if (carried <= MAX_LINE_BYTES) pieces.push(Buffer.from(piece));
+    else pieces = [];
+  }
+
+  function takeCarried(finished: boolean): void {
+    const bytes = Buffer.concat(pieces);
+    pieces = [];
+    if (carried > MAX_LINE_BYTES) damage.longLines++;
+    else takeLine(bytes, 0, carried, finished);
+    offset += carried + 1;
+    carried = 0;
+  }
+
+  return {
+    push(chunk: Buffer): void {
+      let start = 0;
+      for (let end = whole ? -1 : chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+        lineNumber++;
+        if (carried) {
+          carry(chunk.subarray(0, end));
+          takeCarried(true);
+        } else {
+          takeLine(chunk, start, end, true);
+          offset += end - start + 1;
+        }
+        start = end + 1;
+      }
+      if (start < chunk.length) carry(chunk.subarray(start));
+    },
+    end: () => takeCarried(false),
+  };
+}
+
+function parseObject(line: string): Fields | undefined {
+  try {
+    return line[0] === "{" ? JSON.parse(line) : undefined;
+  } catch {
+    return undefined;
+  }
+}
