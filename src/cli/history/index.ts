@@ -2,5 +2,7 @@ import type { CommandGroup } from "../command.ts";
 
 export const history: CommandGroup = {
   title: "History",
-  commands: {},
+  commands: {
+    search: () => import("./search.ts"),
+  },
 };

@@ -1,0 +1,31 @@
+/** Keeps the daily totals that `stats` adds up, so that it never has to read every prompt. */
+import type { Usage } from "../model/item.ts";
+import type { Store } from "../store/store.ts";
+import { localTime } from "../text/format.ts";
+
+export const dayOf = (at: number): string => localTime(at).slice(0, 10);
+
+export function addUsage(store: Store, sessionId: number, at: number, model: string | undefined, usage: Usage): void {
+  store.run(
+    `INSERT INTO activity (session_id, day, model, input, output, cache_read, cache_write)
+     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+     ON CONFLICT DO UPDATE SET
+       input = input + ?4, output = output + ?5, cache_read = cache_read + ?6, cache_write = cache_write + ?7`,
+    ...[sessionId, dayOf(at), model ?? "", usage.input, usage.output, usage.cacheRead, usage.cacheWrite],
+  );
+}
+
+export function countPrompts(store: Store, sessionId: number): void {
+  store.run("UPDATE activity SET prompts = 0 WHERE session_id = ?", sessionId);
+  store.run(
+    `INSERT INTO activity (session_id, day, model, prompts)
+     SELECT ?1, date(at / 1000, 'unixepoch', 'localtime'), coalesce(prompts.model, sessions.model, ''), count(*)
+     FROM prompts JOIN sessions ON sessions.id = session_id WHERE session_id = ?1 GROUP BY 2, 3
+     ON CONFLICT DO UPDATE SET prompts = excluded.prompts`,
+    sessionId,
+  );
+  store.run(
+    "DELETE FROM activity WHERE session_id = ? AND prompts + input + output + cache_read + cache_write = 0",
+    sessionId,
+  );
+}

@@ -1,0 +1,30 @@
+import type { Store } from "../store/store.ts";
+
+const TRANSACTION_MS = 25;
+
+/** A git hook that waits for the lock tries at most 25 ms apart for its first 128 ms, so it cannot miss such a pause. */
+const HOLD_MS = 80;
+const PAUSE_MS = 26;
+
+let heldMs = 0;
+let releasedAt = 0;
+
+/** Does a long piece of writing in short transactions, with room between them for git hooks. */
+export function writeInSteps<Step>(store: Store, steps: readonly Step[], write: (step: Step) => void): void {
+  for (let next = 0; next < steps.length; ) {
+    // A waiting hook has had its chance if the lock has been free for a good share of the time.
+    heldMs = Math.max(0, heldMs - 2 * (performance.now() - releasedAt));
+    if (heldMs >= HOLD_MS) {
+      Bun.sleepSync(PAUSE_MS);
+      heldMs = 0;
+    }
+    let start = 0;
+    store.transaction(() => {
+      start = performance.now();
+      do write(steps[next++] as Step);
+      while (next < steps.length && performance.now() - start < TRANSACTION_MS);
+    });
+    releasedAt = performance.now();
+    heldMs += releasedAt - start;
+  }
+}

@@ -1,0 +1,56 @@
+import { visitedCheckouts } from "../store/checkouts.ts";
+import type { PromptRow } from "../store/rows.ts";
+import type { Store } from "../store/store.ts";
+import { DAY } from "../text/format.ts";
+import { countPrompts } from "./activity.ts";
+import { writeInSteps } from "./pace.ts";
+import { indexedText } from "./words.ts";
+
+/** Of a longer prompt or reply, only the two ends are indexed, so that no transaction takes long. */
+const MAX_INDEXED_CHARACTERS = 200_000;
+
+/** An entry's rowid is its prompt's day and then its id, so the index is in order of time however late a prompt came. */
+export const IDS_PER_DAY = 2 ** 32;
+
+export const entryId = (at: number, promptId = 0): number => Math.floor(at / DAY) * IDS_PER_DAY + promptId;
+
+/** The words of the `scope` column, which let the index itself filter by checkout and by assistant. */
+export const checkoutTag = (id: number): string => `checkout${id}`;
+export const assistantTag = (name: string): string => `assistant${name}`;
+
+export const pathsOf = (store: Store, promptId: number): string[] =>
+  store.column("SELECT DISTINCT path FROM edits WHERE prompt_id = ?", promptId);
+
+/** Brings the index and the counts of prompts up to date. */
+export function catchUp(store: Store): void {
+  const stale = store.all<{ id: number; session: number; assistant: string }>(
+    `SELECT prompts.id, session_id AS session, assistant
+     FROM stale_prompts CROSS JOIN prompts ON prompts.id = prompt_id JOIN sessions ON sessions.id = session_id
+     ORDER BY at / ${DAY}, prompts.id`,
+  );
+  const lastOfSession = new Map(stale.map(({ session, id }) => [session, id]));
+  writeInSteps(store, stale, ({ id, session, assistant }) => {
+    if (store.run("DELETE FROM stale_prompts WHERE prompt_id = ?", id)) index(store, id, assistant);
+    if (lastOfSession.get(session) === id) countPrompts(store, session);
+  });
+}
+
+function index(store: Store, id: number, assistant: string): void {
+  const { session_id, at, text, reply } = store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id) as PromptRow;
+  const scope = [assistantTag(assistant), ...visitedCheckouts(store, session_id).map(checkoutTag)].join(" ");
+  store.run(
+    "INSERT OR REPLACE INTO search_index (rowid, prompt, reply, paths, scope) VALUES (?, ?, ?, ?, ?)",
+    entryId(at, id),
+    ...[text, reply ?? "", pathsOf(store, id).join("\n")].map((column) => indexedText(ends(column))),
+    scope,
+  );
+}
+
+function ends(text: string): string {
+  const half = MAX_INDEXED_CHARACTERS / 2;
+  return text.length > MAX_INDEXED_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}`.toWellFormed() : text;
+}
+
+export function unindex(store: Store, { id, at }: PromptRow): void {
+  store.run("DELETE FROM search_index WHERE rowid = ?", entryId(at, id));
+}
