@@ -1,0 +1,105 @@
+/** JSON over HTTP, as all the forges speak it. */
+import { version } from "../../package.json";
+import type { Context } from "../system/context.ts";
+import { Failure, messageOf } from "../system/failure.ts";
+import { duration, MINUTE } from "../text/format.ts";
+import { excerpt } from "../text/inert.ts";
+
+const TIMEOUT_MS = 30_000;
+const MAX_ATTEMPTS = 4;
+
+/** A longer wait is left to the caller, since it would hold up a person or the rest of the queue. */
+const MAX_WAIT_MS = 10_000;
+
+/** The forge has asked to be left alone until a time. */
+export class RateLimited extends Failure {
+  constructor(
+    host: string,
+    readonly until: number,
+    now: number,
+  ) {
+    super(`${host} is limiting requests`, { hint: `Try again in ${duration(until - now + 999)}.` });
+  }
+}
+
+export type Api = <Reply>(method: string, path: string, body?: object) => Promise<Reply>;
+
+/** `path` is appended to `base`. Nothing is ever sent to another origin, whatever a reply says. */
+export function createApi(context: Context, base: string, token: string, headers: Record<string, string>): Api {
+  const { host, origin } = new URL(base);
+  const fail = (message: string, hint?: string) =>
+    new Failure(excerpt(message.replaceAll(token, "[token]"), 400), { hint });
+  const common = {
+    accept: "application/json",
+    "content-type": "application/json",
+    "user-agent": `convtrack/${version}`,
+  };
+
+  async function send(method: string, url: string, body?: object) {
+    try {
+      const response = await fetch(url, {
+        method,
+        headers: { ...common, ...headers },
+        body: body && JSON.stringify(body),
+        redirect: "manual",
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      });
+      return { response, text: await response.text() };
+    } catch (error) {
+      throw fail(`Could not reach ${host}: ${messageOf(error)}`);
+    }
+  }
+
+  return async <Reply>(method: string, path: string, body?: object) => {
+    let url = base + path;
+    for (let attempt = 1; ; attempt++) {
+      const { response, text } = await send(method, url, body);
+      const { status } = response;
+      const reply = parseJson(text);
+      // Azure answers a bad token with 203 and a sign-in page.
+      if (response.ok && reply) return reply as Reply;
+
+      const moved = [301, 307, 308].includes(status) ? URL.parse(response.headers.get("location") ?? "", url) : null;
+      const wait = waitAskedFor(response, text, context.now());
+      if (moved?.origin === origin && attempt < MAX_ATTEMPTS) url = moved.href;
+      else if (wait === undefined) throw fail(`${host} answered ${status}: ${complaint(reply, text)}`, hintFor(status));
+      else if (wait <= MAX_WAIT_MS && attempt < MAX_ATTEMPTS) await Bun.sleep(wait);
+      else throw new RateLimited(host, context.now() + wait, context.now());
+    }
+  };
+}
+
+function parseJson(text: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === "object" && value ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** In milliseconds. Undefined if the refusal has another cause. */
+function waitAskedFor({ status, headers }: Response, text: string, now: number): number | undefined {
+  if (status === 409 && text.includes("Resource lock")) return 500;
+  if (![403, 429, 503].includes(status)) return undefined;
+  const after = headers.get("retry-after") ?? "";
+  const reset = headers.get("x-ratelimit-remaining") === "0" ? Number(headers.get("x-ratelimit-reset")) * 1000 : 0;
+  const until = /^\d+$/.test(after) ? now + Number(after) * 1000 : Date.parse(after) || reset;
+  if (until) return Math.max(0, until - now);
+  return status === 429 || /rate limit/i.test(text) ? MINUTE : undefined;
+}
+
+/** The words of an error, which the forges nest in strings, lists and objects. */
+function complaint(reply: object | undefined, text: string): string {
+  if (!reply) return /^\s*(<|$)/.test(text) ? "something other than JSON" : text;
+  const { message, error, errors } = reply as Record<string, unknown>;
+  const words = (part: unknown): string =>
+    typeof part === "string" ? part : ((part as { message?: string }).message ?? JSON.stringify(part));
+  return [message, error, errors].flat().filter(Boolean).map(words).join("; ") || text;
+}
+
+function hintFor(status: number): string | undefined {
+  if ([203, 302, 401, 403].includes(status)) return "Check that the token is valid and may write pull requests.";
+  if (status === 404) return "Check that the repository and both branches exist, and that the token can see them.";
+  return status >= 300 && status < 400 ? "If the repository has moved, update the remote's URL." : undefined;
+}
