@@ -1,3 +1,8 @@
+import { findAssignments, findSpokenPasswords, findUrlPasswords } from "./named.ts";
+import { findPrivateKeys } from "./private-keys.ts";
+import { eachMatch, type Span } from "./span.ts";
+import { findTokens } from "./tokens.ts";
+
 /** Replaces each secret in a text with a marker. Lines stay where they were, and redacting twice changes nothing more. */
 export type Redact = (text: string) => string;
 
@@ -8,8 +13,66 @@ export interface RedactOptions {
   credentials: string[];
 }
 
+export const MARKER = "[REDACTED]";
+
+const MARKERS = /\[REDACTED\]/g;
+
+/** A shorter credential is a dummy such as `x` or `test`, and masking it would shred ordinary words. */
+const SHORTEST_CREDENTIAL = 6;
+
+/** A marker can uncover a secret by ending the word before it. The limit keeps a chain of those from costing more. */
+const MAX_PASSES = 6;
+
 export function createRedactor({ patterns, credentials }: RedactOptions): Redact {
-  const sources = [...patterns, ...credentials.map((credential) => RegExp.escape(credential))];
-  const rules = sources.map((source) => new RegExp(source, "g"));
-  return (text) => rules.reduce((result, rule) => result.replace(rule, "[REDACTED]"), text);
+  const literals = credentials
+    .filter((credential) => credential.length >= SHORTEST_CREDENTIAL)
+    .map((credential) => RegExp.escape(credential));
+  const own = [...patterns, ...literals].map((source) => new RegExp(source, "gm"));
+  return (text) => {
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
+      const spans = findSecrets(text, own);
+      const masked = spans.length ? mask(text, spans) : text;
+      if (masked === text) break;
+      text = masked;
+    }
+    return text;
+  };
+}
+
+/** Whether a text holds a secret, or held one before it was redacted. */
+export const holdsSecret = (redact: Redact, text: string): boolean => redact(text).includes(MARKER);
+
+function findSecrets(text: string, own: RegExp[]): Span[] {
+  const spans: Span[] = [];
+  findTokens(text, spans);
+  findAssignments(text, spans);
+  findUrlPasswords(text, spans);
+  findSpokenPasswords(text, spans);
+  findPrivateKeys(text, spans);
+  for (const pattern of own) addMatches(pattern, text, spans);
+  return spans;
+}
+
+function addMatches(pattern: RegExp, text: string, spans: Span[]): void {
+  eachMatch(pattern, text, ({ 0: found, index }) => {
+    if (found) spans.push([index, index + found.length]);
+  });
+}
+
+/** Spans that touch become one marker. Earlier markers count as spans, so a pattern that matches in one leaves it whole. */
+function mask(text: string, spans: Span[]): string {
+  addMatches(MARKERS, text, spans);
+  const merged: Span[] = [];
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    const last = merged.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else merged.push([start, end]);
+  }
+  let result = "";
+  let position = 0;
+  for (const [start, end] of merged) {
+    result += text.slice(position, start) + text.slice(start, end).replace(/[^\r\n]+/g, MARKER);
+    position = end;
+  }
+  return result + text.slice(position);
 }
