@@ -1,4 +1,5 @@
 /** Shapes that several assistants' transcripts share. */
+import type { Usage } from "../model/item.ts";
 import { fields, list, text, word } from "./fields.ts";
 
 /** An ISO time, or milliseconds since the epoch. */
@@ -42,3 +43,16 @@ const LEADING_TYPE = /^\{(?:"\w+":(?:"[^"\\]*"|null|true|false|\d+),)*"type":"([
 
 /** A record's own `type`, read from how its line begins. Undefined if anything nested comes first. */
 export const leadingType = (head: string): string | undefined => LEADING_TYPE.exec(head)?.[1];
+
+/** Usage from a vendor whose count of input includes what the cache supplied and took. */
+export function inclusiveUsage(input: unknown, output: unknown, cacheRead?: unknown, cacheWrite?: unknown): Usage {
+  const cache = { cacheRead: count(cacheRead), cacheWrite: count(cacheWrite) };
+  return { input: count(count(input) - cache.cacheRead - cache.cacheWrite), output: count(output), ...cache };
+}
+
+/** The text between a tag and the first closing tag after it. */
+export function between(source: string, tag: string): string | undefined {
+  const start = source.indexOf(`<${tag}>`);
+  const end = start < 0 ? -1 : source.indexOf(`</${tag}>`, start);
+  return end < 0 ? undefined : source.slice(start + tag.length + 2, end).trim();
+}

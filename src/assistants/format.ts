@@ -17,6 +17,8 @@ export interface Header {
   automated?: boolean;
   /** On a subagent's file, the key of the session that started it. */
   subagentOf?: string;
+  /** The key of the session whose turns this one began with a copy of, where the file says. */
+  forkOf?: string;
 }
 
 /** A transcript, as far as its place and name tell. */
@@ -38,8 +40,10 @@ export interface TranscriptFormat {
   /** Whether the parser could need a line that begins like this to find rewinds. Absent if there are none to find. */
   shapesTurns?(head: string): boolean;
   readsFromEnd: boolean;
+  /** The variable in which the assistant tells its shell commands their session's id. */
+  sessionVariable?: string;
   /** Every transcript in the assistant's own folders, those of subagents included. */
-  locate(context: Context): Located[];
+  locate?(context: Context): Located[];
   /** The files that may hold the work of a session's subagents. */
   subagentFiles?(path: string, header: Header, context: Context): string[];
 }
@@ -54,6 +58,8 @@ export interface Parser {
 export interface Origin {
   /** Without one, the item is named after its place in the file. */
   id?: string;
+  /** Where its record begins, if that is not the current one. */
+  offset?: number;
   at?: number;
   cwd?: string;
   model?: string;
@@ -82,8 +88,8 @@ export interface Sink {
   repeats(id: string): boolean;
   /** The current record follows from the one with this id, as far as `repeats` was told of it. */
   follows(id: string): void;
-  /** A new parser could start at the current record, and find the same items from here on. */
-  checkpoint(): void;
+  /** A new parser could start at this offset, or at the current record, and find the same items from there on. */
+  checkpoint(offset?: number): void;
   /** The current record cannot be read rightly without an earlier one that this parser has not seen. */
   lacksContext(): void;
   /** Everything from `offset` up to the current record was taken back. */

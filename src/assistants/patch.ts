@@ -27,6 +27,14 @@ function updateEdits(from: string, body: string): Edit[] {
   return path === from ? edits : [{ type: "move", path, from }, ...edits];
 }
 
+/** The edits in one file's unified diff: one for each hunk. */
+export const diffEdits = (path: string, diff: string): Edit[] =>
+  diff
+    .replaceAll("\r\n", "\n")
+    .split(/^@@ .*\n/m)
+    .slice(1)
+    .map((hunk) => ({ type: "replace", path, ...sidesOf(hunk.split("\n").filter((line) => /^[-+ ]/.test(line))) }));
+
 const linesOf = (hunk: string): string[] =>
   hunk
     ? hunk

@@ -1,5 +1,19 @@
 import type { AssistantName } from "../model/assistant.ts";
 import { claude } from "./claude/transcript.ts";
+import { codex } from "./codex/transcript.ts";
+import { copilot } from "./copilot/transcript.ts";
+import { cursor } from "./cursor/transcript.ts";
 import type { TranscriptFormat } from "./format.ts";
+import { gemini } from "./gemini/transcript.ts";
+import { vscodeChat, vscodeEvents } from "./vscode/transcript.ts";
 
-export const FORMATS: [AssistantName, TranscriptFormat][] = [["claude", claude]];
+/** The first that recognises a record is its format, so VS Code's events come before Copilot CLI's. */
+export const FORMATS: [AssistantName, TranscriptFormat][] = [
+  ["claude", claude],
+  ["codex", codex],
+  ["gemini", gemini],
+  ["cursor", cursor],
+  ["vscode", vscodeChat],
+  ["vscode", vscodeEvents],
+  ["copilot", copilot],
+];

@@ -35,6 +35,7 @@ export class Collector implements Sink {
   #foundInRecord = 0;
   #weight = 0;
   #turn = 0;
+  #span = 0;
   readonly #open = new Map<string, OpenCall>();
   /** The calls that hold up the items behind them, oldest first. */
   readonly #waiting = new Map<Item, OpenCall>();
@@ -54,7 +55,6 @@ export class Collector implements Sink {
     this.offset = offset;
     this.#foundInRecord = 0;
     this.#weight += Math.min(length, LINE_WEIGHT);
-    while (offset >= (this.rewound[0]?.[1] ?? Infinity)) this.rewound.shift();
   }
 
   /** Hands over the items that are complete or, at the end, all of them. */
@@ -109,10 +109,10 @@ export class Collector implements Sink {
     if (!this.#seen.has(fingerprint(id))) this.lacksContext();
   }
 
-  checkpoint(): void {
+  checkpoint(offset = this.offset): void {
     this.#turn++;
     this.#loseHope();
-    if (this.#waiting.size === 0) this.resumeAt = this.offset;
+    if (this.#waiting.size === 0) this.resumeAt = offset;
   }
 
   lacksContext(): void {
@@ -127,12 +127,14 @@ export class Collector implements Sink {
 
   #add(origin: Origin, item: Item): void {
     const { sessionKey, subagentOf } = this.header;
-    item.id = origin.id ?? `${sessionKey}@${this.offset}.${this.#foundInRecord++}`;
+    const offset = origin.offset ?? this.offset;
+    item.id = origin.id ?? `${sessionKey}@${offset}.${this.#foundInRecord++}`;
     item.at = origin.at;
     item.cwd = origin.cwd ?? this.header.cwd;
     item.model = origin.model;
     item.subagent = origin.subagent ?? (subagentOf && sessionKey);
-    if (this.offset >= (this.rewound[0]?.[0] ?? Infinity)) item.rewound = true;
+    while (offset >= (this.rewound[this.#span]?.[1] ?? Infinity)) this.#span++;
+    if (offset >= (this.rewound[this.#span]?.[0] ?? Infinity)) item.rewound = true;
     this.#held.push(item);
     this.#found++;
   }

@@ -12,16 +12,23 @@ export interface TranscriptFile extends Located {
   modifiedAt: number;
 }
 
-/** Every transcript in the assistants' own folders, those of subagents included, latest first. No file is opened. */
-export function findTranscripts(context: Context, only?: AssistantName): TranscriptFile[] {
-  return FORMATS.filter(([assistant]) => !only || assistant === only)
-    .flatMap(([assistant, format]) => format.locate(context).flatMap((located) => withStats(assistant, located)))
-    .sort((a, b) => b.modifiedAt - a.modifiedAt);
-}
-
-export function withStats(assistant: AssistantName, { path, key }: Located): TranscriptFile | [] {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.size ? { assistant, path, key, size: stats.size, modifiedAt: stats.mtimeMs } : [];
+/**
+ * The transcripts in the assistants' own folders, those of subagents included, latest first. No file is opened.
+ * `named` picks among them by what their names say of their session's id.
+ */
+export function findTranscripts(
+  context: Context,
+  only?: AssistantName,
+  named: (key: string) => boolean = () => true,
+): TranscriptFile[] {
+  const files: TranscriptFile[] = [];
+  for (const [assistant, format] of FORMATS) {
+    for (const { path, key } of ((only ?? assistant) === assistant && format.locate?.(context)) || []) {
+      const stats = named(key) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+      if (stats?.size) files.push({ assistant, path, key, size: stats.size, modifiedAt: stats.mtimeMs });
+    }
+  }
+  return files.sort((a, b) => b.modifiedAt - a.modifiedAt);
 }
 
 /** Opens a file that was found rather than named, and so may be gone by now, or no transcript. */

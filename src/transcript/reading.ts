@@ -110,10 +110,11 @@ export class Reading implements AsyncIterable<Item[]> {
           if (matches(item)) kept.push({ item, index });
           index++;
         }
-        if (kept.length > 2 * count) kept = kept.slice(-count);
+        if (kept.length > 2 * count) kept = kept.slice(-count - 1);
       }
-      if (this.start === 0 || (kept.at(-count)?.index ?? -1) >= collector.doubtful)
-        return kept.slice(-count).map(({ item }) => item);
+      // One more is wanted, since the first item of a window may be the second half of something.
+      const sure = (kept.at(-count - 1)?.index ?? -1) >= collector.doubtful;
+      if (sure || this.start === 0) return kept.slice(-count).map(({ item }) => item);
     }
   }
 

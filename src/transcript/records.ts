@@ -3,9 +3,11 @@ import type { Fields } from "../assistants/fields.ts";
 /** A longer line is skipped. So is a longer file that is one JSON document. */
 export const MAX_LINE_BYTES = 128 << 20;
 
-/** A line's type is looked for in this much of it. A shorter line is parsed, which costs little more. */
+/** A line's type is looked for in this much of it. */
 const HEAD_BYTES = 512;
 const NEWLINE = 0x0a;
+const RETURN = 0x0d;
+const CLOSING_BRACE = 0x7d;
 
 /** What a reading passed over. */
 export interface Damage {
@@ -36,12 +38,13 @@ export function recordSplitter({ from, whole, skips, damage, take }: RecordOptio
   let carried = 0;
 
   function takeLine(bytes: Buffer, start: number, end: number, finished: boolean): void {
-    const length = end - start;
-    if (length > HEAD_BYTES && skips?.(bytes.toString("latin1", start, start + HEAD_BYTES))) return;
+    // A line that was cut short goes on to be counted, whatever its type.
+    const closed = bytes[bytes[end - 1] === RETURN ? end - 2 : end - 1] === CLOSING_BRACE;
+    if (closed && skips?.(bytes.toString("latin1", start, Math.min(end, start + HEAD_BYTES)))) return;
     // Trimming also takes off byte-order marks.
     const line = bytes.toString("utf8", start, end).trim();
     const record = line && parseObject(line);
-    if (record) take(record, offset, length);
+    if (record) take(record, offset, end - start);
     else if (line && finished) {
       damage.badLines++;
       damage.firstBadLine ??= lineNumber;

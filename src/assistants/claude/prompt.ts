@@ -1,4 +1,5 @@
 /** Tells what a person typed from what Claude Code itself puts in the user's place. */
+import { between } from "../content.ts";
 
 const MACHINE_TAGS = [
   ...["task-notification", "system-reminder", "agent-message", "teammate-message", "cross-session-message"],
@@ -10,9 +11,6 @@ const MACHINE_BLOCK = new RegExp(`^<(${MACHINE_TAGS})(?=[\\s>])`, "i");
 const CONTEXT_BLOCK = /^<(system-reminder|ide_opened_file|ide_selection)(?=[\s>])/i;
 const MACHINE_OPENING = /^(\[(Request interrupted|Skipping|SYSTEM NOTIFICATION)|The user doesn't want to proceed)/;
 
-const inside = (tag: string, text: string): string | undefined =>
-  text.match(new RegExp(`<${tag}>([\\s\\S]*?)</${tag}>`))?.[1]?.trim();
-
 /** The person's words, or undefined if there are none. A prompt that only mentions one of the tags is kept whole. */
 export function typedText(raw: string): string | undefined {
   let text = raw.trim();
@@ -22,10 +20,10 @@ export function typedText(raw: string): string | undefined {
     text = text.slice(end + tag.length + 3).trim();
   }
   if (/^<command-(name|message)>/.test(text)) {
-    const name = inside("command-name", text)?.replace(/^\/?/, "/");
-    return name && `${name} ${inside("command-args", text) ?? ""}`.trim();
+    const name = between(text, "command-name")?.replace(/^\/?/, "/");
+    return name && `${name} ${between(text, "command-args") ?? ""}`.trim();
   }
-  if (text.startsWith("<bash-input>")) return `!${inside("bash-input", text) ?? ""}`;
+  if (text.startsWith("<bash-input>")) return `!${between(text, "bash-input") ?? ""}`;
   if (!text || MACHINE_OPENING.test(text) || isMachineBlock(text)) return undefined;
   const reminder = text.endsWith("</system-reminder>") ? text.indexOf("\n<system-reminder>") : -1;
   return reminder < 0 ? text : text.slice(0, reminder).trim();

@@ -48,6 +48,7 @@ export const claude: TranscriptFormat = {
   skips,
   shapesTurns: (head) => !NEVER_A_PROMPT.test(head) && !skips(head),
   readsFromEnd: true,
+  sessionVariable: "CLAUDE_CODE_SESSION_ID",
 
   locate: ({ env, home }) =>
     foldersIn(join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"))

@@ -19,6 +19,7 @@ export const toCall: ToCall = (tool, rawInput, _result, failed) => {
     case "Delete":
       return editCall(tool, [{ type: "delete", path: text(path) ?? "" }], failed);
     case "Shell":
+    case "Bash":
       return shellCall(tool, input.command, failed);
     case "Read":
       return readCall(tool, path, failed);

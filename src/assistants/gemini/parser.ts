@@ -1,0 +1,103 @@
+import { between, contentText, count, inclusiveUsage, timeOf } from "../content.ts";
+import { type Fields, fields, list, text, word } from "../fields.ts";
+import type { Header, Origin, Parser, Sink } from "../format.ts";
+import { toCall } from "./tools.ts";
+
+/** A message is written again as it grows, and the last writing counts. This many stay open to that. */
+const OPEN_MESSAGES = 64;
+const INJECTED = /^\s*(<(session_context|hook_context|system_note|state_snapshot)>|System: Please continue\.)/;
+const SHELL_ESCAPE = /^I ran the following shell command:\n```sh\n([\s\S]*?)\n```\n/;
+const ENDED = new Set<unknown>(["success", "error", "cancelled"]);
+
+interface Message {
+  record: Fields;
+  offset: number;
+  /** It has a line of its own. */
+  standalone: boolean;
+}
+
+export function parser(out: Sink, header: Header): Parser {
+  const open = new Map<string, Message>();
+  const offsets = new Map<string, number>();
+  /** True from the header to the first prompt. Later lists repeat earlier messages, or replace them by a summary. */
+  let takesList = false;
+
+  function put(record: Fields, offset: number, standalone: boolean): void {
+    const id = word(record.id) ?? `@${offset}`;
+    const known = open.get(id);
+    if (known) known.record = record;
+    else if (!offsets.has(id)) {
+      offsets.set(id, offset);
+      open.set(id, { record, offset, standalone });
+    }
+    takesList &&= !typedText(record);
+    close(OPEN_MESSAGES);
+  }
+
+  function close(keep: number): void {
+    for (const [id, message] of open) {
+      if (open.size <= keep) return;
+      open.delete(id);
+      emit(out, `${header.sessionKey}:${id}`, message);
+    }
+  }
+
+  function rewindTo(id: string): void {
+    close(0);
+    const from = offsets.get(id) ?? 0;
+    out.rewind(from);
+    offsets.delete(id);
+  }
+
+  function take(record: Fields): void {
+    if (record.sessionId && offsets.size === 0) takesList = true;
+    const messages = takesList ? list(record.messages ?? fields(record.$set).messages) : [];
+    for (const [index, message] of messages.entries()) put(fields(message), out.offset + index, false);
+    if (typeof record.$rewindTo === "string") rewindTo(record.$rewindTo);
+    else if (record.type) put(record, out.offset, true);
+  }
+
+  return { take, end: () => close(0) };
+}
+
+/** `displayContent` is the prompt before its `@` references were expanded. */
+function typedText({ type, displayContent, content }: Fields): string {
+  if (type !== "user" || list(content).some((part) => fields(part).functionResponse)) return "";
+  const typed = contentText(displayContent ?? content, (part) => (INJECTED.test(part) ? undefined : part));
+  const command = typed.match(SHELL_ESCAPE)?.[1];
+  return command ? `!${command}` : (typed.split(/\n+--- Content from referenced files ---/, 1)[0] ?? "").trim();
+}
+
+function emit(out: Sink, id: string, { record, offset, standalone }: Message): void {
+  const origin: Origin = { id, offset, at: timeOf(record.timestamp), model: word(record.model) };
+  const typed = typedText(record);
+  if (typed && standalone) out.checkpoint(offset);
+  out.prompt(origin, typed);
+  if (record.type !== "gemini" && record.type !== "model") return;
+
+  const thoughts = list(record.thoughts).map((each) => contentText([fields(each).subject, fields(each).description]));
+  out.say({ ...origin, id: `${id}:thinking` }, "thinking", thoughts.join("\n\n"));
+  const parts = record.content ?? record.parts;
+  out.say(origin, "reply", contentText(Array.isArray(parts) ? parts.filter((part) => !fields(part).thought) : parts));
+  for (const [index, call] of list(record.toolCalls).entries())
+    emitCall(out, { ...origin, id: `${id}:${index}` }, fields(call));
+  const { input, output, cached, thoughts: thinking, tool } = fields(record.tokens);
+  const usage = inclusiveUsage(count(input) + count(tool), count(output) + count(thinking), cached);
+  out.usage({ ...origin, id: `usage:${id}` }, usage);
+}
+
+function emitCall(out: Sink, origin: Origin, { id, name, args, status, result, resultDisplay }: Fields): void {
+  const key = text(id) ?? "";
+  out.call(origin, key, word(name) ?? "tool", args, toCall);
+  if (status === undefined ? result === undefined : !ENDED.has(status)) return;
+  const responses = list(result).map((part) => fields(fields(fields(part).functionResponse).response));
+  const told = contentText(responses.map((response) => response.error ?? response.output)) || contentText(result);
+  let output = told.startsWith("<untrusted_context>") ? (between(told, "untrusted_context") ?? told) : told;
+  let failed = status === "error" || status === "cancelled" || responses.some((response) => response.error);
+  if (name === "run_shell_command") {
+    // A command that ran counts as a success, whatever its exit code.
+    failed ||= /^Exit Code: [1-9]/m.test(output.slice(-300));
+    output = word(resultDisplay) ?? output;
+  }
+  out.result(key, { output: output || (text(resultDisplay) ?? ""), failed, result: resultDisplay });
+}

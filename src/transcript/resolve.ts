@@ -1,0 +1,82 @@
+/** Finds the transcript that a person or an assistant means. */
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { FORMATS } from "../assistants/transcripts.ts";
+import { findCheckout } from "../git/checkout.ts";
+import type { AssistantName } from "../model/assistant.ts";
+import type { Context } from "../system/context.ts";
+import { Failure } from "../system/failure.ts";
+import { realPath } from "../system/files.ts";
+import { findTranscripts, tryTranscript } from "./find.ts";
+import { openTranscript, type Transcript } from "./open.ts";
+
+const SESSIONS_TO_NAME = 5;
+
+/**
+ * The transcript of a file, or of the session whose id begins with `name`. With no name, that of the session that is
+ * running this process, or else the repository's latest.
+ */
+export async function resolveTranscript(context: Context, name?: string): Promise<Transcript> {
+  if (name === undefined) return (await runningSession(context)) ?? (await latestHere(context));
+  const path = resolve(context.cwd, name);
+  if (existsSync(path) || /[\\/]|\.(jsonl?|zst)$/.test(name)) return openTranscript(path);
+  const transcript = await transcriptOfSession(context, name);
+  if (transcript) return transcript;
+  throw new Failure(`There is no file ${name}, and no transcript of a session that begins with it`, {
+    hint: "Assistants delete old transcripts. `convtrack show` has what was recorded of a session.",
+  });
+}
+
+/** The transcript of the session whose id begins with `prefix`, from the assistants' folders. Throws if there are several. */
+export async function transcriptOfSession(
+  context: Context,
+  prefix: string,
+  assistant?: AssistantName,
+): Promise<Transcript | undefined> {
+  const found = new Map<string, Transcript>();
+  const named = (key: string) => prefix !== "" && (key.startsWith(prefix) || prefix.startsWith(key));
+  for (const { path } of findTranscripts(context, assistant, named)) {
+    const transcript = await tryTranscript(path);
+    if (transcript?.sessionKey === prefix) return transcript;
+    if (transcript?.sessionKey.startsWith(prefix) && !found.has(transcript.sessionKey))
+      found.set(transcript.sessionKey, transcript);
+    if (found.size === SESSIONS_TO_NAME) break;
+  }
+  if (found.size <= 1) return [...found.values()][0];
+  throw new Failure(`More than one session begins with ${prefix}: ${[...found.keys()].join(", ")}`, {
+    hint: "Type more of the id.",
+  });
+}
+
+/** One assistant can run another, which inherits its variables. The inner one has written more recently. */
+async function runningSession(context: Context): Promise<Transcript | undefined> {
+  const candidates: (Transcript | undefined)[] = [];
+  for (const [assistant, { sessionVariable }] of FORMATS) {
+    const key = sessionVariable && context.env[sessionVariable];
+    if (key) candidates.push(await transcriptOfSession(context, key, assistant));
+  }
+  // Gemini CLI says only that it is running the command.
+  if (context.env.GEMINI_CLI) candidates.push(await latestIn(context, "gemini"));
+  const modifiedAt = ({ path }: Transcript) => Bun.file(path).lastModified;
+  return candidates.filter((each) => each !== undefined).sort((a, b) => modifiedAt(b) - modifiedAt(a))[0];
+}
+
+async function latestHere(context: Context): Promise<Transcript> {
+  const transcript = await latestIn(context);
+  if (transcript) return transcript;
+  throw new Failure(`No assistant has a transcript for this ${findCheckout(context.cwd) ? "repository" : "folder"}`, {
+    hint: "Name a file or a session: `convtrack read <file-or-session> --user`.",
+  });
+}
+
+async function latestIn(context: Context, assistant?: AssistantName): Promise<Transcript | undefined> {
+  const placeOf = (folder: string) => findCheckout(folder)?.commonDir ?? realPath(folder);
+  const here = placeOf(context.cwd);
+  const places = new Map<string, string>();
+  for (const { path } of findTranscripts(context, assistant)) {
+    const transcript = await tryTranscript(path);
+    if (!transcript?.cwd || transcript.subagentOf) continue;
+    if (places.getOrInsertComputed(transcript.cwd, placeOf) === here) return transcript;
+  }
+  return undefined;
+}
