@@ -2,5 +2,7 @@ import type { CommandGroup } from "../command.ts";
 
 export const review: CommandGroup = {
   title: "Review changes",
-  commands: {},
+  commands: {
+    classify: () => import("./classify.ts"),
+  },
 };

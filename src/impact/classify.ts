@@ -1,0 +1,86 @@
+import type { Settings } from "../config/settings.ts";
+import type { Change, FileDiff, Impact } from "../model/change.ts";
+import { verbOf } from "./data/config.ts";
+import { type Finding, high, low, lowOrMid, mid, quote } from "./finding.ts";
+import { OTHER, RULES, type Rule } from "./rules.ts";
+
+export type ImpactSettings = Pick<Settings, "preferLowLevel" | "impactRules">;
+
+/** Highest first. */
+export const LEVELS = ["high", "mid", "low"] as const satisfies Impact[];
+
+const MAX_REASONS = 5;
+const SUBMODULE = /^Subproject commit [\da-f]+\n$/;
+
+export const isAtLeast = (level: Impact, floor: Impact): boolean => LEVELS.indexOf(level) <= LEVELS.indexOf(floor);
+
+/** A file's impact, with the reasons for that level. They name things in the file, but never quote a value. */
+export function classify(diff: FileDiff, settings: ImpactSettings): Change {
+  const findings = teamRule(diff, settings.impactRules) ?? examine(diff);
+  const levelOf = ({ level, orElse }: Finding) => (settings.preferLowLevel ? level : (orElse ?? level));
+  const level = LEVELS.find((each) => findings.some((finding) => levelOf(finding) === each)) ?? "low";
+  const reasons = [...new Set(findings.filter((finding) => levelOf(finding) === level).map(({ reason }) => reason))];
+  if (reasons.length > MAX_REASONS)
+    reasons.splice(MAX_REASONS - 1, Infinity, `and ${reasons.length - MAX_REASONS + 1} more`);
+  return { ...diff, level, reasons };
+}
+
+/** Every file of one diff, highest impact first and then by path. */
+export function classifyAll(diffs: FileDiff[], settings: ImpactSettings): Change[] {
+  return diffs
+    .map((diff) => classify(diff, settings))
+    .sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || (a.path < b.path ? -1 : 1));
+}
+
+/** As in .gitignore, the last pattern that matches wins, one without a slash matches at any depth, and a folder covers what it holds. */
+function teamRule({ path, from }: FileDiff, rules: Settings["impactRules"]): Finding[] | undefined {
+  const entries = Object.entries(rules);
+  const ruleFor = (file: string) =>
+    entries.findLast(([pattern]) => {
+      const glob = pattern.replace(/\/$/, "");
+      const rooted = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
+      return new Bun.Glob(rooted).match(file) || new Bun.Glob(`${rooted}/**`).match(file);
+    });
+  const matches = [path, from ?? path].map(ruleFor);
+  const findings = matches.flatMap((rule) =>
+    rule ? [{ level: rule[1], reason: `matches the rule for ${quote(rule[0])}` }] : [],
+  );
+  // A move into or out of a rule's reach is judged at its other end too.
+  return findings.length === 1
+    ? [...findings, ...examine({ path, from, before: "", after: "" })]
+    : findings.length > 0
+      ? findings
+      : undefined;
+}
+
+const ruleOf = (path: string): Rule => RULES.find((rule) => rule.path.test(`/${path}`)) ?? OTHER;
+
+const plain = (text: string | null) => text?.replace(/^\ufeff/, "").replaceAll("\r\n", "\n") ?? null;
+
+function examine(diff: FileDiff): Finding[] {
+  const rule = ruleOf(diff.path);
+  const moves = diff.from && diff.from !== diff.path ? [move(diff.from, diff.path)] : [];
+  if (SUBMODULE.test(diff.after ?? diff.before ?? "")) return [high(`${verbOf(diff)} a submodule`)];
+  if (diff.opaque) return [...moves, ...unseen(diff, rule)];
+  const [before, after] = [plain(diff.before), plain(diff.after)];
+  if (before !== after) return [...moves, ...rule.judge({ ...diff, before, after })];
+  return moves.length > 0
+    ? moves
+    : [low(diff.before === diff.after ? "leaves the content as it was" : "changes only line endings")];
+}
+
+function unseen(diff: FileDiff, rule: Rule): Finding[] {
+  const reason = `${verbOf(diff)} a file that is binary or too large to compare`;
+  if (rule.role !== "aside") return [rule.role === "contract" ? high(reason) : mid(reason)];
+  return rule === OTHER || /\.(json|ya?ml|toml|xml)$/.test(diff.path) ? [lowOrMid(reason)] : rule.judge(diff);
+}
+
+/** What a module is imported as. A Go package is its folder. */
+const importPath = (path: string): string => path.replace(/(?:^|\/)[^/]+\.go$|(?:\/(?:index|__init__|mod))?\.\w+$/, "");
+
+function move(from: string, to: string): Finding {
+  const roles = [ruleOf(from).role, ruleOf(to).role];
+  if (roles.includes("contract")) return high(`moves the file from ${quote(from)}`);
+  if (roles[0] === "module" && importPath(from) !== importPath(to)) return high(`moves the module from ${quote(from)}`);
+  return low(`renames ${quote(from)}`);
+}

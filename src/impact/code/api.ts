@@ -1,0 +1,195 @@
+/** What a change does to the users of a module. */
+import { type Finding, high, mid, midOrHigh, quote } from "../finding.ts";
+import type { Declaration, Entry, Language, Outline, Parameter } from "./outline.ts";
+import { sameTokens, spell, type Token } from "./tokens.ts";
+import { covers, type Renames } from "./types.ts";
+
+const MAX_OVERLOADS = 50;
+
+export function compareApi(before: Outline, after: Outline, language: Language): Finding[] {
+  const findings: Finding[] = [];
+  const gone = new Set<string | undefined>();
+  const gainsWildcard = [...after.keys()].some((key) => key[0] === "*" && !before.has(key));
+  for (const [key, old] of before) {
+    if (gone.has(old.owner)) gone.add(key);
+    if (gone.has(key) || old.exposed.length === 0) continue;
+    const now = after.get(key);
+    if (now?.exposed.length) {
+      findings.push(...compareEntry(old, now, { language, before, after }));
+    } else if (
+      !now?.declarations.some(({ kind }) => kind === "import" && language.hintsOnly) &&
+      !isInherited(key, old, after)
+    ) {
+      gone.add(key);
+      const reason = removal(key, old, now);
+      findings.push(
+        gainsWildcard && !old.owner ? midOrHigh(`${reason}, unless a new re-export supplies it`) : high(reason),
+      );
+    }
+  }
+  for (const [key, now] of after) {
+    const demands = now.exposed[0]?.demands;
+    if (!demands || before.has(key) || !before.get(now.owner ?? "")?.exposed.length || now.exposed[0]?.overrides)
+      continue;
+    findings.push(
+      demands === "implementing"
+        ? high(`adds required member ${quote(now.name)}`)
+        : midOrHigh(`adds ${quote(now.name)} to an exhaustive type`),
+    );
+  }
+  return findings;
+}
+
+function removal(key: string, old: Entry, now: Entry | undefined): string {
+  if (/^(?:package|namespace) /.test(key))
+    return `moves out of ${key.replace(/ (.*)/, (_, name) => ` ${quote(name)}`)}`;
+  if (!old.owner)
+    return key === "default"
+      ? "removes the default export"
+      : `removes ${key.includes(" for ") ? "implementation" : "export"} ${quote(key)}`;
+  if (now?.declarations.some(({ code }) => code.length > 0)) return `makes ${quote(old.name)} private`;
+  return `removes public ${old.exposed[0]?.kind === "function" ? "method" : "member"} ${quote(old.name)}`;
+}
+
+/** Whether a member that its type no longer declares is still there through a base type. */
+function isInherited(key: string, old: Entry, after: Outline): boolean {
+  if (!old.owner) return false;
+  if (old.exposed.every(({ overrides }) => overrides)) return true;
+  const member = key.slice(old.owner.length);
+  const owners = new Set([old.owner]);
+  for (const owner of owners) {
+    if (owners.size > 20) break;
+    if (owner !== old.owner && after.has(owner + member)) return true;
+    for (const base of after.get(owner)?.declarations[0]?.bases ?? []) owners.add(base);
+  }
+  return false;
+}
+
+interface Sides {
+  language: Language;
+  before: Outline;
+  after: Outline;
+}
+
+/** Each old overload needs a new one that serves its callers. */
+function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
+  const candidates = now.exposed.slice(0, MAX_OVERLOADS);
+  return old.exposed.slice(0, MAX_OVERLOADS).flatMap((was) => {
+    const isKept =
+      was.code.length > 0 && candidates.some((is) => sameTokens(was.code, is.code) && was.kind === is.kind);
+    if (isKept) return [];
+    const alike = candidates.filter((is) => !is.parameters === !was.parameters);
+    const results = alike.map((is) =>
+      compareDeclaration(quote(old.name), was, is, {
+        hintsOnly: sides.language.hintsOnly,
+        old: renamesFor(was, old, sides.before),
+        now: renamesFor(is, now, sides.after),
+      }),
+    );
+    const weight = (findings: Finding[]) => findings.reduce((sum, { level }) => sum + (level === "high" ? 10 : 1), 0);
+    const [best = []] = results.sort((a, b) => weight(a) - weight(b));
+    if (weight(best) < 10 || now.exposed.length >= old.exposed.length) return best;
+    return was.overrides ? [] : [high(`removes an overload of ${quote(old.name)}`)];
+  });
+}
+
+function renamesFor(declaration: Declaration, entry: Entry, outline: Outline): Renames {
+  const owner = outline.get(entry.owner ?? "");
+  const names = [...(owner?.declarations[0]?.typeParameters ?? []), ...(declaration.typeParameters ?? [])];
+  return new Map([["Self", owner?.name ?? "Self"], ...names.map((name, index) => [name, `T${index}`] as const)]);
+}
+
+interface Reading {
+  hintsOnly?: boolean;
+  old: Renames;
+  now: Renames;
+}
+
+/** Whether callers may still pass what they did, and whether they still get what they did. A missing annotation says nothing. */
+function compareTypes(was: Token[] | undefined, is: Token[] | undefined, reading: Reading) {
+  if (!was || !is || sameTokens(was, is)) return { takes: true, gives: true };
+  const [old, now] = [
+    { type: was, renames: reading.old },
+    { type: is, renames: reading.now },
+  ];
+  const [wasNothing, isNothing] = [was, is].map((type) => /^(?:void|None|\( \))?$/.test(spell(type)));
+  if (wasNothing || isNothing)
+    return {
+      takes: wasNothing === isNothing,
+      gives: wasNothing === isNothing || spell(was) === "void" || spell(was) === "None",
+    };
+  return { takes: covers(now, old), gives: covers(old, now) };
+}
+
+function compareDeclaration(name: string, was: Declaration, is: Declaration, reading: Reading): Finding[] {
+  const findings: Finding[] = [];
+  const retyped = reading.hintsOnly ? midOrHigh : high;
+  if (was.parameters && is.parameters)
+    findings.push(...compareParameters(name, was.parameters, is.parameters, reading));
+  const { takes, gives } = compareTypes(was.type, is.type, reading);
+  if (was.parameters) {
+    const becomesAsync = /^(?:Promise|Task)\b/.test(spell(is.type ?? [])) && spell(was.type ?? []) === "void";
+    if (!gives || becomesAsync) findings.push(retyped(`changes the return type of ${name}`));
+  } else if (!takes) {
+    findings.push(
+      gives && was.kind === "value"
+        ? midOrHigh(`narrows the type of ${name}`)
+        : retyped(`${gives ? "narrows" : "changes"} the type of ${name}`),
+    );
+  }
+  if (was.modifiers && is.modifiers && !was.type === !is.type) {
+    for (const word of new Set(was.modifiers).symmetricDifference(new Set(is.modifiers))) {
+      findings.push(high(is.modifiers.includes(word) ? `makes ${name} ${word}` : `makes ${name} no longer ${word}`));
+    }
+  }
+  if (is.demands === "implementing" && !was.demands) findings.push(high(`makes ${name} required`));
+  for (const base of was.bases ?? []) {
+    if (is.bases && !is.bases.includes(base)) findings.push(midOrHigh(`removes base type ${quote(base)} from ${name}`));
+  }
+  return findings;
+}
+
+function compareParameters(name: string, before: Parameter[], after: Parameter[], reading: Reading): Finding[] {
+  const findings: Finding[] = [];
+  const required = ({ optional, rest }: Parameter) => !optional && !rest;
+  const positions = (list: Parameter[]) => list.filter(({ passed }) => passed !== "by name");
+  const [oldNames, newNames] = [before, after].map((list) => new Map(list.map((each) => [each.name, each]))) as [
+    Map<string, Parameter>,
+    Map<string, Parameter>,
+  ];
+  const slots = positions(after);
+  const takesAnyName = after.some(({ rest, passed }) => rest && passed);
+  const matched = new Set<Parameter>();
+  for (const [index, old] of before.entries()) {
+    const parameter = `parameter ${old.name ? quote(old.name) : index + 1}`;
+    const namesake = old.name && old.name !== "_" ? newNames.get(old.name) : undefined;
+    const slot =
+      old.passed === "by name" ? undefined : (slots[index] ?? (slots.at(-1)?.rest ? slots.at(-1) : undefined));
+    const isRenamed = slot && (slot.rest || !slot.name || slot.name === "_" || !oldNames.has(slot.name));
+    const now = namesake ?? (isRenamed ? slot : undefined);
+    if (!now) {
+      if (old.passed !== "by name" || !takesAnyName) findings.push(high(`removes ${parameter} from ${name}`));
+      continue;
+    }
+    matched.add(now);
+    if (now.rest && !old.rest) continue;
+    if (old.passed !== "by name" && now !== slot && !old.rest) {
+      const moved =
+        now.passed === "by name" ? `makes ${parameter} of ${name} keyword-only` : `reorders the parameters of ${name}`;
+      // Whatever was inserted or removed before it is the cause, and is reported for itself.
+      const explained =
+        after.length < before.length || after.some((each) => required(each) && !oldNames.has(each.name));
+      if (!explained) findings.push(high(moved));
+    }
+    if (old.passed && !old.rest && !namesake) findings.push(high(`renames ${parameter} of ${name}`));
+    if (!required(old) && required(now)) findings.push(high(`makes ${parameter} of ${name} required`));
+    if (!compareTypes(old.type, now.type, reading).takes) {
+      findings.push((reading.hintsOnly ? midOrHigh : high)(`changes the type of ${parameter} of ${name}`));
+    }
+    if (old.value && now.value && spell(old.value) !== spell(now.value))
+      findings.push(mid(`changes the default of ${parameter} of ${name}`));
+  }
+  if (after.some((each) => required(each) && !matched.has(each)))
+    findings.unshift(high(`adds a required parameter to ${name}`));
+  return findings;
+}

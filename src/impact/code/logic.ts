@@ -1,0 +1,127 @@
+/** How much logic a change adds or reworks. */
+import { COSMETIC, type Finding, low, lowOrMid, mid, quoteAll, REORDERED } from "../finding.ts";
+import type { Declaration, Entry, Outline } from "./outline.ts";
+import { flatten, sameTokens } from "./tokens.ts";
+
+/** A word or an operator weighs 1. A line of code weighs about 6, and a guard clause about 18. */
+const BRANCH_WEIGHT = 10;
+const SMALL = 24;
+const LARGE = 48;
+
+const BRANCHES = new Set(
+  `if elif elsif unless for foreach while until loop switch match when select catch except rescue
+   map flatMap filter reduce forEach sort sorted fold Select Where`.split(/\s+/),
+);
+const PUNCTUATION = /^(?:[()[\]{},.:<>/]|::)$/;
+const ROUTINE = /^(?:=>|->|function|func|lambda|fn)$/;
+
+const weightOf = (row: string[]): number =>
+  row.reduce((sum, text) => sum + (BRANCHES.has(text) ? BRANCH_WEIGHT : PUNCTUATION.test(text) ? 0 : 1), 0);
+
+/** The weight of what was written, and half that of what was taken out. An edit that repeats, such as a rename, counts once. */
+export function weighEdit(before: string[], after: string[], removalShare = 0.5): number {
+  const seen = new Set<string>();
+  let weight = 0;
+  for (const { value, added, removed } of Bun.diff.arrays(before, after)) {
+    const edit = (added || removed) && `${added} ${value.join(" ")}`;
+    if (!edit || seen.has(edit)) continue;
+    seen.add(edit);
+    weight += weightOf(value) * (added ? 1 : removalShare);
+  }
+  return weight;
+}
+
+export function byWeight(weight: number, reasons: { small: string; large: string }): Finding {
+  return weight >= LARGE ? mid(reasons.large) : weight >= SMALL ? lowOrMid(reasons.small) : low(reasons.small);
+}
+
+/** A name whose code differs, as rows of tokens. A side that lacks it is empty. */
+export interface Edited {
+  key: string;
+  name: string;
+  kind: Declaration["kind"];
+  exposed: boolean;
+  before: string[];
+  after: string[];
+}
+
+/** Declarations may move freely, while statements keep their order. */
+export function editedDeclarations(before: Outline, after: Outline): Edited[] {
+  const edited: Edited[] = [];
+  const unmatched = (entry: Entry | undefined, other: Entry | undefined) =>
+    (entry?.declarations ?? []).filter(
+      ({ code }, index) => code.length > 0 && !sameTokens(code, other?.declarations[index]?.code ?? []),
+    );
+  for (const key of new Set([...after.keys(), ...before.keys()])) {
+    const [old, now] = [before.get(key), after.get(key)];
+    const [was, is] = [unmatched(old, now), unmatched(now, old)];
+    for (const kind of new Set([...is, ...was].map((each) => each.kind))) {
+      const rows = (list: Declaration[]) => {
+        const all = list.filter((each) => each.kind === kind).map(({ code }) => flatten(code));
+        return (kind === "statement" ? all : all.sort()).flat();
+      };
+      const sides = { before: rows(was), after: rows(is) };
+      const entry = (now ?? old) as Entry;
+      if (!Bun.deepEquals(sides.before, sides.after))
+        edited.push({ key, name: entry.name, kind, exposed: entry.exposed.length > 0, ...sides });
+    }
+  }
+  return edited;
+}
+
+/** A table of constants or a type is no logic, however long. */
+const holdsLogic = ({ kind, before, after }: Edited): boolean =>
+  kind === "function" ||
+  kind === "statement" ||
+  (kind === "value" &&
+    [before, after].some((row) =>
+      row.some((text) => ROUTINE.test(text) || text === "if" || text === "for" || text === "return"),
+    ));
+
+export function judgeLogic(edited: Edited[], before: Outline, after: Outline): Finding[] {
+  if (edited.length === 0) return [Bun.deepEquals([...before.keys()], [...after.keys()]) ? COSMETIC : REORDERED];
+  const logic = edited.filter(holdsLogic);
+  const isNew = (each: Edited) => each.before.length === 0;
+  const isGone = (each: Edited) => each.after.length === 0 && each.kind !== "statement";
+  const changed = logic.filter((each) => !isNew(each) && !isGone(each));
+  const added = logic.filter(isNew);
+  // What is new may be something old under another name, and dropping what nothing uses is no new logic.
+  const weight =
+    weighEdit(
+      changed.flatMap((each) => each.before),
+      changed.flatMap((each) => each.after),
+    ) +
+    weighEdit(
+      added.length > 0 ? logic.filter(isGone).flatMap((each) => each.before) : [],
+      added.flatMap((each) => each.after),
+      0,
+    );
+
+  const named = (list: Edited[]) => quoteAll(list.map(({ name }) => name).filter(Boolean)) || "top-level code";
+  const findings: Finding[] = [];
+  if (changed.length > 0)
+    findings.push(
+      byWeight(weight, {
+        small: `makes a small edit to ${named(changed)}`,
+        large: `changes the logic of ${named(changed)}`,
+      }),
+    );
+  if (added.length > 0)
+    findings.push(byWeight(weight, { small: `adds ${named(added)}`, large: `adds logic in ${named(added)}` }));
+  const rest = Map.groupBy(
+    edited.filter((each) => !holdsLogic(each) || isGone(each)),
+    (each) =>
+      each.kind === "import" || each.kind === "test"
+        ? `${each.kind}s`
+        : isNew(each)
+          ? "adds"
+          : isGone(each)
+            ? "removes"
+            : "changes",
+  );
+  for (const [what, list] of rest) {
+    if (what === "imports" || what === "tests") findings.push(low(`changes ${what}`));
+    else findings.push((what === "changes" ? lowOrMid : low)(`${what} ${named(list)}`));
+  }
+  return findings;
+}

@@ -1,0 +1,48 @@
+/** How families of languages write comments and strings. What is never closed runs to the end of the file. */
+import type { Syntax } from "./tokens.ts";
+
+const LINE = /\/\/[^\n]*/;
+const BLOCK = /\/\*[\s\S]*?(?:\*\/|$)/;
+const HASH = /(?<!\S)#[^\n]*/;
+const DOUBLE = /"([^"\\\n]*(?:\\[\s\S][^"\\\n]*)*)"/;
+const SINGLE = /'([^'\\\n]*(?:\\[\s\S][^'\\\n]*)*)'/;
+const CHARACTER = /'([^'\\\n]{1,2}|\\[^\n][^'\n]{0,9})'/;
+const TRIPLE = /"""((?:\\[\s\S]|[^\\])*?)(?:"""|\\?$)/;
+
+const anyOf = (starts: string, ...patterns: RegExp[]) => ({
+  starts,
+  pattern: new RegExp(patterns.map((pattern) => pattern.source).join("|"), "y"),
+});
+
+const slashes = anyOf("/", LINE, BLOCK);
+const quotes = anyOf("\"'", TRIPLE, DOUBLE, SINGLE);
+
+export const SYNTAX = {
+  script: { comment: anyOf("/#", LINE, BLOCK, /#![^\n]*/), string: anyOf("\"'", DOUBLE, SINGLE), script: true },
+  python: {
+    comment: anyOf("#", /#[^\n]*/),
+    string: anyOf("\"'", TRIPLE, /'''((?:\\[\s\S]|[^\\])*?)(?:'''|\\?$)/, DOUBLE, SINGLE),
+  },
+  go: { comment: slashes, string: anyOf("\"'`", DOUBLE, CHARACTER, /`([^`]*)`?/) },
+  rust: {
+    comment: slashes,
+    string: anyOf(
+      "\"'#",
+      /(?<=r)(#+)"([\s\S]*?)(?:"\1|$)/,
+      /(?<=\bb?r)"([^"]*)"?/,
+      /"([^"\\]*(?:\\[\s\S][^"\\]*)*)"?/,
+      CHARACTER,
+    ),
+  },
+  java: { comment: slashes, string: anyOf("\"'", TRIPLE, DOUBLE, CHARACTER) },
+  csharp: {
+    comment: anyOf("/#", LINE, BLOCK, /#[^\n]*/),
+    string: anyOf("\"'", /(?<=@\$?)"([^"]*(?:""[^"]*)*)"?/, /"""([\s\S]*?)(?:"""|$)/, DOUBLE, CHARACTER),
+  },
+  c: { comment: slashes, string: quotes },
+  hash: { comment: anyOf("#", HASH), string: quotes },
+  /** HCL and PHP take both kinds of comment. */
+  mixed: { comment: anyOf("/#", LINE, BLOCK, /#(?!\[)[^\n]*/), string: quotes },
+  dashes: { comment: anyOf("-/", /--[^\n]*/, BLOCK), string: anyOf("'", /'([^']*(?:''[^']*)*)'?/) },
+  markup: { comment: anyOf("</", /<!--[\s\S]*?(?:-->|$)/, BLOCK, /(?<!\S)\/\/[^\n]*/), string: quotes },
+} satisfies Record<string, Syntax>;

@@ -1,0 +1,177 @@
+/** Package manifests and lock files: which dependencies come, go and change. */
+import type { FileDiff } from "../../model/change.ts";
+import { differences, type Finding, high, low, lowOrMid, mid, quote, REORDERED, type Verb } from "../finding.ts";
+import { describeKeys, meaningOf, meansTheSame } from "./config.ts";
+import { type Entries, readSides } from "./entries.ts";
+
+/** A plain name needs no quotes. */
+const dependency = (verb: Verb, name: string, noun = "dependency"): Finding =>
+  high(`${verb} ${noun} ${quote(name).replace(/^`([a-z][a-z\d.-]*)`$/i, "$1")}`);
+
+type Pairs = [name: string, specification: string][];
+
+function compare(before: Pairs, after: Pairs, noun?: string): Finding[] {
+  const byName = (pairs: Pairs) =>
+    new Map(
+      [...Map.groupBy(pairs, ([name]) => name)].map(([name, list]) => [
+        name,
+        [...new Set(list.map(([, each]) => each))].sort().join(),
+      ]),
+    );
+  return differences(byName(before), byName(after)).map(([verb, name]) => dependency(verb, name, noun));
+}
+
+/** `Flask_Login >= 1` and `flask-login>=1` are one requirement. An option or a URL has no name that is safe to show. */
+function requirement(line: string): Pairs[number] {
+  const name = line.match(/^[a-z\d][\w.-]*(?=\s*(?:$|[[<>=!~;@(]))/i)?.[0] ?? "";
+  return [name.toLowerCase().replace(/[_.]/g, "-"), line.slice(name.length).replace(/[\s'"]/g, "")];
+}
+
+const DESCRIPTIVE =
+  /^(?:(?:project|package|metadata|workspace>package|tool>poetry|Project>PropertyGroup(?:>\d+)?)>)?(?:description|long_description\w*|keywords|authors?\w*|maintainers?|contributors|developers|homepage|bugs|repository\w*|documentation|readme|funding|categories|classifiers|urls?|project_urls|scm|support|badges|copyright|company|packageTags|packageReleaseNotes|\$schema|\/\/)(?:>|$)|^project>name$/i;
+const OWN_VERSION =
+  /^(?:(?:project|package|metadata|workspace>package|tool>poetry|Project>PropertyGroup(?:>\d+)?)>)?(?:assembly|file|package)?version(?:prefix|suffix)?$/i;
+const LICENCE = /^(?:\w+>){0,2}licenses?(?:>|$)/i;
+const TASK = /^scripts>(?!(?:pre|post)?install$|prepare$)/;
+
+/** A manifest that is data. `named` finds a dependency's name in a key, and `listed` matches keys that list requirements. */
+export const manifest =
+  ({ named, listed }: { named?: RegExp; listed?: RegExp }) =>
+  (diff: FileDiff): Finding[] => {
+    const sides = diff.partial ? undefined : readSides(diff.path, diff);
+    if (!sides) return fragment(diff);
+    const [before, after] = sides.map((entries) => {
+      const dependencies: Pairs = [];
+      const rest: Entries = new Map();
+      for (const [key, value] of entries) {
+        const name = named?.exec(key)?.[1];
+        if (name) dependencies.push([name, `${key.replace(/>version$/, "")} ${value}`]);
+        else if (!listed?.test(key)) rest.set(key, value);
+        else
+          for (const [each, version] of value.split("\n").filter(Boolean).map(requirement))
+            dependencies.push([each, key + version]);
+      }
+      return { dependencies, rest };
+    }) as [{ dependencies: Pairs; rest: Entries }, { dependencies: Pairs; rest: Entries }];
+    const findings = compare(before.dependencies, after.dependencies);
+    if (diff.before === null || diff.after === null)
+      return [high(`${diff.before === null ? "adds" : "removes"} a package manifest`), ...findings];
+    const groups = Map.groupBy(differences(before.rest, after.rest), ([, key]) =>
+      [DESCRIPTIVE, OWN_VERSION, LICENCE, TASK].find((pattern) => pattern.test(key)),
+    );
+    for (const [group, changes] of groups) {
+      if (group === DESCRIPTIVE) findings.push(...describeKeys(changes, "descriptive field", low));
+      else if (group === OWN_VERSION) findings.push(lowOrMid("changes the package's own version"));
+      else if (group === LICENCE) findings.push(mid("changes the licence"));
+      else if (group === TASK)
+        findings.push(
+          ...describeKeys(
+            changes.map(([verb, key]) => [verb, key.replace(TASK, "")]),
+            "script",
+            mid,
+          ),
+        );
+      else findings.push(...describeKeys(changes, "package setting", high));
+    }
+    return findings.length > 0 ? findings : [REORDERED];
+  };
+
+/** Part of a manifest, or a broken one. A key whose value is a version is taken for a dependency. */
+function fragment(diff: FileDiff): Finding[] {
+  if (meansTheSame(diff)) return [REORDERED];
+  const pairs = (text: string | null) =>
+    new Map(
+      [...(text ?? "").matchAll(/(?:^|[{,])[ \t]*"?([\w@/.-]+)"? *[:=] *"([^"\n]*)"/gm)].map(
+        ([, key = "", value = ""]) => [key, value],
+      ),
+    );
+  const [before, after] = [pairs(diff.before), pairs(diff.after)];
+  const findings = differences(before, after).map(([verb, key]) => {
+    if (DESCRIPTIVE.test(key) || OWN_VERSION.test(key)) return low(`${verb} descriptive field ${quote(key)}`);
+    return /^[~^<>=]*\d|^(?:\*|latest|workspace:)/.test(after.get(key) ?? before.get(key) ?? "")
+      ? dependency(verb, key)
+      : high(`${verb} package setting ${quote(key)}`);
+  });
+  return findings.length > 0 ? findings : [high("changes the package manifest")];
+}
+
+export function requirements(diff: FileDiff): Finding[] {
+  const read = (text: string | null) =>
+    (text ?? "")
+      .replace(/\\\n/g, " ")
+      .split("\n")
+      .map((line) => line.replace(/(?:^|\s)#.*|--hash=\S+/g, "").trim())
+      .filter(Boolean)
+      .map(requirement);
+  const findings = compare(read(diff.before), read(diff.after));
+  return findings.length > 0 ? findings : [REORDERED];
+}
+
+export function goModule(diff: FileDiff): Finding[] {
+  const read = (text: string | null): Pairs =>
+    (text ?? "").split("\n").flatMap((line) => {
+      const [name, ...rest] = line
+        .replace(/\/\/.*|^\s*(?:require|replace|exclude)\b|[()]/g, "")
+        .trim()
+        .split(/\s+/);
+      return name ? [[name, rest.join(" ")]] : [];
+    });
+  const findings = compare(read(diff.before), read(diff.after));
+  const directives = findings.map(({ reason }) =>
+    high(reason.replace(/dependency (module|go|toolchain)$/, "the `$1` directive")),
+  );
+  return findings.length > 0 ? directives : [REORDERED];
+}
+
+const SCRIPT_METADATA =
+  /\b(?:\w*description|summary|authors?|author_email|email|homepage|url|keywords|version|versionName|versionCode) (?:= |: )?(?:"[^\0]*|\d+ )\0/g;
+
+/** A manifest that is a program. `pattern` matches its tokens, each followed by a NUL, and its group is a dependency's name. */
+export const buildScript =
+  (pattern: RegExp) =>
+  (diff: FileDiff): Finding[] => {
+    const [before, after] = [diff.before, diff.after].map((text) =>
+      meaningOf(diff.path, text)
+        .map((token) => (token[0] === '"' ? `${token}\0` : `${token} `))
+        .join(""),
+    ) as [string, string];
+    const read = (text: string): Pairs =>
+      [...text.matchAll(pattern)].map(([whole, name = ""]) => [name, whole.replace(/[() ]/g, "")]);
+    const findings = compare(read(before), read(after));
+    const [oldRest, newRest] = [before, after].map((text) => text.replace(pattern, "").replace(/\n |, /g, "")) as [
+      string,
+      string,
+    ];
+    if (oldRest.replace(SCRIPT_METADATA, "") !== newRest.replace(SCRIPT_METADATA, ""))
+      findings.push(high("changes the build script"));
+    else if (oldRest !== newRest) findings.push(low("changes descriptive fields"));
+    return findings.length > 0 ? findings : [REORDERED];
+  };
+
+/** How lock files pair a package with its version. Each has the two as its groups. */
+const LOCKED = [
+  /"(?:[^"\n]*node_modules\/)?([^"\n]+)": \{\s*(?:"(?:name|type|requested)": "[^"\n]*",\s*)*"(?:version|resolved)": "([^"\n]*)"/g, // npm, Pipenv, NuGet
+  /^"?(@?[^@\s"]+)@.*:\n +version:? "?([^"\s]+)/gm, // Yarn
+  /(?:^ {2}['"/]{0,2}|: \[")(@?[\w./-]+)@(\d[^:('"\s]*)/gm, // pnpm, Bun
+  /^name = "([^"\n]+)"\nversion = "([^"\n]+)"/gm, // Cargo, Poetry, uv
+  /^ {8,}"name": "([^"\n]+)",\s*"version": "([^"\n]+)"/gm, // Composer
+  /^(?: {4}| {2}- )([\w./-]+) \((\d[^)\n]*)\)/gm, // Bundler, CocoaPods
+  /^([\w.:-]+):(\d[^=\n]*)=/gm, // Gradle
+];
+
+export function lockFile(diff: FileDiff): Finding[] {
+  const read = (text: string | null): Pairs => {
+    const whole = /^\s*\{/.test(text ?? "") && !text?.includes('": {') ? spaced(text ?? "") : (text ?? "");
+    return LOCKED.flatMap((pattern) =>
+      [...whole.matchAll(pattern)].map(([, name = "", version = ""]): Pairs[number] => [name, version]),
+    );
+  };
+  const [before, after] = [read(diff.before), read(diff.after)];
+  if (before.length + after.length === 0)
+    return meansTheSame(diff) ? [REORDERED] : [high("changes locked dependencies")];
+  const findings = compare(before, after, "locked dependency");
+  return findings.length > 0 ? findings : [lowOrMid("changes no locked version")];
+}
+
+/** Minified JSON with the spaces that `LOCKED` expects. */
+const spaced = (json: string): string => json.replaceAll('":', '": ');

@@ -1,0 +1,157 @@
+import { type Declaration, type Language, type Parameter, unnamed } from "../code/outline.ts";
+import { SYNTAX } from "../code/syntax.ts";
+import { cut, flatten, isString, isWord, spell, split, statements, synthetic, type Token } from "../code/tokens.ts";
+import { baseNames, withoutAnnotations } from "./shared.ts";
+
+const MAX_DEPTH = 50;
+const GUARDS = /^(?:if|elif|else|try|except|finally|with)$/;
+
+/** Rewrites indentation as braces and semicolons, and drops docstrings. */
+export function withBraces(tokens: Token[]): Token[] {
+  const top: Token[] = [];
+  const open = [{ indent: tokens[0]?.indent ?? 0, tokens: top }];
+  for (const line of statements(tokens, (token) => token.indent >= 0)) {
+    const indent = line[0]?.indent ?? -1;
+    if (line.length <= 2 && isString(line.at(-1)) && (line.length === 1 || /^[ru]$/i.test(line[0]?.text ?? "")))
+      continue;
+    while (indent >= 0 && open.length > 1 && indent < (open.at(-1)?.indent ?? 0)) open.pop();
+    let block = open.at(-1) as (typeof open)[number];
+    if (indent > block.indent && block.tokens.at(-1)?.text === ":" && open.length < MAX_DEPTH) {
+      const inner: Token[] = [];
+      block.tokens.push(synthetic("{", inner));
+      block = { indent, tokens: inner };
+      open.push(block);
+    } else if (line[0]?.text !== "@" || block.tokens.length > 0) {
+      block.tokens.push(synthetic(";"));
+    }
+    for (const token of line) block.tokens.push(token);
+  }
+  return top;
+}
+
+const isPublic = (name: string): boolean => name[0] !== "_" || /^__(?:init|call|iter|enter|getitem)__$/.test(name);
+
+function parameters(list: Token[]): Parameter[] {
+  const all: Parameter[] = [];
+  let passed: Parameter["passed"] = "either way";
+  for (const part of split(list)) {
+    const [declared, value] = cut(part, "=");
+    const [head, type] = cut(declared, ":");
+    const mark = head[0]?.text;
+    const name = head.find(isWord)?.text;
+    if (mark === "/") for (const each of all) each.passed = undefined;
+    if (name && mark === "*") all.push({ name, rest: true });
+    else if (name && mark === "**") all.push({ name, rest: true, passed: "by name" });
+    else if (name)
+      all.push({
+        name,
+        type,
+        value,
+        optional: !!value,
+        passed: name[0] === "_" && passed !== "by name" ? undefined : passed,
+      });
+    if (mark === "*") passed = "by name";
+  }
+  return all;
+}
+
+function define(line: Token[], decorators: Token[], inClass: boolean): Declaration {
+  const isAsync = line[0]?.text === "async";
+  const name = line[isAsync ? 2 : 1]?.text ?? "";
+  const marks = flatten(decorators);
+  const at = line.findIndex((token) => token.text === "(");
+  const type = line[at + 1]?.text === "->" ? cut(line.slice(at + 2), ":")[0] : undefined;
+  const base = { name, code: [...decorators, ...line], exposed: isPublic(name), type };
+  if (marks.some((mark) => /^(?:(?:cached_)?property|setter|deleter)$/.test(mark))) return { ...base, kind: "value" };
+  const all = parameters(line[at]?.inner ?? []);
+  const bound = inClass ? !marks.includes("staticmethod") && !all[0]?.rest : /^(?:self|cls)$/.test(all[0]?.name ?? "");
+  return {
+    ...base,
+    kind: "function",
+    parameters: all.slice(bound ? 1 : 0),
+    modifiers: isAsync ? ["async"] : [],
+    demands: marks.includes("abstractmethod") ? "implementing" : undefined,
+    overrides: marks.includes("override"),
+  };
+}
+
+function defineClass(line: Token[], decorators: Token[]): Declaration {
+  const name = line[1]?.text ?? "";
+  const body = line.at(-1)?.text === "{" ? line.at(-1)?.inner : undefined;
+  const code = [...decorators, ...(body ? line.slice(0, -1) : line)];
+  const bases = baseNames(line.slice(2, 4).find((token) => token.text === "(")?.inner).filter(
+    (base) => !/^(?:object|metaclass)$/.test(base),
+  );
+  const members = outlineBlock(body ?? [], true);
+  if (/\b(?:dataclass|define|NamedTuple|BaseModel)\b/.test(spell(code))) {
+    // The fields of such a class are the parameters of its constructor.
+    const passed = bases.includes("BaseModel") || /kw_only/.test(spell(code)) ? "by name" : "either way";
+    const fields = members.filter(({ kind, type }) => kind === "value" && type && type[0]?.text !== "ClassVar");
+    const list = fields.filter((field) => field.code[1]?.text === ":" && field.exposed);
+    const made = list.map(({ name, code }): Parameter => ({ name, optional: !!cut(code, "=")[1], passed }));
+    members.push({ name: "__init__", kind: "function", code: [], exposed: true, parameters: made });
+  }
+  // An attribute that a method sets takes the place of a property or class variable of the same name.
+  const row = flatten(body ?? []);
+  for (let at = row.indexOf("self"); at >= 0; at = row.indexOf("self", at + 1)) {
+    if (row[at + 3] === "=") members.push({ name: row[at + 2] ?? "", kind: "import", code: [], exposed: false });
+  }
+  return { name, kind: "type", code, exposed: isPublic(name), members, bases };
+}
+
+function outlineBlock(tokens: Token[], inClass: boolean): Declaration[] {
+  const declarations: Declaration[] = [];
+  let decorators: Token[] = [];
+  for (const line of statements(tokens, () => false)) {
+    const [first, second] = line;
+    const keyword = first?.text === "async" ? second?.text : first?.text;
+    if (keyword === "@" && withoutAnnotations(line).length === 0) {
+      decorators.push(...line);
+      continue;
+    }
+    if (keyword === "def") declarations.push(define(line, decorators, inClass));
+    else if (keyword === "class") declarations.push(defineClass(line, decorators));
+    else if (keyword === "import" || keyword === "from") {
+      const [source, list = []] = cut(line, "import");
+      for (const item of split(list[0]?.inner ?? list)) {
+        const name = item[0]?.text === "*" ? `* ${spell(source).replace(/ ?\. ?/g, ".")}` : (item.at(-1)?.text ?? "");
+        const isOwn = keyword === "from" && !/^(?:typing|__future__|collections|os|pathlib)/.test(second?.text ?? "");
+        declarations.push({ name, kind: "import", code: [...source, ...item], exposed: isOwn && isPublic(name) });
+      }
+    } else if (GUARDS.test(keyword ?? "") && line.at(-1)?.text === "{" && second?.text !== "__name__") {
+      const members = outlineBlock(line.at(-1)?.inner ?? [], inClass);
+      for (const member of members) member.exposed &&= member.kind === "function" || member.kind === "type";
+      declarations.push(unnamed("statement", line.slice(0, -1)), ...members);
+    } else if (first && isWord(first) && (second?.text === "=" || second?.text === ":")) {
+      const name = first.text;
+      // A lower-case variable of a module is more often a script's working state than something to import.
+      const exposed = isPublic(name) && (inClass || (first.indent === 0 && /^[A-Z]/.test(name)));
+      declarations.push({ name, kind: "value", code: line, exposed, type: cut(cut(line, "=")[0], ":")[1] });
+    } else if (keyword !== "pass") {
+      declarations.push(unnamed("statement", line));
+    }
+    decorators = [];
+  }
+  return declarations;
+}
+
+export const python: Language = {
+  syntax: SYNTAX.python,
+  hintsOnly: true,
+  internal: /(?:^|\/)_[a-z]/i,
+  outline(tokens, { path }) {
+    const declarations = outlineBlock(withBraces(tokens), false);
+    const lists = declarations.filter(({ code }) => code[0]?.text === "__all__");
+    const listed = new Set(
+      lists.flatMap(({ code }) => flatten(code)).flatMap((text) => (text[0] === '"' ? [text.slice(1)] : [])),
+    );
+    for (const each of declarations) {
+      if (listed.size > 0) each.exposed = listed.has(each.name);
+      else if (each.kind === "import") each.exposed &&= path.endsWith("__init__.py");
+    }
+    const declared = new Set(declarations.map(({ name }) => name));
+    for (const name of listed.difference(declared))
+      declarations.push({ name, kind: "import", code: [], exposed: true });
+    return declarations;
+  },
+};
