@@ -9,8 +9,13 @@ const PAUSE_MS = 26;
 let heldMs = 0;
 let releasedAt = 0;
 
-/** Does a long piece of writing in short transactions, with room between them for git hooks. */
-export function writeInSteps<Step>(store: Store, steps: readonly Step[], write: (step: Step) => void): void {
+/** Does a long piece of writing in short transactions, with room between them for git hooks. `end` ends each. */
+export function writeInSteps<Step>(
+  store: Store,
+  steps: readonly Step[],
+  write: (step: Step) => void,
+  end?: () => void,
+): void {
   for (let next = 0; next < steps.length; ) {
     // A waiting hook has had its chance if the lock has been free for a good share of the time.
     heldMs = Math.max(0, heldMs - 2 * (performance.now() - releasedAt));
@@ -23,6 +28,7 @@ export function writeInSteps<Step>(store: Store, steps: readonly Step[], write: 
       start = performance.now();
       do write(steps[next++] as Step);
       while (next < steps.length && performance.now() - start < TRANSACTION_MS);
+      end?.();
     });
     releasedAt = performance.now();
     heldMs += releasedAt - start;

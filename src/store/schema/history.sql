@@ -35,12 +35,12 @@ CREATE TABLE activity (
 -- How far each transcript has been read.
 CREATE TABLE transcripts (
   path TEXT PRIMARY KEY,
+  -- Null if the file is no transcript. For a subagent's file, the session that started it.
   session_key TEXT,
-  -- Its size and time when `import` last read it to the end. Null if only the background job has read it.
+  branch TEXT,
+  -- Its size and time when `import` last read it. Null if only the background job has, which skips older turns.
   stamp TEXT,
-  -- The prompt at which the next read begins: its place in the file, and the hash of its id.
-  resume_offset INTEGER NOT NULL DEFAULT 0,
-  resume_item INTEGER
+  bookmark TEXT
 ) WITHOUT ROWID;
 CREATE INDEX transcripts_by_session ON transcripts (session_key);
 
@@ -54,16 +54,17 @@ CREATE TABLE taken (
 );
 CREATE INDEX taken_by_prompt ON taken (prompt_id) WHERE prompt_id IS NOT NULL;
 
--- What `forget` removed: a session as far as `until`, or with `digest` (a short hash of its text) one prompt.
+-- What must not be taken from a transcript: a session up to `at` or, with `digest`, the one prompt typed then.
 CREATE TABLE forgotten (
   session_key TEXT NOT NULL,
-  until INTEGER NOT NULL,
+  at INTEGER NOT NULL,
+  -- 16 bits of a hash: enough to tell a prompt from its neighbours, and too few to confirm a guess at it.
   digest INTEGER
 );
-CREATE INDEX forgotten_by_session ON forgotten (session_key);
+CREATE INDEX forgotten_by_session ON forgotten (session_key, at);
 
--- The state of a repository and of the store when `import` last matched the one to the other.
-CREATE TABLE imports (
-  repository TEXT PRIMARY KEY,
-  state TEXT NOT NULL
-) WITHOUT ROWID;
+-- Sessions that `import` has added to, and has yet to match to repositories and their commits.
+CREATE TABLE unmatched (session_id INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE);
+
+-- Repositories that have been matched to all that was imported, with a hash of their branches at the time.
+CREATE TABLE matched (repository TEXT PRIMARY KEY, branches TEXT NOT NULL) WITHOUT ROWID;
