@@ -1,3 +1,5 @@
 import type { JobKind } from "../capture/jobs.ts";
 
-export const setupJobs: JobKind[] = [];
+export const setupJobs: JobKind[] = [
+  { name: "git hooks", on: ["visit", "prompt", "turn-end"], load: async () => (await import("./mend.ts")).mendJob },
+];

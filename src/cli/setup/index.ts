@@ -2,5 +2,8 @@ import type { CommandGroup } from "../command.ts";
 
 export const setup: CommandGroup = {
   title: "Set up",
-  commands: {},
+  commands: {
+    init: () => import("./init.ts"),
+    uninstall: () => import("./uninstall.ts"),
+  },
 };

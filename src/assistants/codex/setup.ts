@@ -1,0 +1,23 @@
+import { join } from "node:path";
+import type { Context } from "../../system/context.ts";
+import type { AssistantSetup } from "../setups.ts";
+
+export function codexSetup({ env, home }: Context): AssistantSetup {
+  const folder = env.CODEX_HOME || join(home, ".codex");
+  return {
+    title: "Codex",
+    programs: ["codex"],
+    folders: [folder],
+    hooks: {
+      from: "codex",
+      user: join(folder, "hooks.json"),
+      project: ".codex/hooks.json",
+      events: ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SessionEnd"],
+      // Codex allows the end of a session three seconds at most.
+      entry: (command, event) => ({ hooks: [{ type: "command", command, timeout: event === "SessionEnd" ? 3 : 10 }] }),
+      offSwitches: [{ at: ["features", "hooks"], value: false }],
+    },
+    server: { user: join(folder, "config.toml"), project: ".codex/config.toml", key: "mcp_servers" },
+    lastStep: "Type /hooks in Codex and trust convtrack's hooks. Until then it skips them without a word.",
+  };
+}

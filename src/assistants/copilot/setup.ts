@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import type { Context } from "../../system/context.ts";
+import type { AssistantSetup, HookSettings } from "../setups.ts";
+
+const folderOf = ({ env, home }: Context): string => env.COPILOT_HOME || join(home, ".copilot");
+
+/** Copilot CLI and VS Code run each other's files, so they share one, in the spelling that both understand. */
+export const copilotHooks = (context: Context): HookSettings => ({
+  from: "copilot",
+  user: join(folderOf(context), "hooks/convtrack.json"),
+  project: ".github/hooks/convtrack.json",
+  events: ["SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"],
+  entry: (command) => ({ type: "command", command, timeout: 10 }),
+  required: { version: 1 },
+  offSwitches: [{ at: ["disableAllHooks"], value: true }],
+});
+
+export const copilotSetup = (context: Context): AssistantSetup => ({
+  title: "Copilot CLI",
+  programs: ["copilot"],
+  folders: [join(folderOf(context), "session-state")],
+  hooks: copilotHooks(context),
+  server: {
+    user: join(folderOf(context), "mcp-config.json"),
+    project: ".github/mcp.json",
+    key: "mcpServers",
+    more: { type: "local", tools: ["*"] },
+  },
+});

@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import type { Context } from "../../system/context.ts";
+import type { AssistantSetup } from "../setups.ts";
+
+export function geminiSetup({ env, home }: Context): AssistantSetup {
+  const folder = join(env.GEMINI_CLI_HOME || home, ".gemini");
+  const file = { user: join(folder, "settings.json"), project: ".gemini/settings.json", comments: true };
+  return {
+    title: "Gemini CLI",
+    programs: ["gemini"],
+    folders: [folder],
+    hooks: {
+      ...file,
+      from: "gemini",
+      events: ["SessionStart", "BeforeAgent", "AfterTool", "AfterAgent", "SessionEnd"],
+      // Its timeout is in milliseconds.
+      entry: (command) => ({ hooks: [{ name: "convtrack", type: "command", command, timeout: 10_000 }] }),
+      quiet: () => "{}",
+      offSwitches: [
+        { at: ["hooksConfig", "enabled"], value: false },
+        { at: ["hooksConfig", "disabled"], value: "convtrack" },
+      ],
+    },
+    server: { ...file, key: "mcpServers" },
+  };
+}

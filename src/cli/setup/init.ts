@@ -1,0 +1,90 @@
+import { SETUP_NAMES, SETUPS, type SetupName } from "../../assistants/setups.ts";
+import { installedAssistants } from "../../setup/assistant-pieces.ts";
+import { type InitResult, initRepository, initUser } from "../../setup/init.ts";
+import { mendGitHooks, setUpWorkTree } from "../../setup/mend.ts";
+import { Failure } from "../../system/failure.ts";
+import { printable } from "../../text/inert.ts";
+import { type Command, choiceOption, type Input, misuse } from "../command.ts";
+import type { Terminal } from "../terminal.ts";
+import { listed, rowsOf, showRows } from "./show-plan.ts";
+
+export const command: Command = {
+  summary: "Start recording in this repository, or in all of them",
+  about:
+    "Adds hooks and the MCP server to each assistant's settings, and hooks to git. Everything else in those files stays as it is, and no tracked file changes. Run it again after installing another assistant or moving the binary.",
+  options: {
+    "--global": "Set up every repository",
+    "--assistant <names>": `Any of ${SETUP_NAMES.join(", ")} (default: those installed)`,
+    "--dry-run": "Show what would change, and change nothing",
+    "--mend <part>": "Only put back git's `hooks`, or set up a new `worktree`; git runs this for you",
+  },
+  examples: {
+    init: "Set up this repository",
+    "init --global --assistant claude,codex": "Record these two assistants everywhere",
+  },
+  async run(terminal, input) {
+    const { context } = terminal;
+    const part = choiceOption(input, "mend", ["hooks", "worktree"]);
+    if (part) return (part === "hooks" ? mendGitHooks : setUpWorkTree)(context, terminal.checkout());
+
+    const isGlobal = input.flag("global");
+    const dryRun = input.flag("dry-run");
+    const checkout = isGlobal ? undefined : terminal.findCheckout();
+    if (!isGlobal && !checkout) {
+      throw new Failure(`${context.cwd} is not in a git repository`, {
+        hint: "Run `convtrack init` in one, or `convtrack init --global` to set up all of them.",
+      });
+    }
+    const found =
+      named(input, isGlobal) ?? installedAssistants(context).filter((name) => isGlobal || name !== "claude-desktop");
+    const names: SetupName[] = found.length ? found : ["claude"];
+    const result = checkout ? initRepository(context, checkout, names, dryRun) : initUser(context, names, dryRun);
+    if (!found.length)
+      result.notes.push("No assistant was found, so Claude Code was assumed. Name yours with --assistant.");
+    show(terminal, result, isGlobal, dryRun);
+  },
+};
+
+function named(input: Input, isGlobal: boolean): SetupName[] | undefined {
+  const words = input
+    .text("assistant")
+    ?.toLowerCase()
+    .match(/[^\s,]+/g);
+  return words?.map((word) => {
+    const name = SETUP_NAMES.find((each) => each === word.replace(/-(code|cli)$/, ""));
+    if (!name) throw misuse(`There is no assistant "${word}"`, `Choose from ${SETUP_NAMES.join(", ")}.`);
+    if (name === "claude-desktop" && !isGlobal)
+      throw misuse("Claude Desktop has no settings for one repository", "Add --global.");
+    return name;
+  });
+}
+
+function show(
+  terminal: Terminal,
+  { assistants, edits, talk, accepted, notes }: InitResult,
+  isGlobal: boolean,
+  dryRun: boolean,
+) {
+  const { bold, yellow } = terminal.colors;
+  const rows = rowsOf(edits);
+  if (talk)
+    rows.push({
+      owner: "",
+      path: `${talk.path}/`,
+      verb: talk.changed ? "created" : "unchanged",
+      purpose: "summaries and settings",
+    });
+  showRows(terminal, rows, dryRun);
+  const requests = Object.entries(accepted).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  if (requests.length) {
+    terminal.print(
+      yellow(
+        `${dryRun ? "Would accept" : "Accepted"} from this repository's settings: ${printable(requests.join(", "))}`,
+      ),
+    );
+  }
+  for (const note of notes) terminal.print(yellow(printable(note)));
+  const titles = assistants.map((name) => SETUPS[name](terminal.context).title);
+  const outcome = `Set up ${listed(titles)} for ${isGlobal ? "every" : "this"} repository.`;
+  terminal.print(dryRun ? "Nothing was changed." : `${bold(outcome)} \`convtrack doctor\` checks that it works.`);
+}

@@ -1,0 +1,76 @@
+/** Turns an assistant's description into pieces, for the user or for one work tree. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type AssistantSetup, SETUP_NAMES, SETUPS, type SettingsFile, type SetupName } from "../assistants/setups.ts";
+import type { Context } from "../system/context.ts";
+import skill from "../transcript/skill.md" with { type: "text" };
+import { assistantLine, folderGuard, shSelf } from "./command-lines.ts";
+import type { Piece } from "./pieces.ts";
+
+/** A work tree, and which of its files must be left alone. */
+export interface Project {
+  root: string;
+  isTracked: (path: string) => boolean;
+}
+
+const onPath = ({ env }: Context, program: string): boolean => Boolean(Bun.which(program, { PATH: env.PATH ?? "" }));
+
+export const installedAssistants = (context: Context): SetupName[] =>
+  SETUP_NAMES.filter((name) => {
+    const { programs, folders } = SETUPS[name](context);
+    return folders.some((folder) => existsSync(folder)) || programs.some((program) => onPath(context, program));
+  });
+
+export function assistantPieces(context: Context, name: SetupName, project?: Project): Piece[] {
+  const setup = SETUPS[name](context);
+  return [hookPieces, serverPieces, skillPieces].flatMap((piecesFor) => piecesFor(context, setup, project));
+}
+
+function pathOf(file: SettingsFile, project?: Project): string | undefined {
+  if (!project) return file.user;
+  const path = file.project && join(project.root, file.project);
+  return path && !project.isTracked(path) ? path : undefined;
+}
+
+/** When the project's file is tracked, the hooks go in the user's, and record only in that project. */
+function hookPieces(context: Context, { hooks, title }: AssistantSetup, project?: Project): Piece[] {
+  if (!hooks) return [];
+  const path = pathOf(hooks, project);
+  const guard = project && !path ? folderGuard(context, hooks, project.root) : undefined;
+  return hooks.events.map((event) => ({
+    type: "handler",
+    path: path ?? hooks.user,
+    at: ["hooks", event],
+    value: hooks.entry(assistantLine(context, hooks, event, guard), event),
+    guard,
+    comments: hooks.comments,
+    required: hooks.required,
+    owner: title,
+    purpose: "hooks",
+  }));
+}
+
+function serverPieces(context: Context, { server, title }: AssistantSetup, project?: Project): Piece[] {
+  const above = project && server.forProject?.(project.root);
+  const path = above ? server.user : pathOf(server, project);
+  if (!path) return [];
+  const [command, ...args] = [...context.self, "mcp"];
+  const value = { ...server.more, command, args };
+  const place = { path, owner: title, purpose: "MCP server" };
+  if (!path.endsWith(".toml")) {
+    return [
+      { ...place, type: "key", at: [...(above ?? []), server.key, "convtrack"], value, comments: server.comments },
+    ];
+  }
+  const lines = Object.entries(value).map(([key, each]) => `${key} = ${JSON.stringify(each)}`);
+  return [{ ...place, type: "section", header: `[${server.key}.convtrack]`, lines }];
+}
+
+function skillPieces(context: Context, setup: AssistantSetup, project?: Project): Piece[] {
+  const path = setup.skill && pathOf(setup.skill, project);
+  if (!path) return [];
+  // Quotes that a path does not need would keep it from matching the skill's `allowed-tools`.
+  const self = onPath(context, "convtrack") ? "convtrack" : shSelf(context).replace(/'([\w/.:-]+)'(?= |$)/g, "$1");
+  const text = skill.replace(/(?<=[`(])convtrack(?= \w)/g, () => self);
+  return [{ type: "file", path, text, owner: setup.title, purpose: "skill" }];
+}

@@ -1,0 +1,67 @@
+/** The lines that assistants and git run. Each exits 0 in silence when the binary is gone or crashes. */
+import type { HookSettings } from "../assistants/setups.ts";
+import type { Context } from "../system/context.ts";
+
+/** A `$` is parted from what follows it, because Gemini CLI expands variables in its settings whatever the quoting. */
+export const shQuote = (word: string): string => `'${word.replaceAll("'", "'\\''").replace(/\$(?=[\w{])/g, "$$''")}'`;
+
+/** PowerShell also takes typographic quotes for quotes. */
+const powerShellQuote = (word: string): string => `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+
+/** A path as one word for `sh`. Git's `sh` on Windows wants forward slashes. */
+export const shPath = ({ platform }: Context, path: string): string =>
+  shQuote(platform === "win32" ? path.replaceAll("\\", "/") : path);
+
+export const shSelf = (context: Context): string => context.self.map((word) => shPath(context, word)).join(" ");
+
+const usesPowerShell = ({ platform }: Context, hooks: HookSettings): boolean =>
+  platform === "win32" && !hooks.shOnWindows;
+
+/** The start of a line that records only in one folder. */
+export function folderGuard(context: Context, hooks: HookSettings, root: string): string {
+  const { projectVariable: variable } = hooks;
+  if (usesPowerShell(context, hooks)) {
+    const here = variable ? `$env:${variable}` : "$(Get-Location)";
+    return `if ("${here}\\".StartsWith(${powerShellQuote(`${root}\\`)}, 'OrdinalIgnoreCase'))`;
+  }
+  const print = context.platform === "win32" ? "pwd -W" : "pwd -P";
+  return `case "$(${variable ? `cd "$${variable}" 2>/dev/null && ` : ""}${print})/" in ${shPath(context, root)}/*)`;
+}
+
+/** With `guard`, from `folderGuard`, the line does nothing outside that folder. */
+export function assistantLine(context: Context, hooks: HookSettings, event: string, guard?: string): string {
+  const words = `hook ${event} --from ${hooks.from}`;
+  const quiet = hooks.quiet?.(event);
+  if (usesPowerShell(context, hooks)) {
+    const otherwise = quiet ? `{ ${powerShellQuote(quiet)} }` : "{}";
+    const line = `try { & ${context.self.map(powerShellQuote).join(" ")} ${words} 2>$null } catch ${otherwise}`;
+    return `${guard ? `${guard} { ${line} } else ${otherwise}` : line}; exit 0`;
+  }
+  // An assistant that cannot finish writing its payload reports a failed hook.
+  const otherwise = quiet ? `echo ${shQuote(quiet)}` : "cat >/dev/null";
+  const line = `${shSelf(context)} ${words} 2>/dev/null || ${otherwise}`;
+  return guard ? `${guard} ${line};; *) ${otherwise};; esac` : line;
+}
+
+/** Whether `assistantLine` made a line, with this guard or with none, wherever the binary then was. */
+export function isAssistantLine(line: unknown, guard?: string): boolean {
+  if (typeof line !== "string" || !/' hook \w+ --from \w+ 2>/.test(line)) return false;
+  return guard ? line.startsWith(guard) : !/^(case|if) /.test(line);
+}
+
+export const COMMIT_HOOKS = ["prepare-commit-msg", "commit-msg", "post-commit", "post-rewrite"] as const;
+
+export type GitHook = (typeof COMMIT_HOOKS)[number] | "pre-push" | "post-checkout";
+
+export const GIT_HOOKS: GitHook[] = [...COMMIT_HOOKS, "pre-push", "post-checkout"];
+
+export const mendLine = (context: Context, what: "hooks" | "worktree"): string =>
+  `${shSelf(context)} init --mend ${what} >/dev/null 2>&1 || :`;
+
+/** Git adds the hook's arguments to the end of a line in its config, where the final `:` swallows them. */
+export function gitLine(context: Context, hook: GitHook): string {
+  // The previous HEAD of a new work tree is all zeros.
+  if (hook === "post-checkout") return `[ -z "\${1##*[!0]*}" ] || ${mendLine(context, "worktree")}`;
+  const line = `${shSelf(context)} hook ${hook} "$@" 2>/dev/null || :`;
+  return hook === "commit-msg" ? `[ "\${GIT_EDITOR-}" = : ] || ${line}` : line;
+}

@@ -1,0 +1,160 @@
+/**
+ * Gets git to call us. From 2.54 its config can name hooks, which no hook manager touches. Before that there is only
+ * the hooks folder, which we share with whoever else uses it.
+ */
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Checkout } from "../git/checkout.ts";
+import { findGit, type GitProgram, tryGit } from "../git/program.ts";
+import { mayBeTracked } from "../git/tracked.ts";
+import type { Context } from "../system/context.ts";
+import { pathWithin, readText, realPath } from "../system/files.ts";
+import { type GitHook, gitLine, mendLine, shPath } from "./command-lines.ts";
+import { asideFolder } from "./foreign-hooks.ts";
+import { type Piece, SCRIPT_START, SHEBANG } from "./pieces.ts";
+import { exclusions } from "./repository.ts";
+
+/** Fires when git writes its index, and so between a hook manager's reinstall and the next commit. None of them owns it. */
+const WATCHER = "post-index-change";
+
+/** The hooks that a work tree's commands run, and whose mere presence changes nothing. */
+// biome-ignore format: a list of names
+const CLIENT_HOOKS = [
+  "applypatch-msg", "pre-applypatch", "post-applypatch", "pre-commit", "pre-merge-commit", "prepare-commit-msg",
+  "commit-msg", "post-commit", "pre-rebase", "post-checkout", "post-merge", "pre-push", "pre-auto-gc", "post-rewrite",
+  "sendemail-validate", "reference-transaction", WATCHER,
+];
+
+/** The rest, which are passed on only if they exist. */
+// biome-ignore format: a list of names
+const RARE_HOOKS = [
+  "pre-receive", "update", "proc-receive", "post-receive", "post-update", "push-to-checkout",
+  "p4-changelist", "p4-prepare-changelist", "p4-post-changelist", "p4-pre-submit",
+];
+
+const ours = { owner: "git", purpose: "hooks" };
+
+export function hasConfigHooks(git: GitProgram | undefined): boolean {
+  const version =
+    git &&
+    tryGit(git, ["version"])
+      .stdout.toString()
+      .match(/\d+\.\d+/)?.[0];
+  return Boolean(version) && Bun.semver.order(`${version}.0`, "2.54.0") >= 0;
+}
+
+/** The file that `git config --global` writes. */
+export function globalConfigFile({ env, home }: Context): string {
+  const usual = join(home, ".gitconfig");
+  const other = join(env.XDG_CONFIG_HOME || join(home, ".config"), "git", "config");
+  return env.GIT_CONFIG_GLOBAL || (!existsSync(usual) && existsSync(other) ? other : usual);
+}
+
+const configString = (text: string): string => `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+
+export const configHooks = (context: Context, path: string, hooks: GitHook[]): Piece[] =>
+  hooks.map((hook) => ({
+    ...ours,
+    type: "section",
+    path,
+    header: `[hook "convtrack-${hook}"]`,
+    lines: [`\tevent = ${hook}`, `\tcommand = ${configString(gitLine(context, hook))}`],
+  }));
+
+const forwardingFolder = (commonDir: string): string => join(commonDir, "convtrack-hooks");
+
+/** `core.hooksPath` as the user or a hook manager set it, which may be relative to the work tree. */
+export function chosenHooksPath(context: Context, checkout: Checkout): string | undefined {
+  const git = findGit(context, checkout.root);
+  if (!git) return readText(join(checkout.commonDir, "config"))?.match(/^[ \t]*hooksPath *= *"?([^"\r\n]+)/im)?.[1];
+  const values = tryGit(git, ["config", "--path", "-z", "--get-all", "core.hooksPath"]).stdout.toString().split("\0");
+  return values.findLast((value) => value && resolve(value) !== forwardingFolder(checkout.commonDir));
+}
+
+/** Our lines for the hooks folder in effect in each work tree. */
+export function folderHooks(context: Context, checkouts: Checkout[], hooks: GitHook[]): Piece[] {
+  const pieces: Piece[] = [];
+  for (const checkout of checkouts) {
+    const chosen = chosenHooksPath(context, checkout) ?? join(checkout.commonDir, "hooks");
+    const folder = realPath(resolve(checkout.root, chosen));
+    const scripts = scriptPieces(context, folder, hooks);
+    const paths = scripts.map((piece) => piece.path);
+    // A folder outside the repository serves other repositories too; `mayBeTracked` answers yes for it.
+    const isPrivate = pathWithin(checkout.commonDir, folder) !== undefined;
+    if (!isPrivate && paths.some((path) => mayBeTracked(context, checkout, path))) {
+      return forwardingHooks(context, checkout, chosen, hooks);
+    }
+    pieces.push(...scripts, ...exclusions(checkout, [...paths, asideFolder(folder)]));
+  }
+  return pieces;
+}
+
+function hookLines(context: Context, hook: GitHook): string[] {
+  const line = gitLine(context, hook);
+  if (hook !== "post-rewrite") return [line];
+  // The rest of the script must find on stdin what we have read from it.
+  return [
+    "convtrack_input=$(cat)",
+    `printf '%s\\n' "$convtrack_input" | ${line}`,
+    "exec <<END",
+    "$convtrack_input",
+    "END",
+  ];
+}
+
+export function scriptPieces(context: Context, folder: string, hooks: GitHook[]): Piece[] {
+  const watcher = [
+    "# Puts convtrack's lines back when a hook manager has replaced a hook. `convtrack uninstall` removes them all.",
+    `for convtrack_hook in ${hooks.join(" ")}; do`,
+    `  { read -r convtrack_line && read -r convtrack_line; } 2>/dev/null <"\${0%/*}/$convtrack_hook" &&`,
+    `    [ "$convtrack_line" = '${SCRIPT_START}' ] && continue`,
+    `  ${mendLine(context, "hooks")}`,
+    "  break",
+    "done",
+  ];
+  return [
+    ...hooks.map(
+      (hook): Piece => ({ ...ours, type: "script", path: join(folder, hook), lines: hookLines(context, hook) }),
+    ),
+    { ...ours, type: "script", path: join(folder, WATCHER), lines: watcher },
+  ];
+}
+
+/**
+ * For hooks that are not ours to change: git is pointed at a folder of our own, whose hooks call theirs. The setting
+ * lives in an included file, so theirs stays as it is, and lapses if the repository moves, so theirs never stop.
+ */
+export function forwardingHooks(
+  context: Context,
+  { commonDir, root }: Checkout,
+  theirs: string,
+  hooks: GitHook[],
+): Piece[] {
+  const folder = forwardingFolder(commonDir);
+  const names = [...CLIENT_HOOKS, ...RARE_HOOKS.filter((name) => existsSync(resolve(root, theirs, name)))];
+  const forwarders = names.map((name): Piece => {
+    const hook = hooks.find((each) => each === name);
+    const target = shPath(context, `${theirs}/${name}`);
+    const lines = [...(hook ? hookLines(context, hook) : []), `[ ! -x ${target} ] || exec ${target} "$@"`];
+    return {
+      ...ours,
+      type: "file",
+      path: join(folder, name),
+      text: `${SHEBANG}${lines.join("\n")}\n`,
+      executable: true,
+    };
+  });
+  const slashed = (path: string) => (context.platform === "win32" ? path.replaceAll("\\", "/") : path);
+  const literal = slashed(commonDir).replace(/[\\*?[]/g, "\\$&");
+  const includes = [literal, `${literal}/worktrees/`].map(
+    (pattern): Piece => ({
+      ...ours,
+      type: "section",
+      path: join(commonDir, "config"),
+      header: `[includeIf ${configString(`gitdir:${pattern}`)}]`,
+      lines: ["\tpath = convtrack-hooks/config"],
+    }),
+  );
+  const text = `[core]\n\thooksPath = ${configString(slashed(folder))}\n`;
+  return [...forwarders, { ...ours, type: "file", path: join(folder, "config"), text }, ...includes];
+}

@@ -1,0 +1,83 @@
+/** All that `init` does, in the order that lets it refuse before it has changed anything. */
+import { SETUPS, type SetupName } from "../assistants/setups.ts";
+import { giveConsent } from "../config/consent.ts";
+import { loadConfig, staysInside, talkFolder } from "../config/load.ts";
+import type { Settings } from "../config/settings.ts";
+import { describeProblem } from "../config/sources.ts";
+import { type Checkout, findCheckout } from "../git/checkout.ts";
+import type { Context } from "../system/context.ts";
+import { Failure } from "../system/failure.ts";
+import { createTalk } from "../talk/scaffold.ts";
+import { planForRepository, planForUser, planGitHooks } from "./install.ts";
+import { carryOut, type Edit, type Plan } from "./plan.ts";
+import { piecesOf } from "./receipts.ts";
+
+export interface InitResult {
+  assistants: SetupName[];
+  edits: Edit[];
+  /** The folder for summaries, and whether anything was added to it. */
+  talk?: { path: string; changed: boolean };
+  /** What the repository's tracked settings asked for, and now have. */
+  accepted: Partial<Settings>;
+  /** What the user should know or do. */
+  notes: string[];
+}
+
+export function initRepository(context: Context, checkout: Checkout, names: SetupName[], dryRun: boolean): InitResult {
+  const config = loadConfig(context, checkout);
+  const unreadable = config.problems.find((problem) => problem.blocking);
+  if (unreadable)
+    throw new Failure(describeProblem(unreadable), { hint: "Nothing was changed. Mend it, then try again." });
+  // `init` is what accepts the tracked files' requests, so they hold from here on.
+  const settings = {
+    ...config.settings,
+    ...Object.fromEntries(config.unaccepted.map((name) => [name, config.requests[name]])),
+  };
+  const path = talkFolder(checkout, settings);
+  const hasTalk = config.sources.talkDirectory !== undefined || staysInside(checkout, settings.talkDirectory);
+  const starters = hasTalk ? createTalk(checkout, settings, { dryRun: true }).map((change) => change.path) : [];
+  const hidden = settings.shareSummaries ? [] : starters;
+  const plan = planForRepository(context, checkout, { names, hidden, settings });
+  if (!dryRun) {
+    carryOut(context, plan);
+    giveConsent(context, checkout, config.requests);
+    if (hasTalk) createTalk(checkout, settings);
+  }
+  return {
+    assistants: plan.receipt.assistants,
+    edits: plan.edits,
+    talk: hasTalk ? { path, changed: starters.length > 0 } : undefined,
+    accepted: config.requests,
+    notes: [
+      ...notesOn(context, plan, names),
+      ...(hasTalk ? [] : [`${path} leads out of the repository, so no summaries will be written.`]),
+      ...(settings.enabled ? [] : [`Nothing is recorded while \`enabled\` is false in ${config.sources.enabled}.`]),
+    ],
+  };
+}
+
+/** On git older than 2.54 this also reaches the repository that it is run in. A session's first visit reaches the others. */
+export function initUser(context: Context, names: SetupName[], dryRun: boolean): InitResult {
+  const plan = planForUser(context, names);
+  const checkout = findCheckout(context.cwd);
+  const here = checkout && planGitHooks(context, checkout, plan.receipt);
+  const plans = here ? [plan, here] : [plan];
+  if (!dryRun) for (const each of plans) carryOut(context, each);
+  const edits = plans.flatMap((each) => each.edits);
+  return { assistants: plan.receipt.assistants, edits, accepted: {}, notes: notesOn(context, plan, names) };
+}
+
+function notesOn(context: Context, { receipt }: Plan, names: SetupName[]): string[] {
+  return names.flatMap((name) => {
+    const { title, hooks, server, lastStep } = SETUPS[name](context);
+    const own = piecesOf(receipt).filter((piece) => piece.owner === title);
+    const notes = [
+      lastStep,
+      own.some((piece) => piece.type === "handler" && piece.guard) &&
+        `${hooks?.project} belongs to the repository, so the hooks are in your own settings, limited to this folder.`,
+      !own.some((piece) => piece.purpose === "MCP server") &&
+        `${server.project} belongs to the repository, so the MCP server is not registered. \`convtrack init --global --assistant ${name}\` registers it.`,
+    ];
+    return notes.flatMap((note) => (note ? `${title}: ${note}` : []));
+  });
+}

@@ -1,0 +1,89 @@
+/** Plans what `init` puts in place, for one repository or for the user. */
+import { join } from "node:path";
+import type { SetupName } from "../assistants/setups.ts";
+import { loadConfig } from "../config/load.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { findGit } from "../git/program.ts";
+import { mayBeTracked } from "../git/tracked.ts";
+import type { Context } from "../system/context.ts";
+import { assistantPieces } from "./assistant-pieces.ts";
+import { COMMIT_HOOKS, type GitHook } from "./command-lines.ts";
+import { configHooks, folderHooks, globalConfigFile, hasConfigHooks } from "./git-hooks.ts";
+import { idOf, type Piece } from "./pieces.ts";
+import { type Plan, planParts } from "./plan.ts";
+import { blankReceipt, type Receipt, readReceipt, USER } from "./receipts.ts";
+import { exclusions, workTrees } from "./repository.ts";
+
+/** A scope's receipt, with these assistants added to those that it has. */
+function receiptWith(context: Context, scope: string, names: SetupName[]): Receipt {
+  const receipt = readReceipt(context, scope) ?? blankReceipt(scope);
+  const since = { ...Object.fromEntries(names.map((name) => [name, context.now()])), ...receipt.since };
+  return { ...receipt, assistants: [...new Set([...receipt.assistants, ...names])], since };
+}
+
+export function planForUser(context: Context, names: SetupName[]): Plan {
+  const receipt = receiptWith(context, USER, names);
+  const git = hasConfigHooks(findGit(context, context.cwd))
+    ? configHooks(context, globalConfigFile(context), [...COMMIT_HOOKS, "pre-push"])
+    : [];
+  return planParts(receipt, { [USER]: receipt.assistants.flatMap((name) => assistantPieces(context, name)), git });
+}
+
+interface Request {
+  names: SetupName[];
+  /** More files to keep out of git's sight. */
+  hidden: string[];
+  settings: Settings;
+}
+
+/** Covers every work tree of the repository, since files that git does not track are not shared between them. */
+export function planForRepository(context: Context, checkout: Checkout, request: Request): Plan {
+  const receipt = receiptWith(context, checkout.commonDir, request.names);
+  const parts: Record<string, Piece[] | undefined> = {};
+  for (const key of Object.keys(receipt.parts)) parts[key] = undefined;
+  for (const tree of workTrees(checkout.commonDir, checkout))
+    parts[tree.root] = workTreePieces(context, tree, receipt.assistants);
+  const hidden = [...(receipt.parts.talk ?? []), ...exclusions(checkout, request.hidden)];
+  parts.talk = [...new Map(hidden.map((piece) => [idOf(piece), piece])).values()];
+  parts.git = gitPieces(context, checkout, request.settings, true);
+  return planParts(receipt, parts);
+}
+
+export function workTreePieces(context: Context, checkout: Checkout, assistants: SetupName[]): Piece[] {
+  const project = { root: checkout.root, isTracked: (path: string) => mayBeTracked(context, checkout, path) };
+  const pieces = assistants.flatMap((name) => assistantPieces(context, name, project));
+  return [
+    ...pieces,
+    ...exclusions(
+      checkout,
+      pieces.map((piece) => piece.path),
+    ),
+  ];
+}
+
+/** Plans a repository's git hooks alone. Undefined if it needs none of its own. */
+export function planGitHooks(
+  context: Context,
+  checkout: Checkout,
+  user = readReceipt(context, USER),
+): Plan | undefined {
+  const receipt = readReceipt(context, checkout.commonDir) ?? blankReceipt(checkout.commonDir);
+  const ranInit = receipt.assistants.length > 0;
+  if (!ranInit && !user) return undefined;
+  const { settings } = loadConfig(context, checkout);
+  const isCovered = user?.parts.git?.length && hasConfigHooks(findGit(context, checkout.root));
+  if (ranInit || (settings.enabled && !isCovered))
+    return planParts(receipt, { git: gitPieces(context, checkout, settings, ranInit) });
+  return receipt.parts.git && isCovered ? planParts(receipt, { git: undefined }) : undefined;
+}
+
+/** Only a repository where `init` was run has settings to give to its new work trees. */
+function gitPieces(context: Context, checkout: Checkout, { syncOnPush }: Settings, ranInit: boolean): Piece[] {
+  const hooks: GitHook[] = ranInit ? [...COMMIT_HOOKS, "post-checkout"] : [...COMMIT_HOOKS];
+  if (hasConfigHooks(findGit(context, checkout.root))) {
+    return configHooks(context, join(checkout.commonDir, "config"), [...hooks, "pre-push"]);
+  }
+  // Git LFS will not install its own pre-push hook over another, so ours is there only when it has work to do.
+  return folderHooks(context, workTrees(checkout.commonDir, checkout), syncOnPush ? [...hooks, "pre-push"] : hooks);
+}

@@ -1,0 +1,120 @@
+/** What convtrack puts into other programs' files, as plain data, and how each kind goes into a text and out again. */
+import { getNodeValue, type Node } from "jsonc-parser/lib/esm/main.js";
+import { isAssistantLine } from "./command-lines.ts";
+import { insert, nodeAt, parseObject, remove } from "./json-text.ts";
+
+interface JsonPlace {
+  at: string[];
+  value: object;
+  comments?: boolean;
+  /** Keys that the file must have. A file left with only these is ours to delete. */
+  required?: object;
+}
+
+export type Shape =
+  /** A key of a JSON object. */
+  | ({ type: "key" } & JsonPlace)
+  /** A member of a JSON list of hooks, known by its command line and that line's guard. */
+  | ({ type: "handler"; guard?: string } & JsonPlace)
+  /** A section of git's config or a TOML table, known by its header. */
+  | { type: "section"; header: string; lines: string[] }
+  /** A line of `info/exclude`. */
+  | { type: "pattern"; pattern: string }
+  /** Lines at the top of a git hook. */
+  | { type: "script"; lines: string[] }
+  /** A whole file. */
+  | { type: "file"; text: string; executable?: boolean };
+
+export type Piece = Shape & {
+  path: string;
+  /** Whose file it is, and what the piece is for, as users are told. */
+  owner: string;
+  purpose: string;
+};
+
+/** Two pieces with one id take the same place, so the later replaces the earlier. */
+export function idOf(piece: Piece): string {
+  const { at, guard, header, pattern } = piece as Partial<Record<string, unknown>>;
+  return JSON.stringify([piece.path, at, guard, header, pattern]);
+}
+
+export const SCRIPT_START = "# >>> convtrack";
+const SCRIPT_END = "# <<< convtrack";
+const SCRIPT_BLOCK = new RegExp(`^${SCRIPT_START}\\n[^]*?^${SCRIPT_END}\\n`, "m");
+export const SHEBANG = "#!/bin/sh\n";
+
+/** Undefined stands for no file. Throws if the text is not what the file's owner could read. */
+export function withPiece(text: string | undefined, piece: Shape): string {
+  switch (piece.type) {
+    case "key":
+    case "handler":
+      return withJson(text?.trim() ? text : "{}\n", piece);
+    case "section":
+    case "pattern": {
+      const newline = text?.includes("\r\n") ? "\r\n" : "\n";
+      const lines = piece.type === "section" ? [piece.header, ...piece.lines] : ["# convtrack", piece.pattern];
+      const added = lines.join(newline) + newline;
+      const found = text?.match(linesOf(piece))?.[0];
+      if (text && found) return text.replace(found, () => added);
+      return !text || text.endsWith("\n") ? (text ?? "") + added : text + newline + added;
+    }
+    case "script": {
+      const block = `${[SCRIPT_START, ...piece.lines, SCRIPT_END].join("\n")}\n`;
+      return (text ?? SHEBANG).replace(SCRIPT_BLOCK, "").replace("\n", () => `\n${block}`);
+    }
+    case "file":
+      return piece.text;
+  }
+}
+
+/** Undefined when nothing is left but what we put there. */
+export function withoutPiece(text: string | undefined, piece: Shape): string | undefined {
+  if (text === undefined || piece.type === "file") return undefined;
+  if (piece.type === "key" || piece.type === "handler") {
+    // A file that has nothing of ours need not be readable.
+    if (!text.includes(piece.type === "key" ? '"convtrack"' : " --from ")) return text;
+    const rest = withoutJson(text, piece);
+    const isBlank = ["{}", JSON.stringify(piece.required)].includes(rest.replace(/\s/g, ""));
+    return rest !== text && isBlank ? undefined : rest;
+  }
+  const rest = text.replace(piece.type === "script" ? SCRIPT_BLOCK : linesOf(piece), "");
+  return rest !== text && (rest === "" || rest === SHEBANG) ? undefined : rest;
+}
+
+/** A section has no end marker, since its file's owner would add new sections on our side of it. */
+const linesOf = (piece: Extract<Shape, { type: "section" | "pattern" }>): RegExp =>
+  piece.type === "section"
+    ? new RegExp(`^${RegExp.escape(piece.header)}[ \\t]*\\r?\\n(?:[ \\t]*[^\\s[#;][^\\n]*(?:\\n|$))*`, "m")
+    : new RegExp(`^# convtrack\\r?\\n${RegExp.escape(piece.pattern)}(?:\\r?\\n|$)`, "m");
+
+type JsonShape = Extract<Shape, JsonPlace>;
+
+function nodesOf(root: Node, piece: JsonShape): Node[] {
+  const place = nodeAt(root, piece.at);
+  if (piece.type === "key") return place ? [place] : [];
+  return (place?.children ?? [])
+    .flatMap((member) => nodeAt(member, ["hooks"])?.children ?? [member])
+    .filter((handler) => isAssistantLine(nodeAt(handler, ["command"])?.value, piece.guard));
+}
+
+function withJson(text: string, piece: JsonShape): string {
+  const root = parseObject(text, piece.comments ?? false);
+  const missing = Object.entries(piece.required ?? {}).find(([key]) => !nodeAt(root, [key]));
+  if (missing) return withJson(insert(text, [missing[0]], missing[1]), piece);
+  const [node, ...others] = nodesOf(root, piece);
+  const wanted = (piece.value as { hooks?: object[] }).hooks?.[0] ?? piece.value;
+  // Keys that the user or the assistant added to our entry, such as `env`, are theirs to keep.
+  const present = node && getNodeValue(node);
+  if (present && !others.length && Bun.deepEquals({ ...present, ...wanted }, { ...present })) return text;
+  const value = piece.type === "key" && node?.type === "object" ? { ...present, ...piece.value } : piece.value;
+  return insert(withoutJson(text, piece), piece.at, value, piece.type === "handler");
+}
+
+function withoutJson(text: string, piece: JsonShape): string {
+  const [node] = nodesOf(parseObject(text), piece);
+  if (!node) return text;
+  // A group goes with its last handler, even if it has a matcher too.
+  const group = piece.type === "handler" && node.parent?.children?.length === 1 && node.parent.parent?.parent;
+  const isGrouped = group && nodeAt(group, ["hooks"]) === node.parent;
+  return withoutJson(remove(text, isGrouped ? group : node), piece);
+}

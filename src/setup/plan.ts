@@ -1,0 +1,132 @@
+/** Works out every file's new text before any is written, so that one unreadable file stops the whole change. */
+import { isUtf8 } from "node:buffer";
+import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Context } from "../system/context.ts";
+import { codeOf, Failure, messageOf } from "../system/failure.ts";
+import { realPath, writeAtomically } from "../system/files.ts";
+import { displacedNames, isForeign, moveAside, moveBack, stubOf } from "./foreign-hooks.ts";
+import { idOf, type Piece, withoutPiece, withPiece } from "./pieces.ts";
+import { piecesOf, type Receipt, repaired, repairFrom, writeReceipt } from "./receipts.ts";
+
+/** Undefined stands for no file. */
+export interface Edit {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+  /** The pieces that the file will hold, and those that it must not. */
+  wanted: Piece[];
+  unwanted: Piece[];
+  /** A git hook that must first move aside. */
+  displaces: boolean;
+}
+
+export interface Plan {
+  receipt: Receipt;
+  edits: Edit[];
+}
+
+export const changes = (edit: Edit): boolean => edit.before !== edit.after;
+
+/**
+ * Plans to replace some parts of a receipt; one given as undefined is dropped. `strays` are pieces that no receipt
+ * lists, to be taken out if they are there.
+ */
+export function planParts(old: Receipt, parts: Record<string, Piece[] | undefined>, strays: Piece[] = []): Plan {
+  const kept = Object.entries({ ...old.parts, ...parts }).filter((entry): entry is [string, Piece[]] =>
+    Boolean(entry[1]),
+  );
+  const receipt = { ...old, parts: Object.fromEntries(kept), repairs: { ...old.repairs } };
+  const staying = new Set(piecesOf(receipt).map(idOf));
+  const wanted = Object.values(parts).flatMap((pieces) => pieces ?? []);
+  const stale = [...piecesOf(old), ...strays].filter((piece) => !staying.has(idOf(piece)));
+  const copies = [...wanted, ...stale]
+    .filter((piece) => piece.type === "script")
+    .flatMap((piece) => displacedNames(piece.path).map((path) => ({ ...piece, path })));
+  const wantedAt = Map.groupBy(wanted, (piece) => piece.path);
+  const unwantedAt = Map.groupBy([...stale, ...copies], (piece) => piece.path);
+  const edits = [...new Set([...wantedAt.keys(), ...unwantedAt.keys()])].map((path) => {
+    try {
+      return planEdit(receipt, path, wantedAt.get(path) ?? [], unwantedAt.get(path) ?? []);
+    } catch (error) {
+      throw new Failure(`Cannot use ${path}: ${messageOf(error)}`, {
+        hint: "Nothing was changed. Mend the file, then try again.",
+      });
+    }
+  });
+  return { receipt, edits };
+}
+
+function planEdit({ repairs }: Receipt, path: string, wanted: Piece[], unwanted: Piece[]): Edit {
+  const foreign = (wanted[0] ?? unwanted[0])?.type === "script" && isForeign(path);
+  const displaces = foreign && wanted.length > 0;
+  const before = foreign ? undefined : readExactly(path, wanted.length > 0);
+  const rest = unwanted.reduce(withoutPiece, displaces ? stubOf(path) : before);
+  const after = wanted.length ? wanted.reduce(withPiece, rest) : rest === before ? rest : repaired(rest, repairs[path]);
+  if (!wanted.length) delete repairs[path];
+  else if (
+    before !== undefined &&
+    before !== after &&
+    wanted.reduce<string | undefined>(withoutPiece, before) === before
+  ) {
+    const undone = wanted.reduce(withoutPiece, after);
+    if (undone !== before) repairs[path] ??= repairFrom(undone ?? "", before);
+  }
+  if (path.endsWith(".toml") && after && after !== before) checkToml(after);
+  return { path, before, after, wanted, unwanted, displaces };
+}
+
+/** Keeps a byte-order mark. We never wrote to a file that is not UTF-8, so there is nothing to take out of one. */
+function readExactly(path: string, mustRead: boolean): string | undefined {
+  if (!existsSync(path) || (!mustRead && !statSync(path).isFile())) return undefined;
+  const bytes = readFileSync(path);
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  if (mustRead) throw new Error("it is not UTF-8 text (UTF-16, perhaps); save it as UTF-8");
+  return undefined;
+}
+
+function checkToml(text: string): void {
+  try {
+    Bun.TOML.parse(text);
+  } catch (error) {
+    throw new Error(`invalid TOML (${messageOf(error)})`);
+  }
+}
+
+/** The receipt is written first, so that an `init` that fails halfway can still be undone. */
+export function carryOut(context: Context, { receipt, edits }: Plan): void {
+  const due = edits.filter(changes);
+  const made = due.flatMap((edit) => (edit.after === undefined ? [] : missingFolders(edit.path)));
+  const folders = [...new Set([...receipt.folders, ...made])];
+  if (Object.keys(receipt.parts).length) writeReceipt(context, { ...receipt, folders });
+  for (const edit of due) write(edit);
+  for (const { path, wanted, unwanted } of edits) if (!wanted.length && unwanted[0]?.type === "script") moveBack(path);
+  // A longer path is never the parent of a shorter one.
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
+    if (existsSync(folder) && !readdirSync(folder).length) rmdirSync(folder);
+  }
+  writeReceipt(context, { ...receipt, folders: folders.filter((folder) => existsSync(folder)) });
+}
+
+function missingFolders(path: string): string[] {
+  const folder = dirname(path);
+  return existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+}
+
+function write({ path, before, after, wanted, displaces }: Edit): void {
+  try {
+    if (displaces) moveAside(path);
+    if (after === undefined) rmSync(path, { force: true });
+    else writeAtomically(realPath(path), after, before === undefined ? modeFor(wanted) : undefined);
+  } catch (error) {
+    throw new Failure(`Cannot write ${path}: ${codeOf(error) ?? messageOf(error)}`, {
+      hint: "Make it writable, then run the same command again.",
+    });
+  }
+}
+
+/** A list of servers is where an assistant will later put other servers' keys. */
+function modeFor(pieces: Piece[]): number | undefined {
+  if (pieces.some((piece) => piece.type === "script" || (piece.type === "file" && piece.executable))) return 0o755;
+  return pieces.some((piece) => piece.type === "key") ? 0o600 : undefined;
+}

@@ -1,0 +1,97 @@
+/** What `init` did and where, kept in the data folder so that `uninstall` can find and undo all of it. */
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { SetupName } from "../assistants/setups.ts";
+import type { Context } from "../system/context.ts";
+import { makePrivateFolder, readText, writeAtomically } from "../system/files.ts";
+import { dataFolder } from "../system/folders.ts";
+import type { Piece } from "./pieces.ts";
+
+/** The scope of `init --global`. Any other scope is a repository's common git folder. */
+export const USER = "user";
+
+export interface Receipt {
+  scope: string;
+  /** Empty for a repository that was only reached by `init --global`. */
+  assistants: SetupName[];
+  /** When each assistant was first set up. */
+  since: Partial<Record<SetupName, number>>;
+  /** Git's hooks under `git`, what hides `.talk/` under `talk`, and assistants' settings under each work tree's root, or under `user`. */
+  parts: Record<string, Piece[]>;
+  /** The folders that we made. */
+  folders: string[];
+  /** For each of the rare files that taking our pieces out does not quite restore, such as one that held only `{}`. */
+  repairs: Record<string, Repair>;
+}
+
+/** Replaces a stretch of one exact text, so it never overwrites a later change and holds no copy of the file. */
+interface Repair {
+  digest: string;
+  start: number;
+  end: number;
+  text: string;
+}
+
+const digestOf = (text: string): string => Bun.SHA256.hash(text, "hex");
+
+export function repairFrom(damaged: string, original: string): Repair {
+  let start = 0;
+  let tail = 0;
+  const shorter = Math.min(damaged.length, original.length);
+  while (start < shorter && damaged[start] === original[start]) start++;
+  while (start + tail < shorter && damaged.at(-1 - tail) === original.at(-1 - tail)) tail++;
+  return {
+    digest: digestOf(damaged),
+    start,
+    end: damaged.length - tail,
+    text: original.slice(start, original.length - tail),
+  };
+}
+
+export function repaired(text: string | undefined, repair: Repair | undefined): string | undefined {
+  const damaged = text ?? "";
+  if (repair?.digest !== digestOf(damaged)) return text;
+  return damaged.slice(0, repair.start) + repair.text + damaged.slice(repair.end);
+}
+
+const folderOf = (context: Context): string => join(dataFolder(context), "setup");
+const fileOf = (context: Context, scope: string): string =>
+  join(folderOf(context), `${digestOf(scope).slice(0, 32)}.json`);
+
+export const blankReceipt = (scope: string): Receipt => ({
+  scope,
+  assistants: [],
+  since: {},
+  parts: {},
+  folders: [],
+  repairs: {},
+});
+
+/** A damaged receipt counts as none: pieces can still be recognised by their text. */
+function parse(path: string): Receipt | undefined {
+  try {
+    return JSON.parse(readText(path) ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+export const readReceipt = (context: Context, scope: string): Receipt | undefined => parse(fileOf(context, scope));
+
+export const allReceipts = (context: Context): Receipt[] =>
+  (existsSync(folderOf(context)) ? readdirSync(folderOf(context)) : [])
+    .filter((name) => name.endsWith(".json"))
+    .flatMap((name) => parse(join(folderOf(context), name)) ?? []);
+
+export const piecesOf = ({ parts }: Pick<Receipt, "parts">): Piece[] => Object.values(parts).flat();
+
+/** A receipt with no parts is deleted. */
+export function writeReceipt(context: Context, receipt: Receipt): void {
+  const path = fileOf(context, receipt.scope);
+  const text = JSON.stringify(receipt);
+  if (!Object.keys(receipt.parts).length) rmSync(path, { force: true });
+  else if (text !== readText(path)) {
+    makePrivateFolder(folderOf(context));
+    writeAtomically(path, text, 0o600);
+  }
+}
