@@ -40,6 +40,7 @@ export interface TranscriptFormat {
   /** Whether the parser could need a line that begins like this to find rewinds. Absent if there are none to find. */
   shapesTurns?(head: string): boolean;
   readsFromEnd: boolean;
+  toCall: ToCall;
   /** The variable in which the assistant tells its shell commands their session's id. */
   sessionVariable?: string;
   /** Every transcript in the assistant's own folders, those of subagents included. */

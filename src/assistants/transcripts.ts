@@ -17,3 +17,6 @@ export const FORMATS: [AssistantName, TranscriptFormat][] = [
   ["vscode", vscodeEvents],
   ["copilot", copilot],
 ];
+
+export const formatOf = (assistant: AssistantName): TranscriptFormat =>
+  FORMATS.find(([name]) => name === assistant)?.[1] as TranscriptFormat;

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import type { Located } from "../assistants/format.ts";
-import { FORMATS } from "../assistants/transcripts.ts";
+import { FORMATS, formatOf } from "../assistants/transcripts.ts";
 import type { AssistantName } from "../model/assistant.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
@@ -43,11 +43,11 @@ export async function tryTranscript(path: string): Promise<Transcript | undefine
 
 /** The transcripts of a session's subagents that are files of their own, oldest first. */
 export async function subagentTranscripts(context: Context, parent: Transcript): Promise<Transcript[]> {
-  const format = FORMATS.find(([assistant]) => assistant === parent.assistant)?.[1];
   const found: Transcript[] = [];
-  for (const path of format?.subagentFiles?.(parent.path, parent, context) ?? []) {
+  for (const path of formatOf(parent.assistant).subagentFiles?.(parent.path, parent, context) ?? []) {
     const transcript = await tryTranscript(path);
-    if (transcript?.subagentOf === parent.sessionKey) found.push(transcript);
+    if (transcript?.subagentOf === parent.sessionKey && transcript.sessionKey !== parent.sessionKey)
+      found.push(transcript);
   }
   return found.sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0));
 }

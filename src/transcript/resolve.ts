@@ -12,6 +12,8 @@ import { openTranscript, type Transcript } from "./open.ts";
 
 const SESSIONS_TO_NAME = 5;
 
+export class UnknownSession extends Failure {}
+
 /**
  * The transcript of a file, or of the session whose id begins with `name`. With no name, that of the session that is
  * running this process, or else the repository's latest.
@@ -22,7 +24,7 @@ export async function resolveTranscript(context: Context, name?: string): Promis
   if (existsSync(path) || /[\\/]|\.(jsonl?|zst)$/.test(name)) return openTranscript(path);
   const transcript = await transcriptOfSession(context, name);
   if (transcript) return transcript;
-  throw new Failure(`There is no file ${name}, and no transcript of a session that begins with it`, {
+  throw new UnknownSession(`There is no file ${name}, and no transcript of a session that begins with it`, {
     hint: "Assistants delete old transcripts. `convtrack show` has what was recorded of a session.",
   });
 }

@@ -1,4 +1,5 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { codeOf, Failure } from "../system/failure.ts";
 
 /** A transcript's bytes, as many as there were when it was opened. */
@@ -29,7 +30,7 @@ export function openSource(path: string): Source {
 }
 
 /** `file` is a path, or a descriptor that stays open. */
-export function fileSource(file: string | number, size: number): Source {
+function fileSource(file: string | number, size: number): Source {
   function* raw(from: number, chunkSize: number): Generator<Buffer> {
     const descriptor = typeof file === "number" ? file : openSync(file, "r");
     try {
@@ -67,4 +68,13 @@ export function fileSource(file: string | number, size: number): Source {
     slice,
     chunks: (from, chunkSize = CHUNK_BYTES) => (compressed ? decompressed() : raw(from, chunkSize)),
   };
+}
+
+/** Copies a pipe to a file that has no name, so that it can be read twice and leaves nothing behind. */
+export async function spooledSource(pipe: Blob, folder: string): Promise<Source> {
+  const path = join(folder, `convtrack-${crypto.randomUUID()}`);
+  const descriptor = openSync(path, "wx+", 0o600);
+  unlinkSync(path);
+  for await (const chunk of pipe.stream()) writeFileSync(descriptor, chunk);
+  return fileSource(descriptor, fstatSync(descriptor).size);
 }

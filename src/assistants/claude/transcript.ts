@@ -4,6 +4,7 @@ import { text, word } from "../fields.ts";
 import { filesIn, foldersIn, stemOf, UUID } from "../folders.ts";
 import type { TranscriptFormat } from "../format.ts";
 import { parser } from "./parser.ts";
+import { toCall } from "./tools.ts";
 
 const CONVERSATION = new Set(["user", "assistant", "system", "attachment", "queue-operation"]);
 /** A file can hold nothing but these, and is then a transcript with no items. */
@@ -48,6 +49,7 @@ export const claude: TranscriptFormat = {
   skips,
   shapesTurns: (head) => !NEVER_A_PROMPT.test(head) && !skips(head),
   readsFromEnd: true,
+  toCall,
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
 
   locate: ({ env, home }) =>

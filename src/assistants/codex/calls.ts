@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import { contentText } from "../content.ts";
-import { argumentsOf, type Fields, fields, list, number, text, word } from "../fields.ts";
+import { argumentsOf, type Fields, fields, number, text, word } from "../fields.ts";
 import type { Origin, Outcome, Sink } from "../format.ts";
 import { toCall } from "./tools.ts";
 
@@ -126,5 +126,6 @@ function outcomeOf(value: unknown, trace: Fields | undefined): Outcome {
 function plainText(value: unknown): string {
   if (value === undefined || value === null) return "";
   if (typeof value === "string") return value;
-  return contentText(list(value).length ? value : [value]) || JSON.stringify(value);
+  const blocks = Array.isArray(value) ? value : [value];
+  return contentText(blocks, (part) => part.replace(/\n$/, "")) || JSON.stringify(value);
 }

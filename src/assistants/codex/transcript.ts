@@ -4,6 +4,7 @@ import { fields, word } from "../fields.ts";
 import { filesIn, stemOf, UUID } from "../folders.ts";
 import type { TranscriptFormat } from "../format.ts";
 import { parser } from "./parser.ts";
+import { toCall } from "./tools.ts";
 
 const WRAPPERS = new Set(["session_meta", "turn_context", "response_item", "event_msg"]);
 const UNWRAPPED = new Set(["message", "reasoning", "function_call", "function_call_output", "local_shell_call"]);
@@ -51,6 +52,7 @@ export const codex: TranscriptFormat = {
 
   shapesTurns: (head) => TURN_EVENT.test(head) || leadingType(head) === undefined,
   readsFromEnd: true,
+  toCall,
   sessionVariable: "CODEX_THREAD_ID",
 
   locate({ env, home }) {

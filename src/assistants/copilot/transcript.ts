@@ -24,6 +24,7 @@ export const copilot: TranscriptFormat = {
   parser: (out, header) => eventParser(out, header, toCall),
   skips: (head) => /^(system|hook|permission)\./.test(leadingType(head) ?? ""),
   readsFromEnd: true,
+  toCall,
   sessionVariable: "COPILOT_AGENT_SESSION_ID",
 
   locate({ env, home }) {

@@ -66,6 +66,7 @@ export const cursor: TranscriptFormat = {
 
   parser: (out) => ({ take: (record) => take(out, record) }),
   readsFromEnd: true,
+  toCall,
 
   locate: ({ home }) =>
     foldersIn(join(home, ".cursor", "projects"))

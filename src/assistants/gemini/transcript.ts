@@ -5,6 +5,7 @@ import { argumentsOf, fields, word } from "../fields.ts";
 import { filesIn, foldersIn, stemOf } from "../folders.ts";
 import type { TranscriptFormat } from "../format.ts";
 import { parser } from "./parser.ts";
+import { toCall } from "./tools.ts";
 
 const CHAT = /\.jsonl?$/;
 
@@ -34,6 +35,7 @@ export const gemini: TranscriptFormat = {
   parser,
   shapesTurns: (head) => !head.startsWith('{"$set":{"lastUpdated"'),
   readsFromEnd: true,
+  toCall,
 
   locate({ env, home }) {
     const projects = foldersIn(join(env.GEMINI_CLI_HOME || home, ".gemini", "tmp"));

@@ -53,6 +53,7 @@ export const vscodeChat: TranscriptFormat = {
 
   parser: chatParser,
   readsFromEnd: false,
+  toCall,
   locate: (context) => workspaces(context).flatMap(chatsIn),
 };
 
@@ -67,4 +68,5 @@ export const vscodeEvents: TranscriptFormat = {
 
   parser: (out, header) => eventParser(out, header, toCall),
   readsFromEnd: true,
+  toCall,
 };

@@ -2,5 +2,5 @@ import type { CommandGroup } from "../command.ts";
 
 export const transcripts: CommandGroup = {
   title: "Read transcripts",
-  commands: {},
+  commands: { read: () => import("./read.ts") },
 };

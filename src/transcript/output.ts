@@ -1,0 +1,60 @@
+import { lstatSync, rmSync } from "node:fs";
+import { basename, dirname, extname, join } from "node:path";
+import { entriesOf } from "../assistants/folders.ts";
+import type { Context } from "../system/context.ts";
+import { codeOf, Failure, messageOf } from "../system/failure.ts";
+import { realPath, writeAtomically } from "../system/files.ts";
+import type { Chunk } from "./chunks.ts";
+
+export interface OutputFile {
+  path: string;
+  tokens: number;
+}
+
+export const tempFolder = ({ env }: Context): string => env.TMPDIR || env.TMP || env.TEMP || "/tmp";
+
+/** A session's id comes from the transcript, and so may hold anything. */
+export const defaultOutput = (context: Context, sessionKey: string): string =>
+  join(tempFolder(context), `${sessionKey.slice(0, 128).replace(/^\.|[^\w.-]/g, "_")}.txt`);
+
+/**
+ * Clears away what an earlier run left at `path`, and returns a function that writes each chunk: to `path` if it is the
+ * only one, and otherwise beside it. `input` is a file that must not be harmed.
+ */
+export function chunkWriter(path: string, input: string): (chunk: Chunk) => OutputFile {
+  const folder = dirname(path);
+  const prefix = `${basename(path, extname(path))}_chunk`;
+  const suffix = extname(path) || ".txt";
+  const isChunk = (name: string) =>
+    name.startsWith(prefix) && name.endsWith(suffix) && /^\d+$/.test(name.slice(prefix.length, -suffix.length));
+  const stale = [basename(path), ...entriesOf(folder).flatMap(({ name }) => (isChunk(name) ? name : []))];
+
+  for (const name of stale) refuseToReplace(join(realPath(folder), name), input);
+  for (const name of stale) writing(path, () => rmSync(join(folder, name), { force: true }));
+
+  let count = 0;
+  return ({ bytes, tokens, isLast }) => {
+    const target = ++count === 1 && isLast ? path : join(folder, prefix + count + suffix);
+    writing(target, () => writeAtomically(target, bytes, 0o600));
+    return { path: target, tokens };
+  };
+}
+
+function refuseToReplace(path: string, input: string): void {
+  const hint = "Name another file with --output, or stream to stdout with `--output -`.";
+  if (path === input || path === realPath(input)) throw new Failure(`${path} is the transcript itself`, { hint });
+  const stats = writing(path, () => lstatSync(path, { throwIfNoEntry: false }));
+  // The links in /dev, such as /dev/stdout, are the system's.
+  if (stats && !stats.isFile() && (!stats.isSymbolicLink() || dirname(path) === "/dev"))
+    throw new Failure(`${path} is ${stats.isDirectory() ? "a folder" : "not a regular file"}`, { hint });
+}
+
+function writing<Result>(path: string, action: () => Result): Result {
+  try {
+    return action();
+  } catch (cause) {
+    if (!codeOf(cause)) throw cause;
+    const reason = messageOf(cause).replace(/^\w+: |, \w+ '.*/g, "");
+    throw new Failure(`Cannot write ${path}: ${reason}`, { cause, hint: "Name another place with --output." });
+  }
+}
