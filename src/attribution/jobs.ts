@@ -1,3 +1,12 @@
 import type { JobKind } from "../capture/jobs.ts";
 
-export const attributionJobs: JobKind[] = [];
+export const SYNC_JOB = "sync notes";
+
+export const attributionJobs: JobKind[] = [
+  {
+    name: "attribute lines",
+    on: ["commit", "rewrite"],
+    load: async () => (await import("./after-commit.ts")).afterCommit,
+  },
+  { name: SYNC_JOB, on: [], load: async () => (await import("./pre-push.ts")).afterPush },
+];

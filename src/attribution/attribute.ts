@@ -1,0 +1,142 @@
+/** Works out the ranges of one commit. Live capture, rewrites, uncommitted lines and import all come through here. */
+import { redactorFor } from "../config/redactor.ts";
+import { MARKER, type Redact } from "../redact/redact.ts";
+import { DAY, MINUTE } from "../text/format.ts";
+import type { CommitHeader } from "./commits.ts";
+import type { Evidence, Findings } from "./evidence.ts";
+import { keyOf, UNKNOWN } from "./match/lines.ts";
+import { award, type Circumstances, type Claim, claimsOn, credible, holdsMostOfNote } from "./match/match.ts";
+import type { Source } from "./match/source.ts";
+import { addedWords, type FileChange, type Target, toTarget } from "./match/target.ts";
+import { type Author, authorId, MARGIN, type Range } from "./notes/note.ts";
+import type { FilePatch } from "./patches.ts";
+import type { Repository } from "./repository.ts";
+
+export interface Attribution {
+  ranges: Range[];
+  /** Other commits, most of whose credited lines are in this one. */
+  supersedes: string[];
+}
+
+export interface Hints {
+  /** The commits that git said this one was rewritten from. */
+  predecessors?: string[];
+  /** A hook saw the commit being made here, so the checkout's uncommitted edits were at hand. */
+  checkoutId?: number;
+  /** Whether to look under other paths for a file that nothing explains. */
+  followMoves: boolean;
+}
+
+/** A file is taken to have been moved only for this much of a match, in the units of `Target.proof`. */
+const PROOF_OF_MOVE = 16;
+
+export function attribute(
+  repository: Repository,
+  evidence: Evidence,
+  commit: CommitHeader,
+  files: FilePatch[],
+  { predecessors = [], checkoutId, followMoves }: Hints,
+): Attribution {
+  const expected = new Set<Source>();
+  const originals = new Map<Target, FileChange>();
+  const inCommit = new Set(files.flatMap(ownPaths));
+  const elsewhere = (paths: string[]) => paths.filter((path) => !inCommit.has(path));
+  let redact: Redact | undefined;
+
+  function match(change: FileChange, findings: Findings): [Target, Claim[]] {
+    let holdsSecret = false;
+    for (const [source, edit] of findings.edits) {
+      const wasAtHand = edit.commit_id === commit.id || (edit.open && edit.checkout_id === checkoutId);
+      if (wasAtHand || edit.at >= commit.authoredAt - DAY) expected.add(source);
+      holdsSecret ||= edit.after.includes(MARKER);
+    }
+    const target = toTarget(change);
+    originals.set(target, change);
+    if (!holdsSecret) return [target, claimsOn(target, findings)];
+    // Edits were redacted on their way into the store, so the file must be too. Notes' keys were not.
+    redact ??= redactorFor(repository.config);
+    const marked = new Set(findings.sources.flatMap(({ passage }) => (passage.texts ? passage.keys : [])));
+    const redacted = redact(change.texts.join("\n")).split("\n");
+    const texts = change.texts.map((text, index) => {
+      const masked = redacted[index] ?? text;
+      return masked !== text && marked.has(keyOf(masked)) ? masked : text;
+    });
+    const masked = toTarget({ ...change, texts });
+    originals.set(masked, change);
+    return [masked, claimsOn(masked, findings)];
+  }
+
+  evidence.readNotesAt([...inCommit]);
+  const claims = files.flatMap((file) => {
+    const paths = [...ownPaths(file), ...(followMoves ? elsewhere(evidence.aliasesOf(file.path)) : [])];
+    if (!paths.some((path) => evidence.knows(path)) && !(followMoves && evidence.hasStrays)) return [];
+    const change = file.change();
+    const [target, own] = match(change, evidence.find(commit, paths, change.oldText));
+    const origins = followMoves ? elsewhere(originsOf(evidence, target, own)) : [];
+    const all = [...new Set([...paths, ...origins])];
+    return all.length > paths.length ? match(change, evidence.find(commit, all, change.oldText))[1] : own;
+  });
+
+  const circumstances: Circumstances = {
+    ...commit,
+    isExpected: (source) => (source.note ? predecessors.includes(source.note.commit) : expected.has(source)),
+    madeCommit: (session) => madeCommit(repository, session, commit),
+  };
+  const believed = credible(claims, addedLinesOf(files), circumstances);
+  const byNote = Map.groupBy(believed, ({ source }) => source.note?.commit);
+
+  // What an earlier note withheld, or marked as imported, stays so when its lines move on.
+  const authors = new Map<string, Author>();
+  for (const { source } of believed) if (source.note) authors.set(authorId(source.author), source.author);
+  const ranges = [...award(believed, circumstances)].flatMap(([target, winners]) =>
+    rangesOf(target, originals.get(target) ?? target, winners, authors),
+  );
+  return { ranges, supersedes: [...byNote].flatMap(([other, own]) => (other && holdsMostOfNote(own) ? [other] : [])) };
+}
+
+export const addedLinesOf = (files: FilePatch[]): number => files.reduce((sum, file) => sum + file.addedLines, 0);
+
+const ownPaths = ({ path, from }: FilePatch): string[] => (from ? [path, from] : [path]);
+
+/** The paths that a file may have had when it was written, going by its lines that nothing explains. */
+function originsOf(evidence: Evidence, target: Target, claims: Claim[]): string[] {
+  if (!evidence.hasStrays) return [];
+  const explained = new Set(claims.flatMap((claim) => claim.lines.map(({ line }) => line)));
+  const lines = addedWords(target).filter((line) => !explained.has(line));
+  if (lines.reduce((sum, line) => sum + target.proof(line), 0) < PROOF_OF_MOVE) return [];
+  return evidence.originsOf(lines.map((line) => target.keys[line] ?? UNKNOWN));
+}
+
+function madeCommit({ store }: Repository, session: string, { authoredAt }: CommitHeader): boolean {
+  const find = `SELECT 1 FROM calls WHERE session_id = (SELECT id FROM sessions WHERE key = ?)
+    AND at BETWEEN ? AND ? AND kind = 'shell' AND target LIKE '%git%commit%'`;
+  return store.get(find, session, authoredAt - 2 * MINUTE, authoredAt + 2 * MINUTE) !== undefined;
+}
+
+function rangesOf(
+  target: Target,
+  original: FileChange,
+  winners: (Source | undefined)[],
+  authors: Map<string, Author>,
+): Range[] {
+  const { path, texts, numbers } = target;
+  const keyAt = (index: number) =>
+    texts[index] === original.texts[index] ? (target.keys[index] ?? UNKNOWN) : keyOf(original.texts[index] ?? "");
+  const authorOf = ({ author }: Source) => authors.getOrInsert(authorId(author), author);
+  const ranges: Range[] = [];
+  for (let first = 0; first < winners.length; first++) {
+    const source = winners[first];
+    if (!source) continue;
+    const author = authorOf(source);
+    let { at, evidence } = source;
+    let last = first;
+    for (let next = winners[last + 1]; next; next = winners[++last + 1]) {
+      if (next.evidence !== evidence || (next.author !== source.author && authorOf(next) !== author)) break;
+      at = Math.max(at, next.at);
+    }
+    const keys = Array.from({ length: last - first + 1 + 2 * MARGIN }, (_, index) => keyAt(first - MARGIN + index));
+    ranges.push({ path, start: numbers[first] ?? 0, end: numbers[last] ?? 0, author, evidence, at, keys });
+    first = last;
+  }
+  return ranges;
+}

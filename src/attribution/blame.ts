@@ -1,0 +1,94 @@
+/** Who wrote each line of a file: git says which commit it came from, and that commit's note says the rest. */
+import type { Runtime } from "../capture/runtime.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { type Credit, creditOf } from "./credit.ts";
+import { type BlamedLine, gitBlame, type Origin, pathInCheckout } from "./git-blame.ts";
+import { BLANK, blockEnds, closesBlock, hasWords, keyOf } from "./match/lines.ts";
+import { type Author, MARGIN, type Range } from "./notes/note.ts";
+import { GIT_AI_REF } from "./notes/ref.ts";
+import { recover } from "./recover.ts";
+import { openRepository, type Repository } from "./repository.ts";
+
+export interface TracedLine extends BlamedLine {
+  range?: Range;
+}
+
+export interface Blame {
+  path: string;
+  lines: { line: number; text: string; commit: string | null; ai: Credit | null }[];
+}
+
+/** `file` is absolute, or relative to the checkout's root. */
+export async function trace(runtime: Runtime, checkout: Checkout, file: string) {
+  const path = pathInCheckout(checkout, file);
+  const repository = openRepository(runtime, checkout);
+  const lines: TracedLine[] = gitBlame(repository.git, checkout, path);
+  const byOrigin = Map.groupBy(lines, (line) => line.origin);
+  const ranges = await rangesByCommit(repository, [...byOrigin.keys()]);
+  for (const [origin, own] of byOrigin) {
+    if (origin.commit) apply(ranges.get(origin.commit)?.filter((range) => range.path === origin.path) ?? [], own);
+    else apply((await import("./uncommitted.ts")).uncommittedRanges(repository, path, lines, origin), own);
+  }
+  dropStrandedPunctuation(lines);
+  return { path, lines };
+}
+
+export async function blame(runtime: Runtime, checkout: Checkout, file: string): Promise<Blame> {
+  const { path, lines } = await trace(runtime, checkout, file);
+  const credits = new Map<Range, Credit>();
+  const credit = (range: Range) => creditOf(runtime.store, range.author, range.evidence);
+  return {
+    path,
+    lines: lines.map(({ text, origin, range }, index) => ({
+      line: index + 1,
+      text,
+      commit: origin.commit,
+      ai: range ? credits.getOrInsertComputed(range, credit) : null,
+    })),
+  };
+}
+
+async function rangesByCommit(repository: Repository, origins: Origin[]): Promise<Map<string, Range[]>> {
+  const { git, notebook } = repository;
+  const commits = origins.flatMap((origin) => origin.commit ?? []);
+  await recover(repository, origins);
+  const ranges = new Map([...notebook.read(commits)].map(([commit, note]) => [commit, note.ranges]));
+  const unnoted = commits.filter((commit) => !ranges.has(commit));
+  if (unnoted.length > 0 && notebook.refs.has(GIT_AI_REF)) {
+    const { readGitAiRanges } = await import("./formats/git-ai.ts");
+    for (const [commit, theirs] of readGitAiRanges(git, unnoted)) ranges.set(commit, theirs);
+  }
+  return ranges;
+}
+
+function apply(ranges: Range[], lines: TracedLine[]): void {
+  const sorted = ranges.toSorted((a, b) => a.start - b.start);
+  let next = 0;
+  for (const line of lines.toSorted((a, b) => a.number - b.number)) {
+    while ((sorted[next]?.end ?? Infinity) < line.number) next++;
+    const range = sorted[next];
+    if (!range || range.start > line.number) continue;
+    // With `blame.ignoreRevsFile`, git guesses which older line a changed one came from.
+    if (range.keys.length === 0 || range.keys[line.number - range.start + MARGIN] === keyOf(line.text))
+      line.range = range;
+  }
+}
+
+/** When a person replaces an assistant's block with their own, git keeps the old `}` and blank line as unchanged. */
+function dropStrandedPunctuation(lines: TracedLine[]): void {
+  let openers: Map<number, number> | undefined;
+  const openerOf = (index: number) => {
+    openers ??= new Map(blockEnds(lines.map((line) => line.text)).map((end, start) => [end, start]));
+    return openers.get(index) ?? -1;
+  };
+  const isCredited = (index: number): Author | undefined => lines[index]?.range?.author;
+  for (const [index, line] of lines.entries()) {
+    const { range, text, number } = line;
+    const key = range?.keys[number - range.start + MARGIN];
+    if (!range || key === undefined || hasWords(key) || isCredited(index - 1)) continue;
+    // It is still beside the line that it was committed under.
+    if (range.keys[number - range.start + MARGIN - 1] === keyOf(lines[index - 1]?.text ?? "") && number === range.start)
+      continue;
+    if (!isCredited(key !== BLANK && closesBlock(text) ? openerOf(index) : index + 1)) line.range = undefined;
+  }
+}

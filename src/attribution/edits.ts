@@ -1,0 +1,121 @@
+/** The store's edits to a repository, in any of its checkouts, as sources for the matcher. */
+import type { EditRow, SessionRow } from "../store/rows.ts";
+import { excerpt } from "../text/inert.ts";
+import { passageOf, type Source } from "./match/source.ts";
+import { type Author, EXCERPT_CHARACTERS, type LineEvidence } from "./notes/note.ts";
+import type { Repository } from "./repository.ts";
+
+export type CreditableEdit = EditRow & { evidence: LineEvidence; after: string };
+
+const CHECKOUTS = "checkout_id IN (SELECT id FROM checkouts WHERE repository = ?1)";
+
+/** How many of a file's latest edits are searched for the line that a fragment is part of, and how many places it is taken from. */
+const RECENT_TEXTS = 24;
+const MAX_OCCURRENCES = 200;
+
+/** The paths that were edited in a stretch of time. */
+export const editedPaths = ({ store, checkout }: Repository, since: number, until: number): string[] =>
+  store.column(
+    `SELECT DISTINCT path FROM edits WHERE ${CHECKOUTS} AND at BETWEEN ?2 AND ?3`,
+    checkout.commonDir,
+    since,
+    until,
+  );
+
+/** The times of the edits to a path. */
+export const editTimes = ({ store, checkout }: Repository, path: string): number[] =>
+  store.column(`SELECT at FROM edits WHERE ${CHECKOUTS} AND path = ?2`, checkout.commonDir, path);
+
+/** Reads each path's edits once, and works out what each wrote once, however many commits ask. */
+export class Edits {
+  readonly #byPath = new Map<string, CreditableEdit[]>();
+  readonly #sources = new Map<CreditableEdit, Map<string, Source>>();
+  readonly #authors = new Map<string, Author>();
+
+  constructor(
+    private readonly repository: Repository,
+    private readonly since: number,
+    /** Marks every author as imported, not only those of imported sessions. */
+    private readonly importing: boolean,
+  ) {}
+
+  /** Oldest first. */
+  at(path: string): CreditableEdit[] {
+    const { store, checkout } = this.repository;
+    const find = `SELECT * FROM edits WHERE ${CHECKOUTS} AND path = ?2 AND at >= ?3
+      AND evidence != 'timing' AND after != '' ORDER BY at, id`;
+    return this.#byPath.getOrInsertComputed(path, () => store.all(find, checkout.commonDir, path, this.since));
+  }
+
+  /** What each of one file's edits wrote. `oldText` is what is known of the file before them. */
+  sourcesOf(edits: CreditableEdit[], oldText: () => string): [CreditableEdit, Source][] {
+    const sources: [CreditableEdit, Source][] = [];
+    const texts: string[] = [];
+    for (const edit of edits) {
+      const frames = isFragment(edit) ? framesOf(edit.before ?? "", [oldText(), ...texts.slice(-RECENT_TEXTS)]) : [];
+      if (frames.length === 0) frames.push(["", ""]);
+      for (const [head, tail] of frames) sources.push([edit, this.#source(edit, head, tail)]);
+      texts.push(frames.map(([head, tail]) => head + edit.after + tail).join("\n"));
+    }
+    return sources;
+  }
+
+  #source(edit: CreditableEdit, head: string, tail: string): Source {
+    const known = this.#sources.getOrInsertComputed(edit, () => new Map());
+    return known.getOrInsertComputed(head || tail ? `${head}\0${tail}` : "", () => {
+      const { type, evidence, at, after } = edit;
+      const blind = type === "write" && edit.before === null;
+      const before = blind ? this.#textBefore(edit) : (edit.before ?? "");
+      const passage = passageOf(head + before + tail, head + after + tail, evidence === "exact" && !blind);
+      passage.whole = type === "write";
+      return { passage, author: this.#author(edit), evidence, at, blind };
+    });
+  }
+
+  /** For a whole file whose old text was not reported: the session's own last version, or the one that it found. */
+  #textBefore(edit: CreditableEdit): string {
+    const { session_id, checkout_id, path } = edit;
+    const all = this.at(path);
+    const earlier = all.slice(0, all.indexOf(edit));
+    const previous = earlier.findLast((each) => each.type === "write" && each.session_id === session_id);
+    const base = "SELECT text FROM bases WHERE session_id = ? AND checkout_id = ? AND path = ?";
+    return previous?.after ?? this.repository.store.column<string | null>(base, session_id, checkout_id, path)[0] ?? "";
+  }
+
+  #author({ session_id, prompt_id }: EditRow): Author {
+    return this.#authors.getOrInsertComputed(`${session_id} ${prompt_id}`, () => {
+      const { store, config } = this.repository;
+      type Row = Pick<SessionRow, "key" | "assistant" | "origin" | "model"> & {
+        at: number | null;
+        text: string | null;
+      };
+      const { key, assistant, origin, model, at, text } = store.get<Row>(
+        `SELECT key, assistant, origin, coalesce(prompts.model, sessions.model) AS model, at, text
+         FROM sessions LEFT JOIN prompts ON prompts.id = ?2 WHERE sessions.id = ?1`,
+        session_id,
+        prompt_id,
+      ) as Row;
+      const shown = config.readable && config.settings.commitBlock && text ? excerpt(text, EXCERPT_CHARACTERS) : null;
+      return { session: key, assistant, model, at, excerpt: shown, imported: this.importing || origin === "import" };
+    });
+  }
+}
+
+/** Hunks are whole lines. What an edit tool was given may begin or end in the middle of one. */
+const isFragment = ({ type, before, after }: CreditableEdit): boolean =>
+  type === "replace" && Boolean(before) && !(before?.endsWith("\n") && after.endsWith("\n"));
+
+/** What surrounds each occurrence of a fragment on its first and last lines, in the latest text that has it. */
+function framesOf(fragment: string, texts: string[]): [string, string][] {
+  const text = texts.findLast((each) => each.includes(fragment)) ?? "";
+  const frames: [string, string][] = [];
+  for (let at = text.indexOf(fragment); at >= 0 && frames.length < MAX_OCCURRENCES; ) {
+    const end = at + fragment.length;
+    const lineEnd = text.indexOf("\n", end);
+    const head = text.slice(at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1, at);
+    const tail = text.slice(end, lineEnd < 0 ? undefined : lineEnd);
+    frames.push([head, tail]);
+    at = text.indexOf(fragment, end);
+  }
+  return frames;
+}

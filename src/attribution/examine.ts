@@ -1,0 +1,112 @@
+/** Attributes commits and keeps the results: as notes, and as rows that say which commits have been looked at. */
+import { shallowCommits } from "../git/range.ts";
+import { localTime } from "../text/format.ts";
+import { addedLinesOf, attribute } from "./attribute.ts";
+import type { CommitHeader } from "./commits.ts";
+import { CLOCK_SKEW, Evidence } from "./evidence.ts";
+import { authorId, mergeRanges, type Note, type Range } from "./notes/note.ts";
+import { patchesOf } from "./patches.ts";
+import type { Repository } from "./repository.ts";
+
+export interface Occasion {
+  /** A hook in this checkout reported the commits. */
+  checkoutId?: number;
+  /** By commit, those that it was rewritten from. */
+  predecessors?: Map<string, string[]>;
+  importing?: boolean;
+  onProgress?: (done: number, total: number) => void;
+}
+
+const ROWS_PER_TRANSACTION = 500;
+
+/** Takes commits children first, as git lists them. Returns the note of each, which may have no ranges. */
+export async function examine(repository: Repository, listed: CommitHeader[], occasion: Occasion = {}) {
+  const { context, store, git, checkout, config, notebook } = repository;
+  const { checkoutId, predecessors, importing, onProgress } = occasion;
+  const notes = new Map<string, Note>();
+  // Where a shallow clone is cut off, every line looks new.
+  const cut = new Set(shallowCommits(checkout));
+  const commits = listed.filter((commit) => !cut.has(commit.id)).reverse();
+  if (commits.length === 0) return notes;
+
+  const ids = commits.map((commit) => commit.id);
+  const patches = patchesOf(git, ids);
+  const seen = checkoutId !== undefined;
+  const evidence = new Evidence(repository, commits, { lateness: seen ? 999 : CLOCK_SKEW, importing });
+  const existing = notebook.read(ids);
+  const rows: (() => void)[] = [];
+  for await (const files of patches) {
+    const commit = commits[notes.size] as CommitHeader;
+    const { id, authoredAt } = commit;
+    const hints = { checkoutId, predecessors: predecessors?.get(id), followMoves: true };
+    const bare = (seen && !config.settings.enabled) || stateOf(repository, id) === "bare";
+    const found = bare ? { ranges: [], supersedes: [] } : attribute(repository, evidence, commit, files, hints);
+    const ranges = combine(found.ranges, existing.get(id)?.ranges ?? [], seen);
+    const note = { authoredAt, addedLines: addedLinesOf(files), ranges };
+    notes.set(id, note);
+    evidence.addNote(id, note);
+    rows.push(() => {
+      saveRow(repository, id, note, bare ? "bare" : seen ? "seen" : "found");
+      for (const other of [...found.supersedes, ...(hints.predecessors ?? [])]) {
+        if (other !== id) supersede(repository, other);
+      }
+    });
+    onProgress?.(notes.size, commits.length);
+  }
+
+  const revise = (id: string, current?: Note) => {
+    const note = notes.get(id);
+    // The worker may have written it meanwhile, and knows more than we do.
+    const isNew = current && current !== existing.get(id);
+    return note && isNew ? { ...note, ranges: combine(note.ranges, current.ranges, seen) } : note;
+  };
+  notebook.update(ids, revise, context.now());
+  for (let first = 0; first < rows.length; first += ROWS_PER_TRANSACTION) {
+    store.transaction(() => {
+      for (const save of rows.slice(first, first + ROWS_PER_TRANSACTION)) save();
+    });
+  }
+  return notes;
+}
+
+/** What a hook saw outranks what is worked out later, which outranks an earlier import. */
+function combine(found: Range[], old: Range[], seen: boolean): Range[] {
+  if (seen || old.length === 0) return mergeRanges(found, old);
+  const known = new Map(old.map(({ author }) => [authorId(author), author]));
+  const renamed = found.map((range) => ({ ...range, author: known.get(authorId(range.author)) ?? range.author }));
+  return mergeRanges(
+    old.filter((range) => !range.author.imported),
+    renamed,
+    old,
+  );
+}
+
+export type State = "seen" | "bare" | "found" | "stale";
+
+export function examinedRow({ store, notebook }: Repository, commit: string) {
+  const find = "SELECT state, added_lines, superseded FROM examined WHERE repository_id = ? AND commit_id = ?";
+  return store.get<{ state: State; added_lines: number; superseded: 0 | 1 }>(find, notebook.repositoryId, commit);
+}
+
+const stateOf = (repository: Repository, commit: string): State | undefined => examinedRow(repository, commit)?.state;
+
+/** Whether looking at a commit could teach us anything. */
+export const needsExamining = (repository: Repository, commit: string): boolean =>
+  (stateOf(repository, commit) ?? "stale") === "stale";
+
+function saveRow({ store, notebook }: Repository, commit: string, note: Note, state: State): void {
+  store.run(
+    `INSERT INTO examined (repository_id, commit_id, authored_at, month, added_lines, state) VALUES (?, ?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET state = iif(state IN ('seen', 'bare') AND excluded.state = 'found', state, excluded.state),
+       superseded = superseded AND state = 'seen'`,
+    ...[notebook.repositoryId, commit, note.authoredAt, localTime(note.authoredAt).slice(0, 7), note.addedLines, state],
+  );
+}
+
+function supersede({ store, notebook }: Repository, commit: string): void {
+  store.run(
+    "UPDATE examined SET superseded = 1 WHERE repository_id = ? AND commit_id = ?",
+    notebook.repositoryId,
+    commit,
+  );
+}

@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import type { Runtime } from "../capture/runtime.ts";
+import { loadConfig } from "../config/load.ts";
+import { requireGit } from "../git/program.ts";
+import type { SessionRow } from "../store/rows.ts";
+import { type Note, parseNote, type Range } from "./notes/note.ts";
+import { Notebook } from "./notes/notebook.ts";
+import { dropHistory, listNotes, NOTES_REF, REMOTE_NOTES, readBlobs } from "./notes/ref.ts";
+
+export interface ForgottenNotes {
+  /** How many notes here no longer name it. */
+  removed: number;
+  /** The commits whose notes name it on a remote, where they stay. */
+  shared: string[];
+}
+
+/** Takes a session, or its prompt of that time, out of the notes of every repository that it worked in. */
+export function forgetInNotes({ context, store }: Runtime, session: SessionRow, promptAt?: number): ForgottenNotes {
+  const isForgotten = ({ author }: Range) =>
+    author.session === session.key && (promptAt === undefined || author.at === promptAt);
+  const without = (_: string, note?: Note) =>
+    note && { ...note, ranges: note.ranges.filter((range) => !isForgotten(range)) };
+  const visited = `SELECT path FROM repositories WHERE notes_tip IS NOT NULL AND path IN (
+    SELECT repository FROM checkouts WHERE id IN (
+      SELECT checkout_id FROM visits WHERE session_id = ?1 UNION SELECT checkout_id FROM edits WHERE session_id = ?1))`;
+
+  const forgotten: ForgottenNotes = { removed: 0, shared: [] };
+  for (const commonDir of store.column<string>(visited, session.id).filter((path) => existsSync(path))) {
+    const program = requireGit(context, commonDir, loadConfig(context).settings.gitCommand, "change notes");
+    const git = { ...program, env: { ...program.env, GIT_DIR: commonDir } };
+    const notebook = new Notebook(store, git, commonDir);
+    const naming = [...notebook.read(notebook.blobs().keys())].filter(([, note]) => note.ranges.some(isForgotten));
+    const changed = notebook.update(
+      naming.map(([commit]) => commit),
+      without,
+      context.now(),
+    );
+    // An earlier version of a note may name it even if none does now.
+    if (notebook.tip) dropHistory(git, NOTES_REF, notebook.tip);
+    notebook.refresh();
+    forgotten.removed += changed.length;
+
+    for (const [ref, tip] of notebook.refs) {
+      if (!ref.startsWith(REMOTE_NOTES) || !ref.endsWith("/convtrack")) continue;
+      for (const [commit, text] of readBlobs(git, listNotes(git, tip))) {
+        if (parseNote(text)?.ranges.some(isForgotten) && !forgotten.shared.includes(commit))
+          forgotten.shared.push(commit);
+      }
+    }
+  }
+  return forgotten;
+}

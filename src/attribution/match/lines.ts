@@ -1,0 +1,65 @@
+/** How lines are compared. Keys are written into notes, so changing `keyOf` needs a new note format. */
+
+/** The key of a line that is not known: a gap between hunks, or beyond either end of a file. It equals nothing. */
+export const UNKNOWN = 0;
+
+const CLOSING_WORD = /^\s*(end|fi|done|esac|<\/[\w.-]+>)[\s;,)]*$/;
+
+const isSpace = (code: number): boolean => code <= 32 || code === 0xfeff;
+const isWordCharacter = (code: number): boolean =>
+  code > 127 ? code !== 0xfeff : (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
+
+/** How much a line says: its letters and digits, or nothing if it only closes a block. */
+export function weightOf(text: string): number {
+  let weight = 0;
+  for (let index = 0; index < text.length; index++) if (isWordCharacter(text.charCodeAt(index))) weight++;
+  return weight > 1 && weight < 12 && CLOSING_WORD.test(text) ? 0 : weight;
+}
+
+/**
+ * FNV-1a of a line without what formatters change: white space, the kind of quote, and a final comma or semicolon.
+ * It is cut to 30 bits so that it stays a small integer, and the lowest says whether the line has any weight.
+ */
+export function keyOf(text: string): number {
+  let end = text.length;
+  while (end > 0 && isSpace(text.charCodeAt(end - 1))) end--;
+  if (end > 0 && (text[end - 1] === "," || text[end - 1] === ";")) end--;
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < end; index++) {
+    const code = text.charCodeAt(index);
+    if (!isSpace(code)) hash = Math.imul(hash ^ (code === 39 ? 34 : code), 0x01000193);
+  }
+  return ((hash >>> 3 || 1) << 1) | (weightOf(text) > 0 ? 1 : 0);
+}
+
+/** False for blank lines, brackets and the like, which are everywhere and so prove nothing. */
+export const hasWords = (key: number): boolean => (key & 1) === 1;
+
+export const closesBlock = (text: string): boolean => /^\s*[)\]}]/.test(text) || CLOSING_WORD.test(text);
+
+export const BLANK = keyOf("");
+
+export function splitLines(text: string): string[] {
+  const lines = text.split("\n");
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+/** The width of a line's indentation, or -1 if it is blank. */
+export const indentOf = (text: string): number => text.search(/\S/);
+
+/** For each line, the next one at the same indentation with only deeper ones between, or -1: for `if (a) {`, its `}`. */
+export function blockEnds(texts: string[]): number[] {
+  const ends = texts.map(() => -1);
+  const open: { index: number; indent: number }[] = [];
+  for (const [index, text] of texts.entries()) {
+    const indent = indentOf(text);
+    if (indent < 0) continue;
+    for (let last = open.at(-1); last && last.indent >= indent; last = open.at(-1)) {
+      if (last.indent === indent) ends[last.index] = index;
+      open.pop();
+    }
+    open.push({ index, indent });
+  }
+  return ends;
+}

@@ -1,0 +1,192 @@
+/** Finds where one passage's lines are in a changed file. Each is placed once, where the most of its neighbours agree. */
+import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "./lines.ts";
+import type { Passage } from "./source.ts";
+import type { Target } from "./target.ts";
+
+/** An added line that a passage explains. */
+export interface Placed {
+  /** Its index in the target. */
+  line: number;
+  /** The proof of the run of equal lines that it was found in. */
+  proof: number;
+}
+
+export interface Placement {
+  lines: Placed[];
+  /** The indexes in the passage of the lines that were found. */
+  found: Set<number>;
+}
+
+/** Lines that are equal one after another: `start` to `end` of the passage, `shift` further on in the target. */
+interface Run {
+  start: number;
+  end: number;
+  shift: number;
+  proof: number;
+}
+
+/** A run with this much proof is believed wherever it is. */
+export const CONVINCING = 24;
+
+/** The most copies of one line that are tried, which keeps repetitive files linear. */
+const MAX_COPIES = 12;
+
+/** A short run is believed if one of the passage's next few lines is within reach of it. */
+const NEIGHBOURS = 4;
+const REACH = 12;
+
+const NOWHERE = -1;
+
+/**
+ * `spent` tells of a line that an earlier commit already took: it may come along with others, but proves nothing.
+ * `taken` holds target lines that other passages explain, and only settles ties.
+ */
+export function place(
+  passage: Passage,
+  target: Target,
+  spent: (key: number) => boolean,
+  taken: Set<number>,
+): Placement | undefined {
+  const runs = findRuns(passage, target, spent).filter((run) => isBelievable(run, passage, target));
+  if (runs.length === 0) return undefined;
+  const isTaken = (run: Run) => Number(taken.has(run.start + run.shift));
+  runs.sort((a, b) => b.proof - a.proof || b.end - b.start - (a.end - a.start) || isTaken(a) - isTaken(b));
+
+  const { keys, written, twins } = passage;
+  const at = new Int32Array(keys.length).fill(NOWHERE);
+  const proofs = new Float32Array(keys.length);
+  const used = new Set<number>();
+  for (const { start, end, shift, proof } of runs) {
+    const free: number[] = [];
+    for (let index = start; index < end; index++) {
+      if (hasWords(keys[index] ?? UNKNOWN) && at[index] === NOWHERE && !used.has(index + shift)) free.push(index);
+    }
+    const isNews = (index: number) => written[index] && target.added[index + shift] && !spent(keys[index] ?? UNKNOWN);
+    if (passage.words.length > 0 ? !free.some(isNews) : used.size > 0) continue;
+    for (const index of free) {
+      at[index] = index + shift;
+      proofs[index] = proof;
+      used.add(index + shift);
+    }
+  }
+  placePunctuation(passage, target, at, used);
+
+  const placement: Placement = { lines: [], found: new Set() };
+  let proof = 0;
+  for (let index = 0; index < keys.length; index++) {
+    proof = proofs[index] || proof;
+    let line = at[index] ?? NOWHERE;
+    if (!written[index] || line === NOWHERE) continue;
+    placement.found.add(index);
+    if (!target.added[line]) line = at[twins?.get(index) ?? index] ?? NOWHERE;
+    if (target.added[line]) placement.lines.push({ line, proof });
+  }
+  return placement.lines.length > 0 ? placement : undefined;
+}
+
+function findRuns(passage: Passage, target: Target, spent: (key: number) => boolean): Run[] {
+  const { keys, written, words } = passage;
+  const runs: Run[] = [];
+  const equal = (index: number, shift: number) => Boolean(keys[index]) && keys[index] === target.keys[index + shift];
+  let reached: Map<number, number> | undefined;
+  let furthest: Run | undefined;
+  for (const seed of words.length > 0 ? words : keys.keys().filter((index) => written[index])) {
+    const key = keys[seed] ?? UNKNOWN;
+    let copies = target.addedAt.get(key);
+    if (!copies || spent(key)) continue;
+    if (copies.length > MAX_COPIES) {
+      if (furthest && furthest.end > seed) continue;
+      copies = nearest(copies, seed + (furthest?.shift ?? 0));
+    }
+    reached ??= new Map();
+    for (const line of copies) {
+      const shift = line - seed;
+      if ((reached.get(shift) ?? 0) > seed) continue;
+      const run = { start: seed, end: seed + 1, shift, proof: 0 };
+      while (equal(run.start - 1, shift)) run.start--;
+      while (equal(run.end, shift)) run.end++;
+      for (let index = run.start; index < run.end; index++) run.proof += target.proof(index + shift);
+      reached.set(shift, run.end);
+      runs.push(run);
+      if (run.end > (furthest?.end ?? 0)) furthest = run;
+    }
+  }
+  return runs;
+}
+
+/** Those of some ascending numbers that are closest to a value. */
+function nearest(numbers: number[], value: number): number[] {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((numbers[middle] ?? 0) < value) low = middle + 1;
+    else high = middle;
+  }
+  const first = Math.max(0, Math.min(low - MAX_COPIES / 2, numbers.length - MAX_COPIES));
+  return numbers.slice(first, first + MAX_COPIES);
+}
+
+/** Whether a run is more than a common line or two that anyone might have typed. */
+function isBelievable({ start, end, shift, proof }: Run, passage: Passage, target: Target): boolean {
+  const { keys, written, words } = passage;
+  if (words.length === 0) {
+    // With only punctuation written, the lines on both sides of it have to agree.
+    const reach = (index: number) => (keys[index] ? index : undefined);
+    const [first, last] = [written.indexOf(true), written.lastIndexOf(true)];
+    return proof > 0 && start <= (reach(first - 1) ?? first) && end > (reach(last + 1) ?? last);
+  }
+  if (proof >= CONVINCING || (passage.whole && target.numbers[start + shift] === start + 1)) return true;
+
+  const before = keys.slice(Math.max(0, start - NEIGHBOURS), start).filter(hasWords);
+  const after = keys.slice(end, end + NEIGHBOURS).filter(hasWords);
+  const isAround = (neighbours: number[], from: number) => {
+    for (let line = Math.max(0, from); line < from + REACH; line++) {
+      if (neighbours.includes(target.keys[line] ?? UNKNOWN)) return true;
+    }
+    return false;
+  };
+  if (isAround(before, start + shift - REACH) || isAround(after, end + shift)) return true;
+
+  let [own, context] = [0, 0];
+  for (let index = start; index < end; index++) {
+    if (!hasWords(keys[index] ?? UNKNOWN)) continue;
+    if (written[index]) own++;
+    else context++;
+  }
+  const hasContext = () => keys.some((key, index) => hasWords(key) && !written[index]);
+  return own * 2 >= words.length && (context > 0 || !hasContext());
+}
+
+/** Places lines without words by those with them: a bracket by the line that opened it, or else by its neighbours. */
+function placePunctuation({ keys, texts }: Passage, target: Target, at: Int32Array, used: Set<number>): void {
+  const fits = (index: number, line: number) => Boolean(keys[index]) && keys[index] === target.keys[line];
+  const isPunctuation = (index: number) => !hasWords(keys[index] ?? UNKNOWN);
+
+  const fromBelow = at.slice();
+  for (let index = keys.length - 2; index >= 0; index--) {
+    const line = (fromBelow[index + 1] ?? NOWHERE) - 1;
+    if (isPunctuation(index) && fits(index, line)) fromBelow[index] = line;
+  }
+
+  const ends = texts && blockEnds(texts);
+  const byOpener = new Map<number, number>();
+  for (let index = 0; index < keys.length; index++) {
+    if (isPunctuation(index)) {
+      const previous = at[index - 1] ?? NOWHERE;
+      const above = previous !== NOWHERE && fits(index, previous + 1) ? previous + 1 : NOWHERE;
+      const below = fromBelow[index] ?? NOWHERE;
+      let line = byOpener.get(index) ?? above;
+      // Someone put a paragraph in here, with a blank line of their own: there is no telling which is whose.
+      if (keys[index] === BLANK && above !== NOWHERE && below !== NOWHERE && above !== below) line = NOWHERE;
+      else if (line === NOWHERE && !closesBlock(target.texts[below] ?? "")) line = below;
+      if (line !== NOWHERE && !used.has(line)) {
+        at[index] = line;
+        used.add(line);
+      }
+    }
+    const [line, end] = [at[index] ?? NOWHERE, ends?.[index] ?? NOWHERE];
+    if (line !== NOWHERE && end > index + 1 && fits(end, target.blockEnd(line))) {
+      byOpener.set(end, target.blockEnd(line));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import type { Author, LineEvidence } from "../notes/note.ts";
+import { closesBlock, hasWords, indentOf, keyOf, splitLines } from "./lines.ts";
+
+/** Consecutive lines of a file as an assistant left them: those that it wrote, and some around them. */
+export interface Passage {
+  keys: number[];
+  written: boolean[];
+  /** The indexes of written lines that have words. */
+  words: number[];
+  /** A note keeps only keys. */
+  texts?: string[];
+  /** It is a whole file, so its indexes are line numbers too. */
+  whole?: boolean;
+  /** An inserted block that begins or ends like its neighbour can be read at several offsets; git may pick another. */
+  twins?: Map<number, number>;
+}
+
+/** A passage with its provenance. It comes from a recorded edit, or from the note of another commit. */
+export interface Source {
+  passage: Passage;
+  author: Author;
+  evidence: LineEvidence;
+  /** When it was written. */
+  at: number;
+  /** It is a whole file whose earlier text is not known for certain, so it may repeat lines that it did not write. */
+  blind?: boolean;
+  /** The commit whose note it comes from, and how many lines that note credits. */
+  note?: { commit: string; lines: number };
+}
+
+export const writtenWords = (keys: number[], written: boolean[]): number[] =>
+  keys.flatMap((key, index) => (written[index] && hasWords(key) ? [index] : []));
+
+const withoutSpace = (text = ""): string => text.replace(/\s+/g, "");
+
+/** What replacing `before` with `after` wrote. With `punctuation`, a changed quote, comma or semicolon counts. */
+export function passageOf(before: string, after: string, punctuation: boolean): Passage {
+  const texts = splitLines(after);
+  const keys = texts.map(keyOf);
+  const written = keys.map(() => true);
+  const passage: Passage = { keys, written, words: [], texts };
+  const oldTexts = splitLines(before);
+  const parts = oldTexts.length ? Bun.diff.arrays(oldTexts.map(keyOf), keys) : [];
+  const insertions: [number, number][] = [];
+  let index = 0;
+  let oldIndex = 0;
+  for (const [position, { added, removed, count }] of parts.entries()) {
+    if (added && !parts[position - 1]?.removed) insertions.push([index, index + count]);
+    for (let line = 0; line < count && !added && !removed; line++) {
+      const [was, is] = [oldTexts[oldIndex + line], texts[index + line]];
+      written[index + line] = punctuation && was !== is && withoutSpace(was) !== withoutSpace(is);
+    }
+    if (!removed) index += count;
+    if (!added) oldIndex += count;
+  }
+  for (const [start, end] of insertions) settle(passage, texts, start, end);
+  passage.words = writtenWords(keys, written);
+  return passage;
+}
+
+/** Slides an inserted block to where it reads as a unit, and records the other places where it could be. */
+function settle(passage: Passage, texts: string[], start: number, end: number): void {
+  const { keys, written } = passage;
+  const length = end - start;
+  let first = start;
+  let last = start;
+  while (written[first - 1] === false && keys[first - 1] === keys[first - 1 + length]) first--;
+  while (written[last + length] === false && keys[last] === keys[last + length]) last++;
+  if (first === last) return;
+
+  let best = last;
+  const cost = (at: number) => cutCost(texts, at) + cutCost(texts, at + length);
+  for (let at = last - 1; at >= first; at--) if (cost(at) < cost(best)) best = at;
+  written.fill(false, start, end).fill(true, best, best + length);
+  passage.twins ??= new Map();
+  for (let index = first; index < best; index++) passage.twins.set(index + length, index);
+  for (let index = best; index < last; index++) passage.twins.set(index, index + length);
+}
+
+/** How unlikely it is that someone's text begins or ends just above this line. */
+function cutCost(texts: string[], index: number): number {
+  const text = texts[index] ?? "";
+  const indent = indentOf(text);
+  if (indent < 0 || indentOf(texts[index - 1] ?? "") < 0) return 0;
+  return 1 + indent + (closesBlock(text) ? 8 : 0);
+}

@@ -1,0 +1,163 @@
+/** A commit's note: which of its lines came from which prompt. docs/attribution.md describes the format. */
+import { excerpt } from "../../text/inert.ts";
+
+export const NOTE_VERSION = 1;
+export const EXCERPT_CHARACTERS = 200;
+
+/** A range keeps the keys of this many lines on each side, by which it is found again in a rewritten commit. */
+export const MARGIN = 2;
+
+export type LineEvidence = "exact" | "inferred";
+
+/** The prompt behind some lines. */
+export interface Author {
+  session: string;
+  assistant: string;
+  model: string | null;
+  /** When the prompt was given, which tells it from the session's others. Null for work before any recorded prompt. */
+  at: number | null;
+  /** Null when it is withheld. */
+  excerpt: string | null;
+  imported: boolean;
+}
+
+export interface Range {
+  path: string;
+  /** Line numbers in the commit's version of the file, inclusive. */
+  start: number;
+  end: number;
+  author: Author;
+  evidence: LineEvidence;
+  /** When the last of the lines was written. */
+  at: number;
+  /** Of the lines and their margins. */
+  keys: number[];
+}
+
+export interface Note {
+  authoredAt: number;
+  addedLines: number;
+  /** They do not overlap. */
+  ranges: Range[];
+}
+
+export const authorId = ({ session, at }: Author): string => `${at} ${session}`;
+
+export const lengthOf = ({ start, end }: Pick<Range, "start" | "end">): number => end - start + 1;
+
+export const countLines = (ranges: Pick<Range, "start" | "end">[]): number =>
+  ranges.reduce((sum, range) => sum + lengthOf(range), 0);
+
+/** The latest time that a note speaks of. */
+export const timeOf = (note: Note): number =>
+  note.ranges.reduce((latest, range) => Math.max(latest, range.at), note.authoredAt);
+
+export function formatNote({ authoredAt, addedLines, ranges }: Note): string {
+  const authors = new Map<string, number>();
+  const prompts: object[] = [];
+  const indexOf = (author: Author) =>
+    authors.getOrInsertComputed(authorId(author), () => {
+      const { session, assistant, model, at, excerpt, imported } = author;
+      return prompts.push({ session, assistant, model, at, excerpt, imported }) - 1;
+    });
+  const files = [...Map.groupBy(ranges, (range) => range.path)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([path, own]) => ({
+      path,
+      ranges: own
+        .toSorted((a, b) => a.start - b.start)
+        .map(({ start, end, author, evidence, at, keys }) => {
+          return { start, end, prompt: indexOf(author), evidence, at, keys: packKeys(keys) };
+        }),
+    }));
+  const note = { version: NOTE_VERSION, authored_at: authoredAt, added_lines: addedLines, prompts, files };
+  return `${JSON.stringify(note)}\n`;
+}
+
+function packKeys(keys: number[]): string {
+  const bytes = Buffer.alloc(keys.length * 4);
+  for (const [index, key] of keys.entries()) bytes.writeUInt32BE(key, index * 4);
+  return bytes.toString("base64");
+}
+
+function unpackKeys(text: string): number[] {
+  const bytes = Buffer.from(text, "base64");
+  return Array.from({ length: bytes.length >> 2 }, (_, index) => bytes.readUInt32BE(index * 4));
+}
+
+/** Anyone who can push may have written a note, so each field is checked as it is read. */
+export type Unchecked = Record<string, unknown> | null | undefined;
+
+const LAST_DATE = 8.64e15;
+const isCount = (value: unknown): value is number =>
+  Number.isInteger(value) && (value as number) >= 0 && (value as number) <= LAST_DATE;
+const listOf = (value: unknown): Unchecked[] => (Array.isArray(value) ? value : []);
+
+/** A name from a note as one short printable line, or null. */
+export const label = (value: unknown, max = 200): string | null =>
+  (typeof value === "string" && excerpt(value, max)) || null;
+
+export function parseObject(text: string): Unchecked {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined if the text is not a note in a format that this version knows. Ranges that make no sense are left out. */
+export function parseNote(text: string): Note | undefined {
+  const note = parseObject(text);
+  if (note?.version !== NOTE_VERSION || !isCount(note.authored_at) || !isCount(note.added_lines)) return undefined;
+  const authors = listOf(note.prompts).map(parseAuthor);
+  const ranges: Range[] = [];
+  const reached = new Map<string, number>();
+  for (const file of listOf(note.files)) {
+    const path = file?.path;
+    if (typeof path !== "string") continue;
+    for (const range of listOf(file?.ranges)) {
+      const { start, end, prompt, evidence, at, keys: packed } = range ?? {};
+      const author = isCount(prompt) && authors[prompt];
+      if (!author || !isCount(start) || !isCount(end) || !isCount(at) || typeof packed !== "string") continue;
+      if (start <= (reached.get(path) ?? 0) || end < start) continue;
+      const keys = unpackKeys(packed);
+      if (keys.length !== end - start + 1 + 2 * MARGIN || (evidence !== "exact" && evidence !== "inferred")) continue;
+      reached.set(path, end);
+      ranges.push({ path, start, end, author, evidence, at, keys });
+    }
+  }
+  return { authoredAt: note.authored_at, addedLines: Math.max(note.added_lines, countLines(ranges)), ranges };
+}
+
+function parseAuthor(prompt: Unchecked): Author | undefined {
+  const [session, assistant] = [label(prompt?.session), label(prompt?.assistant)];
+  if (!prompt || !session || !assistant) return undefined;
+  return {
+    session,
+    assistant,
+    model: label(prompt.model),
+    at: isCount(prompt.at) ? prompt.at : null,
+    excerpt: label(prompt.excerpt, EXCERPT_CHARACTERS),
+    imported: prompt.imported === true,
+  };
+}
+
+/** Every line that any of the lists credits, to the first that does. */
+export function mergeRanges(...lists: Range[][]): Range[] {
+  const filled = lists.filter((list) => list.length > 0);
+  if (filled.length < 2) return filled[0] ?? [];
+  const covered = new Map<string, Set<number>>();
+  const merged: Range[] = [];
+  for (const range of filled.flat()) {
+    const lines = covered.getOrInsertComputed(range.path, () => new Set());
+    for (let start = range.start; start <= range.end; start++) {
+      if (lines.has(start)) continue;
+      let end = start;
+      while (end < range.end && !lines.has(end + 1)) end++;
+      const keys = range.keys.slice(start - range.start, end - range.start + 1 + 2 * MARGIN);
+      merged.push({ ...range, start, end, keys });
+      for (let line = start; line <= end; line++) lines.add(line);
+    }
+  }
+  return merged;
+}

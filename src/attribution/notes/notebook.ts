@@ -1,0 +1,176 @@
+import type { GitProgram } from "../../git/program.ts";
+import type { Store } from "../../store/store.ts";
+import { countLines, formatNote, type Note, parseNote, timeOf } from "./note.ts";
+import { listNotes, NOTES_REF, RefMoved, readBlobs, readRefs, writeNotes } from "./ref.ts";
+
+/** Git hooks wait on the store, so the index is written this many notes at a time. */
+const NOTES_PER_TRANSACTION = 200;
+const MAX_WRITE_ATTEMPTS = 8;
+
+/** A repository's notes ref, with the index of it that the store keeps. */
+export class Notebook {
+  readonly repositoryId: number;
+  /** The ids of all notes refs, other tools' too. */
+  refs = new Map<string, string>();
+  /** Undefined stands for a note that cannot be read. */
+  readonly #notes = new Map<string, Note | undefined>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly git: GitProgram,
+    commonDir: string,
+  ) {
+    const find = () => store.column<number>("SELECT id FROM repositories WHERE path = ?", commonDir)[0];
+    if (find() === undefined) store.run("INSERT OR IGNORE INTO repositories (path) VALUES (?)", commonDir);
+    this.repositoryId = find() as number;
+    this.refresh();
+  }
+
+  get tip(): string | undefined {
+    return this.refs.get(NOTES_REF);
+  }
+
+  /** Catches up with whatever else has moved the ref. */
+  refresh(): void {
+    const { store, git, repositoryId } = this;
+    this.refs = readRefs(git, "refs/notes/");
+    const [indexed] = store.column<string | null>("SELECT notes_tip FROM repositories WHERE id = ?", repositoryId);
+    this.#notes.clear();
+    if (indexed === (this.tip ?? null)) return;
+
+    const [known, present] = [this.blobs(), listNotes(git, this.tip)];
+    const changed = new Map([...present].filter(([commit, blob]) => known.get(commit) !== blob));
+    for (const [commit, text] of readBlobs(git, changed)) this.#notes.set(commit, parseNote(text));
+    const gone = known.keys().filter((commit) => !present.has(commit));
+    if (changed.size > 0) this.reopen();
+    this.#index([...changed.keys(), ...gone], changed);
+  }
+
+  /** Has commits that were met without a hook looked at again, now that there is more to go on. */
+  reopen(): void {
+    this.store.run(
+      "UPDATE examined SET state = 'stale' WHERE repository_id = ? AND state = 'found'",
+      this.repositoryId,
+    );
+  }
+
+  /** The blob of every note, by commit. */
+  blobs(): Map<string, string> {
+    const all = "SELECT commit_id, blob_id FROM notes WHERE repository_id = ?";
+    const rows = this.store.all<{ commit_id: string; blob_id: string }>(all, this.repositoryId);
+    return new Map(rows.map((row) => [row.commit_id, row.blob_id]));
+  }
+
+  has(commit: string): boolean {
+    return this.#blobOf(commit) !== undefined;
+  }
+
+  /** The notes that these commits have. */
+  read(commits: Iterable<string>): Map<string, Note> {
+    const wanted = [...new Set(commits)];
+    const unread = wanted.flatMap((commit): [string, string][] => {
+      const blob = !this.#notes.has(commit) && this.#blobOf(commit);
+      return blob ? [[commit, blob]] : [];
+    });
+    for (const [commit, text] of readBlobs(this.git, unread)) this.#notes.set(commit, parseNote(text));
+    const notes = new Map<string, Note>();
+    for (const commit of wanted) {
+      const note = this.#notes.get(commit);
+      if (note) notes.set(commit, note);
+    }
+    return notes;
+  }
+
+  /** The commits whose notes name a path and are no older than `since`. */
+  commitsAt(path: string, since: number): string[] {
+    const find = "SELECT commit_id FROM noted_paths WHERE repository_id = ? AND path = ? AND at >= ?";
+    return this.store.column(find, this.repositoryId, path, since);
+  }
+
+  /** The times of the notes that name a path. */
+  timesAt(path: string): number[] {
+    return this.store.column(
+      "SELECT at FROM noted_paths WHERE repository_id = ? AND path = ?",
+      this.repositoryId,
+      path,
+    );
+  }
+
+  pathsSince(since: number): string[] {
+    const find = "SELECT DISTINCT path FROM noted_paths WHERE repository_id = ? AND at >= ?";
+    return this.store.column(find, this.repositoryId, since);
+  }
+
+  /**
+   * Replaces the notes of some commits with what `revise` makes of them; one with no ranges is removed. A note in a
+   * format that we cannot read is left alone. Returns the commits whose notes changed.
+   */
+  update(commits: string[], revise: (commit: string, note?: Note) => Note | undefined, at: number): string[] {
+    for (let attempt = 1; ; attempt++) {
+      const current = this.read(commits);
+      const revised = new Map<string, Note>();
+      const texts = new Map<string, string | null>();
+      for (const commit of commits) {
+        const old = current.get(commit);
+        const note = !old && this.#notes.has(commit) ? undefined : revise(commit, old);
+        const text = note?.ranges.length ? formatNote(note) : null;
+        if (!note || text === (old ? formatNote(old) : null)) continue;
+        texts.set(commit, text);
+        if (text) revised.set(commit, note);
+      }
+      if (texts.size === 0) return [];
+      try {
+        const { tip, blobs } = writeNotes(this.git, { ref: NOTES_REF, parent: this.tip, texts, at });
+        this.refs.set(NOTES_REF, tip);
+        for (const commit of texts.keys()) this.#notes.delete(commit);
+        for (const [commit, note] of revised) this.#notes.set(commit, note);
+        this.#index([...texts.keys()], blobs);
+        return [...texts.keys()];
+      } catch (error) {
+        if (!(error instanceof RefMoved) || attempt === MAX_WRITE_ATTEMPTS) throw error;
+        this.refresh();
+      }
+    }
+  }
+
+  #blobOf(commit: string): string | undefined {
+    const find = "SELECT blob_id FROM notes WHERE repository_id = ? AND commit_id = ?";
+    return this.store.column<string>(find, this.repositoryId, commit)[0];
+  }
+
+  /** Indexes the notes of `commits` anew; those without a blob have none. */
+  #index(commits: string[], blobs: Map<string, string>): void {
+    const { store, repositoryId } = this;
+    for (let first = 0; first < commits.length; first += NOTES_PER_TRANSACTION) {
+      store.transaction(() => {
+        for (const commit of commits.slice(first, first + NOTES_PER_TRANSACTION)) {
+          store.run("DELETE FROM notes WHERE repository_id = ? AND commit_id = ?", repositoryId, commit);
+          if (!blobs.has(commit)) continue;
+          store.run("INSERT INTO notes VALUES (?, ?, ?)", repositoryId, commit, blobs.get(commit));
+          const note = this.#notes.get(commit);
+          if (note) this.#indexNote(commit, note);
+        }
+      });
+    }
+    store.run("UPDATE repositories SET notes_tip = ? WHERE id = ?", this.tip, repositoryId);
+  }
+
+  #indexNote(commit: string, note: Note): void {
+    const { store, repositoryId } = this;
+    const at = timeOf(note);
+    for (const path of new Set(note.ranges.map((range) => range.path))) {
+      store.run("INSERT OR IGNORE INTO noted_paths VALUES (?, ?, ?, ?)", repositoryId, commit, path, at);
+    }
+    for (const ranges of Map.groupBy(note.ranges, ({ author }) => `${author.assistant}\n${author.model}`).values()) {
+      const { assistant, model } = ranges[0]?.author ?? {};
+      store.run(
+        "INSERT INTO credits VALUES (?, ?, ?, ?, ?)",
+        repositoryId,
+        commit,
+        assistant,
+        model,
+        countLines(ranges),
+      );
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import type { Runtime } from "../capture/runtime.ts";
+import { type Config, loadConfig } from "../config/load.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { type GitProgram, requireGit } from "../git/program.ts";
+import { Notebook } from "./notes/notebook.ts";
+
+/** What attribution works with in one checkout. */
+export interface Repository extends Runtime {
+  checkout: Checkout;
+  config: Config;
+  git: GitProgram;
+  notebook: Notebook;
+}
+
+export function openRepository(runtime: Runtime, checkout: Checkout, config?: Config): Repository {
+  const { context, store } = runtime;
+  config ??= loadConfig(context, checkout);
+  const git = requireGit(context, checkout.root, config.settings.gitCommand, "trace lines");
+  return { context, store, checkout, config, git, notebook: new Notebook(store, git, checkout.commonDir) };
+}

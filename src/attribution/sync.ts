@@ -1,0 +1,204 @@
+/**
+ * Exchanges notes with a remote. The local ref holds every note and is never pushed. What is shared is committed on top
+ * of the remote's own ref, so nothing is forced, and nothing that was held back is in its history.
+ */
+import { redactorFor } from "../config/redactor.ts";
+import { isPlainName, isRefName } from "../git/names.ts";
+import { type GitProgram, gitLine, runGit, tryGit } from "../git/program.ts";
+import { Failure } from "../system/failure.ts";
+import { MINUTE } from "../text/format.ts";
+import { asInput, type CommitHeader, describeCommits, listCommits, sinceOption } from "./commits.ts";
+import { MEMORY } from "./evidence.ts";
+import { examine, examinedRow, needsExamining } from "./examine.ts";
+import { countLines, formatNote, mergeRanges, type Note, parseNote, type Range } from "./notes/note.ts";
+import { listNotes, NOTES_REF, outputLines, readBlobs, readRefs, remoteNotesRef, writeNotes } from "./notes/ref.ts";
+import type { Repository } from "./repository.ts";
+
+export interface SyncOptions {
+  remote?: string;
+  fetchOnly?: boolean;
+  /** Also share what `import` attributed. */
+  imported?: boolean;
+  dryRun?: boolean;
+  /** Called before anything is pushed. */
+  onShare?: (remote: string, outgoing: Outgoing[]) => void;
+}
+
+/** What the remote does not yet have of one commit's note. */
+export interface Outgoing {
+  commit: CommitHeader;
+  ranges: Range[];
+  text: string;
+}
+
+export interface SyncResult {
+  remote: string;
+  fetched: number;
+  shared: number;
+  /** Notes that were held back, by reason. */
+  held: { unpushed: number; imported: number };
+}
+
+const MAX_ATTEMPTS = 5;
+const NETWORK = { timeoutMs: 5 * MINUTE, env: { LC_ALL: "C" } };
+
+export async function sync(repository: Repository, options: SyncOptions): Promise<SyncResult> {
+  const { context, git, config } = repository;
+  const remote = chooseRemote(git, options.remote);
+  const result = { remote, fetched: 0, shared: 0, held: { unpushed: 0, imported: 0 } };
+  for (let attempt = 1; ; attempt++) {
+    const advertised = advertisedRefs(git, remote);
+    const parent = fetchNotes(git, remote, advertised.get(NOTES_REF));
+    const theirs = listNotes(git, parent);
+    result.fetched += takeIn(repository, theirs);
+    if (options.fetchOnly) return result;
+    if (!config.readable) {
+      throw new Failure("Nothing is shared while the settings cannot be read", {
+        hint: "`convtrack config list` shows why.",
+      });
+    }
+
+    const tips = remoteTips(git, remote, advertised);
+    // A branch that was squashed and deleted before this sync lives on only in a commit that no hook saw.
+    const recent = listCommits(git, [sinceOption(context.now() - MEMORY)], tips);
+    if (repository.notebook.tip) {
+      await examine(
+        repository,
+        recent.filter(({ id }) => !repository.notebook.has(id) && needsExamining(repository, id)),
+      );
+    }
+    const { outgoing, held } = chooseOutgoing(repository, theirs, tips, options.imported ?? false);
+    Object.assign(result, { shared: outgoing.length, held });
+    if (outgoing.length > 0 && attempt === 1) options.onShare?.(remote, outgoing);
+    if (outgoing.length === 0 || options.dryRun) return result;
+
+    const refusal = push(repository, remote, parent, outgoing);
+    if (refusal === undefined) return result;
+    const lostRace = advertisedRefs(git, remote).get(NOTES_REF) !== parent;
+    if (!lostRace || attempt === MAX_ATTEMPTS) {
+      throw new Failure(`${remote} did not take the notes: ${refusal}`, {
+        hint: `Check that you may push ${NOTES_REF} there.`,
+      });
+    }
+  }
+}
+
+/** The one named, or else the current branch's, `origin` or the only one. */
+function chooseRemote(git: GitProgram, named: string | undefined): string {
+  const remotes = outputLines(runGit(git, ["remote"])).filter(
+    (name) => isPlainName(name) && isRefName(remoteNotesRef(name)),
+  );
+  const upstream = () => gitLine(git, ["config", `branch.${gitLine(git, ["branch", "--show-current"])}.remote`]);
+  const wishes = named === undefined ? [upstream(), "origin", remotes.length === 1 ? remotes[0] : ""] : [named];
+  const remote = wishes.find((name) => name && remotes.includes(name));
+  if (remote) return remote;
+  if (remotes.length === 0)
+    throw new Failure("This repository has no remote", { hint: "Add one with `git remote add`." });
+  throw new Failure(named === undefined ? "This repository has several remotes" : `There is no remote "${named}"`, {
+    hint: `Name one of these: ${remotes.join(", ")}.`,
+  });
+}
+
+function advertisedRefs(git: GitProgram, remote: string): Map<string, string> {
+  const listing = runGit(git, ["ls-remote", remote, NOTES_REF, "refs/heads/*", "refs/tags/*"], NETWORK);
+  return new Map(outputLines(listing).map((line) => line.split("\t").reverse() as [string, string]));
+}
+
+/** Returns the tip of the remote's notes, if it has any. */
+function fetchNotes(git: GitProgram, remote: string, advertised: string | undefined): string | undefined {
+  const ref = remoteNotesRef(remote);
+  const known = readRefs(git, ref).get(ref);
+  if (known === advertised) return known;
+  const only = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap="];
+  runGit(git, advertised ? ["fetch", ...only, remote, `+${NOTES_REF}:${ref}`] : ["update-ref", "-d", ref], NETWORK);
+  return readRefs(git, ref).get(ref);
+}
+
+/** Adds to our notes the lines that only the remote's credit. */
+function takeIn({ context, git, notebook }: Repository, theirs: Map<string, string>): number {
+  const ours = notebook.blobs();
+  const texts = readBlobs(
+    git,
+    theirs.entries().filter(([commit, blob]) => ours.get(commit) !== blob),
+  );
+  const merge = (commit: string, own?: Note) => {
+    const other = parseNote(texts.get(commit) ?? "");
+    return own && other ? { ...own, ranges: mergeRanges(own.ranges, other.ranges) } : other;
+  };
+  const changed = notebook.update([...texts.keys()], merge, context.now()).length;
+  if (changed > 0) notebook.reopen();
+  return changed;
+}
+
+/** Commits that the remote is known to have. Where it is ahead of us, what we last fetched of that branch stands in. */
+function remoteTips(git: GitProgram, remote: string, advertised: Map<string, string>): string[] {
+  const prefix = `refs/remotes/${remote}/`;
+  const tracked = readRefs(git, prefix);
+  const refs = [...advertised].filter(([ref]) => /^refs\/(heads|tags)\//.test(ref));
+  const present = new Set(
+    describeCommits(
+      git,
+      refs.map(([, id]) => id),
+    ).map((commit) => commit.id),
+  );
+  return refs.flatMap(([ref, id]) => (present.has(id) ? id : (tracked.get(ref.replace("refs/heads/", prefix)) ?? [])));
+}
+
+function chooseOutgoing(repository: Repository, theirs: Map<string, string>, tips: string[], imported: boolean) {
+  const { git, config, notebook } = repository;
+  const differing = [...notebook.blobs()].filter(([commit, blob]) => theirs.get(commit) !== blob);
+  const commits = describeCommits(
+    git,
+    differing.map(([commit]) => commit),
+  );
+  const ids = commits.map((commit) => commit.id);
+  const input = asInput([...ids, ...tips.map((tip) => `^${tip}`)]);
+  const unpushed = new Set(ids.length > 0 ? outputLines(runGit(git, ["rev-list", "--stdin"], { input })) : []);
+  const notes = notebook.read(ids);
+  const published = readBlobs(
+    git,
+    ids.flatMap((id): [string, string][] => (theirs.has(id) ? [[id, theirs.get(id) ?? ""]] : [])),
+  );
+
+  const redact = redactorFor(config);
+  const asShared = (range: Range): Range => {
+    const { excerpt } = range.author;
+    return {
+      ...range,
+      author: { ...range.author, excerpt: excerpt && config.settings.commitBlock ? redact(excerpt) : null },
+    };
+  };
+  const outgoing: Outgoing[] = [];
+  const held = { unpushed: 0, imported: 0 };
+  for (const commit of commits) {
+    const [note, old] = [notes.get(commit.id), published.get(commit.id)];
+    const base = old === undefined ? [] : parseNote(old)?.ranges;
+    // The remote's note may be in a later format, which is not ours to replace.
+    if (!note || !base) continue;
+    const beyond = (ranges: Range[]) => mergeRanges(base, ranges).slice(base.length);
+    const ranges = beyond(note.ranges.filter((range) => imported || !range.author.imported).map(asShared));
+    if (unpushed.has(commit.id)) held.unpushed += Number(!isSuperseded(repository, commit.id));
+    else {
+      if (countLines(beyond(note.ranges)) > countLines(ranges)) held.imported++;
+      if (ranges.length > 0)
+        outgoing.push({ commit, ranges, text: formatNote({ ...note, ranges: [...base, ...ranges] }) });
+    }
+  }
+  return { outgoing, held };
+}
+
+const isSuperseded = (repository: Repository, commit: string) => Boolean(examinedRow(repository, commit)?.superseded);
+
+/** Undefined on success, or else git's words. */
+function push({ context, git }: Repository, remote: string, parent: string | undefined, outgoing: Outgoing[]) {
+  const ref = `refs/convtrack/outgoing-${process.pid}`;
+  const texts = new Map(outgoing.map(({ commit, text }) => [commit.id, text]));
+  const { tip } = writeNotes(git, { ref, parent, texts, at: context.now() });
+  runGit(git, ["update-ref", "-d", ref]);
+  // No code is pushed, and a pre-push hook that stashes the work tree or runs the tests must not start in the background.
+  const only = ["--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
+  const { success, stderr } = tryGit(git, ["push", ...only, remote, `${tip}:${NOTES_REF}`], NETWORK);
+  if (!success) return stderr.toString().trim() || "it took too long";
+  runGit(git, ["update-ref", remoteNotesRef(remote), tip]);
+  return undefined;
+}

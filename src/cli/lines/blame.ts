@@ -1,0 +1,55 @@
+import { resolve } from "node:path";
+import { type Blame, blame } from "../../attribution/blame.ts";
+import type { Credit } from "../../attribution/credit.ts";
+import { counted, grouped } from "../../text/format.ts";
+import { excerpt, printable } from "../../text/inert.ts";
+import type { Command } from "../command.ts";
+import { columns } from "../layout.ts";
+import type { Colors } from "../terminal.ts";
+
+export const command: Command = {
+  usage: "<file>",
+  summary: "Show which prompt wrote each line of a file",
+  about: `Marks each line that an assistant wrote with the number of its prompt, and lists the prompts below.
+A ~ after the number means that the line appeared while the assistant ran a command. Uncommitted lines are included.`,
+  options: { "--json": "Print JSON" },
+  examples: { "blame src/cart.ts": "Show the file, line by line" },
+  async run(terminal, input) {
+    const checkout = terminal.checkout();
+    const result = await blame(await terminal.runtime(), checkout, resolve(terminal.context.cwd, input.args[0] ?? ""));
+    if (input.flag("json")) terminal.json(result);
+    else terminal.print(render(result, terminal.colors));
+  },
+};
+
+function render({ lines }: Blame, colors: Colors): string {
+  const { dim } = colors;
+  const palette = [colors.cyan, colors.magenta, colors.green, colors.yellow, colors.blue, colors.red];
+  const prompts = new Map<string, { ai: Credit; number: number; lines: number }>();
+  const marks = lines.map(({ ai }) => {
+    if (!ai) return undefined;
+    const id = `${ai.session_id} ${ai.prompt}`;
+    const prompt = prompts.getOrInsert(id, { ai, number: prompts.size + 1, lines: 0 });
+    prompt.lines++;
+    return prompt.number;
+  });
+  const paint = (number: number, text: string) => palette[(number - 1) % palette.length]?.(text) ?? text;
+  const [markWidth, lineWidth] = [String(prompts.size).length + 3, String(lines.length).length];
+
+  const body = lines.map(({ line, text, commit, ai }, index) => {
+    const mark = marks[index];
+    const label = (mark ? `[${mark}]${ai?.evidence === "inferred" ? "~" : ""}` : "").padEnd(markWidth);
+    const [id, number, code] = [commit?.slice(0, 8) ?? "--------", String(line).padStart(lineWidth), printable(text)];
+    return mark
+      ? `${dim(id)} ${paint(mark, `${label} ${number} │ ${code}`)}`
+      : `${dim(`${id} ${label} ${number} │`)} ${code}`;
+  });
+  const legend = [...prompts.values()].map(({ ai, number, lines }) => [
+    paint(number, `[${number}]`),
+    counted(lines, "line"),
+    dim(`${ai.assistant} ${printable(ai.session_id).slice(0, 8)}`),
+    ai.prompt === null ? dim("(the prompt was not shared)") : excerpt(ai.prompt, 100),
+  ]);
+  const total = `${grouped(marks.filter(Boolean).length)} of ${counted(lines.length, "line")} came from an assistant.`;
+  return [body.join("\n"), columns(legend, { alignRight: [1] }), total].filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,41 @@
+import { type LoggedCommit, lineLog } from "../../attribution/log.ts";
+import { counted, grouped, localTime } from "../../text/format.ts";
+import { excerpt } from "../../text/inert.ts";
+import { type Command, integerOption } from "../command.ts";
+import type { Colors } from "../terminal.ts";
+
+const SCREENFUL = 20;
+
+export const command: Command = {
+  usage: "[range]",
+  summary: "List commits with the prompts that wrote them",
+  about: `Shows how many of each commit's added lines an assistant wrote, and for which prompts. The range is read as
+\`git log\` reads it. With none, a terminal shows the last ${SCREENFUL} commits, and a pipe or --json gets them all.`,
+  options: { "-n, --limit <n>": "Show at most this many commits", "--json": "Print JSON" },
+  examples: { log: "The latest commits", "log main..HEAD": "The commits of this branch" },
+  async run(terminal, input) {
+    const [range] = input.args;
+    const asked = integerOption(input, "limit");
+    const limit = asked ?? (terminal.interactive && !input.flag("json") && !range ? SCREENFUL : undefined);
+    const checkout = terminal.checkout();
+    const log = await lineLog(await terminal.runtime(), checkout, { range, limit });
+    if (input.flag("json")) return terminal.json(log);
+    if (log.commits.length === 0)
+      return terminal.say(range ? "That range has no commits." : "There are no commits yet.");
+    terminal.print(log.commits.map((commit) => render(commit, terminal.colors)).join("\n"));
+    if (!asked && log.commits.length === limit) terminal.say("Give a range or --limit to see more.");
+  },
+};
+
+function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors): string {
+  const { added_lines, ai_lines } = commit;
+  const share = `${grouped(ai_lines)} of ${counted(added_lines, "added line")} by AI`;
+  const facts = [commit.author, localTime(Date.parse(commit.authored_at)), share].join(" · ");
+  return [
+    `${yellow(commit.commit.slice(0, 8))} ${commit.subject}  ${dim(facts)}`,
+    ...commit.sessions.flatMap(({ session_id, assistant, model, ai_lines, prompts }) => [
+      `  ${cyan(`${assistant} ${session_id.slice(0, 8)}`)}  ${dim([model, counted(ai_lines, "line")].filter(Boolean).join(" · "))}`,
+      ...prompts.map((prompt) => `    > ${excerpt(prompt, 110)}`),
+    ]),
+  ].join("\n");
+}
