@@ -1,6 +1,6 @@
 import type { FileDiff } from "../model/change.ts";
 import type { Checkout } from "./checkout.ts";
-import type { GitProvider, TreeChange } from "./provider.ts";
+import { type GitProvider, TOO_LARGE, type TreeChange } from "./provider.ts";
 import { MAX_TEXT_BYTES, readWorkFile, statWorkPath } from "./work-tree.ts";
 
 export { readWorkFile };
@@ -29,8 +29,10 @@ export function fileDiff(path: string, before: Content, after: Content): FileDif
  * Like `fileDiff`, for a blob against the work tree. git may have checked the file out with CRLF, so line ends
  * count as a change only when nothing else does.
  */
-export function workFileDiff(checkout: Checkout, path: string, before: Content): FileDiff {
-  const diff = fileDiff(path, before, readWorkFile(checkout, path));
+export const workFileDiff = (checkout: Checkout, path: string, before: Content): FileDiff =>
+  forgiveLineEnds(fileDiff(path, before, readWorkFile(checkout, path)));
+
+function forgiveLineEnds(diff: FileDiff): FileDiff {
   if (!diff.before || !diff.after || diff.before.includes("\r\n")) return diff;
   const after = diff.after.replaceAll("\r\n", "\n");
   return after === diff.before ? diff : { ...diff, after };
@@ -75,9 +77,12 @@ async function workTreeDiffs(git: GitProvider, checkout: Checkout, from: string 
   const names = from ? paths.map((path) => ({ commit: from, path: sources.get(path) ?? path })) : [];
   const blobs = await git.read(names, MAX_TEXT_BYTES);
   const diffs = paths.flatMap((path, index): FileDiff[] => {
-    const diff = workFileDiff(checkout, path, blobs[index]);
+    const [before, after] = [blobs[index], readWorkFile(checkout, path)];
+    const diff = forgiveLineEnds(fileDiff(path, before, after));
     if (sources.has(path)) return [{ ...diff, from: sources.get(path) }];
-    if (diff.before !== null || diff.after !== null) return diff.before === diff.after && !diff.opaque ? [] : [diff];
+    if (before && after && after !== TOO_LARGE && bufferOf(before).equals(after)) return [];
+    if (before || after) return [diff];
+    // What is left is a submodule that moved, or a file that was staged and then deleted.
     return statWorkPath(checkout, path)?.isDirectory() ? [{ path, before: "", after: "", opaque: true }] : [];
   });
   return [...(await diffsOf(git, settled)), ...pairMoves(diffs)].sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -1,16 +1,56 @@
 import type { Settings } from "../config/settings.ts";
 import type { Context } from "../system/context.ts";
+import { keepsRefsInFiles, listRefs, readHead } from "./builtin/refs.ts";
 import type { Checkout } from "./checkout.ts";
 import { installedProvider } from "./installed/provider.ts";
-import { findGit, requireGit } from "./program.ts";
+import { findGit, missingGit } from "./program.ts";
 import type { GitProvider } from "./provider.ts";
 
 export type GitSettings = Pick<Settings, "gitProvider" | "gitCommand">;
 
-/** `inHook` is for git's own hooks, where the index being committed may be a temporary one. */
+/**
+ * Chooses who answers each operation. Under `auto`, refs are read from their files, which is quicker than any process,
+ * and the rest goes to the installed git if there is one: it is done before isomorphic-git would have loaded.
+ * `inHook` is for git's own hooks, where the index being committed may be a temporary one.
+ */
 export function openGit(context: Context, checkout: Checkout, settings: GitSettings, inHook = false): GitProvider {
-  const git =
-    findGit(context, checkout.root, settings.gitCommand, inHook) ??
-    requireGit(context, checkout.root, settings.gitCommand, "read this repository");
-  return installedProvider(git, checkout);
+  const { gitProvider, gitCommand } = settings;
+  const builtin = () =>
+    deferred(async () => (await import("./builtin/provider.ts")).builtinProvider(context, checkout, inHook));
+  if (gitProvider === "builtin") return builtin();
+  const mayChoose = gitProvider === "auto" && gitCommand === "git";
+  const git = findGit(context, checkout.root, gitCommand, inHook);
+  if (!git)
+    return mayChoose ? builtin() : deferred(() => Promise.reject(missingGit(gitCommand, "follow your settings")));
+  const installed = installedProvider(git, checkout);
+  if (!mayChoose || !keepsRefsInFiles(checkout)) return installed;
+  return { ...installed, head: async () => readHead(checkout), refs: async (prefix) => listRefs(checkout, prefix) };
+}
+
+/** A provider that is made when it is first asked for something. */
+function deferred(make: () => Promise<GitProvider>): GitProvider {
+  let made: Promise<GitProvider> | undefined;
+  const forward = <Name extends keyof GitProvider>(name: Name) =>
+    (async (...args: unknown[]) => {
+      made ??= make();
+      return Reflect.apply((await made)[name], undefined, args);
+    }) as GitProvider[Name];
+  return {
+    head: forward("head"),
+    resolve: forward("resolve"),
+    refs: forward("refs"),
+    config: forward("config"),
+    status: forward("status"),
+    ignored: forward("ignored"),
+    diff: forward("diff"),
+    read: forward("read"),
+    log: forward("log"),
+    mergeBase: forward("mergeBase"),
+    commit: forward("commit"),
+    updateRef: forward("updateRef"),
+    switchTo: forward("switchTo"),
+    remotes: forward("remotes"),
+    remoteUrl: forward("remoteUrl"),
+    push: forward("push"),
+  };
 }

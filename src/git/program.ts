@@ -33,12 +33,13 @@ export function findGit(context: Context, cwd: string, command = "git", inHook =
 }
 
 /** `purpose` completes the sentence "git is needed to …". */
+export const missingGit = (command: string, purpose: string): Failure =>
+  new Failure(`${command} is needed to ${purpose}, but it is not on PATH`, { hint: "Install git and try again." });
+
 export function requireGit(context: Context, cwd: string, command: string, purpose: string): GitProgram {
   const git = findGit(context, cwd, command);
   if (git) return git;
-  throw new Failure(`${command} is needed to ${purpose}, but it is not on PATH`, {
-    hint: "Install git and try again.",
-  });
+  throw missingGit(command, purpose);
 }
 
 /** Runs git and returns how it ended. */

@@ -51,6 +51,8 @@ export interface Credentials {
 /** Stands for content that was not read. It is a NUL, so that whoever looks at it takes it for binary. */
 export const TOO_LARGE: Uint8Array = new Uint8Array(1);
 
+export const PUSH_TIMEOUT_MS = 300_000;
+
 /** The plumbing that convtrack needs from git. Paths are relative to the checkout, with forward slashes. */
 export interface GitProvider {
   /** Either is absent: `commit` before the first one, `branch` on a detached HEAD. */
@@ -75,6 +77,10 @@ export interface GitProvider {
   commit(commit: NewCommit): Promise<string | undefined>;
   /** Moves, creates (`expected` undefined) or deletes (`id` undefined) a ref. False if it was not at `expected`. */
   updateRef(ref: string, id: string | undefined, expected: string | undefined): Promise<boolean>;
+  /** Points HEAD at a branch and stages `paths` as that branch has them. The work tree stays as it is. */
+  switchTo(branch: string, paths: string[]): Promise<void>;
+  /** The names of the remotes, sorted. */
+  remotes(): Promise<string[]>;
   /** The URL that a remote fetches from, after `insteadOf` rewriting. */
   remoteUrl(remote: string): Promise<string | undefined>;
   /** Pushes a ref to the same name, never by force. `credentials` are for the remote's own host. */

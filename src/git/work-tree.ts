@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import type { Checkout } from "./checkout.ts";
 import { isTreePath } from "./names.ts";
 import { TOO_LARGE } from "./provider.ts";
@@ -7,17 +7,17 @@ import { TOO_LARGE } from "./provider.ts";
 /** Past this size a file is not compared line by line. */
 export const MAX_TEXT_BYTES = 8 << 20;
 
-/** What lies above a path: this checkout's own folders, a nested repository, or a file, a symlink or nothing. */
-export function placeOf({ root }: Checkout, path: string): "here" | "nested" | "nowhere" {
-  const parts = path.split("/");
-  let folder = root;
-  for (const part of parts.slice(0, -1)) {
-    folder = join(folder, part);
-    if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return "nowhere";
-    if (existsSync(join(folder, ".git"))) return "nested";
+/** What lies above a path: this checkout's own folders, a nested repository, a symlink, or a file or nothing. */
+function placeOf({ root }: Checkout, path: string): "here" | "nested" | "linked" | "nowhere" {
+  for (const folder of foldersAbove(path)) {
+    const stats = lstatSync(join(root, folder), { throwIfNoEntry: false });
+    if (!stats?.isDirectory()) return stats?.isSymbolicLink() ? "linked" : "nowhere";
+    if (existsSync(join(root, folder, ".git"))) return "nested";
   }
   return "here";
 }
+
+export const isBeyondSymlink = (checkout: Checkout, path: string): boolean => placeOf(checkout, path) === "linked";
 
 /** As git sees it, which never follows a symlink on the way. */
 export function statWorkPath(checkout: Checkout, path: string): Stats | undefined {
@@ -36,8 +36,7 @@ export function readWorkFile(checkout: Checkout, path: string, maxBytes = MAX_TE
 
 /** The folders above a path, outermost first. */
 export function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === "." ? [] : [...foldersAbove(folder), folder];
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
 }
 
 /** Sorts the paths of a new commit by what becomes of them. Another repository's files are left to it. */

@@ -1,5 +1,6 @@
+import { Failure } from "../../system/failure.ts";
 import type { Checkout } from "../checkout.ts";
-import { isPlainName, plainName, refName } from "../names.ts";
+import { isPlainName, plainName, refName, treePath } from "../names.ts";
 import { type GitProgram, gitLine, runGit } from "../program.ts";
 import type { GitProvider } from "../provider.ts";
 import { diff, log, read, resolve } from "./objects.ts";
@@ -9,11 +10,7 @@ import { ignored, status } from "./work.ts";
 export function installedProvider(git: GitProgram, checkout: Checkout): GitProvider {
   const remoteUrl = (remote: string) => (isPlainName(remote) ? gitLine(git, ["remote", "get-url", remote]) : undefined);
   return {
-    async head() {
-      const commit = resolve(git, "HEAD");
-      const branch = gitLine(git, ["symbolic-ref", "-q", "HEAD"])?.match(/^refs\/heads\/(.+)/)?.[1];
-      return { ...(commit && { commit }), ...(branch && { branch }) };
-    },
+    head: async () => head(git),
     resolve: async (revision) => resolve(git, revision),
     refs: async (prefix) => refs(git, prefix),
     config: async (key) => (isPlainName(key) ? gitLine(git, ["config", "--get", key]) : undefined),
@@ -28,10 +25,28 @@ export function installedProvider(git: GitProgram, checkout: Checkout): GitProvi
         .trim() || undefined,
     commit: async (draft) => (await import("./commit.ts")).commit(git, checkout, draft),
     updateRef: async (ref, id, expected) => updateRef(git, refName(ref), id, expected),
+    switchTo: async (branch, paths) => switchTo(git, branch, paths),
+    remotes: async () => runGit(git, ["remote"]).toString().split("\n").slice(0, -1),
     remoteUrl: async (remote) => remoteUrl(remote),
     push: async (remote, ref, credentials) =>
       (await import("./push.ts")).push(git, remote, ref, remoteUrl(remote), credentials),
   };
+}
+
+function head(git: GitProgram): { commit?: string; branch?: string } {
+  const commit = resolve(git, "HEAD");
+  const branch = gitLine(git, ["symbolic-ref", "-q", "HEAD"])?.match(/^refs\/heads\/(.+)/)?.[1];
+  return { ...(commit && { commit }), ...(branch && { branch }) };
+}
+
+function switchTo(git: GitProgram, branch: string, paths: string[]): void {
+  const ref = refName(`refs/heads/${branch}`);
+  if (!resolve(git, ref)) throw new Failure(`There is no branch ${branch}`);
+  const input = paths.map((path) => `:(literal)${treePath(path)}\0`).join("");
+  if (input) runGit(git, ["reset", "-q", "--pathspec-from-file=-", "--pathspec-file-nul", ref, "--"], { input });
+  const left = head(git);
+  // `git switch -` finds its way back by these very words.
+  runGit(git, ["symbolic-ref", "-m", `checkout: moving from ${left.branch ?? left.commit} to ${branch}`, "HEAD", ref]);
 }
 
 function refs(git: GitProgram, prefix: string): Map<string, string> {

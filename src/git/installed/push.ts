@@ -1,9 +1,7 @@
 import { Failure } from "../../system/failure.ts";
 import { plainName, refName } from "../names.ts";
 import { type GitProgram, withConfig } from "../program.ts";
-import type { Credentials } from "../provider.ts";
-
-const PUSH_TIMEOUT_MS = 300_000;
+import { type Credentials, PUSH_TIMEOUT_MS } from "../provider.ts";
 
 /** Reads the secret from the environment, which, unlike a command line, other users cannot see. */
 const HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$CONVTRACK_GIT_USERNAME" "$CONVTRACK_GIT_PASSWORD"; }; f`;
@@ -30,7 +28,7 @@ function withCredentials(git: GitProgram, origin: string, { username, password }
 async function attempt({ path, cwd, env }: GitProgram, args: string[]): Promise<string | undefined> {
   const child = Bun.spawn([path, ...args], {
     cwd,
-    env: { ...env, TRACKER_SYNC_ON_PUSH: "false", GCM_INTERACTIVE: "never" },
+    env: { ...env, TRACKER_SYNC_ON_PUSH: "false", GCM_INTERACTIVE: "never", SSH_ASKPASS_REQUIRE: "never" },
     stdio: ["ignore", "ignore", "pipe"],
     timeout: PUSH_TIMEOUT_MS,
   });

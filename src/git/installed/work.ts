@@ -1,10 +1,8 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import type { Checkout } from "../checkout.ts";
 import { isTreePath } from "../names.ts";
 import { type GitProgram, runGit } from "../program.ts";
 import type { DirtyPath } from "../provider.ts";
-import { foldersAbove } from "../work-tree.ts";
+import { isBeyondSymlink } from "../work-tree.ts";
 
 const fieldsOf = (output: Buffer): string[] => output.toString().split("\0").slice(0, -1);
 
@@ -28,15 +26,8 @@ function stateOf(code: string): DirtyPath["state"] {
 /** Past this many, listing the whole index is quicker than matching each, and fits any command line. */
 const MAX_PATHSPECS = 50;
 
-export function ignored(git: GitProgram, { root }: Checkout, paths: string[]): Set<string> {
-  const isLink = (folder: string) => {
-    try {
-      return lstatSync(join(root, folder), { throwIfNoEntry: false })?.isSymbolicLink();
-    } catch {
-      return false;
-    }
-  };
-  const asked = paths.filter((path) => isTreePath(path) && !foldersAbove(path).some(isLink));
+export function ignored(git: GitProgram, checkout: Checkout, paths: string[]): Set<string> {
+  const asked = paths.filter((path) => isTreePath(path) && !isBeyondSymlink(checkout, path));
   if (!asked.length) return new Set();
   // check-ignore has no literal mode: `./` keeps a colon from being magic, and only the index is matched by pattern.
   const input = asked.map((path) => `./${path}\0`).join("");

@@ -1,0 +1,82 @@
+import { existsSync, promises, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf, Failure } from "../../system/failure.ts";
+import { writeAtomically } from "../../system/files.ts";
+import type { Checkout } from "../checkout.ts";
+import { needsGit } from "./refusal.ts";
+
+export type ObjectType = "blob" | "tree" | "commit" | "tag";
+
+export interface GitObject {
+  type: ObjectType;
+  content: Buffer;
+}
+
+/** isomorphic-git holds a whole pack in memory to read one object from it. */
+const MAX_PACK_BYTES = 1 << 30;
+
+export const idOf = (type: ObjectType, content: Uint8Array): string =>
+  new Bun.CryptoHasher("sha1").update(`${type} ${content.length}\0`).update(content).digest("hex");
+
+/** A repository's objects, through isomorphic-git, which is loaded when the first is needed. */
+export class Objects {
+  #library?: ReturnType<typeof load>;
+
+  constructor(readonly checkout: Checkout) {}
+
+  library(): ReturnType<typeof load> {
+    this.#library ??= load(this.checkout);
+    return this.#library;
+  }
+
+  async find(id: string): Promise<GitObject | undefined> {
+    if (!/^[0-9a-f]{40}$/.test(id)) return undefined;
+    const { git, repository } = await this.library();
+    try {
+      const { type, object } = await git.readObject({ ...repository, oid: id, format: "content" });
+      return { type: type as ObjectType, content: object as Buffer };
+    } catch (error) {
+      if (codeOf(error) !== "NotFoundError") throw error;
+      if (packFiles(this.checkout, ".promisor").length) throw needsGit("this is a partial clone");
+      return undefined;
+    }
+  }
+
+  async read(id: string, type: ObjectType): Promise<Buffer> {
+    const object = await this.find(id);
+    if (object?.type === type) return object.content;
+    throw new Failure(`This repository has no ${type} ${id}`);
+  }
+
+  async write(type: ObjectType, object: Uint8Array): Promise<string> {
+    const { git, repository } = await this.library();
+    return git.writeObject({ ...repository, type, object, format: "content" });
+  }
+
+  /** The one object whose id begins so. */
+  async expand(prefix: string): Promise<string | undefined> {
+    const { git, repository } = await this.library();
+    return git.expandOid({ ...repository, oid: prefix }).catch((error) => {
+      if (codeOf(error) === "NotFoundError" || codeOf(error) === "AmbiguousError") return undefined;
+      throw error;
+    });
+  }
+}
+
+function packFiles({ commonDir }: Checkout, ending: string): string[] {
+  const folder = join(commonDir, "objects", "pack");
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name.endsWith(ending)).map((name) => join(folder, name));
+}
+
+async function load(checkout: Checkout) {
+  if (existsSync(join(checkout.commonDir, "objects", "info", "alternates")))
+    throw needsGit("this repository borrows objects from another");
+  if (packFiles(checkout, ".pack").some((pack) => statSync(pack).size > MAX_PACK_BYTES))
+    throw needsGit("this repository has a pack of more than 1 GiB");
+  // Left to itself it writes in place, and a killed process would leave half an object under a good name.
+  const writeFile = async (path: string, content: Uint8Array) => writeAtomically(path, content, 0o444);
+  // It knows nothing of linked worktrees, so it is shown only the folder that they share.
+  const repository = { fs: { promises: { ...promises, writeFile } }, gitdir: checkout.commonDir, cache: {} };
+  return { git: await import("isomorphic-git"), repository };
+}
