@@ -15,8 +15,11 @@ const SUBMODULE = /^Subproject commit [\da-f]+\n$/;
 export const isAtLeast = (level: Impact, floor: Impact): boolean => LEVELS.indexOf(level) <= LEVELS.indexOf(floor);
 
 /** A file's impact, with the reasons for that level. They name things in the file, but never quote a value. */
-export function classify(diff: FileDiff, settings: ImpactSettings): Change {
-  const findings = teamRule(diff, settings.impactRules) ?? examine(diff);
+export const classify = (diff: FileDiff, settings: ImpactSettings): Change =>
+  rate(diff, ruleOf(diff.path), [diff], settings);
+
+function rate(diff: FileDiff, rule: Rule, siblings: FileDiff[], settings: ImpactSettings): Change {
+  const findings = teamRule(diff, settings.impactRules) ?? examine(diff, rule, siblings);
   const levelOf = ({ level, orElse }: Finding) => (settings.preferLowLevel ? level : (orElse ?? level));
   const level = LEVELS.find((each) => findings.some((finding) => levelOf(finding) === each)) ?? "low";
   const reasons = [...new Set(findings.filter((finding) => levelOf(finding) === level).map(({ reason }) => reason))];
@@ -25,10 +28,15 @@ export function classify(diff: FileDiff, settings: ImpactSettings): Change {
   return { ...diff, level, reasons };
 }
 
-/** Every file of one diff, highest impact first and then by path. */
+/** Every file of one diff, highest impact first and then by path. Unlike `classify`, it sees code move within a package. */
 export function classifyAll(diffs: FileDiff[], settings: ImpactSettings): Change[] {
-  return diffs
-    .map((diff) => classify(diff, settings))
+  const byFolder = (list: FileDiff[]) => [
+    ...Map.groupBy(list, ({ path }) => path.slice(0, path.lastIndexOf("/") + 1)).values(),
+  ];
+  return [...Map.groupBy(diffs, ({ path }) => ruleOf(path))]
+    .flatMap(([rule, list]) =>
+      byFolder(list).flatMap((siblings) => siblings.map((diff) => rate(diff, rule, siblings, settings))),
+    )
     .sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || (a.path < b.path ? -1 : 1));
 }
 
@@ -45,25 +53,21 @@ function teamRule({ path, from }: FileDiff, rules: Settings["impactRules"]): Fin
   const findings = matches.flatMap((rule) =>
     rule ? [{ level: rule[1], reason: `matches the rule for ${quote(rule[0])}` }] : [],
   );
+  if (findings.length === 0) return undefined;
   // A move into or out of a rule's reach is judged at its other end too.
-  return findings.length === 1
-    ? [...findings, ...examine({ path, from, before: "", after: "" })]
-    : findings.length > 0
-      ? findings
-      : undefined;
+  return from && findings.length === 1 ? [...findings, move(from, path)] : findings;
 }
 
 const ruleOf = (path: string): Rule => RULES.find((rule) => rule.path.test(`/${path}`)) ?? OTHER;
 
 const plain = (text: string | null) => text?.replace(/^\ufeff/, "").replaceAll("\r\n", "\n") ?? null;
 
-function examine(diff: FileDiff): Finding[] {
-  const rule = ruleOf(diff.path);
+function examine(diff: FileDiff, rule: Rule, siblings: FileDiff[]): Finding[] {
   const moves = diff.from && diff.from !== diff.path ? [move(diff.from, diff.path)] : [];
   if (SUBMODULE.test(diff.after ?? diff.before ?? "")) return [high(`${verbOf(diff)} a submodule`)];
   if (diff.opaque) return [...moves, ...unseen(diff, rule)];
   const [before, after] = [plain(diff.before), plain(diff.after)];
-  if (before !== after) return [...moves, ...rule.judge({ ...diff, before, after })];
+  if (before !== after) return [...moves, ...rule.judge({ ...diff, before, after }, siblings)];
   return moves.length > 0
     ? moves
     : [low(diff.before === diff.after ? "leaves the content as it was" : "changes only line endings")];
@@ -72,7 +76,7 @@ function examine(diff: FileDiff): Finding[] {
 function unseen(diff: FileDiff, rule: Rule): Finding[] {
   const reason = `${verbOf(diff)} a file that is binary or too large to compare`;
   if (rule.role !== "aside") return [rule.role === "contract" ? high(reason) : mid(reason)];
-  return rule === OTHER || /\.(json|ya?ml|toml|xml)$/.test(diff.path) ? [lowOrMid(reason)] : rule.judge(diff);
+  return rule === OTHER || /\.(json|ya?ml|toml|xml)$/.test(diff.path) ? [lowOrMid(reason)] : rule.judge(diff, []);
 }
 
 /** What a module is imported as. A Go package is its folder. */

@@ -20,7 +20,8 @@ export interface Rule {
   role: "contract" | "module" | "aside";
   /** Matches the path with a slash before it. */
   path: RegExp;
-  judge(diff: FileDiff): Finding[];
+  /** `siblings` are the changed files of the same folder that this rule covers. */
+  judge(diff: FileDiff, siblings: FileDiff[]): Finding[];
 }
 
 const contract = (path: RegExp, judge: Rule["judge"]): Rule => ({ role: "contract", path, judge });

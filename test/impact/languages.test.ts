@@ -1,4 +1,6 @@
-import { table } from "./judge.ts";
+import { expect, test } from "bun:test";
+import { classifyAll } from "../../src/impact/classify.ts";
+import { DEFAULTS, table } from "./judge.ts";
 
 const COSMETIC = "changes only comments or formatting";
 
@@ -50,6 +52,10 @@ table("src/auth.ts", [
   ["a result that may be null", ts, ["): Tree", "): Tree | null"], "high", "changes the return type of `parse`"],
   ["an optional option", ts, ["{ remember?: boolean }", "{ remember?: boolean; days?: number }"], "low"],
   ["a required option", ts, ["{ remember?: boolean }", "{ remember?: boolean; days: number }"], "high"],
+  ["options given a name", ts, `${ts.replace("{ remember?: boolean }", "Login")}interface Login { remember?: boolean }`, "low"],
+  ["an alias that refers to itself", "type A = B; type B = A; export function f(a: C) {}", ["a: C", "a: A"], "high"],
+  ["a class that is now passed on", "export class A { b() {} }", "export { A } from './a'", "low"],
+  ["a method that may have moved up", "export class A { b() {} }", "export class A extends B {}", "mid"],
   ["dropping async", ts, ["= async (", "= ("], "high", "makes `login` no longer async"],
   ["a removed method", ts, ["  @logged()\n  send(body: T): void {}\n", ""], "high", "removes public method `Client.send`"],
   ["a method made private", ts, ["  send(", "  private send("], "high", "makes `Client.send` private"],
@@ -88,6 +94,7 @@ table("lib/index.js", [
   ["a required parameter", cjs, ["a(x)", "a(x, y)"], "high", "adds a required parameter to `a`"],
   ["a removed property of exports", "exports.a = 1\nexports.b = function () {}", "exports.a = 1", "high", "removes export `b`"],
   ["the same exports as a module", cjs, "export function a(x) {}\nexport function b() {}\nrouter.get('/users/:id', show)\nexport function c(y) {}", "low"],
+  ["a method of an exported object", "var res = {}\nmodule.exports = res\nres.send = function (a) {}", ["(a)", "(a, b)"], "high", "adds a required parameter to `res.send`"],
   ["middleware on a route", cjs, [", show", ", auth, show"], "low"],
   ["a renamed route", cjs, ["/users", "/people"], "high", "removes or renames an HTTP route"],
   ["an apostrophe in JSX", "export const A = () => (<p>{a && (<b>Don't</b>)}</p>)\nexport const B = 1", ["\nexport const B = 1", ""], "high", "removes export `B`"],
@@ -189,6 +196,19 @@ table("shop/item.go", [
   ["a changed helper", go, ["helper(a int)", "helper(a, b int)"], "low"],
   ["a function removed from a program", "package main\nfunc Run() {}\n", "package main\n", "low"],
 ]);
+
+test("a Go function may move between the files of its package, but not out of it", () => {
+  const levels = (path) =>
+    classifyAll(
+      [
+        { path: "shop/a.go", before: "package a\nfunc A() {}", after: "package a" },
+        { path, before: null, after: "package a\nfunc A() {}" },
+      ],
+      DEFAULTS,
+    ).map(({ level }) => level);
+  expect(levels("shop/b.go")).toEqual(["low", "low"]);
+  expect(levels("cart/b.go")).toEqual(["high", "low"]);
+});
 
 table("internal/shop/item.go", [["a removed function", go, ["func Parse", "func parse"], "mid"]]);
 

@@ -2,18 +2,25 @@
 import { type Finding, high, mid, midOrHigh, quote } from "../finding.ts";
 import type { Declaration, Entry, Language, Outline, Parameter } from "./outline.ts";
 import { sameTokens, spell, type Token } from "./tokens.ts";
-import { covers, type Renames } from "./types.ts";
+import { covers, type Scope } from "./types.ts";
 
 const MAX_OVERLOADS = 50;
 
-export function compareApi(before: Outline, after: Outline, language: Language): Finding[] {
+/** `elsewhere` finds a name in the other files of the same module. */
+export function compareApi(
+  before: Outline,
+  after: Outline,
+  language: Language,
+  elsewhere: (key: string) => Entry | undefined,
+): Finding[] {
   const findings: Finding[] = [];
   const gone = new Set<string | undefined>();
   const gainsWildcard = [...after.keys()].some((key) => key[0] === "*" && !before.has(key));
   for (const [key, old] of before) {
-    if (gone.has(old.owner)) gone.add(key);
+    // The members of a type that is now imported are out of sight.
+    if (gone.has(old.owner) || isImported(after.get(old.owner ?? ""))) gone.add(key);
     if (gone.has(key) || old.exposed.length === 0) continue;
-    const now = after.get(key);
+    const now = after.get(key) ?? elsewhere(key);
     if (now?.exposed.length) {
       findings.push(...compareEntry(old, now, { language, before, after }));
     } else if (
@@ -22,9 +29,11 @@ export function compareApi(before: Outline, after: Outline, language: Language):
     ) {
       gone.add(key);
       const reason = removal(key, old, now);
-      findings.push(
-        gainsWildcard && !old.owner ? midOrHigh(`${reason}, unless a new re-export supplies it`) : high(reason),
-      );
+      const basesOf = (outline: Outline) => new Set(outline.get(old.owner ?? "")?.declarations[0]?.bases);
+      if (gainsWildcard && !old.owner) findings.push(midOrHigh(`${reason}, unless a new re-export supplies it`));
+      else if (!now && !basesOf(after).isSubsetOf(basesOf(before)))
+        findings.push(midOrHigh(`${reason}, unless a new base type supplies it`));
+      else findings.push(high(reason));
     }
   }
   for (const [key, now] of after) {
@@ -39,6 +48,9 @@ export function compareApi(before: Outline, after: Outline, language: Language):
   }
   return findings;
 }
+
+const isImported = (entry: Entry | undefined): boolean =>
+  !!entry?.name && entry.declarations.every(({ kind }) => kind === "import");
 
 function removal(key: string, old: Entry, now: Entry | undefined): string {
   if (/^(?:package|namespace) /.test(key))
@@ -82,8 +94,8 @@ function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
     const results = alike.map((is) =>
       compareDeclaration(quote(old.name), was, is, {
         hintsOnly: sides.language.hintsOnly,
-        old: renamesFor(was, old, sides.before),
-        now: renamesFor(is, now, sides.after),
+        old: scopeOf(old, generics(was, old, sides.before), generics(is, now, sides.after), sides.before),
+        now: scopeOf(now, generics(is, now, sides.after), generics(was, old, sides.before), sides.after),
       }),
     );
     const weight = (findings: Finding[]) => findings.reduce((sum, { level }) => sum + (level === "high" ? 10 : 1), 0);
@@ -93,24 +105,27 @@ function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
   });
 }
 
-function renamesFor(declaration: Declaration, entry: Entry, outline: Outline): Renames {
-  const owner = outline.get(entry.owner ?? "");
-  const names = [...(owner?.declarations[0]?.typeParameters ?? []), ...(declaration.typeParameters ?? [])];
-  return new Map([["Self", owner?.name ?? "Self"], ...names.map((name, index) => [name, `T${index}`] as const)]);
+const generics = (declaration: Declaration, entry: Entry, outline: Outline): string[] =>
+  [outline.get(entry.owner ?? "")?.declarations[0], declaration].flatMap((each) => each?.typeParameters ?? []);
+
+/** Type parameters that the other side lacks are read by position, so that renaming one changes nothing. */
+function scopeOf(entry: Entry, own: string[], others: string[], outline: Outline): Scope {
+  const renamed = [...new Set(own).difference(new Set(others))].map((name, index) => [name, `#${index}`] as const);
+  return { renames: new Map([["Self", entry.owner ?? "Self"], ...renamed]), outline };
 }
 
 interface Reading {
   hintsOnly?: boolean;
-  old: Renames;
-  now: Renames;
+  old: Scope;
+  now: Scope;
 }
 
 /** Whether callers may still pass what they did, and whether they still get what they did. A missing annotation says nothing. */
 function compareTypes(was: Token[] | undefined, is: Token[] | undefined, reading: Reading) {
   if (!was || !is || sameTokens(was, is)) return { takes: true, gives: true };
   const [old, now] = [
-    { type: was, renames: reading.old },
-    { type: is, renames: reading.now },
+    { type: was, ...reading.old },
+    { type: is, ...reading.now },
   ];
   const [wasNothing, isNothing] = [was, is].map((type) => /^(?:void|None|\( \))?$/.test(spell(type)));
   if (wasNothing || isNothing)

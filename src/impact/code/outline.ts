@@ -28,6 +28,8 @@ export interface Declaration {
   parameters?: Parameter[];
   /** What it returns, holds or stands for. */
   type?: Token[];
+  /** The type that may be written in place of its name. */
+  alias?: Token[];
   typeParameters?: string[];
   bases?: string[];
   /** Modifiers that callers depend on, such as `async` and `static`. */
@@ -41,6 +43,8 @@ export interface Declaration {
 export interface Language {
   syntax: Syntax;
   outline(tokens: Token[], file: { path: string; partial?: boolean }): Declaration[];
+  /** A module is a folder, and a declaration may move between its files. */
+  spansFolder?: boolean;
   /** Nothing enforces its type annotations. */
   hintsOnly?: boolean;
   /** Paths of modules that only their own project may use. */

@@ -14,17 +14,19 @@ const ROUTE =
 const SETTINGS_MODULE =
   /(?:^|\/)(?:(?:config|settings)\/(?:[^/]+\/)?[^/]+|(?:\w+_)?(?:config|settings|configuration)\.\w+)$/i;
 
-export const outlineOf = (text: string | null, language: Language, diff: FileDiff): Outline =>
+const outlineOf = (text: string | null, language: Language, diff: FileDiff): Outline =>
   indexOutline(language.outline(tokenize(text ?? "", language.syntax, diff.partial), diff));
 
 /** Judges a file in a language whose declarations we can read. */
 export const sourceIn =
   (language: Language) =>
-  (diff: FileDiff): Finding[] => {
+  (diff: FileDiff, siblings: FileDiff[]): Finding[] => {
     const before = outlineOf(diff.before, language, diff);
     const after = outlineOf(diff.after, language, diff);
     const edited = editedDeclarations(before, after);
-    const api = compareApi(before, after, language);
+    const api = compareApi(before, after, language, (key) =>
+      language.spansFolder ? declaredIn(siblings, language).get(key) : undefined,
+    );
     const isInternal = language.internal?.test(diff.path);
     return [
       ...api.map((finding) =>
@@ -34,6 +36,15 @@ export const sourceIn =
       ...(diff.after === null ? [deletion(edited.length > 0)] : judgeLogic(edited, before, after)),
     ];
   };
+
+const folders = new WeakMap<FileDiff[], Outline>();
+
+/** All that the changed files of one folder now export. It is read once, and only if a name has left one of them. */
+function declaredIn(siblings: FileDiff[], language: Language): Outline {
+  const entries = () => siblings.flatMap((diff) => [...outlineOf(diff.after, language, diff)]);
+  if (!folders.has(siblings)) folders.set(siblings, new Map(entries().filter(([, entry]) => entry.exposed.length > 0)));
+  return folders.get(siblings) as Outline;
+}
 
 const deletion = (hadCode: boolean): Finding =>
   hadCode ? mid("deletes the file") : low("deletes a file with no code");

@@ -1,5 +1,6 @@
 /** Whether one written type can stand where another did. It knows spellings, not meanings. */
 import { typeMembers } from "../languages/typescript.ts";
+import type { Outline } from "./outline.ts";
 import { cut, flatten, isWord, split, synthetic, type Token } from "./tokens.ts";
 
 const SYNONYMS = new Map(
@@ -16,11 +17,21 @@ const SYNONYMS = new Map(
 );
 const TOP = /^(?:any|unknown|Any|object|Object)$/;
 
-/** What each type parameter, and `Self`, is to be read as, so that renaming one changes nothing. */
-export type Renames = Map<string, string>;
+/** Aliases can refer to themselves, and unions of objects multiply the work at each level. */
+const MAX_STEPS = 2000;
+
+/** What the names in a type mean where it is written. */
+export interface Scope {
+  renames: Map<string, string>;
+  outline: Outline;
+}
+
+export interface Typed extends Scope {
+  type: Token[];
+}
 
 /** The type in one spelling: no qualifiers, lifetimes or annotations. */
-function canonical(type: Token[], renames: Renames): string {
+function canonical(type: Token[], renames: Scope["renames"]): string {
   const row = flatten(type);
   const isQualifier = (index: number) => /^(?:\.|::)$/.test(row[index] ?? "");
   return row
@@ -34,7 +45,7 @@ function canonical(type: Token[], renames: Renames): string {
     .map((text) => renames.get(text) ?? SYNONYMS.get(text) ?? text)
     .join(" ")
     .replace(/ < >/g, "")
-    .replace(/\binterface \{ \}/g, "any")
+    .replace(/\binterface \{ \}|\bunknown\b/g, "any")
     .replace(/\b(?:Readonly)?Array < (\S+) >/g, "$1 [ ]")
     .replace(/\.\.\./g, "[ ]");
 }
@@ -51,22 +62,41 @@ function alternatives(type: Token[]): Token[][] {
   return split(type, "|");
 }
 
-export interface Typed {
-  type: Token[];
-  renames: Renames;
-}
-
 /** Whether every value of `narrow` is one of `wide`. */
-export function covers(wide: Typed, narrow: Typed): boolean {
+export function covers(wide: Typed, narrow: Typed, budget = { steps: MAX_STEPS }): boolean {
+  if (--budget.steps < 0) return false;
   const options = alternatives(wide.type);
   const spellings = new Set(options.map((option) => canonical(option, wide.renames)));
   if ([...spellings].some((spelling) => TOP.test(spelling))) return true;
-  const objects = options.filter(isObject).slice(0, 20);
   return alternatives(narrow.type).every((type) => {
     const spelling = canonical(type, narrow.renames);
     if (spellings.has(spelling) || spellings.has(widened(spelling))) return true;
-    return isObject(type) && objects.some((object) => coversObject({ ...wide, type: object }, { ...narrow, type }));
+    const meant = meaning(type, narrow);
+    if (meant) return covers(wide, { ...narrow, type: meant }, budget);
+    return options.some(
+      (option) => --budget.steps > 0 && coversOne({ ...wide, type: option }, { ...narrow, type }, budget),
+    );
   });
+}
+
+/** What a name stands for, if the same file says. */
+const meaning = (type: Token[], { outline }: Scope): Token[] | undefined =>
+  type.length === 1 ? outline.get(type[0]?.text ?? "")?.declarations[0]?.alias : undefined;
+
+function coversOne(wide: Typed, narrow: Typed, budget: { steps: number }): boolean {
+  const meant = meaning(wide.type, wide);
+  if (meant) return covers({ ...wide, type: meant }, narrow, budget);
+  if (isObject(wide.type) && isObject(narrow.type)) {
+    const given = membersOf(narrow);
+    return [...membersOf(wide)].every(([name, wanted]) => {
+      const member = given.get(name);
+      return member ? (wanted.optional || !member.optional) && covers(wanted, member, budget) : wanted.optional;
+    });
+  }
+  const [parts, others] = [split(wide.type, "&"), split(narrow.type, "&")];
+  const isCovered = (part: Token[]) =>
+    others.some((type) => covers({ ...wide, type: part }, { ...narrow, type }, budget));
+  return parts.length + others.length > 2 && parts.every(isCovered);
 }
 
 /** The type that callers' values of this one turn into by themselves. */
@@ -80,18 +110,10 @@ const widened = (spelling: string): string =>
 
 const isObject = (type: Token[]): boolean => type.length === 1 && type[0]?.text === "{";
 
-function membersOf({ type, renames }: Typed) {
+function membersOf({ type, ...scope }: Typed) {
   const members = typeMembers(type[0]?.inner ?? []).map((member) => {
     const [head, declared = []] = cut(member, ":");
-    return [head.findLast(isWord)?.text, { optional: head.at(-1)?.text === "?", type: declared, renames }] as const;
+    return [head.findLast(isWord)?.text, { optional: head.at(-1)?.text === "?", type: declared, ...scope }] as const;
   });
   return new Map(members);
-}
-
-function coversObject(wide: Typed, narrow: Typed): boolean {
-  const given = membersOf(narrow);
-  return [...membersOf(wide)].every(([name, wanted]) => {
-    const member = given.get(name);
-    return member ? (wanted.optional || !member.optional) && covers(wanted, member) : wanted.optional;
-  });
 }

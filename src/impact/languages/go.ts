@@ -90,11 +90,12 @@ function type(code: Token[]): Declaration {
     return { ...base, code: code.slice(0, -1), members };
   }
   if (code[1]?.text === "func") return { ...base, ...signature(code.slice(2)), kind: "type" };
-  return code[1]?.text === "=" ? base : { ...base, type: code.slice(1) };
+  return code[1]?.text === "=" ? { ...base, alias: code.slice(2) } : { ...base, type: code.slice(1) };
 }
 
 export const go: Language = {
   syntax: SYNTAX.go,
+  spansFolder: true,
   internal: /(?:^|\/)internal\//,
   outline(tokens) {
     const declarations = lines(tokens).flatMap((code): Declaration[] => {

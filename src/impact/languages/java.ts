@@ -143,4 +143,4 @@ const outlineMembers = (tokens: Token[], inInterface: boolean): Declaration[] =>
 const outline = (tokens: Token[]) => outlineMembers(tokens, false);
 
 export const java: Language = { syntax: SYNTAX.java, outline, internal: /(?:^|\/)internal\// };
-export const csharp: Language = { syntax: SYNTAX.csharp, outline };
+export const csharp: Language = { syntax: SYNTAX.csharp, outline, spansFolder: true };

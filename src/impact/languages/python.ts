@@ -55,6 +55,9 @@ function parameters(list: Token[]): Parameter[] {
   return all;
 }
 
+const callsSuper = (body: Token[], name: string): boolean =>
+  name !== "__init__" && body.some(({ text }, at) => text === "super" && body[at + 3]?.text === name);
+
 function define(line: Token[], decorators: Token[], inClass: boolean): Declaration {
   const isAsync = line[0]?.text === "async";
   const name = line[isAsync ? 2 : 1]?.text ?? "";
@@ -71,7 +74,10 @@ function define(line: Token[], decorators: Token[], inClass: boolean): Declarati
     parameters: all.slice(bound ? 1 : 0),
     modifiers: isAsync ? ["async"] : [],
     demands: marks.includes("abstractmethod") ? "implementing" : undefined,
-    overrides: marks.includes("override"),
+    overrides:
+      marks.includes("override") ||
+      (name === "__init__" && all.length === 1) ||
+      callsSuper(line.at(-1)?.inner ?? [], name),
   };
 }
 

@@ -73,7 +73,7 @@ function declare(code: Token[], inTrait: boolean, hidden: Set<string>): Declarat
       !(token.text === "const" && /^(?:fn|unsafe|async|extern)$/.test(rest[index + 1]?.text ?? "")),
   );
   const [keyword, ...tail] = rest.slice(start);
-  const name = tail.find((token) => isWord(token) && token.text !== "mut")?.text ?? "";
+  const name = tail.find((token) => isWord(token) && !/^(?:mut|r)$/.test(token.text))?.text ?? "";
   const body = tail.at(-1)?.text === "{" ? tail.at(-1) : undefined;
   const base = {
     name,
@@ -118,7 +118,7 @@ function declare(code: Token[], inTrait: boolean, hidden: Set<string>): Declarat
       return [{ ...implementation(baseNames(first)[0] ?? "", type, true, holder.code), members }];
     }
     case "type":
-      return [{ ...base, type: cut(tail, "=")[1], demands }];
+      return [{ ...base, type: cut(tail, "=")[1], alias: cut(tail, "=")[1], demands }];
     case "const":
     case "static":
       return [{ ...base, kind: "value", type: cut(cut(tail, "=")[0], ":")[1], demands }];

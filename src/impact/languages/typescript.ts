@@ -75,6 +75,7 @@ function container(tokens: Token[], holder: Holder): Partial<Declaration> {
   return {
     kind: "type",
     code: head,
+    alias: holder === "interface" && indexOf(head, "extends") < 0 ? tokens.slice(-1) : undefined,
     members: parts.map((part) => member(part, holder)),
     bases: baseNames(cut(cut(head, "implements")[0], "extends")[1]),
     typeParameters: typeParameters(head.slice(2)),
@@ -154,7 +155,7 @@ function declare(tokens: Token[], modifiers: string[], code: Token[]): Declarati
       if (!isWord(second) || !type) return undefined;
       const shape =
         type.length === 1 && type[0]?.text === "{" ? { ...container(type, "interface"), code: head } : typed(type);
-      return [{ ...base, ...shape, kind: "type", typeParameters: typeParameters(head.slice(2)) }];
+      return [{ ...base, ...shape, kind: "type", alias: type, typeParameters: typeParameters(head.slice(2)) }];
     }
     case "namespace":
     case "module":
@@ -180,6 +181,12 @@ const isMethod = ([name, list, next]: Token[]): boolean =>
   list?.text === "(" &&
   /^[:{]$/.test(next?.text ?? "") &&
   !/^(?:if|for|while|switch|catch|with|await)$/.test(nameOf(name));
+
+/** `Type.prototype.name = …`, or `object.name = function …`. */
+const isMethodOf = (target: Token[], value: Token[]): boolean =>
+  target.length === 5
+    ? target[2]?.text === "prototype"
+    : target.length === 3 && target[1]?.text === "." && !!expression(value).parameters;
 
 function outlineModule(tokens: Token[], ambient: boolean): Declaration[] {
   const declarations: Declaration[] = [];
@@ -222,8 +229,8 @@ function outlineModule(tokens: Token[], ambient: boolean): Declaration[] {
       declarations.push(member(code, "class"));
     } else if (assignedName && value) {
       exportValue(assignedName, value, code);
-    } else if (value && target.length === 5 && target[2]?.text === "prototype") {
-      const name = nameOf(target[4]);
+    } else if (value && isMethodOf(target, value)) {
+      const name = nameOf(target.at(-1));
       const method: Declaration = { name, kind: "value", code, exposed: name[0] !== "_", ...expression(value) };
       declarations.push({ name: nameOf(target[0]), kind: "scope", code: [], exposed: false, members: [method] });
     } else {
