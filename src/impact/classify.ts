@@ -43,6 +43,7 @@ export function classifyAll(diffs: FileDiff[], settings: ImpactSettings): Change
 /** As in .gitignore, the last pattern that matches wins, one without a slash matches at any depth, and a folder covers what it holds. */
 function teamRule({ path, from }: FileDiff, rules: Settings["impactRules"]): Finding[] | undefined {
   const entries = Object.entries(rules);
+  if (entries.length === 0) return undefined;
   const ruleFor = (file: string) =>
     entries.findLast(([pattern]) => {
       const glob = pattern.replace(/\/$/, "");

@@ -85,6 +85,9 @@ interface Sides {
 
 /** Each old overload needs a new one that serves its callers. */
 function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
+  const isSame = ({ code }: Declaration, index: number) =>
+    code.length > 0 && sameTokens(code, now.exposed[index]?.code ?? []);
+  if (old.exposed.every(isSame)) return [];
   const candidates = now.exposed.slice(0, MAX_OVERLOADS);
   return old.exposed.slice(0, MAX_OVERLOADS).flatMap((was) => {
     const isKept =
@@ -140,7 +143,7 @@ function compareDeclaration(name: string, was: Declaration, is: Declaration, rea
   const findings: Finding[] = [];
   const retyped = reading.hintsOnly ? midOrHigh : high;
   if (was.parameters && is.parameters)
-    findings.push(...compareParameters(name, was.parameters, is.parameters, reading));
+    findings.push(...compareParameters(name, was.parameters(), is.parameters(), reading));
   const { takes, gives } = compareTypes(was.type, is.type, reading);
   if (was.parameters) {
     const becomesAsync = /^(?:Promise|Task)\b/.test(spell(is.type ?? [])) && spell(was.type ?? []) === "void";

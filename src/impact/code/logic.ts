@@ -54,7 +54,14 @@ export function editedDeclarations(before: Outline, after: Outline): Edited[] {
     );
   for (const key of new Set([...after.keys(), ...before.keys()])) {
     const [old, now] = [before.get(key), after.get(key)];
-    const [was, is] = [unmatched(old, now), unmatched(now, old)];
+    const was = unmatched(old, now);
+    if (
+      was.length === 0 &&
+      old?.declarations.length === now?.declarations.length &&
+      old?.declarations.every(({ code }) => code.length > 0)
+    )
+      continue;
+    const is = unmatched(now, old);
     for (const kind of new Set([...is, ...was].map((each) => each.kind))) {
       const rows = (list: Declaration[]) => {
         const all = list.filter((each) => each.kind === kind).map(({ code }) => flatten(code));

@@ -1,4 +1,5 @@
-import type { Syntax, Token } from "./tokens.ts";
+import type { Syntax } from "./syntax.ts";
+import type { Token } from "./tokens.ts";
 
 export interface Parameter {
   name: string;
@@ -25,7 +26,8 @@ export interface Declaration {
   /** The name that they use, where it differs. `*` begins the name of a re-export of everything. */
   exposedAs?: string;
   members?: Declaration[];
-  parameters?: Parameter[];
+  /** Called only if the declaration has changed, which few have. */
+  parameters?: () => Parameter[];
   /** What it returns, holds or stands for. */
   type?: Token[];
   /** The type that may be written in place of its name. */

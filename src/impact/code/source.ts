@@ -1,9 +1,11 @@
 import type { FileDiff } from "../../model/change.ts";
 import { COSMETIC, type Finding, high, low, mid, midOrHigh, quoteAll } from "../finding.ts";
 import { compareApi } from "./api.ts";
+import { tokenize } from "./lexer.ts";
 import { byWeight, type Edited, editedDeclarations, judgeLogic, weighEdit } from "./logic.ts";
 import { indexOutline, type Language, type Outline } from "./outline.ts";
-import { flatten, type Syntax, tokenize } from "./tokens.ts";
+import type { Syntax } from "./syntax.ts";
+import { flatten } from "./tokens.ts";
 
 /** These match tokens joined by spaces, where a string is `"` and its content. */
 const ORM_FIELD =

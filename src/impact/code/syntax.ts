@@ -1,13 +1,19 @@
 /** How families of languages write comments and strings. What is never closed runs to the end of the file. */
-import type { Syntax } from "./tokens.ts";
+
+/** Each pattern is sticky, and is tried where one of its `starts` characters stands. */
+export interface Syntax {
+  comment: { starts: string; pattern: RegExp };
+  string: { starts: string; pattern: RegExp };
+  /** It has JavaScript's template strings and regular expressions. */
+  script?: boolean;
+}
 
 const LINE = /\/\/[^\n]*/;
 const BLOCK = /\/\*[\s\S]*?(?:\*\/|$)/;
-const HASH = /(?<!\S)#[^\n]*/;
-const DOUBLE = /"([^"\\\n]*(?:\\[\s\S][^"\\\n]*)*)"/;
-const SINGLE = /'([^'\\\n]*(?:\\[\s\S][^'\\\n]*)*)'/;
-const CHARACTER = /'([^'\\\n]{1,2}|\\[^\n][^'\n]{0,9})'/;
-const TRIPLE = /"""((?:\\[\s\S]|[^\\])*?)(?:"""|\\?$)/;
+const DOUBLE = /"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"/;
+const SINGLE = /'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'/;
+const CHARACTER = /'(?:[^'\\\n]{1,2}|\\[^\n][^'\n]{0,9})'/;
+const TRIPLE = /"""[\s\S]*?(?:[^\\]"""|\\\\"""|$)/;
 
 const anyOf = (starts: string, ...patterns: RegExp[]) => ({
   starts,
@@ -15,34 +21,34 @@ const anyOf = (starts: string, ...patterns: RegExp[]) => ({
 });
 
 const slashes = anyOf("/", LINE, BLOCK);
-const quotes = anyOf("\"'", TRIPLE, DOUBLE, SINGLE);
+const quotes = anyOf("\"'", /""""""/, TRIPLE, DOUBLE, SINGLE);
 
 export const SYNTAX = {
   script: { comment: anyOf("/#", LINE, BLOCK, /#![^\n]*/), string: anyOf("\"'", DOUBLE, SINGLE), script: true },
   python: {
     comment: anyOf("#", /#[^\n]*/),
-    string: anyOf("\"'", TRIPLE, /'''((?:\\[\s\S]|[^\\])*?)(?:'''|\\?$)/, DOUBLE, SINGLE),
+    string: anyOf("\"'", /'{6}|'{3}[\s\S]*?(?:[^\\]'{3}|\\\\'{3}|$)/, quotes.pattern),
   },
-  go: { comment: slashes, string: anyOf("\"'`", DOUBLE, CHARACTER, /`([^`]*)`?/) },
+  go: { comment: slashes, string: anyOf("\"'`", DOUBLE, CHARACTER, /`[^`]*`?/) },
   rust: {
     comment: slashes,
     string: anyOf(
       "\"'#",
-      /(?<=r)(#+)"([\s\S]*?)(?:"\1|$)/,
-      /(?<=\bb?r)"([^"]*)"?/,
-      /"([^"\\]*(?:\\[\s\S][^"\\]*)*)"?/,
+      /(?<=r)(#+)"[\s\S]*?(?:"\1|$)/,
+      /(?<=\bb?r)"[^"]*"?/,
+      /"[^"\\]*(?:\\[\s\S][^"\\]*)*"?/,
       CHARACTER,
     ),
   },
   java: { comment: slashes, string: anyOf("\"'", TRIPLE, DOUBLE, CHARACTER) },
   csharp: {
     comment: anyOf("/#", LINE, BLOCK, /#[^\n]*/),
-    string: anyOf("\"'", /(?<=@\$?)"([^"]*(?:""[^"]*)*)"?/, /"""([\s\S]*?)(?:"""|$)/, DOUBLE, CHARACTER),
+    string: anyOf("\"'", /(?<=@\$?)"[^"]*(?:""[^"]*)*"?/, TRIPLE, DOUBLE, CHARACTER),
   },
   c: { comment: slashes, string: quotes },
-  hash: { comment: anyOf("#", HASH), string: quotes },
+  hash: { comment: anyOf("#", /(?<!\S)#[^\n]*/), string: quotes },
   /** HCL and PHP take both kinds of comment. */
   mixed: { comment: anyOf("/#", LINE, BLOCK, /#(?!\[)[^\n]*/), string: quotes },
-  dashes: { comment: anyOf("-/", /--[^\n]*/, BLOCK), string: anyOf("'", /'([^']*(?:''[^']*)*)'?/) },
+  dashes: { comment: anyOf("-/", /--[^\n]*/, BLOCK), string: anyOf("'", /'[^']*(?:''[^']*)*'?/) },
   markup: { comment: anyOf("</", /<!--[\s\S]*?(?:-->|$)/, BLOCK, /(?<!\S)\/\/[^\n]*/), string: quotes },
 } satisfies Record<string, Syntax>;

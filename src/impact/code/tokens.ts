@@ -1,30 +1,34 @@
-/** A lexer that is good enough for any language: it drops comments, keeps strings whole and nests brackets. */
+/** Tokens, and ways to compare and divide lists of them. */
 
-export interface Token {
-  /** A word, an operator or an opening bracket. A string is `"` and then its content, however it was quoted. */
-  text: string;
-  /** Its column if it begins a line, else -1. */
-  indent: number;
+export class Token {
+  #inner?: Token[] | (() => Token[]);
+
+  constructor(
+    /** A word, an operator or an opening bracket. A string is `"` and then its content, however it was quoted. */
+    readonly text: string,
+    /** Its column if it begins a line, else -1. */
+    readonly indent = -1,
+    inner?: Token[] | (() => Token[]),
+    /** The text of a block that is read only on demand. Most are the same on both sides of a diff, and never are. */
+    readonly source?: string,
+  ) {
+    this.#inner = inner;
+  }
+
   /** What a bracket holds. */
-  inner: Token[] | undefined;
+  get inner(): Token[] | undefined {
+    if (typeof this.#inner === "function") this.#inner = this.#inner();
+    return this.#inner;
+  }
+
+  get isGroup(): boolean {
+    return this.#inner !== undefined;
+  }
 }
 
-/** Each pattern is sticky, and is tried where one of its `starts` characters stands. */
-export interface Syntax {
-  comment: { starts: string; pattern: RegExp };
-  /** Its content is the first group that matched. */
-  string: { starts: string; pattern: RegExp };
-  /** It has JavaScript's template strings and regular expressions. */
-  script?: boolean;
-}
+export const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 
-const MAX_DEPTH = 100;
-const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
-const OPERATOR = /\.\.\.|[=!]==?|[=-]>|::|:=|<=|&&|\|\||\?\?|\?\.|\*\*|./sy;
-const REGEX = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.)*\])+\//y;
-const BEFORE_REGEX = /^(?:[=,:;!?&|+*%~^-]|[=!]==?|=>|&&|\|\||\?\?|return|typeof|case)$/;
-
-const isWordCode = (code: number): boolean =>
+export const isWordCode = (code: number): boolean =>
   (code >= 97 && code <= 122) ||
   (code >= 65 && code <= 90) ||
   (code >= 48 && code <= 57) ||
@@ -34,123 +38,15 @@ const isWordCode = (code: number): boolean =>
 
 export const isWord = (token: Token | undefined): boolean => !!token && isWordCode(token.text.charCodeAt(0));
 export const isString = (token: Token | undefined): boolean => token?.text[0] === '"';
-export const synthetic = (text: string, inner?: Token[]): Token => ({ text, indent: -1, inner });
-
-function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(source);
-}
-
-/**
- * It accepts anything, in time that grows with the length alone. In a `fragment`, whose closing brackets may be
- * missing, a word that stands as far left as the line that opened a bracket closes it.
- */
-export function tokenize(source: string, { comment, string, script }: Syntax, fragment = false): Token[] {
-  const top: Token[] = [];
-  const open: Token[] = [];
-  let tokens = top;
-  const openedAt: number[] = [];
-  let lineStart = 0;
-  let lineIndent = 0;
-  let fresh = true;
-  // A quote or slash that its line never closed, as in JSX text. Trying each later one again would be quadratic.
-  let unclosed = "";
-  for (let at = 0; at < source.length; ) {
-    const code = source.charCodeAt(at);
-    let end = at + 1;
-    if (code <= 32 || code === 160 || code === 0xfeff) {
-      if (code === 10) {
-        fresh = source[at - (source[at - 1] === "\r" ? 2 : 1)] !== "\\" || tokens.at(-1)?.text !== "\\";
-        if (!fresh) tokens.pop();
-        lineStart = end;
-        unclosed = "";
-      }
-      at = end;
-      continue;
-    }
-    if (fresh) lineIndent = at - lineStart;
-    let text = source[at] as string;
-    let inner: Token[] | undefined;
-    if (isWordCode(code)) {
-      while (end < source.length && isWordCode(source.charCodeAt(end))) end++;
-      text = source.slice(at, end);
-      while (fragment && fresh && (openedAt[open.length - 1] ?? -1) >= lineIndent) {
-        open.pop();
-        tokens = open.at(-1)?.inner ?? top;
-      }
-    } else if (text === ")" || text === "]" || text === "}") {
-      // A brace closes any parenthesis that a misread string left open, so the damage stays within one block.
-      const index = open.findLastIndex((group) => group.text === "{" || CLOSERS[group.text] === text);
-      if (CLOSERS[open[index]?.text ?? ""] === text) {
-        open.length = index;
-        tokens = open.at(-1)?.inner ?? top;
-        fresh = false;
-        at = end;
-        continue;
-      }
-    } else if (text === "(" || text === "[" || text === "{") {
-      if (open.length < MAX_DEPTH) inner = [];
-    } else if (text !== "," && text !== ";") {
-      if (comment.starts.includes(text) && matchAt(comment.pattern, source, at)) {
-        at = comment.pattern.lastIndex;
-        continue;
-      }
-      const literal = unclosed.includes(text) ? undefined : readLiteral(text, at);
-      text = literal?.text ?? matchAt(OPERATOR, source, at)?.[0] ?? text;
-      if (text === '"' && !literal) text = "'";
-      end = literal?.end ?? at + text.length;
-    }
-    const token = { text, indent: fresh ? at - lineStart : -1, inner };
-    tokens.push(token);
-    if (inner) {
-      openedAt[open.length] = lineIndent;
-      open.push(token);
-      tokens = inner;
-    }
-    fresh = false;
-    at = end;
-  }
-  return top;
-
-  function readLiteral(first: string, at: number): { text: string; end: number } | undefined {
-    if (script && first === "`") {
-      const end = templateEnd(source, at);
-      return { text: `"${source.slice(at + 1, end - 1).replaceAll("\r", "")}`, end };
-    }
-    const isRegex = script && first === "/" && BEFORE_REGEX.test(tokens.at(-1)?.text ?? ";");
-    if (!isRegex && !string.starts.includes(first)) return undefined;
-    const match = matchAt(isRegex ? REGEX : string.pattern, source, at);
-    if (!match) {
-      // Where an apostrophe also marks a lifetime, the pattern gives up after a few characters.
-      if (first !== "'" || script) unclosed += first;
-      return undefined;
-    }
-    const content = match.findLast((group) => group !== undefined) ?? "";
-    return { text: `"${content.replace(/\\(?=['"])|\r/g, "")}`, end: at + match[0].length };
-  }
-}
-
-function templateEnd(source: string, start: number): number {
-  const open = ["`"];
-  let at = start + 1;
-  for (; at < source.length && open.length > 0; at++) {
-    const character = source[at];
-    const inText = open.at(-1) === "`";
-    if (character === "\\") at++;
-    else if (character === (inText ? "`" : "}")) open.pop();
-    else if (inText ? character === "{" && source[at - 1] === "$" : character === "{" || character === "`") {
-      open.push(character as string);
-    }
-  }
-  return at;
-}
 
 export function sameTokens(first: Token[], second: Token[]): boolean {
   if (first.length !== second.length) return false;
   for (let index = 0; index < first.length; index++) {
-    const { text, inner } = first[index] as Token;
+    const token = first[index] as Token;
     const other = second[index] as Token;
-    if (text !== other.text || (inner && !sameTokens(inner, other.inner ?? []))) return false;
+    if (token.text !== other.text) return false;
+    if (!token.isGroup || (token.source !== undefined && token.source === other.source)) continue;
+    if (!sameTokens(token.inner ?? [], other.inner ?? [])) return false;
   }
   return true;
 }
@@ -184,12 +80,13 @@ export const spell = (tokens: Token[]): string => flatten(tokens).join(" ");
 /** Where one of `texts` first stands outside angle brackets, or -1. */
 export function indexOf(tokens: Token[], ...texts: string[]): number {
   let depth = 0;
-  return tokens.findIndex(({ text }) => {
-    if (depth === 0 && texts.includes(text)) return true;
+  for (let index = 0; index < tokens.length; index++) {
+    const { text } = tokens[index] as Token;
+    if (depth === 0 && texts.includes(text)) return index;
     if (text === "<") depth++;
     else if (text === ">" && depth > 0) depth--;
-    return false;
-  });
+  }
+  return -1;
 }
 
 /** What stands before the first of `texts`, and after it if it is there. */

@@ -1,7 +1,7 @@
 /** Whether one written type can stand where another did. It knows spellings, not meanings. */
 import { typeMembers } from "../languages/typescript.ts";
 import type { Outline } from "./outline.ts";
-import { cut, flatten, isWord, split, synthetic, type Token } from "./tokens.ts";
+import { cut, flatten, isWord, split, Token } from "./tokens.ts";
 
 const SYNONYMS = new Map(
   Object.entries({
@@ -55,10 +55,10 @@ function alternatives(type: Token[]): Token[][] {
   const [first, second] = type.slice(-2);
   if (type.length <= 4 && second?.inner && /^(?:Optional|Union)$/.test(first?.text ?? "")) {
     const members = split(second.inner).flatMap(alternatives);
-    return first?.text === "Optional" ? [...members, [synthetic("None")]] : members;
+    return first?.text === "Optional" ? [...members, [new Token("None")]] : members;
   }
   if (type.length === 1 && first?.text === "(") return alternatives(first.inner ?? []);
-  if (type.at(-1)?.text === "?") return [type.slice(0, -1), [synthetic("null")]];
+  if (type.at(-1)?.text === "?") return [type.slice(0, -1), [new Token("null")]];
   return split(type, "|");
 }
 

@@ -1,7 +1,8 @@
 import type { FileDiff } from "../../model/change.ts";
+import { tokenize } from "../code/lexer.ts";
 import { rowOf } from "../code/source.ts";
-import { SYNTAX } from "../code/syntax.ts";
-import { flatten, type Syntax, tokenize } from "../code/tokens.ts";
+import { SYNTAX, type Syntax } from "../code/syntax.ts";
+import { flatten } from "../code/tokens.ts";
 import {
   COSMETIC,
   differences,

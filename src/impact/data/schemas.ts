@@ -1,8 +1,9 @@
 /** SQL, migrations, and the languages that describe messages and tables. */
 import type { FileDiff } from "../../model/change.ts";
+import { tokenize } from "../code/lexer.ts";
 import { codeIn } from "../code/source.ts";
-import { SYNTAX } from "../code/syntax.ts";
-import { flatten, isWord, type Syntax, spell, statements, type Token, tokenize } from "../code/tokens.ts";
+import { SYNTAX, type Syntax } from "../code/syntax.ts";
+import { flatten, isWord, spell, statements, type Token } from "../code/tokens.ts";
 import { COSMETIC, differences, type Finding, high, quote, REORDERED } from "../finding.ts";
 import { meansTheSame, verbOf } from "./config.ts";
 

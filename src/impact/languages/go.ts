@@ -7,7 +7,7 @@ const isPublic = (name: string): boolean => /^\p{Lu}/u.test(name);
 const lines = (tokens: Token[]): Token[][] =>
   statements(tokens, (token, current) => {
     const last = current.at(-1);
-    return token.indent >= 0 && (isWord(last) || isString(last) || !!last?.inner);
+    return token.indent >= 0 && (isWord(last) || isString(last) || !!last?.isGroup);
   });
 
 /** In `a, b int` both are ints; in `int, error` neither has a name. */
@@ -34,7 +34,7 @@ function signature(tokens: Token[]): Partial<Declaration> {
   const types =
     results[0]?.text === "(" ? parameters(results[0].inner ?? []).flatMap(({ type = [] }) => type) : results;
   const typeParameters = generic ? parameters(tokens[0]?.inner ?? []).map(({ name }) => name) : [];
-  return { kind: "function", parameters: parameters(list?.inner ?? []), type: types, typeParameters };
+  return { kind: "function", parameters: () => parameters(list?.inner ?? []), type: types, typeParameters };
 }
 
 function func(code: Token[]): Declaration {

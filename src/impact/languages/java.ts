@@ -61,7 +61,7 @@ function declareType(code: Token[], rest: Token[], exposed: boolean): Declaratio
       kind: "function",
       code: [],
       exposed: true,
-      parameters: primary ?? [],
+      parameters: () => primary ?? [],
       overrides: !primary,
     });
   }
@@ -123,7 +123,7 @@ function declare(code: Token[], inInterface: boolean): Declaration[] {
   };
   const opener = stop > 0 ? typed[stop] : undefined;
   if (opener?.text === "(") {
-    const parameters = split(opener.inner ?? []).map(parameter);
+    const parameters = () => split(opener.inner ?? []).map(parameter);
     const generics = [...typeParameters(rest), ...typeParameters(head.slice(nameAt + 1))];
     const demands = typed.at(-1)?.text === "{" ? undefined : declaration.demands;
     return [{ ...declaration, kind: "function", parameters, typeParameters: generics, demands }];

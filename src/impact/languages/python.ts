@@ -1,6 +1,6 @@
 import { type Declaration, type Language, type Parameter, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
-import { cut, flatten, isString, isWord, spell, split, statements, synthetic, type Token } from "../code/tokens.ts";
+import { cut, flatten, isString, isWord, spell, split, statements, Token } from "../code/tokens.ts";
 import { baseNames, withoutAnnotations } from "./shared.ts";
 
 const MAX_DEPTH = 50;
@@ -18,11 +18,11 @@ export function withBraces(tokens: Token[]): Token[] {
     let block = open.at(-1) as (typeof open)[number];
     if (indent > block.indent && block.tokens.at(-1)?.text === ":" && open.length < MAX_DEPTH) {
       const inner: Token[] = [];
-      block.tokens.push(synthetic("{", inner));
+      block.tokens.push(new Token("{", -1, inner));
       block = { indent, tokens: inner };
       open.push(block);
     } else if (line[0]?.text !== "@" || block.tokens.length > 0) {
-      block.tokens.push(synthetic(";"));
+      block.tokens.push(new Token(";"));
     }
     for (const token of line) block.tokens.push(token);
   }
@@ -66,17 +66,19 @@ function define(line: Token[], decorators: Token[], inClass: boolean): Declarati
   const type = line[at + 1]?.text === "->" ? cut(line.slice(at + 2), ":")[0] : undefined;
   const base = { name, code: [...decorators, ...line], exposed: isPublic(name), type };
   if (marks.some((mark) => /^(?:(?:cached_)?property|setter|deleter)$/.test(mark))) return { ...base, kind: "value" };
-  const all = parameters(line[at]?.inner ?? []);
-  const bound = inClass ? !marks.includes("staticmethod") && !all[0]?.rest : /^(?:self|cls)$/.test(all[0]?.name ?? "");
+  const list = line[at]?.inner ?? [];
+  const bound = inClass
+    ? !marks.includes("staticmethod") && isWord(list[0])
+    : /^(?:self|cls)$/.test(list[0]?.text ?? "");
   return {
     ...base,
     kind: "function",
-    parameters: all.slice(bound ? 1 : 0),
+    parameters: () => parameters(list).slice(bound ? 1 : 0),
     modifiers: isAsync ? ["async"] : [],
     demands: marks.includes("abstractmethod") ? "implementing" : undefined,
     overrides:
       marks.includes("override") ||
-      (name === "__init__" && all.length === 1) ||
+      (name === "__init__" && list.length === 1) ||
       callsSuper(line.at(-1)?.inner ?? [], name),
   };
 }
@@ -95,12 +97,13 @@ function defineClass(line: Token[], decorators: Token[]): Declaration {
     const fields = members.filter(({ kind, type }) => kind === "value" && type && type[0]?.text !== "ClassVar");
     const list = fields.filter((field) => field.code[1]?.text === ":" && field.exposed);
     const made = list.map(({ name, code }): Parameter => ({ name, optional: !!cut(code, "=")[1], passed }));
-    members.push({ name: "__init__", kind: "function", code: [], exposed: true, parameters: made });
+    members.push({ name: "__init__", kind: "function", code: [], exposed: true, parameters: () => made });
   }
-  // An attribute that a method sets takes the place of a property or class variable of the same name.
-  const row = flatten(body ?? []);
-  for (let at = row.indexOf("self"); at >= 0; at = row.indexOf("self", at + 1)) {
-    if (row[at + 3] === "=") members.push({ name: row[at + 2] ?? "", kind: "import", code: [], exposed: false });
+  // An attribute that the constructor sets takes the place of a property or class variable of the same name.
+  const init = members.find((member) => member.name === "__init__")?.code.at(-1)?.inner ?? [];
+  for (const [at, { text }] of init.entries()) {
+    if (text === "self" && /^[=:]$/.test(init[at + 3]?.text ?? ""))
+      members.push({ name: init[at + 2]?.text ?? "", kind: "import", code: [], exposed: false });
   }
   return { name, kind: "type", code, exposed: isPublic(name), members, bases };
 }

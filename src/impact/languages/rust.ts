@@ -89,7 +89,7 @@ function declare(code: Token[], inTrait: boolean, hidden: Set<string>): Declarat
   switch (keyword?.text) {
     case "fn": {
       const modifiers = flatten(rest.slice(0, start)).filter((word) => word === "async");
-      const parameters = split(afterName[0]?.inner ?? []).map(parameter);
+      const parameters = () => split(afterName[0]?.inner ?? []).map(parameter);
       return [{ ...base, kind: "function", parameters, type: afterName.slice(2), modifiers, demands }];
     }
     case "struct":

@@ -33,7 +33,9 @@ export function takeAngles(tokens: Token[]): [inside: Token[], rest: Token[]] {
 
 /** The names in a leading `<T, U extends V>`. Rust's lifetimes are none of them. */
 export const typeParameters = (tokens: Token[]): string[] =>
-  split(takeAngles(tokens)[0]).flatMap(([first]) => (first && isWord(first) ? [first.text] : []));
+  tokens[0]?.text !== "<"
+    ? []
+    : split(takeAngles(tokens)[0]).flatMap(([first]) => (first && isWord(first) ? [first.text] : []));
 
 /** The last word of each type in a list, without its arguments. */
 export const baseNames = (list: Token[] = []): string[] =>

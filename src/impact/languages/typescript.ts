@@ -15,7 +15,7 @@ const UNFINISHED = /^(?:extends|implements|export|const|let|var|new|keyof|typeof
 function begins(token: Token, current: Token[]): boolean {
   const last = current.at(-1) as Token;
   if (token.indent < 0) return last.text === "{" && isWord(token) && !CONTINUES.test(token.text);
-  if (!(last.inner || isString(last) || /^[>!]$/.test(last.text) || (isWord(last) && !UNFINISHED.test(last.text))))
+  if (!(last.isGroup || isString(last) || /^[>!]$/.test(last.text) || (isWord(last) && !UNFINISHED.test(last.text))))
     return false;
   if (token.text === "[" || token.text === "*") return last.text === "{";
   if (isWord(token) && CONTINUES.test(token.text))
@@ -44,9 +44,10 @@ function signature(tokens: Token[], modifiers: string[]): Partial<Declaration> {
   const type = hasBody ? result.slice(0, -1) : result;
   return {
     kind: "function",
-    parameters: split(tokens[at]?.inner ?? [])
-      .map(parameter)
-      .filter(({ name }) => name !== "this"),
+    parameters: () =>
+      split(tokens[at]?.inner ?? [])
+        .map(parameter)
+        .filter(({ name }) => name !== "this"),
     type,
     typeParameters: typeParameters(tokens),
     // Where the result is declared, it already says whether it is a promise.
@@ -60,7 +61,7 @@ function expression(tokens: Token[]): Partial<Declaration> {
   if (rest[0]?.text === "class") return container(rest, "class");
   if (rest[0]?.text === "function") return signature(rest, modifiers);
   if (rest[1]?.text === "=>" && isWord(rest[0]))
-    return { ...signature([], modifiers), parameters: [{ name: nameOf(rest[0]) }] };
+    return { ...signature([], modifiers), parameters: () => [{ name: nameOf(rest[0]) }] };
   const isArrow = /^[(<]$/.test(rest[0]?.text ?? "") && /^(?:=>|:)$/.test(rest[indexOf(rest, "(") + 1]?.text ?? "");
   return isArrow ? signature(rest, modifiers) : {};
 }
