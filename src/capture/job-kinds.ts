@@ -6,8 +6,19 @@ import type { Store } from "../store/store.ts";
 import { talkJobs } from "../talk/jobs.ts";
 import { enqueue, type JobKind, type Moment, type Subject } from "./jobs.ts";
 
+export const SCAN: JobKind = { name: "scan", on: [], load: async () => (await import("./scan.ts")).scanCheckout };
+
+export const requestScan = (store: Store, checkout: number): void => enqueue(store, SCAN.name, { checkout });
+
 /** Of the jobs that are due, the worker takes the kind that comes first here, so each may rely on those above it. */
-export const JOB_KINDS: JobKind[] = [...setupJobs, ...historyJobs, ...attributionJobs, ...talkJobs, ...ingestJobs];
+export const JOB_KINDS: JobKind[] = [
+  SCAN,
+  ...setupJobs,
+  ...historyJobs,
+  ...attributionJobs,
+  ...talkJobs,
+  ...ingestJobs,
+];
 
 /** Queues every kind of job that a moment calls for. */
 export function announce(store: Store, moment: Moment, subject: Subject): void {

@@ -1,8 +1,20 @@
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
+import { drain } from "./drain.ts";
 import type { Runtime } from "./runtime.ts";
+import { startWorker } from "./start-worker.ts";
 
 /** Opens the store and brings it up to date. */
 export function openRuntime(context: Context): Runtime {
-  return { context, store: new Store(context) };
+  const runtime = { context, store: new Store(context) };
+  refresh(runtime);
+  return runtime;
+}
+
+/** Drains the inbox. With no daemon, this is also when timed work is noticed, and a worker started for it. */
+export function refresh(runtime: Runtime): void {
+  drain(runtime);
+  // A job that is being held has no deadline, and waits for a worker that starts for some other reason.
+  const due = "SELECT 1 FROM jobs WHERE due_at <= ? AND (due_at > 0 OR trouble IS NULL) LIMIT 1";
+  if (runtime.store.get(due, runtime.context.now())) startWorker(runtime.context);
 }

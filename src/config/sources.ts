@@ -96,7 +96,7 @@ function parseJson(text: string): unknown {
     return Bun.JSONC.parse(text);
   } catch {
     // Bun's parser is the fast one, but cannot say where the fault is.
-    const { parse, printParseErrorCode }: typeof import("jsonc-parser") = require("jsonc-parser");
+    const { parse, printParseErrorCode }: typeof import("jsonc-parser") = require("jsonc-parser/lib/esm/main.js");
     const errors: import("jsonc-parser").ParseError[] = [];
     const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
     const [error] = errors;

@@ -1,16 +1,14 @@
-import { applyEdits, modify } from "jsonc-parser";
+import { applyEdits, modify } from "jsonc-parser/lib/esm/main.js";
 import { parseDocument } from "yaml";
+import type { Checkout } from "../git/checkout.ts";
+import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { readText, realPath, writeAtomically } from "../system/files.ts";
+import { giveConsent, readConsent } from "./consent.ts";
 import { isObject } from "./kinds.ts";
+import { staysInside } from "./load.ts";
 import { findSetting, type SettingName, settingOf } from "./settings.ts";
 import { describeProblem, fromConfigFile, isYaml, parseConfig } from "./sources.ts";
-
-export function requireSetting(key: string): SettingName {
-  const name = findSetting(key);
-  if (name) return name;
-  throw new Failure(`There is no setting named ${key}`, { hint: "`convtrack config list` names them.", misuse: true });
-}
 
 /** Checks a value and writes it to a settings file, keeping the rest of the file. Undefined removes the setting. */
 export function writeSetting(path: string, name: SettingName, raw: unknown, mode?: number): unknown {
@@ -27,6 +25,20 @@ export function writeSetting(path: string, name: SettingName, raw: unknown, mode
     writeAtomically(realPath(path), edit(text, existing ?? name.split("."), value), mode);
   }
   return value;
+}
+
+/** The same for a repository's file. Whoever sets a value there has accepted it, should the file be tracked. */
+export function writeRepositorySetting(
+  context: Context,
+  checkout: Checkout,
+  path: string,
+  name: SettingName,
+  raw: unknown,
+): void {
+  if (!staysInside(checkout, path)) throw new Failure(`${path} leads out of the repository, so it is left alone`);
+  const value = writeSetting(path, name, raw);
+  const accepted = readConsent(context, checkout);
+  if (accepted) giveConsent(context, checkout, { ...accepted, [name]: value });
 }
 
 /** Where a file already has the setting, under whatever spelling. */

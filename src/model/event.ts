@@ -19,8 +19,9 @@ export type Event = Happening & {
   sessionKey?: string;
   /** The assistant's id for the turn. */
   turnKey?: string;
-  /** Anything else in the payload that tells this event from an earlier one just like it. */
-  nonce?: string;
+  /** The time in the payload, which tells this event from an earlier one just like it. */
+  sentAt?: number;
+  fromSubagent?: boolean;
   cwd?: string;
   transcriptPath?: string;
   model?: string;

@@ -71,6 +71,12 @@ export function setReply(store: Store, redact: Redact, promptId: number, reply: 
   store.run("UPDATE prompts SET reply = ? WHERE id = ?", storedText(redact, reply), promptId);
 }
 
+/** Makes a prompt wait for a commit in a checkout. */
+export function addPending(store: Store, checkoutId: number | undefined, promptId: number | undefined): void {
+  if (checkoutId === undefined || promptId === undefined) return;
+  store.run("INSERT OR IGNORE INTO pending (checkout_id, prompt_id) VALUES (?, ?)", checkoutId, promptId);
+}
+
 /** Whose work something is, and when it was done. */
 export interface Work {
   sessionId: number;
@@ -107,16 +113,19 @@ export interface EditPlace {
   checkoutId?: number;
   evidence: Evidence;
   open: boolean;
+  /** Set if a commit took the edit before we knew of it. */
+  commitId?: string;
 }
 
-/** Stores an edit that `prepareEdit` has returned. */
+/** Stores an edit that `prepareEdit` has returned. An open one takes its prompt with it into the file's checkout. */
 export function addEdit(store: Store, work: Work & EditPlace, edit: PreparedEdit): void {
   store.run(
-    `INSERT INTO edits (session_id, prompt_id, checkout_id, path, at, type, evidence, open, from_path, before, after)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO edits (session_id, prompt_id, checkout_id, path, at, type, evidence, open, commit_id, from_path, before, after)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[work.sessionId, work.promptId, work.checkoutId, edit.path, work.at, edit.type, work.evidence, work.open],
-    ...[edit.from, edit.before, edit.after],
+    ...[work.commitId, edit.from, edit.before, edit.after],
   );
+  if (work.open) addPending(store, work.checkoutId, work.promptId);
 }
 
 export type PreparedEdit = Edit & { redacted: true };

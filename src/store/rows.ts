@@ -7,7 +7,6 @@ export interface CheckoutRow {
   root: string;
   repository: string;
   scanned_at: number | null;
-  scanned_head: string | null;
 }
 
 export type Origin = "hook" | "generic" | "monitor" | "library" | "import";
@@ -24,6 +23,7 @@ export interface SessionRow {
   variables: string;
   started_at: number;
   active_at: number;
+  idle_at: number | null;
   ended_at: number | null;
   end_reason: string | null;
 }
@@ -36,6 +36,16 @@ export interface PromptRow {
   text: string;
   reply: string | null;
   model: string | null;
+}
+
+export interface SpanRow {
+  id: number;
+  session_id: number;
+  prompt_id: number | null;
+  turn_key: string | null;
+  started_at: number;
+  active_at: number;
+  ended_at: number | null;
 }
 
 export interface CallRow {

@@ -5,9 +5,8 @@ CREATE TABLE checkouts (
   id INTEGER PRIMARY KEY,
   root TEXT NOT NULL UNIQUE,
   repository TEXT NOT NULL,
-  -- When its dirty files were last looked at, and the commit that was checked out then.
-  scanned_at INTEGER,
-  scanned_head TEXT
+  -- When its dirty files were last looked at.
+  scanned_at INTEGER
 );
 CREATE INDEX checkouts_by_repository ON checkouts (repository);
 
@@ -26,11 +25,13 @@ CREATE TABLE sessions (
   variables TEXT NOT NULL DEFAULT '{}',
   started_at INTEGER NOT NULL,
   active_at INTEGER NOT NULL,
+  -- When it ends for want of an event.
+  idle_at INTEGER,
   ended_at INTEGER,
   end_reason TEXT
 );
 CREATE INDEX sessions_by_activity ON sessions (active_at);
-CREATE INDEX sessions_open ON sessions (active_at) WHERE ended_at IS NULL;
+CREATE INDEX sessions_open ON sessions (idle_at) WHERE ended_at IS NULL;
 
 -- Where a session worked: the checkout that it ran in, and each one that it edited.
 CREATE TABLE visits (
@@ -63,7 +64,9 @@ CREATE TABLE spans (
   turn_key TEXT,
   started_at INTEGER NOT NULL,
   active_at INTEGER NOT NULL,
-  ended_at INTEGER
+  ended_at INTEGER,
+  -- An event ended it, rather than the next prompt.
+  stopped INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX spans_by_session ON spans (session_id, started_at);
 CREATE INDEX spans_by_prompt ON spans (prompt_id);
@@ -127,15 +130,22 @@ CREATE TABLE carried (
   at INTEGER NOT NULL,
   -- It was only repeated from an earlier commit of the same batch.
   repeated INTEGER NOT NULL,
+  -- The user kept the block out of the message, so nothing else may publish the prompt for this commit.
+  withheld INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (commit_id, prompt_id)
 ) WITHOUT ROWID;
 CREATE INDEX carried_by_prompt ON carried (prompt_id);
+CREATE INDEX carried_by_time ON carried (checkout_id, at);
 
 -- A checkout's dirty files as they were at its last scan. `text` is null if the file is missing, binary or too large.
 CREATE TABLE snapshots (
   checkout_id INTEGER NOT NULL REFERENCES checkouts,
   path TEXT NOT NULL,
+  -- Size and times. Empty if the file was clean: its text is then that in `base_commit`.
   stamp TEXT NOT NULL,
+  base_commit TEXT,
+  -- Set if a commit has taken the file since, in mid-turn.
+  commit_id TEXT,
   -- Set while a change to the file waits for an owner: the time at which `text` was last known to be right.
   held_since INTEGER,
   text TEXT,

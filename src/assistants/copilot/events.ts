@@ -1,0 +1,24 @@
+import { fields } from "../fields.ts";
+import { prompt, type Reader, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import { toCall } from "./tools.ts";
+
+/** The spelling of the event's name in the settings decides whether fields are in camelCase or snake_case. */
+const tool =
+  (failed: boolean): Reader =>
+  (payload) => {
+    const result = fields(payload.toolResult ?? payload.tool_result);
+    const outcome = result.resultType ?? result.result_type ?? "success";
+    const named = { tool_name: payload.toolName, tool_input: payload.toolArgs, ...payload };
+    return toolUse(toCall, named, failed || outcome !== "success");
+  };
+
+export const events: Readers = {
+  sessionstart: sessionStart,
+  userpromptsubmit: (payload) => prompt(payload.prompt),
+  userpromptsubmitted: (payload) => prompt(payload.prompt),
+  posttooluse: tool(false),
+  posttoolusefailure: tool(true),
+  stop: turnEnd(),
+  agentstop: turnEnd(),
+  sessionend: sessionEnd,
+};

@@ -1,0 +1,36 @@
+/** What the assistants' hook adapters share. */
+import type { Happening } from "../model/event.ts";
+import type { ToCall } from "./calls.ts";
+import { type Fields, number, text, word } from "./fields.ts";
+
+/** Undefined for a payload that holds nothing to record. */
+export type Reader = (payload: Fields) => Happening | undefined;
+
+/** An assistant's events, by `eventName`. */
+export type Readers = Record<string, Reader>;
+
+export const sessionStart: Reader = () => ({ type: "session-start" });
+
+export const sessionEnd: Reader = ({ reason }) => ({ type: "session-end", reason: word(reason) });
+
+export const turnEnd =
+  (replyField = ""): Reader =>
+  (payload) => ({ type: "turn-end", reply: word(payload[replyField]) });
+
+export function prompt(typed: unknown): Happening {
+  const words = text(typed)?.trim();
+  return words ? { type: "prompt", text: words } : { type: "wake" };
+}
+
+/** A tool event with the field names that Claude Code began. */
+export const toolUse = (
+  toCall: ToCall,
+  payload: Fields,
+  failed: boolean,
+  result = payload.tool_response,
+): Happening => ({
+  type: "call",
+  call: toCall(word(payload.tool_name) ?? "unknown", payload.tool_input, result, failed),
+  callKey: word(payload.tool_use_id),
+  durationMs: number(payload.duration_ms ?? payload.duration),
+});

@@ -1,0 +1,13 @@
+import { text } from "../fields.ts";
+import { prompt, type Readers, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import { toCall } from "./tools.ts";
+
+const FAILED = /^\s*(ERROR\b|String replacement failed|Applying patch failed)/;
+
+/** VS Code sends no event when a session ends. It also reads Copilot CLI's files, whose event names it converts. */
+export const events: Readers = {
+  sessionstart: sessionStart,
+  userpromptsubmit: (payload) => prompt(payload.prompt),
+  posttooluse: (payload) => toolUse(toCall, payload, FAILED.test(text(payload.tool_response) ?? "")),
+  stop: turnEnd(),
+};

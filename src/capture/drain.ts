@@ -1,0 +1,122 @@
+/** Moves the inbox into the store. Any number of processes may do so at once, and any may be killed at any point. */
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { payloadFolder, toEvent } from "../assistants/events.ts";
+import { type Fields, fields } from "../assistants/fields.ts";
+import { takeCommit, takeRewrites } from "../provenance/settle.ts";
+import { explainStoreError } from "../store/store.ts";
+import { Failure, messageOf } from "../system/failure.ts";
+import { makePrivateFolder, writeAtomically } from "../system/files.ts";
+import { log } from "../system/log.ts";
+import { type Envelope, inboxFolder, readEvent, setAsideFolder, sizeOf, waitingEvents } from "./inbox.ts";
+import { Places } from "./places.ts";
+import { firstReceipt } from "./receipts.ts";
+import type { Runtime } from "./runtime.ts";
+import { endIdleSessions, type Outcome, prepareEvent } from "./take.ts";
+
+/** Writes one event to the store. All that is slow has been done by the time that it is made. */
+type Write = () => Outcome | undefined;
+
+const BATCH_EVENTS = 50;
+const BATCH_BYTES = 1 << 20;
+
+export interface DrainOptions {
+  /** No batch begins after this time. */
+  deadline?: number;
+  /** The name of an inbox file whose outcome is wanted. */
+  watch?: string;
+}
+
+export function drain(runtime: Runtime, { deadline = Infinity, watch }: DrainOptions = {}) {
+  const { context, store } = runtime;
+  const places = new Places(context);
+  const outcomes = new Map<string, Outcome | undefined>();
+  const guarded = <Result>(name: string, work: () => Result): Result | undefined => {
+    try {
+      return work();
+    } catch (error) {
+      // A store that is locked, full or corrupt is not the event's fault, so the event stays where it is.
+      if (explainStoreError(context, error) !== error) throw error;
+      outcomes.set(name, { summary: `Not recorded: ${setAside(runtime, places, name, error)}.` });
+      return undefined;
+    }
+  };
+  for (const batch of batches(waitingEvents(context).sort())) {
+    if (context.now() > deadline) return { finished: false };
+    const writes = batch.map((name) => guarded(name, () => prepare(runtime, places, readEvent(context, name))));
+    store.transaction(() => {
+      for (const [index, name] of batch.entries()) {
+        const write = writes[index];
+        if (!write || !firstReceipt(store, name, context.now())) continue;
+        guarded(name, () => outcomes.set(name, store.transaction(write)));
+      }
+    });
+    for (const name of batch) rmSync(join(inboxFolder(context), name), { force: true });
+  }
+  endIdleSessions(runtime);
+  return { finished: true, watched: outcomes.get(watch ?? "") };
+}
+
+function* batches(names: string[]): Generator<string[]> {
+  let batch: string[] = [];
+  let bytes = 0;
+  for (const name of names) {
+    batch.push(name);
+    bytes += sizeOf(name);
+    if (batch.length < BATCH_EVENTS && bytes < BATCH_BYTES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length) yield batch;
+}
+
+function prepare(runtime: Runtime, places: Places, file: string | undefined): Write | undefined {
+  if (file === undefined) return undefined;
+  const split = file.indexOf("\n");
+  const { name, from, at, cwd: hookFolder, variables }: Envelope = JSON.parse(file.slice(0, split));
+  const body = file.slice(split + 1);
+  if (name === "probe") return () => void firstReceipt(runtime.store, `probe:${body}`, at);
+  if (name === "post-commit")
+    return () => void takeCommit(runtime, places, hookFolder, variables, JSON.parse(body), at);
+  if (name === "post-rewrite") return () => void takeRewrites(runtime, places, hookFolder, variables, body);
+
+  const payload = parsePayload(body, from === undefined || from === "generic");
+  const cwd = places.absolute(hookFolder, payloadFolder(payload) ?? ".");
+  const event = toEvent({ name, from, payload }, places.at(cwd, variables).settings);
+  if (!event) return () => ({ summary: "Not recorded: this event holds nothing to record." });
+  return prepareEvent(runtime, places, event, {
+    at,
+    cwd,
+    variables,
+    origin: event.assistant === "generic" ? "generic" : "hook",
+  });
+}
+
+function parsePayload(body: string, optional: boolean): Fields {
+  // Cursor on Windows sends one byte-order mark or two, and `trim` takes them all.
+  const text = body.trim();
+  if (!text && optional) return {};
+  if (!text) throw new Failure("the payload is empty");
+  let payload: unknown;
+  try {
+    payload = JSON.parse(text);
+  } catch {
+    // The parser's own message would quote the payload.
+    throw new Failure(text.includes("\0") ? "the payload is not UTF-8 text" : "the payload is not JSON, or is cut off");
+  }
+  if (fields(payload) !== payload) throw new Failure("the payload is not a JSON object");
+  return fields(payload);
+}
+
+/** Keeps a redacted copy of an event that cannot be taken in, and returns the reason. */
+function setAside({ context }: Runtime, places: Places, name: string, error: unknown): string {
+  const { redact } = places.at(context.cwd, {});
+  const reason = redact(messageOf(error));
+  const file = readEvent(context, name);
+  if (file !== undefined) {
+    const path = join(makePrivateFolder(setAsideFolder(context)), name);
+    writeAtomically(path, redact(file), 0o600);
+    log(context, "error", "drain", `${reason}; the event is kept in ${path}`);
+  }
+  return reason;
+}

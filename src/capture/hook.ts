@@ -1,0 +1,119 @@
+/** `convtrack hook`: the path that runs inside every prompt and tool call. It never throws, and loads all else late. */
+import { fstatSync, readFileSync, statSync, writeSync } from "node:fs";
+import { resolve } from "node:path";
+import { eventName, hookReply, isToolEvent, isTurnEvent } from "../assistants/hook-names.ts";
+import { MIN_CREDENTIAL_LENGTH, settingsInEnv } from "../config/variables.ts";
+import type { Context } from "../system/context.ts";
+import { messageOf } from "../system/failure.ts";
+import { type Envelope, post } from "./inbox.ts";
+import { startWorker } from "./start-worker.ts";
+
+const GIT_HOOKS = ["prepare-commit-msg", "commit-msg", "post-commit", "post-rewrite", "pre-push"];
+
+/** A long turn sends only tool events, so every so many of them start a worker to keep the inbox short. */
+const BACKLOG_STEP = 100;
+
+const OPTIONAL_PAYLOAD_WAIT_MS = 250;
+
+/** `startedAt` is when the process began, which is closer than now to the moment that the event reports. */
+export async function runHook(context: Context, argv: string[], startedAt: number): Promise<void> {
+  const [first = "", ...rest] = argv;
+  let verbose = false;
+  try {
+    if (first === "worker") return await (await import("./worker.ts")).runWorker(context);
+    if (GIT_HOOKS.includes(first)) {
+      return await (await import("../provenance/git-hooks.ts")).runGitHook(context, first, rest, startedAt);
+    }
+    const request = parseArguments(argv);
+    verbose = request.verbose || atTerminal();
+    await record(context, request, startedAt, verbose);
+  } catch (error) {
+    (await import("../system/log.ts")).log(context, "error", "hook", `${first}: ${messageOf(error)}`);
+    if (verbose) writeSync(2, `Not recorded: ${messageOf(error)}\n`);
+  }
+}
+
+interface Request {
+  name: string;
+  from?: string;
+  /** JSON, or the path of a file of it. */
+  argument?: string;
+  verbose: boolean;
+}
+
+function parseArguments(argv: string[]): Request {
+  const words: string[] = [];
+  let from: string | undefined;
+  for (let index = 0; index < argv.length; index++) {
+    const word = argv[index] as string;
+    if (word === "--from") from = argv[++index];
+    else if (word.startsWith("--from=")) from = word.slice("--from=".length);
+    else if (word !== "--verbose") words.push(word);
+  }
+  return {
+    name: eventName(words[0] ?? ""),
+    from: from?.toLowerCase(),
+    argument: words[1],
+    verbose: argv.includes("--verbose"),
+  };
+}
+
+/** Assistants give hooks pipes, so a terminal on both ends means that a person typed the command. */
+const atTerminal = (): boolean =>
+  fstatSync(2).isCharacterDevice() && require("node:tty").isatty(2) && require("node:tty").isatty(1);
+
+async function record(context: Context, request: Request, at: number, verbose: boolean): Promise<void> {
+  const { name, from } = request;
+  if (!name) throw new Error("no event was named; see `convtrack hook --help`");
+  const payload = await readPayload(context, request);
+  const reply = hookReply(name, from, payload);
+  if (reply) writeSync(1, reply);
+
+  const { variables, credentials } = settingsInEnv(context.env);
+  // Cursor runs a user's hooks in its own folder.
+  const envelope: Envelope = { name, from, at, cwd: context.env.CURSOR_PROJECT_DIR || context.cwd, variables };
+  const posted = post(context, envelope, withoutCredentials(payload, credentials));
+
+  const fromAssistant = from
+    ? from !== "generic"
+    : payload.includes('"hook_event_name"') && payload.includes('"session_id"');
+  const routine = isToolEvent(name) || isTurnEvent(name) || name.endsWith("start") || name === "probe";
+  if (verbose || !(routine || (fromAssistant && name === "sessionend"))) {
+    return (await import("./attend.ts")).attend(context, posted.name, verbose);
+  }
+  const quiet = isToolEvent(name) || name === "probe" || (fromAssistant && name === "sessionstart");
+  if (!quiet || posted.backlog % BACKLOG_STEP === BACKLOG_STEP - 1) startWorker(context);
+}
+
+async function readPayload(context: Context, { name, from, argument }: Request): Promise<Buffer> {
+  if (argument !== undefined && argument !== "-") {
+    if (name === "probe" || /^\s*[{[]/.test(argument)) return Buffer.from(argument);
+    const path = resolve(context.cwd, argument);
+    if (!statSync(path, { throwIfNoEntry: false })) throw new Error("the argument is neither JSON nor a file");
+    return readFileSync(path);
+  }
+  if (fstatSync(0).isCharacterDevice()) return Buffer.alloc(0);
+  const required = argument === "-" || (from && from !== "generic") || isToolEvent(name) || isTurnEvent(name);
+  return required ? readFileSync(0) : readIfOffered();
+}
+
+/** A script that has no payload to give may leave its own stdin open behind it. */
+async function readIfOffered(): Promise<Buffer> {
+  const reader = Bun.stdin.stream().getReader();
+  const chunks: Uint8Array[] = [];
+  let next = await Promise.race([reader.read(), Bun.sleep(OPTIONAL_PAYLOAD_WAIT_MS)]);
+  for (; next?.value; next = await reader.read()) chunks.push(next.value);
+  return Buffer.concat(chunks);
+}
+
+/** The process that drains this event may not have the hook's environment, and so could not redact these. */
+function withoutCredentials(payload: Buffer, credentials: string[]): Buffer {
+  const present = credentials
+    .filter((credential) => credential.length >= MIN_CREDENTIAL_LENGTH)
+    .map((credential) => JSON.stringify(credential).slice(1, -1))
+    .filter((credential) => payload.includes(credential));
+  if (present.length === 0) return payload;
+  return Buffer.from(
+    present.reduce((text, credential) => text.replaceAll(credential, "[REDACTED]"), payload.toString()),
+  );
+}

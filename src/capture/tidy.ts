@@ -1,0 +1,36 @@
+/** Lets go of what has expired. History itself is kept until the user forgets it. */
+import { rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { DAY, HOUR } from "../text/format.ts";
+import { inboxFolder, listFolder, setAsideFolder } from "./inbox.ts";
+import { firstReceipt } from "./receipts.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** How long work waits for a commit. */
+export const PENDING_MS = 14 * DAY;
+
+export function tidy({ context, store }: Runtime): void {
+  const now = context.now();
+  // A copy of a file that a session found dirty is needed only while the session may still be summarised.
+  store.run(
+    `UPDATE bases SET text = NULL WHERE text IS NOT NULL AND session_id NOT IN (SELECT session_id FROM edits WHERE open)
+       AND (SELECT ended_at FROM sessions WHERE id = session_id) IS NOT NULL AND NOT EXISTS (
+         SELECT 1 FROM jobs WHERE jobs.session_id = bases.session_id)`,
+  );
+  if (!firstReceipt(store, `tidy:${Math.floor(now / HOUR)}`, now)) return;
+
+  const expired = now - PENDING_MS;
+  store.run("DELETE FROM pending WHERE (SELECT at FROM prompts WHERE id = prompt_id) < ?", expired);
+  store.run("UPDATE edits INDEXED BY edits_open SET open = 0 WHERE open AND at < ?", expired);
+  store.run("DELETE FROM snapshots WHERE checkout_id IN (SELECT id FROM checkouts WHERE scanned_at < ?)", expired);
+  store.run("DELETE FROM receipts WHERE at < ?", now - 2 * DAY);
+  removeOlder(setAsideFolder(context), "", expired);
+  removeOlder(inboxFolder(context), ".tmp", now - HOUR);
+}
+
+function removeOlder(folder: string, suffix: string, time: number): void {
+  for (const name of listFolder(folder).filter((each) => each.endsWith(suffix))) {
+    const path = join(folder, name);
+    if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? time) < time) rmSync(path, { force: true });
+  }
+}
