@@ -78,7 +78,9 @@ function writeAll(descriptor: number, data: string | Uint8Array): void {
     try {
       written += writeSync(descriptor, bytes, written);
     } catch (error) {
-      if (codeOf(error) === "EPIPE") process.exit(0);
+      if (codeOf(error) === "EPIPE" && descriptor === 1) process.exit(0);
+      // A message for a terminal that has been closed is not worth failing for.
+      if (descriptor === 2 && codeOf(error) !== "EAGAIN") return;
       if (codeOf(error) !== "EAGAIN") throw error;
       Bun.sleepSync(1);
     }

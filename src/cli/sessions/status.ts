@@ -1,0 +1,88 @@
+import { shortId } from "../../provenance/block.ts";
+import { type UncommittedWork, uncommittedWork } from "../../provenance/uncommitted.ts";
+import { counted } from "../../text/format.ts";
+import { excerpt, printable } from "../../text/inert.ts";
+import type { Command } from "../command.ts";
+import type { Colors } from "../terminal.ts";
+
+/** Of the sessions that the next commit would not carry, and of each one's prompts, the latest few are listed. */
+const MAX_OTHERS = 5;
+
+export const command: Command = {
+  summary: "Show the prompts that wait for a commit",
+  about:
+    "Lists the prompts that a commit of everything would carry, then those of sessions that have no uncommitted change here, then any background work that failed or is being held.",
+  options: { "--json": "Print JSON" },
+  examples: { status: "See what the next commit will say" },
+  async run(terminal, input) {
+    const checkout = terminal.checkout();
+    const config = terminal.config();
+    const work = await uncommittedWork(await terminal.runtime(), checkout, config);
+    if (input.flag("json")) return terminal.json(work);
+    const { enabled, commitBlock } = config.settings;
+    const off = !enabled
+      ? "Recording is off: `enabled` is false."
+      : !commitBlock && "Commits get no block: `commitBlock` is false.";
+    const paragraphs = [off, ...describePrompts(work, terminal.colors), ...describeTroubles(work, terminal.colors)];
+    terminal.print(paragraphs.filter(Boolean).join("\n\n"));
+  },
+};
+
+function describePrompts(work: UncommittedWork, { bold, dim, cyan }: Colors): string[] {
+  const place = [
+    work.branch ? `On branch ${printable(work.branch)}` : "HEAD is detached",
+    work.git_diff_stat || "nothing to commit",
+  ];
+  const describe = (
+    { session_id, assistant, started_at, prompts }: UncommittedWork["sessions"][number],
+    most = Infinity,
+  ) =>
+    [
+      `  ${cyan(shortId(session_id))}  ${assistant}  ${dim(started_at)}`,
+      ...(prompts.length > most ? [dim(`    (${counted(prompts.length - most, "earlier prompt")})`)] : []),
+      ...prompts.slice(-most).map(({ text }) => `    • ${excerpt(text, 100)}`),
+    ].join("\n");
+  const next = work.sessions.filter((session) => session.in_next_commit);
+  const others = work.sessions.filter((session) => !session.in_next_commit);
+  const total = next.reduce((sum, session) => sum + session.prompts.length, 0);
+  const paragraphs = [place.join(": ")];
+  if (work.sessions.length === 0) paragraphs.push("No prompts are waiting for a commit.");
+  if (next.length) {
+    paragraphs.push(
+      [bold(`The next commit will carry ${counted(total, "prompt")}:`), ...next.map((each) => describe(each))].join(
+        "\n",
+      ),
+    );
+  }
+  if (others.length) {
+    const hidden =
+      others.length > MAX_OTHERS ? [dim(`  (${counted(others.length - MAX_OTHERS, "earlier session")})`)] : [];
+    const listed = others.slice(-MAX_OTHERS).map((each) => describe(each, MAX_OTHERS));
+    paragraphs.push(
+      [bold("Not for the next commit, as these sessions have no uncommitted change here:"), ...hidden, ...listed].join(
+        "\n",
+      ),
+    );
+  }
+  return paragraphs;
+}
+
+function describeTroubles(
+  { waiting_jobs, recent_errors, unaccepted_settings }: UncommittedWork,
+  { yellow, dim }: Colors,
+): string[] {
+  const section = (title: string, lines: string[]) =>
+    lines.length ? [[yellow(title), ...[...new Set(lines)].map((line) => `  ${printable(line)}`)].join("\n")] : [];
+  const errors = recent_errors.filter(({ message }) => !waiting_jobs.some(({ reason }) => reason === message));
+  return [
+    ...section(
+      "Background work is waiting (`convtrack flush` tries it again):",
+      waiting_jobs.map(({ job, reason }) => `${job}: ${reason}`),
+    ),
+    ...section("This repository asks for settings that `convtrack init` would accept:", unaccepted_settings),
+    ...section(
+      "Recent failures (`convtrack doctor` says more):",
+      errors.map((error) => `${dim(error.timestamp)} ${error.source}: ${error.message}`),
+    ),
+  ];
+}

@@ -1,0 +1,131 @@
+/** The block of prompts in a commit message: writing it, and reading it back. */
+import type { Settings } from "../config/settings.ts";
+import { counted, duration, localTime } from "../text/format.ts";
+import { defuse, excerpt, undefuse } from "../text/inert.ts";
+
+export interface BlockSession {
+  /** The first 8 characters of the session's id. */
+  id: string;
+  /** The times of its first and last prompts. A block that is read back knows only the first, to the minute. */
+  from: number;
+  to: number;
+  /** Redacted. */
+  prompts: string[];
+}
+
+export interface Block {
+  sessions: BlockSession[];
+  /** Prompts and files that an earlier form of the block counted, but did not list. */
+  morePrompts: number;
+  files: string[];
+  moreFiles: number;
+}
+
+export const BLOCK_TITLE = "── AI Provenance ";
+const TOP_RULE = BLOCK_TITLE.padEnd(59, "─");
+const BOTTOM_RULE = "─".repeat(57);
+const MAX_FILES = 8;
+
+/** As it stands in a block, where it must not upset the line around it. */
+export const shortId = (key: string): string => key.slice(0, 8).replace(/[^\w.:-]/g, "_");
+
+export function renderBlock(block: Block, settings: Pick<Settings, "verboseThreshold" | "maxPromptLines">): string {
+  const { sessions, files } = block;
+  const total = sessions.reduce((sum, session) => sum + session.prompts.length, block.morePrompts);
+  const long = total > settings.verboseThreshold;
+  const paragraphs = [TOP_RULE];
+  if (long) {
+    const times = sessions.flatMap(({ from, to }) => [from, to]);
+    const span = duration(Math.max(...times) - Math.min(...times));
+    paragraphs.push(`${counted(total, "prompt")} · ${counted(sessions.length, "session")} over ${span}`);
+  }
+  let listed = 0;
+  for (const [index, { id, from, prompts }] of sessions.entries()) {
+    const shown = long ? prompts.slice(0, settings.maxPromptLines - listed) : prompts;
+    if (shown.length === 0) break;
+    listed += shown.length;
+    const heading = `Session ${index + 1}  (${localTime(from)}, id: ${id}, ${counted(prompts.length, "prompt")})`;
+    paragraphs.push([heading, ...shown.map((prompt) => `  • ${defuse(excerpt(prompt, long ? 100 : 90))}`)].join("\n"));
+  }
+  if (listed < total) paragraphs.push(`(+${counted(total - listed, "more prompt")} — see \`convtrack show\`)`);
+  if (files.length) {
+    const more = Math.max(files.length - MAX_FILES, 0) + block.moreFiles;
+    const names = files.slice(0, MAX_FILES).map((file) => defuse(excerpt(file, 200)));
+    paragraphs.push(`Files: ${names.join(", ")}${more ? ` (+${more} more)` : ""}`);
+  }
+  return [...paragraphs, BOTTOM_RULE].join("\n\n");
+}
+
+/** A block, and the blank lines after it. Only lines that a block can hold may stand between its rules. */
+const BLOCK =
+  /^── AI Provenance ─+[ \r]*\n((?:(?:(?:Session \d| {2}• |Files: |\(\+\d|\d[\d,]* prompt).*)?\r?\n)*)─{20,}[ \r]*(?:\n|$)(?:\r?\n)*/gmu;
+
+/** The blocks in a commit message. It may be anyone's, so treat their text as untrusted. */
+export const parseBlocks = (message: string): Block[] =>
+  message.includes(BLOCK_TITLE) ? [...message.matchAll(BLOCK)].map(([, body = ""]) => parseBody(undefuse(body))) : [];
+
+/** The text of each block in a message, as it was written. */
+export const blockTexts = (message: string): string[] => [...message.matchAll(BLOCK)].map(([text]) => text.trimEnd());
+
+export const withoutBlocks = (message: string): string => message.replace(BLOCK, "");
+
+function parseBody(body: string): Block {
+  const block: Block = { sessions: [], morePrompts: 0, files: [], moreFiles: 0 };
+  for (const line of body.split(/\r?\n/)) {
+    const [, time, id] = line.match(/^Session \d+ +\(([\d: -]+), id: (\S+),/) ?? [];
+    const from = Date.parse(time?.replace(" ", "T") ?? "") || 0;
+    if (id) block.sessions.push({ id, from, to: from, prompts: [] });
+    else if (line.startsWith("  • ")) block.sessions.at(-1)?.prompts.push(line.slice(4));
+    else if (line.startsWith("(+")) block.morePrompts = Number.parseInt(line.slice(2).replaceAll(",", ""), 10);
+    else if (line.startsWith("Files: ")) {
+      const [more = "", count = 0] = line.match(/ \(\+(\d+) more\)$/) ?? [];
+      block.files = line.slice("Files: ".length, line.length - more.length).split(", ");
+      block.moreFiles = Number(count);
+    }
+  }
+  return block;
+}
+
+/** One block for several. A prompt that more than one of them lists is listed once. */
+export function mergeBlocks(blocks: Block[]): Block {
+  const sessions = new Map<string, BlockSession>();
+  // The two layouts cut a prompt at different lengths.
+  const opening = (prompt: string) => undefuse(excerpt(prompt, 80));
+  for (const block of blocks) {
+    const before = new Map([...sessions].map(([id, { prompts }]) => [id, prompts.map(opening)]));
+    for (const { id, from, to, prompts } of block.sessions) {
+      const merged = sessions.getOrInsert(id, { id, from, to, prompts: [] });
+      Object.assign(merged, { from: Math.min(from, merged.from), to: Math.max(to, merged.to) });
+      const unmatched = before.get(id) ?? [];
+      for (const prompt of prompts) {
+        const index = unmatched.indexOf(opening(prompt));
+        if (index < 0) merged.prompts.push(prompt);
+        else unmatched.splice(index, 1);
+      }
+    }
+  }
+  return {
+    sessions: [...sessions.values()].sort((a, b) => a.from - b.from),
+    morePrompts: Math.max(0, ...blocks.map((block) => block.morePrompts)),
+    files: [...new Set(blocks.flatMap((block) => block.files))],
+    moreFiles: Math.max(0, ...blocks.map((block) => block.moreFiles)),
+  };
+}
+
+/** A prompt with what a block says of its session. */
+export interface BlockPrompt {
+  session_key: string;
+  at: number;
+  text: string;
+}
+
+/** `prompts` are in the order in which they were given. */
+export function blockOf(prompts: BlockPrompt[], files: string[]): Block {
+  const sessions = [...Map.groupBy(prompts, (prompt) => prompt.session_key)].map(([key, own]) => ({
+    id: shortId(key),
+    from: own[0]?.at ?? 0,
+    to: own.at(-1)?.at ?? 0,
+    prompts: own.map((prompt) => prompt.text),
+  }));
+  return { sessions, morePrompts: 0, files, moreFiles: 0 };
+}

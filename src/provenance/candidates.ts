@@ -1,0 +1,82 @@
+/** The two things whose prompts are asked for: the commit that git is making, and all that is uncommitted. */
+import type { Settings } from "../config/settings.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { fileDiff, workFileDiff } from "../git/file-diffs.ts";
+import { findGit, runGit } from "../git/program.ts";
+import type { GitProvider } from "../git/provider.ts";
+import { MAX_TEXT_BYTES, statWorkPath } from "../git/work-tree.ts";
+import type { FileDiff } from "../model/change.ts";
+import type { CheckoutRow } from "../store/rows.ts";
+import type { Context } from "../system/context.ts";
+import type { Candidate } from "./select.ts";
+
+export interface Repository {
+  context: Context;
+  settings: Settings;
+  git: GitProvider;
+  checkout: Checkout;
+  row: CheckoutRow;
+  head?: string;
+}
+
+/** Asking git for sizes first would cost a process, so the file on disk stands in for its blobs. */
+const isHuge = (checkout: Checkout, path: string): boolean =>
+  (statWorkPath(checkout, path)?.size ?? 0) > MAX_TEXT_BYTES;
+
+const opaqueDiff = (path: string): FileDiff => ({ path, before: "", after: "", opaque: true });
+
+export async function stagedCandidate(repository: Repository): Promise<Candidate> {
+  const { git, checkout, row, head } = repository;
+  const files = await git.diff(head, { index: true });
+  return {
+    checkout,
+    row,
+    files,
+    unreachable: async (commits) => unreachable(repository, commits),
+    async read(paths) {
+      const wanted = new Set(paths);
+      const changes = files.filter(({ path }) => wanted.has(path));
+      const readable = changes.filter(({ path, submodule }) => !submodule && !isHuge(checkout, path));
+      const ids = readable.flatMap(({ beforeId, afterId }) => [beforeId ?? [], afterId ?? []].flat());
+      const blobs = new Map((await git.read(ids)).map((bytes, index) => [ids[index], bytes]));
+      return changes.map(({ path, from, beforeId, afterId }) =>
+        blobs.has(afterId ?? beforeId)
+          ? { ...fileDiff(path, blobs.get(beforeId), blobs.get(afterId)), from }
+          : opaqueDiff(path),
+      );
+    },
+  };
+}
+
+export async function workTreeCandidate(repository: Repository): Promise<Candidate> {
+  const { git, checkout, row } = repository;
+  return {
+    checkout,
+    row,
+    files: await git.status(),
+    unreachable: async (commits) => unreachable(repository, commits),
+    read: (paths) => workTreeDiffs(repository, paths),
+  };
+}
+
+/** Files as they are on disk, against HEAD. */
+export async function workTreeDiffs({ git, checkout, head }: Repository, paths: string[]): Promise<FileDiff[]> {
+  const names = head ? paths.filter((path) => !isHuge(checkout, path)).map((path) => ({ commit: head, path })) : [];
+  const blobs = new Map((await git.read(names)).map((bytes, index) => [names[index]?.path, bytes]));
+  return paths.map((path) => workFileDiff(checkout, path, blobs.get(path)));
+}
+
+async function unreachable(
+  { context, settings, git, checkout, head }: Repository,
+  commits: string[],
+): Promise<Set<string>> {
+  const others = commits.filter((commit) => commit !== head);
+  if (others.length === 0 || !head) return new Set(others);
+  const program = findGit(context, checkout.root, settings.gitCommand);
+  if (program) {
+    const input = [...others, `^${head}`, ""].join("\n");
+    return new Set(runGit(program, ["rev-list", "--ignore-missing", "--stdin"], { input }).toString().split("\n"));
+  }
+  const bases = await Promise.all(others.map((commit) => git.mergeBase(commit, head)));
+  return new Set(others.filter((commit, index) => bases[index] !== commit));
+}

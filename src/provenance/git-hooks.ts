@@ -1,0 +1,60 @@
+/** git's own hooks. Only prepare-commit-msg opens the store; the others pass on what it decided. */
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { post } from "../capture/inbox.ts";
+import { startWorker } from "../capture/start-worker.ts";
+import { settingsInEnv } from "../config/variables.ts";
+import { type Checkout, findCheckout } from "../git/checkout.ts";
+import type { Context } from "../system/context.ts";
+import { readText, realPath } from "../system/files.ts";
+import { BLOCK_TITLE } from "./block.ts";
+import { headCommit } from "./head.ts";
+import { aboveScissors, withBlock, writtenText } from "./message.ts";
+import { type CommitEvent, dropPlan, readPlan, savePlan } from "./plan.ts";
+
+export async function runGitHook(context: Context, name: string, args: string[], startedAt: number): Promise<void> {
+  const checkout = findCheckout(context.cwd);
+  const { GIT_DIR } = context.env;
+  // With its own GIT_DIR, as dotfile managers use, the commit is not to the repository that this folder is in.
+  if (!checkout || (GIT_DIR && realPath(resolve(context.cwd, GIT_DIR)) !== checkout.gitDir)) return;
+  const send = (payload: string | Buffer) => {
+    const { variables } = settingsInEnv(context.env);
+    post(context, { name, at: startedAt, cwd: checkout.root, variables }, Buffer.from(payload));
+    startWorker(context);
+  };
+  const messageFile = resolve(context.cwd, args[0] ?? "");
+  switch (name) {
+    case "prepare-commit-msg":
+      dropPlan(context, checkout);
+      return (await import("./prepare.ts")).prepareMessage(context, checkout, messageFile, args[1] ?? "", startedAt);
+    case "commit-msg":
+      return addDeferredBlock(context, checkout, messageFile);
+    case "post-commit":
+      return send(JSON.stringify(commitEvent(context, checkout)));
+    case "post-rewrite":
+      return send(readFileSync(0));
+  }
+}
+
+/** The editor opened on an empty message or a template. If that is still all there is, git must abort, so nothing is added. */
+function addDeferredBlock(context: Context, checkout: Checkout, file: string): void {
+  const { deferred, ...plan } = readPlan(context, checkout) ?? {};
+  if (!deferred) return;
+  const message = readFileSync(file, "utf8");
+  const written = writtenText(message, deferred.commentPrefix);
+  if (!written || written === deferred.template || aboveScissors(message).includes("\ufffd")) return;
+  writeFileSync(file, withBlock(message, deferred.block, deferred.commentPrefix));
+  savePlan(context, checkout, plan as NonNullable<CommitEvent["plan"]>);
+}
+
+function commitEvent(context: Context, checkout: Checkout): CommitEvent {
+  const plan = readPlan(context, checkout);
+  if (plan) dropPlan(context, checkout);
+  const message = plan?.prompts.length ? (readText(join(checkout.gitDir, "COMMIT_EDITMSG")) ?? "") : "";
+  return {
+    commit: headCommit(context, checkout) ?? "",
+    // With `--no-verify` the block never had its chance, and the prompts stay pending.
+    plan: plan?.deferred ? { ...plan, deferred: undefined, prompts: [], finished: [] } : plan,
+    withheld: !aboveScissors(message).includes(BLOCK_TITLE),
+  };
+}

@@ -1,0 +1,142 @@
+/** Chooses the prompts that a commit carries. The git hook, `status` and the MCP tools all ask here. */
+import { activitySince, changedAt, ownersAt, stampOf } from "../capture/activity.ts";
+import type { Runtime } from "../capture/runtime.ts";
+import { PENDING_MS } from "../capture/tidy.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { statWorkPath } from "../git/work-tree.ts";
+import type { FileDiff } from "../model/change.ts";
+import type { CheckoutRow, EditRow, PromptRow } from "../store/rows.ts";
+import type { Store } from "../store/store.ts";
+import { MINUTE } from "../text/format.ts";
+import { hasText, type Tracer, tracer } from "./trace.ts";
+
+/** What is about to be committed. */
+export interface Candidate {
+  checkout: Checkout;
+  row: CheckoutRow;
+  files: { path: string; from?: string }[];
+  /** The diffs of some of `files`. Reading is the slow part, so it is asked for once. */
+  read(paths: string[]): Promise<FileDiff[]>;
+  /** Those of some commits that HEAD does not reach. */
+  unreachable(commits: string[]): Promise<Set<string>>;
+  /** The session whose shell is making the commit. */
+  committer?: number;
+}
+
+export type SessionPrompt = PromptRow & { session_key: string };
+
+export interface Selection {
+  /** In the order in which they were given. */
+  prompts: SessionPrompt[];
+  /** The ids of those that are only repeated from an earlier commit. */
+  repeated: Set<number>;
+  /** The edits that the commit takes, in whole or in part. */
+  taken: EditRow[];
+  diffs: Map<string, FileDiff>;
+}
+
+const PROMPTS = "SELECT prompts.*, sessions.key AS session_key FROM prompts JOIN sessions ON sessions.id = session_id";
+const IN_LIST = "IN (SELECT value FROM json_each(?))";
+/** Of the edits that earlier commits took from these paths, this many of the latest are looked for again. */
+const MAX_SETTLED = 200;
+
+export const pendingPrompts = ({ context, store }: Runtime, checkoutId: number): SessionPrompt[] =>
+  store.all(
+    `${PROMPTS} WHERE prompts.id IN (SELECT prompt_id FROM pending WHERE checkout_id = ?) AND at > ? ORDER BY at, prompts.id`,
+    ...[checkoutId, context.now() - PENDING_MS],
+  );
+
+export async function selectPrompts(runtime: Runtime, settings: Settings, candidate: Candidate): Promise<Selection> {
+  const { context, store } = runtime;
+  const { row, files, committer } = candidate;
+  const now = context.now();
+  const pathNow = new Map(files.flatMap(({ path, from }) => [[from ?? path, path] as const, [path, path] as const]));
+  const onPaths = [row.id, JSON.stringify([...pathNow.keys()]), now - PENDING_MS];
+  const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${IN_LIST} AND at > ?`;
+  const open = store.all<EditRow>(`${edits} AND open`, ...onPaths);
+  const settled = store.all<EditRow>(
+    `${edits} AND NOT open AND commit_id IS NOT NULL ORDER BY at DESC LIMIT ${MAX_SETTLED}`,
+    ...onPaths,
+  );
+
+  const wanted = new Set([...open, ...settled].map((edit) => pathNow.get(edit.path) as string));
+  const diffs = new Map((await candidate.read([...wanted])).map((diff) => [diff.path, diff]));
+  const tracers = new Map<string, Tracer>();
+  const isInCommit = (edit: EditRow, whole: boolean) => {
+    const diff = diffs.get(pathNow.get(edit.path) as string);
+    return diff ? tracers.getOrInsertComputed(diff.path, () => tracer(diff))(edit, whole) : !hasText(edit) && !whole;
+  };
+  const taken = open.filter((edit) => isInCommit(edit, false));
+  // After `reset --soft` or `merge --squash`, work that one commit took is being committed anew.
+  const again = settled.filter((edit) => isInCommit(edit, true));
+
+  const sessions = new Set([...taken, ...again].map((edit) => edit.session_id));
+  const others = [committer, ...unscannedOwners(runtime, candidate, open)].filter((id) => id !== undefined);
+  const isChosen = (sessionId: number) =>
+    settings.commitScope === "all" || sessions.has(sessionId) || others.includes(sessionId);
+  const batch = recentlyCarried(store, row.id, now - settings.batchWindowMinutes * MINUTE).filter((each) =>
+    isChosen(each.session_id),
+  );
+  const gone = await candidate.unreachable([...new Set([...again, ...batch].map((each) => each.commit_id as string))]);
+  taken.push(...again.filter((edit) => gone.has(edit.commit_id as string)));
+  sessions.clear();
+  for (const edit of taken) sessions.add(edit.session_id);
+
+  const fresh = new Set([
+    ...pendingPrompts(runtime, row.id).flatMap((prompt) => (isChosen(prompt.session_id) ? [prompt.id] : [])),
+    ...taken.flatMap((edit) => edit.prompt_id ?? []),
+    ...store.column<number>(
+      "SELECT prompt_id FROM spans WHERE session_id = ? AND ended_at IS NULL AND prompt_id",
+      committer,
+    ),
+  ]);
+  const repeats = batch.filter(
+    (each) => isChosen(each.session_id) && !gone.has(each.commit_id) && !fresh.has(each.prompt_id),
+  );
+  const repeated = new Set(repeats.map((each) => each.prompt_id));
+  const prompts = store.all<SessionPrompt>(
+    `${PROMPTS} WHERE prompts.id ${IN_LIST} ORDER BY at, prompts.id`,
+    JSON.stringify([...fresh, ...repeated]),
+  );
+  return { prompts, repeated, taken, diffs };
+}
+
+/** A repeat does not count, or the window would slide along with the commits. */
+const recentlyCarried = (store: Store, checkoutId: number, since: number) =>
+  store.all<{ commit_id: string; prompt_id: number; session_id: number }>(
+    `SELECT commit_id, prompt_id, session_id FROM carried JOIN prompts ON prompts.id = prompt_id
+     WHERE checkout_id = ? AND carried.at > ? AND NOT repeated AND NOT withheld`,
+    ...[checkoutId, since],
+  );
+
+/** The turns and shell calls that no scan has yet accounted for. */
+export function unscannedActivity({ context, store }: Runtime, row: CheckoutRow) {
+  const [held] = store.column<number | null>("SELECT min(held_since) FROM snapshots WHERE checkout_id = ?", row.id);
+  return activitySince(store, row.id, Math.max(held ?? row.scanned_at ?? 0, context.now() - PENDING_MS));
+}
+
+/** The sessions that were at work when a file changed, for changes that the worker has not come to yet. */
+function unscannedOwners(runtime: Runtime, { checkout, row, files }: Candidate, open: EditRow[]): number[] {
+  const activity = unscannedActivity(runtime, row);
+  if (activity.spans.length === 0) return [];
+  const snapshots = runtime.store.all<{ path: string; stamp: string }>(
+    "SELECT path, stamp FROM snapshots WHERE checkout_id = ?",
+    row.id,
+  );
+  const stamps = new Map(snapshots.map(({ path, stamp }) => [path, stamp]));
+  const claimedAt = new Map(open.toSorted((a, b) => a.at - b.at).map((edit) => [edit.path, edit.at]));
+  const sessions = new Set<number>();
+  for (const { path } of files) {
+    const stats = statWorkPath(checkout, path);
+    if (stamps.get(path) === stampOf(stats)) continue;
+    const time = changedAt(checkout, path, stats);
+    const { owners, direct } = ownersAt(activity, path, time, runtime.context.now());
+    const claimed = claimedAt.get(path) ?? 0;
+    for (const { sessionId, began } of owners) {
+      const unclaimed = claimed < began || (direct && claimed < time);
+      if (unclaimed && (stats || direct || (row.scanned_at ?? 0) >= began)) sessions.add(sessionId);
+    }
+  }
+  return [...sessions];
+}

@@ -1,0 +1,123 @@
+/** The work that waits for a commit. */
+import { troubledJobs } from "../capture/jobs.ts";
+import type { Runtime } from "../capture/runtime.ts";
+import type { Config } from "../config/load.ts";
+import { redactorFor } from "../config/redactor.ts";
+import { type Checkout, headBranch } from "../git/checkout.ts";
+import { openGit } from "../git/open.ts";
+import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
+import type { CheckoutRow, SessionRow } from "../store/rows.ts";
+import { sessionById } from "../store/sessions.ts";
+import { Failure } from "../system/failure.ts";
+import { recentErrors } from "../system/log.ts";
+import { counted, localTime } from "../text/format.ts";
+import { blockOf, renderBlock } from "./block.ts";
+import { type Repository, stagedCandidate, workTreeCandidate } from "./candidates.ts";
+import { type Candidate, pendingPrompts, selectPrompts } from "./select.ts";
+import { settle } from "./settle.ts";
+
+/** Lines are counted for this many files at most. */
+const MAX_COUNTED_FILES = 200;
+
+async function openRepository(
+  { context, store }: Runtime,
+  checkout: Checkout,
+  { settings }: Config,
+): Promise<Repository> {
+  const git = openGit(context, checkout, settings);
+  const row: CheckoutRow = checkoutRow(store, checkout) ?? {
+    id: 0,
+    root: checkout.root,
+    repository: checkout.commonDir,
+    scanned_at: null,
+  };
+  return { context, settings, git, checkout, row, head: await git.resolve("HEAD") };
+}
+
+/** Every pending prompt, by session, and whether a commit of all that is dirty would carry it. */
+export async function uncommittedWork(runtime: Runtime, checkout: Checkout, config: Config) {
+  const { context, store } = runtime;
+  const repository = await openRepository(runtime, checkout, config);
+  const candidate = await workTreeCandidate(repository);
+  const paths = candidate.files.map(({ path }) => path);
+  // One read serves both the choice of prompts and the count of lines.
+  const read: Candidate["read"] = (wanted) =>
+    candidate.read([...new Set([...wanted, ...paths.slice(0, MAX_COUNTED_FILES)])]);
+  const { prompts, repeated, diffs } = await selectPrompts(runtime, config.settings, { ...candidate, read });
+  const next = prompts.filter(({ id }) => !repeated.has(id));
+  const carried = new Set(next.map(({ id }) => id));
+  const waiting = [...next, ...pendingPrompts(runtime, repository.row.id).filter(({ id }) => !carried.has(id))];
+  const sessions = Map.groupBy(
+    waiting.sort((a, b) => a.at - b.at),
+    (prompt) => prompt.session_id,
+  );
+
+  const parts = [...diffs.values()].flatMap(({ before, after }) => Bun.diff.lines(before ?? "", after ?? ""));
+  const lines = (side: "added" | "removed") => parts.reduce((sum, part) => sum + (part[side] ? part.count : 0), 0);
+  const stat =
+    paths.length > diffs.size
+      ? []
+      : [`${counted(lines("added"), "insertion")}(+)`, `${counted(lines("removed"), "deletion")}(-)`];
+  return {
+    repo_path: checkout.root,
+    branch: headBranch(checkout) ?? (await repository.git.head()).branch ?? null,
+    total_uncommitted_prompts: waiting.length,
+    sessions: [...sessions].map(([id, own]) => {
+      const { key, assistant, started_at } = sessionById(store, id) as SessionRow;
+      return {
+        session_id: key,
+        assistant,
+        started_at: localTime(started_at),
+        in_next_commit: own.some((prompt) => carried.has(prompt.id)),
+        prompts: own.map(({ at, text }) => ({ timestamp: localTime(at), text })),
+      };
+    }),
+    git_files_changed: paths,
+    git_diff_stat: paths.length ? [`${counted(paths.length, "file")} changed`, ...stat].join(", ") : "",
+    /** Background work that failed or is being held, in this checkout or in none. */
+    waiting_jobs: troubledJobs(store)
+      .filter((job) => [null, repository.row.id].includes(job.checkout_id))
+      .map((job) => ({ job: job.kind, reason: job.trouble as string })),
+    recent_errors: recentErrors(context)
+      .slice(-5)
+      .map(({ at, source, message }) => ({ timestamp: localTime(at), source, message })),
+    unaccepted_settings: config.unaccepted,
+  };
+}
+
+export type UncommittedWork = Awaited<ReturnType<typeof uncommittedWork>>;
+
+/** A message with the block that the next commit would get: for what is staged or, if nothing is, for all that is dirty. */
+export async function commitContext(
+  runtime: Runtime,
+  checkout: Checkout,
+  config: Config,
+  message = "",
+): Promise<string> {
+  const repository = await openRepository(runtime, checkout, config);
+  const staged = await stagedCandidate(repository);
+  const candidate = staged.files.length ? staged : await workTreeCandidate(repository);
+  const { prompts } = await selectPrompts(runtime, config.settings, candidate);
+  const redact = redactorFor(config);
+  const block = blockOf(
+    prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) })),
+    candidate.files.map(({ path }) => path),
+  );
+  return [message.trim(), prompts.length && renderBlock(block, config.settings)].filter(Boolean).join("\n\n");
+}
+
+/** Gives every pending prompt to a commit that was made without our hooks. */
+export async function markCommitted(runtime: Runtime, checkout: Checkout, config: Config, revision = "HEAD") {
+  const { context, store } = runtime;
+  const commit = await openGit(context, checkout, config.settings).resolve(revision);
+  if (!commit) throw new Failure(`${revision} names no commit in ${checkout.root}`);
+  const marked = store.transaction(() => {
+    const checkoutId = ensureCheckout(store, checkout);
+    const prompts = pendingPrompts(runtime, checkoutId).map(({ id }) => id);
+    const edits = store.column<number>("SELECT id FROM edits WHERE checkout_id = ? AND open", checkoutId);
+    const plan = { prompts, repeated: [], taken: edits, closed: edits, finished: prompts, lastEdit: 0 };
+    settle(store, checkoutId, commit, plan, context.now(), false);
+    return prompts.length;
+  });
+  return { success: true, commit_hash: commit, prompts_marked: marked, repo_path: checkout.root };
+}
