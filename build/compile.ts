@@ -22,6 +22,7 @@ export function compile(entry: string, outfile: string, extraFlags: string[] = [
   return outfile;
 }
 
-export const compileConvtrack = (): string => compile("src/main.ts", join(projectRoot, "dist", "convtrack"));
+export const compileConvtrack = (outfile = join(projectRoot, "dist", "convtrack"), extraFlags?: string[]): string =>
+  compile("src/main.ts", outfile, extraFlags);
 
-if (import.meta.main) console.log(compileConvtrack());
+if (import.meta.main) console.log(compileConvtrack(process.argv[2]));
