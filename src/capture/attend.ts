@@ -5,24 +5,26 @@ import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
 import { printable } from "../text/inert.ts";
 import { drain } from "./drain.ts";
+import { outcomeOf } from "./receipts.ts";
 import { startWorker } from "./start-worker.ts";
+import type { Outcome } from "./take.ts";
 import { flush } from "./worker.ts";
 
 const PATIENCE_MS = 500;
 
 export async function attend(context: Context, eventFile: string, verbose: boolean): Promise<void> {
   const say = (line: string) => verbose && writeSync(2, `${printable(line)}\n`);
-  let outcome: ReturnType<typeof drain>["watched"];
+  let outcome: Partial<Outcome>;
   try {
     const store = new Store(context, PATIENCE_MS);
-    outcome = drain({ context, store }, { watch: eventFile }).watched;
+    drain({ context, store });
+    outcome = outcomeOf(store, eventFile);
     store.close();
   } catch (error) {
     say(`The event waits in the inbox: ${messageOf(error)}`);
     return startWorker(context);
   }
-  say(outcome?.summary ?? "Recorded.");
-  // With no outcome another process took the event in, and it may have been a generic end.
-  if (outcome && !outcome.endedGeneric) return startWorker(context);
+  if (outcome.summary) say(outcome.summary);
+  if (!outcome.endedGeneric) return startWorker(context);
   for (const trouble of await flush({ context, store: new Store(context) })) say(`${trouble.kind}: ${trouble.reason}`);
 }

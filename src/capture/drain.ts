@@ -10,7 +10,7 @@ import { makePrivateFolder, writeAtomically } from "../system/files.ts";
 import { log } from "../system/log.ts";
 import { type Envelope, inboxFolder, readEvent, setAsideFolder, sizeOf, waitingEvents } from "./inbox.ts";
 import { Places } from "./places.ts";
-import { firstReceipt } from "./receipts.ts";
+import { firstReceipt, keepOutcome } from "./receipts.ts";
 import type { Runtime } from "./runtime.ts";
 import { endIdleSessions, type Outcome, prepareEvent } from "./take.ts";
 
@@ -20,41 +20,38 @@ type Write = () => Outcome | undefined;
 const BATCH_EVENTS = 50;
 const BATCH_BYTES = 1 << 20;
 
-export interface DrainOptions {
-  /** No batch begins after this time. */
-  deadline?: number;
-  /** The name of an inbox file whose outcome is wanted. */
-  watch?: string;
-}
-
-export function drain(runtime: Runtime, { deadline = Infinity, watch }: DrainOptions = {}) {
+/** False if `deadline` passed with events still waiting. */
+export function drain(runtime: Runtime, deadline = Infinity): boolean {
   const { context, store } = runtime;
   const places = new Places(context);
-  const outcomes = new Map<string, Outcome | undefined>();
-  const guarded = <Result>(name: string, work: () => Result): Result | undefined => {
-    try {
-      return work();
-    } catch (error) {
-      // A store that is locked, full or corrupt is not the event's fault, so the event stays where it is.
-      if (explainStoreError(context, error) !== error) throw error;
-      outcomes.set(name, { summary: `Not recorded: ${setAside(runtime, places, name, error)}.` });
-      return undefined;
-    }
+  const reject = (name: string, error: unknown): Outcome => {
+    // A store that is locked, full or corrupt is not the event's fault, so the event stays where it is.
+    if (explainStoreError(context, error) !== error) throw error;
+    return { summary: `Not recorded: ${setAside(runtime, places, name, error)}.` };
   };
   for (const batch of batches(waitingEvents(context).sort())) {
-    if (context.now() > deadline) return { finished: false };
-    const writes = batch.map((name) => guarded(name, () => prepare(runtime, places, readEvent(context, name))));
+    if (context.now() > deadline) return false;
+    const prepared = batch.flatMap((name) => {
+      const file = readEvent(context, name);
+      return file === undefined ? [] : [{ name, ...prepareFile(runtime, places, file) }];
+    });
     store.transaction(() => {
-      for (const [index, name] of batch.entries()) {
-        const write = writes[index];
-        if (!write || !firstReceipt(store, name, context.now())) continue;
-        guarded(name, () => outcomes.set(name, store.transaction(write)));
+      if (store.replaced) throw new Failure("The store was moved or deleted while it was open", { hint: "Try again." });
+      for (const { name, write, attended } of prepared) {
+        if (!firstReceipt(store, name, context.now())) continue;
+        let outcome: Outcome | undefined;
+        try {
+          outcome = store.transaction(write);
+        } catch (error) {
+          outcome = reject(name, error);
+        }
+        if (attended) keepOutcome(store, name, outcome);
       }
     });
     for (const name of batch) rmSync(join(inboxFolder(context), name), { force: true });
   }
   endIdleSessions(runtime);
-  return { finished: true, watched: outcomes.get(watch ?? "") };
+  return true;
 }
 
 function* batches(names: string[]): Generator<string[]> {
@@ -70,11 +67,23 @@ function* batches(names: string[]): Generator<string[]> {
   if (batch.length) yield batch;
 }
 
-function prepare(runtime: Runtime, places: Places, file: string | undefined): Write | undefined {
-  if (file === undefined) return undefined;
+/** A fault is thrown only by the write, so that just one of the processes that meet it sets the event aside. */
+function prepareFile(runtime: Runtime, places: Places, file: string): { write: Write; attended?: boolean } {
   const split = file.indexOf("\n");
-  const { name, from, at, cwd: hookFolder, variables }: Envelope = JSON.parse(file.slice(0, split));
-  const body = file.slice(split + 1);
+  let envelope: Envelope | undefined;
+  try {
+    envelope = JSON.parse(file.slice(0, split)) as Envelope;
+    return { write: prepare(runtime, places, envelope, file.slice(split + 1)), attended: envelope.attended };
+  } catch (error) {
+    const write = () => {
+      throw error;
+    };
+    return { write, attended: envelope?.attended };
+  }
+}
+
+function prepare(runtime: Runtime, places: Places, envelope: Envelope, body: string): Write {
+  const { name, from, at, cwd: hookFolder, variables } = envelope;
   if (name === "probe") return () => void firstReceipt(runtime.store, `probe:${body}`, at);
   if (name === "post-commit")
     return () => void takeCommit(runtime, places, hookFolder, variables, JSON.parse(body), at);

@@ -69,18 +69,26 @@ async function record(context: Context, request: Request, at: number, verbose: b
   const reply = hookReply(name, from, payload);
   if (reply) writeSync(1, reply);
 
-  const { variables, credentials } = settingsInEnv(context.env);
-  // Cursor runs a user's hooks in its own folder.
-  const envelope: Envelope = { name, from, at, cwd: context.env.CURSOR_PROJECT_DIR || context.cwd, variables };
-  const posted = post(context, envelope, withoutCredentials(payload, credentials));
-
   const fromAssistant = from
     ? from !== "generic"
     : payload.includes('"hook_event_name"') && payload.includes('"session_id"');
   const routine = isToolEvent(name) || isTurnEvent(name) || name.endsWith("start") || name === "probe";
-  if (verbose || !(routine || (fromAssistant && name === "sessionend"))) {
-    return (await import("./attend.ts")).attend(context, posted.name, verbose);
-  }
+  // Any other event may be a generic tool's end, under a name that only the settings know.
+  const attended = verbose || !(routine || (fromAssistant && name === "sessionend"));
+
+  const { variables, credentials } = settingsInEnv(context.env);
+  // Cursor runs a user's hooks in its own folder.
+  const envelope: Envelope = {
+    name,
+    from,
+    at,
+    cwd: context.env.CURSOR_PROJECT_DIR || context.cwd,
+    variables,
+    attended,
+  };
+  const posted = post(context, envelope, withoutCredentials(payload, credentials));
+  if (attended) return (await import("./attend.ts")).attend(context, posted.name, verbose);
+
   const quiet = isToolEvent(name) || name === "probe" || (fromAssistant && name === "sessionstart");
   if (!quiet || posted.backlog % BACKLOG_STEP === BACKLOG_STEP - 1) startWorker(context);
 }

@@ -13,6 +13,8 @@ export interface Envelope {
   cwd: string;
   /** The settings in the hook's environment. */
   variables: Record<string, string>;
+  /** The hook stays to hear the outcome. */
+  attended?: boolean;
 }
 
 export const MAX_PAYLOAD_BYTES = 64 << 20;

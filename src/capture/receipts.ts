@@ -1,6 +1,7 @@
 /** Keeps an event that arrives twice from being stored twice. */
 import type { Event } from "../model/event.ts";
 import type { Store } from "../store/store.ts";
+import type { Outcome } from "./take.ts";
 
 /** Two hooks for one event start within milliseconds of each other, or one after the other. */
 const ECHO_MS = 2000;
@@ -8,6 +9,17 @@ const ECHO_MS = 2000;
 /** Records a digest. False if it was there already. */
 export const firstReceipt = (store: Store, digest: string, at: number): boolean =>
   store.run("INSERT OR IGNORE INTO receipts (digest, at) VALUES (?, ?)", digest, at) > 0;
+
+export function keepOutcome(store: Store, digest: string, outcome: Outcome | undefined): void {
+  store.run(
+    "UPDATE receipts SET outcome = ? WHERE digest = ?",
+    JSON.stringify({ ...outcome, session: undefined }),
+    digest,
+  );
+}
+
+export const outcomeOf = (store: Store, digest: string): Partial<Outcome> =>
+  JSON.parse(store.column<string>("SELECT outcome FROM receipts WHERE digest = ?", digest)[0] ?? "{}");
 
 /** What an event says, leaving out what differs between two hooks' accounts of it. */
 export function contentDigest(event: Event): string {

@@ -9,20 +9,22 @@ import type { Settings } from "./settings.ts";
 
 const folderOf = (context: Context): string => join(dataFolder(context), "consent");
 
-const fileOf = (context: Context, checkout: Checkout): string =>
+type Repository = Pick<Checkout, "commonDir">;
+
+const fileOf = (context: Context, checkout: Repository): string =>
   join(folderOf(context), `${Bun.SHA256.hash(checkout.commonDir, "hex").slice(0, 32)}.json`);
 
 /** Undefined if `init` was never run in this repository. */
-export function readConsent(context: Context, checkout: Checkout): Partial<Settings> | undefined {
+export function readConsent(context: Context, checkout: Repository): Partial<Settings> | undefined {
   const text = readText(fileOf(context, checkout));
   return text ? JSON.parse(text).accepted : undefined;
 }
 
-export function giveConsent(context: Context, checkout: Checkout, accepted: Partial<Settings>): void {
+export function giveConsent(context: Context, checkout: Repository, accepted: Partial<Settings>): void {
   makePrivateFolder(folderOf(context));
   writeAtomically(fileOf(context, checkout), JSON.stringify({ repository: checkout.commonDir, accepted }), 0o600);
 }
 
-export function withdrawConsent(context: Context, checkout: Checkout): void {
+export function withdrawConsent(context: Context, checkout: Repository): void {
   rmSync(fileOf(context, checkout), { force: true });
 }

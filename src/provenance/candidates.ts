@@ -31,7 +31,7 @@ export async function stagedCandidate(repository: Repository): Promise<Candidate
   return {
     checkout,
     row,
-    files,
+    files: files.map(({ path, from, beforeId }) => ({ path, from, added: !beforeId })),
     unreachable: async (commits) => unreachable(repository, commits),
     async read(paths) {
       const wanted = new Set(paths);
@@ -53,7 +53,7 @@ export async function workTreeCandidate(repository: Repository): Promise<Candida
   return {
     checkout,
     row,
-    files: await git.status(),
+    files: (await git.status()).map(({ path, state }) => ({ path, added: state === "added" || state === "untracked" })),
     unreachable: async (commits) => unreachable(repository, commits),
     read: (paths) => workTreeDiffs(repository, paths),
   };

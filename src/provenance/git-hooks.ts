@@ -33,6 +33,8 @@ export async function runGitHook(context: Context, name: string, args: string[],
       return send(JSON.stringify(commitEvent(context, checkout)));
     case "post-rewrite":
       return send(readFileSync(0));
+    case "pre-push":
+      return (await import("../attribution/pre-push.ts")).prePush(context, args);
   }
 }
 

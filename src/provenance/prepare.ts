@@ -96,7 +96,7 @@ async function decide(place: Omit<Repository, "row">, amended: string | undefine
   try {
     const deadline = startedAt + DEADLINE_MS;
     const store = new Store(context, Math.max(deadline - context.now() - 100, 50));
-    if (!drain({ context, store }, { deadline }).finished) throw new Failure("the inbox could not be drained in time");
+    if (!drain({ context, store }, deadline)) throw new Failure("the inbox could not be drained in time");
     const row = checkoutRow(store, checkout);
     return row && (await choose({ context, store }, { ...place, row }, amended));
   } catch (error) {

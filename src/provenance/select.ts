@@ -15,7 +15,7 @@ import { hasText, type Tracer, tracer } from "./trace.ts";
 export interface Candidate {
   checkout: Checkout;
   row: CheckoutRow;
-  files: { path: string; from?: string }[];
+  files: { path: string; from?: string; added: boolean }[];
   /** The diffs of some of `files`. Reading is the slow part, so it is asked for once. */
   read(paths: string[]): Promise<FileDiff[]>;
   /** Those of some commits that HEAD does not reach. */
@@ -40,6 +40,8 @@ const PROMPTS = "SELECT prompts.*, sessions.key AS session_key FROM prompts JOIN
 const IN_LIST = "IN (SELECT value FROM json_each(?))";
 /** Of the edits that earlier commits took from these paths, this many of the latest are looked for again. */
 const MAX_SETTLED = 200;
+/** The edits of a file that is gone are looked for in this many of a commit's new files. */
+const MAX_NEW_HOMES = 50;
 
 export const pendingPrompts = ({ context, store }: Runtime, checkoutId: number): SessionPrompt[] =>
   store.all(
@@ -60,14 +62,25 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
     ...onPaths,
   );
 
-  const wanted = new Set([...open, ...settled].map((edit) => pathNow.get(edit.path) as string));
+  const added = files
+    .filter((file) => file.added)
+    .slice(0, MAX_NEW_HOMES)
+    .map(({ path }) => path);
+  const strays = added.length ? strayEdits(store, candidate) : [];
+
+  const wanted = new Set(
+    [...open, ...settled].map((edit) => pathNow.get(edit.path) as string).concat(strays.length ? added : []),
+  );
   const diffs = new Map((await candidate.read([...wanted])).map((diff) => [diff.path, diff]));
   const tracers = new Map<string, Tracer>();
-  const isInCommit = (edit: EditRow, whole: boolean) => {
-    const diff = diffs.get(pathNow.get(edit.path) as string);
+  const isInCommit = (edit: EditRow, whole: boolean, path = pathNow.get(edit.path) as string) => {
+    const diff = diffs.get(path);
     return diff ? tracers.getOrInsertComputed(diff.path, () => tracer(diff))(edit, whole) : !hasText(edit) && !whole;
   };
-  const taken = open.filter((edit) => isInCommit(edit, false));
+  const taken = [
+    ...open.filter((edit) => isInCommit(edit, false)),
+    ...strays.filter((edit) => added.some((path) => isInCommit(edit, true, path))),
+  ];
   // After `reset --soft` or `merge --squash`, work that one commit took is being committed anew.
   const again = settled.filter((edit) => isInCommit(edit, true));
 
@@ -100,6 +113,17 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
     JSON.stringify([...fresh, ...repeated]),
   );
   return { prompts, repeated, taken, diffs };
+}
+
+/** The open edits of files that are gone. git cannot see the move of a file that it never had, or that was much changed. */
+function strayEdits(store: Store, { checkout, row }: Candidate): EditRow[] {
+  const paths = store.column<string>(
+    "SELECT DISTINCT path FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open",
+    row.id,
+  );
+  const gone = paths.filter((path) => !statWorkPath(checkout, path));
+  const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${IN_LIST} AND open AND after != '' ORDER BY at DESC LIMIT ${MAX_SETTLED}`;
+  return gone.length ? store.all(edits, row.id, JSON.stringify(gone)) : [];
 }
 
 /** A repeat does not count, or the window would slide along with the commits. */

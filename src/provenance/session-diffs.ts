@@ -17,14 +17,16 @@ interface Base {
   text: string | null;
 }
 
+type EditText = Pick<EditRow, "type" | "path" | "from_path" | "before" | "after">;
+
 /** A file's edits, followed through its moves. */
-interface History {
+interface History<Step extends EditText = EditText> {
   origin: string;
-  edits: EditRow[];
+  edits: Step[];
 }
 
-function historiesOf(edits: EditRow[]): Map<string, History> {
-  const histories = new Map<string, History>();
+function historiesOf<Step extends EditText>(edits: Step[]): Map<string, History<Step>> {
+  const histories = new Map<string, History<Step>>();
   for (const edit of edits) {
     const source = edit.from_path ?? edit.path;
     const history = histories.get(source) ?? { origin: source, edits: [] };
@@ -36,7 +38,7 @@ function historiesOf(edits: EditRow[]): Map<string, History> {
 }
 
 /** A diff for each file that some edits changed, made of their own text. For when the whole file is not to be had. */
-export const diffsFromEdits = (edits: EditRow[]): FileDiff[] =>
+export const diffsFromEdits = (edits: EditText[]): FileDiff[] =>
   [...historiesOf(edits)].flatMap(([path, history]) => fragmentDiff(path, history) ?? []);
 
 function fragmentDiff(path: string, { origin, edits }: History): FileDiff | undefined {
@@ -54,6 +56,7 @@ function fragmentDiff(path: string, { origin, edits }: History): FileDiff | unde
     else pieces.push({ before: before ?? "", after });
   }
   const side = (name: "before" | "after") => pieces.map((piece) => piece[name].replace(/(?<=.)$/, "\n")).join("");
+  if (pieces.length && !created && !from && side("before") === side("after")) return undefined;
   const whole = created && pieces.length === 1;
   return {
     path,

@@ -50,7 +50,7 @@ export async function planSettlement({ store }: Runtime, repository: Repository,
     prompts,
     repeated: [...selection.repeated],
     taken: selection.taken.map(({ id }) => id),
-    closed: closed.map(({ id }) => id),
+    closed: [...closed, ...selection.taken.filter(({ path }) => !committed.has(path))].map(({ id }) => id),
     finished: prompts.filter((id) => !unfinished.has(id)),
     lastEdit: store.column<number | null>("SELECT max(id) FROM edits")[0] ?? 0,
   };

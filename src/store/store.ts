@@ -1,5 +1,5 @@
 import { Database, type SQLQueryBindings, type Statement } from "bun:sqlite";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure, messageOf } from "../system/failure.ts";
@@ -16,6 +16,7 @@ export const isBusy = (error: unknown): boolean => codeOf(error)?.startsWith("SQ
 /** The SQLite file that holds all history. Git hooks wait on its write lock, so keep every transaction short. */
 export class Store {
   readonly #database: Database;
+  readonly #isCurrent: () => boolean;
   readonly #statements = new Map<string, Statement>();
 
   /** `patienceMs` is how long any one statement waits for another process's transaction. */
@@ -26,6 +27,8 @@ export class Store {
         makePrivateFolder(dataFolder(context));
         writeFileSync(path, "", { flag: "a", mode: 0o600 });
       }
+      const { ino } = statSync(path);
+      this.#isCurrent = () => statSync(path, { throwIfNoEntry: false })?.ino === ino;
       this.#database = new Database(path);
       this.#database.run(`PRAGMA busy_timeout = ${patienceMs}; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL`);
       this.#migrate(path, patienceMs);
@@ -61,6 +64,11 @@ export class Store {
   /** Takes the write lock at once. Inside another transaction it is a savepoint. */
   transaction<Result>(work: () => Result): Result {
     return this.#database.transaction(work).immediate();
+  }
+
+  /** The file was moved or deleted after it was opened, so that nobody would see what is written to it now. */
+  get replaced(): boolean {
+    return !this.#isCurrent();
   }
 
   close(): void {

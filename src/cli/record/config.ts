@@ -75,7 +75,10 @@ async function change(terminal: Terminal, input: Input, name: SettingName, raw: 
   else writeSetting(file, name, raw, 0o600);
   terminal.say(`${raw === undefined ? "Removed" : "Set"} ${name} in ${file}`);
 
-  const { sources, problems } = loadConfig(context, terminal.findCheckout());
+  const checkout = terminal.findCheckout();
+  // An older git needs a hook file for this, which is there only while the setting is on.
+  if (checkout && name === "syncOnPush") (await import("../../setup/mend.ts")).mendGitHooks(context, checkout);
+  const { sources, problems } = loadConfig(context, checkout);
   const refusal = problems.find(({ source, message }) => source === file && message.startsWith(`${name} `));
   if (refusal) terminal.say(`warning: ${refusal.message}`);
   else if (raw !== undefined && sources[name] && sources[name] !== file && trust !== "additive") {

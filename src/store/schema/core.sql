@@ -167,7 +167,9 @@ CREATE TABLE bases (
 -- Inbox files and events that have been taken in, so that none is taken twice.
 CREATE TABLE receipts (
   digest TEXT PRIMARY KEY,
-  at INTEGER NOT NULL
+  at INTEGER NOT NULL,
+  -- JSON, for a hook that waits to hear what became of its event.
+  outcome TEXT
 ) WITHOUT ROWID;
 
 CREATE TABLE jobs (

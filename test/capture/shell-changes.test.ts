@@ -1,0 +1,111 @@
+import { expect, test } from "bun:test";
+import { findCheckout } from "../../src/git/checkout.ts";
+import { sessionDiffs } from "../../src/provenance/session-diffs.ts";
+import { requireSession } from "../../src/store/sessions.ts";
+import { Store } from "../../src/store/store.ts";
+import { CONFIG, query, shop } from "../support/shop.ts";
+
+const editsIn = (repo) =>
+  query(repo, "SELECT path, type, evidence, from_path FROM edits ORDER BY path, id").map((row) =>
+    Object.values(row).filter(Boolean).join(" "),
+  );
+
+async function netDiffs(repo) {
+  const context = repo.flush().context();
+  const store = new Store(context);
+  const diffs = await sessionDiffs({ context, store }, requireSession(store, undefined), findCheckout(repo.path));
+  return Object.fromEntries(diffs.map(({ path, before, after }) => [path, [before, after]]));
+}
+
+test("what a command creates, changes, renames or deletes is the session's", () => {
+  const files = { "config.ts": CONFIG, "old.md": "A document\n", "gone.md": "Bye\n", ".gitignore": "*.log\n" };
+  const { repo, session } = shop({ files });
+  session
+    .prompt("Tidy up")
+    .shell("echo more >> config.ts; echo new > new.txt; mv old.md moved.md; rm gone.md; echo x > build.log")
+    .stop();
+  expect(editsIn(repo)).toEqual([
+    "config.ts replace inferred",
+    "gone.md delete inferred",
+    "moved.md move inferred old.md",
+    "new.txt write inferred",
+  ]);
+});
+
+test("what a person changed before the session or between turns is not", async () => {
+  const { repo, session } = shop();
+  repo.write({ "config.ts": `${CONFIG}// mine\n`, "before.txt": "mine\n", "notes.md": null });
+  session.prompt("Append").shell("echo '// theirs' >> config.ts").stop();
+  repo.flush().write({ "between.txt": "mine\n" });
+  session.prompt("Look").shell("ls").stop();
+  expect(await netDiffs(repo)).toEqual({ "config.ts": [`${CONFIG}// mine\n`, `${CONFIG}// mine\n// theirs\n`] });
+});
+
+test("an edit tool's change is not counted again", () => {
+  const { repo, session } = shop();
+  session.prompt("Raise it").edit("config.ts", "= 30", "= 60").shell("true").stop();
+  expect(editsIn(repo)).toEqual(["config.ts replace exact"]);
+});
+
+test("a change during a turn but outside its commands credits no line", () => {
+  const { repo, session } = shop();
+  session.prompt("Think");
+  repo.flush().write({ "notes.md": "Typed meanwhile\n" });
+  session.stop();
+  expect(editsIn(repo)).toEqual(["notes.md replace timing"]);
+});
+
+test("nor does one that git itself makes", () => {
+  const { repo, session } = shop();
+  repo.write({ "notes.md": "Mine\n" }).git("stash", "-q");
+  session.prompt("Bring it back").shell("git stash pop -q").stop();
+  expect(editsIn(repo)).toEqual(["notes.md replace timing"]);
+});
+
+test("a file that is changed and committed by one command is found", async () => {
+  const { repo, session } = shop();
+  session.prompt("Append and commit").shell("echo More >> notes.md && git commit -qam More").stop();
+  expect(query(repo, "SELECT evidence, open, commit_id FROM edits")).toEqual([
+    { evidence: "inferred", open: 0, commit_id: repo.git("rev-parse", "HEAD") },
+  ]);
+  expect(await netDiffs(repo)).toEqual({ "notes.md": ["Notes\n", "Notes\nMore\n"] });
+});
+
+test("the net diff spans turns and commits, and leaves out what was undone", async () => {
+  const { repo, session } = shop();
+  session
+    .prompt("One")
+    .edit("config.ts", "= 30", "= 60")
+    .edit("notes.md", "Notes", "Other words")
+    .edit("notes.md", "Other words", "Notes")
+    .stop();
+  repo.flush().commit("One");
+  session.prompt("Two").edit("config.ts", "= 1", "= 3").stop();
+  expect(await netDiffs(repo)).toEqual({ "config.ts": [CONFIG, CONFIG.replace("30", "60").replace("1", "3")] });
+});
+
+test("snapshots are redacted, and go once their work is committed", () => {
+  const { repo, session } = shop();
+  repo.write({ "notes.md": `token ghp_${"aB3d".repeat(9)}\n` });
+  session.prompt("Append").shell("echo More >> notes.md").stop().end();
+  expect(query(repo, "SELECT text FROM snapshots UNION ALL SELECT text FROM bases")).toEqual([
+    { text: "token [REDACTED]\nMore\n" },
+    { text: "token [REDACTED]\n" },
+  ]);
+  repo.commit("Notes");
+  expect(query(repo, "SELECT text FROM snapshots UNION ALL SELECT text FROM bases WHERE text IS NOT NULL")).toEqual([]);
+});
+
+test("recording leaves HEAD, the index and git status as they were", () => {
+  const { repo, session } = shop();
+  repo.write({ "notes.md": "Staged\n" }).git("add", "notes.md");
+  repo.write({ "config.ts": CONFIG });
+  const state = () => [
+    repo.exec(["cksum", ".git/index", ".git/HEAD"]).stdout,
+    repo.git("--no-optional-locks", "status", "-s"),
+  ];
+  const before = state();
+  session.prompt("Look around").shell("ls").stop().end();
+  repo.flush().json("status");
+  expect(state()).toEqual(before);
+});

@@ -1,0 +1,88 @@
+import { expect, test } from "bun:test";
+import * as fc from "fast-check";
+import { blockOf, mergeBlocks, parseBlocks, renderBlock } from "../../src/provenance/block.ts";
+import { withBlock } from "../../src/provenance/message.ts";
+import { localTime } from "../../src/text/format.ts";
+import { excerpt, undefuse } from "../../src/text/inert.ts";
+
+const settings = { verboseThreshold: 5, maxPromptLines: 40 };
+const START = Date.UTC(2026, 1, 26, 9);
+const prompts = (session_key, count, from = START) =>
+  Array.from({ length: count }, (_, index) => ({
+    session_key,
+    at: from + index * 60_000,
+    text: `prompt ${index + 1}`,
+  }));
+
+test("above the threshold the block counts, caps its lines and names the rest", () => {
+  const all = [
+    ...prompts("a1b2c3d4-5", 2),
+    ...prompts("e5f6a7b8-9", 3, START + 60 * 60_000),
+    ...prompts("last", 1, START + 83 * 60_000),
+  ];
+  const files = Array.from({ length: 11 }, (_, index) => `f${index}`);
+  expect(
+    renderBlock(blockOf(all, files), { ...settings, maxPromptLines: 3 })
+      .split("\n\n")
+      .slice(1, -1),
+  ).toEqual([
+    "6 prompts · 3 sessions over 1h 23m",
+    `Session 1  (${localTime(START)}, id: a1b2c3d4, 2 prompts)\n  • prompt 1\n  • prompt 2`,
+    `Session 2  (${localTime(START + 60 * 60_000)}, id: e5f6a7b8, 3 prompts)\n  • prompt 1`,
+    "(+3 more prompts — see `convtrack show`)",
+    "Files: f0, f1, f2, f3, f4, f5, f6, f7 (+3 more)",
+  ]);
+});
+
+test("a prompt is cut to 90 characters, or 100 in the long form", () => {
+  const long = (count) => prompts("s", count).map((prompt) => ({ ...prompt, text: "x".repeat(200) }));
+  expect(renderBlock(blockOf(long(5), []), settings)).toContain(`• ${"x".repeat(87)}...\n`);
+  expect(renderBlock(blockOf(long(6), []), settings)).toContain(`• ${"x".repeat(97)}...\n`);
+});
+
+test("merging lists a shared prompt once, and one that was typed twice twice", () => {
+  const block = (...texts) =>
+    blockOf(
+      texts.map((text) => ({ session_key: "s", at: START, text })),
+      [],
+    );
+  expect(mergeBlocks([block("yes", "a"), block("yes", "a", "yes")]).sessions[0].prompts).toEqual(["yes", "a", "yes"]);
+});
+
+test("any prompts are read back from a message as they were shown", () => {
+  const hostile = fc.constantFrom(
+    "\n",
+    "\r",
+    "\u2028",
+    "# ",
+    "─".repeat(57),
+    "── AI Provenance ──",
+    "Files: x",
+    "\x1b[2J",
+    "@a",
+    " ",
+  );
+  const text = fc.array(fc.oneof(hostile, fc.string({ unit: "binary" }))).map((parts) => `x${parts.join("")}`);
+  fc.assert(
+    fc.property(fc.array(text, { minLength: 1, maxLength: 5 }), (texts) => {
+      const block = renderBlock(
+        blockOf(
+          texts.map((each) => ({ session_key: "s", at: START, text: each })),
+          ["a"],
+        ),
+        settings,
+      );
+      const message = withBlock(withBlock("Subject\n\nKey: value\n", block), block);
+      expect(message).toBe(`Subject\n\n${block}\n\nKey: value\n`);
+      expect(parseBlocks(message)).toEqual([
+        {
+          sessions: [{ id: "s", from: START, to: START, prompts: texts.map((each) => undefuse(excerpt(each, 90))) }],
+          files: ["a"],
+          morePrompts: 0,
+          moreFiles: 0,
+        },
+      ]);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});

@@ -1,0 +1,35 @@
+import { expect, test } from "bun:test";
+import { codeBlock, codeSpan, defuse, excerpt, printable, undefuse } from "../../src/text/inert.ts";
+
+test.each([
+  ["ping @all", /@all/],
+  ["fixes #1", /#1/],
+  ["closes GH-12", /GH-12/],
+  ["resolves https://example.com/o/r/issues/3", /\/issues\/3/],
+  ["Closes SHOP-12", /closes SHOP/i],
+  ["[skip ci]", /\[skip ci\]/],
+  ["[CI SKIP]", /\[ci skip\]/i],
+  ["[skip actions]", /\[skip/],
+  ["***NO_CI***", /\*\*\*NO_CI/],
+])("%s reads the same and triggers nothing", (line, trigger) => {
+  expect(defuse(line)).not.toMatch(trigger);
+  expect(undefuse(defuse(line))).toBe(line);
+});
+
+test("ordinary text is left exactly as it is", () => {
+  const line = "Fix the bug in dev@example.com's C# file, see a[0] and #include";
+  expect(defuse(line)).toBe(line);
+});
+
+test("escape sequences and direction overrides are dropped", () => {
+  expect(printable("a\x1b[31mb\x1b]0;title\x07c\x9b\u202ed\r\n")).toMatch(/^abcd?\n$/);
+});
+
+test("an excerpt never splits a character", () => {
+  expect(excerpt("😀".repeat(20), 10)).toBe(`${"😀".repeat(7)}...`);
+});
+
+test("text cannot close its code span or block", () => {
+  expect(Bun.markdown.html(codeSpan("`` <b>x</b> `"))).toBe("<p><code>`` &lt;b&gt;x&lt;/b&gt; `</code></p>\n");
+  expect(Bun.markdown.html(codeBlock("```\n# no heading"))).not.toContain("<h1>");
+});
