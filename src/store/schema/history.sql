@@ -38,7 +38,7 @@ CREATE TABLE transcripts (
   -- Null if the file is no transcript. For a subagent's file, the session that started it.
   session_key TEXT,
   branch TEXT,
-  -- Its size and time when `import` last read it. Null if only the background job has, which skips older turns.
+  -- Its size and time when `import` last read it. Null if the background job, which skips older turns, has since.
   stamp TEXT,
   bookmark TEXT
 ) WITHOUT ROWID;
@@ -48,9 +48,14 @@ CREATE INDEX transcripts_by_session ON transcripts (session_key);
 -- an item comes back through a fork.
 CREATE TABLE taken (
   item INTEGER PRIMARY KEY,
-  -- For a prompt, the id of its row, which may since have been forgotten. For usage, the output tokens counted.
+  -- A hash of the key of the session that had it first.
+  session INTEGER NOT NULL,
+  -- For a prompt, the id of its row, which may since have been forgotten. For usage, the tokens counted so far.
   prompt_id INTEGER,
-  output INTEGER
+  input INTEGER,
+  output INTEGER,
+  cache_read INTEGER,
+  cache_write INTEGER
 );
 CREATE INDEX taken_by_prompt ON taken (prompt_id) WHERE prompt_id IS NOT NULL;
 

@@ -1,0 +1,51 @@
+import { stats, type Totals } from "../../history/stats.ts";
+import { grouped } from "../../text/format.ts";
+import { excerpt } from "../../text/inert.ts";
+import type { Command } from "../command.ts";
+import { columns } from "../layout.ts";
+import { SCOPE_OPTIONS, scopeOf, widerScopeHint } from "./scope.ts";
+
+const HEADINGS = ["Sessions", "Prompts", "Input", "Output", "Cache read", "Cache write", "AI lines", "Share"];
+
+/** `950`, `12.3k`, `4.5M`. */
+function compact(count: number): string {
+  const step = [1e3, 999_950, 999_950_000].filter((least) => count >= least).length;
+  return step ? `${(count / 1000 ** step).toFixed(1)}${" kMB"[step]}` : String(count);
+}
+
+const cellsOf = (totals: Totals): string[] => [
+  ...[totals.sessions, totals.prompts].map(grouped),
+  ...[totals.input_tokens, totals.output_tokens, totals.cache_read_tokens, totals.cache_write_tokens].map(compact),
+  grouped(totals.ai_lines),
+  totals.ai_share === null ? "-" : `${(totals.ai_share * 100).toFixed(1)}%`,
+];
+
+export const command: Command = {
+  summary: "Count sessions, tokens and the AI share of lines, by assistant, model and month",
+  about: "The share is that of the lines added by the commits which convtrack has recorded or imported.",
+  options: { ...SCOPE_OPTIONS, "--json": "Print JSON, with exact counts" },
+  examples: {
+    stats: "This repository's totals",
+    "stats --all --since 2026-01": "Every repository, from January 2026",
+  },
+  async run(terminal, input) {
+    const scope = scopeOf(terminal, input);
+    const result = stats(await terminal.runtime(), scope);
+    if (input.flag("json")) return terminal.json(result);
+    if (result.by_month.length === 0) return terminal.say(`There is nothing to count. ${widerScopeHint(scope)}`);
+
+    const bold = (row: string[]) => row.map((cell) => terminal.colors.bold(cell));
+    const section = <Row extends Totals>(title: string, rows: Row[], name: (row: Row) => string) => [
+      bold([title, ...HEADINGS]),
+      ...rows.map((row) => [excerpt(name(row), 40), ...cellsOf(row)]),
+      [],
+    ];
+    const rows = [
+      ...section("Assistant", result.by_assistant, (row) => row.assistant),
+      ...section("Model", result.by_model, (row) => row.model ?? "unknown"),
+      ...section("Month", result.by_month, (row) => row.month),
+      bold(["Total", ...cellsOf(result.total)]),
+    ];
+    terminal.print(columns(rows, { alignRight: HEADINGS.map((_, index) => index + 1) }));
+  },
+};

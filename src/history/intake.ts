@@ -1,0 +1,97 @@
+/** Takes a transcript into the store, for `import` and for the job that follows a live session. */
+import type { Item } from "../model/item.ts";
+import { storedText } from "../store/record.ts";
+import { sessionByKey } from "../store/sessions.ts";
+import type { Store } from "../store/store.ts";
+import type { Transcript } from "../transcript/open.ts";
+import { hookedPartOf } from "./hooked.ts";
+import { writeInSteps } from "./pace.ts";
+import { portable, resolveFrom } from "./paths.ts";
+import { sessionWriter } from "./session-writer.ts";
+import type { Sites } from "./sites.ts";
+import { markOf, takenItems } from "./taken.ts";
+import { type Step, type Tally, turnWriter } from "./turns.ts";
+
+export interface Source {
+  transcript: Transcript;
+  /** The session that gets the items. For a subagent's file, the one that started it. */
+  key: string;
+  /** When its first item happened, if the items do not say. */
+  createdAt: number;
+  /** Given by `import`, which also takes the turns from before hooks saw the session. */
+  stamp?: string;
+}
+
+/** So much is read and redacted between two spells of writing. */
+const BATCH_STEPS = 2000;
+const BATCH_CHARACTERS = 2 << 20;
+
+/** Returns how many lines could not be read, or undefined if recording is off where the session ran. */
+export async function takeIn(store: Store, sites: Sites, source: Source, tally: Tally): Promise<number | undefined> {
+  const { transcript, key, stamp } = source;
+  const { path, assistant, branch, subagentOf } = transcript;
+  const row = sessionByKey(store, key);
+  const cwd = portable(transcript.cwd ?? row?.cwd ?? "");
+  const home = sites.folder(cwd);
+  const { enabled, trackAllTools } = home.config.settings;
+  if (!enabled) return undefined;
+
+  const importing = stamp !== undefined;
+  const last = store.get<{ stamp: string; bookmark: string }>("SELECT * FROM transcripts WHERE path = ?", path);
+  const from = importing && !last?.stamp ? undefined : (last?.bookmark ?? undefined);
+  const reading = transcript.read({ from });
+  const redact = sites.redactor(home);
+  const taken = takenItems(store, key);
+  const hooked = hookedPartOf(store, row);
+  const transcriptPath = subagentOf ? undefined : path;
+  const session = sessionWriter(store, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });
+  const turns = turnWriter({ store, session, source, reading, hooked, redact, importing, tally, home: home.checkout });
+
+  let steps: Step[] = [];
+  let characters = 0;
+  const write = () => {
+    writeInSteps(store, steps, turns.write, () => session.save(importing));
+    [steps, characters] = [[], 0];
+  };
+
+  /** Does all that is slow before the lock is taken, and lets go of the tool's input and output. */
+  function prepare(item: Item): Step | undefined {
+    const { id, at, model, subagent } = item;
+    if (item.type === "thinking" || (item.type === "reply" && subagent)) return undefined;
+    if (item.type === "usage") return item;
+    if (item.type !== "call") {
+      characters += item.text.length;
+      return item.type === "prompt" && !subagent ? { ...item, text: storedText(redact, item.text) } : item;
+    }
+    const { call, callKey } = item;
+    if (call.kind !== "edit" && call.edits.length === 0 && !trackAllTools) return undefined;
+    const folder = item.cwd ?? cwd;
+    const target = call.target && call.kind !== "shell" ? resolveFrom(folder, call.target) : call.target;
+    // A call's result can come in a later reading than the call, so its edits are marked apart.
+    const editsMark = call.edits.length ? markOf(`${id} edits`) : undefined;
+    const wanted = editsMark && !hooked.callKeys.has(callKey ?? "") && !taken.find(editsMark);
+    const edits = wanted ? sites.edits(home, folder, call.edits) : [];
+    for (const { edit } of edits) characters += (edit.before?.length ?? 0) + (edit.after?.length ?? 0);
+    characters += target?.length ?? 0;
+    return { type: "call", id, at, model, subagent, callKey, call: { ...call, target, edits: [] }, edits, editsMark };
+  }
+
+  for await (const items of reading) {
+    for (const item of items) {
+      const step = prepare(item);
+      if (step) steps.push(step);
+    }
+    if (steps.length >= BATCH_STEPS || characters >= BATCH_CHARACTERS) write();
+  }
+  write();
+  store.transaction(() => {
+    const complete = turns.finish();
+    store.run(
+      `INSERT INTO transcripts (path, session_key, branch, stamp, bookmark) VALUES (?1, ?2, ?3, ?4, ?5)
+       ON CONFLICT DO UPDATE SET session_key = ?2, stamp = ?4, bookmark = ?5`,
+      ...[path, key, branch, stamp, complete ? reading.bookmark : from],
+    );
+    if (transcript.automated && !subagentOf) store.run("UPDATE sessions SET automated = 1 WHERE key = ?", key);
+  });
+  return reading.damage.badLines + reading.damage.longLines;
+}

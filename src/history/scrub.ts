@@ -1,0 +1,16 @@
+import type { JobRunner } from "../capture/jobs.ts";
+import type { Store } from "../store/store.ts";
+
+/**
+ * Deleting a row leaves its text in the index's older segments, in free space and in the write-ahead log. This rewrites
+ * all three. False if another process's reading kept the log from being emptied.
+ */
+export function scrub(store: Store): boolean {
+  store.run("INSERT INTO search_index (search_index) VALUES ('optimize')");
+  store.run("VACUUM");
+  return store.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy === 0;
+}
+
+/** Finishes a `forget` that was killed or kept waiting. */
+export const scrubJob: JobRunner = async ({ store }) =>
+  scrub(store) ? undefined : { reason: "another program is reading the store", failed: true };

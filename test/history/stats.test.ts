@@ -1,0 +1,48 @@
+import { expect, test } from "bun:test";
+import { DAY, HOUR } from "../../src/text/format.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { ClaudeTranscript, code, commitAt, MARCH } from "./claude-transcript.ts";
+
+test("adds up sessions, tokens and lines by assistant, model and month", () => {
+  const sandbox = new Sandbox();
+  const shop = sandbox.repo("shop", null);
+  const transcript = new ClaudeTranscript(sandbox, shop.path, { at: MARCH })
+    .prompt("Add tax")
+    .write("tax.ts", code("tax"));
+  commitAt(shop.write({ "tax.ts": code("tax"), "mine.ts": code("mine") }), MARCH + HOUR);
+  transcript.at += 30 * DAY;
+  transcript.prompt("Explain").reply("So", { model: "claude-haiku-5", output: 12_340 });
+  commitAt(shop.write({ "more.ts": code("more") + code("yet") }), MARCH + 31 * DAY);
+  new ClaudeTranscript(sandbox, sandbox.repo("blog").path, { at: MARCH }).prompt("Post").reply("Posted");
+  shop.json("import");
+
+  expect(shop.convtrack("stats").stdout).toBe(`\
+Assistant        Sessions  Prompts  Input  Output  Cache read  Cache write  AI lines  Share
+claude                  1        2    200   12.3k        2.0k            0         4  25.0%
+
+Model            Sessions  Prompts  Input  Output  Cache read  Cache write  AI lines  Share
+claude-haiku-5          1        1    100   12.3k        1.0k            0         0   0.0%
+claude-opus-5-6         1        1    100      10        1.0k            0         4  25.0%
+
+Month            Sessions  Prompts  Input  Output  Cache read  Cache write  AI lines  Share
+2026-03                 1        1    100      10        1.0k            0         4  50.0%
+2026-04                 1        1    100   12.3k        1.0k            0         0   0.0%
+
+Total                   1        2    200   12.3k        2.0k            0         4  25.0%
+`);
+  const total = (...args) => shop.json("stats", ...args).total;
+  expect(total("--all")).toMatchObject({ sessions: 2, prompts: 3, output_tokens: 12_360 });
+  expect(total("--until", "2026-03")).toMatchObject({ prompts: 1, ai_lines: 4, added_lines: 8, ai_share: 0.5 });
+  expect(total("--since", "2026-04")).toMatchObject({ prompts: 1, output_tokens: 12_340, ai_share: 0 });
+  expect(total("--assistant", "codex")).toMatchObject({ sessions: 0, ai_lines: 0 });
+});
+
+test("says what to do when there is nothing to count", () => {
+  const shop = new Sandbox().repo();
+  expect(shop.convtrack("stats")).toEqual({
+    status: 0,
+    stdout: "",
+    stderr: expect.stringContaining("convtrack import"),
+  });
+  expect(shop.json("stats").total).toMatchObject({ sessions: 0, ai_share: null });
+});
