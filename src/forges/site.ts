@@ -112,3 +112,7 @@ function azurePath({ host, username, path }: Address): string[] {
   const lacksProject = above.length === (above[0] === "tfs" ? 2 : 1);
   return [...above, ...(lacksProject ? [name] : []), name];
 }
+
+/** What a remote is on, as far as can be told without asking it. */
+export const guessKind = async (context: Context, settings: ForgeSettings, address: Address) =>
+  (await findHost(context, settings, address)).kind ?? kindByName(address);

@@ -11,6 +11,10 @@ export const CONVERSATIONS = "conversations";
 export const INDEX = "index.md";
 export const TEMPLATE = "templates/conversation-template.md";
 
+export const summaryName = (id: string): string => `${CONVERSATIONS}/${id}.md`;
+
+export const isSummaryPath = (path: string): boolean => /(^|\/)conversations\/\d{4}-\d\d-\d\dT[\d-]+Z\.md$/.test(path);
+
 export interface TalkFolder {
   /** Absolute, and free of symlinks. */
   path: string;

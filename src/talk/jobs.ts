@@ -1,3 +1,10 @@
 import type { JobKind } from "../capture/jobs.ts";
 
-export const talkJobs: JobKind[] = [];
+export const PUBLISH = "publish";
+
+export const talkJobs: JobKind[] = [
+  { name: "summary", on: ["turn-end"], load: async () => (await import("./turn-end.ts")).endTurn },
+  { name: "branch", on: ["session-end"], load: async () => (await import("./session-end.ts")).endSession },
+  { name: PUBLISH, on: [], load: async () => (await import("./publish.ts")).publish },
+  { name: "prune", on: ["commit"], load: async () => (await import("./absorbed.ts")).pruneAfterCommit },
+];

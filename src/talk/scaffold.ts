@@ -6,7 +6,17 @@ import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
-import { CONVERSATIONS, INDEX, isLinked, locateTalk, readTalk, type TalkFolder, TEMPLATE, talkPath } from "./folder.ts";
+import {
+  CONVERSATIONS,
+  INDEX,
+  isLinked,
+  isSummaryPath,
+  locateTalk,
+  readTalk,
+  type TalkFolder,
+  TEMPLATE,
+  talkPath,
+} from "./folder.ts";
 import { DEFAULT_TEMPLATE } from "./template.ts";
 import { applyChange, type FileChange, visibilityChanges } from "./visibility.ts";
 
@@ -49,8 +59,9 @@ export function summaryNames(folder: TalkFolder): string[] {
   const path = join(folder.path, CONVERSATIONS);
   if (isLinked(folder, CONVERSATIONS) || !existsSync(path)) return [];
   return readdirSync(path, { withFileTypes: true })
-    .filter((entry) => entry.isFile() && /^\d{4}-\d\d-\d\dT[\d-]+Z\.md$/.test(entry.name))
-    .map((entry) => `${CONVERSATIONS}/${entry.name}`);
+    .filter((entry) => entry.isFile())
+    .map((entry) => `${CONVERSATIONS}/${entry.name}`)
+    .filter(isSummaryPath);
 }
 
 /**

@@ -1,0 +1,128 @@
+/** Builds a session's conversation branch beside the checkout. */
+import { blockOf, renderBlock } from "../provenance/block.ts";
+import { Failure } from "../system/failure.ts";
+import { writeAtomically } from "../system/files.ts";
+import { defuse } from "../text/inert.ts";
+import {
+  type BranchRow,
+  branchesOf,
+  busyBranches,
+  HEADS,
+  latestBranch,
+  remoteBranches,
+  saveBranch,
+} from "./branches.ts";
+import type { Workplace } from "./conversation.ts";
+import { INDEX, locateTalk, summaryName, talkPath } from "./folder.ts";
+import { summaryText } from "./keep-summary.ts";
+import { mixedPaths } from "./ownership.ts";
+import { type Summary, titleOf } from "./summary.ts";
+
+export const SUMMARY_SUBJECT = "Summarise conversation ";
+
+/** `monitor` watches people as well as assistants, so for it a default is not enough. */
+export function isOn(
+  { session, config }: Workplace,
+  name: "autoCreateBranch" | "autoCommit" | "autoPush" | "autoCreateMR",
+): boolean {
+  return config.settings[name] && (session.origin !== "monitor" || name in config.sources);
+}
+
+/** The session's files that differ from HEAD. Git's status leaves ignored ones out. */
+export async function uncommittedPaths({ git, edits, checkout, config }: Workplace): Promise<string[]> {
+  if (edits.size === 0) return [];
+  const index = `${locateTalk(checkout, config.settings).within?.path}/${INDEX}`;
+  return (await git.status()).map(({ path }) => path).filter((path) => edits.has(path) && path !== index);
+}
+
+type Head = { commit?: string; branch?: string };
+
+/** A reopened session goes on with its branch, if that is as we left it and HEAD has not gone elsewhere. */
+async function branchToExtend(place: Workplace, head: Head): Promise<BranchRow | undefined> {
+  const { context, runtime, session, checkout, checkoutId, config, git } = place;
+  const row = latestBranch(runtime.store, session.id, checkoutId);
+  if (!row || (await git.resolve(HEADS + row.name)) !== row.tip) return undefined;
+  if (head.branch === row.name) return config.settings.switchToBranch ? row : undefined;
+  const isBusy = (await busyBranches(context, checkout, config.settings)).has(row.name);
+  return !isBusy && (row.base ?? undefined) === head.commit ? row : undefined;
+}
+
+async function freeName({ runtime, checkout, config, git }: Workplace, id: string): Promise<string> {
+  const pushed = branchesOf(runtime.store, checkout).flatMap((row) => (row.pushed ? row.name : []));
+  const local = [...(await git.refs(HEADS)).keys()].map((ref) => ref.slice(HEADS.length));
+  const taken = new Set([...local, ...pushed, ...(await remoteBranches(git))]);
+  const name = config.settings.branchPrefix + id;
+  for (let count = 1; ; count++) {
+    const candidate = count === 1 ? name : `${name}-${count}`;
+    if (!taken.has(candidate)) return candidate;
+  }
+}
+
+function commitMessage({ session, config: { settings } }: Workplace, summary: Summary, paths: string[]): string {
+  // The name comes first so that no prompt can begin the message, where `fixup!` or `/merge` would be obeyed.
+  const title = titleOf(settings.commitBlock ? summary : { ...summary, prompts: [] });
+  const subject = defuse(`${settings.authorName}: ${title}`);
+  if (!settings.commitBlock || summary.prompts.length === 0) return subject;
+  const prompts = summary.prompts.map((prompt) => ({ ...prompt, session_key: session.key }));
+  return `${subject}\n\n${renderBlock(blockOf(prompts, paths), settings)}`;
+}
+
+/**
+ * Commits `dirty` and then the summary, and returns the summary as it now stands. With nothing dirty, the branch
+ * carries what the assistant committed itself. Undefined if there was nothing to make a branch of.
+ */
+export async function buildBranch(place: Workplace, draft: Summary, dirty: string[]): Promise<Summary | undefined> {
+  const { context, runtime, session, checkout, checkoutId, config, git, edits } = place;
+  const { settings } = config;
+  const head = await git.head();
+  const earlier = await branchToExtend(place, head);
+  const name = earlier?.name ?? (await freeName(place, draft.id));
+  const folder = locateTalk(checkout, settings);
+  const summaryPath = folder.within && `${folder.within.path}/${summaryName(draft.id)}`;
+  const author = { name: settings.authorName, email: settings.authorEmail };
+  const commits = isOn(place, "autoCommit");
+
+  // A file that the reopened session put back is no longer dirty, but the branch must follow it.
+  const retouched = [...edits].filter(([, own]) => own.some(({ at }) => at > (earlier?.built_at ?? Infinity)));
+  const paths = commits ? [...new Set([...dirty, ...retouched.map(([path]) => path)])].sort() : [];
+  const parent = earlier?.tip ?? head.commit;
+  const message = commitMessage(place, draft, paths);
+  const added = paths.length ? await git.commit({ parent, paths, message, author }) : undefined;
+  if (paths.length && !added && !earlier) return undefined;
+  const work = added ?? earlier?.work ?? (dirty.length ? undefined : head.commit);
+  const summary = { ...draft, branch: name, commit: work };
+
+  let tip = added ?? parent;
+  if (!tip) return undefined;
+  const text = summaryText(context, folder, summary);
+  if (commits && summaryPath) {
+    const files = { [summaryPath]: text };
+    tip = (await git.commit({ parent: tip, paths: [], files, message: SUMMARY_SUBJECT + draft.id, author })) ?? tip;
+  }
+  const mixed = [...JSON.parse(earlier?.mixed ?? "[]"), ...(added ? await mixedPaths(place, parent, added) : [])];
+  // The row goes first: should we be killed, a branch with no row would never be cleared away.
+  saveBranch(runtime.store, {
+    repository: checkout.commonDir,
+    name,
+    session_id: session.id,
+    checkout_id: checkoutId,
+    base: earlier ? earlier.base : (head.commit ?? null),
+    work: work ?? null,
+    tip,
+    built_at: context.now(),
+    mixed: JSON.stringify([...new Set(mixed)]),
+  });
+  if (!(await git.updateRef(HEADS + name, tip, earlier?.tip))) throw new Failure(`${name} moved while it was built`);
+
+  if (settings.switchToBranch && config.readable && Bun.deepEquals(await git.head(), movedHead(head, name, tip))) {
+    const staged = (await git.diff(head.commit, tip)).flatMap(({ path, from }) => (from ? [path, from] : path));
+    await git.switchTo(name, staged);
+    // The summary is tracked from here on, so it must be what was committed.
+    if (commits && summaryPath) writeAtomically(talkPath(folder, summaryName(draft.id)), text);
+  }
+  return summary;
+}
+
+/** HEAD as it should be once the branch has moved, if the user has not touched it meanwhile. */
+const movedHead = (head: Head, branch: string, tip: string): Head =>
+  head.branch === branch ? { ...head, commit: tip } : head;

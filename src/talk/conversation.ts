@@ -1,0 +1,82 @@
+/** A session as one checkout sees it. */
+import { type Runtime, sessionConfig, sessionContext } from "../capture/runtime.ts";
+import { redactorFor } from "../config/redactor.ts";
+import { findCheckout } from "../git/checkout.ts";
+import { openGit } from "../git/open.ts";
+import { classifyAll } from "../impact/classify.ts";
+import type { Change } from "../model/change.ts";
+import { sessionDiffs } from "../provenance/session-diffs.ts";
+import type { Redact } from "../redact/redact.ts";
+import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
+import type { EditRow, PromptRow, SessionRow } from "../store/rows.ts";
+import { editsOf, promptsOf } from "../store/sessions.ts";
+import type { Store } from "../store/store.ts";
+import { isSummaryPath } from "./folder.ts";
+import type { Repository } from "./remote.ts";
+
+export interface Workplace extends Repository {
+  runtime: Runtime;
+  session: SessionRow;
+  checkoutId: number;
+  /** The session ran here, and did not just reach in. */
+  isHome: boolean;
+  /** The session's edits, by each path that they touched. A file that only changed meanwhile may be anyone's. */
+  edits: Map<string, EditRow[]>;
+  redact: Redact;
+}
+
+/** Undefined if the checkout is gone. */
+export function openWorkplace(runtime: Runtime, session: SessionRow, checkoutId: number): Workplace | undefined {
+  const checkout = checkoutOnDisk(runtime.store, checkoutId);
+  if (!checkout) return undefined;
+  const context = sessionContext(runtime.context, session);
+  const config = sessionConfig(runtime.context, session, checkout);
+  const edits = new Map<string, EditRow[]>();
+  for (const edit of editsOf(runtime.store, session.id)) {
+    if (edit.checkout_id !== checkoutId || edit.evidence === "timing" || isSummaryPath(edit.path)) continue;
+    for (const path of new Set([edit.path, edit.from_path ?? edit.path])) edits.getOrInsert(path, []).push(edit);
+  }
+  const git = openGit(context, checkout, config.settings);
+  const isHome = findCheckout(session.cwd)?.root === checkout.root;
+  return { runtime, context, session, checkout, checkoutId, config, git, isHome, edits, redact: redactorFor(config) };
+}
+
+export const workplacesOf = (runtime: Runtime, session: SessionRow): Workplace[] =>
+  visitedCheckouts(runtime.store, session.id).flatMap((id) => openWorkplace(runtime, session, id) ?? []);
+
+export const knownConversationId = (store: Store, sessionId: number): string | undefined =>
+  store.column<string>("SELECT id FROM conversations WHERE session_id = ?", sessionId)[0];
+
+/** Such as `2025-09-22T09-19-58-055Z`. */
+export const idAt = (time: number): string => new Date(time).toISOString().replace(/[:.]/g, "-");
+
+/** Of two sessions that start at once, one takes the next millisecond. */
+export function conversationId(store: Store, session: SessionRow): string {
+  for (let at = session.started_at; ; at++) {
+    const known = knownConversationId(store, session.id);
+    if (known) return known;
+    store.run("INSERT OR IGNORE INTO conversations (session_id, id) VALUES (?, ?)", session.id, idAt(at));
+  }
+}
+
+/** The prompts that belong in a checkout: what was said about one repository stays out of another. */
+export function promptsIn(store: Store, session: SessionRow, checkoutId: number, repository: string): PromptRow[] {
+  const home = findCheckout(session.cwd);
+  const prompts = promptsOf(store, session.id);
+  if (home?.commonDir === repository) return prompts;
+  const editors = (where: string) =>
+    new Set(store.column(`SELECT prompt_id FROM edits WHERE session_id = ? AND ${where}`, session.id, checkoutId));
+  const [here, elsewhere] = [editors("checkout_id = ?"), editors("checkout_id != ?")];
+  return prompts.filter(({ id }) => here.has(id) || (!home && !elsewhere.has(id)));
+}
+
+/** Ignored files are left out, since a summary may be pushed. */
+export async function changesIn({ runtime, session, checkout, config, git, edits }: Workplace): Promise<Change[]> {
+  if (edits.size === 0) return [];
+  const diffs = (await sessionDiffs(runtime, session, checkout)).filter(({ path }) => edits.has(path));
+  const ignored = await git.ignored(diffs.map(({ path }) => path));
+  return classifyAll(
+    diffs.filter(({ path }) => !ignored.has(path)),
+    config.settings,
+  );
+}

@@ -1,0 +1,79 @@
+/** Takes a forgotten session, or one of its prompts, out of `.talk/`. */
+import { existsSync, rmSync } from "node:fs";
+import type { Runtime } from "../capture/runtime.ts";
+import { mayBeTracked } from "../git/tracked.ts";
+import type { SessionRow } from "../store/rows.ts";
+import { sessionById } from "../store/sessions.ts";
+import { writeAtomically } from "../system/files.ts";
+import { type BranchRow, HEADS } from "./branches.ts";
+import { knownConversationId, openWorkplace, workplacesOf } from "./conversation.ts";
+import { INDEX, isLinked, locateTalk, readTalk, summaryName, type TalkFolder, talkPath } from "./folder.ts";
+import { updateIndex } from "./index-file.ts";
+import { summarise, summariseOutsideGit, summaryText } from "./keep-summary.ts";
+import type { Summary } from "./summary.ts";
+
+export interface Forgotten {
+  removed: string[];
+  rewritten: string[];
+  /** What may still hold the text. */
+  remaining: { summaries: string[]; branches: string[]; pullRequests: string[] };
+}
+
+/** A folder that convtrack refuses to write to holds nothing of the session's. */
+function orNothing<Value>(find: () => Value): Value | undefined {
+  try {
+    return find();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Call this while the session's rows exist, and the function that it returns once they have been deleted. */
+export function prepareForget(runtime: Runtime, session: SessionRow): () => Promise<Forgotten> {
+  const { context, store } = runtime;
+  const result: Forgotten = {
+    removed: [],
+    rewritten: [],
+    remaining: { summaries: [], branches: [], pullRequests: [] },
+  };
+  const id = knownConversationId(store, session.id);
+  if (!id) return async () => result;
+  const name = summaryName(id);
+  const places = workplacesOf(runtime, session);
+  const outside = orNothing(() => summariseOutsideGit(runtime, session)?.folder);
+  const branches = store.all<BranchRow>("SELECT * FROM branches WHERE session_id = ?", session.id);
+
+  async function revise(folder: TalkFolder | undefined, remake: () => Promise<Summary | undefined>) {
+    if (!folder || isLinked(folder, name) || !existsSync(talkPath(folder, name))) return;
+    const isTracked = (file: string) =>
+      folder.within && mayBeTracked(context, folder.within.checkout, talkPath(folder, file));
+    const path = talkPath(folder, name);
+    if (isTracked(name)) return void result.remaining.summaries.push(path);
+    const summary = sessionById(store, session.id) && (await remake());
+    if (summary) writeAtomically(path, summaryText(context, folder, summary));
+    else rmSync(path);
+    (summary ? result.rewritten : result.removed).push(path);
+    if (!readTalk(folder, INDEX)?.includes(name)) return;
+    updateIndex(folder, name);
+    result.rewritten.push(talkPath(folder, INDEX));
+  }
+
+  return async () => {
+    await revise(outside, async () => summariseOutsideGit(runtime, session)?.summary);
+    for (const { checkout, checkoutId, config } of places) {
+      await revise(
+        orNothing(() => locateTalk(checkout, config.settings)),
+        async () => {
+          const place = openWorkplace(runtime, session, checkoutId);
+          return place && summarise(place);
+        },
+      );
+    }
+    for (const { name: branch, checkout_id, pushed, url } of branches) {
+      const git = places.find((place) => place.checkoutId === checkout_id)?.git;
+      if (pushed || !git || (await git.resolve(HEADS + branch))) result.remaining.branches.push(branch);
+      if (url) result.remaining.pullRequests.push(url);
+    }
+    return result;
+  };
+}

@@ -1,0 +1,122 @@
+/** Puts a session's summary in `.talk/`. */
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Runtime, sessionConfig } from "../capture/runtime.ts";
+import { talkFolder } from "../config/load.ts";
+import { findCheckout } from "../git/checkout.ts";
+import { mayBeTracked } from "../git/tracked.ts";
+import { classifyAll } from "../impact/classify.ts";
+import { diffsFromEdits } from "../provenance/session-diffs.ts";
+import type { SessionRow } from "../store/rows.ts";
+import { editsOf, promptsOf } from "../store/sessions.ts";
+import type { Context } from "../system/context.ts";
+import { pathWithin, realPath, writeAtomically } from "../system/files.ts";
+import { log } from "../system/log.ts";
+import { latestBranch } from "./branches.ts";
+import { changesIn, conversationId, promptsIn, type Workplace } from "./conversation.ts";
+import { INDEX, isLinked, locateTalk, readTalk, summaryName, type TalkFolder, TEMPLATE, talkPath } from "./folder.ts";
+import { updateIndex } from "./index-file.ts";
+import { ATTRIBUTES } from "./scaffold.ts";
+import { renderSummary, type Summary } from "./summary.ts";
+import { DEFAULT_TEMPLATE, templateFault } from "./template.ts";
+import { addOwnIgnoreFile, applyChange, visibilityChanges } from "./visibility.ts";
+
+/** Someone asked for this very session to be tracked, so it always gets a summary. */
+export const isDeliberate = ({ origin }: SessionRow): boolean => ["generic", "monitor", "library"].includes(origin);
+
+/** Whether the session may leave anything in a checkout. A linked worktree goes by the main one's `.talk/`. */
+export function isWelcome({ session, checkout, config: { settings }, isHome, edits }: Workplace): boolean {
+  if (!settings.enabled) return false;
+  if (isDeliberate(session)) return isHome || edits.size > 0;
+  const roots = [checkout.root, ...(checkout.gitDir === checkout.commonDir ? [] : [dirname(checkout.commonDir)])];
+  return edits.size > 0 && roots.some((root) => existsSync(talkFolder({ ...checkout, root }, settings)));
+}
+
+export async function summarise(place: Workplace): Promise<Summary> {
+  const { runtime, session, checkout, checkoutId } = place;
+  const branch = latestBranch(runtime.store, session.id, checkoutId);
+  return {
+    id: conversationId(runtime.store, session),
+    session,
+    prompts: promptsIn(runtime.store, session, checkoutId, checkout.commonDir),
+    changes: await changesIn(place),
+    branch: branch?.name,
+    commit: branch?.work ?? undefined,
+  };
+}
+
+/** The summary in the folder's own template, if that can be used. */
+export function summaryText(context: Context, folder: TalkFolder, summary: Summary): string {
+  const template = readTalk(folder, TEMPLATE) ?? "";
+  const fault = isLinked(folder, TEMPLATE) ? "it is a symbolic link" : templateFault(template);
+  if (fault) log(context, "error", "summary", `${join(folder.path, TEMPLATE)} is not used: ${fault}`);
+  return renderSummary(summary, fault || !template.trim() ? DEFAULT_TEMPLATE : template);
+}
+
+/** Those of `names` that can be written without git seeing a change. */
+async function unseen({ context, checkout, git }: Workplace, folder: TalkFolder, names: string[]): Promise<string[]> {
+  const { within } = folder;
+  if (!within) return names;
+  const ignored = async () => {
+    const found = await git.ignored(names.map((name) => `${within.path}/${name}`));
+    return names.filter((name) => found.has(`${within.path}/${name}`));
+  };
+  const hidden = await ignored();
+  const isExposed = (name: string) =>
+    !hidden.includes(name) && !mayBeTracked(context, checkout, talkPath(folder, name));
+  if (!names.some(isExposed)) return hidden;
+  addOwnIgnoreFile(folder);
+  const rehidden = await ignored();
+  if (rehidden.length === hidden.length) {
+    log(context, "error", "summary", `${join(folder.path, ".gitignore")} lets git see summaries, so none is written`);
+  }
+  return rehidden;
+}
+
+/** Writes the summary and the index, or takes the summary away again if its session has undone all that it did. */
+export async function keepSummary(place: Workplace, summary: Summary): Promise<void> {
+  const { context, checkout, config, session } = place;
+  const folder = locateTalk(checkout, config.settings);
+  const name = summaryName(summary.id);
+  const path = talkPath(folder, name);
+  const isWanted = summary.changes.length > 0 || isDeliberate(session);
+  if (!isWanted && !existsSync(path)) return;
+
+  const isShared = config.settings.shareSummaries && config.readable;
+  visibilityChanges(folder, !isShared).forEach(applyChange);
+  const writable = isShared ? [name, INDEX] : await unseen(place, folder, [name, INDEX]);
+  if (isShared && !existsSync(talkPath(folder, ".gitattributes"))) {
+    writeAtomically(talkPath(folder, ".gitattributes"), ATTRIBUTES);
+  }
+  if (writable.includes(name)) {
+    if (isWanted) writeAtomically(path, summaryText(context, folder, summary));
+    else rmSync(path);
+  }
+  if (writable.includes(INDEX)) updateIndex(folder, name);
+}
+
+/** For a deliberate session that ran in no repository. Undefined for any other. */
+export function summariseOutsideGit({ context, store }: Runtime, session: SessionRow) {
+  if (!isDeliberate(session) || findCheckout(session.cwd) || !existsSync(session.cwd)) return undefined;
+  const { settings } = sessionConfig(context, session);
+  const root = realPath(session.cwd);
+  const diffs = diffsFromEdits(editsOf(store, session.id).filter((edit) => edit.checkout_id === null));
+  const inside = diffs.map((diff) => ({ ...diff, path: pathWithin(root, diff.path) ?? diff.path }));
+  const id = conversationId(store, session);
+  const summary: Summary = {
+    id,
+    session,
+    prompts: promptsOf(store, session.id),
+    changes: classifyAll(inside, settings),
+  };
+  return { folder: locateTalk(root, settings), summary, settings };
+}
+
+export function keepSummaryOutsideGit(runtime: Runtime, session: SessionRow): void {
+  const outside = summariseOutsideGit(runtime, session);
+  if (!outside) return;
+  const { folder, summary, settings } = outside;
+  if (!settings.shareSummaries) addOwnIgnoreFile(folder);
+  writeAtomically(talkPath(folder, summaryName(summary.id)), summaryText(runtime.context, folder, summary));
+  updateIndex(folder, summaryName(summary.id));
+}

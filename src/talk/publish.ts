@@ -1,0 +1,94 @@
+/** The job that pushes a session's branch and opens its pull request. */
+import type { JobRunner, Postponement } from "../capture/jobs.ts";
+import { RateLimited } from "../forges/api.ts";
+import { parseRemote } from "../forges/remote.ts";
+import { sessionById } from "../store/sessions.ts";
+import { Failure, messageOf } from "../system/failure.ts";
+import { log } from "../system/log.ts";
+import { counted, DAY, localTime } from "../text/format.ts";
+import { excerpt } from "../text/inert.ts";
+import { branchesOf, HEADS } from "./branches.ts";
+import { openWorkplace, type Workplace } from "./conversation.ts";
+import { madeBySession } from "./ownership.ts";
+import { openPullRequest } from "./pull-request.ts";
+import { pushBranch, type Remote, requireRemote, targetBranch } from "./remote.ts";
+
+/** After this long, a push that was held would come as a surprise. */
+const MAX_HOLD_MS = 14 * DAY;
+const MAX_EXAMINED_COMMITS = 500;
+
+/** Why a push would publish more than the session's work, if it would. */
+async function objection(place: Workplace, remote: Remote, tip: string): Promise<string | undefined> {
+  const { git, runtime, checkout, session } = place;
+  const exclude = [...new Set(remote.branches.values())];
+  const unpushed = new Map((await git.log(tip, { exclude, limit: MAX_EXAMINED_COMMITS })).map((c) => [c.id, c]));
+  const mixed: string[] = [];
+  for (const row of branchesOf(runtime.store, checkout).filter((each) => each.session_id === session.id)) {
+    if (!unpushed.has(row.tip) || row.tip === row.base) continue;
+    for (const { id } of await git.log(row.tip, { exclude: row.base ? [row.base] : [] })) unpushed.delete(id);
+    mixed.push(...JSON.parse(row.mixed));
+  }
+  const made = await madeBySession(place, [...unpushed.values()]);
+  mixed.push(...[...made.values()].flat());
+  const others = unpushed.size - made.size;
+  if (others) return `${counted(others, "unpushed commit")} that the session did not make`;
+  const paths = [...new Set(mixed)].map((path) => excerpt(path, 100));
+  const named = paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "");
+  return named ? `edits to ${named} that are not the session's` : undefined;
+}
+
+async function publishBranch(place: Workplace, branch: string, tip: string): Promise<Postponement | undefined> {
+  const { context, runtime, checkout, config, git, session } = place;
+  const { store } = runtime;
+  const remote = await requireRemote(place, branch);
+  const why = await objection(place, remote, tip);
+  if (why && context.now() - (session.ended_at ?? Infinity) > MAX_HOLD_MS) return undefined;
+  if (why) {
+    const way = `\`convtrack pr --head ${branch}\` publishes it anyway`;
+    return { reason: `The push of ${branch} is held: it would also publish ${why}. ${way}` };
+  }
+  const target = await targetBranch(place, remote);
+  const merged = remote.branches.get(target);
+  if (branch === target || (merged && (await git.mergeBase(merged, tip)) === tip)) return undefined;
+
+  await pushBranch(place, remote, branch, tip);
+  remote.branches.set(branch, tip);
+  store.run("UPDATE branches SET pushed = 1 WHERE repository = ? AND name = ?", checkout.commonDir, branch);
+  if (!config.settings.autoCreateMR || config.settings.mergeRequestProvider === "none") return undefined;
+
+  const host = parseRemote(remote.url)?.host ?? "";
+  const waiting = (until: number) => ({
+    until,
+    failed: true,
+    reason: `The pull request for ${branch} waits until ${localTime(until)}, since ${host} is limiting requests`,
+  });
+  const [until = 0] = store.column<number>("SELECT until FROM forge_waits WHERE host = ?", host);
+  if (until > context.now()) return waiting(until);
+  try {
+    const forge = (await remote.connection()).forge();
+    const request = forge && (await openPullRequest(store, place, remote, forge, { head: branch }));
+    log(context, "info", "publish", `${branch} is proposed at ${request?.url ?? "the forge"}`);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof RateLimited)) throw error;
+    store.run("INSERT OR REPLACE INTO forge_waits (host, until) VALUES (?, ?)", host, error.until);
+    return waiting(error.until);
+  }
+}
+
+/** `detail` is the branch's name. */
+export const publish: JobRunner = async (runtime, { session: sessionId = 0, checkout = 0, detail: branch = "" }) => {
+  const session = sessionById(runtime.store, sessionId);
+  const place = session && openWorkplace(runtime, session, checkout);
+  const tip = await place?.git.resolve(HEADS + branch);
+  if (!place || !tip) return undefined;
+  const { readable, settings } = place.config;
+  if (!readable) return { reason: `The push of ${branch} is held until the settings can be read` };
+  if (!settings.enabled || !(settings.autoPush || settings.autoCreateMR)) return undefined;
+  try {
+    return await publishBranch(place, branch, tip);
+  } catch (cause) {
+    const hint = cause instanceof Failure ? cause.hint : undefined;
+    throw new Failure(`Could not publish ${branch}: ${place.redact(messageOf(cause))}`, { hint, cause });
+  }
+};

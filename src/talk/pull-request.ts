@@ -1,0 +1,90 @@
+/** Describes a branch's pull request, and opens or updates it. */
+import type { Runtime } from "../capture/runtime.ts";
+import type { Config } from "../config/load.ts";
+import type { Forge, PullRequest } from "../forges/forge.ts";
+import { MAX_TITLE_CHARACTERS, submit } from "../forges/submit.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { openGit } from "../git/open.ts";
+import type { Store } from "../store/store.ts";
+import { Failure } from "../system/failure.ts";
+import { defuse, excerpt, undefuse } from "../text/inert.ts";
+import { HEADS } from "./branches.ts";
+import { renderDescription } from "./description.ts";
+import { findRemote, pushBranch, type Remote, type Repository, targetBranch } from "./remote.ts";
+import { readTrail, type Trail } from "./trail.ts";
+
+/** The subject of the branch's first commit. */
+function proposeTitle({ commits, head }: Trail): string {
+  const subject = commits.findLast(({ parents }) => parents.length < 2)?.message.split("\n", 1)[0];
+  return defuse(excerpt(undefuse(subject ?? ""), MAX_TITLE_CHARACTERS / 2) || head);
+}
+
+export interface Description {
+  head: string;
+  base: string;
+  title: string;
+  body: string;
+}
+
+/** The title and body for a branch, by default the one that is checked out. It contacts nobody. */
+export async function describePullRequest(
+  { context, store }: Runtime,
+  checkout: Checkout,
+  config: Config,
+  names: { head?: string; base?: string } = {},
+): Promise<Description> {
+  const repository = { context, checkout, config, git: openGit(context, checkout, config.settings) };
+  const head = names.head ?? (await repository.git.head()).branch ?? "HEAD";
+  const remote = await findRemote(repository, head);
+  const base = names.base ? baseName(remote, names.base) : await targetBranch(repository, remote);
+  const trail = await readTrail(store, repository, remote, head, base);
+  return { head, base, title: proposeTitle(trail), body: renderDescription(trail) };
+}
+
+/** A forge knows `origin/develop` as `develop`. */
+function baseName(remote: Remote | undefined, name: string): string {
+  const short = name.replace(HEADS, "");
+  const isQualified = remote && short.startsWith(`${remote.name}/`) && !remote.branches.has(short);
+  return isQualified ? short.slice(remote.name.length + 1) : short;
+}
+
+export interface Proposal {
+  head: string;
+  /** Absent to keep that of an open request, or else use the target branch. */
+  base?: string;
+  title?: string;
+  draft?: boolean;
+  /** Called with a proposed title, if there is to be a new request and `title` is absent. */
+  askTitle?(proposed: string): string;
+}
+
+/** Pushes a branch and opens its request, or brings the open one up to date. */
+export async function openPullRequest(
+  store: Store,
+  repository: Repository,
+  remote: Remote,
+  forge: Forge,
+  { head, title, draft = false, askTitle, ...proposal }: Proposal,
+): Promise<PullRequest & { created: boolean }> {
+  const open = await forge.find(head);
+  const target = proposal.base ? baseName(remote, proposal.base) : await targetBranch(repository, remote);
+  const existing = open.find(({ base }) => base === target) ?? (proposal.base ? undefined : open[0]);
+  const base = existing?.base ?? target;
+  if (head === base) {
+    throw new Failure(`${head} is the branch that pull requests go into`, {
+      hint: "Switch to the branch to propose, or name it with --head.",
+    });
+  }
+  const trail = await readTrail(store, repository, remote, head, base);
+  if (trail.commits.length === 0)
+    throw new Failure(`${head} has no commits that ${base} lacks`, { hint: "Commit your work first." });
+  const chosen = title ?? (askTitle && !existing ? askTitle(proposeTitle(trail)) : proposeTitle(trail));
+
+  await pushBranch(repository, remote, head, trail.tip);
+  const mark = "UPDATE branches SET pushed = 1, url = coalesce(?, url) WHERE repository = ? AND name = ?";
+  store.run(mark, undefined, repository.checkout.commonDir, head);
+  const describe = (limit: Forge["limit"]) => renderDescription(trail, limit);
+  const request = await submit(forge, open, { head, base, title: chosen, draft, describe, retitle: Boolean(title) });
+  store.run(mark, request.url, repository.checkout.commonDir, head);
+  return request;
+}

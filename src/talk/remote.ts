@@ -1,0 +1,87 @@
+/** A branch's remote and base, and the way to its forge. */
+import type { Config } from "../config/load.ts";
+import { type Connection, connect } from "../forges/connect.ts";
+import { parseRemote } from "../forges/remote.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { GitProvider } from "../git/provider.ts";
+import type { Context } from "../system/context.ts";
+import { Failure, messageOf } from "../system/failure.ts";
+import { HEADS } from "./branches.ts";
+
+/** One checkout, with its settings. */
+export interface Repository {
+  context: Context;
+  checkout: Checkout;
+  config: Config;
+  git: GitProvider;
+}
+
+export interface Remote {
+  name: string;
+  /** The address that says which forge it is on. */
+  url: string;
+  /** Its branches, as last fetched or pushed. */
+  branches: Map<string, string>;
+  connection(): Promise<Connection>;
+}
+
+/** The remote that `git push` would use for a branch. */
+export async function findRemote(repository: Repository, branch?: string): Promise<Remote | undefined> {
+  const { context, checkout, config, git } = repository;
+  const names = await git.remotes();
+  let name: string | undefined;
+  for (const key of [`branch.${branch}.pushRemote`, "remote.pushDefault", `branch.${branch}.remote`]) {
+    const named = name ?? (await git.config(key));
+    name = names.find((each) => each === named);
+  }
+  name ??= names.length === 1 ? names[0] : names.find((each) => each === "origin");
+  const rewritten = name && (await git.remoteUrl(name));
+  if (!name || !rewritten) return undefined;
+  // `insteadOf` may lead to a mirror on this machine.
+  const url = parseRemote(rewritten) ? rewritten : ((await git.config(`remote.${name}.url`)) ?? rewritten);
+  const prefix = `refs/remotes/${name}/`;
+  const branches = new Map([...(await git.refs(prefix))].map(([ref, id]) => [ref.slice(prefix.length), id]));
+  let connection: Promise<Connection> | undefined;
+  return {
+    name,
+    url,
+    branches,
+    connection: () => (connection ??= connect({ ...context, cwd: checkout.root }, config.settings, url)),
+  };
+}
+
+export async function requireRemote(repository: Repository, branch: string): Promise<Remote> {
+  const remote = await findRemote(repository, branch);
+  if (remote) return remote;
+  throw new Failure(`There is no remote to push ${branch} to`, {
+    hint: "Add one named origin, or set git's remote.pushDefault.",
+  });
+}
+
+/** `defaultTargetBranch`. If nobody set it and there is no such branch, the remote's own default, or else master. */
+export async function targetBranch({ config, git }: Repository, remote: Remote | undefined): Promise<string> {
+  const name = config.settings.defaultTargetBranch;
+  const branches = remote?.branches.size ? remote.branches : undefined;
+  const exists = async (each: string) => branches?.has(each) ?? Boolean(await git.resolve(HEADS + each));
+  if (config.sources.defaultTargetBranch || (await exists(name))) return name;
+  const atHead = [...(branches ?? [])].filter(([each, id]) => each !== "HEAD" && id === branches?.get("HEAD"));
+  if (atHead.length === 1) return atHead[0]?.[0] ?? name;
+  return (await exists("master")) ? "master" : name;
+}
+
+/** Pushes a branch, never by force, unless the remote already has all of it. */
+export async function pushBranch({ git }: Repository, remote: Remote, branch: string, tip: string): Promise<void> {
+  const known = remote.branches.get(branch);
+  if (known && (await git.mergeBase(known, tip)) === tip) return;
+  const origin = parseRemote(remote.url)?.origin;
+  const login = origin ? (await remote.connection()).login : undefined;
+  try {
+    await git.push(remote.name, HEADS + branch, login?.origin === origin ? login : undefined);
+  } catch (cause) {
+    if (!/fast-forward|fetch first/.test(messageOf(cause))) throw cause;
+    throw new Failure(`${remote.name} has commits on ${branch} that are not here, and convtrack never forces a push`, {
+      hint: "Push the branch yourself, then try again.",
+      cause,
+    });
+  }
+}

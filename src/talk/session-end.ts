@@ -1,0 +1,67 @@
+/** What becomes of a session's work when it ends. */
+import { enqueue, type JobRunner } from "../capture/jobs.ts";
+import { sessionById } from "../store/sessions.ts";
+import { removeAbsorbed } from "./absorbed.ts";
+import { buildBranch, isOn, uncommittedPaths } from "./branch.ts";
+import { latestBranch, operationIn } from "./branches.ts";
+import { type Workplace, workplacesOf } from "./conversation.ts";
+import { PUBLISH } from "./jobs.ts";
+import { keepSummary, keepSummaryOutsideGit, summarise } from "./keep-summary.ts";
+import { madeBySession } from "./ownership.ts";
+import { findRemote, targetBranch } from "./remote.ts";
+import { inEach } from "./turn-end.ts";
+
+const MAX_RECENT_COMMITS = 200;
+
+/** Where the assistant's own commits are, if it made any that the target branch lacks. */
+async function ownCommits(place: Workplace): Promise<{ branch?: string; isPushed: boolean } | undefined> {
+  const { commit, branch } = await place.git.head();
+  if (!commit) return undefined;
+  const remote = await findRemote(place, branch);
+  const target = await targetBranch(place, remote);
+  const merged = remote?.branches.get(target);
+  const recent = await place.git.log(commit, { exclude: merged ? [merged] : [], limit: MAX_RECENT_COMMITS });
+  if ((await madeBySession(place, recent)).size === 0) return undefined;
+  const own = branch === target ? undefined : branch;
+  return { branch: own, isPushed: own !== undefined && remote?.branches.get(own) === commit };
+}
+
+/** Returns the reason, if the branch has to wait. */
+async function conclude(place: Workplace): Promise<string | undefined> {
+  const { runtime, session, checkout, checkoutId, config } = place;
+  const summary = await summarise(place);
+  await keepSummary(place, summary);
+  const proposes = isOn(place, "autoCreateMR");
+  const branches = isOn(place, "autoCreateBranch");
+  if (summary.changes.length === 0 || !(branches || proposes)) return undefined;
+  const operation = operationIn(checkout);
+  if (operation) return `The branch for ${summary.id} waits until the ${operation} in ${checkout.root} is over`;
+
+  const dirty = await uncommittedPaths(place);
+  const isCarried = dirty.length > 0 && branches && isOn(place, "autoCommit");
+  const own = proposes && !isCarried ? await ownCommits(place) : undefined;
+  // A branch that the assistant pushed is proposed as it is.
+  const needsBranch = branches && (dirty.length > 0 || (own && !own.isPushed));
+  let built: string | undefined;
+  if (needsBranch) {
+    const final = await buildBranch(place, summary, dirty);
+    built = final?.branch;
+    if (final) await keepSummary(place, final);
+    await removeAbsorbed(runtime, checkout, config.settings, { spare: built });
+  }
+  const hasWork = built && (own || latestBranch(runtime.store, session.id, checkoutId)?.work);
+  const outward = hasWork && !own?.isPushed ? built : own?.branch;
+  if (outward && (proposes || isOn(place, "autoPush"))) {
+    enqueue(runtime.store, PUBLISH, { session: session.id, checkout: checkoutId, detail: outward });
+  }
+  return undefined;
+}
+
+export const endSession: JobRunner = async (runtime, subject) => {
+  const session = sessionById(runtime.store, subject.session ?? 0);
+  // One that has been reopened will end again.
+  if (!session?.ended_at) return undefined;
+  keepSummaryOutsideGit(runtime, session);
+  const reason = (await inEach(workplacesOf(runtime, session), conclude)).find(Boolean);
+  return reason ? { reason } : undefined;
+};

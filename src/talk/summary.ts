@@ -1,0 +1,96 @@
+/** The text of a conversation's summary. */
+import type { Change, Impact } from "../model/change.ts";
+import type { PromptRow, SessionRow } from "../store/rows.ts";
+import { counted, localTime } from "../text/format.ts";
+import { codeSpan, excerpt, printable } from "../text/inert.ts";
+import { changeLine, pathSpan, promptBlock } from "./markdown.ts";
+import { fillTemplate } from "./template.ts";
+
+export interface Summary {
+  id: string;
+  session: SessionRow;
+  prompts: PromptRow[];
+  changes: Change[];
+  branch?: string;
+  commit?: string;
+}
+
+const NONE = "None";
+
+/** The first prompt, cut to the length of a commit's subject. */
+export const titleOf = ({ id, prompts }: Pick<Summary, "id" | "prompts">): string =>
+  excerpt(prompts[0]?.text ?? "", 72) || `Conversation ${id}`;
+
+/** JSON is YAML, and no value can end the front matter from inside one line of it. */
+const scalar = (value: unknown): string =>
+  JSON.stringify(value ?? null, (_, each) => (typeof each === "string" ? printable(each) : each)).replace(
+    /[<\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+
+function frontMatter(summary: Summary): string {
+  const { id, session, prompts, changes, branch, commit } = summary;
+  const fields = {
+    id,
+    title: titleOf(summary),
+    session_id: session.key,
+    assistant: session.assistant,
+    model: session.model,
+    started_at: new Date(session.started_at).toISOString(),
+    last_active: new Date(session.active_at).toISOString(),
+    branch,
+    commit,
+    prompt_count: prompts.length,
+  };
+  return [
+    "---",
+    ...Object.entries(fields).map(([key, value]) => `${key}: ${scalar(value)}`),
+    changes.length ? "changes:" : "changes: []",
+    ...changes.map(({ path, level, reasons }) => `  - ${scalar({ path, level, reasons })}`),
+    "---\n",
+  ].join("\n");
+}
+
+export function renderSummary(summary: Summary, template: string): string {
+  const { id, session, prompts, changes, branch, commit } = summary;
+  const at = (level: Impact) => changes.filter((change) => change.level === level);
+  const list = (lines: string[], separator = "\n") => lines.join(separator) || NONE;
+  const paths = changes.map((change) => change.path).sort();
+  const body = fillTemplate(template, {
+    id,
+    date: localTime(session.started_at),
+    session: codeSpan(excerpt(session.key, 200)),
+    assistant: session.assistant,
+    model: session.model ? codeSpan(excerpt(session.model, 100)) : NONE,
+    branch: branch ? codeSpan(branch) : NONE,
+    commit: commit ? codeSpan(commit.slice(0, 12)) : NONE,
+    initialPrompt: prompts[0] ? promptBlock(prompts[0].text) : NONE,
+    prompts: list(
+      prompts.map(({ at, text }, index) => `### ${index + 1}. ${localTime(at)}\n${promptBlock(text)}`),
+      "\n\n",
+    ),
+    promptCount: prompts.length,
+    highChanges: list(at("high").map(changeLine)),
+    midChanges: list(at("mid").map(changeLine)),
+    lowChanges: list(at("low").map(changeLine)),
+    files: list(paths.map((path) => `- ${pathSpan(path)}`)),
+    totalChanges: changes.length,
+    fileCount: paths.length,
+    highCount: at("high").length,
+    midCount: at("mid").length,
+    lowCount: at("low").length,
+  });
+  return `${frontMatter(summary)}\n${body.trimEnd()}\n`;
+}
+
+/** What the index says of a summary. It may be a teammate's, so nothing in it is trusted. */
+export function describeSummary(text: string): string {
+  try {
+    const head = text.match(/^---\r?\n([\s\S]*?)\r?\n---/)?.[1] ?? "";
+    const { title, changes } = Bun.YAML.parse(head) as { title: string; changes: Change[] };
+    const high = changes.filter((change) => change.level === "high").length;
+    return `${codeSpan(excerpt(title, 72))}: ${counted(changes.length, "file")}${high ? `, ${high} high impact` : ""}`;
+  } catch {
+    return "";
+  }
+}

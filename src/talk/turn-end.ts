@@ -1,0 +1,27 @@
+import type { JobRunner } from "../capture/jobs.ts";
+import { sessionById } from "../store/sessions.ts";
+import { type Workplace, workplacesOf } from "./conversation.ts";
+import { isWelcome, keepSummary, keepSummaryOutsideGit, summarise } from "./keep-summary.ts";
+
+/** Trouble in one checkout does not keep the work from the others. */
+export async function inEach<Result>(places: Workplace[], work: (place: Workplace) => Promise<Result>) {
+  const results: Result[] = [];
+  const errors: unknown[] = [];
+  for (const place of places.filter(isWelcome)) {
+    await work(place).then(
+      (result) => results.push(result),
+      (error) => errors.push(error),
+    );
+  }
+  if (errors.length) throw errors[0];
+  return results;
+}
+
+export const endTurn: JobRunner = async (runtime, subject) => {
+  const session = sessionById(runtime.store, subject.session ?? 0);
+  if (!session) return;
+  keepSummaryOutsideGit(runtime, session);
+  // A file that git sees must not change under someone who is about to commit.
+  const hidden = workplacesOf(runtime, session).filter(({ config }) => !config.settings.shareSummaries);
+  await inEach(hidden, async (place) => keepSummary(place, await summarise(place)));
+};
