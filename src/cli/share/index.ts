@@ -2,5 +2,8 @@ import type { CommandGroup } from "../command.ts";
 
 export const share: CommandGroup = {
   title: "Branches and pull requests",
-  commands: {},
+  commands: {
+    pr: () => import("./pr.ts"),
+    prune: () => import("./prune.ts"),
+  },
 };
