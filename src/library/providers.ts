@@ -1,0 +1,86 @@
+import type { Settings } from "../config/settings.ts";
+import { parseRemote } from "../forges/remote.ts";
+import { guessKind } from "../forges/site.ts";
+import { submit } from "../forges/submit.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { openGit } from "../git/open.ts";
+import type { GitProvider as Plumbing } from "../git/provider.ts";
+import { Failure } from "../system/failure.ts";
+import { findRemote, type Repository, requireRemote } from "../talk/remote.ts";
+import { type Configuration, openScope, type Scope, type Surroundings } from "./config-manager.ts";
+
+export function requireCheckout({ context, checkout }: Scope): Checkout {
+  if (checkout) return checkout;
+  throw new Failure(`${context.cwd} is not in a git repository`);
+}
+
+function openRepository(scope: Scope): Repository {
+  const checkout = requireCheckout(scope);
+  return { ...scope, checkout, git: openGit(scope.context, checkout, scope.config.settings) };
+}
+
+/** Git's plumbing for one checkout. A tracker works where its provider does. */
+export interface GitProvider extends Plumbing {
+  readonly settings: Configuration;
+  readonly surroundings: Surroundings;
+}
+
+export const GitProviderFactory = {
+  /** Without a type, the setting `gitProvider` decides. Throws outside a repository. */
+  async create(type?: Settings["gitProvider"], surroundings: Surroundings = {}): Promise<GitProvider> {
+    const settings = type ? { gitProvider: type } : {};
+    const { git, context } = openRepository(openScope(settings, surroundings));
+    return Object.assign(git, { settings, surroundings: { ...surroundings, cwd: context.cwd } });
+  },
+};
+
+export interface MergeRequest {
+  title: string;
+  description: string;
+  sourceBranch: string;
+  targetBranch: string;
+  draft?: boolean;
+}
+
+export interface MergeRequestProvider {
+  /** Only the factory's providers have these. One of your own needs only the method. */
+  readonly type?: Settings["mergeRequestProvider"];
+  readonly settings?: Configuration;
+  /** Opens the request for a branch that has been pushed, or updates the open one, and returns its address. */
+  createMergeRequest(request: MergeRequest): Promise<string | undefined>;
+}
+
+function provider(type: Settings["mergeRequestProvider"], settings: Configuration, surroundings: Surroundings) {
+  openScope(settings, surroundings);
+  return {
+    type,
+    settings,
+    async createMergeRequest({ title, description, sourceBranch: head, targetBranch: base, draft = false }) {
+      if (type === "none") return undefined;
+      const repository = openRepository(openScope(settings, surroundings));
+      if (!repository.config.readable) throw new Failure("Nothing is sent while the settings cannot be read");
+      const forge = (await (await requireRemote(repository, head)).connection()).forge();
+      const submission = { head, base, title, draft, describe: () => description, retitle: true };
+      return forge && (await submit(forge, await forge.find(head), submission)).url;
+    },
+  } satisfies MergeRequestProvider;
+}
+
+export const MergeRequestProviderFactory = {
+  create: (type: Settings["mergeRequestProvider"], surroundings: Surroundings = {}): MergeRequestProvider =>
+    provider(type, { mergeRequestProvider: type }, surroundings),
+
+  /** Goes by the settings and the remote's address. The type is `auto` where only the host itself can say more. */
+  async autoDetect(surroundings: Surroundings = {}): Promise<MergeRequestProvider> {
+    const scope = openScope({}, surroundings);
+    const { settings } = scope.config;
+    if (settings.mergeRequestProvider !== "auto") return provider(settings.mergeRequestProvider, {}, surroundings);
+    const remote = scope.checkout && (await findRemote(openRepository(scope)));
+    const address = remote && parseRemote(remote.url);
+    return provider(
+      address ? ((await guessKind(scope.context, settings, address)) ?? "auto") : "none",
+      {},
+      surroundings,
+    );
+  },
+};

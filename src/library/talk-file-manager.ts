@@ -1,0 +1,41 @@
+import { basename } from "node:path";
+import { isSummaryPath, locateTalk, readTalk, summaryName, type TalkFolder } from "../talk/folder.ts";
+import { createTalk, summaryNames } from "../talk/scaffold.ts";
+import { type Configuration, openScope, type Surroundings } from "./config-manager.ts";
+import { requireCheckout } from "./providers.ts";
+
+/** The `.talk/` folder, or the one that `talkDirectory` names. */
+export class TalkFileManager {
+  readonly settings: Configuration;
+
+  constructor(
+    talkDirectory?: string,
+    private readonly surroundings: Surroundings = {},
+  ) {
+    this.settings = talkDirectory === undefined ? {} : { talkDirectory };
+  }
+
+  /** Adds the files that `convtrack init` would. A tracker does not need them. */
+  async initialize(): Promise<void> {
+    const scope = openScope(this.settings, this.surroundings);
+    createTalk(requireCheckout(scope), scope.config.settings);
+  }
+
+  /** The ids of the summaries, oldest first. */
+  async listConversations(): Promise<string[]> {
+    return summaryNames(this.#folder())
+      .map((name) => basename(name, ".md"))
+      .sort();
+  }
+
+  async readConversation(id: string): Promise<string | undefined> {
+    return basename(id) === id && isSummaryPath(summaryName(id))
+      ? readTalk(this.#folder(), summaryName(id))
+      : undefined;
+  }
+
+  #folder(): TalkFolder {
+    const { context, checkout, config } = openScope(this.settings, this.surroundings);
+    return locateTalk(checkout ?? context.cwd, config.settings);
+  }
+}
