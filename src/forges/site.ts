@@ -52,7 +52,7 @@ async function findHost(context: Context, settings: ForgeSettings, address: Addr
   const host = config?.match(/^hostname (\S+)/m)?.[1] ?? address.host;
   const own = parseForgeUrl(settings.forgeUrl);
   // A forge may take SSH under another name than its pages have.
-  const isOwn = own && [own.hostname, parentDomain(own.hostname)].includes(parentDomain(host));
+  const isOwn = own && [own.hostname, parentDomain(own.hostname)].includes(host.replace(/^(alt)?ssh[.-]/, ""));
   return knownHost(context.env, settings, { ...address, host }) ?? { root: isOwn ? rootOf(own) : `https://${host}` };
 }
 

@@ -84,7 +84,8 @@ export async function keepSummary(place: Workplace, summary: Summary): Promise<v
 
   const isShared = config.settings.shareSummaries && config.readable;
   visibilityChanges(folder, !isShared).forEach(applyChange);
-  const writable = isShared ? [name, INDEX] : await unseen(place, folder, [name, INDEX]);
+  const names = isLinked(folder, INDEX) ? [name] : [name, INDEX];
+  const writable = isShared ? names : await unseen(place, folder, names);
   if (isShared && !existsSync(talkPath(folder, ".gitattributes"))) {
     writeAtomically(talkPath(folder, ".gitattributes"), ATTRIBUTES);
   }

@@ -20,8 +20,8 @@ export interface TrailSession {
   id: string;
   startedAt: number;
   assistant?: Assistant;
-  /** `paths` are the files that the prompt is known to have changed. */
-  prompts: { text: string; paths: string[] }[];
+  /** `paths` are the files that the prompt is known to have changed. Only the store gives a `row`. */
+  prompts: { text: string; paths: string[]; row?: PromptRow }[];
 }
 
 export interface Trail {
@@ -36,8 +36,10 @@ export interface Trail {
   unlisted: number;
 }
 
+type Place = Pick<Repository, "checkout" | "config">;
+
 /** The prompts that this store knows each commit to carry. */
-function storedPrompts(store: Store, { checkout, config }: Repository, commits: Commit[]): Map<string, PromptRow[]> {
+function storedPrompts(store: Store, { checkout, config }: Place, commits: Commit[]): Map<string, PromptRow[]> {
   const carried = store.all<PromptRow & { commit_id: string }>(
     `SELECT prompts.*, commit_id FROM carried JOIN prompts ON prompts.id = prompt_id
      WHERE NOT withheld AND commit_id IN (SELECT value FROM json_each(?))`,
@@ -56,7 +58,7 @@ function storedPrompts(store: Store, { checkout, config }: Repository, commits: 
 }
 
 /** As much of a prompt as every block keeps. */
-const opening = (text: string): string => undefuse(excerpt(text, 80));
+export const opening = (text: string): string => undefuse(excerpt(text, 80));
 
 /** Takes the prompts that the store and the commit messages both have once, and in full. */
 function gatherSessions(store: Store, stored: PromptRow[], blocks: Block[], repository: string): TrailSession[] {
@@ -68,7 +70,11 @@ function gatherSessions(store: Store, stored: PromptRow[], blocks: Block[], repo
     const session = sessionById(store, sessionId);
     if (!session) continue;
     const own = promptsOf(store, sessionId).filter(({ id }) => ids.has(id));
-    const prompts = own.map(({ id, text }) => ({ text, paths: store.column<string>(editedBy, id, repository) }));
+    const prompts = own.map((row) => ({
+      text: row.text,
+      paths: store.column<string>(editedBy, row.id, repository),
+      row,
+    }));
     const id = shortId(session.key);
     // Two sessions may begin with the same eight characters.
     sessions.set(sessions.has(id) ? session.key : id, {
@@ -91,6 +97,20 @@ function gatherSessions(store: Store, stored: PromptRow[], blocks: Block[], repo
   return [...sessions.values()].sort((a, b) => a.startedAt - b.startedAt);
 }
 
+/** The prompts that some commits carry, by the store and by their messages. `commits` are newest first. */
+export function promptsBehind(store: Store, place: Place, commits: Commit[]): Pick<Trail, "sessions" | "unlisted"> {
+  const redact = redactorFor(place.config);
+  const stored = storedPrompts(store, place, commits);
+  // Another tool, or this one before a pattern was added, may have written these.
+  const blocks = commits.toReversed().flatMap(({ id, message }) => {
+    const found = parseBlocks(redact(message));
+    return stored.has(id) ? found.map((block) => ({ ...block, morePrompts: 0 })) : found;
+  });
+  const sessions = gatherSessions(store, [...stored.values()].flat(), blocks, place.checkout.commonDir);
+  const unlisted = blocks.reduce((most, block) => Math.max(most, block.morePrompts), 0);
+  return { sessions, unlisted };
+}
+
 export async function readTrail(
   store: Store,
   repository: Repository,
@@ -98,7 +118,7 @@ export async function readTrail(
   head: string,
   base: string,
 ): Promise<Trail> {
-  const { checkout, config, git } = repository;
+  const { config, git } = repository;
   const tip = await git.resolve(head === "HEAD" ? head : HEADS + head);
   if (!tip) throw new Failure(`There is no branch ${head}, or it has no commit yet`);
   const start = remote?.branches.get(base) ?? (await git.resolve(base));
@@ -116,14 +136,5 @@ export async function readTrail(
   const redact = redactorFor(config);
   const changes = classifyAll(await diffsOf(git, files), config.settings);
   for (const change of changes) change.reasons = change.reasons.map(redact);
-
-  const stored = storedPrompts(store, repository, commits);
-  // Another tool, or this one before a pattern was added, may have written these.
-  const blocks = commits.toReversed().flatMap(({ id, message }) => {
-    const found = parseBlocks(redact(message));
-    return stored.has(id) ? found.map((block) => ({ ...block, morePrompts: 0 })) : found;
-  });
-  const sessions = gatherSessions(store, [...stored.values()].flat(), blocks, checkout.commonDir);
-  const unlisted = blocks.reduce((most, block) => Math.max(most, block.morePrompts), 0);
-  return { head, base, tip, commits, changes, sessions, unlisted };
+  return { head, base, tip, commits, changes, ...promptsBehind(store, repository, commits) };
 }
