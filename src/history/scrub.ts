@@ -8,7 +8,9 @@ import type { Store } from "../store/store.ts";
 export function scrub(store: Store): boolean {
   store.run("INSERT INTO search_index (search_index) VALUES ('optimize')");
   store.run("VACUUM");
-  return store.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy === 0;
+  const emptied = store.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy === 0;
+  if (emptied) store.run("DELETE FROM jobs WHERE kind = 'scrub'");
+  return emptied;
 }
 
 /** Finishes a `forget` that was killed or kept waiting. */

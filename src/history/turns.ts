@@ -187,7 +187,10 @@ export function turnWriter({ store, session, source, reading, hooked, home, reda
     else if (step.type === "call") writeCall(step, turn);
     else {
       const added = taken.addUsage(markOf(step.id), step.usage);
-      if (added) addUsage(store, session.add(clock), clock, step.model, added);
+      if (!added) return;
+      const sessionId = session.add(clock);
+      addUsage(store, sessionId, clock, step.model, added);
+      tally.sessions.add(sessionId);
     }
   }
 

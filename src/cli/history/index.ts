@@ -6,5 +6,6 @@ export const history: CommandGroup = {
     import: () => import("./import.ts"),
     search: () => import("./search.ts"),
     stats: () => import("./stats.ts"),
+    forget: () => import("./forget.ts"),
   },
 };

@@ -1,0 +1,63 @@
+import { type ForgetResult, forget } from "../../history/forget.ts";
+import { requireSession } from "../../store/sessions.ts";
+import { counted } from "../../text/format.ts";
+import { printable } from "../../text/inert.ts";
+import { type Command, integerOption } from "../command.ts";
+import { columns } from "../layout.ts";
+
+const MOST_LISTED = 8;
+
+export const command: Command = {
+  usage: "<session>",
+  summary: "Delete a session, or one of its prompts, for good",
+  about:
+    "It goes from the store, the search index, summaries and notes that were never shared, and `import` will not " +
+    "bring it back. Commits, branches and what was sent elsewhere are listed, but not changed.",
+  options: {
+    "--prompt <n>": "Only this prompt and its turn, numbered as by `show` and `search`",
+    "--json": "Print JSON",
+  },
+  examples: {
+    "forget a1b2c3d4": "Delete a session",
+    "forget a1b2c3d4 --prompt 3": "Delete its third prompt",
+  },
+  async run(terminal, input) {
+    const number = integerOption(input, "prompt");
+    const runtime = await terminal.runtime();
+    const result = await forget(runtime, requireSession(runtime.store, input.args[0] ?? ""), number);
+    if (input.flag("json")) terminal.json(result);
+    else terminal.print(printable(report(result, number)));
+    if (result.scrubbed) return 0;
+    terminal.say("error: another program is reading the store, so its files still hold the deleted text.");
+    terminal.say("Close that program, then run `convtrack flush`.");
+    return 1;
+  },
+};
+
+function report(
+  { session_id, prompts, notes, summaries, remaining }: ForgetResult,
+  number: number | undefined,
+): string {
+  const session = `session ${session_id.slice(0, 8)}`;
+  const also = [notes && counted(notes, "note"), summaries.length && counted(summaries.length, "summary file")];
+  const short = (commits: string[]) => commits.map((commit) => commit.slice(0, 8));
+  const places = Object.entries({
+    "commit messages": short(remaining.commits),
+    "notes on a remote": short(remaining.shared_notes),
+    "tracked summaries": remaining.summaries,
+    branches: remaining.branches,
+    "pull requests": remaining.pull_requests,
+    "the ingest endpoint": remaining.ingested ? ["what was already sent"] : [],
+    "the assistant's transcript": remaining.transcript ? [remaining.transcript] : [],
+  }).flatMap(([place, names]) => (names.length ? [[place, listed(names)]] : []));
+  return [
+    number ? `Forgot prompt ${number} of ${session}.` : `Forgot ${session} and its ${counted(prompts, "prompt")}.`,
+    also.some(Boolean) && `Took it out of ${also.filter(Boolean).join(" and ")}.`,
+    places.length && `It remains in:\n${columns(places, { indent: "  " })}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+const listed = (names: string[]): string =>
+  names.slice(0, MOST_LISTED).join(", ") + (names.length > MOST_LISTED ? ` (+${names.length - MOST_LISTED} more)` : "");
