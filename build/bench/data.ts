@@ -1,6 +1,7 @@
 /** Seeded data for the benchmark: words, code, a large repository and a large store. */
 import { join } from "node:path";
 import { findCheckout } from "../../src/git/checkout.ts";
+import { catchUp } from "../../src/history/search-index.ts";
 import { ensureCheckout } from "../../src/store/checkouts.ts";
 import { addCall, addEdit, addPrompt, addVisit, prepareEdit, touchSession } from "../../src/store/record.ts";
 import { Store } from "../../src/store/store.ts";
@@ -83,5 +84,6 @@ export function fillStore(bench: Bench, root: string, prompts: number): void {
     }
     store.run("UPDATE sessions SET ended_at = active_at");
   });
+  catchUp(store);
   store.close();
 }
