@@ -33,8 +33,14 @@ export interface HookSettings extends SettingsFile {
   shOnWindows?: boolean;
   /** Names the project's folder, for an assistant that runs user-level hooks elsewhere. */
   projectVariable?: string;
-  /** Settings that turn hooks off: the keys that lead to each, and the value that does it. */
-  offSwitches?: { at: string[]; value: unknown }[];
+  /** Started in a subfolder, it does not look for the repository's file. */
+  onlyInRoot?: boolean;
+  /** It passes over a file that has a byte-order mark, without a word. */
+  rejectsBom?: boolean;
+  /** It passes over a repository's file until the user has trusted the folder. */
+  needsTrust?: boolean;
+  /** The files that can turn hooks off, weakest first; and for each setting that does, its keys and its value. */
+  offSwitches?: { files: string[]; switches: { at: string[]; value: unknown }[] };
 }
 
 export interface ServerSettings extends SettingsFile {

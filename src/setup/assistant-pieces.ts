@@ -10,6 +10,8 @@ import type { Piece } from "./pieces.ts";
 /** A work tree, and which of its files must be left alone. */
 export interface Project {
   root: string;
+  /** The repository's first work tree, by which an assistant knows all of them. */
+  mainRoot: string;
   isTracked: (path: string) => boolean;
 }
 
@@ -32,26 +34,25 @@ function pathOf(file: SettingsFile, project?: Project): string | undefined {
   return path && !project.isTracked(path) ? path : undefined;
 }
 
-/** When the project's file is tracked, the hooks go in the user's, and record only in that project. */
+/** Where the project's file cannot serve, the hooks go in the user's, and record only in that project. */
 function hookPieces(context: Context, { hooks, title }: AssistantSetup, project?: Project): Piece[] {
   if (!hooks) return [];
+  const { comments, required, rejectsBom } = hooks;
+  const handlers = (path: string, guard?: string) =>
+    hooks.events.map((event): Piece => {
+      const value = hooks.entry(assistantLine(context, hooks, event, guard), event);
+      const file = { path, comments, required, rejectsBom };
+      return { ...file, type: "handler", at: ["hooks", event], value, guard, owner: title, purpose: "hooks" };
+    });
+  if (!project) return handlers(hooks.user);
   const path = pathOf(hooks, project);
-  const guard = project && !path ? folderGuard(context, hooks, project.root) : undefined;
-  return hooks.events.map((event) => ({
-    type: "handler",
-    path: path ?? hooks.user,
-    at: ["hooks", event],
-    value: hooks.entry(assistantLine(context, hooks, event, guard), event),
-    guard,
-    comments: hooks.comments,
-    required: hooks.required,
-    owner: title,
-    purpose: "hooks",
-  }));
+  if (!path) return handlers(hooks.user, folderGuard(context, hooks, project.root));
+  const below = hooks.onlyInRoot ? handlers(hooks.user, folderGuard(context, hooks, project.root, true)) : [];
+  return [...handlers(path), ...below.map((piece) => ({ ...piece, purpose: "hooks for subfolders" }))];
 }
 
 function serverPieces(context: Context, { server, title }: AssistantSetup, project?: Project): Piece[] {
-  const above = project && server.forProject?.(project.root);
+  const above = project && server.forProject?.(project.mainRoot);
   const path = above ? server.user : pathOf(server, project);
   if (!path) return [];
   const [command, ...args] = [...context.self, "mcp"];

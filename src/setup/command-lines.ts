@@ -8,24 +8,27 @@ export const shQuote = (word: string): string => `'${word.replaceAll("'", "'\\''
 /** PowerShell also takes typographic quotes for quotes. */
 const powerShellQuote = (word: string): string => `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 
-/** A path as one word for `sh`. Git's `sh` on Windows wants forward slashes. */
-export const shPath = ({ platform }: Context, path: string): string =>
-  shQuote(platform === "win32" ? path.replaceAll("\\", "/") : path);
+/** Git and its `sh` want forward slashes on Windows too. */
+export const slashed = ({ platform }: Context, path: string): string =>
+  platform === "win32" ? path.replaceAll("\\", "/") : path;
+
+export const shPath = (context: Context, path: string): string => shQuote(slashed(context, path));
 
 export const shSelf = (context: Context): string => context.self.map((word) => shPath(context, word)).join(" ");
 
 const usesPowerShell = ({ platform }: Context, hooks: HookSettings): boolean =>
   platform === "win32" && !hooks.shOnWindows;
 
-/** The start of a line that records only in one folder. */
-export function folderGuard(context: Context, hooks: HookSettings, root: string): string {
+/** The start of a line that records only in one folder, or with `below` only in its subfolders. */
+export function folderGuard(context: Context, hooks: HookSettings, root: string, below = false): string {
   const { projectVariable: variable } = hooks;
   if (usesPowerShell(context, hooks)) {
     const here = variable ? `$env:${variable}` : "$(Get-Location)";
-    return `if ("${here}\\".StartsWith(${powerShellQuote(`${root}\\`)}, 'OrdinalIgnoreCase'))`;
+    return `if ("${here}${below ? "" : "\\"}".StartsWith(${powerShellQuote(`${root}\\`)}, 'OrdinalIgnoreCase'))`;
   }
+  const enter = variable ? `cd "$${variable}" 2>/dev/null && ` : "";
   const print = context.platform === "win32" ? "pwd -W" : "pwd -P";
-  return `case "$(${variable ? `cd "$${variable}" 2>/dev/null && ` : ""}${print})/" in ${shPath(context, root)}/*)`;
+  return `case "$(${enter}${print})${below ? "" : "/"}" in ${shPath(context, root)}/*)`;
 }
 
 /** With `guard`, from `folderGuard`, the line does nothing outside that folder. */

@@ -21,13 +21,19 @@ import { shQuote } from "./command-lines.ts";
 import { SHEBANG } from "./pieces.ts";
 
 /** What pre-commit and lefthook rename a hook to when they take its place. */
-export const displacedNames = (hook: string): string[] => [`${hook}.legacy`, `${hook}.old`];
+const displacedNames = (hook: string): string[] => [`${hook}.legacy`, `${hook}.old`];
 
 export const asideFolder = (hooksFolder: string): string => `${hooksFolder}.convtrack`;
 
 const asidePath = (hook: string): string => join(asideFolder(dirname(hook)), basename(hook));
+
+/** Where a hook that holds our lines may have been moved to. */
+export const formerHooks = (hook: string): string[] => [...displacedNames(hook), asidePath(hook)];
+
 const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 const linkTo = (folder: string, name: string): string => `../${basename(folder)}/${name}`;
+
+export const isLink = (path: string): boolean => entryAt(path)?.isSymbolicLink() ?? false;
 
 export function isForeign(hook: string): boolean {
   const entry = entryAt(hook);
@@ -56,12 +62,13 @@ export function moveAside(hook: string): void {
 /** Puts a hook back in place of its stub, wherever a hook manager has put that since. */
 export function moveBack(hook: string): void {
   const folder = dirname(hook);
-  if (!entryAt(asidePath(hook))) return;
+  if (!entryAt(asideFolder(folder))) return;
   const stub = [hook, ...displacedNames(hook)].find((path) => readText(path) === stubOf(hook));
-  if (stub) renameSync(asidePath(hook), stub);
+  if (stub && entryAt(asidePath(hook))) renameSync(asidePath(hook), stub);
+  else if (stub) rmSync(stub);
   const isOurLink = (name: string) => {
     const path = asidePath(join(folder, name));
-    return entryAt(path)?.isSymbolicLink() && readlinkSync(path) === linkTo(folder, name);
+    return isLink(path) && readlinkSync(path) === linkTo(folder, name);
   };
   const left = readdirSync(asideFolder(folder));
   if (!left.every(isOurLink)) return;

@@ -9,10 +9,10 @@ import { findGit, type GitProgram, tryGit } from "../git/program.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, readText, realPath } from "../system/files.ts";
-import { type GitHook, gitLine, mendLine, shPath } from "./command-lines.ts";
+import { type GitHook, gitLine, mendLine, shPath, slashed } from "./command-lines.ts";
 import { asideFolder } from "./foreign-hooks.ts";
 import { type Piece, SCRIPT_START, SHEBANG } from "./pieces.ts";
-import { exclusions } from "./repository.ts";
+import { exclusions, literalGlob } from "./repository.ts";
 
 /** Fires when git writes its index, and so between a hook manager's reinstall and the next commit. None of them owns it. */
 const WATCHER = "post-index-change";
@@ -78,13 +78,12 @@ export function folderHooks(context: Context, checkouts: Checkout[], hooks: GitH
     const chosen = chosenHooksPath(context, checkout) ?? join(checkout.commonDir, "hooks");
     const folder = realPath(resolve(checkout.root, chosen));
     const scripts = scriptPieces(context, folder, hooks);
-    const paths = scripts.map((piece) => piece.path);
     // A folder outside the repository serves other repositories too; `mayBeTracked` answers yes for it.
     const isPrivate = pathWithin(checkout.commonDir, folder) !== undefined;
-    if (!isPrivate && paths.some((path) => mayBeTracked(context, checkout, path))) {
+    if (!isPrivate && scripts.some(({ path }) => mayBeTracked(context, checkout, path))) {
       return forwardingHooks(context, checkout, chosen, hooks);
     }
-    pieces.push(...scripts, ...exclusions(checkout, [...paths, asideFolder(folder)]));
+    pieces.push(...scripts, ...exclusions(checkout, [...scripts, { path: asideFolder(folder) }]));
   }
   return pieces;
 }
@@ -144,8 +143,7 @@ export function forwardingHooks(
       executable: true,
     };
   });
-  const slashed = (path: string) => (context.platform === "win32" ? path.replaceAll("\\", "/") : path);
-  const literal = slashed(commonDir).replace(/[\\*?[]/g, "\\$&");
+  const literal = literalGlob(slashed(context, commonDir));
   const includes = [literal, `${literal}/worktrees/`].map(
     (pattern): Piece => ({
       ...ours,
@@ -155,6 +153,6 @@ export function forwardingHooks(
       lines: ["\tpath = convtrack-hooks/config"],
     }),
   );
-  const text = `[core]\n\thooksPath = ${configString(slashed(folder))}\n`;
+  const text = `[core]\n\thooksPath = ${configString(slashed(context, folder))}\n`;
   return [...forwarders, { ...ours, type: "file", path: join(folder, "config"), text }, ...includes];
 }

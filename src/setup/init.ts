@@ -1,7 +1,7 @@
 /** All that `init` does, in the order that lets it refuse before it has changed anything. */
 import { SETUPS, type SetupName } from "../assistants/setups.ts";
 import { giveConsent } from "../config/consent.ts";
-import { loadConfig, staysInside, talkFolder } from "../config/load.ts";
+import { type Config, loadConfig, staysInside, talkFolder } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
 import { describeProblem } from "../config/sources.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
@@ -10,7 +10,7 @@ import { Failure } from "../system/failure.ts";
 import { createTalk } from "../talk/scaffold.ts";
 import { planForRepository, planForUser, planGitHooks } from "./install.ts";
 import { carryOut, type Edit, type Plan } from "./plan.ts";
-import { piecesOf } from "./receipts.ts";
+import { piecesOf, USER } from "./receipts.ts";
 
 export interface InitResult {
   assistants: SetupName[];
@@ -23,19 +23,24 @@ export interface InitResult {
   notes: string[];
 }
 
+/** A clone can bring a `.talk` that is a link to anywhere. */
+export const mayHaveTalk = (checkout: Checkout, { settings, sources }: Config): boolean =>
+  sources.talkDirectory !== undefined || staysInside(checkout, settings.talkDirectory);
+
 export function initRepository(context: Context, checkout: Checkout, names: SetupName[], dryRun: boolean): InitResult {
   const config = loadConfig(context, checkout);
   const unreadable = config.problems.find((problem) => problem.blocking);
-  if (unreadable)
+  if (unreadable) {
     throw new Failure(describeProblem(unreadable), { hint: "Nothing was changed. Mend it, then try again." });
+  }
   // `init` is what accepts the tracked files' requests, so they hold from here on.
   const settings = {
     ...config.settings,
     ...Object.fromEntries(config.unaccepted.map((name) => [name, config.requests[name]])),
   };
   const path = talkFolder(checkout, settings);
-  const hasTalk = config.sources.talkDirectory !== undefined || staysInside(checkout, settings.talkDirectory);
-  const starters = hasTalk ? createTalk(checkout, settings, { dryRun: true }).map((change) => change.path) : [];
+  const hasTalk = mayHaveTalk(checkout, config);
+  const starters = hasTalk ? createTalk(checkout, settings, { dryRun: true }) : [];
   const hidden = settings.shareSummaries ? [] : starters;
   const plan = planForRepository(context, checkout, { names, hidden, settings });
   if (!dryRun) {
@@ -73,7 +78,10 @@ function notesOn(context: Context, { receipt }: Plan, names: SetupName[]): strin
     const own = piecesOf(receipt).filter((piece) => piece.owner === title);
     const notes = [
       lastStep,
-      own.some((piece) => piece.type === "handler" && piece.guard) &&
+      hooks?.needsTrust &&
+        receipt.scope !== USER &&
+        "It reads a repository's hooks only once you have trusted the folder.",
+      own.some((piece) => piece.type === "handler" && piece.guard && piece.purpose === "hooks") &&
         `${hooks?.project} belongs to the repository, so the hooks are in your own settings, limited to this folder.`,
       !own.some((piece) => piece.purpose === "MCP server") &&
         `${server.project} belongs to the repository, so the MCP server is not registered. \`convtrack init --global --assistant ${name}\` registers it.`,

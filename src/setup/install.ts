@@ -1,5 +1,6 @@
 /** Plans what `init` puts in place, for one repository or for the user. */
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import type { SetupName } from "../assistants/setups.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
@@ -11,15 +12,15 @@ import { assistantPieces } from "./assistant-pieces.ts";
 import { COMMIT_HOOKS, type GitHook } from "./command-lines.ts";
 import { configHooks, folderHooks, globalConfigFile, hasConfigHooks } from "./git-hooks.ts";
 import { idOf, type Piece } from "./pieces.ts";
-import { type Plan, planParts } from "./plan.ts";
-import { blankReceipt, type Receipt, readReceipt, USER } from "./receipts.ts";
+import { dropping, type Plan, planParts } from "./plan.ts";
+import { asInstalled, type Receipt, readReceipt, receiptOrBlank, USER } from "./receipts.ts";
 import { exclusions, workTrees } from "./repository.ts";
 
 /** A scope's receipt, with these assistants added to those that it has. */
 function receiptWith(context: Context, scope: string, names: SetupName[]): Receipt {
-  const receipt = readReceipt(context, scope) ?? blankReceipt(scope);
+  const receipt = receiptOrBlank(context, scope);
   const since = { ...Object.fromEntries(names.map((name) => [name, context.now()])), ...receipt.since };
-  return { ...receipt, assistants: [...new Set([...receipt.assistants, ...names])], since };
+  return { ...receipt, self: context.self, assistants: [...new Set([...receipt.assistants, ...names])], since };
 }
 
 export function planForUser(context: Context, names: SetupName[]): Plan {
@@ -33,17 +34,17 @@ export function planForUser(context: Context, names: SetupName[]): Plan {
 interface Request {
   names: SetupName[];
   /** More files to keep out of git's sight. */
-  hidden: string[];
+  hidden: { path: string }[];
   settings: Settings;
 }
 
 /** Covers every work tree of the repository, since files that git does not track are not shared between them. */
 export function planForRepository(context: Context, checkout: Checkout, request: Request): Plan {
   const receipt = receiptWith(context, checkout.commonDir, request.names);
-  const parts: Record<string, Piece[] | undefined> = {};
-  for (const key of Object.keys(receipt.parts)) parts[key] = undefined;
-  for (const tree of workTrees(checkout.commonDir, checkout))
+  const parts = dropping(Object.keys(receipt.parts));
+  for (const tree of workTrees(checkout.commonDir, [checkout.root, ...Object.keys(parts)])) {
     parts[tree.root] = workTreePieces(context, tree, receipt.assistants);
+  }
   const hidden = [...(receipt.parts.talk ?? []), ...exclusions(checkout, request.hidden)];
   parts.talk = [...new Map(hidden.map((piece) => [idOf(piece), piece])).values()];
   parts.git = gitPieces(context, checkout, request.settings, true);
@@ -51,15 +52,20 @@ export function planForRepository(context: Context, checkout: Checkout, request:
 }
 
 export function workTreePieces(context: Context, checkout: Checkout, assistants: SetupName[]): Piece[] {
-  const project = { root: checkout.root, isTracked: (path: string) => mayBeTracked(context, checkout, path) };
+  const { root, commonDir } = checkout;
+  const mainRoot = basename(commonDir) === ".git" ? dirname(commonDir) : root;
+  const project = { root, mainRoot, isTracked: (path: string) => mayBeTracked(context, checkout, path) };
   const pieces = assistants.flatMap((name) => assistantPieces(context, name, project));
-  return [
-    ...pieces,
-    ...exclusions(
-      checkout,
-      pieces.map((piece) => piece.path),
-    ),
-  ];
+  return [...pieces, ...exclusions(checkout, pieces)];
+}
+
+/** Gives a new work tree what the repository's others have, and drops what was for work trees that have gone. */
+export function planWorkTree(context: Context, checkout: Checkout): Plan | undefined {
+  const receipt = readReceipt(context, checkout.commonDir);
+  if (!receipt?.assistants.length) return undefined;
+  const gone = Object.keys(receipt.parts).filter((key) => isAbsolute(key) && !existsSync(key));
+  const pieces = workTreePieces(asInstalled(context, receipt), checkout, receipt.assistants);
+  return planParts(receipt, { ...dropping(gone), [checkout.root]: pieces });
 }
 
 /** Plans a repository's git hooks alone. Undefined if it needs none of its own. */
@@ -68,14 +74,16 @@ export function planGitHooks(
   checkout: Checkout,
   user = readReceipt(context, USER),
 ): Plan | undefined {
-  const receipt = readReceipt(context, checkout.commonDir) ?? blankReceipt(checkout.commonDir);
+  const receipt = receiptOrBlank(context, checkout.commonDir);
   const ranInit = receipt.assistants.length > 0;
-  if (!ranInit && !user) return undefined;
+  const governing = ranInit ? receipt : user;
+  if (!governing) return undefined;
   const { settings } = loadConfig(context, checkout);
-  const isCovered = user?.parts.git?.length && hasConfigHooks(findGit(context, checkout.root));
-  if (ranInit || (settings.enabled && !isCovered))
-    return planParts(receipt, { git: gitPieces(context, checkout, settings, ranInit) });
-  return receipt.parts.git && isCovered ? planParts(receipt, { git: undefined }) : undefined;
+  if (!ranInit && user?.parts.git?.length && hasConfigHooks(findGit(context, checkout.root))) {
+    return receipt.parts.git && planParts(receipt, { git: undefined });
+  }
+  if (!ranInit && !settings.enabled) return undefined;
+  return planParts(receipt, { git: gitPieces(asInstalled(context, governing), checkout, settings, ranInit) });
 }
 
 /** Only a repository where `init` was run has settings to give to its new work trees. */
@@ -85,5 +93,9 @@ function gitPieces(context: Context, checkout: Checkout, { syncOnPush }: Setting
     return configHooks(context, join(checkout.commonDir, "config"), [...hooks, "pre-push"]);
   }
   // Git LFS will not install its own pre-push hook over another, so ours is there only when it has work to do.
-  return folderHooks(context, workTrees(checkout.commonDir, checkout), syncOnPush ? [...hooks, "pre-push"] : hooks);
+  return folderHooks(
+    context,
+    workTrees(checkout.commonDir, [checkout.root]),
+    syncOnPush ? [...hooks, "pre-push"] : hooks,
+  );
 }

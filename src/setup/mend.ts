@@ -3,28 +3,31 @@ import type { JobRunner } from "../capture/jobs.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import type { Context } from "../system/context.ts";
-import { planGitHooks, workTreePieces } from "./install.ts";
-import { carryOut, planParts } from "./plan.ts";
-import { readReceipt } from "./receipts.ts";
+import { planGitHooks, planWorkTree } from "./install.ts";
+import { alone, carryOut, type Plan } from "./plan.ts";
+import { readReceipt, USER } from "./receipts.ts";
 
-export function mendGitHooks(context: Context, checkout: Checkout): void {
-  const plan = planGitHooks(context, checkout);
-  if (plan) carryOut(context, plan);
+type Planner = (context: Context, checkout: Checkout) => Plan | undefined;
+
+async function mend(context: Context, checkout: Checkout, planners: Planner[]): Promise<void> {
+  if (!readReceipt(context, checkout.commonDir) && !readReceipt(context, USER)) return;
+  await alone(context, () => {
+    for (const planner of planners) {
+      const plan = planner(context, checkout);
+      if (plan) carryOut(context, plan);
+    }
+  });
 }
 
-/** Gives a new work tree what the repository's others have. */
-export function setUpWorkTree(context: Context, checkout: Checkout): void {
-  const receipt = readReceipt(context, checkout.commonDir);
-  if (!receipt?.assistants.length) return;
-  carryOut(context, planParts(receipt, { [checkout.root]: workTreePieces(context, checkout, receipt.assistants) }));
-  mendGitHooks(context, checkout);
-}
+export const mendGitHooks = (context: Context, checkout: Checkout) => mend(context, checkout, [planGitHooks]);
+
+export const setUpWorkTree = (context: Context, checkout: Checkout) =>
+  mend(context, checkout, [planWorkTree, planGitHooks]);
 
 export const mendJob: JobRunner = async ({ context, store }, { session, checkout }) => {
-  const ids = checkout === undefined ? visitedCheckouts(store, session ?? 0) : [checkout];
-  for (const id of ids) {
+  for (const id of checkout === undefined ? visitedCheckouts(store, session ?? 0) : [checkout]) {
     const found = checkoutOnDisk(store, id);
-    if (found) mendGitHooks(context, found);
+    if (found) await mendGitHooks(context, found);
   }
   return undefined;
 };

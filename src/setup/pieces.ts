@@ -7,6 +7,7 @@ interface JsonPlace {
   at: string[];
   value: object;
   comments?: boolean;
+  rejectsBom?: boolean;
   /** Keys that the file must have. A file left with only these is ours to delete. */
   required?: object;
 }
@@ -43,12 +44,17 @@ const SCRIPT_END = "# <<< convtrack";
 const SCRIPT_BLOCK = new RegExp(`^${SCRIPT_START}\\n[^]*?^${SCRIPT_END}\\n`, "m");
 export const SHEBANG = "#!/bin/sh\n";
 
+/** The patterns of ours that the text of `info/exclude` holds. */
+export const patternsIn = (text: string): string[] =>
+  [...text.matchAll(/^# convtrack\r?\n(.+)/gm)].map(([, pattern = ""]) => pattern);
+
 /** Undefined stands for no file. Throws if the text is not what the file's owner could read. */
 export function withPiece(text: string | undefined, piece: Shape): string {
   switch (piece.type) {
     case "key":
     case "handler":
-      return withJson(text?.trim() ? text : "{}\n", piece);
+      if (!text?.trim()) return withJson("{}\n", piece);
+      return withJson(piece.rejectsBom ? text.replace(/^\uFEFF/, "") : text, piece);
     case "section":
     case "pattern": {
       const newline = text?.includes("\r\n") ? "\r\n" : "\n";

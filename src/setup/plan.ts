@@ -2,10 +2,12 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { waitForLock } from "../capture/lock.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure, messageOf } from "../system/failure.ts";
-import { realPath, writeAtomically } from "../system/files.ts";
-import { displacedNames, isForeign, moveAside, moveBack, stubOf } from "./foreign-hooks.ts";
+import { makePrivateFolder, realPath, writeAtomically } from "../system/files.ts";
+import { dataFolder } from "../system/folders.ts";
+import { formerHooks, isForeign, isLink, moveAside, moveBack, stubOf } from "./foreign-hooks.ts";
 import { idOf, type Piece, withoutPiece, withPiece } from "./pieces.ts";
 import { piecesOf, type Receipt, repaired, repairFrom, writeReceipt } from "./receipts.ts";
 
@@ -28,11 +30,15 @@ export interface Plan {
 
 export const changes = (edit: Edit): boolean => edit.before !== edit.after;
 
+type Parts = Record<string, Piece[] | undefined>;
+
+export const dropping = (keys: string[]): Parts => Object.fromEntries(keys.map((key) => [key, undefined]));
+
 /**
  * Plans to replace some parts of a receipt; one given as undefined is dropped. `strays` are pieces that no receipt
  * lists, to be taken out if they are there.
  */
-export function planParts(old: Receipt, parts: Record<string, Piece[] | undefined>, strays: Piece[] = []): Plan {
+export function planParts(old: Receipt, parts: Parts, strays: Piece[] = []): Plan {
   const kept = Object.entries({ ...old.parts, ...parts }).filter((entry): entry is [string, Piece[]] =>
     Boolean(entry[1]),
   );
@@ -42,7 +48,7 @@ export function planParts(old: Receipt, parts: Record<string, Piece[] | undefine
   const stale = [...piecesOf(old), ...strays].filter((piece) => !staying.has(idOf(piece)));
   const copies = [...wanted, ...stale]
     .filter((piece) => piece.type === "script")
-    .flatMap((piece) => displacedNames(piece.path).map((path) => ({ ...piece, path })));
+    .flatMap((piece) => formerHooks(piece.path).map((path) => ({ ...piece, path })));
   const wantedAt = Map.groupBy(wanted, (piece) => piece.path);
   const unwantedAt = Map.groupBy([...stale, ...copies], (piece) => piece.path);
   const edits = [...new Set([...wantedAt.keys(), ...unwantedAt.keys()])].map((path) => {
@@ -58,23 +64,25 @@ export function planParts(old: Receipt, parts: Record<string, Piece[] | undefine
 }
 
 function planEdit({ repairs }: Receipt, path: string, wanted: Piece[], unwanted: Piece[]): Edit {
-  const foreign = (wanted[0] ?? unwanted[0])?.type === "script" && isForeign(path);
-  const displaces = foreign && wanted.length > 0;
-  const before = foreign ? undefined : readExactly(path, wanted.length > 0);
-  const rest = unwanted.reduce(withoutPiece, displaces ? stubOf(path) : before);
-  const after = wanted.length ? wanted.reduce(withPiece, rest) : rest === before ? rest : repaired(rest, repairs[path]);
-  if (!wanted.length) delete repairs[path];
-  else if (
-    before !== undefined &&
-    before !== after &&
-    wanted.reduce<string | undefined>(withoutPiece, before) === before
-  ) {
-    const undone = wanted.reduce(withoutPiece, after);
+  const edit = { path, wanted, unwanted, displaces: wanted[0]?.type === "script" && isForeign(path) };
+  if (!wanted.length) {
+    const before = unwanted[0]?.type === "script" && isLink(path) ? undefined : readExactly(path, false);
+    const rest = without(before, unwanted);
+    const after = rest === before ? rest : repaired(rest, repairs[path]);
+    delete repairs[path];
+    return { ...edit, before, after };
+  }
+  const before = edit.displaces ? undefined : readExactly(path, true);
+  const after = wanted.reduce(withPiece, without(edit.displaces ? stubOf(path) : before, unwanted));
+  if (before !== undefined && before !== after && without(before, wanted) === before) {
+    const undone = without(after, wanted);
     if (undone !== before) repairs[path] ??= repairFrom(undone ?? "", before);
   }
-  if (path.endsWith(".toml") && after && after !== before) checkToml(after);
-  return { path, before, after, wanted, unwanted, displaces };
+  if (path.endsWith(".toml") && after) checkToml(after);
+  return { ...edit, before, after };
 }
+
+const without = (text: string | undefined, pieces: Piece[]): string | undefined => pieces.reduce(withoutPiece, text);
 
 /** Keeps a byte-order mark. We never wrote to a file that is not UTF-8, so there is nothing to take out of one. */
 function readExactly(path: string, mustRead: boolean): string | undefined {
@@ -90,6 +98,17 @@ function checkToml(text: string): void {
     Bun.TOML.parse(text);
   } catch (error) {
     throw new Error(`invalid TOML (${messageOf(error)})`);
+  }
+}
+
+/** Plans and carries out a change while no other process does, since each starts from the receipt that it read. */
+export async function alone<Result>(context: Context, work: () => Result): Promise<Result> {
+  makePrivateFolder(dataFolder(context));
+  const release = await waitForLock(context, "setup");
+  try {
+    return work();
+  } finally {
+    release();
   }
 }
 

@@ -1,6 +1,7 @@
 /** What `init` did and where, kept in the data folder so that `uninstall` can find and undo all of it. */
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { filesIn } from "../assistants/folders.ts";
 import type { SetupName } from "../assistants/setups.ts";
 import type { Context } from "../system/context.ts";
 import { makePrivateFolder, readText, writeAtomically } from "../system/files.ts";
@@ -12,6 +13,8 @@ export const USER = "user";
 
 export interface Receipt {
   scope: string;
+  /** The convtrack that the hooks call. */
+  self: string[];
   /** Empty for a repository that was only reached by `init --global`. */
   assistants: SetupName[];
   /** When each assistant was first set up. */
@@ -58,15 +61,6 @@ const folderOf = (context: Context): string => join(dataFolder(context), "setup"
 const fileOf = (context: Context, scope: string): string =>
   join(folderOf(context), `${digestOf(scope).slice(0, 32)}.json`);
 
-export const blankReceipt = (scope: string): Receipt => ({
-  scope,
-  assistants: [],
-  since: {},
-  parts: {},
-  folders: [],
-  repairs: {},
-});
-
 /** A damaged receipt counts as none: pieces can still be recognised by their text. */
 function parse(path: string): Receipt | undefined {
   try {
@@ -78,10 +72,23 @@ function parse(path: string): Receipt | undefined {
 
 export const readReceipt = (context: Context, scope: string): Receipt | undefined => parse(fileOf(context, scope));
 
+export const receiptOrBlank = (context: Context, scope: string): Receipt =>
+  readReceipt(context, scope) ?? {
+    scope,
+    self: context.self,
+    assistants: [],
+    since: {},
+    parts: {},
+    folders: [],
+    repairs: {},
+  };
+
+/** Only `init` chooses the binary: another copy that happens to mend the hooks may be gone tomorrow. */
+export const asInstalled = (context: Context, { self }: Receipt): Context =>
+  self.every((path) => existsSync(path)) ? { ...context, self } : context;
+
 export const allReceipts = (context: Context): Receipt[] =>
-  (existsSync(folderOf(context)) ? readdirSync(folderOf(context)) : [])
-    .filter((name) => name.endsWith(".json"))
-    .flatMap((name) => parse(join(folderOf(context), name)) ?? []);
+  filesIn(folderOf(context), /\.json$/).flatMap((path) => parse(path) ?? []);
 
 export const piecesOf = ({ parts }: Pick<Receipt, "parts">): Piece[] => Object.values(parts).flat();
 

@@ -1,22 +1,23 @@
 /** Takes out what the receipts list, and whatever else is recognisably ours, as after a repository has been moved. */
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { SETUP_NAMES } from "../assistants/setups.ts";
 import { withdrawConsent } from "../config/consent.ts";
-import { loadConfig, staysInside } from "../config/load.ts";
+import { loadConfig } from "../config/load.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
+import { Failure } from "../system/failure.ts";
 import { realPath } from "../system/files.ts";
 import { removeTalk } from "../talk/scaffold.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
 import { GIT_HOOKS } from "./command-lines.ts";
 import { chosenHooksPath, configHooks, forwardingHooks, globalConfigFile, scriptPieces } from "./git-hooks.ts";
+import { mayHaveTalk } from "./init.ts";
 import { workTreePieces } from "./install.ts";
 import type { Piece } from "./pieces.ts";
-import { carryOut, type Edit, planParts } from "./plan.ts";
-import { allReceipts, blankReceipt, readReceipt, USER } from "./receipts.ts";
-import { exclusions, workTrees } from "./repository.ts";
+import { carryOut, dropping, type Edit, type Plan, planParts } from "./plan.ts";
+import { allReceipts, receiptOrBlank, USER } from "./receipts.ts";
+import { presentExclusions, workTrees } from "./repository.ts";
 
 export interface UninstallOptions {
   /** Also delete the summaries. */
@@ -28,67 +29,69 @@ export interface Removal {
   edits: Edit[];
   /** The files deleted from `.talk/`. */
   talk: string[];
+  /** Why some repositories were left as they are. */
+  refusals: Failure[];
 }
 
-function planRemoval(context: Context, scope: string, strays: Piece[]) {
-  const receipt = readReceipt(context, scope) ?? blankReceipt(scope);
-  return planParts(receipt, Object.fromEntries(Object.keys(receipt.parts).map((key) => [key, undefined])), strays);
+function planRemoval(context: Context, scope: string, strays: Piece[]): Plan {
+  const receipt = receiptOrBlank(context, scope);
+  return planParts(receipt, dropping(Object.keys(receipt.parts)), strays);
 }
 
 function straysIn(context: Context, checkout: Checkout): Piece[] {
   const { commonDir, root } = checkout;
   const chosen = chosenHooksPath(context, checkout);
-  const inChosen = (chosen ? scriptPieces(context, realPath(resolve(root, chosen)), GIT_HOOKS) : []).filter(
-    (piece) => !mayBeTracked(context, checkout, piece.path),
-  );
+  const inChosen = chosen ? scriptPieces(context, realPath(resolve(root, chosen)), GIT_HOOKS) : [];
   return [
     ...workTreePieces(context, checkout, SETUP_NAMES),
+    ...presentExclusions(commonDir),
     ...configHooks(context, join(commonDir, "config"), GIT_HOOKS),
     ...scriptPieces(context, join(commonDir, "hooks"), GIT_HOOKS),
-    ...inChosen,
-    ...exclusions(
-      checkout,
-      inChosen.map((piece) => piece.path),
-    ),
+    ...inChosen.filter((piece) => !mayBeTracked(context, checkout, piece.path)),
     ...forwardingHooks(context, checkout, "", GIT_HOOKS),
   ];
 }
 
+/** `root` is one of its work trees, if one is known. */
 export function uninstallRepository(
   context: Context,
   commonDir: string,
   options: UninstallOptions,
-  known?: Checkout,
+  root = "",
 ): Removal {
-  const trees = existsSync(commonDir) ? workTrees(commonDir, known) : [];
+  const trees = workTrees(commonDir, [root, ...Object.keys(receiptOrBlank(context, commonDir).parts)]);
   const strays = trees.flatMap((tree) => straysIn(context, tree));
-  const checked = planRemoval(context, commonDir, strays);
+  const { edits } = planRemoval(context, commonDir, strays);
   const talk = trees.flatMap((tree) => {
-    const { settings, sources } = loadConfig(context, tree);
-    if (!sources.talkDirectory && !staysInside(tree, settings.talkDirectory)) return [];
-    return removeTalk(context, tree, settings, options).flatMap(({ path, text }) => (text === null ? path : []));
+    const config = loadConfig(context, tree);
+    const changes = mayHaveTalk(tree, config) ? removeTalk(context, tree, config.settings, options) : [];
+    return changes.flatMap(({ path, text }) => (text === null ? path : []));
   });
-  if (options.dryRun) return { edits: checked.edits, talk };
-  // `.talk/` has lines in `info/exclude` too, so the first plan only showed that nothing would be refused.
-  carryOut(context, planRemoval(context, commonDir, strays));
-  withdrawConsent(context, { commonDir } as Checkout);
-  return { edits: checked.edits, talk };
+  if (!options.dryRun) {
+    // `.talk/` had lines in `info/exclude` too, so the first plan served only to refuse in time.
+    carryOut(context, planRemoval(context, commonDir, strays));
+    withdrawConsent(context, { commonDir } as Checkout);
+  }
+  return { edits, talk, refusals: [] };
 }
 
-/** The user's own settings go first, so that no session sets a repository up again meanwhile. */
 export function uninstallEverywhere(context: Context, options: UninstallOptions, here?: Checkout): Removal {
-  const strays = [
+  const plan = planRemoval(context, USER, [
     ...SETUP_NAMES.flatMap((name) => assistantPieces(context, name)),
     ...configHooks(context, globalConfigFile(context), GIT_HOOKS),
-  ];
-  const plan = planRemoval(context, USER, strays);
+  ]);
   if (!options.dryRun) carryOut(context, plan);
-  const scopes = new Set([...allReceipts(context).map((receipt) => receipt.scope), here?.commonDir ?? USER]);
-  const removals = [...scopes]
-    .filter((scope) => scope !== USER)
-    .map((scope) => uninstallRepository(context, scope, options, here));
-  return {
-    edits: [...plan.edits, ...removals.flatMap((each) => each.edits)],
-    talk: removals.flatMap((each) => each.talk),
-  };
+  const removal: Removal = { edits: plan.edits, talk: [], refusals: [] };
+  const scopes = [...allReceipts(context).map((receipt) => receipt.scope), ...(here ? [here.commonDir] : [])];
+  for (const scope of new Set(scopes.filter((each) => each !== USER))) {
+    try {
+      const { edits, talk } = uninstallRepository(context, scope, options, here?.root);
+      removal.edits.push(...edits);
+      removal.talk.push(...talk);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      removal.refusals.push(error);
+    }
+  }
+  return removal;
 }

@@ -24,7 +24,10 @@ export function claudeSetup({ env, home, platform }: Context): AssistantSetup {
       ],
       entry: (command) => ({ hooks: [{ type: "command", command, timeout: 10 }] }),
       shOnWindows: true,
-      offSwitches: [{ at: ["disableAllHooks"], value: true }],
+      offSwitches: {
+        files: [join(folder, "settings.json"), ".claude/settings.json", ".claude/settings.local.json"],
+        switches: [{ at: ["disableAllHooks"], value: true }],
+      },
     },
     // A server in `.mcp.json` would need approving, and that file is usually tracked.
     server: {

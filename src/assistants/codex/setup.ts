@@ -15,7 +15,12 @@ export function codexSetup({ env, home }: Context): AssistantSetup {
       events: ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SessionEnd"],
       // Codex allows the end of a session three seconds at most.
       entry: (command, event) => ({ hooks: [{ type: "command", command, timeout: event === "SessionEnd" ? 3 : 10 }] }),
-      offSwitches: [{ at: ["features", "hooks"], value: false }],
+      rejectsBom: true,
+      needsTrust: true,
+      offSwitches: {
+        files: [join(folder, "config.toml"), ".codex/config.toml"],
+        switches: [{ at: ["features", "hooks"], value: false }],
+      },
     },
     server: { user: join(folder, "config.toml"), project: ".codex/config.toml", key: "mcp_servers" },
     lastStep: "Type /hooks in Codex and trust convtrack's hooks. Until then it skips them without a word.",

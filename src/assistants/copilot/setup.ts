@@ -12,7 +12,15 @@ export const copilotHooks = (context: Context): HookSettings => ({
   events: ["SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"],
   entry: (command) => ({ type: "command", command, timeout: 10 }),
   required: { version: 1 },
-  offSwitches: [{ at: ["disableAllHooks"], value: true }],
+  needsTrust: true,
+  offSwitches: {
+    files: [
+      join(folderOf(context), "settings.json"),
+      ".github/copilot/settings.json",
+      ".github/copilot/settings.local.json",
+    ],
+    switches: [{ at: ["disableAllHooks"], value: true }],
+  },
 });
 
 export const copilotSetup = (context: Context): AssistantSetup => ({

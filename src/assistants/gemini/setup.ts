@@ -16,10 +16,14 @@ export function geminiSetup({ env, home }: Context): AssistantSetup {
       // Its timeout is in milliseconds.
       entry: (command) => ({ hooks: [{ name: "convtrack", type: "command", command, timeout: 10_000 }] }),
       quiet: () => "{}",
-      offSwitches: [
-        { at: ["hooksConfig", "enabled"], value: false },
-        { at: ["hooksConfig", "disabled"], value: "convtrack" },
-      ],
+      onlyInRoot: true,
+      offSwitches: {
+        files: [file.user, file.project],
+        switches: [
+          { at: ["hooksConfig", "enabled"], value: false },
+          { at: ["hooksConfig", "disabled"], value: "convtrack" },
+        ],
+      },
     },
     server: { ...file, key: "mcpServers" },
   };

@@ -10,7 +10,7 @@ export function vscodeSetup(context: Context): AssistantSetup {
     title: "VS Code",
     programs: ["code"],
     folders: [folder],
-    hooks: copilotHooks(context),
+    hooks: { ...copilotHooks(context), offSwitches: undefined },
     server: {
       user: join(folder, "mcp.json"),
       project: ".vscode/mcp.json",

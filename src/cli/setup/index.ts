@@ -4,6 +4,7 @@ export const setup: CommandGroup = {
   title: "Set up",
   commands: {
     init: () => import("./init.ts"),
+    doctor: () => import("./doctor.ts"),
     uninstall: () => import("./uninstall.ts"),
   },
 };

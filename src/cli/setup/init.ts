@@ -2,7 +2,9 @@ import { SETUP_NAMES, SETUPS, type SetupName } from "../../assistants/setups.ts"
 import { installedAssistants } from "../../setup/assistant-pieces.ts";
 import { type InitResult, initRepository, initUser } from "../../setup/init.ts";
 import { mendGitHooks, setUpWorkTree } from "../../setup/mend.ts";
+import { alone } from "../../setup/plan.ts";
 import { Failure } from "../../system/failure.ts";
+import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
 import { type Command, choiceOption, type Input, misuse } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
@@ -38,10 +40,12 @@ export const command: Command = {
     const found =
       named(input, isGlobal) ?? installedAssistants(context).filter((name) => isGlobal || name !== "claude-desktop");
     const names: SetupName[] = found.length ? found : ["claude"];
-    const result = checkout ? initRepository(context, checkout, names, dryRun) : initUser(context, names, dryRun);
+    const init = () => (checkout ? initRepository(context, checkout, names, dryRun) : initUser(context, names, dryRun));
+    const result = dryRun ? init() : await alone(context, init);
     if (!found.length)
       result.notes.push("No assistant was found, so Claude Code was assumed. Name yours with --assistant.");
     show(terminal, result, isGlobal, dryRun);
+    if (!dryRun) await mentionHistory(terminal);
   },
 };
 
@@ -87,4 +91,13 @@ function show(
   const titles = assistants.map((name) => SETUPS[name](terminal.context).title);
   const outcome = `Set up ${listed(titles)} for ${isGlobal ? "every" : "this"} repository.`;
   terminal.print(dryRun ? "Nothing was changed." : `${bold(outcome)} \`convtrack doctor\` checks that it works.`);
+}
+
+async function mentionHistory(terminal: Terminal): Promise<void> {
+  const { waitingTranscripts } = await import("../../history/waiting.ts");
+  const count = waitingTranscripts(await terminal.runtime());
+  if (count)
+    terminal.print(
+      `Found ${counted(count, "past transcript")}. \`convtrack import\` takes ${count === 1 ? "it" : "them"} in.`,
+    );
 }

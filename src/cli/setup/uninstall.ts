@@ -1,6 +1,13 @@
+import { existsSync } from "node:fs";
+import type { Checkout } from "../../git/checkout.ts";
+import { alone } from "../../setup/plan.ts";
+import { deleteData } from "../../setup/purge.ts";
 import { readReceipt, USER } from "../../setup/receipts.ts";
 import { uninstallEverywhere, uninstallRepository } from "../../setup/uninstall.ts";
+import { Failure } from "../../system/failure.ts";
+import { dataFolder } from "../../system/folders.ts";
 import type { Command } from "../command.ts";
+import type { Terminal } from "../terminal.ts";
 import { rowsOf, showRows } from "./show-plan.ts";
 
 export const command: Command = {
@@ -19,17 +26,36 @@ export const command: Command = {
     const { context } = terminal;
     const options = { purge: input.flag("purge"), dryRun: input.flag("dry-run") };
     const checkout = input.flag("global") ? undefined : terminal.checkout();
-    const { edits, talk } = checkout
-      ? uninstallRepository(context, checkout.commonDir, options, checkout)
-      : uninstallEverywhere(context, options, terminal.findCheckout());
+    const uninstall = () =>
+      checkout
+        ? uninstallRepository(context, checkout.commonDir, options, checkout.root)
+        : uninstallEverywhere(context, options, terminal.findCheckout());
+    const hasData = existsSync(dataFolder(context));
+    const { edits, talk, refusals } = options.dryRun || !hasData ? uninstall() : await alone(context, uninstall);
     const rows = rowsOf(edits);
     for (const path of talk) rows.push({ owner: "", path, verb: "deleted", purpose: "" });
     showRows(terminal, rows, options.dryRun);
+    if (refusals.length) {
+      const hint = "The other repositories are done. Mend what is named, then run this again.";
+      throw new Failure(refusals.map((refusal) => refusal.message).join("\n"), { hint });
+    }
     if (options.dryRun) return terminal.print("Nothing was changed.");
+
     const where = checkout ? "this repository" : "your settings and every repository";
     terminal.print(rows.length ? `Removed convtrack from ${where}.` : `There was nothing to remove from ${where}.`);
+    if (hasData)
+      terminal.print(
+        options.purge ? await purge(terminal, checkout) : "What was recorded is kept; --purge deletes it.",
+      );
     if (checkout && readReceipt(context, USER)) {
-      terminal.print("`init --global` still records here. `convtrack config set enabled false` stops that.");
+      terminal.print("`init --global` still records here. `convtrack config set --repo enabled false` stops that.");
     }
   },
 };
+
+async function purge(terminal: Terminal, checkout?: Checkout): Promise<string> {
+  const rest = "Commit messages, notes, branches and the assistants' own transcripts stay.";
+  if (checkout) return rest;
+  await deleteData(terminal.context);
+  return `Deleted all that was recorded in ${dataFolder(terminal.context)}. ${rest}`;
+}

@@ -1,0 +1,100 @@
+/** Says whether capture works here, by trying it, and how to mend what does not. */
+
+import { drain } from "../capture/drain.ts";
+import { captureFaults, probeArrived } from "../capture/health.ts";
+import { troubledJobs } from "../capture/jobs.ts";
+import type { Runtime } from "../capture/runtime.ts";
+import { loadConfig } from "../config/load.ts";
+import { describeProblem } from "../config/sources.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { Store } from "../store/store.ts";
+import type { Context } from "../system/context.ts";
+import { messageOf } from "../system/failure.ts";
+import { logPath, recentErrors } from "../system/log.ts";
+import { counted } from "../text/format.ts";
+import { checkAssistants } from "./check-assistants.ts";
+import { checkGit } from "./check-git.ts";
+import { type Finding, failed, fine, initCommand, warning } from "./finding.ts";
+import { type Receipt, readReceipt, USER } from "./receipts.ts";
+
+const PROBE_TIMEOUT_MS = 5000;
+const STORE_PATIENCE_MS = 2000;
+
+export async function diagnose(context: Context, checkout?: Checkout): Promise<Finding[]> {
+  const found = [checkout && readReceipt(context, checkout.commonDir), readReceipt(context, USER)];
+  const receipts = found.filter((receipt): receipt is Receipt => Boolean(receipt?.assistants.length));
+  const faults = captureFaults(context).map(({ message, hint }) => failed("Store", message, hint));
+  const probes = sendProbes(context, receipts);
+  const runtime = tryRuntime(context);
+  const arrivals = runtime ? probes.map((check) => check(runtime)) : [];
+  const hint = checkout
+    ? "Run `convtrack init`."
+    : "Run `convtrack init` in a repository, or `convtrack init --global`.";
+  return [
+    ...(receipts.length ? [] : [failed("Setup", "convtrack is not set up here", hint)]),
+    ...faults,
+    ...arrivals,
+    ...checkSettings(context, checkout),
+    ...(receipts.length ? await checkAssistants(context, receipts, checkout, runtime) : []),
+    ...(receipts.length ? checkGit(context, receipts, checkout) : []),
+    ...checkBackground(context, runtime),
+  ];
+}
+
+/** Undefined if the store cannot be used, for a reason that `captureFaults` gives. */
+function tryRuntime(context: Context): Runtime | undefined {
+  try {
+    const runtime = { context, store: new Store(context, STORE_PATIENCE_MS) };
+    drain(runtime);
+    return runtime;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Runs each binary that hooks call, as they would. What it returns looks for the event once the inbox is drained. */
+function sendProbes(context: Context, receipts: Receipt[]): ((runtime: Runtime) => Finding)[] {
+  return [...new Map(receipts.map((receipt) => [receipt.self.join(" "), receipt]))].map(([program, receipt]) => {
+    const token = crypto.randomUUID();
+    const hint = `Run \`${initCommand(receipt)}\` to point them at this one.`;
+    try {
+      Bun.spawnSync([...receipt.self, "hook", "probe", token], { env: context.env, timeout: PROBE_TIMEOUT_MS });
+    } catch (error) {
+      return () =>
+        failed("Capture", `hooks call ${program}, which is missing or cannot run (${messageOf(error)})`, hint);
+    }
+    return ({ store }) =>
+      probeArrived(store, token)
+        ? fine("Capture", "a test event went through the hook and into the store")
+        : failed("Capture", `a test event sent through ${program}, which hooks call, did not arrive`, hint);
+  });
+}
+
+function checkSettings(context: Context, checkout?: Checkout): Finding[] {
+  const { settings, sources, problems } = loadConfig(context, checkout);
+  const findings = problems.map((problem) =>
+    problem.blocking
+      ? failed("Settings", describeProblem(problem), "Until that is mended, nothing is published or sent.")
+      : warning("Settings", describeProblem(problem)),
+  );
+  if (!settings.enabled)
+    findings.push(failed("Settings", `nothing is recorded: enabled is false in ${sources.enabled}`));
+  else if (!settings.commitBlock)
+    findings.push(warning("Settings", `commits get no block: commitBlock is false in ${sources.commitBlock}`));
+  return findings.length ? findings : [fine("Settings", "all readable")];
+}
+
+const SHOWN_ERRORS = 3;
+
+function checkBackground(context: Context, runtime?: Runtime): Finding[] {
+  const jobs = (runtime ? troubledJobs(runtime.store) : []).map(({ kind, trouble }) => `${kind}: ${trouble}`);
+  const errors = recentErrors(context)
+    .map(({ source, message }) => `${source}: ${message}`)
+    .filter((line) => !jobs.includes(line));
+  const latest = [...new Set(errors.toReversed())].slice(0, SHOWN_ERRORS).toReversed();
+  const total = `${logPath(context)} has ${counted(errors.length, "error")} from the last day.`;
+  return [
+    ...[...new Set(jobs)].map((line) => warning("Background", line, "`convtrack flush` tries it again.")),
+    ...latest.map((line, index) => warning("Log", line, index === latest.length - 1 ? total : undefined)),
+  ];
+}

@@ -1,0 +1,21 @@
+import { type Receipt, USER } from "./receipts.ts";
+
+/** One line of `doctor`'s report. */
+export interface Finding {
+  subject: string;
+  /** `failed` means that something which should be recorded is not. */
+  status: "ok" | "warning" | "failed";
+  message: string;
+  hint?: string;
+}
+
+const finding =
+  (status: Finding["status"]) =>
+  (subject: string, message: string, hint?: string): Finding => ({ subject, status, message, hint });
+
+export const fine = finding("ok");
+export const warning = finding("warning");
+export const failed = finding("failed");
+
+export const initCommand = ({ scope }: Receipt): string =>
+  scope === USER ? "convtrack init --global" : "convtrack init";
