@@ -41,7 +41,7 @@ const platformHooks = {
 export const SETTINGS = {
   enabled: setting(flag, true, "Record sessions and write commit blocks", strictWhenOff),
   trackAllTools: setting(flag, true, "Record every tool call, not only edits", strictWhenOff),
-  idleMinutes: setting(amount, 30, "End a session after this long without an event"),
+  idleMinutes: setting(amount, 30, "End a session after this long without an event; 0 for never"),
   redactPatterns: setting(listOf(pattern), [], "Your own patterns to redact", { trust: "additive" }),
   platformHooks: setting(mapOf(mapOf(text())), platformHooks, "Other tools' names for `start`, `action` and `end`"),
 

@@ -1,0 +1,66 @@
+/** `bun build/docs.ts` writes the parts of the manual that come from the code. A test checks that they are current. */
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { loadGroups } from "../src/cli/groups.ts";
+import { GLOBAL_OPTIONS, synopsis } from "../src/cli/help.ts";
+import { SETTING_NAMES, type Setting, settingOf, variableOf } from "../src/config/settings.ts";
+import { projectRoot } from "./compile.ts";
+
+const MARKER = "<!-- All that follows is written by build/docs.ts. -->";
+
+const code = (text: string): string => `\`${text}\``;
+
+function table(heading: string[], rows: string[][]): string {
+  const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [heading, heading.map(() => "---"), ...rows].map(line).join("\n");
+}
+
+const optionTable = (options: Record<string, string>): string =>
+  table(
+    ["Option", "Does"],
+    Object.entries(options).map(([flags, about]) => [code(flags), about]),
+  );
+
+async function commands(): Promise<string> {
+  const sections = (await loadGroups()).flatMap(({ title, commands }) => [
+    `## ${title}`,
+    ...commands.flatMap((command) => [
+      `### ${command.name}`,
+      code(synopsis(command.name, command)),
+      `${command.summary}. ${command.about ?? ""}`.trim(),
+      ...(command.options ? [optionTable(command.options)] : []),
+      [
+        "```sh",
+        ...Object.entries(command.examples).map(([line, purpose]) => `# ${purpose}\nconvtrack ${line}`),
+        "```",
+      ].join("\n"),
+    ]),
+  ]);
+  return [optionTable(GLOBAL_OPTIONS), ...sections].join("\n\n");
+}
+
+function repositoryRights({ trust }: Setting<unknown>): string {
+  if (typeof trust === "function") return "tighten";
+  return trust === undefined ? "set" : trust === "additive" ? "add" : "no";
+}
+
+function settings(): string {
+  const rows = SETTING_NAMES.map((name) => {
+    const setting = settingOf(name);
+    const value = JSON.stringify(setting.default);
+    const shown = value === '""' ? "" : value.length > 40 ? "see above" : code(value);
+    const variable = code(setting.variables?.[0] ?? variableOf(name));
+    return [code(name), shown, setting.about, variable, repositoryRights(setting)];
+  });
+  return table(["Setting", "Default", "Meaning", "Variable", "A repository may"], rows);
+}
+
+/** Each page's path, with the text that it should have. */
+export async function generatedPages(): Promise<[string, string][]> {
+  return Object.entries({ "commands.md": await commands(), "settings.md": settings() }).map(([name, generated]) => {
+    const path = join(projectRoot, "docs", name);
+    return [path, `${readFileSync(path, "utf8").split(MARKER)[0]}${MARKER}\n\n${generated}\n`];
+  });
+}
+
+if (import.meta.main) for (const [path, text] of await generatedPages()) writeFileSync(path, text);
