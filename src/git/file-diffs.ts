@@ -62,8 +62,11 @@ export async function diffsOf(git: GitProvider, changes: TreeChange[]): Promise<
 }
 
 async function workTreeDiffs(git: GitProvider, checkout: Checkout, from: string | undefined): Promise<FileDiff[]> {
-  const dirty = new Set((await git.status()).map(({ path }) => path));
-  const staged = await git.diff(from, { index: true });
+  const status = await git.status();
+  const dirty = new Set(status.map(({ path }) => path));
+  // Against HEAD the index can only add which files were moved, and reading it again is slow in a large repository.
+  const mayHaveMoves = status.some(({ state }) => state === "added" || state === "deleted");
+  const staged = mayHaveMoves || from !== (await git.head()).commit ? await git.diff(from, { index: true }) : [];
   const sources = new Map<string, string>();
   const settled: TreeChange[] = [];
   for (const change of staged) {
