@@ -1,3 +1,4 @@
+import { MIN_CREDENTIAL_LENGTH } from "../config/variables.ts";
 import { findAssignments, findSpokenPasswords, findUrlPasswords } from "./named.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { eachMatch, type Span } from "./span.ts";
@@ -17,15 +18,12 @@ export const MARKER = "[REDACTED]";
 
 const MARKERS = /\[REDACTED\]/g;
 
-/** A shorter credential is a dummy such as `x` or `test`, and masking it would shred ordinary words. */
-const SHORTEST_CREDENTIAL = 6;
-
 /** A marker can uncover a secret by ending the word before it. The limit keeps a chain of those from costing more. */
 const MAX_PASSES = 6;
 
 export function createRedactor({ patterns, credentials }: RedactOptions): Redact {
   const literals = credentials
-    .filter((credential) => credential.length >= SHORTEST_CREDENTIAL)
+    .filter((credential) => credential.length >= MIN_CREDENTIAL_LENGTH)
     .map((credential) => RegExp.escape(credential));
   const own = [...patterns, ...literals].map((source) => new RegExp(source, "gm"));
   return (text) => {
@@ -38,9 +36,6 @@ export function createRedactor({ patterns, credentials }: RedactOptions): Redact
     return text;
   };
 }
-
-/** Whether a text holds a secret, or held one before it was redacted. */
-export const holdsSecret = (redact: Redact, text: string): boolean => redact(text).includes(MARKER);
 
 function findSecrets(text: string, own: RegExp[]): Span[] {
   const spans: Span[] = [];

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { createRedactor, holdsSecret, MARKER } from "../../src/redact/redact.ts";
+import { createRedactor, MARKER } from "../../src/redact/redact.ts";
 import { armour, hex, KEY, KEY_LINES, random, TOKENS } from "./samples.ts";
 
 const redact = createRedactor({ patterns: [], credentials: [] });
@@ -139,14 +139,6 @@ describe("the user's own", () => {
     const own = createRedactor({ patterns: [], credentials: ["open.(sesame)", "a"] });
     expect(own("say open.(sesame), not openX(sesame)")).toBe(`say ${MARKER}, not openX(sesame)`);
   });
-});
-
-test("holdsSecret sees a secret and the marker of one", () => {
-  expect([TOKENS.GitHub, redact(TOKENS.GitHub), "plain"].map((text) => holdsSecret(redact, text))).toEqual([
-    true,
-    true,
-    false,
-  ]);
 });
 
 test("any mixture keeps its lines, and redacting it again changes nothing", () => {
