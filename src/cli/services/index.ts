@@ -2,5 +2,7 @@ import type { CommandGroup } from "../command.ts";
 
 export const services: CommandGroup = {
   title: "Connect",
-  commands: {},
+  commands: {
+    ingest: () => import("./ingest.ts"),
+  },
 };

@@ -1,0 +1,106 @@
+/** One exchange with the endpoint, and what its answer means. */
+import { version } from "../../package.json";
+import { type Fields, fields } from "../assistants/fields.ts";
+import { codeOf, messageOf } from "../system/failure.ts";
+import type { Destination } from "./destination.ts";
+import type { IngestRequest } from "./parts.ts";
+
+export type Answer =
+  | { type: "stored"; job: string }
+  /** `offline` never reached the endpoint. `unfinished` found a job for the text that has not ended. */
+  | { type: "offline" | "refused" | "too-large" | "unfinished"; trouble: string }
+  /** `reprocess` says that the endpoint kept a failed job for the text. */
+  | { type: "failed"; trouble: string; reprocess?: boolean; retryAfter?: string };
+
+/** No connection was made, or none that could be trusted, as behind a hotel's sign-in page. */
+const UNREACHABLE =
+  /REFUSED|FailedToOpenSocket|NOTFOUND|UNREACH|NETDOWN|ADDRNOTAVAIL|EAI_|DNS|SERVFAIL|ETIMEOUT|CERT|SIGNATURE/i;
+
+const MAX_REPLY_BYTES = 1 << 20;
+
+export async function submit(
+  destination: Destination,
+  request: IngestRequest,
+  reprocess: boolean,
+  timeoutMs: number,
+): Promise<Answer> {
+  const signal = AbortSignal.timeout(timeoutMs);
+  try {
+    const send = (body: object) => post(destination, body, signal);
+    const first = await send(reprocess ? { ...request, reprocess } : request);
+    if (first.reply.status !== "existing") return interpret(first);
+    // smart-ingest says `existing` of a failed job too. Only a match by text, rather than by key, tells how the job went.
+    const { import_key: _, ...source_metadata } = request.source_metadata;
+    const job = "error_message" in first.reply ? first : await send({ ...request, source_metadata });
+    return interpret(job.reply.error_message ? await send({ ...request, reprocess: true }) : job);
+  } catch (error) {
+    if (signal.aborted) return { type: "failed", trouble: `no answer within ${timeoutMs} ms` };
+    const code = codeOf(error) ?? messageOf(error);
+    if (UNREACHABLE.test(code))
+      return { type: "offline", trouble: `${new URL(destination.url).host} cannot be reached (${code})` };
+    return { type: "failed", trouble: `the connection was lost (${code})` };
+  }
+}
+
+interface Exchange {
+  response: Response;
+  text: string;
+  reply: Fields;
+}
+
+async function post({ url, key }: Destination, body: object, signal: AbortSignal): Promise<Exchange> {
+  const response = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "application/json", "user-agent": `convtrack/${version}`, "x-brain-key": key },
+    body: JSON.stringify(body),
+    redirect: "manual",
+    // On a reused connection that drops, the request would be sent again without our knowing.
+    keepalive: false,
+    // Plain http is allowed only to this machine, and a proxy would carry the key off it.
+    proxy: /^http:/i.test(url) ? false : undefined,
+    signal,
+  });
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of response.body ?? []) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) break;
+  }
+  const text = Buffer.concat(chunks).toString();
+  try {
+    return { response, text, reply: fields(JSON.parse(text)) };
+  } catch {
+    return { response, text, reply: {} };
+  }
+}
+
+function interpret({ response, text, reply }: Exchange): Answer {
+  const { status, headers } = response;
+  if (response.ok) {
+    if (/^\s*<(!doctype|html)/i.test(text)) return { type: "refused", trouble: "a web page answered, not an endpoint" };
+    if (reply.error_message || reply.status === "failed" || Number(reply.failed_count) > 0) {
+      return {
+        type: "failed",
+        trouble: `its job failed: ${reply.error_message ?? "some thoughts were lost"}`,
+        reprocess: true,
+      };
+    }
+    if (reply.status === "dry_run_complete")
+      return { type: "failed", trouble: "it made only a dry run", reprocess: true };
+    if (reply.completed_at === null && reply.status !== "complete")
+      return { type: "unfinished", trouble: "its job has not finished" };
+    return { type: "stored", job: String(reply.job_id ?? 0) };
+  }
+  if (status < 400) return { type: "refused", trouble: `HTTP ${status}: a redirect, which the key does not follow` };
+  const trouble = `HTTP ${status}: ${typeof reply.error === "string" ? reply.error : text}`;
+  if (status === 413) return { type: "too-large", trouble };
+  if (status < 500 && ![408, 409, 425, 429].includes(status)) return { type: "refused", trouble };
+  const reprocess = status === 500 && reply.job_id !== undefined;
+  return {
+    type: "failed",
+    trouble,
+    reprocess,
+    retryAfter: headers.get("retry-after") ?? (status === 429 ? "60" : undefined),
+  };
+}

@@ -1,0 +1,81 @@
+/** What the settings allow for one session, as one process sees them. */
+import { join, resolve } from "node:path";
+import type { Runtime } from "../capture/runtime.ts";
+import { type Config, loadConfig, talkFolder } from "../config/load.ts";
+import { redactorFor } from "../config/redactor.ts";
+import type { Settings } from "../config/settings.ts";
+import { describeProblem } from "../config/sources.ts";
+import { findCheckout } from "../git/checkout.ts";
+import type { Redact } from "../redact/redact.ts";
+import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
+import type { SessionRow } from "../store/rows.ts";
+import { Failure } from "../system/failure.ts";
+import { configFolder } from "../system/folders.ts";
+import { type Destination, destinationOf, ENDPOINTS } from "./destination.ts";
+import { loadRules, PATTERNS_FILE, type Rules } from "./restricted.ts";
+
+export interface Policy {
+  destination: Destination;
+  settings: Settings;
+  /** The settings that were set, rather than left at their defaults. */
+  sources: Config["sources"];
+  redact: Redact;
+  rules: Rules;
+}
+
+/**
+ * Undefined while ingest is off for the session; throws while a fault keeps it from sending. Prompts follow files, so
+ * every repository that the session worked in has a say.
+ */
+export function policyFor({ context, store }: Runtime, session: SessionRow): Policy | undefined {
+  const home = findCheckout(session.cwd);
+  const others = visitedCheckouts(store, session.id).flatMap((id) => checkoutOnDisk(store, id) ?? []);
+  const places = [home, ...others.filter(({ root }) => root !== home?.root)].map((checkout) => ({
+    checkout,
+    config: loadConfig(context, checkout),
+  }));
+  const configs = places.map(({ config }) => config);
+  const problem = configs.flatMap(({ problems }) => problems).find(({ blocking }) => blocking);
+  if (problem) throw new Failure(describeProblem(problem), { hint: "Nothing is sent until it is mended." });
+
+  const { settings, sources } = configs[0] as Config;
+  const destination = destinationOf(settings);
+  if (!destination || configs.some((config) => !config.settings["ingest.enabled"])) return undefined;
+  requireSafe(destination);
+  const { OB_PROJECT_ROOT } = context.env;
+  const folders = [
+    configFolder(context),
+    ...places.flatMap(({ checkout, config }) => (checkout ? talkFolder(checkout, config.settings) : [])),
+    ...(OB_PROJECT_ROOT ? [resolve(context.cwd, OB_PROJECT_ROOT, "config")] : []),
+  ];
+  const rules = loadRules(folders.map((folder) => join(folder, PATTERNS_FILE)));
+  return { destination, settings, sources, rules, redact: redactorFor(...configs) };
+}
+
+export function requireSafe({ url, key }: Destination): void {
+  const { protocol, hostname = "" } = URL.parse(url) ?? {};
+  if (protocol !== "https:" && protocol !== "http:") {
+    throw new Failure(`ingest.endpoint must be one of ${[...ENDPOINTS.keys()].join(", ")}, or a URL`);
+  }
+  if (protocol === "http:" && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)) {
+    throw new Failure(`Ingest will not send to ${hostname} over plain http`, { hint: "Give it an https URL." });
+  }
+  if (/[^\x20-\x7e]/.test(key.trim())) {
+    throw new Failure("The ingest key holds a character that no HTTP header can", { hint: "Copy the key again." });
+  }
+}
+
+/** A URL without the parts that may hold a credential. */
+export function shownUrl({ url }: Destination): string {
+  const parsed = URL.parse(url);
+  return parsed ? parsed.origin + parsed.pathname : url;
+}
+
+export function whyOff(settings: Settings): Failure {
+  if (destinationOf({ ...settings, "ingest.enabled": true })) {
+    return new Failure("Ingest is off: ingest.enabled is false in a repository where the session worked");
+  }
+  return new Failure(`Ingest is off${settings["ingest.url"] ? ": ingest.url is set, but ingest.key is not" : ""}`, {
+    hint: "To turn it on, set SUPABASE_URL and MCP_ACCESS_KEY in one place, or ingest.url and ingest.key.",
+  });
+}
