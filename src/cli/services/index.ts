@@ -4,5 +4,6 @@ export const services: CommandGroup = {
   title: "Connect",
   commands: {
     ingest: () => import("./ingest.ts"),
+    mcp: () => import("./mcp.ts"),
   },
 };

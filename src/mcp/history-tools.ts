@@ -1,0 +1,100 @@
+/** Tools that look into the past. */
+import { resolve } from "node:path";
+import * as z from "zod";
+import { findCheckout } from "../git/checkout.ts";
+import { parseWhen } from "../history/period.ts";
+import { ASSISTANT_NAMES } from "../model/assistant.ts";
+import { findSession } from "../store/sessions.ts";
+import { Failure } from "../system/failure.ts";
+import { type Call, optionalCount, optionalText, tool } from "./tool.ts";
+
+/** Claude Code warns of a tool's result above this, and cuts one at 25,000. */
+const PAGE_TOKENS = 10_000;
+const MAX_PAGE_TOKENS = 20_000;
+
+const optionalFlag = (about: string) => z.boolean().optional().describe(about);
+
+export const historyTools = {
+  read_conversation: tool({
+    description:
+      "Reads a conversation with any assistant from its transcript, a page at a time, with secrets redacted. By default it gives the prompts and the replies.",
+    input: {
+      session_id: optionalText("A session's id, or how it begins. Default: the current session"),
+      user: optionalFlag("Include what the person typed"),
+      assistant: optionalFlag("Include replies and thinking"),
+      tools: optionalFlag("Include tool calls and their results"),
+      subagents: optionalFlag("Add the work of subagents"),
+      last: optionalCount("Keep only this many items from the end", 1_000_000),
+      page: optionalCount("Default: 1", 1_000_000),
+      max_tokens: z
+        .int()
+        .min(100)
+        .max(MAX_PAGE_TOKENS)
+        .optional()
+        .describe(`The size of a page. Default: ${PAGE_TOKENS}`),
+    },
+    async run(call, { session_id, page, max_tokens: tokens = PAGE_TOKENS, ...asked }) {
+      const { readPage, transcriptRedactor } = await import("../transcript/extract.ts");
+      const named = asked.user || asked.assistant || asked.tools;
+      const selection = named ? asked : { ...asked, user: asked.user ?? true, assistant: asked.assistant ?? true };
+      const transcript = await transcriptNamed(call, session_id);
+      const redact = transcriptRedactor(call.context, call.config, transcript);
+      const read = await readPage(call.context, transcript, redact, { ...selection, page, tokens });
+      const next = read.page < read.pages ? ` Call again with this session_id and page ${read.page + 1}.` : "";
+      const place = read.pages ? `page ${read.page} of ${read.pages}.${next}` : "nothing matches.";
+      return `Session ${transcript.sessionKey}, ${place}\n\n${read.text}`.trimEnd();
+    },
+  }),
+
+  why: tool({
+    description:
+      "Why a line of code is there: the prompt that it came from, the assistant's explanation and the commit. `ai` is null if no assistant is known to have written it.",
+    input: {
+      path: z.string().describe("The file: absolute, or relative to repo_path"),
+      line: z.int().min(1).describe("From 1"),
+    },
+    async run(call, { path, line }) {
+      const { why } = await import("../attribution/why.ts");
+      const file = resolve(call.context.cwd, path);
+      return why(call.runtime, findCheckout(file) ?? call.checkout, file, line);
+    },
+  }),
+
+  search: tool({
+    description: "Finds past prompts by their words, their replies or the files that they changed, best first.",
+    input: {
+      query: z.string().describe('A turn must have every word. Words in "double quotes" must stand side by side'),
+      all: optionalFlag("Cover every repository, not only this one"),
+      assistant: z.enum([...ASSISTANT_NAMES, "generic"]).optional(),
+      since: optionalText("A date (2026-03-31, 2026-03, today) or an age (12h, 7d, 2w)"),
+      until: optionalText("The same, inclusive"),
+      limit: optionalCount("Default: 10"),
+    },
+    async run({ runtime, context, place }, { all, since, until, ...request }) {
+      const { search } = await import("../history/search.ts");
+      return search(runtime, {
+        ...request,
+        checkout: all ? undefined : place,
+        since: since ? parseWhen(since, context.now(), "since") : undefined,
+        until: until ? parseWhen(until, context.now(), "until") : undefined,
+      });
+    },
+  }),
+};
+
+/** By id only: a model that could name a path could read files that its own permissions keep from it. */
+async function transcriptNamed(call: Call, id: string | undefined) {
+  const { resolveTranscript, transcriptOfSession } = await import("../transcript/resolve.ts");
+  if (!id) return resolveTranscript(call.context);
+  const { tryTranscript } = await import("../transcript/find.ts");
+  const session = findSession(call.runtime.store, id);
+  const transcript =
+    (session?.transcript_path && (await tryTranscript(session.transcript_path))) ||
+    (await transcriptOfSession(call.context, session?.key ?? id));
+  if (transcript) return transcript;
+  throw session
+    ? new Failure(`Session ${session.key} has no transcript on disk`, {
+        hint: "get_session_summary has its prompts and replies.",
+      })
+    : new Failure(`No session begins with ${id}`, { hint: "list_sessions lists them." });
+}

@@ -1,0 +1,55 @@
+import "./jitless.ts";
+import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import * as z from "zod";
+import { version } from "../../package.json";
+import { explainStoreError } from "../store/store.ts";
+import type { Context } from "../system/context.ts";
+import { Failure, messageOf } from "../system/failure.ts";
+import { log } from "../system/log.ts";
+import { configure } from "./configure.ts";
+import { historyTools } from "./history-tools.ts";
+import { provenanceTools } from "./provenance-tools.ts";
+import { Call, optionalText, type Tool } from "./tool.ts";
+import { lineTransport } from "./transport.ts";
+
+const TOOLS: Record<string, Tool> = { ...provenanceTools, configure, ...historyTools };
+
+const repo_path = optionalText("A folder in the repository. Default: the one that the server runs in");
+
+/** Answers the requests among `lines` until they end. */
+export function serve(context: Context, lines: AsyncIterable<string>, write: (text: string) => void): void {
+  serveStdio(() => createServer(context), { transport: lineTransport(lines, write) });
+}
+
+function createServer(context: Context): McpServer {
+  const server = new McpServer({ name: "convtrack", version });
+  for (const [name, tool] of Object.entries(TOOLS)) {
+    const definition = {
+      description: tool.description,
+      // Strict, so that a misspelt argument, or a setting that a model may not change, is refused and not ignored.
+      inputSchema: z.strictObject({ ...tool.input, repo_path }),
+      annotations: { readOnlyHint: !tool.writes, destructiveHint: false, openWorldHint: false },
+    };
+    server.registerTool(name, definition, (input) => answer(context, tool, input));
+  }
+  return server;
+}
+
+async function answer(
+  context: Context,
+  tool: Tool,
+  { repo_path, ...input }: { repo_path?: string },
+): Promise<CallToolResult> {
+  try {
+    using call = new Call(context, repo_path);
+    const result = await tool.run(call, input);
+    if (typeof result === "string") return { content: [{ type: "text", text: result }] };
+    return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: { ...result } };
+  } catch (thrown) {
+    const error = /^SQLite/.test((thrown as Error)?.name) ? explainStoreError(context, thrown) : thrown;
+    if (!(error instanceof Failure)) log(context, "error", "mcp", (error as Error)?.stack ?? messageOf(error));
+    const text = [messageOf(error), error instanceof Failure && error.hint].filter(Boolean).join(". ");
+    return { content: [{ type: "text", text }], isError: true };
+  }
+}

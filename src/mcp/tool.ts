@@ -1,0 +1,59 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import * as z from "zod";
+import { openRuntime } from "../capture/open.ts";
+import type { Runtime } from "../capture/runtime.ts";
+import { type Config, loadConfig } from "../config/load.ts";
+import { type Checkout, findCheckout } from "../git/checkout.ts";
+import type { Context } from "../system/context.ts";
+import { Failure } from "../system/failure.ts";
+
+export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
+  description: string;
+  /** Besides `repo_path`, which every tool takes. */
+  input: Shape;
+  /** It changes the store or the settings. */
+  writes?: boolean;
+  /** Returns Markdown, or the object that the matching command prints with `--json`. Heavy code is loaded here. */
+  run(call: Call, input: z.infer<z.ZodObject<Shape>>): Promise<string | object>;
+}
+
+/** Ties the type of `run`'s input to the schema. */
+export const tool = <Shape extends z.ZodRawShape>(definition: Tool<Shape>) => definition as unknown as Tool;
+
+/** One call's window on the world. Nothing outlives it, so a server that runs for days never holds a stale store or setting. */
+export class Call implements Disposable {
+  readonly context: Context;
+  readonly place: Checkout | undefined;
+  #runtime?: Runtime;
+
+  constructor(server: Context, repoPath?: string) {
+    const cwd = resolve(server.cwd, repoPath?.replace(/^~(?=$|[\\/])/, () => server.home) ?? "");
+    if (repoPath && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+      throw new Failure(`There is no folder ${cwd}`);
+    this.context = { ...server, cwd };
+    this.place = findCheckout(cwd);
+  }
+
+  get checkout(): Checkout {
+    if (this.place) return this.place;
+    throw new Failure(`${this.context.cwd} is not in a git repository`, { hint: "Name one with repo_path." });
+  }
+
+  get config(): Config {
+    return loadConfig(this.context, this.place);
+  }
+
+  get runtime(): Runtime {
+    this.#runtime ??= openRuntime(this.context);
+    return this.#runtime;
+  }
+
+  [Symbol.dispose](): void {
+    this.#runtime?.store.close();
+  }
+}
+
+export const optionalText = (about: string) => z.string().optional().describe(about);
+
+export const optionalCount = (about: string, most = 1000) => z.int().min(1).max(most).optional().describe(about);
