@@ -129,10 +129,16 @@ function pairMoves(findings: Finding[]): void {
 }
 
 /** The part of a change that no edit tool accounts for. */
-function unclaimedEdits({ path, before, after, from, movedAway, claims }: Finding) {
+function unclaimedEdits({ path, before, after, from, movedAway, claims, dirty, previous }: Finding) {
   const keep = (text: string) => text;
   const prepared = (edit: Edit) => prepareEdit(keep, edit);
-  if (movedAway || (before === after && before !== undefined && !from)) return [];
+  if (movedAway) return [];
+  if (before === after && before !== undefined && !from) {
+    // A file that has become dirty with the same text has a new mode, or new line ends.
+    return dirty && !previous?.stamp && after !== null && claims.length === 0
+      ? prepared({ type: "replace", path })
+      : [];
+  }
   if (after === null) return claims.length ? [] : prepared({ type: "delete", path });
   if (before === undefined || after === undefined) return claims.length ? [] : prepared({ type: "replace", path });
   const edits = [

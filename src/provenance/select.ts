@@ -75,7 +75,9 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const tracers = new Map<string, Tracer>();
   const isInCommit = (edit: EditRow, whole: boolean, path = pathNow.get(edit.path) as string) => {
     const diff = diffs.get(path);
-    return diff ? tracers.getOrInsertComputed(diff.path, () => tracer(diff))(edit, whole) : !hasText(edit) && !whole;
+    // Of an edit with no text, such as a new mode, nothing more can be asked than that its path is in the commit.
+    if (edit.type === "replace" && !hasText(edit)) return !whole;
+    return diff !== undefined && tracers.getOrInsertComputed(diff.path, () => tracer(diff))(edit, whole);
   };
   const taken = [
     ...open.filter((edit) => isInCommit(edit, false)),

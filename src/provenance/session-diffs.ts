@@ -9,7 +9,7 @@ import type { FileDiff } from "../model/change.ts";
 import { checkoutRow } from "../store/checkouts.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { editsOf } from "../store/sessions.ts";
-import { tracer } from "./trace.ts";
+import { hasText, tracer } from "./trace.ts";
 
 interface Base {
   path: string;
@@ -108,7 +108,8 @@ export async function sessionDiffs(
       );
     }
     const from = history.origin === path ? undefined : history.origin;
-    if (diff.before === diff.after && !from && !diff.opaque) return [];
+    const modeOnly = history.edits.every((edit) => edit.type === "replace" && !hasText(edit));
+    if (diff.before === diff.after && !from && !diff.opaque && !modeOnly) return [];
     return [{ ...diff, from, before: clean(diff.before), after: clean(diff.after) }];
   });
   return diffs.sort((a, b) => (a.path < b.path ? -1 : 1));

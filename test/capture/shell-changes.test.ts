@@ -3,7 +3,7 @@ import { findCheckout } from "../../src/git/checkout.ts";
 import { sessionDiffs } from "../../src/provenance/session-diffs.ts";
 import { requireSession } from "../../src/store/sessions.ts";
 import { Store } from "../../src/store/store.ts";
-import { CONFIG, query, shop } from "../support/shop.ts";
+import { CONFIG, promptsOn, query, shop } from "../support/shop.ts";
 
 const editsIn = (repo) =>
   query(repo, "SELECT path, type, evidence, from_path FROM edits ORDER BY path, id").map((row) =>
@@ -30,6 +30,14 @@ test("what a command creates, changes, renames or deletes is the session's", () 
     "moved.md move inferred old.md",
     "new.txt write inferred",
   ]);
+});
+
+test("so is a change of mode alone", async () => {
+  const { repo, session } = shop();
+  session.prompt("Make it executable").shell("chmod +x notes.md").stop();
+  expect(Object.keys(await netDiffs(repo))).toEqual(["notes.md"]);
+  repo.commit("Mode");
+  expect(promptsOn(repo)).toEqual(["Make it executable"]);
 });
 
 test("what a person changed before the session or between turns is not", async () => {
