@@ -1,6 +1,7 @@
 import type { ToCall } from "../assistants/calls.ts";
 import type { Header, Origin, Outcome, Sink } from "../assistants/format.ts";
 import type { Item, Usage } from "../model/item.ts";
+import { IdSet } from "./id-set.ts";
 
 type CallItem = Extract<Item, { type: "call" }>;
 
@@ -39,7 +40,7 @@ export class Collector implements Sink {
   readonly #open = new Map<string, OpenCall>();
   /** The calls that hold up the items behind them, oldest first. */
   readonly #waiting = new Map<Item, OpenCall>();
-  readonly #seen = new Set<number>();
+  readonly #seen = new IdSet();
 
   /** `rewound` holds the spans to mark: in order, and apart from one another. */
   constructor(
@@ -101,12 +102,11 @@ export class Collector implements Sink {
   }
 
   repeats(id: string): boolean {
-    const { size } = this.#seen;
-    return this.#seen.add(fingerprint(id)).size === size;
+    return !this.#seen.add(id);
   }
 
   follows(id: string): void {
-    if (!this.#seen.has(fingerprint(id))) this.lacksContext();
+    if (!this.#seen.has(id)) this.lacksContext();
   }
 
   checkpoint(offset = this.offset): void {
@@ -148,6 +148,3 @@ export class Collector implements Sink {
     }
   }
 }
-
-/** A gigabyte of transcript has half a million ids, which take far less room as numbers. */
-const fingerprint = (id: string): number => Number(Bun.hash(id));

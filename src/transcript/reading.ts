@@ -1,7 +1,7 @@
 import type { Header, TranscriptFormat } from "../assistants/format.ts";
 import type { Item } from "../model/item.ts";
 import { Collector, type Span } from "./collector.ts";
-import { type Damage, recordSplitter } from "./records.ts";
+import { type Damage, type RecordOptions, recordSplitter } from "./records.ts";
 import type { Source } from "./source.ts";
 
 export interface ReadOptions {
@@ -10,7 +10,12 @@ export interface ReadOptions {
   /** Sets `rewound` on the items of turns that were taken back, which takes a quick pass over the file first. */
   markRewound?: boolean;
   /** Gives only the last `count` items that match, and reads from the end of the file if the format allows. */
-  last?: { count: number; matches(item: Item): boolean };
+  last?: Last;
+}
+
+interface Last {
+  count: number;
+  matches(item: Item): boolean;
 }
 
 interface Input {
@@ -21,7 +26,9 @@ interface Input {
   whole: boolean;
 }
 
-const FIRST_WINDOW_BYTES = 256 << 10;
+/** A first guess at how much of the end to read. */
+const BYTES_PER_ITEM = 6 << 10;
+const WORTH_SKIPPING_BYTES = 2 << 10;
 const BOOKMARK_CHECK_BYTES = 1024;
 
 /**
@@ -48,8 +55,9 @@ export class Reading implements AsyncIterable<Item[]> {
     const { from, last } = this.options;
     if (last) return yield await this.#last(last);
     const offset = Number.parseInt(from ?? "", 10);
-    const collector = await this.#begin(offset <= this.input.source.size && from === this.#mark(offset) ? offset : 0);
-    yield* this.#parse(collector, this.damage, this.input.format.skips);
+    this.start = offset <= this.input.source.size && from === this.#mark(offset) ? offset : 0;
+    const collector = this.#collector(await this.#rewinds());
+    yield* this.#parse(collector, { skips: this.input.format.skips, skipsFrom: WORTH_SKIPPING_BYTES });
     this.bookmark = this.#mark(this.input.source.compressed ? 0 : collector.resumeAt);
   }
 
@@ -58,28 +66,27 @@ export class Reading implements AsyncIterable<Item[]> {
     return `${offset}:${Bun.hash.crc32(before)}`;
   }
 
-  async #begin(start: number): Promise<Collector> {
-    this.start = start;
-    this.damage = { badLines: 0, longLines: 0 };
-    return new Collector(this.input.header, start, await this.#rewinds());
+  #collector(rewound: Span[]): Collector {
+    return new Collector(this.input.header, this.start, rewound);
   }
 
   async #rewinds(): Promise<Span[]> {
     const { shapesTurns } = this.input.format;
     if (!this.options.markRewound || !shapesTurns) return [];
-    const collector = new Collector(this.input.header, this.start);
-    for await (const _ of this.#parse(collector, { badLines: 0, longLines: 0 }, (head) => !shapesTurns(head)));
+    const collector = this.#collector([]);
+    for await (const _ of this.#parse(collector, { skips: (head) => !shapesTurns(head) }));
     return collector.rewinds;
   }
 
-  async *#parse(collector: Collector, damage: Damage, skips?: (head: string) => boolean): AsyncGenerator<Item[]> {
+  async *#parse(collector: Collector, skipping: Pick<RecordOptions, "skips" | "skipsFrom">): AsyncGenerator<Item[]> {
     const { source, format, header, whole } = this.input;
     const parser = format.parser(collector, header);
+    this.damage = { badLines: 0, longLines: 0 };
     const splitter = recordSplitter({
+      ...skipping,
       from: this.start,
       whole,
-      skips,
-      damage,
+      damage: this.damage,
       take(record, offset, length) {
         collector.startRecord(offset, length);
         parser.take(record);
@@ -97,25 +104,37 @@ export class Reading implements AsyncIterable<Item[]> {
   }
 
   /** Parses ever more of the file's end, until it holds enough items that nothing before it could change. */
-  async #last({ count, matches }: NonNullable<ReadOptions["last"]>): Promise<Item[]> {
+  async #last(last: Last): Promise<Item[]> {
     const { source, format, whole } = this.input;
-    const seekable = format.readsFromEnd && !source.compressed && !whole;
-    for (let window = seekable ? FIRST_WINDOW_BYTES : Infinity; ; window *= 4) {
-      const collector = await this.#begin(await this.#lineAfter(source.size - window));
-      let kept: { item: Item; index: number }[] = [];
-      let index = 0;
-      // No line is skipped, since a prompt's parent can be any record.
-      for await (const items of this.#parse(collector, this.damage, this.start ? undefined : format.skips)) {
-        for (const item of items) {
-          if (matches(item)) kept.push({ item, index });
-          index++;
-        }
-        if (kept.length > 2 * count) kept = kept.slice(-count - 1);
-      }
-      // One more is wanted, since the first item of a window may be the second half of something.
-      const sure = (kept.at(-count - 1)?.index ?? -1) >= collector.doubtful;
-      if (sure || this.start === 0) return kept.slice(-count).map(({ item }) => item);
+    // One more is wanted, since the first item of a window may be the second half of something.
+    const wanted = last.count + 1;
+    let window = format.readsFromEnd && !source.compressed && !whole ? wanted * BYTES_PER_ITEM : Infinity;
+    for (;;) {
+      this.start = await this.#lineAfter(source.size - window);
+      let tail = await this.#tail(last, []);
+      if (this.options.markRewound && tail.rewinds.length) tail = await this.#tail(last, tail.rewinds);
+      if (tail.sure >= wanted || this.start === 0) return tail.items;
+      window = Math.ceil(window * Math.min(8, Math.max(2, (1.3 * wanted) / tail.sure)));
     }
+  }
+
+  async #tail({ count, matches }: Last, rewound: Span[]) {
+    const collector = this.#collector(rewound);
+    let kept: { item: Item; index: number }[] = [];
+    let index = 0;
+    // No line is skipped, since a prompt's parent can be any record.
+    for await (const items of this.#parse(collector, {})) {
+      for (const item of items) {
+        if (matches(item)) kept.push({ item, index });
+        index++;
+      }
+      if (kept.length > 2 * count) kept = kept.slice(-count - 1);
+    }
+    return {
+      items: kept.slice(-count).map(({ item }) => item),
+      sure: kept.filter((each) => each.index >= collector.doubtful).length,
+      rewinds: collector.rewinds,
+    };
   }
 
   async #lineAfter(offset: number): Promise<number> {

@@ -8,6 +8,7 @@ const HEAD_BYTES = 512;
 const NEWLINE = 0x0a;
 const RETURN = 0x0d;
 const CLOSING_BRACE = 0x7d;
+const decoder = new TextDecoder();
 
 /** What a reading passed over. */
 export interface Damage {
@@ -24,13 +25,16 @@ export interface RecordOptions {
   from: number;
   /** The whole file is one record, whatever its newlines. */
   whole?: boolean;
+  /** Passes over a line, unparsed, by how it begins. */
   skips?: (head: string) => boolean;
+  /** Shorter lines are parsed without asking, which is quicker unless most lines are skipped. */
+  skipsFrom?: number;
   damage: Damage;
   take(record: Fields, offset: number, length: number): void;
 }
 
 /** Splits chunks of JSON Lines at byte 0x0A, and parses each line by itself. */
-export function recordSplitter({ from, whole, skips, damage, take }: RecordOptions) {
+export function recordSplitter({ from, whole, skips, skipsFrom = 0, damage, take }: RecordOptions) {
   let offset = from;
   let lineNumber = 0;
   /** The start of a line that runs on into the next chunk. */
@@ -40,9 +44,14 @@ export function recordSplitter({ from, whole, skips, damage, take }: RecordOptio
   function takeLine(bytes: Buffer, start: number, end: number, finished: boolean): void {
     // A line that was cut short goes on to be counted, whatever its type.
     const closed = bytes[bytes[end - 1] === RETURN ? end - 2 : end - 1] === CLOSING_BRACE;
-    if (closed && skips?.(bytes.toString("latin1", start, Math.min(end, start + HEAD_BYTES)))) return;
+    if (
+      closed &&
+      end - start >= skipsFrom &&
+      skips?.(bytes.toString("latin1", start, Math.min(end, start + HEAD_BYTES)))
+    )
+      return;
     // Trimming also takes off byte-order marks.
-    const line = bytes.toString("utf8", start, end).trim();
+    const line = decoder.decode(bytes.subarray(start, end)).trim();
     const record = line && parseObject(line);
     if (record) take(record, offset, end - start);
     else if (line && finished) {
