@@ -14,8 +14,8 @@ export interface OutputFile {
 export const tempFolder = ({ env }: Context): string => env.TMPDIR || env.TMP || env.TEMP || "/tmp";
 
 /** A session's id comes from the transcript, and so may hold anything. */
-export const defaultOutput = (context: Context, sessionKey: string): string =>
-  join(tempFolder(context), `${sessionKey.slice(0, 128).replace(/^\.|[^\w.-]/g, "_")}.txt`);
+export const defaultOutput = (context: Context, sessionKey: string, extension = ".txt"): string =>
+  join(tempFolder(context), `${sessionKey.slice(0, 128).replace(/^\.|[^\w.-]/g, "_")}${extension}`);
 
 /**
  * Clears away what an earlier run left at `path`, and returns a function that writes each chunk: to `path` if it is the
@@ -29,7 +29,7 @@ export function chunkWriter(path: string, input: string): (chunk: Chunk) => Outp
     name.startsWith(prefix) && name.endsWith(suffix) && /^\d+$/.test(name.slice(prefix.length, -suffix.length));
   const stale = [basename(path), ...entriesOf(folder).flatMap(({ name }) => (isChunk(name) ? name : []))];
 
-  for (const name of stale) refuseToReplace(join(realPath(folder), name), input);
+  for (const name of stale) refuseToReplace(join(folder, name), input);
   for (const name of stale) writing(path, () => rmSync(join(folder, name), { force: true }));
 
   let count = 0;
@@ -40,9 +40,17 @@ export function chunkWriter(path: string, input: string): (chunk: Chunk) => Outp
   };
 }
 
-function refuseToReplace(path: string, input: string): void {
-  const hint = "Name another file with --output, or stream to stdout with `--output -`.";
-  if (path === input || path === realPath(input)) throw new Failure(`${path} is the transcript itself`, { hint });
+/** Writes a file that only its owner can read. A symlink there is replaced, and the file `input` is refused. */
+export function writePrivateFile(path: string, content: string | Uint8Array, input?: string): void {
+  refuseToReplace(path, input);
+  writing(path, () => writeAtomically(path, content, 0o600));
+}
+
+function refuseToReplace(named: string, input: string | undefined): void {
+  const path = join(realPath(dirname(named)), basename(named));
+  const hint = "Name another file with --output.";
+  if (input && (named === input || path === realPath(input)))
+    throw new Failure(`${path} is the transcript itself`, { hint });
   const stats = writing(path, () => lstatSync(path, { throwIfNoEntry: false }));
   // The links in /dev, such as /dev/stdout, are the system's.
   if (stats && !stats.isFile() && (!stats.isSymbolicLink() || dirname(path) === "/dev"))

@@ -12,6 +12,12 @@ const REFUSAL =
 /** A script calls a tool that leaves no record of its own. */
 const UNTRACED_TOOL = /\btools\.(?!exec_command\b|shell_command\b|apply_patch\b|mcp__)\w/;
 
+interface Direct {
+  isPatch: boolean;
+  /** The event that says how it went. */
+  trace?: Fields;
+}
+
 interface Script {
   origin: Origin;
   source: unknown;
@@ -24,8 +30,8 @@ interface Script {
  */
 export function callReader(out: Sink) {
   const scripts = new Map<string, Script>();
-  /** The calls of this turn that the model made directly, each with the trace of how it went. */
-  const direct = new Map<string, Fields | undefined>();
+  /** The calls of this turn that the model made directly, until the turn ends. */
+  const direct = new Map<string, Direct>();
 
   function whole(origin: Origin, key: string, tool: string, input: unknown, outcome?: Outcome): void {
     const { workdir } = fields(input);
@@ -42,7 +48,7 @@ export function callReader(out: Sink) {
     else if (outcome.failed || !script.traced || UNTRACED_TOOL.test(text(script.source) ?? ""))
       whole({ ...script.origin, offset: out.offset }, key, "exec", script.source, outcome);
     scripts.delete(key);
-    if (direct.has(key)) direct.set(key, undefined);
+    if (direct.has(key)) direct.set(key, { isPatch: false });
   }
 
   function takeResponse(origin: Origin, item: Fields): void {
@@ -59,7 +65,7 @@ export function callReader(out: Sink) {
     // The service runs these itself, and no output follows.
     const hosted = type === "web_search_call" || type === "image_generation_call";
     whole(origin, key, tool, input, hosted ? { output: "", failed: item.status === "failed" } : undefined);
-    direct.set(key, undefined);
+    direct.set(key, { isPatch: text(item.input ?? item.arguments)?.includes("*** Begin Patch") ?? false });
   }
 
   /** `before` runs if the event turns out to be a call. */
@@ -68,7 +74,7 @@ export function callReader(out: Sink) {
     const key = word(event.call_id ?? event.id) ?? "";
     if (!call || event.source === "user_shell") return;
     if (direct.has(key)) {
-      direct.set(key, event);
+      direct.set(key, { isPatch: false, trace: event });
       return;
     }
     // A command can outlive its turn, and end long after its call was answered.
@@ -112,14 +118,16 @@ function tracedCall(event: Fields): { tool: string; input: unknown; output: stri
 const traceFailed = ({ status, success, exit_code }: Fields): boolean =>
   status === "failed" || status === "declined" || success === false || Boolean(number(exit_code));
 
-function outcomeOf(value: unknown, trace: Fields | undefined): Outcome {
+function outcomeOf(value: unknown, { isPatch, trace }: Direct = { isPatch: false }): Outcome {
   const raw = plainText(value);
   const wrapped = raw.startsWith('{"output":') ? argumentsOf(raw) : {};
   const start = raw.slice(0, 4096).match(PREAMBLE);
   const preamble = start?.index === 0 ? start[0] : "";
   const exitCode = number(fields(wrapped.metadata).exit_code) ?? preamble.match(EXIT_CODE)?.[1];
-  const refused = exitCode === undefined ? REFUSAL.test(raw.slice(0, 100)) : Number(exitCode) !== 0;
   const output = text(wrapped.output) ?? raw.slice(preamble.length);
+  // A refusal has no fixed form, and lines are credited by a patch, so a patch counts only if it is said to have worked.
+  const suspect = isPatch ? !/^(Success|Done)\b/.test(output) : REFUSAL.test(raw.slice(0, 100));
+  const refused = exitCode === undefined ? suspect : Number(exitCode) !== 0;
   return { output, failed: refused || (trace !== undefined && traceFailed(trace)), result: trace };
 }
 

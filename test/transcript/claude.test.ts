@@ -1,0 +1,200 @@
+import { expect, test } from "bun:test";
+import { openTranscript } from "../../src/transcript/open.ts";
+import { Claude, itemsOf, ofType, outline, saved } from "./records.ts";
+
+test("a response on several lines keeps every block, and its largest usage once", async () => {
+  const c = new Claude();
+  const message = (output_tokens) => ({
+    id: "msg_1",
+    usage: { input_tokens: 3, output_tokens, cache_read_input_tokens: 70, cache_creation_input_tokens: 5 },
+  });
+  const items = await itemsOf([
+    c.user("Go"),
+    c.assistant({ type: "thinking", thinking: "Hmm" }, message(9)),
+    c.assistant("Looking", message(159)),
+    c.assistant("From another response", { usage: { output_tokens: 1 } }),
+    c.use("t1", "Bash", { command: "ls" }, message(9)),
+    c.result("t1", "a.ts"),
+  ]);
+  expect(outline(items)).toEqual([
+    "prompt: Go",
+    "thinking: Hmm",
+    "reply: Looking",
+    "reply: From another response",
+    "Bash ls => a.ts",
+  ]);
+  expect(ofType(items, "usage").map((item) => item.usage)).toEqual([
+    { input: 3, output: 159, cacheRead: 70, cacheWrite: 5 },
+    { input: 0, output: 1, cacheRead: 0, cacheWrite: 0 },
+  ]);
+});
+
+test("usage is counted by the message's id, with or without a request id", async () => {
+  const c = new Claude();
+  const message = { id: "msg_1", usage: { input_tokens: 100, output_tokens: 1 } };
+  const items = await itemsOf([c.assistant("a", message, { requestId: "req_1" }), c.assistant("b", message)]);
+  expect(ofType(items, "usage")).toMatchObject([{ model: "claude-opus-5-6", usage: { input: 100 } }]);
+});
+
+const attachment = (c) => c.queued("Also docs");
+const absorbed = (c) => c.queue("remove", { reason: "absorbed_mid_turn" });
+test.each([
+  ["an attachment", (c) => [attachment(c), c.queue("remove")]],
+  ["an attachment with no uuid", (c) => [c.queued("Also docs", "prompt", { uuid: undefined })]],
+  ["a removal from the queue", (c) => [absorbed(c)]],
+  ["an attachment, then a removal", (c) => [attachment(c), absorbed(c)]],
+  ["a removal, then an attachment", (c) => [absorbed(c), attachment(c)]],
+])("a prompt typed in mid-turn shows once, in place, from %s", async (_, records) => {
+  const c = new Claude();
+  const items = await itemsOf([
+    c.user("Go"),
+    c.queue("enqueue", { content: "Also docs" }),
+    c.assistant("Working"),
+    records(c),
+    c.assistant("Done"),
+  ]);
+  expect(outline(items)).toEqual(["prompt: Go", "reply: Working", "prompt: Also docs", "reply: Done"]);
+  expect(ofType(items, "prompt").map((item) => item.queued)).toEqual([undefined, true]);
+});
+
+test("a queued prompt that waits for its own turn, or is withdrawn, is not doubled", async () => {
+  const c = new Claude();
+  const items = await itemsOf([
+    [c.queue("enqueue", { content: "Never mind" }), c.queue("remove")],
+    [c.queue("enqueue", { content: "Next" }), c.queue("dequeue"), c.user("Next")],
+  ]);
+  expect(outline(items)).toEqual(["prompt: Next"]);
+});
+
+test("only what the person typed is a prompt", async () => {
+  const c = new Claude();
+  const items = await itemsOf([
+    c.user("Caveat: local commands", { isMeta: true }),
+    c.user(
+      "<command-message>review</command-message>\n<command-name>/review</command-name><command-args>7</command-args>",
+    ),
+    c.user("<local-command-stdout>ok</local-command-stdout>"),
+    c.record("system", { subtype: "local_command", content: "<command-name>usage</command-name>" }),
+    c.user("<bash-input>ls</bash-input>"),
+    c.user("<bash-stdout>a</bash-stdout>"),
+    c.user("This session is being continued", { isCompactSummary: true }),
+    c.user("Done", { origin: { kind: "task-notification" } }),
+    c.queued("A task has finished", "task-notification"),
+    c.user([{ type: "text", text: "[Request interrupted by user]" }]),
+    c.user([
+      { type: "text", text: "<ide_opened_file>a.ts</ide_opened_file>" },
+      { type: "image", source: { type: "base64", media_type: "image/png", data: "AAAA".repeat(1000) } },
+      { type: "text", text: "Why is <div> red?" },
+    ]),
+    c.user("<system-reminder> tags break our parser"),
+    c.record("api-request-blob", { message: { role: "user", content: "Not conversation" } }),
+  ]);
+  expect(items.map((item) => item.text)).toEqual([
+    "/review 7",
+    "/usage",
+    "!ls",
+    "[image/png, 3.0KB]\nWhy is <div> red?",
+    "<system-reminder> tags break our parser",
+  ]);
+});
+
+test("parallel calls fork the file, yet each gets its result and none is rewound", async () => {
+  const c = new Claude();
+  const [prompt, first] = [c.user("Go"), c.use("a", "Bash", { command: "one" })];
+  const second = c.use("b", "Bash", { command: "two" });
+  const results = [c.result("b", "2"), c.result("a", "1", { parentUuid: first.uuid })];
+  expect(outline(await itemsOf([prompt, first, second, results]))).toEqual([
+    "prompt: Go",
+    "Bash one => 1",
+    "Bash two => 2",
+  ]);
+});
+
+test("a second prompt under the same parent takes back all that followed the first", async () => {
+  const c = new Claude();
+  const start = [c.user("Start"), c.assistant("Ready")];
+  const parentUuid = c.leaf;
+  const items = await itemsOf([
+    start,
+    [c.user("Wrong"), c.call("Bash", { command: "rm a" }, ""), c.user("Worse"), c.assistant("Hmm")],
+    [c.user("Right", { parentUuid }), c.assistant("Done")],
+  ]);
+  expect(outline(items)).toEqual([
+    "prompt: Start",
+    "reply: Ready",
+    "(rewound) prompt: Wrong",
+    "(rewound) Bash rm a => ",
+    "(rewound) prompt: Worse",
+    "(rewound) reply: Hmm",
+    "prompt: Right",
+    "reply: Done",
+  ]);
+});
+
+test("a copied conversation has the same ids, and a repeated record counts once", async () => {
+  const c = new Claude();
+  const records = [c.user("Go"), c.assistant("Ok", { usage: { output_tokens: 2 } }), ...c.call("Bash", {}, "")];
+  const copy = records.map((record) => ({ ...record, sessionId: "background" }));
+  const ids = (await itemsOf(records)).map((item) => item.id);
+  expect(new Set(ids).size).toBe(4);
+  expect((await itemsOf(copy)).map((item) => item.id)).toEqual(ids);
+  expect((await itemsOf([records, copy])).map((item) => item.id)).toEqual(ids);
+});
+
+test("a line separator stays within its record, and a lone surrogate is replaced", async () => {
+  const c = new Claude();
+  const items = await itemsOf([c.user("one\u2028two"), c.call("Bash", { command: "x" }, "cut \ud83d")]);
+  expect(outline(items)).toEqual(["prompt: one\u2028two", "Bash x => cut \ufffd"]);
+});
+
+test("an edit has whole lines and context, and only if it worked", async () => {
+  const c = new Claude();
+  const input = { file_path: "/shop/a.py", old_string: "30", new_string: "60" };
+  const items = await itemsOf([
+    c.call("Edit", input, "ok", { toolUseResult: { originalFile: "import os\ntimeout = 30\n" } }),
+    c.call("Write", { file_path: "/shop/b", content: "new" }, "ok", { toolUseResult: { originalFile: "old" } }),
+    c.call("Edit", input, "No match", { failed: true, toolUseResult: "Error: No match" }),
+    c.use("unanswered", "Edit", input),
+  ]);
+  expect(items.map(({ call }) => [call.failed, call.edits])).toEqual([
+    [
+      false,
+      [
+        {
+          type: "replace",
+          path: "/shop/a.py",
+          before: "import os\ntimeout = 30\n",
+          after: "import os\ntimeout = 60\n",
+        },
+      ],
+    ],
+    [false, [{ type: "write", path: "/shop/b", before: "old", after: "new" }]],
+    [true, []],
+    [false, []],
+  ]);
+});
+
+test("a result that comes turns later gives its call again, complete", async () => {
+  const c = new Claude();
+  const turns = Array.from({ length: 3 }, () => [c.user("Next"), c.assistant("x".repeat(300_000))]);
+  const calls = ofType(
+    await itemsOf([c.use("slow", "Bash", { command: "sleep" }), turns, c.result("slow", "woke")]),
+    "call",
+  );
+  expect(calls.map((item) => item.output)).toEqual([undefined, "woke"]);
+  expect(calls[0].id).toBe(calls[1].id);
+});
+
+test("the header names the session, however the file begins", async () => {
+  const c = new Claude({ entrypoint: "sdk-cli" });
+  const records = [{ type: "summary", summary: "Title", leafUuid: "x" }, c.user("Go")];
+  const header = { assistant: "claude", sessionKey: c.id, cwd: "/shop", branch: "main", automated: true };
+  expect(await openTranscript(saved(records))).toMatchObject(header);
+  const successor = crypto.randomUUID();
+  expect((await openTranscript(saved(records, `${successor}.jsonl`))).sessionKey).toBe(successor);
+  const subagent = new Claude({ sessionId: c.id, isSidechain: true, agentId: "a1" });
+  expect(await openTranscript(saved([subagent.user("Look")]))).toMatchObject({
+    sessionKey: "agent-a1",
+    subagentOf: c.id,
+  });
+});
