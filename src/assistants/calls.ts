@@ -1,6 +1,6 @@
 /** Builds the calls and edits that every assistant's tools reduce to. */
 import type { Call, Edit } from "../model/call.ts";
-import { text, word } from "./fields.ts";
+import { text, texts, word } from "./fields.ts";
 import { parsePatch } from "./patch.ts";
 
 /** Reduces one of an assistant's tool calls, from a hook or a transcript. */
@@ -16,7 +16,7 @@ export const readCall = (tool: string, path: unknown, failed: boolean): Call => 
 
 /** A patch that is fed to `apply_patch` through the shell is an edit too. */
 export function shellCall(tool: string, command: unknown, failed: boolean): Call {
-  const target = Array.isArray(command) ? commandLine(command.map(String)) : text(command);
+  const target = Array.isArray(command) ? commandLine(texts(command)) : text(command);
   const patched = !failed && target !== undefined && /^\s*apply_?patch\s/.test(target);
   return { tool, kind: "shell", target, failed, edits: patched ? parsePatch(target) : [] };
 }

@@ -11,6 +11,9 @@ export const number = (value: unknown): number | undefined => (typeof value === 
 
 export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
+/** The strings in a list. */
+export const texts = (value: unknown): string[] => list(value).filter((each) => typeof each === "string");
+
 export const fields = (value: unknown): Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Fields) : {};
 

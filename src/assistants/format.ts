@@ -17,7 +17,7 @@ export interface Header {
   automated?: boolean;
   /** On a subagent's file, the key of the session that started it. */
   subagentOf?: string;
-  /** The key of the session whose turns this one began with a copy of, where the file says. */
+  /** The key of the session whose turns this one began with a copy of, or `unknown`. */
   forkOf?: string;
 }
 

@@ -33,7 +33,8 @@ export class Collector implements Sink {
 
   #held: Item[] = [];
   #found = 0;
-  #foundInRecord = 0;
+  /** The last record to give an item with no id, and how many it gave. */
+  #unnamed = { offset: -1, count: 0 };
   #weight = 0;
   #turn = 0;
   #span = 0;
@@ -54,7 +55,6 @@ export class Collector implements Sink {
   startRecord(offset: number, length: number): void {
     this.#loseHope();
     this.offset = offset;
-    this.#foundInRecord = 0;
     this.#weight += Math.min(length, LINE_WEIGHT);
   }
 
@@ -128,7 +128,8 @@ export class Collector implements Sink {
   #add(origin: Origin, item: Item): void {
     const { sessionKey, subagentOf } = this.header;
     const offset = origin.offset ?? this.offset;
-    item.id = origin.id ?? `${sessionKey}@${offset}.${this.#foundInRecord++}`;
+    if (!origin.id && this.#unnamed.offset !== offset) this.#unnamed = { offset, count: 0 };
+    item.id = origin.id ?? `${sessionKey}@${offset}.${this.#unnamed.count++}`;
     item.at = origin.at;
     item.cwd = origin.cwd ?? this.header.cwd;
     item.model = origin.model;

@@ -191,7 +191,10 @@ test("the header names the session, however the file begins", async () => {
   const header = { assistant: "claude", sessionKey: c.id, cwd: "/shop", branch: "main", automated: true };
   expect(await openTranscript(saved(records))).toMatchObject(header);
   const successor = crypto.randomUUID();
-  expect((await openTranscript(saved(records, `${successor}.jsonl`))).sessionKey).toBe(successor);
+  expect(await openTranscript(saved(records, `${successor}.jsonl`))).toMatchObject({
+    sessionKey: successor,
+    forkOf: c.id,
+  });
   const subagent = new Claude({ sessionId: c.id, isSidechain: true, agentId: "a1" });
   expect(await openTranscript(saved([subagent.user("Look")]))).toMatchObject({
     sessionKey: "agent-a1",

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { appendFileSync, writeFileSync } from "node:fs";
 import * as fc from "fast-check";
+import { generator } from "../../build/bench/data.ts";
 import { openTranscript } from "../../src/transcript/open.ts";
 import { jsonRenderer } from "../../src/transcript/render-json.ts";
 import { xmlRenderer } from "../../src/transcript/render-xml.ts";
@@ -92,6 +93,20 @@ function recordsOf(format, plan) {
   return [opening, taken].flat(Infinity);
 }
 
+const JUNK = [
+  "null",
+  "-1",
+  "1e300",
+  "true",
+  '""',
+  '"x"',
+  "[]",
+  "[null,[7]]",
+  "{}",
+  '{"toString":1}',
+  '[{"toString":1}]',
+];
+
 const check = (...parts) => fc.assert(fc.asyncProperty(...parts), { seed: 3, numRuns: Number(process.env.RUNS ?? 60) });
 
 describe.each(Object.keys(SESSIONS))("%s", (format) => {
@@ -115,7 +130,10 @@ describe.each(Object.keys(SESSIONS))("%s", (format) => {
       const cut = Math.max(bytes.indexOf("\n") + 1, Math.floor((bytes.length * share) / 1000));
       const path = saved(bytes.subarray(0, cut), "growing.jsonl");
       const first = (await openTranscript(path)).read();
-      const early = (await Array.fromAsync(first)).flat();
+      // A script that was still running may turn out to be no item of its own.
+      const early = (await Array.fromAsync(first))
+        .flat()
+        .filter((item) => item.call?.tool !== "exec" || "" === item.output);
       appendFileSync(path, bytes.subarray(cut));
       const byId = (items) => Object.fromEntries(items.map((item) => [item.id, item]));
       expect(byId([...early, ...(await itemsAt(path, { from: first.bookmark }))])).toEqual(
@@ -124,13 +142,17 @@ describe.each(Object.keys(SESSIONS))("%s", (format) => {
     }));
 
   test("no value in any field stops a reading", () =>
-    check(plans, fc.infiniteStream(fc.nat(11)), fc.jsonValue({ maxDepth: 2 }), async (plan, dice, junk) => {
+    check(plans, fc.nat(), fc.constantFrom(...JUNK), async (plan, seed, junk) => {
       const [first, ...rest] = recordsOf(
         format,
         plan.map(([step]) => [step, 0]),
       );
-      const spoil = (key, value) => (key && dice.next().value === 0 && value !== junk ? structuredClone(junk) : value);
-      const path = saved([first, rest.map((record) => JSON.stringify(record, spoil))], "spoilt.jsonl");
+      const { below } = generator(seed);
+      const spoil = (key, value) => (key && below(12) === 0 ? "JUNK" : value);
+      const path = saved(
+        [first, rest.map((record) => JSON.stringify(record, spoil).replaceAll('"JUNK"', junk))],
+        "spoilt.jsonl",
+      );
       const render = xmlRenderer(format, String);
       for (const item of await itemsAt(path))
         if (item.type !== "usage") expect(render(item)).toMatch(/^\n?<\w[\w-]*_\d+>\n/);

@@ -1,7 +1,7 @@
 import type { Edit } from "../../model/call.ts";
 import { sidesOf } from "../../text/hunks.ts";
 import { editCall, otherCall, readCall, replaceEdits, shellCall, type ToCall, touchEdit, writeEdit } from "../calls.ts";
-import { type Fields, fields, list, text } from "../fields.ts";
+import { type Fields, fields, list, text, texts } from "../fields.ts";
 
 export const toCall: ToCall = (tool, rawInput, result, failed) => {
   const input = fields(rawInput);
@@ -29,8 +29,7 @@ function fileEdits(tool: string, input: Fields, result: Fields): Edit[] {
   if (result.userModified === true) return [touchEdit(path)];
   const original = result.type === "create" ? "" : text(result.originalFile ?? result.originalFileContents);
   const hunks = original === undefined ? list(result.structuredPatch) : [];
-  if (hunks.length)
-    return hunks.map((hunk) => ({ type: "replace", path, ...sidesOf(list(fields(hunk).lines).map(String)) }));
+  if (hunks.length) return hunks.map((hunk) => ({ type: "replace", path, ...sidesOf(texts(fields(hunk).lines)) }));
   if (tool === "Write") return [writeEdit(path, input.content, original)];
   const replacements = (tool === "Edit" ? [input] : list(input.edits).map(fields)).map((edit) => ({
     before: edit.old_string,

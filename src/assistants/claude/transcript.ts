@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { leadingType, timeOf } from "../content.ts";
-import { text, word } from "../fields.ts";
+import { fields, text, word } from "../fields.ts";
 import { filesIn, foldersIn, stemOf, UUID } from "../folders.ts";
 import type { TranscriptFormat } from "../format.ts";
 import { parser } from "./parser.ts";
@@ -10,6 +10,8 @@ const CONVERSATION = new Set(["user", "assistant", "system", "attachment", "queu
 /** A file can hold nothing but these, and is then a transcript with no items. */
 const BOOKKEEPING = /^(file-history-snapshot|queue-operation|last-prompt|permission-mode|(custom|ai)-title)$/;
 const NEVER_A_PROMPT = /"role":"assistant"|"tool_use_id":|"type":"tool_result"/;
+/** A session that was sent to the background is a copy, and does not say of what. */
+const UNKNOWN_SESSION = "unknown";
 const JSONL = /\.jsonl$/;
 
 const subagentsOf = (sessionFolder: string): string[] =>
@@ -33,6 +35,9 @@ export const claude: TranscriptFormat = {
     const sessionId = word(record.sessionId);
     // A resumed session's file can begin with records of the session before it, so a name that is an id counts first.
     if (sessionId && name.match(UUID)?.[0] !== name) header.sessionKey = sessionId;
+    else if (sessionId && sessionId !== name && !record.isSidechain) header.forkOf ??= sessionId;
+    if (record.forkedFrom || record.sessionKind === "bg")
+      header.forkOf ??= word(fields(record.forkedFrom).sessionId) ?? UNKNOWN_SESSION;
     header.cwd ??= word(record.cwd);
     header.startedAt ??= timeOf(record.timestamp);
     if (record.type !== "user" && record.type !== "assistant") return false;

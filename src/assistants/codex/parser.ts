@@ -11,14 +11,14 @@ const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
 
 export function parser(out: Sink, header: Header): Parser {
   const calls = callReader(out);
-  const prompts = twins();
-  const replies = twins();
+  const prompts = twins(prompt);
+  const replies = twins((origin, said) => out.say(origin, "reply", said));
   /** Where each prompt that still stands begins. */
   const turns: number[] = [];
   const turn = { key: undefined as string | undefined, known: false, prompts: 0 };
   const place: Origin = {};
   let paginated = false;
-  let lastTotal: unknown;
+  let lastTotal: number | undefined;
 
   function settle(): void {
     prompts.settle();
@@ -35,8 +35,9 @@ export function parser(out: Sink, header: Header): Parser {
 
   function promptEvent(origin: Origin, typed: string): void {
     replies.settle();
+    prompts.best(origin);
     turns.push(out.offset);
-    prompts.best(() => prompt(origin, typed));
+    prompt(origin, typed);
     if (!turn.known) out.lacksContext();
   }
 
@@ -47,7 +48,7 @@ export function parser(out: Sink, header: Header): Parser {
     if (!typed) return;
     replies.settle();
     if (command || !wrapped) prompt(origin, typed);
-    else if (!paginated) prompts.spare(() => prompt(origin, typed));
+    else if (!paginated) prompts.spare(origin, typed);
     if (wrapped && !turn.known) out.lacksContext();
   }
 
@@ -57,14 +58,18 @@ export function parser(out: Sink, header: Header): Parser {
       return;
     }
     prompts.settle();
-    const own = { ...origin, id: word(item.id) };
     if (item.type === "message") {
-      replies.best(() => out.say(own, "reply", contentText(item.content)));
+      const first = replies.best({ ...origin, id: word(item.id) });
+      out.say(first, "reply", contentText(item.content));
       return;
     }
     replies.settle();
     if (item.type === "reasoning")
-      out.say(own, "thinking", contentText([...list(item.summary), ...list(item.content)]));
+      out.say(
+        { ...origin, id: word(item.id) },
+        "thinking",
+        contentText([...list(item.summary), ...list(item.content)]),
+      );
     else calls.takeResponse(origin, item);
   }
 
@@ -88,7 +93,7 @@ export function parser(out: Sink, header: Header): Parser {
       case "agent_message":
       case "AgentMessage":
         prompts.settle();
-        replies.spare(() => out.say(origin, "reply", contentText(item.message ?? item.content)));
+        replies.spare({ ...origin, id: word(item.id) }, contentText(item.message ?? item.content));
         break;
       case "token_count":
         takeTokens(origin, fields(item.info));
@@ -109,7 +114,8 @@ export function parser(out: Sink, header: Header): Parser {
 
   /** The count is repeated unchanged at times, and a fork repeats its parent's, which the parent has paid. */
   function takeTokens(origin: Origin, info: Fields): void {
-    const total = fields(info.total_token_usage).total_tokens ?? fields(info.total_token_usage).input_tokens;
+    const totals = fields(info.total_token_usage);
+    const total = number(totals.total_tokens ?? totals.input_tokens);
     if (total === undefined || total === lastTotal) return;
     lastTotal = total;
     if (header.forkOf && turn.key && TIME_ORDERED_ID.test(turn.key) && turn.key < header.sessionKey) return;
@@ -142,21 +148,23 @@ export function parser(out: Sink, header: Header): Parser {
 }
 
 /** Codex writes each message twice, in either order. The better copy is used, and the spare only if it stands alone. */
-function twins() {
-  let spares: (() => void)[] = [];
+function twins(emit: (origin: Origin, text: string) => void) {
+  let spares: [Origin, string][] = [];
   let awaitsSpare = false;
   return {
-    best(emit: () => void): void {
+    /** Returns the origin of whichever came first, so that the id is the same when a file ends between the two. */
+    best(origin: Origin): Origin {
+      const first = spares.at(-1)?.[0] ?? origin;
       awaitsSpare = spares.length === 0;
       spares = [];
-      emit();
+      return first;
     },
-    spare(emit: () => void): void {
-      if (!awaitsSpare) spares.push(emit);
+    spare(origin: Origin, text: string): void {
+      if (!awaitsSpare) spares.push([origin, text]);
       awaitsSpare = false;
     },
     settle(): void {
-      for (const emit of spares.splice(0)) emit();
+      for (const spare of spares.splice(0)) emit(...spare);
       awaitsSpare = false;
     },
   };

@@ -22,7 +22,7 @@ export function chatParser(out: Sink, header: Header): Parser {
 }
 
 function applyChange(chat: Fields, { kind, k: path, v: value, i: cut }: Fields): void {
-  const keys = list(path).map(String);
+  const keys = list(path).map((key) => String(text(key) ?? number(key)));
   const last = keys.pop();
   let parent: unknown = chat;
   for (const key of keys) parent = isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
