@@ -1,3 +1,4 @@
+/// <reference path="./ambient.d.ts" />
 export type { Change as IChange } from "./library/change-analyzer.ts";
 export { type Change, ChangeAnalyzer } from "./library/change-analyzer.ts";
 export { ConfigManager, type Configuration, type Surroundings } from "./library/config-manager.ts";

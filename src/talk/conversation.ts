@@ -20,9 +20,16 @@ export interface Workplace extends Repository {
   checkoutId: number;
   /** The session ran here, and did not just reach in. */
   isHome: boolean;
-  /** The session's edits, by each path that they touched. A file that only changed meanwhile may be anyone's. */
+  /** The session's edits, by each path that they touched. A file that changed while no tool ran may be anyone's. */
   edits: Map<string, EditRow[]>;
   redact: Redact;
+}
+
+/** Whether one of a session's shell calls, or its monitor, was running at some time in a stretch. */
+export function wasRunning(store: Store, session: SessionRow, from: number, to: number): boolean {
+  if (session.origin === "monitor") return session.started_at <= to && from <= (session.ended_at ?? Infinity);
+  const call = "SELECT 1 FROM calls WHERE session_id = ? AND kind = 'shell' AND at >= ? AND started_at <= ?";
+  return Boolean(store.get(call, session.id, from, to));
 }
 
 /** Undefined if the checkout is gone. */
@@ -32,8 +39,9 @@ export function openWorkplace(runtime: Runtime, session: SessionRow, checkoutId:
   const context = sessionContext(runtime.context, session);
   const config = sessionConfig(runtime.context, session, checkout);
   const edits = new Map<string, EditRow[]>();
+  const isOwn = ({ evidence, at }: EditRow) => evidence !== "timing" || wasRunning(runtime.store, session, at, at);
   for (const edit of editsOf(runtime.store, session.id)) {
-    if (edit.checkout_id !== checkoutId || edit.evidence === "timing" || isSummaryPath(edit.path)) continue;
+    if (edit.checkout_id !== checkoutId || isSummaryPath(edit.path) || !isOwn(edit)) continue;
     for (const path of new Set([edit.path, edit.from_path ?? edit.path])) edits.getOrInsert(path, []).push(edit);
   }
   const git = openGit(context, checkout, config.settings);

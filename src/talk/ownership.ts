@@ -4,7 +4,7 @@ import type { Commit } from "../git/provider.ts";
 import type { FileDiff } from "../model/change.ts";
 import type { Redact } from "../redact/redact.ts";
 import type { EditRow } from "../store/rows.ts";
-import type { Workplace } from "./conversation.ts";
+import { type Workplace, wasRunning } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";
 
 const linesOf = (text: string | null): string[] => (text ?? "").split("\n").flatMap((line) => line.trim() || []);
@@ -43,28 +43,19 @@ export async function mixedPaths(place: Workplace, parent: string | undefined, c
     if (diff.after === null) return true;
     // With no text to go by, the file is the session's if nobody had changed it before.
     const isBlind = diff.opaque || own.some(({ type, after }) => after === null && !["move", "delete"].includes(type));
-    return isBlind ? !wasDirty.has(diff.path) : explains(own, diff, redact);
+    const certain = own.filter(({ evidence }) => evidence !== "timing" || diff.before === null);
+    return isBlind ? !wasDirty.has(diff.path) : explains(certain, diff, redact);
   };
   const diffs = await diffsOf(git, await git.diff(parent, commit));
   return diffs.filter((diff) => !isOwn(diff)).map((diff) => diff.path);
 }
 
-/** Whether a commit was made while one of the session's shell calls, or its monitor, was running. */
-function wasAtWork({ runtime, session }: Workplace, { committedAt }: Commit): boolean {
-  // Git counts whole seconds.
-  const latest = committedAt + 999;
-  if (session.origin === "monitor")
-    return session.started_at <= latest && committedAt <= (session.ended_at ?? Infinity);
-  const call = "SELECT 1 FROM calls WHERE session_id = ? AND kind = 'shell' AND at >= ? AND started_at <= ?";
-  return Boolean(runtime.store.get(call, session.id, committedAt, latest));
-}
-
 /** Those of `commits` that the assistant made, each with the paths at which it swept in the work of others. */
 export async function madeBySession(place: Workplace, commits: Commit[]): Promise<Map<string, string[]>> {
   const made = new Map<string, string[]>();
-  for (const commit of commits) {
-    const { id, parents } = commit;
-    if (parents.length > 1 || !wasAtWork(place, commit)) continue;
+  for (const { id, parents, committedAt } of commits) {
+    // Git counts whole seconds.
+    if (parents.length > 1 || !wasRunning(place.runtime.store, place.session, committedAt, committedAt + 999)) continue;
     const changes = await place.git.diff(parents[0], id);
     if (changes.some(({ path }) => place.edits.has(path))) made.set(id, await mixedPaths(place, parents[0], id));
   }
