@@ -35,7 +35,7 @@ export async function connect(context: Context, settings: Settings, remoteUrl: s
   try {
     const address = parseRemote(remoteUrl);
     if (!address) {
-      throw new Failure(`The remote ${remoteUrl} is not on a forge`, {
+      throw new Failure("The remote's address is not that of a forge", {
         hint: "Set mergeRequestProvider to custom or none.",
       });
     }

@@ -8,7 +8,7 @@ import { settingsInEnv } from "../config/variables.ts";
 import type { Happening } from "../model/event.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { Store } from "../store/store.ts";
-import { Failure } from "../system/failure.ts";
+import { Failure, messageOf } from "../system/failure.ts";
 import { latestBranch } from "../talk/branches.ts";
 import { conversationId, idAt, workplacesOf } from "../talk/conversation.ts";
 import { locateTalk, summaryName } from "../talk/folder.ts";
@@ -119,7 +119,11 @@ export class ConversationTracker {
     if (place?.config.settings.autoCreateMR && branch?.pushed && this.mrProvider && !this.mrProvider.settings) {
       const request = await describePullRequest(runtime, place.checkout, place.config, { head: branch.name });
       const { title, body: description, head: sourceBranch, base: targetBranch } = request;
-      mergeRequestUrl = await this.mrProvider.createMergeRequest({ title, description, sourceBranch, targetBranch });
+      try {
+        mergeRequestUrl = await this.mrProvider.createMergeRequest({ title, description, sourceBranch, targetBranch });
+      } catch (error) {
+        problems.push(messageOf(error));
+      }
     }
     const path = join(folder.path, summaryName(summary.id));
     return {

@@ -13,7 +13,7 @@ import {
   saveBranch,
 } from "./branches.ts";
 import type { Workplace } from "./conversation.ts";
-import { INDEX, locateTalk, summaryName, talkPath } from "./folder.ts";
+import { locateTalk, summaryName, talkPath } from "./folder.ts";
 import { summaryText } from "./keep-summary.ts";
 import { mixedPaths } from "./ownership.ts";
 import { type Summary, titleOf } from "./summary.ts";
@@ -26,13 +26,6 @@ export function isOn(
   name: "autoCreateBranch" | "autoCommit" | "autoPush" | "autoCreateMR",
 ): boolean {
   return config.settings[name] && (session.origin !== "monitor" || name in config.sources);
-}
-
-/** The session's files that differ from HEAD. Git's status leaves ignored ones out. */
-export async function uncommittedPaths({ git, edits, checkout, config }: Workplace): Promise<string[]> {
-  if (edits.size === 0) return [];
-  const index = `${locateTalk(checkout, config.settings).within?.path}/${INDEX}`;
-  return (await git.status()).map(({ path }) => path).filter((path) => edits.has(path) && path !== index);
 }
 
 type Head = { commit?: string; branch?: string };

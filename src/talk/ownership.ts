@@ -1,7 +1,9 @@
 /** Tells a session's own work from what others mixed into the same files and commits. */
-import { diffsOf } from "../git/file-diffs.ts";
+import { diffsOf, workFileDiff } from "../git/file-diffs.ts";
 import type { Commit } from "../git/provider.ts";
+import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
+import { hasText, tracer } from "../provenance/trace.ts";
 import type { Redact } from "../redact/redact.ts";
 import type { EditRow } from "../store/rows.ts";
 import { type Workplace, wasRunning } from "./conversation.ts";
@@ -30,6 +32,34 @@ export function explains(edits: EditRow[], diff: FileDiff, redact: Redact): bool
     final.difference(old).difference(replayed).isSubsetOf(written) &&
     old.difference(final).intersection(replayed).isSubsetOf(removed)
   );
+}
+
+/**
+ * The dirty files that still hold some of the session's work. Once that is committed or discarded, what makes the file
+ * dirty is someone else's. Git's status leaves ignored files out.
+ */
+export async function uncommittedPaths({ git, edits, checkout, session, redact }: Workplace): Promise<string[]> {
+  const dirty = (await git.status()).map(({ path }) => path).filter((path) => edits.has(path));
+  const { commit } = await git.head();
+  const blobs = commit
+    ? await git.read(
+        dirty.map((path) => ({ commit, path })),
+        MAX_TEXT_BYTES,
+      )
+    : [];
+  return dirty.filter((path, index) => {
+    const own = edits.get(path) ?? [];
+    // What another tool reports need not be the file's very text.
+    if (own.some((edit) => edit.open && (!hasText(edit) || session.origin !== "hook"))) return true;
+    const diff = workFileDiff(checkout, path, blobs[index]);
+    if (diff.after === null && own.some((edit) => edit.open && edit.from_path === path)) return true;
+    const isThere = tracer({
+      ...diff,
+      before: diff.before && redact(diff.before),
+      after: diff.after && redact(diff.after),
+    });
+    return own.some((edit) => isThere(edit, !edit.open));
+  });
 }
 
 /** The paths at which a commit holds more than the session's edits. */

@@ -2,16 +2,19 @@
 import { enqueue, type JobRunner } from "../capture/jobs.ts";
 import { sessionById } from "../store/sessions.ts";
 import { removeAbsorbed } from "./absorbed.ts";
-import { buildBranch, isOn, uncommittedPaths } from "./branch.ts";
+import { buildBranch, isOn } from "./branch.ts";
 import { latestBranch, operationIn } from "./branches.ts";
 import { type Workplace, workplacesOf } from "./conversation.ts";
 import { PUBLISH } from "./jobs.ts";
 import { keepSummary, keepSummaryOutsideGit, summarise } from "./keep-summary.ts";
-import { madeBySession } from "./ownership.ts";
+import { madeBySession, uncommittedPaths } from "./ownership.ts";
 import { findRemote, targetBranch } from "./remote.ts";
 import { inEach } from "./turn-end.ts";
 
 const MAX_RECENT_COMMITS = 200;
+
+const LATEST_WORK = `SELECT max(at) FROM (SELECT at FROM prompts WHERE session_id = ?1
+  UNION ALL SELECT at FROM calls WHERE session_id = ?1 UNION ALL SELECT at FROM edits WHERE session_id = ?1)`;
 
 /** Where the assistant's own commits are, if it made any that the target branch lacks. */
 async function ownCommits(place: Workplace): Promise<{ branch?: string; isPushed: boolean } | undefined> {
@@ -50,7 +53,8 @@ async function conclude(place: Workplace): Promise<string | undefined> {
     await removeAbsorbed(runtime, checkout, config.settings, { spare: built });
   }
   const hasWork = built && (own || latestBranch(runtime.store, session.id, checkoutId)?.work);
-  const outward = hasWork && !own?.isPushed ? built : own?.branch;
+  const proposesHead = own && (own.isPushed || !branches);
+  const outward = proposesHead ? own.branch : hasWork && built;
   if (outward && (proposes || isOn(place, "autoPush"))) {
     enqueue(runtime.store, PUBLISH, { session: session.id, checkout: checkoutId, detail: outward });
   }
@@ -61,7 +65,13 @@ export const endSession: JobRunner = async (runtime, subject) => {
   const session = sessionById(runtime.store, subject.session ?? 0);
   // One that has been reopened will end again.
   if (!session?.ended_at) return undefined;
+  const [latest] = runtime.store.column<number>(LATEST_WORK, session.id);
+  // A session that went idle ends again when it is closed, by when its request may be merged or its branch pruned.
+  if (runtime.store.get("SELECT 1 FROM conversations WHERE session_id = ? AND concluded = ?", session.id, latest))
+    return undefined;
   keepSummaryOutsideGit(runtime, session);
   const reason = (await inEach(workplacesOf(runtime, session), conclude)).find(Boolean);
-  return reason ? { reason } : undefined;
+  if (reason) return { reason };
+  runtime.store.run("UPDATE conversations SET concluded = ? WHERE session_id = ?", latest, session.id);
+  return undefined;
 };

@@ -41,7 +41,11 @@ test("modes, symlinks, deletions, moves, filters and signing", () => {
   repo.git("config", "commit.gpgSign", "true");
   const session = new ClaudeSession(repo).prompt("Tidy");
   finish(
-    session.shell("chmod +x run.sh; ln -s run.sh link; rm README.md; mv cart.js basket.js; echo quiet > a.up").stop(),
+    session
+      .shell(
+        "echo : >> run.sh; chmod +x run.sh; ln -s run.sh link; rm README.md; mv cart.js basket.js; echo quiet > a.up",
+      )
+      .stop(),
   );
 
   const [branch] = branches(repo);
@@ -143,6 +147,29 @@ test("a reopened session leaves alone a branch that the user has moved", () => {
   repo.git("branch", "-f", branch, mine);
   finish(session.prompt("More").write("MORE.md", "more\n").stop());
   expect([branches(repo), repo.git("rev-parse", branch)]).toEqual([[branch, `${branch}-2`], mine]);
+});
+
+test.each([
+  ["committed", (repo) => repo.git("commit", "-qm", "Theirs", "README.md")],
+  ["discarded", (repo) => repo.git("restore", "README.md")],
+])("once the session's edit is %s, the user's next one in that file is not taken", (_, settle) => {
+  const repo = shop();
+  const session = notes(repo).edit("README.md", "One.", "Uno.").stop();
+  settle(repo.flush());
+  repo.write({ "README.md": `${repo.read("README.md")}Mine.\n` });
+  finish(session);
+  expect(filesOf(repo, `${branches(repo)[0]}~`)).toEqual(["NOTES.md"]);
+});
+
+test("a session that went idle, and is closed later with nothing new, gets no second branch", async () => {
+  const repo = shop();
+  const session = notes(repo);
+  session.env = { TRACKER_IDLE_MINUTES: "0.001" };
+  session.stop();
+  await Bun.sleep(100);
+  repo.git("branch", "-D", branches(repo.flush())[0]);
+  finish(session);
+  expect(branches(repo)).toEqual([]);
 });
 
 test("monitor makes a branch only if told to", () => {

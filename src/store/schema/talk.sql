@@ -1,7 +1,9 @@
 -- The name of a session's summary and branch: the time at which it started, made unique.
 CREATE TABLE conversations (
   session_id INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
-  id TEXT NOT NULL UNIQUE
+  id TEXT NOT NULL UNIQUE,
+  -- The time of the latest prompt, call or edit that an end of the session has dealt with.
+  concluded INTEGER
 );
 
 -- Conversation branches. A row outlives a forgotten session, so that its branch is still cleared away.
