@@ -4,5 +4,6 @@ export const review: CommandGroup = {
   title: "Review changes",
   commands: {
     classify: () => import("./classify.ts"),
+    report: () => import("./report.ts"),
   },
 };

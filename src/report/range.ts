@@ -1,0 +1,142 @@
+import { basename } from "node:path";
+import { attributedCommits } from "../attribution/log.ts";
+import { countLines } from "../attribution/notes/note.ts";
+import { openRepository } from "../attribution/repository.ts";
+import type { Runtime } from "../capture/runtime.ts";
+import type { Config } from "../config/load.ts";
+import { redactorFor } from "../config/redactor.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { diffsBetween } from "../git/file-diffs.ts";
+import { findGit } from "../git/program.ts";
+import type { Commit, GitProvider } from "../git/provider.ts";
+import type { Range } from "../git/range.ts";
+import { classifyAll } from "../impact/classify.ts";
+import { parseBlocks, shortId } from "../provenance/block.ts";
+import type { PromptRow } from "../store/rows.ts";
+import { sessionById } from "../store/sessions.ts";
+import { isSummaryPath } from "../talk/folder.ts";
+import { opening, promptsBehind } from "../talk/trail.ts";
+import { counted, localTime } from "../text/format.ts";
+import type { Report, ReportCommit, Turn } from "./report.ts";
+import { sourceOf } from "./session.ts";
+import { type RecordedTurn, readTurns } from "./turns.ts";
+
+export interface Place {
+  checkout: Checkout;
+  config: Config;
+  git: GitProvider;
+}
+
+export async function rangeReport(runtime: Runtime, place: Place, range: Range, name: string): Promise<Report> {
+  const { checkout, config, git } = place;
+  const redact = redactorFor(config);
+  const log = await git.log(range.tip, { exclude: range.exclude });
+  const diffs = (await diffsBetween(git, checkout, range.base, range.tip)).filter(({ path }) => !isSummaryPath(path));
+  // Judging comes before redacting, or a changed password would look like no change.
+  const changes = classifyAll(diffs, config.settings).map((change) => ({
+    ...change,
+    before: change.before && redact(change.before),
+    after: change.after && redact(change.after),
+    reasons: change.reasons.map(redact),
+  }));
+
+  const { turns, unlisted } = await turnsBehind(runtime, place, log);
+  const byOpening = Map.groupBy(turns, ({ session, prompt = "" }) => `${session} ${opening(prompt)}`);
+  const byTime = new Map(turns.map((turn) => [`${turn.session} ${turn.row?.at}`, turn]));
+  const attributed = await attribution(runtime, place, range, log);
+  const commits = log.map(({ id, message, author, authoredAt }): ReportCommit => {
+    const { ranges = [], addedLines } = attributed.get(id) ?? {};
+    const own = new Set<Turn>();
+    for (const {
+      path,
+      author: { session, at, excerpt },
+    } of ranges) {
+      const key = `${shortId(session)} ${opening(redact(excerpt ?? ""))}`;
+      let turn = byTime.get(`${shortId(session)} ${at}`) ?? byOpening.get(key)?.[0];
+      if (!turn && excerpt) {
+        turn = excerptedTurn(shortId(session), redact(excerpt));
+        turns.push(turn);
+        byOpening.set(key, [turn]);
+      }
+      if (turn) own.add(Object.assign(turn, { at: turn.at ?? at ?? undefined }));
+      turn?.paths.add(path);
+    }
+    const blocks = parseBlocks(redact(message));
+    for (const { sessions, files } of blocks) {
+      const listed = sessions.flatMap((session) =>
+        session.prompts.flatMap((text) => byOpening.get(`${session.id} ${opening(text)}`)?.[0] ?? []),
+      );
+      for (const turn of listed) {
+        own.add(turn);
+        // A block does not say which of its prompts changed which file, so it speaks only where nothing better does.
+        if (turn.excerpted && ranges.length === 0) for (const path of files) turn.paths.add(path);
+      }
+    }
+    const isKnown = addedLines !== undefined && (ranges.length > 0 || blocks.length === 0 || addedLines === 0);
+    const lines = isKnown ? { added: addedLines, ai: countLines(ranges) } : undefined;
+    return {
+      id,
+      subject: redact(message.split("\n", 1)[0] ?? ""),
+      author: redact(author.name),
+      at: authoredAt,
+      lines,
+      turns: [...own],
+    };
+  });
+
+  const unknown = commits.filter(({ lines }) => !lines).length;
+  const caveats = [
+    unknown > 0 &&
+      `The AI share leaves out ${counted(unknown, "commit")} whose lines are not attributed here. That takes git, and the notes that \`convtrack sync\` shares.`,
+    unlisted > 0 && `Commit blocks count ${counted(unlisted, "more prompt")} than they list.`,
+  ].flatMap((caveat) => caveat || []);
+  const days = new Set(
+    [log.at(-1), log[0]].flatMap((commit) => (commit ? localTime(commit.authoredAt).slice(0, 10) : [])),
+  );
+  const facts = [
+    basename(checkout.root),
+    `${range.base?.slice(0, 7) ?? "nothing"} → ${range.tip.slice(0, 7)}`,
+    [...days].join(" to "),
+  ];
+  return {
+    name,
+    title: (range.single && commits[0]?.subject) || name,
+    facts: facts.filter(Boolean),
+    caveats,
+    changes,
+    turns,
+    commits,
+  };
+}
+
+const excerptedTurn = (session: string, prompt: string): RecordedTurn => ({
+  session,
+  prompt,
+  excerpted: true,
+  steps: [],
+  paths: new Set(),
+});
+
+/** Whole turns for the prompts that this store knows the commits to carry, and excerpts for the rest. */
+async function turnsBehind(runtime: Runtime, place: Place, commits: Commit[]) {
+  const { sessions, unlisted } = promptsBehind(runtime.store, place, commits);
+  const turns: RecordedTurn[] = [];
+  for (const { id, prompts } of sessions) {
+    const session = sessionById(runtime.store, prompts.find(({ row }) => row)?.row?.session_id ?? 0);
+    const source = session && (await sourceOf(runtime, place.config, session, place.checkout.root));
+    const recorded = new Map(
+      (source ? (await readTurns(runtime, source)).turns : []).map((turn) => [turn.row?.id, turn]),
+    );
+    const turnOf = (text: string, row?: PromptRow) => (row && recorded.get(row.id)) ?? excerptedTurn(id, text);
+    for (const { text, row } of prompts) turns.push({ ...turnOf(text, row), session: id });
+  }
+  return { turns, unlisted };
+}
+
+async function attribution(runtime: Runtime, { checkout, config }: Place, { tip, exclude }: Range, log: Commit[]) {
+  const hasGit = findGit(runtime.context, checkout.root, config.settings.gitCommand);
+  const selection = { range: exclude[0] ? `${exclude[0]}..${tip}` : tip };
+  const commits =
+    hasGit && log.length > 0 ? await attributedCommits(openRepository(runtime, checkout, config), selection) : [];
+  return new Map(commits.map((commit) => [commit.id, commit]));
+}

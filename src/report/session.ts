@@ -1,0 +1,113 @@
+import { basename, join } from "node:path";
+import { type Runtime, sessionConfig } from "../capture/runtime.ts";
+import type { Config } from "../config/load.ts";
+import { redactorFor } from "../config/redactor.ts";
+import { findCheckout } from "../git/checkout.ts";
+import { classifyAll } from "../impact/classify.ts";
+import type { FileDiff } from "../model/change.ts";
+import { diffsFromEdits, sessionDiffs } from "../provenance/session-diffs.ts";
+import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
+import type { SessionRow } from "../store/rows.ts";
+import { duration, localTime, MINUTE } from "../text/format.ts";
+import { excerpt } from "../text/inert.ts";
+import { transcriptRedactor } from "../transcript/extract.ts";
+import { tryTranscript } from "../transcript/find.ts";
+import type { Transcript } from "../transcript/open.ts";
+import { transcriptOfSession } from "../transcript/resolve.ts";
+import type { Report, Turn } from "./report.ts";
+import { namedEdits, pathNamer, readTurns, type Source } from "./turns.ts";
+
+/** Where to read a recorded session from. `root` defaults to the checkout that it began in. */
+export async function sourceOf(
+  { context }: Runtime,
+  config: Config,
+  session: SessionRow,
+  root?: string,
+): Promise<Source> {
+  const { transcript_path, assistant, key, cwd } = session;
+  const recorded = transcript_path ? await tryTranscript(transcript_path) : undefined;
+  const transcript =
+    recorded ?? (assistant === "generic" ? undefined : await transcriptOfSession(context, key, assistant));
+  const redact = redactorFor(config, sessionConfig(context, session));
+  return { session, transcript, redact, root: root ?? findCheckout(cwd)?.root ?? cwd };
+}
+
+/** The same for a transcript of a session that was never recorded. */
+export function sourceOfTranscript({ context }: Runtime, config: Config, transcript: Transcript): Source {
+  const cwd = transcript.cwd ?? context.cwd;
+  return { transcript, redact: transcriptRedactor(context, config, transcript), root: findCheckout(cwd)?.root ?? cwd };
+}
+
+export async function sessionReport(runtime: Runtime, config: Config, source: Source): Promise<Report> {
+  const { session, transcript, root, redact } = source;
+  const { turns, caveats } = await readTurns(runtime, source);
+  const recorded = session ? await recordedDiffs(runtime, session, source) : undefined;
+  const changes = classifyAll(recorded ?? diffsOfTurns(turns), config.settings);
+  const name = redact(session?.key ?? transcript?.sessionKey ?? "");
+  const times = [session?.started_at, ...turns.map(({ at }) => at), session?.active_at]
+    .filter((at) => at !== undefined)
+    .sort((a, b) => a - b);
+  const [start, length] = [times[0], (times.at(-1) ?? 0) - (times[0] ?? 0)];
+  const [branch] = runtime.store.column<string | null>(
+    "SELECT branch FROM visits JOIN checkouts ON checkouts.id = checkout_id WHERE session_id = ? AND root = ?",
+    session?.id,
+    root,
+  );
+  const facts = [
+    basename(root),
+    branch ?? transcript?.branch,
+    session?.assistant ?? transcript?.assistant,
+    session?.model,
+    start && localTime(start),
+    length >= MINUTE && duration(length),
+  ];
+  const first = turns.find(({ prompt }) => prompt?.trim())?.prompt;
+  return {
+    name,
+    title: first ? excerpt(first, 110) : `Session ${name}`,
+    facts: facts.flatMap((fact) => (fact ? redact(fact) : [])),
+    caveats,
+    changes,
+    turns,
+  };
+}
+
+/** The net changes in every checkout that the session edited, or undefined if the store has no edit of it. */
+async function recordedDiffs(
+  runtime: Runtime,
+  session: SessionRow,
+  { root, redact }: Source,
+): Promise<FileDiff[] | undefined> {
+  const { store } = runtime;
+  let edits = namedEdits(store, session, root);
+  if (edits.length === 0) return undefined;
+  const name = pathNamer(root);
+  const lists: FileDiff[][] = [];
+  for (const id of visitedCheckouts(store, session.id)) {
+    const checkout = checkoutOnDisk(store, id);
+    if (!checkout) continue;
+    const place = (path: string) => name(join(checkout.root, path));
+    const diffs = await sessionDiffs(runtime, session, checkout);
+    lists.push(diffs.map((diff) => ({ ...diff, path: place(diff.path), from: diff.from && place(diff.from) })));
+    edits = edits.filter((edit) => edit.checkout_id !== id);
+  }
+  return [...lists.flat(), ...diffsFromEdits(edits)].map((diff) => ({
+    ...diff,
+    before: diff.before && redact(diff.before),
+    after: diff.after && redact(diff.after),
+  }));
+}
+
+const diffsOfTurns = (turns: Turn[]): FileDiff[] =>
+  diffsFromEdits(
+    turns
+      .filter(({ rewound }) => !rewound)
+      .flatMap(({ steps }) => steps.flatMap((step) => (step.type === "call" ? step.edits : [])))
+      .map(({ type, path, from, before, after }) => ({
+        type,
+        path,
+        from_path: from ?? null,
+        before: before ?? null,
+        after: after ?? null,
+      })),
+  );
