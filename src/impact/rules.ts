@@ -39,7 +39,7 @@ export const RULES: Rule[] = [
   aside(/\/(node_modules|vendor|third[-_]party)\//, "vendored code", midOrHigh),
   contract(/\/(requirements|constraints)([-_.][\w.-]+)?\.(txt|in)$|\/[\w-]+[-_]requirements\.txt$|\/requirements\/[^/]+\.(txt|in)$/, requirements),
   contract(/\/CMakeLists\.txt$/, settings("the build script", "")),
-  aside(/\.(md|mdx|markdown|rst|adoc|txt|1)$|\/(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES)(-\w+)?$|\/\.github\/ISSUE_TEMPLATE\//i, "documentation"),
+  aside(/\.(md|mdx|markdown|rst|adoc|txt|1)$|\/(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES)(-\w+)?$|\/\.github\/ISSUE_TEMPLATE\/|\/mkdocs\.yml$/i, "documentation"),
   contract(/^\/(\.(github|gitea|forgejo)\/(workflows|actions)|\.circleci|\.buildkite|\.gitlab|\.woodpecker|\.azure-pipelines)\/|^\/\.?ci\/(?!.*\.(py|[jt]s)$)|\/(Jenkinsfile[^/]*|[\w.-]*(gitlab-ci|travis|drone|woodpecker|appveyor|-pipelines?[\w.-]*|cloudbuild|buildspec)\.ya?ml|action\.ya?ml)$/, ci),
   aside(/\/(tests?|__tests__|e2e|cypress|[\w.]+\.\w*Tests?|(android|integration)Test)\/|\/spec\/.*\.(rb|js)$|[._-](tests?|spec|cy|stories|bench)\.([cm]?[jt]sx?|py|go|rb|rs|exs|dart|cc|cpp|c)$|\/(test_[^/]*|tests?|conftest)\.(py|rs|[cm]?js)$|[a-z\d](Tests?|IT)\.(java|kt|cs|swift|php|scala)$/, "tests"),
   aside(/^\/(examples?|samples?|benches|benchmarks?)\//, "an example"),
@@ -80,8 +80,8 @@ export const RULES: Rule[] = [
   module(/\.rs$/, sourceIn(rust)),
   module(/\.java$/, sourceIn(java)),
   module(/\.cs$/, sourceIn(csharp)),
-  module(/\.(c|h|cc|cpp|cxx|hpp|m|mm|kts?|scala|swift|dart|groovy|zig|sol|fs)$/, codeIn(SYNTAX.c)),
-  module(/\.(rb|rake|exs?|pl|pm|r|jl|nim|sh|bash|zsh|fish|ps1)$/i, codeIn(SYNTAX.hash)),
+  module(/\.(c|h|cc|cpp|cxx|hpp|m|mm|kts?|scala|swift|dart|groovy|zig|sol|fs|cu|glsl)$/, codeIn(SYNTAX.c)),
+  module(/\.(rb|rake|exs?|pl|pm|r|jl|nim|sh|bash|zsh|fish|ps1|tcl|cr|coffee|gd|nix|erl|clj|ml|vb|bat)$/i, codeIn(SYNTAX.hash)),
   module(/\.php$/, codeIn(SYNTAX.mixed)),
   module(/\.(lua|hs|elm)$/, codeIn(SYNTAX.dashes)),
   module(/\.(vue|svelte|astro|cshtml|razor)$/, codeIn(SYNTAX.markup)),
@@ -92,5 +92,12 @@ export const RULES: Rule[] = [
   aside(/\.(jar|dll|so|dylib|exe|wasm|node|whl)$/, "a compiled program", mid),
 ];
 
-/** Whatever else a file is, it is weighed as a script would be. */
-export const OTHER: Rule = { role: "aside", path: /^/, judge: codeIn(SYNTAX.hash) };
+/** A file of no known kind is a script if it says so. */
+export const OTHER: Rule = {
+  role: "aside",
+  path: /^/,
+  judge: (diff) =>
+    (diff.after ?? diff.before)?.startsWith("#!")
+      ? codeIn(SYNTAX.hash)(diff)
+      : [lowOrMid(`${verbOf(diff)} a file of no known kind`)],
+};

@@ -87,6 +87,7 @@ const CASES = {
     ["a port", "export default { port: 1 }", ["1", "2"], "high"],
     ["reformatting", "export default { 'port': 1 }", "export default {\n  port: 1,\n};\n", "low"],
   ],
+  "config/app.js": [["a port", "module.exports = { port: 1 }", ["1", "2"], "high", "changes setting `port`"]],
   ".env.example": [["a new variable", "A=1\n", "A=1\nJWT_SECRET=abc\n", "high", "adds setting `JWT_SECRET`"]],
   "db/migrations/002_age.sql": [
     ["a new file", null, 'ALTER TABLE "users" ADD age int;', "high", "alters table `users`"],
@@ -157,7 +158,7 @@ test("preferLowLevel settles only doubtful cases", () => {
   const levels = (path, before, after) =>
     [true, false].map((preferLowLevel) => judge(path, before, after, {}, { preferLowLevel }).level);
   expect(levels("a.ts", "export const LIMIT = 1", "export const LIMIT = 2")).toEqual(["low", "mid"]);
-  expect(levels("a.py", "def a(b: int): pass", "def a(b: str): pass")).toEqual(["mid", "high"]);
+  expect(levels("a.py", "def a(b: int): pass", "def a(b: UserId): pass")).toEqual(["mid", "high"]);
   expect(levels("a.ts", "a()", "a() // b")).toEqual(["low", "low"]);
   expect(levels("a.ts", "export const a = 1", "")).toEqual(["high", "high"]);
 });

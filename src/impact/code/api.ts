@@ -85,13 +85,15 @@ interface Sides {
 
 /** Each old overload needs a new one that serves its callers. */
 function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
-  const isSame = ({ code }: Declaration, index: number) =>
-    code.length > 0 && sameTokens(code, now.exposed[index]?.code ?? []);
+  const isSame = ({ kind, code }: Declaration, index: number) =>
+    kind !== "import" && code.length > 0 && sameTokens(code, now.exposed[index]?.code ?? []);
   if (old.exposed.every(isSame)) return [];
   const candidates = now.exposed.slice(0, MAX_OVERLOADS);
   return old.exposed.slice(0, MAX_OVERLOADS).flatMap((was) => {
     const isKept =
-      was.code.length > 0 && candidates.some((is) => sameTokens(was.code, is.code) && was.kind === is.kind);
+      was.kind !== "import" &&
+      was.code.length > 0 &&
+      candidates.some((is) => sameTokens(was.code, is.code) && was.kind === is.kind);
     if (isKept) return [];
     const alike = candidates.filter((is) => !is.parameters === !was.parameters);
     const results = alike.map((is) =>
@@ -139,9 +141,17 @@ function compareTypes(was: Token[] | undefined, is: Token[] | undefined, reading
   return { takes: covers(now, old), gives: covers(old, now) };
 }
 
+/** A hint often changes only to describe the same code better, but hardly from one basic type to another. */
+function levelOfRetyping(was: Token[] = [], is: Token[] = [], { hintsOnly }: Reading) {
+  const [old, now] = hintsOnly
+    ? [was, is].map(([first]) => first?.text.toLowerCase().match(/^(?:int|str|bytes|bool|list|dict)$/)?.[0])
+    : [];
+  return !hintsOnly || (old && now && old !== now) ? high : midOrHigh;
+}
+
 function compareDeclaration(name: string, was: Declaration, is: Declaration, reading: Reading): Finding[] {
   const findings: Finding[] = [];
-  const retyped = reading.hintsOnly ? midOrHigh : high;
+  const retyped = levelOfRetyping(was.type, is.type, reading);
   if (was.parameters && is.parameters)
     findings.push(...compareParameters(name, was.parameters(), is.parameters(), reading));
   const { takes, gives } = compareTypes(was.type, is.type, reading);
@@ -159,6 +169,9 @@ function compareDeclaration(name: string, was: Declaration, is: Declaration, rea
     for (const word of new Set(was.modifiers).symmetricDifference(new Set(is.modifiers))) {
       findings.push(high(is.modifiers.includes(word) ? `makes ${name} ${word}` : `makes ${name} no longer ${word}`));
     }
+  }
+  for (const word of is.restrictions ?? []) {
+    if (was.restrictions?.includes(word) === false) findings.push(high(`restricts ${name} with ${quote(word)}`));
   }
   if (is.demands === "implementing" && !was.demands) findings.push(high(`makes ${name} required`));
   for (const base of was.bases ?? []) {
@@ -202,7 +215,7 @@ function compareParameters(name: string, before: Parameter[], after: Parameter[]
     if (old.passed && !old.rest && !namesake) findings.push(high(`renames ${parameter} of ${name}`));
     if (!required(old) && required(now)) findings.push(high(`makes ${parameter} of ${name} required`));
     if (!compareTypes(old.type, now.type, reading).takes) {
-      findings.push((reading.hintsOnly ? midOrHigh : high)(`changes the type of ${parameter} of ${name}`));
+      findings.push(levelOfRetyping(old.type, now.type, reading)(`changes the type of ${parameter} of ${name}`));
     }
     if (old.value && now.value && spell(old.value) !== spell(now.value))
       findings.push(mid(`changes the default of ${parameter} of ${name}`));

@@ -3,20 +3,21 @@ import { COSMETIC, type Finding, low, lowOrMid, mid, quoteAll, REORDERED } from 
 import type { Declaration, Entry, Outline } from "./outline.ts";
 import { flatten, sameTokens } from "./tokens.ts";
 
-/** A word or an operator weighs 1. A line of code weighs about 6, and a guard clause about 18. */
-const BRANCH_WEIGHT = 10;
-const SMALL = 24;
-const LARGE = 48;
+/** In weight. A word or an operator weighs 1, so a line of code weighs about 6 and a guard clause about 18. */
+const SMALL = 22;
+const LARGE = 40;
 
-const BRANCHES = new Set(
-  `if elif elsif unless for foreach while until loop switch match when select catch except rescue
-   map flatMap filter reduce forEach sort sorted fold Select Where`.split(/\s+/),
-);
-const PUNCTUATION = /^(?:[()[\]{},.:<>/]|::)$/;
+const weighing = (weight: number, words: string) => words.split(" ").map((word) => [word, weight] as const);
+
+const WEIGHTS = new Map([
+  ...weighing(18, "for foreach while until loop"),
+  ...weighing(10, "if elif elsif unless switch match when catch except rescue"),
+  ...weighing(8, "map flatMap filter reduce forEach sort sorted fold Select Where"),
+  ...weighing(0, "( ) [ ] { } , . : :: < > /"),
+]);
 const ROUTINE = /^(?:=>|->|function|func|lambda|fn)$/;
 
-const weightOf = (row: string[]): number =>
-  row.reduce((sum, text) => sum + (BRANCHES.has(text) ? BRANCH_WEIGHT : PUNCTUATION.test(text) ? 0 : 1), 0);
+const weightOf = (row: string[]): number => row.reduce((sum, text) => sum + (WEIGHTS.get(text) ?? 1), 0);
 
 /** The weight of what was written, and half that of what was taken out. An edit that repeats, such as a rename, counts once. */
 export function weighEdit(before: string[], after: string[], removalShare = 0.5): number {

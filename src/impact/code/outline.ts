@@ -36,6 +36,8 @@ export interface Declaration {
   bases?: string[];
   /** Modifiers that callers depend on, such as `async` and `static`. */
   modifiers?: string[];
+  /** Words that break some user when they are added, such as `final`, a checked exception or a bound. */
+  restrictions?: string[];
   /** Whoever implements its owner must supply it; or whoever builds or matches its owner must name it. */
   demands?: "implementing" | "naming";
   /** It overrides a member that is still there without it. */

@@ -51,12 +51,14 @@ export function sameTokens(first: Token[], second: Token[]): boolean {
   return true;
 }
 
-/** The tokens in a row, without what formatters add and remove: semicolons, last commas, quotes on keys, wrapping parentheses. */
+/** The tokens in a row, without what formatters add and remove: semicolons, last commas, first bars, quotes on keys, wrapping parentheses. */
 export function flatten(tokens: Token[], row: string[] = []): string[] {
   for (let index = 0; index < tokens.length; index++) {
     const { text, inner } = tokens[index] as Token;
     const next = tokens[index + 1];
-    if (text === ";" || (text === "," && !next)) continue;
+    if (text === ";" || (text === "," && (!next || next.text === ">"))) continue;
+    if (text === "|" && /^(?:[=:,<]|=>)$/.test(tokens[index - 1]?.text ?? ",") && tokens[index]?.indent !== -1)
+      continue;
     if (!inner) {
       row.push(next?.text === ":" && /^"\w+$/.test(text) ? text.slice(1) : text);
     } else if (text === "(" && onlyWraps(tokens[index - 1], inner, next)) {

@@ -10,6 +10,8 @@ const MODIFIERS = new Set(
     /\s+/,
   ),
 );
+const UNCHECKED =
+  /^(?:Illegal|NullPointer|Unsupported(?!Enc)|Runtime|Unchecked|Arithmetic|NoSuchElement|NumberFormat|Security)|OutOfBounds|Error$/;
 const TYPE_KEYWORD = /^(?:class|interface|enum|record|struct)$/;
 
 /** Takes annotations, attributes and modifiers, which may come in any order. */
@@ -77,6 +79,9 @@ function declareType(code: Token[], rest: Token[], exposed: boolean): Declaratio
   };
 }
 
+const checkedExceptions = (tokens: Token[]): string[] =>
+  baseNames(cut(tokens, "throws")[1]).flatMap((name) => (UNCHECKED.test(name) ? [] : `throws ${name}`));
+
 function declare(code: Token[], inInterface: boolean): Declaration[] {
   const { marks, rest } = takePrefix(code);
   const keyword = rest[0]?.text ?? "";
@@ -88,7 +93,13 @@ function declare(code: Token[], inInterface: boolean): Declaration[] {
   }
   const exposed =
     !marks.has("private") && (marks.has("public") || marks.has("protected") || (inInterface && !marks.has("internal")));
-  if (TYPE_KEYWORD.test(keyword) && isWord(rest[1])) return [declareType(code, rest, exposed)];
+  if (TYPE_KEYWORD.test(keyword) && isWord(rest[1]))
+    return [
+      {
+        ...declareType(code, rest, exposed),
+        restrictions: ["protected", "final", "sealed", "abstract"].filter((word) => marks.has(word)),
+      },
+    ];
 
   const typed = takeAngles(rest)[1];
   const operator = typed.findIndex(({ text }) => text === "operator");
@@ -118,6 +129,10 @@ function declare(code: Token[], inInterface: boolean): Declaration[] {
     exposed,
     type: head.slice(0, nameAt),
     modifiers: marks.has("static") || marks.has("const") ? ["static"] : [],
+    restrictions: [
+      ...["protected", "final", "readonly"].filter((word) => marks.has(word)),
+      ...checkedExceptions(typed),
+    ],
     overrides: marks.has("@Override") || marks.has("override"),
     demands: isAbstract ? "implementing" : undefined,
   };

@@ -56,6 +56,12 @@ const used = (tree: Token[], parent = ""): string[] =>
     return last.text === "*" ? `* from ${module}` : last.text === "self" ? module : last.text;
   });
 
+/** The traits that a function asks of its type parameters, in either place that they may stand. */
+const bounds = (signature: Token[]): string[] =>
+  [takeAngles(signature)[0], cut(signature, "where")[1] ?? []]
+    .flatMap((list) => split(list).flatMap((clause) => split(cut(clause, ":")[1] ?? [], "+")))
+    .flatMap((bound) => (isWord(bound[0]) ? baseNames(cut(bound, "(")[0]) : []));
+
 const implementation = (trait: string, type: string, exposed: boolean, code: Token[] = []): Declaration => ({
   name: `${trait} for ${type}`,
   kind: "type",
@@ -90,7 +96,11 @@ function declare(code: Token[], inTrait: boolean, hidden: Set<string>): Declarat
     case "fn": {
       const modifiers = flatten(rest.slice(0, start)).filter((word) => word === "async");
       const parameters = () => split(afterName[0]?.inner ?? []).map(parameter);
-      return [{ ...base, kind: "function", parameters, type: afterName.slice(2), modifiers, demands }];
+      const restrictions = [
+        ...flatten(rest.slice(0, start)).filter((word) => word === "unsafe"),
+        ...bounds(tail.slice(1, body && -1)),
+      ];
+      return [{ ...base, kind: "function", parameters, type: afterName.slice(2), modifiers, restrictions, demands }];
     }
     case "struct":
     case "union":

@@ -1,7 +1,7 @@
 /** TypeScript and JavaScript, as ES modules or CommonJS. */
 import { type Declaration, type Language, type Parameter, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
-import { cut, indexOf, isString, isWord, split, statements, type Token } from "../code/tokens.ts";
+import { cut, indexOf, isString, isWord, split, statements, Token } from "../code/tokens.ts";
 import { baseNames, takeModifiers, typeParameters, withoutAnnotations } from "./shared.ts";
 
 const MODIFIERS = new Set(
@@ -9,8 +9,8 @@ const MODIFIERS = new Set(
     " ",
   ),
 );
-const CONTINUES = /^(?:extends|implements|as|satisfies|instanceof|in|else|catch|finally|from)$/;
-const UNFINISHED = /^(?:extends|implements|export|const|let|var|new|keyof|typeof|await|else)$/;
+const CONTINUES = /^(?:extends|implements|as|satisfies|instanceof|in|from)$/;
+const UNFINISHED = /^(?:extends|implements|export|new|keyof|typeof|await)$/;
 
 function begins(token: Token, current: Token[]): boolean {
   const last = current.at(-1) as Token;
@@ -58,6 +58,7 @@ function signature(tokens: Token[], modifiers: string[]): Partial<Declaration> {
 /** What an expression is, if it is a function or a class. */
 function expression(tokens: Token[]): Partial<Declaration> {
   const { modifiers, rest } = takeModifiers(tokens, MODIFIERS);
+  if (rest.length === 1 && rest[0]?.text === "(") return expression(rest[0].inner ?? []);
   if (rest[0]?.text === "class") return container(rest, "class");
   if (rest[0]?.text === "function") return signature(rest, modifiers);
   if (rest[1]?.text === "=>" && isWord(rest[0]))
@@ -77,7 +78,7 @@ function container(tokens: Token[], holder: Holder): Partial<Declaration> {
     kind: "type",
     code: head,
     alias: holder === "interface" && indexOf(head, "extends") < 0 ? tokens.slice(-1) : undefined,
-    members: parts.map((part) => member(part, holder)),
+    members: hideImplementations(parts.map((part) => member(part, holder))),
     bases: baseNames(cut(cut(head, "implements")[0], "extends")[1]),
     typeParameters: typeParameters(head.slice(2)),
   };
@@ -193,7 +194,8 @@ function outlineModule(tokens: Token[], ambient: boolean): Declaration[] {
   const declarations: Declaration[] = [];
   const aliases: [local: string, exported: string][] = [];
   const exportValue = (name: string, value: Token[], code: Token[]) => {
-    if (value.length === 1 && isWord(value[0])) aliases.push([nameOf(value[0]), name]);
+    if (value.length === 1 && /^(?!(?:true|false|null)$)[A-Za-z_$]/.test(value[0]?.text ?? ""))
+      aliases.push([nameOf(value[0]), name]);
     else declarations.push({ name, kind: "value", code, exposed: true, ...assigned(value) });
   };
   for (const code of statements(tokens, begins)) {
@@ -205,7 +207,7 @@ function outlineModule(tokens: Token[], ambient: boolean): Declaration[] {
     if (declared) {
       for (const each of declared) {
         each.exposed ||= exported || ambient;
-        if (modifiers.includes("default")) each.exposedAs = "default";
+        if (modifiers.includes("default")) Object.assign(each, { name: each.name || "default", exposedAs: "default" });
         declarations.push(each);
       }
     } else if (code[0]?.text === "import" && code[1]?.text !== "(") {
@@ -240,7 +242,18 @@ function outlineModule(tokens: Token[], ambient: boolean): Declaration[] {
       declarations.push(unnamed("statement", code));
     }
   }
-  return exposeAliases(declarations, aliases);
+  return hideImplementations(exposeAliases(declarations, aliases));
+}
+
+/** Callers see a function's overloads, and not the signature that implements them. */
+function hideImplementations(declarations: Declaration[]): Declaration[] {
+  const hasBody = ({ code, type }: Declaration) => code.at(-1)?.text === "{" && code.at(-1) !== type?.at(-1);
+  for (const [index, each] of declarations.entries()) {
+    const previous = declarations[index - 1];
+    if (previous?.name === each.name && previous.parameters && !hasBody(previous) && hasBody(each))
+      each.exposed = false;
+  }
+  return declarations;
 }
 
 function exposeAliases(declarations: Declaration[], aliases: [string, string][]): Declaration[] {
@@ -248,7 +261,14 @@ function exposeAliases(declarations: Declaration[], aliases: [string, string][])
   for (const [local, name] of aliases) {
     const found = local ? byName.get(local) : undefined;
     if (found && !found[0]?.exposed) for (const each of found) Object.assign(each, { exposed: true, exposedAs: name });
-    else declarations.push({ parameters: found?.[0]?.parameters, name, kind: "import", code: [], exposed: true });
+    else
+      declarations.push({
+        parameters: found?.[0]?.parameters,
+        name,
+        kind: "import",
+        code: [new Token(local)],
+        exposed: true,
+      });
   }
   return declarations;
 }
