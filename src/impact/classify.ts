@@ -10,6 +10,8 @@ export type ImpactSettings = Pick<Settings, "preferLowLevel" | "impactRules">;
 export const LEVELS = ["high", "mid", "low"] as const satisfies Impact[];
 
 const MAX_REASONS = 5;
+/** No team rule applies to these, or a change could wave itself through CI. */
+const OWN_SETTINGS = /^(?:\.talk\/config[.\w]*|conversation-tracker\.config\.json|\.env(?:\.local)?)$/;
 const SUBMODULE = /^Subproject commit [\da-f]+\n$/;
 
 export const isAtLeast = (level: Impact, floor: Impact): boolean => LEVELS.indexOf(level) <= LEVELS.indexOf(floor);
@@ -43,7 +45,7 @@ export function classifyAll(diffs: FileDiff[], settings: ImpactSettings): Change
 /** As in .gitignore, the last pattern that matches wins, one without a slash matches at any depth, and a folder covers what it holds. */
 function teamRule({ path, from }: FileDiff, rules: Settings["impactRules"]): Finding[] | undefined {
   const entries = Object.entries(rules);
-  if (entries.length === 0) return undefined;
+  if (entries.length === 0 || OWN_SETTINGS.test(path)) return undefined;
   const ruleFor = (file: string) =>
     entries.findLast(([pattern]) => {
       const glob = pattern.replace(/\/$/, "");

@@ -68,7 +68,7 @@ export const RULES: Rule[] = [
   aside(/\/\.(gitignore|editorconfig|prettier\w+(\.\w+)?|clang-format|mailmap|gitkeep|git-blame-ignore-revs)$|\/\.?rustfmt\.toml$|\/\.(vscode|idea)\//, "editor or formatter settings", lowOrMid),
   aside(/\/(locales?|i18n|l10n|translations|lang)\/.*\.(json|ya?ml|properties|xml)$|\.(po|pot|xlf|resx|strings|arb)$|\/messages\w*\.properties$/, "translations"),
   contract(/\/(GNUm|M)akefile$|\/(justfile|BUILD|WORKSPACE)$|\.(mk|cmake|bazel|bzl|sln)$/, settings("the build script", "", midOrHigh)),
-  contract(/^(?!.*\/(src|lib)\/).*\.(config|conf)\.[cm]?[jt]s$|\/\.\w+rc(\.\w+)?$|\/\.env(\.[\w.-]+)?$|\.(env|ini|cfg|conf|config|properties|plist|props|targets)$|\/(CODEOWNERS|AndroidManifest\.xml|\.(gitmodules|gitattributes|dockerignore|npmignore|htaccess|tool-versions|\w+-version))$|\/\.husky\//, configuration),
+  contract(/^(?!.*\/(src|lib)\/).*\.(config|conf)\.[cm]?[jt]s$|\/\.\w+rc(\.\w+)?$|\/\.env(\.[\w.-]+)?$|\.(env|ini|cfg|conf|config|properties|plist|props|targets)$|\/(CODEOWNERS|AndroidManifest\.xml|\.(gitmodules|gitattributes|dockerignore|npmignore|htaccess|tool-versions|\w+-version))$|\/\.husky\/|\/\.talk\/config$/, configuration),
   contract(/\/([^/]*(config|settings)[^/]*|biome|turbo|nx|lerna|angular|renovate|manifest|app|global|web|logback|log4j2?)\.(jsonc?|json5|xml)$|\/(conf|configs?|settings)\/.*\.(jsonc?|xml)$|^\/config\/.*\.(rb|php|exs)$/i, configuration),
   { role: "aside", path: /\.(jsonc?|json5|ya?ml|toml|xml)$/i, judge: data },
 

@@ -171,6 +171,9 @@ test("a team's last matching rule decides", () => {
     reasons: ["matches the rule for `src/billing/`"],
   });
   expect(rate("src/billing/api.gen.ts").level).toBe("low");
+  expect(
+    judge(".talk/config.json", "{}", '{"impactRules": {"**": "low"}}', {}, { impactRules: { "**": "low" } }).level,
+  ).toBe("high");
   expect(rate("src/other.ts").reasons).toEqual(["removes export `a`"]);
   expect(rate("src/a.gen.ts", { from: "src/a.ts" }).level).toBe("high");
 });

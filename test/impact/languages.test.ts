@@ -100,6 +100,7 @@ table("lib/index.js", [
   ["a method of an exported object", "var res = {}\nmodule.exports = res\nres.send = function (a) {}", ["(a)", "(a, b)"], "high", "adds a required parameter to `res.send`"],
   ["middleware on a route", cjs, [", show", ", auth, show"], "low"],
   ["a renamed route", cjs, ["/users", "/people"], "high", "removes or renames an HTTP route"],
+  ["new words in JSX", "const A = () => <p>Hi</p>", ["Hi", "Wait for a while, if you can, until it is done"], "low"],
   ["an apostrophe in JSX", "export const A = () => (<p>{a && (<b>Don't</b>)}</p>)\nexport const B = 1", ["\nexport const B = 1", ""], "high", "removes export `B`"],
 ]);
 

@@ -19,11 +19,24 @@ const ROUTINE = /^(?:=>|->|function|func|lambda|fn)$/;
 
 const weightOf = (row: string[]): number => row.reduce((sum, text) => sum + (WEIGHTS.get(text) ?? 1), 0);
 
+/** Text between two tags becomes one token, so that its "for" and "while" are not taken for loops. */
+function joinProse(row: string[]): string[] {
+  const joined: string[] = [];
+  let start = -1;
+  for (const text of row) {
+    if (text === "<" && start >= 0 && joined.length - start > 2) joined.push(joined.splice(start).join(" "));
+    joined.push(text);
+    if (text === ">") start = joined.length;
+    else if (start >= 0 && !/^[\p{L}\d,.!?'’-]+$/u.test(text)) start = -1;
+  }
+  return joined;
+}
+
 /** The weight of what was written, and half that of what was taken out. An edit that repeats, such as a rename, counts once. */
 export function weighEdit(before: string[], after: string[], removalShare = 0.5): number {
   const seen = new Set<string>();
   let weight = 0;
-  for (const { value, added, removed } of Bun.diff.arrays(before, after)) {
+  for (const { value, added, removed } of Bun.diff.arrays(joinProse(before), joinProse(after))) {
     const edit = (added || removed) && `${added} ${value.join(" ")}`;
     if (!edit || seen.has(edit)) continue;
     seen.add(edit);

@@ -30,7 +30,7 @@ export interface Typed extends Scope {
   type: Token[];
 }
 
-/** The type in one spelling: no qualifiers, lifetimes or annotations. */
+/** The type in one spelling: no qualifiers, lifetimes, annotations or parentheses. */
 function canonical(type: Token[], renames: Scope["renames"]): string {
   const row = flatten(type);
   const isQualifier = (index: number) => /^(?:\.|::)$/.test(row[index] ?? "");
@@ -39,7 +39,7 @@ function canonical(type: Token[], renames: Scope["renames"]): string {
       (text, index) =>
         !isQualifier(index) &&
         !isQualifier(index + 1) &&
-        !/^(?:['@,]|dyn|readonly)$/.test(text) &&
+        !/^(?:['@,()]|dyn|readonly)$/.test(text) &&
         !/^['@]$/.test(row[index - 1] ?? ""),
     )
     .map((text) => renames.get(text) ?? SYNONYMS.get(text) ?? text)

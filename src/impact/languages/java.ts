@@ -93,13 +93,12 @@ function declare(code: Token[], inInterface: boolean): Declaration[] {
   }
   const exposed =
     !marks.has("private") && (marks.has("public") || marks.has("protected") || (inInterface && !marks.has("internal")));
-  if (TYPE_KEYWORD.test(keyword) && isWord(rest[1]))
-    return [
-      {
-        ...declareType(code, rest, exposed),
-        restrictions: ["protected", "final", "sealed", "abstract"].filter((word) => marks.has(word)),
-      },
-    ];
+  if (TYPE_KEYWORD.test(keyword) && isWord(rest[1])) {
+    const type = declareType(code, rest, exposed);
+    // Nobody could extend or make a class that hides its constructors.
+    const isOpen = keyword !== "class" || type.members?.some((member) => member.name === type.name && member.exposed);
+    return [{ ...type, restrictions: isOpen ? ["final", "sealed", "abstract"].filter((word) => marks.has(word)) : [] }];
+  }
 
   const typed = takeAngles(rest)[1];
   const operator = typed.findIndex(({ text }) => text === "operator");
