@@ -86,7 +86,7 @@ try {
   const report = resolve(process.argv[2] ?? join(scratch, "report.html"));
   run([binary, "report", "--output", report]);
 
-  const page = await browser.newPage({ viewport: { width: 1200, height: 1200 }, deviceScaleFactor: 1.25 });
+  const page = await browser.newPage({ viewport: { width: 1200, height: 1210 }, deviceScaleFactor: 1.125 });
   await page.goto(Bun.pathToFileURL(report).href);
   await page.locator(".change summary", { hasText: "login.ts" }).click();
   await page.screenshot({ path: join(projectRoot, "docs", "report.png") });

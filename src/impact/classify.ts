@@ -1,5 +1,6 @@
 import type { Settings } from "../config/settings.ts";
 import type { Change, FileDiff, Impact } from "../model/change.ts";
+import { MARKER } from "../redact/redact.ts";
 import { verbOf } from "./data/config.ts";
 import { type Finding, high, low, lowOrMid, mid, quote } from "./finding.ts";
 import { OTHER, RULES, type Rule } from "./rules.ts";
@@ -71,9 +72,11 @@ function examine(diff: FileDiff, rule: Rule, siblings: FileDiff[]): Finding[] {
   if (diff.opaque) return [...moves, ...unseen(diff, rule)];
   const [before, after] = [plain(diff.before), plain(diff.after)];
   if (before !== after) return [...moves, ...rule.judge({ ...diff, before, after }, siblings)];
-  return moves.length > 0
-    ? moves
-    : [low(diff.before === diff.after ? "leaves the content as it was" : "changes only line endings")];
+  if (moves.length > 0) return moves;
+  if (diff.before !== diff.after) return [low("changes only line endings")];
+  // A session's diffs are redacted before they get here.
+  if (after?.includes(MARKER)) return [(rule.role === "contract" ? high : lowOrMid)("changes a redacted value")];
+  return [low("leaves the content as it was")];
 }
 
 function unseen(diff: FileDiff, rule: Rule): Finding[] {

@@ -87,6 +87,7 @@ const CASES = {
     ["a port", "export default { port: 1 }", ["1", "2"], "high"],
     ["reformatting", "export default { 'port': 1 }", "export default {\n  port: 1,\n};\n", "low"],
   ],
+  ".env": [["a secret that differs under its marker", "KEY=[REDACTED]\n", "KEY=[REDACTED]\n", "high"]],
   "config/app.js": [["a port", "module.exports = { port: 1 }", ["1", "2"], "high", "changes setting `port`"]],
   ".env.example": [["a new variable", "A=1\n", "A=1\nJWT_SECRET=abc\n", "high", "adds setting `JWT_SECRET`"]],
   "db/migrations/002_age.sql": [

@@ -117,6 +117,18 @@ function typed(type: Token[] | undefined): Partial<Declaration> {
   return { ...signature(type, []), type: type.slice(2) };
 }
 
+/** Splits `a = 1, b = 2`, but not at a comma in JSX text. */
+function declarators(tokens: Token[]): Token[][] {
+  const parts: Token[][] = [];
+  for (const part of split(tokens)) {
+    const previous = parts.at(-1);
+    const isNew = part.length === 1 ? previous?.length === 1 : /^[=:]$/.test(part[1]?.text ?? "");
+    if (isNew || !previous) parts.push(part);
+    else for (const token of [new Token(","), ...part]) previous.push(token);
+  }
+  return parts;
+}
+
 function variable(tokens: Token[]): Declaration[] {
   const [declared, value = []] = cut(tokens, "=");
   const [[target], type] = cut(declared, ":");
@@ -151,7 +163,7 @@ function declare(tokens: Token[], modifiers: string[], code: Token[]): Declarati
     case "var":
       return second?.text === "enum"
         ? declare(tokens.slice(1), modifiers, code)
-        : split(tokens.slice(1)).flatMap(variable);
+        : declarators(tokens.slice(1)).flatMap(variable);
     case "type": {
       const [head, type] = cut(tokens, "=");
       if (!isWord(second) || !type) return undefined;

@@ -24,45 +24,43 @@ function marked(line: string, other: string | undefined): Markup {
     own.slice(head, own.length - tail),
     own.slice(own.length - tail),
   ].map((part) => part.join(""));
-  return `${start}${end}`.trim().length > 2 && middle
+  return middle && `${start}${end}`.trim().length > middle.length / 2
     ? html`${start}<mark>${middle}</mark>${end}`
     : html`${line.slice(1)}`;
 }
 
-/** Where a run of removed lines is replaced by as many added ones, each line's counterpart. */
+/** Where added lines follow removed ones, each line's counterpart. */
 function counterparts(lines: string[]): Map<number, string | undefined> {
   const pairs = new Map<number, string | undefined>();
   for (const { index, 1: removed = "", 2: added = "" } of lines
     .map((line) => line[0])
     .join("")
     .matchAll(/(-+)(\+*)/g)) {
-    for (let at = index; removed.length === added.length && at < index + removed.length; at++) {
+    for (let at = index; at < index + Math.min(removed.length, added.length); at++) {
       pairs.set(at, lines[at + removed.length]).set(at + removed.length, lines[at]);
     }
   }
   return pairs;
 }
 
-/** A coloured diff. Fragments of a file have no line numbers. */
+/** A coloured diff, with the line numbers of the new text unless that is only a fragment. */
 export function compare(before: string, after: string, numbered: boolean): Comparison {
   const rows: Markup[] = [];
   let [added, removed, total] = [0, 0, 0];
   const ended = (text: string) => (text && !text.endsWith("\n") ? `${text}\n` : text);
   for (const hunk of Bun.diff.hunks(ended(before), ended(after), { context: 3, stripTrailingCr: true })) {
     const pairs = counterparts(hunk.lines);
-    let [oldLine, newLine] = [hunk.oldStart, hunk.newStart];
+    let next = hunk.newStart;
     if (total > 0 && total < MAX_LINES) rows.push(html`<hr>`);
     for (const [index, line] of hunk.lines.entries()) {
       const sign = line[0];
-      const number = numbered ? (sign === "-" ? oldLine : newLine) : "";
-      if (sign !== "+") oldLine++;
-      if (sign !== "-") newLine++;
+      const number = numbered && sign !== "-" && next++;
       if (sign === "+") added++;
       if (sign === "-") removed++;
       if (++total > MAX_LINES) continue;
       const text = marked(line, pairs.get(index));
       if (sign === "+") rows.push(html`<ins data-n="${number}">${text}</ins>`);
-      else if (sign === "-") rows.push(html`<del data-n="${number}">${text}</del>`);
+      else if (sign === "-") rows.push(html`<del>${text}</del>`);
       else rows.push(html`<span data-n="${number}">${text}</span>`);
     }
   }
