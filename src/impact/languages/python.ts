@@ -131,10 +131,15 @@ function outlineBlock(tokens: Token[], inClass: boolean): Declaration[] {
       const members = outlineBlock(line.at(-1)?.inner ?? [], inClass);
       for (const member of members) member.exposed &&= member.kind === "function" || member.kind === "type";
       declarations.push(unnamed("statement", line.slice(0, -1)), ...members);
-    } else if (first && isWord(first) && (second?.text === "=" || second?.text === ":")) {
+    } else if (
+      first &&
+      isWord(first) &&
+      (inClass || first.indent === 0) &&
+      (second?.text === "=" || second?.text === ":")
+    ) {
       const name = first.text;
       // A lower-case variable of a module is more often a script's working state than something to import.
-      const exposed = isPublic(name) && (inClass || (first.indent === 0 && /^[A-Z]/.test(name)));
+      const exposed = isPublic(name) && (inClass || /^[A-Z]/.test(name));
       declarations.push({ name, kind: "value", code: line, exposed, type: cut(cut(line, "=")[0], ":")[1] });
     } else if (keyword !== "pass") {
       declarations.push(unnamed("statement", line));
