@@ -1,43 +1,45 @@
 import { dirname } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { findGit, tryGit } from "../git/program.ts";
+import { findGit, type GitProgram, tryGit } from "../git/program.ts";
 import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
 import { COMMIT_HOOKS } from "./command-lines.ts";
-import { type Finding, failed, fine, initCommand, warning } from "./finding.ts";
-import { hasConfigHooks } from "./git-hooks.ts";
+import { type Finding, failed, fine, initCommand } from "./finding.ts";
 import { planGitHooks } from "./install.ts";
 import { changes } from "./plan.ts";
-import { type Receipt, readReceipt, USER } from "./receipts.ts";
+import { type Receipt, readReceipt } from "./receipts.ts";
 
 /** `receipts` has the repository's own first, if there is one. */
-export function checkGit(context: Context, [receipt]: Receipt[], checkout?: Checkout): Finding[] {
+export function checkGit(context: Context, receipts: Receipt[], checkout?: Checkout): Finding[] {
   const git = findGit(context, checkout?.root ?? context.cwd);
-  if (!receipt || !git) return [warning("Git", "git is not on PATH, so its hooks were not checked")];
-  const hint = `Run \`${initCommand(receipt)}\`.`;
-  if (
-    hasConfigHooks(git) &&
-    receipt.parts.git?.some((piece) => piece.type === "section" && piece.header.startsWith("[hook "))
-  ) {
-    const setting = (key: string) => tryGit(git, ["config", "--get", key]).stdout.toString().trim();
-    const isOff = (key: string) => /^(false|no|off|0)$/i.test(setting(key));
-    const missing = COMMIT_HOOKS.filter((hook) => !setting(`hook.convtrack-${hook}.command`));
-    const off = COMMIT_HOOKS.flatMap((hook) => [`hook.convtrack-${hook}.enabled`, `hook.${hook}.enabled`]).filter(
-      isOff,
-    );
-    if (missing.length) return [failed("Git", `its config lacks the hooks for ${missing.join(", ")}`, hint)];
-    if (off.length) return [failed("Git", `${off.join(", ")} is false`, `Run \`git config --unset ${off[0]}\`.`)];
-    return [fine("Git", "hooks are in its config")];
-  }
-  if (!checkout || (receipt.scope === USER && !readReceipt(context, checkout.commonDir))) {
-    return [fine("Git", "a repository gets its hooks when a session first works in it")];
-  }
+  const hint = `Run \`${initCommand(receipts[0] as Receipt)}\`.`;
+  const findings = [
+    git && receipts.some((receipt) => receipt.parts.config) ? checkConfig(git, hint) : undefined,
+    checkout && readReceipt(context, checkout.commonDir) ? checkFolder(context, checkout, hint) : undefined,
+  ].filter((finding) => finding !== undefined);
+  return findings.length ? findings : [fine("Git", "a repository gets its hooks when a session first works in it")];
+}
+
+function checkConfig(git: GitProgram, hint: string): Finding {
+  const setting = (key: string) => tryGit(git, ["config", "--get", key]).stdout.toString().trim();
+  const missing = COMMIT_HOOKS.filter((hook) => !setting(`hook.convtrack-${hook}.command`));
+  if (missing.length) return failed("Git", `its config lacks the hooks for ${missing.join(", ")}`, hint);
+  const switches = COMMIT_HOOKS.flatMap((hook) => [`hook.convtrack-${hook}.enabled`, `hook.${hook}.enabled`]);
+  const off = switches.find((key) => /^(false|no|off|0)$/i.test(setting(key)));
+  return off
+    ? failed("Git", `${off} is false`, `Run \`git config --unset ${off}\`.`)
+    : fine("Git", "hooks are in its config");
+}
+
+function checkFolder(context: Context, checkout: Checkout, hint: string): Finding | undefined {
   try {
-    const edits = planGitHooks(context, checkout)?.edits.filter((edit) => edit.wanted.length) ?? [];
-    const wrong = edits.filter(changes).map((edit) => edit.path);
-    if (wrong.length) return [failed("Git", `hooks are missing or out of date in ${dirname(wrong[0] ?? "")}`, hint)];
-    return [fine("Git", `hooks are in ${dirname(edits[0]?.path ?? "")}`)];
+    const plan = planGitHooks(context, checkout);
+    const paths = new Set(plan?.receipt.parts.folder?.map((piece) => piece.path));
+    const edits = plan?.edits.filter((edit) => paths.has(edit.path)) ?? [];
+    const wrong = edits.find(changes);
+    if (wrong) return failed("Git", `hooks are missing or out of date, starting with ${wrong.path}`, hint);
+    return edits[0] && fine("Git", `hooks are in ${dirname(edits[0].path)}`);
   } catch (error) {
-    return [failed("Git", messageOf(error), `Mend it, then run \`${initCommand(receipt)}\`.`)];
+    return failed("Git", messageOf(error), hint);
   }
 }

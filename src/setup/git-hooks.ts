@@ -5,7 +5,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { findGit, type GitProgram, tryGit } from "../git/program.ts";
+import { findGit, tryGit } from "../git/program.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, readText, realPath } from "../system/files.ts";
@@ -34,15 +34,6 @@ const RARE_HOOKS = [
 
 const ours = { owner: "git", purpose: "hooks" };
 
-export function hasConfigHooks(git: GitProgram | undefined): boolean {
-  const version =
-    git &&
-    tryGit(git, ["version"])
-      .stdout.toString()
-      .match(/\d+\.\d+/)?.[0];
-  return Boolean(version) && Bun.semver.order(`${version}.0`, "2.54.0") >= 0;
-}
-
 /** The file that `git config --global` writes. */
 export function globalConfigFile({ env, home }: Context): string {
   const usual = join(home, ".gitconfig");
@@ -67,21 +58,25 @@ const forwardingFolder = (commonDir: string): string => join(commonDir, "convtra
 export function chosenHooksPath(context: Context, checkout: Checkout): string | undefined {
   const git = findGit(context, checkout.root);
   if (!git) return readText(join(checkout.commonDir, "config"))?.match(/^[ \t]*hooksPath *= *"?([^"\r\n]+)/im)?.[1];
-  const values = tryGit(git, ["config", "--path", "-z", "--get-all", "core.hooksPath"]).stdout.toString().split("\0");
+  // Some assistants set it for their own commands alone, through the environment.
+  const { stdout } = tryGit(git, ["config", "--path", "-z", "--get-all", "core.hooksPath"], {
+    env: { GIT_CONFIG_COUNT: "0" },
+  });
+  const values = stdout.toString().split("\0");
   return values.findLast((value) => value && resolve(value) !== forwardingFolder(checkout.commonDir));
 }
 
-/** Our lines for the hooks folder in effect in each work tree. */
-export function folderHooks(context: Context, checkouts: Checkout[], hooks: GitHook[]): Piece[] {
+/** Our lines for the hooks folder in effect in each work tree. With `besideConfig` they are only for an older git. */
+export function folderHooks(context: Context, checkouts: Checkout[], hooks: GitHook[], besideConfig: boolean): Piece[] {
   const pieces: Piece[] = [];
   for (const checkout of checkouts) {
     const chosen = chosenHooksPath(context, checkout) ?? join(checkout.commonDir, "hooks");
     const folder = realPath(resolve(checkout.root, chosen));
-    const scripts = scriptPieces(context, folder, hooks);
+    const scripts = scriptPieces(context, folder, hooks, besideConfig);
     // A folder outside the repository serves other repositories too; `mayBeTracked` answers yes for it.
     const isPrivate = pathWithin(checkout.commonDir, folder) !== undefined;
     if (!isPrivate && scripts.some(({ path }) => mayBeTracked(context, checkout, path))) {
-      return forwardingHooks(context, checkout, chosen, hooks);
+      return besideConfig ? [] : forwardingHooks(context, checkout, chosen, hooks);
     }
     pieces.push(...scripts, ...exclusions(checkout, [...scripts, { path: asideFolder(folder) }]));
   }
@@ -101,7 +96,14 @@ function hookLines(context: Context, hook: GitHook): string[] {
   ];
 }
 
-export function scriptPieces(context: Context, folder: string, hooks: GitHook[]): Piece[] {
+/** `git history` came with config hooks, so its program tells us, without a process, that those have run. */
+const unlessNewGit = (lines: string[]): string[] => [
+  `if [ ! -e "\${GIT_EXEC_PATH-}/git-history" ]; then`,
+  ...lines,
+  "fi",
+];
+
+export function scriptPieces(context: Context, folder: string, hooks: GitHook[], besideConfig = false): Piece[] {
   const watcher = [
     "# Puts convtrack's lines back when a hook manager has replaced a hook. `convtrack uninstall` removes them all.",
     `for convtrack_hook in ${hooks.join(" ")}; do`,
@@ -111,12 +113,10 @@ export function scriptPieces(context: Context, folder: string, hooks: GitHook[])
     "  break",
     "done",
   ];
-  return [
-    ...hooks.map(
-      (hook): Piece => ({ ...ours, type: "script", path: join(folder, hook), lines: hookLines(context, hook) }),
-    ),
-    { ...ours, type: "script", path: join(folder, WATCHER), lines: watcher },
-  ];
+  const script = (name: string, lines: string[]): Piece => {
+    return { ...ours, type: "script", path: join(folder, name), lines: besideConfig ? unlessNewGit(lines) : lines };
+  };
+  return [...hooks.map((hook) => script(hook, hookLines(context, hook))), script(WATCHER, watcher)];
 }
 
 /**

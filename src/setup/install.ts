@@ -1,16 +1,16 @@
 /** Plans what `init` puts in place, for one repository or for the user. */
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { SetupName } from "../assistants/setups.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { findGit } from "../git/program.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
 import { COMMIT_HOOKS, type GitHook } from "./command-lines.ts";
-import { configHooks, folderHooks, globalConfigFile, hasConfigHooks } from "./git-hooks.ts";
+import { configHooks, folderHooks, globalConfigFile } from "./git-hooks.ts";
+import { gitVersions } from "./git-versions.ts";
 import { idOf, type Piece } from "./pieces.ts";
 import { dropping, type Plan, planParts } from "./plan.ts";
 import { asInstalled, type Receipt, readReceipt, receiptOrBlank, USER } from "./receipts.ts";
@@ -25,10 +25,14 @@ function receiptWith(context: Context, scope: string, names: SetupName[]): Recei
 
 export function planForUser(context: Context, names: SetupName[]): Plan {
   const receipt = receiptWith(context, USER, names);
-  const git = hasConfigHooks(findGit(context, context.cwd))
-    ? configHooks(context, globalConfigFile(context), [...COMMIT_HOOKS, "pre-push"])
-    : [];
-  return planParts(receipt, { [USER]: receipt.assistants.flatMap((name) => assistantPieces(context, name)), git });
+  const file = globalConfigFile(context);
+  // `GIT_CONFIG_GLOBAL=/dev/null` leaves no file to write, and repositories then get their hooks one by one.
+  const hasFile = !existsSync(file) || statSync(file).isFile();
+  const wantsConfig = hasFile && (receipt.parts.config || gitVersions(context).hasNew);
+  return planParts(receipt, {
+    [USER]: receipt.assistants.flatMap((name) => assistantPieces(context, name)),
+    config: wantsConfig ? configHooks(context, file, [...COMMIT_HOOKS, "pre-push"]) : undefined,
+  });
 }
 
 interface Request {
@@ -47,8 +51,10 @@ export function planForRepository(context: Context, checkout: Checkout, request:
   }
   const hidden = [...(receipt.parts.talk ?? []), ...exclusions(checkout, request.hidden)];
   parts.talk = [...new Map(hidden.map((piece) => [idOf(piece), piece])).values()];
-  parts.git = gitPieces(context, checkout, request.settings, true);
-  return planParts(receipt, parts);
+  return planParts(receipt, {
+    ...parts,
+    ...gitParts(context, checkout, request.settings, receipt, readReceipt(context, USER)),
+  });
 }
 
 export function workTreePieces(context: Context, checkout: Checkout, assistants: SetupName[]): Piece[] {
@@ -68,34 +74,33 @@ export function planWorkTree(context: Context, checkout: Checkout): Plan | undef
   return planParts(receipt, { ...dropping(gone), [checkout.root]: pieces });
 }
 
-/** Plans a repository's git hooks alone. Undefined if it needs none of its own. */
+/** Plans a repository's git hooks alone. Undefined if neither it nor the user is set up. */
 export function planGitHooks(
   context: Context,
   checkout: Checkout,
   user = readReceipt(context, USER),
 ): Plan | undefined {
   const receipt = receiptOrBlank(context, checkout.commonDir);
-  const ranInit = receipt.assistants.length > 0;
-  const governing = ranInit ? receipt : user;
+  const governing = receipt.assistants.length ? receipt : user;
   if (!governing) return undefined;
   const { settings } = loadConfig(context, checkout);
-  if (!ranInit && user?.parts.git?.length && hasConfigHooks(findGit(context, checkout.root))) {
-    return receipt.parts.git && planParts(receipt, { git: undefined });
-  }
-  if (!ranInit && !settings.enabled) return undefined;
-  return planParts(receipt, { git: gitPieces(asInstalled(context, governing), checkout, settings, ranInit) });
+  if (governing === user && !settings.enabled) return undefined;
+  return planParts(receipt, gitParts(asInstalled(context, governing), checkout, settings, receipt, user));
 }
 
-/** Only a repository where `init` was run has settings to give to its new work trees. */
-function gitPieces(context: Context, checkout: Checkout, { syncOnPush }: Settings, ranInit: boolean): Piece[] {
+/** A kind of hook that is in place stays, as this process may not have the PATH of the one that wanted it. */
+function gitParts(context: Context, checkout: Checkout, { syncOnPush }: Settings, receipt: Receipt, user?: Receipt) {
+  const { hasNew, hasOld } = gitVersions(context);
+  // Only a repository where `init` was run has settings to give to its new work trees.
+  const ranInit = receipt.assistants.length > 0;
   const hooks: GitHook[] = ranInit ? [...COMMIT_HOOKS, "post-checkout"] : [...COMMIT_HOOKS];
-  if (hasConfigHooks(findGit(context, checkout.root))) {
-    return configHooks(context, join(checkout.commonDir, "config"), [...hooks, "pre-push"]);
-  }
+  const wantsConfig = receipt.parts.config || (hasNew && (ranInit || !user?.parts.config));
+  const config = wantsConfig
+    ? configHooks(context, join(checkout.commonDir, "config"), [...hooks, "pre-push"])
+    : undefined;
+  if (!hasOld && !receipt.parts.folder) return { config };
   // Git LFS will not install its own pre-push hook over another, so ours is there only when it has work to do.
-  return folderHooks(
-    context,
-    workTrees(checkout.commonDir, [checkout.root]),
-    syncOnPush ? [...hooks, "pre-push"] : hooks,
-  );
+  if (syncOnPush) hooks.push("pre-push");
+  const trees = workTrees(checkout.commonDir, [checkout.root]);
+  return { config, folder: folderHooks(context, trees, hooks, hasNew && Boolean(config || user?.parts.config)) };
 }

@@ -28,6 +28,9 @@ export interface Plan {
   edits: Edit[];
 }
 
+/** Claude Code keeps its history in `.claude.json`, which can reach tens of megabytes. */
+const MAX_FILE_BYTES = 256 << 20;
+
 export const changes = (edit: Edit): boolean => edit.before !== edit.after;
 
 type Parts = Record<string, Piece[] | undefined>;
@@ -84,13 +87,15 @@ function planEdit({ repairs }: Receipt, path: string, wanted: Piece[], unwanted:
 
 const without = (text: string | undefined, pieces: Piece[]): string | undefined => pieces.reduce(withoutPiece, text);
 
-/** Keeps a byte-order mark. We never wrote to a file that is not UTF-8, so there is nothing to take out of one. */
+/** Keeps a byte-order mark. We never wrote to a file that we cannot read, so there is nothing to take out of one. */
 function readExactly(path: string, mustRead: boolean): string | undefined {
-  if (!existsSync(path) || (!mustRead && !statSync(path).isFile())) return undefined;
-  const bytes = readFileSync(path);
-  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
-  if (mustRead) throw new Error("it is not UTF-8 text (UTF-16, perhaps); save it as UTF-8");
-  return undefined;
+  const entry = existsSync(path) && statSync(path);
+  if (!entry) return undefined;
+  const bytes = entry.isFile() && entry.size <= MAX_FILE_BYTES && readFileSync(path);
+  if (bytes && isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  if (!mustRead) return undefined;
+  if (bytes) throw new Error("it is not UTF-8 text (UTF-16, perhaps); save it as UTF-8");
+  throw new Error(entry.isFile() ? `it is larger than ${MAX_FILE_BYTES >> 20} MiB` : "it is not a regular file");
 }
 
 function checkToml(text: string): void {

@@ -6,6 +6,7 @@ import { readReceipt, USER } from "../../setup/receipts.ts";
 import { uninstallEverywhere, uninstallRepository } from "../../setup/uninstall.ts";
 import { Failure } from "../../system/failure.ts";
 import { dataFolder } from "../../system/folders.ts";
+import { counted, grouped } from "../../text/format.ts";
 import type { Command } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
 import { rowsOf, showRows } from "./show-plan.ts";
@@ -54,8 +55,12 @@ export const command: Command = {
 };
 
 async function purge(terminal: Terminal, checkout?: Checkout): Promise<string> {
-  const rest = "Commit messages, notes, branches and the assistants' own transcripts stay.";
-  if (checkout) return rest;
-  await deleteData(terminal.context);
-  return `Deleted all that was recorded in ${dataFolder(terminal.context)}. ${rest}`;
+  if (!checkout) {
+    await deleteData(terminal.context);
+    return `Deleted ${dataFolder(terminal.context)}. Commit messages, notes, branches and the assistants' transcripts stay.`;
+  }
+  const { forgetRepository } = await import("../../history/forget.ts");
+  const { forgotten, shared } = await forgetRepository(await terminal.runtime(), checkout.commonDir);
+  const kept = shared ? `, and kept ${grouped(shared)} that also worked in other repositories` : "";
+  return `Deleted ${counted(forgotten, "session")}${kept}. Commit messages, shared notes, branches and the assistants' transcripts stay.`;
 }
