@@ -48,12 +48,14 @@ function callsOf(assistant, folder, steps) {
  * - `{name, input}`, any tool call as it is
  *
  * `resume` goes on with the latest conversation. The model waits `thinkMs` before each call, as a real one would.
+ * `trusted` is the folder that the person has told the assistant to trust.
  * Returns `{stdout, stderr, requests}`, the last being all that the assistant sent to the model. What the turn starts,
  * our worker included, cannot reach the test's own servers: run `flush` afterwards for that.
  */
-export async function driveAssistant(name, folder, { prompt, steps = [], resume = false, env = {}, thinkMs = 300 }) {
+export async function driveAssistant(name, folder, options) {
+  const { prompt, steps = [], resume = false, env = {}, thinkMs = 300, trusted = folder } = options;
   const assistant = ASSISTANTS[name];
-  assistant.prepare?.(folder.sandbox.folder(folder.sandbox.home), folder.path);
+  assistant.prepare?.(folder.sandbox.folder(folder.sandbox.home), trusted.path);
   const turn = {
     name,
     program: install(name),

@@ -1,0 +1,203 @@
+/** The real assistants, set up by nothing but `init`. */
+import { describe, expect, setDefaultTimeout, test } from "bun:test";
+import { copyFileSync, rmSync } from "node:fs";
+import { succeed, withNewGit, withOldGit } from "../setup/support.ts";
+import { binary, Sandbox } from "../support/sandbox.ts";
+import { driveAssistant } from "./drive-assistant.ts";
+import { ASSISTANTS } from "./real-assistants.ts";
+
+setDefaultTimeout(300_000);
+
+const FILES = { "cart.js": "export const total = 0;\n", "price.js": "export const price = 1;\n", "src/index.js": "" };
+const EDIT = { edit: "cart.js", old: "export const total = 0;", new: "export const total = 42;" };
+
+function start(name, flags = [], sandbox = new Sandbox()) {
+  const repo = sandbox.repo("shop", FILES);
+  succeed(flags.includes("--global") ? sandbox.folder() : repo, "init", "--assistant", name, ...flags);
+  return { sandbox, repo };
+}
+
+const promptsIn = (message) => [...message.matchAll(/^\W*• (.*)$/gm)].map(([, prompt]) => prompt);
+
+/** What went to the model, less what differs between any two runs. */
+const conversationOf = (requests) =>
+  JSON.stringify(requests.map(({ messages, input, contents }) => messages ?? input ?? contents));
+
+describe.each(Object.keys(ASSISTANTS))("%s", (name) => {
+  test("an edit, a new file and a shell edit are recorded, and the commit carries their prompts", async () => {
+    const { repo } = start(name);
+    const first = await driveAssistant(name, repo, {
+      prompt: "Fix the total and add notes",
+      steps: [EDIT, { write: "NOTES.md", content: "# Notes\n" }],
+    });
+    const second = await driveAssistant(name, repo, {
+      prompt: "Raise the price",
+      steps: [{ shell: "sed -i s/1/2/ price.js" }],
+      resume: true,
+    });
+    repo.flush();
+    expect(repo.git("status", "--porcelain")).toBe(" M cart.js\n M price.js\n?? NOTES.md");
+    expect(repo.json("sessions").sessions).toMatchObject([{ assistant: name }]);
+    const shown = succeed(repo, "show");
+    for (const part of ["cart.js", "NOTES.md", "price.js", "sed -i s/1/2/ price.js", "Done."])
+      expect(shown).toContain(part);
+
+    repo.git("commit", "-qm", "Raise the price", "price.js");
+    repo.commit("Fix the total");
+    for (const revision of ["HEAD~", "HEAD"]) {
+      expect(promptsIn(repo.message(revision))).toEqual(["Fix the total and add notes", "Raise the price"]);
+    }
+    expect(repo.flush().json("status").sessions).toEqual([]);
+    expect(succeed(repo, "doctor")).toContain("last event");
+
+    const sent = conversationOf([...first.requests, ...second.requests]);
+    expect(sent).toContain("Raise the price");
+    expect(sent).not.toMatch(/--from \w|hook_context|hook (success|error|feedback|additional context)|AI Provenance/i);
+  });
+
+  test("after init --global, a commit that it makes in mid-turn carries the prompt once", async () => {
+    const { repo } = start(name, ["--global"], withNewGit({ besideSystemGit: true }));
+    const { requests } = await driveAssistant(name, repo, {
+      prompt: "Fix the total and commit",
+      steps: [EDIT, { shell: "sed -i s/1/2/ price.js && git commit -am 'Fix the total'" }],
+    });
+    expect(repo.message()).toStartWith("Fix the total\n");
+    expect(promptsIn(repo.message())).toEqual(["Fix the total and commit"]);
+    expect(conversationOf(requests)).not.toMatch(/AI Provenance/i);
+
+    repo.flush().write({ "mine.txt": "by hand\n" }).commit("Add my own file");
+    expect(repo.message()).toBe("Add my own file");
+  });
+
+  test("with hooks at both levels, and started in a subfolder, each event is stored once", async () => {
+    const { sandbox, repo } = start(name);
+    const inner = sandbox.folder("shop/src");
+    await driveAssistant(name, inner, { prompt: "Add a", steps: [{ write: "a.js", content: "a\n" }], trusted: repo });
+    succeed(repo, "init", "--global", "--assistant", name);
+    await driveAssistant(name, repo, { prompt: "Add b", steps: [{ write: "b.js", content: "b\n" }] });
+    repo.flush().commit("Add two files");
+    expect(promptsIn(repo.message())).toEqual(["Add a", "Add b"]);
+  });
+
+  test("with the binary deleted, a turn and its commit go on as if it had never been there", async () => {
+    const sandbox = new Sandbox();
+    const repo = sandbox.repo("shop", FILES);
+    const copy = sandbox.folder("bin").file("gone");
+    copyFileSync(binary, copy);
+    expect(repo.exec([copy, "init", "--assistant", name]).status).toBe(0);
+    rmSync(copy);
+    const steps = [EDIT, { shell: "git commit -qam 'Fix the total'" }];
+    const { stdout, stderr, requests } = await driveAssistant(name, repo, { prompt: "Fix the total", steps });
+    expect(repo.message()).toBe("Fix the total");
+    expect(stdout + stderr + conversationOf(requests)).not.toMatch(
+      /gone: not found|gone: No such|hook\b[^\n"]{0,40}(fail|error)/i,
+    );
+  });
+});
+
+test("Gemini CLI turns the hooks folder off, so before git 2.54 only the lines of its own commit name the prompt", async () => {
+  const { repo } = start("gemini", [], withOldGit());
+  await driveAssistant("gemini", repo, { prompt: "Fix the total", steps: [EDIT, { shell: "git commit -am Total" }] });
+  expect(repo.flush().json("why", "cart.js:1")).toMatchObject({ ai: { assistant: "gemini", prompt: "Fix the total" } });
+});
+
+test("Copilot CLI, which also runs Claude Code's hooks, is recorded once and under its own name", async () => {
+  const { repo } = start("claude,copilot");
+  await driveAssistant("copilot", repo, { prompt: "Fix the total", steps: [EDIT] });
+  repo.flush().commit("Fix the total");
+  expect(repo.json("sessions").sessions).toMatchObject([{ assistant: "copilot" }]);
+  expect(promptsIn(repo.message())).toEqual(["Fix the total"]);
+});
+
+test("two assistants that work at once in one repository do not mix", async () => {
+  const { repo } = start("claude,codex");
+  await Promise.all([
+    driveAssistant("claude", repo, { prompt: "Fix the total", steps: [EDIT] }),
+    driveAssistant("codex", repo, { prompt: "Add notes", steps: [{ write: "NOTES.md", content: "# Notes\n" }] }),
+  ]);
+  repo.flush().git("commit", "-qm", "Total", "cart.js");
+  expect(promptsIn(repo.message())).toEqual(["Fix the total"]);
+  repo.commit("Notes");
+  expect(promptsIn(repo.message())).toEqual(["Add notes"]);
+});
+
+describe("Claude Code", () => {
+  test("before git 2.54 too, its first commit after init --global carries the prompt", async () => {
+    const { repo } = start("claude", ["--global"], withOldGit());
+    await driveAssistant("claude", repo, { prompt: "Fix the total", steps: [EDIT, { shell: "git commit -am Total" }] });
+    expect(promptsIn(repo.message())).toEqual(["Fix the total"]);
+  });
+
+  test.each([false, true])(
+    "a subagent's edit belongs to the person's prompt (in the background: %p)",
+    async (background) => {
+      const { repo } = start("claude");
+      await driveAssistant("claude", repo, {
+        prompt: "Have someone add notes",
+        steps: [{ subagent: [{ write: "NOTES.md", content: "# Notes\n" }], background }],
+      });
+      expect(repo.read("NOTES.md")).toBe("# Notes\n");
+      repo.flush().commit("Add notes");
+      expect(promptsIn(repo.message())).toEqual(["Have someone add notes"]);
+      expect(repo.json("sessions").sessions).toHaveLength(1);
+    },
+  );
+
+  test("prompts follow edits into a repository from a folder that is none", async () => {
+    const { sandbox, repo } = start("claude", ["--global"]);
+    await driveAssistant("claude", sandbox.folder("."), {
+      prompt: "Fix the total",
+      steps: [{ ...EDIT, edit: "shop/cart.js" }],
+    });
+    repo.flush().commit("Fix the total");
+    expect(promptsIn(repo.message())).toEqual(["Fix the total"]);
+  });
+
+  test("a new work tree is recorded without another init", async () => {
+    const { sandbox, repo } = start("claude");
+    repo.git("worktree", "add", "../feature");
+    const tree = sandbox.folder("feature");
+    await driveAssistant("claude", tree, { prompt: "Fix the total", steps: [EDIT] });
+    tree.flush().commit("Fix the total");
+    expect(promptsIn(tree.message())).toEqual(["Fix the total"]);
+  });
+
+  test("our hooks change nothing in what goes to the model", async () => {
+    const { sandbox, repo } = start("claude");
+    // Without the skill and the MCP server, which are there to be seen.
+    rmSync(repo.file(".claude/skills"), { recursive: true });
+    async function sentInTurn() {
+      sandbox.folder(sandbox.home).write({ ".claude.json": "{}" });
+      const { requests } = await driveAssistant("claude", repo, {
+        prompt: "Fix the total",
+        steps: [EDIT, { shell: "true" }],
+      });
+      repo.flush().git("checkout", "cart.js");
+      const texts = requests.map(({ system, messages, tools }) => JSON.stringify({ system, messages, tools }, null, 1));
+      return texts.join("\n").replace(/toolu_\w+|[0-9a-f-]{36}/g, "id");
+    }
+    const withHooks = await sentInTurn();
+    expect(repo.json("sessions").sessions).toHaveLength(1);
+    repo.write({ ".claude/settings.local.json": "{}" });
+    expect(withHooks).toBe(await sentInTurn());
+  });
+
+  test.each([[[]], [["--global"]]])("it calls an MCP tool and loads the skill after init %p", async (flags) => {
+    const { repo } = start("claude", flags);
+    const { requests } = await driveAssistant("claude", repo, {
+      prompt: "What is waiting?",
+      steps: [
+        EDIT,
+        { name: "mcp__convtrack__get_uncommitted_work", input: { repo_path: repo.path } },
+        { name: "Skill", input: { skill: "convtrack-read" } },
+      ],
+    });
+    const results = requests
+      .at(-1)
+      .messages.flatMap(({ content }) => content)
+      .filter((block) => block.type === "tool_result");
+    expect(results.filter((result) => result.is_error)).toEqual([]);
+    expect(JSON.stringify(results[2])).toContain("What is waiting?");
+    expect(conversationOf(requests)).toContain(`${binary} read --user`);
+  });
+});
