@@ -60,5 +60,8 @@ function whyNot(source: Source, opening: string, whole: boolean, damage: Damage)
   if (source.size <= 64 && !opening) return "it is empty";
   if (damage.longLines) return `${whole ? "it" : "a line"} is longer than the limit of ${MAX_LINE_BYTES >> 20} MB`;
   if (opening.includes("{\0")) return "it is UTF-16, and transcripts are UTF-8";
+  if (/^\[\s*\{/.test(opening)) return "it is a JSON array, where a transcript has one record on each line";
+  if (whole && damage.unfinished) return "it is not valid JSON";
+  if (!whole && /\}\r\{/.test(source.slice(0, 1 << 20).toString())) return "its lines end in CR, not LF";
   return opening.startsWith("{") ? "it has no whole record that an assistant writes" : "it is not JSON Lines";
 }

@@ -18,6 +18,8 @@ export interface Damage {
   firstBadLine?: number;
   /** Lines longer than `MAX_LINE_BYTES`. */
   longLines: number;
+  /** The file ends within a record. */
+  unfinished?: boolean;
 }
 
 export interface RecordOptions {
@@ -57,7 +59,7 @@ export function recordSplitter({ from, whole, skips, skipsFrom = 0, damage, take
     else if (line && finished) {
       damage.badLines++;
       damage.firstBadLine ??= lineNumber;
-    }
+    } else if (line) damage.unfinished = true;
   }
 
   function carry(piece: Buffer): void {

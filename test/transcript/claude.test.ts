@@ -131,6 +131,14 @@ test("a second prompt under the same parent takes back all that followed the fir
   ]);
 });
 
+test("commands under one repeated notice take nothing back", async () => {
+  const c = new Claude();
+  const notice = c.user("Caveat", { isMeta: true });
+  const under = (content) => [notice, c.user(content, { parentUuid: notice.uuid })];
+  const records = [under("<command-name>/clear</command-name>"), c.user("Go"), under("<bash-input>ls</bash-input>")];
+  expect(outline(await itemsOf(records))).toEqual(["prompt: /clear", "prompt: Go", "prompt: !ls"]);
+});
+
 test("a copied conversation has the same ids, and a repeated record counts once", async () => {
   const c = new Claude();
   const records = [c.user("Go"), c.assistant("Ok", { usage: { output_tokens: 2 } }), ...c.call("Bash", {}, "")];

@@ -248,6 +248,9 @@ describe("bad input", () => {
 
   test.each([
     ["", "it is empty"],
+    ['[{"type":"user"}]', "it is a JSON array"],
+    ['{\n  "messages": [],\n}', "it is not valid JSON"],
+    ['{"type":"user"}\r{"type":"user"}\r', "its lines end in CR"],
     ["# Notes\n", "it is not JSON Lines"],
     ['{\n  "name": "shop"\n}\n', "it has no whole record"],
     [Buffer.from('\ufeff{"type":"user"}\n', "utf16le"), "it is UTF-16"],

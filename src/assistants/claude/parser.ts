@@ -68,17 +68,18 @@ export function parser(out: Sink, header: Header): Parser {
     if ((text(fields(record.origin).kind) ?? "human") !== "human") return;
     const typed = contentText(content, typedText);
     if (!typed || (origin.subagent && typed === "Warmup")) return;
-    if (!results.length && (!origin.subagent || header.subagentOf)) startTurn(word(record.parentUuid));
+    if (!results.length && (!origin.subagent || header.subagentOf)) startTurn(word(record.parentUuid), typed);
     out.prompt(origin, typed, { turnKey: word(record.promptId) });
   }
 
-  function startTurn(parent: string | undefined): void {
+  function startTurn(parent: string | undefined, typed: string): void {
     closeResponses(0);
     if (midTurn.startTurn()) out.checkpoint();
     if (!parent) return;
     out.follows(parent);
     const rival = promptUnder.get(parent);
-    if (rival !== undefined) out.rewind(rival);
+    // Version 1 put all the slash and shell commands of a session under one notice.
+    if (rival !== undefined && !/^[/!]/.test(typed)) out.rewind(rival);
     promptUnder.set(parent, out.offset);
   }
 

@@ -18,6 +18,7 @@ export function parser(out: Sink, header: Header): Parser {
   const turn = { key: undefined as string | undefined, known: false, prompts: 0 };
   const place: Origin = {};
   let paginated = false;
+  let lastTyped: string | undefined;
   let lastTotal: number | undefined;
 
   function settle(): void {
@@ -36,6 +37,7 @@ export function parser(out: Sink, header: Header): Parser {
   function promptEvent(origin: Origin, typed: string): void {
     replies.settle();
     prompts.best(origin);
+    lastTyped = typed;
     turns.push(out.offset);
     prompt(origin, typed);
     if (!turn.known) out.lacksContext();
@@ -48,7 +50,7 @@ export function parser(out: Sink, header: Header): Parser {
     if (!typed) return;
     replies.settle();
     if (command || !wrapped) prompt(origin, typed);
-    else if (!paginated) prompts.spare(origin, typed);
+    else if (!paginated && !(lastTyped && typed.startsWith(lastTyped))) prompts.spare(origin, typed);
     if (wrapped && !turn.known) out.lacksContext();
   }
 
