@@ -17,13 +17,19 @@ export function addUsage(store: Store, sessionId: number, at: number, model: str
 
 export function countPrompts(store: Store, sessionId: number): void {
   store.run("UPDATE activity SET prompts = 0 WHERE session_id = ?", sessionId);
-  store.run(
-    `INSERT INTO activity (session_id, day, model, prompts)
-     SELECT ?1, date(at / 1000, 'unixepoch', 'localtime'), coalesce(prompts.model, sessions.model, ''), count(*)
-     FROM prompts JOIN sessions ON sessions.id = session_id WHERE session_id = ?1 GROUP BY 2, 3
-     ON CONFLICT DO UPDATE SET prompts = excluded.prompts`,
+  const prompts = store.all<{ at: number; model: string }>(
+    `SELECT at, coalesce(prompts.model, sessions.model, '') AS model
+     FROM prompts JOIN sessions ON sessions.id = session_id WHERE session_id = ?`,
     sessionId,
   );
+  for (const group of Map.groupBy(prompts, ({ at, model }) => dayOf(at) + model).values()) {
+    const [{ at, model }] = group as [(typeof group)[number]];
+    store.run(
+      `INSERT INTO activity (session_id, day, model, prompts) VALUES (?1, ?2, ?3, ?4)
+       ON CONFLICT DO UPDATE SET prompts = ?4`,
+      ...[sessionId, dayOf(at), model, group.length],
+    );
+  }
   store.run(
     "DELETE FROM activity WHERE session_id = ? AND prompts + input + output + cache_read + cache_write = 0",
     sessionId,

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { forgetInNotes } from "../attribution/forget.ts";
 import { listFolder, setAsideFolder } from "../capture/inbox.ts";
 import { enqueue } from "../capture/jobs.ts";
-import { waitForLock } from "../capture/lock.ts";
 import { type Runtime, sessionConfig } from "../capture/runtime.ts";
 import { findGit, tryGit } from "../git/program.ts";
+import { requeueUnsent } from "../ingest/queue.ts";
 import { shortId } from "../provenance/block.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
@@ -20,11 +20,11 @@ import { counted, DAY } from "../text/format.ts";
 import { excerpt, undefuse } from "../text/inert.ts";
 import { countPrompts } from "./activity.ts";
 import { keepOut } from "./forgotten.ts";
-import { writeInSteps } from "./pace.ts";
+import { pauseWorker, writeInSteps } from "./pace.ts";
 import { scrub } from "./scrub.ts";
 import { SESSIONS_OF_REPOSITORY } from "./search.ts";
 import { unindex } from "./search-index.ts";
-import { untake } from "./taken.ts";
+import { Taken } from "./taken.ts";
 
 export interface ForgetResult {
   session_id: string;
@@ -49,6 +49,7 @@ export interface ForgetResult {
 /** `promptNumber` counts from 1, as `show` and `search` do. */
 export async function forget(runtime: Runtime, session: SessionRow, promptNumber?: number): Promise<ForgetResult> {
   const { context, store } = runtime;
+  // A job that has read the session would otherwise write it out again after us.
   using _ = await pauseWorker(context);
   const all = promptsOf(store, session.id);
   const prompt = promptNumber === undefined ? undefined : requirePrompt(session, all, promptNumber);
@@ -96,18 +97,12 @@ export async function forgetRepository(runtime: Runtime, commonDir: string) {
   const own = visitors.filter(({ shared }) => !shared);
   for (const session of own) forgetInNotes(runtime, session);
   writeInSteps(store, own, (session) => removeRows(store, session));
-  untake(
-    store,
-    own.map(({ key }) => key),
-  );
+  new Taken(store).release(own.map(({ key }) => key));
   store.run("DELETE FROM snapshots WHERE checkout_id IN (SELECT id FROM checkouts WHERE repository = ?)", commonDir);
   removeSetAside(context, own);
   scrub(store);
   return { forgotten: own.length, shared: visitors.length - own.length };
 }
-
-/** A job that has read a session would otherwise write it out again after it is forgotten. */
-const pauseWorker = async (context: Context) => ({ [Symbol.dispose]: await waitForLock(context, "worker") });
 
 function requirePrompt({ key }: SessionRow, prompts: PromptRow[], number: number): PromptRow {
   const prompt = prompts[number - 1];
@@ -121,7 +116,7 @@ function removeRows(store: Store, session: SessionRow, prompt?: PromptRow): void
   for (const each of prompt ? [prompt] : promptsOf(store, session.id)) unindex(store, each);
   if (prompt) {
     store.run("DELETE FROM prompts WHERE id = ?", prompt.id);
-    store.run("DELETE FROM ingest_parts WHERE session_id = ? AND state != 'sent'", session.id);
+    requeueUnsent(store, session.id);
     countPrompts(store, session.id);
   } else {
     store.run("DELETE FROM sessions WHERE id = ?", session.id);

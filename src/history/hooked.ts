@@ -22,6 +22,9 @@ export function hookedPartOf(store: Store, session: SessionRow | undefined): Hoo
   return { since, until: session.active_at, callKeys: new Set(keys) };
 }
 
+export const hasSpan = (store: Store, promptId: number): boolean =>
+  store.get("SELECT 1 FROM spans WHERE prompt_id = ?", promptId) !== undefined;
+
 /** The span in which hooks saw the session at work at a time, if they did. */
 export const spanAt = (store: Store, sessionId: number | undefined, at: number) =>
   store.get<{ prompt_id: number | null; started_at: number }>(

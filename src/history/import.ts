@@ -2,18 +2,19 @@
 import { realpathSync, type Stats, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { filesIn } from "../assistants/folders.ts";
+import { drain } from "../capture/drain.ts";
+import { enqueue } from "../capture/jobs.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import { settingsInEnv } from "../config/variables.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { codeOf, Failure } from "../system/failure.ts";
 import { findTranscripts } from "../transcript/find.ts";
 import { openTranscript } from "../transcript/open.ts";
-import { type Source, takeIn } from "./intake.ts";
+import { beginIntake, type Source, takeIn } from "./intake.ts";
 import { type Matched, matchRepositories } from "./match.ts";
+import { pauseWorker } from "./pace.ts";
 import { importProvenance } from "./provenance-tool.ts";
-import { catchUp } from "./search-index.ts";
 import { Sites } from "./sites.ts";
-import { newTally } from "./turns.ts";
 
 export type Progress = (stage: "Reading transcripts" | "Matching commits", done: number, total: number) => void;
 
@@ -48,37 +49,44 @@ interface File {
 
 const TRANSCRIPT_NAME = /\.(jsonl?|jsonl\.zst)$/i;
 const MAX_DEPTH = 12;
+const CACHE_PAGES = 8192;
 
 const stampOf = ({ size, mtimeMs }: Stats): string => `${size}:${mtimeMs}`;
 
 export async function importHistory(runtime: Runtime, request: ImportRequest): Promise<ImportResult> {
   const { context, store } = runtime;
   const files = findFiles(runtime, request.paths);
+  using _ = await pauseWorker(context);
   const stamps = store.all<{ path: string; stamp: string }>("SELECT path, stamp FROM transcripts");
   const read = new Map(stamps.map(({ path, stamp }) => [path, stamp]));
   const changed = files.filter(({ path, stats }) => read.get(path) !== stampOf(stats));
   const failures: string[] = [];
   const sources = await openAll(runtime, changed, failures);
+  // What the files held when they were opened may include turns whose hooks have only just run.
+  if (sources.length) drain(runtime);
+  store.run(`PRAGMA cache_size = ${CACHE_PAGES}`);
+  store.run(`PRAGMA wal_autocheckpoint = ${CACHE_PAGES / 2}`);
 
   const sites = new Sites(context, settingsInEnv(context.env).variables, request.checkout?.root);
-  const tally = newTally();
+  const intake = beginIntake(runtime, sites);
   const transcripts = { found: files.length, read: 0, disabled: 0, bad_lines: 0 };
   const total = sources.reduce((sum, { transcript }) => sum + transcript.size, 0);
   let done = 0;
   for (const source of sources) {
     request.progress?.("Reading transcripts", done, total);
     done += source.transcript.size;
-    const badLines = await takeIn(store, sites, source, tally).catch((error) => {
+    const badLines = await takeIn(intake, source).catch((error) => {
       failures.push(whyUnreadable(source.transcript.path, error));
       return null;
     });
     if (badLines !== null) transcripts[badLines === undefined ? "disabled" : "read"]++;
     transcripts.bad_lines += badLines ?? 0;
   }
-  const settings = request.paths.length ? [] : await importProvenance(runtime, sites, tally, failures);
+  const settings = request.paths.length ? [] : await importProvenance(intake, failures);
 
   const matched = await matchRepositories(runtime, request, request.claim ? files.map(({ path }) => path) : []);
-  catchUp(store);
+  if (sources.length || intake.tally.prompts || matched.repositories.length) enqueue(store, "index", {});
+  const { tally } = intake;
   return { transcripts, ...tally, sessions: tally.sessions.size, ...matched, settings, failures };
 }
 

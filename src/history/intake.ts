@@ -1,16 +1,32 @@
 /** Takes a transcript into the store, for `import` and for the job that follows a live session. */
+
+import type { Runtime } from "../capture/runtime.ts";
 import type { Item } from "../model/item.ts";
 import { storedText } from "../store/record.ts";
 import { sessionByKey } from "../store/sessions.ts";
-import type { Store } from "../store/store.ts";
 import type { Transcript } from "../transcript/open.ts";
 import { hookedPartOf } from "./hooked.ts";
 import { writeInSteps } from "./pace.ts";
 import { portable, resolveFrom } from "./paths.ts";
 import { sessionWriter } from "./session-writer.ts";
 import type { Sites } from "./sites.ts";
-import { markOf, takenItems } from "./taken.ts";
-import { type Step, type Tally, turnWriter } from "./turns.ts";
+import { markOf, Taken } from "./taken.ts";
+import { type Step, turnWriter } from "./turns.ts";
+
+/** One run over any number of transcripts. It needs the worker's lock, and an `index` job after it. */
+export interface Intake extends Runtime {
+  sites: Sites;
+  taken: Taken;
+  /** What has been added. */
+  tally: { sessions: Set<number>; prompts: number; edits: number };
+}
+
+export const beginIntake = (runtime: Runtime, sites: Sites): Intake => ({
+  ...runtime,
+  sites,
+  taken: new Taken(runtime.store),
+  tally: { sessions: new Set(), prompts: 0, edits: 0 },
+});
 
 export interface Source {
   transcript: Transcript;
@@ -27,7 +43,8 @@ const BATCH_STEPS = 2000;
 const BATCH_CHARACTERS = 2 << 20;
 
 /** Returns how many lines could not be read, or undefined if recording is off where the session ran. */
-export async function takeIn(store: Store, sites: Sites, source: Source, tally: Tally): Promise<number | undefined> {
+export async function takeIn(intake: Intake, source: Source): Promise<number | undefined> {
+  const { store, sites, taken } = intake;
   const { transcript, key, stamp } = source;
   const { path, assistant, branch, subagentOf } = transcript;
   const row = sessionByKey(store, key);
@@ -41,17 +58,17 @@ export async function takeIn(store: Store, sites: Sites, source: Source, tally: 
   const from = importing && !last?.stamp ? undefined : (last?.bookmark ?? undefined);
   const reading = transcript.read({ from });
   const redact = sites.redactor(home);
-  const taken = takenItems(store, key);
   const hooked = hookedPartOf(store, row);
   const transcriptPath = subagentOf ? undefined : path;
-  const session = sessionWriter(store, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });
-  const turns = turnWriter({ store, session, source, reading, hooked, redact, importing, tally, home: home.checkout });
+  const session = sessionWriter(intake, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });
+  const turns = turnWriter({ ...intake, session, source, reading, hooked, redact, importing, home: home.checkout });
 
   let steps: Step[] = [];
   let characters = 0;
   const write = () => {
     writeInSteps(store, steps, turns.write, () => session.save(importing));
     [steps, characters] = [[], 0];
+    taken.fileIfFull();
   };
 
   /** Does all that is slow before the lock is taken, and lets go of the tool's input and output. */
@@ -69,7 +86,7 @@ export async function takeIn(store: Store, sites: Sites, source: Source, tally: 
     const target = call.target && call.kind !== "shell" ? resolveFrom(folder, call.target) : call.target;
     // A call's result can come in a later reading than the call, so its edits are marked apart.
     const editsMark = call.edits.length ? markOf(`${id} edits`) : undefined;
-    const wanted = editsMark && !hooked.callKeys.has(callKey ?? "") && !taken.find(editsMark);
+    const wanted = editsMark && !hooked.callKeys.has(callKey ?? "") && !taken.has(editsMark);
     const edits = wanted ? sites.edits(home, folder, call.edits) : [];
     for (const { edit } of edits) characters += (edit.before?.length ?? 0) + (edit.after?.length ?? 0);
     characters += target?.length ?? 0;

@@ -77,7 +77,7 @@ function repositoriesToMatch({ context, store }: Runtime, { checkout, claim }: I
   const folders = store.column<string>(
     `SELECT cwd FROM sessions WHERE id IN unmatched UNION SELECT path FROM edits WHERE ${ofUnmatched} AND checkout_id IS NULL`,
   );
-  const around = [...new Set(folders.filter(isLocal).map(dirname))].map(findCheckout);
+  const around = [...new Set([...new Set(folders.filter(isLocal).map(dirname))].map(nearestOnDisk))].map(findCheckout);
   const visited = store.column<number>(`SELECT DISTINCT checkout_id FROM visits WHERE ${ofUnmatched}`);
   // A home folder that is a repository, for its dotfiles, holds every vanished project.
   const isHome = (each?: Checkout) => each?.root === context.home;
@@ -89,6 +89,9 @@ function repositoriesToMatch({ context, store }: Runtime, { checkout, claim }: I
   ].filter((each) => each !== undefined);
   return [...Map.groupBy(ordered, ({ commonDir }) => commonDir).values()].map(([first]) => first as Checkout);
 }
+
+const nearestOnDisk = (path: string): string =>
+  existsSync(path) || dirname(path) === path ? path : nearestOnDisk(dirname(path));
 
 async function attribute(runtime: Runtime, checkout: Checkout, { progress }: ImportRequest) {
   const [since] = runtime.store.column<number | null>(

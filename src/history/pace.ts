@@ -1,4 +1,6 @@
+import { waitForLock } from "../capture/lock.ts";
 import type { Store } from "../store/store.ts";
+import type { Context } from "../system/context.ts";
 
 const TRANSACTION_MS = 25;
 
@@ -12,7 +14,7 @@ let releasedAt = 0;
 /** Does a long piece of writing in short transactions, with room between them for git hooks. `end` ends each. */
 export function writeInSteps<Step>(
   store: Store,
-  steps: readonly Step[],
+  steps: ArrayLike<Step>,
   write: (step: Step) => void,
   end?: () => void,
 ): void {
@@ -34,3 +36,8 @@ export function writeInSteps<Step>(
     heldMs += releasedAt - start;
   }
 }
+
+/** Waits for the worker, and keeps it from its jobs until the result is disposed of. */
+export const pauseWorker = async (context: Context): Promise<Disposable> => ({
+  [Symbol.dispose]: await waitForLock(context, "worker"),
+});

@@ -3,23 +3,20 @@ import { Database } from "bun:sqlite";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { typedText } from "../assistants/claude/prompt.ts";
-import type { Runtime } from "../capture/runtime.ts";
 import { configFileIn } from "../config/load.ts";
 import { settingOf } from "../config/settings.ts";
 import { describeProblem, fromConfigFile } from "../config/sources.ts";
 import { addPrompt, storedText } from "../store/record.ts";
-import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { configFolder } from "../system/folders.ts";
 import { forgottenOf } from "./forgotten.ts";
+import type { Intake } from "./intake.ts";
 import { knownPrompts } from "./known-prompts.ts";
 import { writeInSteps } from "./pace.ts";
 import { portable } from "./paths.ts";
 import { sessionWriter } from "./session-writer.ts";
-import type { Sites } from "./sites.ts";
-import { markOf, takenItems } from "./taken.ts";
-import type { Tally } from "./turns.ts";
+import { markOf } from "./taken.ts";
 
 interface TheirPrompt {
   prompt_id: string;
@@ -32,10 +29,11 @@ interface TheirPrompt {
   commit_hash: string | null;
 }
 
-export const provenanceDatabase = ({ home }: Context): string => join(home, ".claude", "provenance", "provenance.db");
+const provenanceDatabase = ({ home }: Context): string => join(home, ".claude", "provenance", "provenance.db");
 
 /** Returns the names of the settings that it copied. */
-export async function importProvenance({ context, store }: Runtime, sites: Sites, tally: Tally, failures: string[]) {
+export async function importProvenance(intake: Intake, failures: string[]) {
+  const { context, store } = intake;
   async function whenChanged<Result>(path: string, work: () => Result): Promise<Awaited<Result> | undefined> {
     const [file, log] = [path, `${path}-wal`].map((each) => statSync(each, { throwIfNoEntry: false }));
     const stamp = `${file?.size}:${file?.mtimeMs}:${log?.size ? log.mtimeMs : 0}`;
@@ -54,7 +52,7 @@ export async function importProvenance({ context, store }: Runtime, sites: Sites
   await whenChanged(database, () => {
     const { prompts, otherRepositories } = readDatabase(database);
     for (const [key, ofSession] of Map.groupBy(prompts, (prompt) => prompt.session_id)) {
-      takeSession(store, sites, key, ofSession, otherRepositories, tally);
+      takeSession(intake, key, ofSession, otherRepositories);
     }
   });
   const settings = join(context.home, ".claude", "simple-ai-provenance-config.json");
@@ -80,22 +78,15 @@ function readDatabase(path: string): { prompts: TheirPrompt[]; otherRepositories
   }
 }
 
-function takeSession(
-  store: Store,
-  sites: Sites,
-  key: string,
-  prompts: TheirPrompt[],
-  others: OtherRepositories,
-  tally: Tally,
-) {
+function takeSession(intake: Intake, key: string, prompts: TheirPrompt[], others: OtherRepositories): void {
+  const { store, sites, taken, tally } = intake;
   const first = prompts[0] as TheirPrompt;
   const cwd = portable(first.cwd || first.repo_path);
   const home = sites.folder(cwd);
   if (!home.config.settings.enabled) return;
   const redact = sites.redactor(home);
   const branch = first.branch_name && first.branch_name !== "unknown" ? first.branch_name : undefined;
-  const session = sessionWriter(store, { key, assistant: "claude", cwd, branch, home: home.checkout });
-  const taken = takenItems(store, key);
+  const session = sessionWriter(intake, { key, assistant: "claude", cwd, branch, home: home.checkout });
   const recognise = knownPrompts(
     store.all("SELECT * FROM prompts WHERE session_id = ?", session.id()),
     forgottenOf(store, key),
@@ -113,8 +104,8 @@ function takeSession(
     text,
   }: (typeof typed)[number]): void {
     const match = recognise({ at, text });
-    const isNew = taken.add(markOf(`provenance ${id}`));
-    if (match === "forgotten" || !(match || isNew)) return;
+    const isNew = taken.add(markOf(`provenance ${id}`), markOf(key));
+    if (match === "forgotten" || !(isNew || (match && commit))) return;
     const sessionId = session.add(at);
     const promptId = match?.id ?? addPrompt(store, redact, { sessionId, at, text });
     const folders = [repository, ...(others.get(id) ?? []).map((row) => row.repo_path)];
@@ -124,9 +115,7 @@ function takeSession(
         "INSERT OR IGNORE INTO carried (commit_id, prompt_id, checkout_id, at, repeated) VALUES (?, ?, ?, ?, 0)";
       store.run(carry, commit, promptId, checkoutId, at);
     }
-    if (match) return;
-    tally.sessions.add(sessionId);
-    tally.prompts++;
+    if (!match) tally.prompts++;
   }
   writeInSteps(store, typed, write, () => session.save(true));
 }

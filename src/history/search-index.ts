@@ -28,10 +28,9 @@ export function catchUp(store: Store): void {
      FROM stale_prompts CROSS JOIN prompts ON prompts.id = prompt_id JOIN sessions ON sessions.id = session_id
      ORDER BY at / ${DAY}, prompts.id`,
   );
-  const lastOfSession = new Map(stale.map(({ session, id }) => [session, id]));
-  writeInSteps(store, stale, ({ id, session, assistant }) => {
+  writeInSteps(store, [...new Set(stale.map(({ session }) => session))], (session) => countPrompts(store, session));
+  writeInSteps(store, stale, ({ id, assistant }) => {
     if (store.run("DELETE FROM stale_prompts WHERE prompt_id = ?", id)) index(store, id, assistant);
-    if (lastOfSession.get(session) === id) countPrompts(store, session);
   });
 }
 

@@ -1,7 +1,7 @@
 /** Says where on this machine a transcript's folders and files are, and which settings hold there. */
 import { existsSync } from "node:fs";
-import { dirname, parse } from "node:path";
-import { type Place, Places } from "../capture/places.ts";
+import { basename, dirname, join, parse } from "node:path";
+import { Places } from "../capture/places.ts";
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -9,7 +9,7 @@ import type { Edit } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
 import { type PreparedEdit, prepareEdit } from "../store/record.ts";
 import type { Context } from "../system/context.ts";
-import { realPath } from "../system/files.ts";
+import { pathWithin, realPath } from "../system/files.ts";
 import { isLocal, portable, resolveFrom } from "./paths.ts";
 
 export interface Site {
@@ -25,43 +25,48 @@ export interface PlacedEdit {
 
 export class Sites {
   readonly #places: Places;
-  readonly #files = new Map<string, Site & { path: string }>();
+  readonly #elsewhere: Config;
+  readonly #folders = new Map<string, Site & { real: string }>();
   readonly #redactors = new Map<Config, Map<Config, Redact>>();
 
   /** `elsewhere` is the folder whose settings hold for what was recorded in a folder that is in no checkout here. */
   constructor(
     context: Context,
     private readonly variables: Record<string, string>,
-    private readonly elsewhere = parse(context.cwd).root,
+    elsewhere = parse(context.cwd).root,
   ) {
     this.#places = new Places(context);
+    this.#elsewhere = this.#places.at(elsewhere, variables).config;
   }
 
-  #placeAt(folder: string): Place {
-    const place = isLocal(folder) ? this.#places.at(folder, this.variables) : undefined;
-    return place?.checkout ? place : { ...this.#places.at(this.elsewhere, this.variables), checkout: undefined };
-  }
-
-  folder(path: string): Site {
-    const { checkout, config } = this.#placeAt(path);
-    return { config, checkout: checkout && existsSync(path) ? checkout : undefined };
+  folder(path: string): Site & { real: string } {
+    return this.#folders.getOrInsertComputed(path, () => {
+      const exists = isLocal(path) && existsSync(path);
+      if (!exists && isLocal(path) && dirname(path) !== path) {
+        // Asking the system to resolve a missing path costs an exception for each of its parts.
+        const { config, real } = this.folder(dirname(path));
+        return { config, real: join(real, basename(path)) };
+      }
+      const place = exists ? this.#places.at(path, this.variables) : undefined;
+      const config = place?.checkout ? place.config : this.#elsewhere;
+      return { config, checkout: place?.checkout, real: exists ? realPath(path) : path };
+    });
   }
 
   /** With its path relative to the checkout, or absolute if it has none. */
   file(path: string): Site & { path: string } {
-    return this.#files.getOrInsertComputed(path, () => {
-      const site = this.folder(dirname(path));
-      if (!site.checkout) return { ...site, path: isLocal(path) ? portable(realPath(path)) : path };
-      const found = this.#places.of(path, this.variables);
-      return { checkout: found.place.checkout, config: found.place.config, path: found.path };
-    });
+    const { checkout, config, real } = this.folder(dirname(path));
+    if (!checkout) return { config, path: isLocal(path) ? portable(join(real, basename(path))) : path };
+    if (!existsSync(path))
+      return { checkout, config, path: pathWithin(checkout.root, join(real, basename(path))) ?? path };
+    const found = this.#places.of(path, this.variables);
+    return { checkout: found.place.checkout, config: found.place.config, path: found.path };
   }
 
   redactor(home: Site, site = home): Redact {
-    const { config } = this.#places.at(this.elsewhere, this.variables);
     return this.#redactors
       .getOrInsert(home.config, new Map())
-      .getOrInsertComputed(site.config, () => redactorFor(config, home.config, site.config));
+      .getOrInsertComputed(site.config, () => redactorFor(this.#elsewhere, home.config, site.config));
   }
 
   /** Places and redacts a call's edits, leaving out those in a checkout where recording is off. */

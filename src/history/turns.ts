@@ -5,16 +5,14 @@ import type { Item } from "../model/item.ts";
 import type { Redact } from "../redact/redact.ts";
 import { addCall, addEdit, addPrompt, setReply, storedText } from "../store/record.ts";
 import type { PromptRow } from "../store/rows.ts";
-import type { Store } from "../store/store.ts";
 import type { Reading } from "../transcript/reading.ts";
-import { addUsage } from "./activity.ts";
 import { forgottenOf } from "./forgotten.ts";
-import { addUnhookedEdit, type Hooked, hookSawEdit, joinPending, spanAt, UNHOOKED_CALL } from "./hooked.ts";
-import type { Source } from "./intake.ts";
+import { addUnhookedEdit, type Hooked, hasSpan, hookSawEdit, joinPending, spanAt, UNHOOKED_CALL } from "./hooked.ts";
+import type { Intake, Source } from "./intake.ts";
 import { knownPrompts } from "./known-prompts.ts";
 import type { sessionWriter } from "./session-writer.ts";
 import type { PlacedEdit } from "./sites.ts";
-import { markOf, takenItems } from "./taken.ts";
+import { markOf } from "./taken.ts";
 
 type ItemOf<Type> = Extract<Item, { type: Type }>;
 
@@ -29,16 +27,7 @@ interface CallStep extends Pick<Item, "id" | "at" | "model" | "subagent"> {
 /** An item that is ready to write: a prompt's text and a call's edits are redacted. */
 export type Step = ItemOf<"prompt" | "reply" | "usage"> | CallStep;
 
-export interface Tally {
-  sessions: Set<number>;
-  prompts: number;
-  edits: number;
-}
-
-export const newTally = (): Tally => ({ sessions: new Set(), prompts: 0, edits: 0 });
-
-interface Scene {
-  store: Store;
+interface Scene extends Intake {
   session: ReturnType<typeof sessionWriter>;
   source: Source;
   reading: Reading;
@@ -46,7 +35,6 @@ interface Scene {
   home?: Checkout;
   redact: Redact;
   importing: boolean;
-  tally: Tally;
 }
 
 /** A turn that is `barred` stays out for good, in forks too. One that is `skipped` is left for a later reading. */
@@ -55,15 +43,20 @@ type Turn = Open | "barred" | "skipped";
 interface Open {
   promptId?: number;
   startedAt: number;
+  /** Hooks recorded it. */
+  live: boolean;
   replies: string[];
   model?: string;
 }
 
-const open = (promptId: number | undefined, startedAt: number): Open => ({ promptId, startedAt, replies: [] });
+/** By this long after a prompt was typed, its hook has been heard from, if it had one. */
+const HOOK_WAIT_MS = 5000;
+
 const alreadyRedacted: Redact = (text) => text;
 
-export function turnWriter({ store, session, source, reading, hooked, home, redact, importing, tally }: Scene) {
-  const taken = takenItems(store, source.key);
+export function turnWriter(scene: Scene) {
+  const { context, store, taken, tally, session, source, reading, hooked, home, redact, importing } = scene;
+  const owner = markOf(source.key);
   const forgotten = forgottenOf(store, source.key);
   let recognise: ReturnType<typeof knownPrompts> | undefined;
   let turn: Turn | undefined;
@@ -71,6 +64,15 @@ export function turnWriter({ store, session, source, reading, hooked, home, reda
   let complete = true;
 
   const promptRow = (id: number | null | undefined) => store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
+
+  const turnOf = ({ id, at }: PromptRow): Open => ({
+    promptId: id,
+    startedAt: at,
+    live: at >= hooked.since && hasSpan(store, id),
+    replies: [],
+  });
+
+  const spanAtClock = () => (clock >= hooked.since ? spanAt(store, session.id(), clock) : undefined);
 
   function known(): ReturnType<typeof knownPrompts> {
     const rows = `SELECT *, EXISTS (SELECT 1 FROM taken WHERE prompt_id = prompts.id) AS claimed FROM prompts
@@ -83,22 +85,26 @@ export function turnWriter({ store, session, source, reading, hooked, home, reda
   /** The turn that a prompt begins, or undefined if it only joins the one that is running. */
   function turnOfPrompt(item: ItemOf<"prompt">): Turn | undefined {
     const mark = markOf(item.id);
-    const earlier = taken.find(mark);
-    const match = known()(item);
     const joins = item.queued && turn !== undefined;
-    if (earlier || match === "forgotten" || match?.claimed) {
-      taken.add(mark);
-      const row = promptRow(earlier?.prompt_id);
-      return joins ? undefined : row ? open(row.id, row.at) : "barred";
+    const begins = (next: Turn) => (joins ? undefined : next);
+    const takenAs = taken.promptOf(mark);
+    const wasTaken = takenAs !== undefined || taken.has(mark);
+    const row = takenAs === undefined ? undefined : promptRow(takenAs);
+    const match = known()(item, wasTaken ? (row ?? "forgotten") : undefined);
+    if (row) return begins(turnOf(row));
+    if (match === "forgotten" || match?.claimed || wasTaken || (joins && turn === "barred")) {
+      if (!wasTaken) taken.add(mark, owner);
+      return begins("barred");
     }
     if (match) {
-      taken.add(mark, match.id);
-      return joins ? undefined : open(match.id, match.at);
+      taken.addPrompt(mark, owner, match.id);
+      return begins(turnOf(match));
     }
-    const running = joins ? turn : undefined;
-    const live = typeof running === "object" && running.startedAt >= hooked.since;
-    if (running === "barred") taken.add(mark);
-    if (!live && (running === "barred" || !importing || clock >= hooked.since)) return joins ? undefined : "skipped";
+    const running = joins && typeof turn === "object" && turn.live ? turn : undefined;
+    const hookless = () =>
+      hooked.since === Infinity ||
+      (!spanAtClock() && (clock < hooked.since || (item.at !== undefined && clock < context.now() - HOOK_WAIT_MS)));
+    if (!running && !(importing && hookless())) return begins("skipped");
 
     const sessionId = session.add(clock);
     const promptId = addPrompt(store, alreadyRedacted, {
@@ -107,11 +113,10 @@ export function turnWriter({ store, session, source, reading, hooked, home, reda
       text: item.text,
       turnKey: item.turnKey,
     });
-    taken.add(mark, promptId);
-    if (live && !importing) joinPending(store, promptId, running.promptId, session.visit(home));
-    tally.sessions.add(sessionId);
+    taken.addPrompt(mark, owner, promptId);
+    if (running && !importing) joinPending(store, promptId, running.promptId, session.visit(home));
     tally.prompts++;
-    return joins ? undefined : open(promptId, clock);
+    return begins({ promptId, startedAt: clock, live: false, replies: [] });
   }
 
   /** The turn of work that follows no prompt in its own file, as a subagent's does. */
@@ -121,9 +126,10 @@ export function turnWriter({ store, session, source, reading, hooked, home, reda
     const bars = ({ at, digest }: (typeof forgotten)[number]) =>
       digest === null ? clock <= at || !row : at <= clock && at > (row?.at ?? 0);
     if (forgotten.some(bars)) return "barred";
-    if (clock < hooked.since) return importing ? open(row?.id, row?.at ?? clock) : "skipped";
-    const span = spanAt(store, session.id(), clock);
-    return span ? open(span.prompt_id ?? undefined, span.started_at) : "skipped";
+    const span = spanAtClock();
+    if (span) return { promptId: span.prompt_id ?? undefined, startedAt: span.started_at, live: true, replies: [] };
+    const latestTurn = row ? turnOf(row) : { startedAt: clock, live: clock >= hooked.since, replies: [] };
+    return importing && !latestTurn.live ? latestTurn : "skipped";
   }
 
   /** Gives the turn's prompt its model and its reply. */
@@ -142,10 +148,11 @@ export function turnWriter({ store, session, source, reading, hooked, home, reda
     if (superseded) setReply(store, redact, row.id, reply);
   }
 
-  function writeCall({ id, at, call, callKey, edits, editsMark }: CallStep, { promptId, startedAt }: Open): void {
-    const isNew = taken.add(markOf(id));
-    const newEdits = editsMark && taken.add(editsMark) ? edits : [];
-    const live = Math.max(startedAt, clock) >= hooked.since || hooked.callKeys.has(callKey ?? "");
+  function writeCall({ id, at, call, callKey, edits, editsMark }: CallStep, open: Open): void {
+    const { promptId, startedAt } = open;
+    const isNew = taken.add(markOf(id), owner);
+    const newEdits = editsMark && taken.add(editsMark, owner) ? edits : [];
+    const live = open.live || hooked.callKeys.has(callKey ?? "") || spanAtClock() !== undefined;
     // With no time, an edit cannot be told from one whose hook is yet to be heard from.
     const missed = ({ edit }: PlacedEdit) =>
       at !== undefined && !hookSawEdit(store, session.id() ?? 0, startedAt, edit.path);
@@ -159,39 +166,37 @@ export function turnWriter({ store, session, source, reading, hooked, home, reda
       if (live && !importing) addUnhookedEdit(store, placed, edit);
       else addEdit(store, { ...placed, evidence: "exact", open: false }, edit);
     }
-    tally.sessions.add(work.sessionId);
     tally.edits += new Set(wanted.map(({ edit }) => edit.path)).size;
+  }
+
+  /** Whether a hook may yet report what the transcript says now. */
+  function mustWait(): boolean {
+    const early = typeof turn === "object" && turn.live && clock > hooked.until;
+    if (early) complete = false;
+    return early;
   }
 
   function write(step: Step): void {
     clock = step.at ?? clock;
-    if (clock > hooked.until && step.type === "call") {
-      complete = false;
-      return;
-    }
     if (step.type === "prompt") {
       if (step.subagent && !source.transcript.subagentOf) return;
-      if (step.queued && clock > hooked.until) complete = false;
-      else begin(step.subagent ? turnAtClock() : turnOfPrompt(step));
+      if (!(step.queued && mustWait())) begin(step.subagent ? turnAtClock() : turnOfPrompt(step));
       return;
     }
-    turn ??= turnAtClock();
+    // A command such as /model fires no hook, but a background task may set the assistant to work after it.
+    if (!turn || (turn === "skipped" && spanAtClock())) turn = turnAtClock();
     if (turn === "skipped") return;
     if (turn === "barred") {
-      if (step.type !== "reply") taken.add(markOf(step.id));
-      if (step.type === "call" && step.editsMark) taken.add(step.editsMark);
+      if (step.type !== "reply") taken.add(markOf(step.id), owner);
+      if (step.type === "call" && step.editsMark) taken.add(step.editsMark, owner);
       return;
     }
     if (!step.subagent) turn.model = step.model ?? turn.model;
     if (step.type === "reply") turn.replies.push(step.text);
-    else if (step.type === "call") writeCall(step, turn);
-    else {
-      const added = taken.addUsage(markOf(step.id), step.usage);
-      if (!added) return;
-      const sessionId = session.add(clock);
-      addUsage(store, sessionId, clock, step.model, added);
-      tally.sessions.add(sessionId);
-    }
+    else if (step.type === "usage") {
+      const added = taken.addUsage(markOf(step.id), owner, step.usage);
+      if (added) session.addUsage(clock, step.model, added);
+    } else if (!mustWait()) writeCall(step, turn);
   }
 
   function begin(next: Turn | undefined): void {

@@ -1,5 +1,8 @@
 import { expect, test } from "bun:test";
 import { appendFileSync } from "node:fs";
+import { importHistory } from "../../src/history/import.ts";
+import { Store } from "../../src/store/store.ts";
+import { HOUR } from "../../src/text/format.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { ClaudeTranscript, code, MARCH, rows } from "./claude-transcript.ts";
@@ -150,5 +153,28 @@ test("takes the edits of a Codex that fires no hook for them", () => {
   expect(rows(shop, "SELECT path, evidence, open FROM edits")).toEqual([
     ["rate.ts", "exact", 1],
     ["rate.ts", "exact", 1],
+  ]);
+});
+
+test("tells apart prompts with the same words and no ids", () => {
+  const { shop, transcript, session } = start();
+  for (const reply of ["First", "Second", "Third"]) {
+    session.send("UserPromptSubmit", { prompt: "go on" });
+    transcript.prompt("go on").reply(reply);
+    session.send("Stop");
+    shop.flush();
+  }
+  expect(rows(shop, "SELECT reply FROM prompts ORDER BY at")).toEqual(["First", "Second", "Third"]);
+});
+
+test("import takes the turns that came after the hooks were removed", async () => {
+  const { shop, transcript, turn } = start();
+  turn("Add tax", "tax");
+  transcript.prompt("Add tips").write("tips.ts", code("tips"));
+  const context = { ...shop.context(), now: () => Date.now() + HOUR };
+  await importHistory({ context, store: new Store(context) }, { paths: [] });
+  expect(rows(shop, TURNS)).toEqual([
+    ["Add tax", "tax.ts"],
+    ["Add tips", "tips.ts"],
   ]);
 });

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { refresh } from "../../capture/open.ts";
 import { type Checkout, findCheckout } from "../../git/checkout.ts";
 import { type ImportResult, importHistory } from "../../history/import.ts";
 import { Failure } from "../../system/failure.ts";
@@ -29,7 +30,10 @@ export const command: Command = {
     terminal.config();
     const bar = progressBar(env.TERM);
     const request = { paths: input.args, checkout, claim: repo !== undefined, progress: bar.update };
-    const result = await importHistory(await terminal.runtime(), request).finally(bar.clear);
+    const runtime = await terminal.runtime();
+    const result = await importHistory(runtime, request).finally(bar.clear);
+    // Starts a worker, to index what is new and to do the jobs that had to wait for us.
+    refresh(runtime);
 
     if (input.flag("json")) terminal.json(result);
     else terminal.print(printable(summary(result, input.args.length > 0).join("\n")));

@@ -59,6 +59,9 @@ CREATE TABLE taken (
 );
 CREATE INDEX taken_by_prompt ON taken (prompt_id) WHERE prompt_id IS NOT NULL;
 
+-- Rows for `taken` that wait to be filed, as JSON: those of one transaction in each.
+CREATE TABLE taken_journal (id INTEGER PRIMARY KEY, entries TEXT NOT NULL);
+
 -- What must not be taken from a transcript: a session up to `at` or, with `digest`, the one prompt typed then.
 CREATE TABLE forgotten (
   session_key TEXT NOT NULL,
