@@ -1,4 +1,5 @@
 /** Revisions, refs and paths come from users and from repositories' files, so each is checked before it is used. */
+import { sep } from "node:path";
 import { Failure } from "../system/failure.ts";
 
 /** False for text that git would read as an option, or as more than one name. */
@@ -20,7 +21,11 @@ export function refName(ref: string): string {
 
 /** Whether a tree can hold the path: it is relative, stays inside the checkout and does not enter `.git`. */
 export const isTreePath = (path: string): boolean =>
-  !path.includes("\0") && path.split("/").every((part) => !/^(\.{0,2}|\.git)$/i.test(part));
+  !path.includes("\0") &&
+  path
+    .replaceAll(sep, "/")
+    .split("/")
+    .every((part) => !/^(\.{0,2}|\.git)$/i.test(part));
 
 export function treePath(path: string): string {
   if (isTreePath(path)) return path;
