@@ -7,7 +7,7 @@ import type { Evidence, Findings } from "./evidence.ts";
 import { keyOf, UNKNOWN } from "./match/lines.ts";
 import { award, type Circumstances, type Claim, claimsOn, credible, holdsMostOfNote } from "./match/match.ts";
 import type { Source } from "./match/source.ts";
-import { addedWords, type FileChange, type Target, toTarget } from "./match/target.ts";
+import { type FileChange, type Target, toTarget } from "./match/target.ts";
 import { type Author, authorId, MARGIN, type Range } from "./notes/note.ts";
 import type { FilePatch } from "./patches.ts";
 import type { Repository } from "./repository.ts";
@@ -26,9 +26,6 @@ export interface Hints {
   /** Whether to look under other paths for a file that nothing explains. */
   followMoves: boolean;
 }
-
-/** A file is taken to have been moved only for this much of a match, in the units of `Target.proof`. */
-const PROOF_OF_MOVE = 16;
 
 export function attribute(
   repository: Repository,
@@ -67,13 +64,13 @@ export function attribute(
   }
 
   evidence.readNotesAt([...inCommit]);
+  const strays = followMoves && evidence.strays.size > 0 ? evidence.strays : undefined;
   const claims = files.flatMap((file) => {
-    const paths = [...ownPaths(file), ...(followMoves ? elsewhere(evidence.aliasesOf(file.path)) : [])];
-    if (!paths.some((path) => evidence.knows(path)) && !(followMoves && evidence.hasStrays)) return [];
+    const paths = [...ownPaths(file), ...elsewhere(strays?.aliasesOf(file.path) ?? [])];
+    if (!strays && !paths.some((path) => evidence.knows(path))) return [];
     const change = file.change();
     const [target, own] = match(change, evidence.find(commit, paths, change.oldText));
-    const origins = followMoves ? elsewhere(originsOf(evidence, target, own)) : [];
-    const all = [...new Set([...paths, ...origins])];
+    const all = [...new Set([...paths, ...elsewhere(strays?.originsOf(target, own) ?? [])])];
     return all.length > paths.length ? match(change, evidence.find(commit, all, change.oldText))[1] : own;
   });
 
@@ -87,7 +84,11 @@ export function attribute(
 
   // What an earlier note withheld, or marked as imported, stays so when its lines move on.
   const authors = new Map<string, Author>();
-  for (const { source } of believed) if (source.note) authors.set(authorId(source.author), source.author);
+  for (const { author, note } of believed.map((claim) => claim.source)) {
+    const known = authors.get(authorId(author)) ?? author;
+    const excerpt = known.excerpt === null ? null : author.excerpt;
+    authors.set(authorId(author), { ...(note ? author : known), excerpt });
+  }
   const ranges = [...award(believed, circumstances)].flatMap(([target, winners]) =>
     rangesOf(target, originals.get(target) ?? target, winners, authors),
   );
@@ -97,15 +98,6 @@ export function attribute(
 export const addedLinesOf = (files: FilePatch[]): number => files.reduce((sum, file) => sum + file.addedLines, 0);
 
 const ownPaths = ({ path, from }: FilePatch): string[] => (from ? [path, from] : [path]);
-
-/** The paths that a file may have had when it was written, going by its lines that nothing explains. */
-function originsOf(evidence: Evidence, target: Target, claims: Claim[]): string[] {
-  if (!evidence.hasStrays) return [];
-  const explained = new Set(claims.flatMap((claim) => claim.lines.map(({ line }) => line)));
-  const lines = addedWords(target).filter((line) => !explained.has(line));
-  if (lines.reduce((sum, line) => sum + target.proof(line), 0) < PROOF_OF_MOVE) return [];
-  return evidence.originsOf(lines.map((line) => target.keys[line] ?? UNKNOWN));
-}
 
 function madeCommit({ store }: Repository, session: string, { authoredAt }: CommitHeader): boolean {
   const find = `SELECT 1 FROM calls WHERE session_id = (SELECT id FROM sessions WHERE key = ?)

@@ -3,8 +3,9 @@ import type { Runtime } from "../capture/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { type Credit, creditOf } from "./credit.ts";
 import { type BlamedLine, gitBlame, type Origin, pathInCheckout } from "./git-blame.ts";
-import { BLANK, blockEnds, closesBlock, hasWords, keyOf } from "./match/lines.ts";
-import { type Author, MARGIN, type Range } from "./notes/note.ts";
+import { mendLookAlikes } from "./look-alikes.ts";
+import { keyOf } from "./match/lines.ts";
+import { MARGIN, type Range } from "./notes/note.ts";
 import { GIT_AI_REF } from "./notes/ref.ts";
 import { recover } from "./recover.ts";
 import { openRepository, type Repository } from "./repository.ts";
@@ -29,7 +30,7 @@ export async function trace(runtime: Runtime, checkout: Checkout, file: string) 
     if (origin.commit) apply(ranges.get(origin.commit)?.filter((range) => range.path === origin.path) ?? [], own);
     else apply((await import("./uncommitted.ts")).uncommittedRanges(repository, path, lines, origin), own);
   }
-  dropStrandedPunctuation(lines);
+  mendLookAlikes(lines);
   return { path, lines };
 }
 
@@ -71,24 +72,5 @@ function apply(ranges: Range[], lines: TracedLine[]): void {
     // With `blame.ignoreRevsFile`, git guesses which older line a changed one came from.
     if (range.keys.length === 0 || range.keys[line.number - range.start + MARGIN] === keyOf(line.text))
       line.range = range;
-  }
-}
-
-/** When a person replaces an assistant's block with their own, git keeps the old `}` and blank line as unchanged. */
-function dropStrandedPunctuation(lines: TracedLine[]): void {
-  let openers: Map<number, number> | undefined;
-  const openerOf = (index: number) => {
-    openers ??= new Map(blockEnds(lines.map((line) => line.text)).map((end, start) => [end, start]));
-    return openers.get(index) ?? -1;
-  };
-  const isCredited = (index: number): Author | undefined => lines[index]?.range?.author;
-  for (const [index, line] of lines.entries()) {
-    const { range, text, number } = line;
-    const key = range?.keys[number - range.start + MARGIN];
-    if (!range || key === undefined || hasWords(key) || isCredited(index - 1)) continue;
-    // It is still beside the line that it was committed under.
-    if (range.keys[number - range.start + MARGIN - 1] === keyOf(lines[index - 1]?.text ?? "") && number === range.start)
-      continue;
-    if (!isCredited(key !== BLANK && closesBlock(text) ? openerOf(index) : index + 1)) line.range = undefined;
   }
 }

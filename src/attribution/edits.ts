@@ -7,7 +7,7 @@ import type { Repository } from "./repository.ts";
 
 export type CreditableEdit = EditRow & { evidence: LineEvidence; after: string };
 
-const CHECKOUTS = "checkout_id IN (SELECT id FROM checkouts WHERE repository = ?1)";
+export const IN_REPOSITORY = "checkout_id IN (SELECT id FROM checkouts WHERE repository = ?1)";
 
 /** How many of a file's latest edits are searched for the line that a fragment is part of, and how many places it is taken from. */
 const RECENT_TEXTS = 24;
@@ -16,7 +16,7 @@ const MAX_OCCURRENCES = 200;
 /** The paths that were edited in a stretch of time. */
 export const editedPaths = ({ store, checkout }: Repository, since: number, until: number): string[] =>
   store.column(
-    `SELECT DISTINCT path FROM edits WHERE ${CHECKOUTS} AND at BETWEEN ?2 AND ?3`,
+    `SELECT DISTINCT path FROM edits WHERE ${IN_REPOSITORY} AND at BETWEEN ?2 AND ?3`,
     checkout.commonDir,
     since,
     until,
@@ -24,7 +24,7 @@ export const editedPaths = ({ store, checkout }: Repository, since: number, unti
 
 /** The times of the edits to a path. */
 export const editTimes = ({ store, checkout }: Repository, path: string): number[] =>
-  store.column(`SELECT at FROM edits WHERE ${CHECKOUTS} AND path = ?2`, checkout.commonDir, path);
+  store.column(`SELECT at FROM edits WHERE ${IN_REPOSITORY} AND path = ?2`, checkout.commonDir, path);
 
 /** Reads each path's edits once, and works out what each wrote once, however many commits ask. */
 export class Edits {
@@ -42,7 +42,7 @@ export class Edits {
   /** Oldest first. */
   at(path: string): CreditableEdit[] {
     const { store, checkout } = this.repository;
-    const find = `SELECT * FROM edits WHERE ${CHECKOUTS} AND path = ?2 AND at >= ?3
+    const find = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3
       AND evidence != 'timing' AND after != '' ORDER BY at, id`;
     return this.#byPath.getOrInsertComputed(path, () => store.all(find, checkout.commonDir, path, this.since));
   }
@@ -90,7 +90,8 @@ export class Edits {
         text: string | null;
       };
       const { key, assistant, origin, model, at, text } = store.get<Row>(
-        `SELECT key, assistant, origin, coalesce(prompts.model, sessions.model) AS model, at, text
+        `SELECT key, assistant, origin, coalesce(prompts.model, sessions.model) AS model, at,
+           iif((SELECT min(withheld) FROM carried WHERE prompt_id = ?2), NULL, text) AS text
          FROM sessions LEFT JOIN prompts ON prompts.id = ?2 WHERE sessions.id = ?1`,
         session_id,
         prompt_id,

@@ -1,13 +1,14 @@
 /** Gathers what might explain a commit's lines: recorded edits, and the notes of commits that it may have been made from. */
 import { existsSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { DAY } from "../text/format.ts";
 import { ancestry, type CommitHeader } from "./commits.ts";
 import { type CreditableEdit, Edits, editedPaths } from "./edits.ts";
 import type { Candidates } from "./match/match.ts";
-import { type Source, writtenWords } from "./match/source.ts";
+import { type Passage, type Source, writtenWords } from "./match/source.ts";
 import { countLines, lengthOf, MARGIN, type Note, timeOf } from "./notes/note.ts";
 import type { Repository } from "./repository.ts";
+import { Strays } from "./strays.ts";
 
 /** Work that is older than this when a commit is authored is not looked for in it. */
 export const MEMORY = 90 * DAY;
@@ -36,7 +37,7 @@ export class Evidence {
   readonly #until: number;
   readonly #ancestorsOf: ReturnType<typeof ancestry>;
   readonly #noted = new Map<string, Set<string>>();
-  readonly #notes = new Map<string, { at: number; sources: Map<string, Source[]> }>();
+  readonly #notes = new Map<string, { authoredAt: number; at: number; sources: Map<string, Source[]> }>();
   #ancestors?: { of: CommitHeader; all: Set<string> };
   #strays?: Strays;
 
@@ -69,7 +70,7 @@ export class Evidence {
       sources.getOrInsertComputed(path, () => []).push({ passage, author, evidence, at, note: origin });
       this.#commitsAt(path).add(commit);
     }
-    this.#notes.set(commit, { at: timeOf(note), sources });
+    this.#notes.set(commit, { authoredAt: note.authoredAt, at: timeOf(note), sources });
   }
 
   /** Whether anything at all is known of a path. */
@@ -100,7 +101,7 @@ export class Evidence {
         if (!note || other === commit.id || note.at < start) continue;
         const isAncestor = this.#ancestorsFor(commit).has(other);
         for (const source of note.sources.get(path) ?? []) {
-          if (isAncestor) spend(spentAt, source, note.at + 999);
+          if (isAncestor) spend(spentAt, source, Math.max(source.at, note.authoredAt + 999));
           else if (source.at <= end) sources.push(source);
         }
       }
@@ -108,52 +109,25 @@ export class Evidence {
     return { sources, spentAt, edits };
   }
 
-  /** Paths that are not in the work tree and end as this one does, or the reverse: an import misjudged their root. */
-  aliasesOf(path: string): string[] {
-    const others = this.#findStrays().byName.get(posix.basename(path)) ?? [];
-    return others.filter((other) => other.endsWith(`/${path}`) || path.endsWith(`/${other}`));
-  }
-
-  /** Of paths that are no longer in the work tree, those that were given at least half of these lines. */
-  originsOf(keys: number[]): string[] {
-    const strays = this.#findStrays();
-    strays.byKey ??= this.#indexLines([...strays.byName.values()].flat());
-    const votes = new Map<string, number>();
-    for (const key of keys) for (const path of strays.byKey.get(key) ?? []) votes.set(path, (votes.get(path) ?? 0) + 1);
-    return [...votes].filter(([, count]) => count * 2 >= keys.length).map(([path]) => path);
-  }
-
-  get hasStrays(): boolean {
-    return this.#findStrays().byName.size > 0;
-  }
-
-  #findStrays(): Strays {
-    if (!this.#strays) {
-      const { repository } = this;
-      const paths = new Set([
-        ...editedPaths(repository, this.#since, this.#until),
-        ...repository.notebook.pathsSince(this.#since),
-      ]);
-      const gone = [...paths].filter((path) => !existsSync(join(repository.checkout.root, path)));
-      this.#strays = { byName: Map.groupBy(gone, (path) => posix.basename(path)) };
-    }
+  /** The paths that are known of but are not in the work tree. Looking for them costs a pass over the store's index. */
+  get strays(): Strays {
+    const { repository } = this;
+    this.#strays ??= new Strays(
+      [...editedPaths(repository, this.#since, this.#until), ...repository.notebook.pathsSince(this.#since)].filter(
+        (path) => !existsSync(join(repository.checkout.root, path)),
+      ),
+      (paths) => {
+        this.readNotesAt(paths);
+        return paths.map((path) => this.#passagesAt(path));
+      },
+    );
     return this.#strays;
   }
 
-  #indexLines(paths: string[]): Map<number, string[]> {
-    const byKey = new Map<number, string[]>();
-    this.readNotesAt(paths);
-    for (const path of paths) {
-      const edited = this.#edits.sourcesOf(this.#edits.at(path), () => "").map(([, source]) => source);
-      const noted = [...this.#commitsAt(path)].flatMap((commit) => this.#notes.get(commit)?.sources.get(path) ?? []);
-      for (const { passage } of [...edited, ...noted]) {
-        for (const index of passage.words) {
-          const holders = byKey.getOrInsertComputed(passage.keys[index] ?? 0, () => []);
-          if (holders.at(-1) !== path && holders.length < MAX_HOLDERS) holders.push(path);
-        }
-      }
-    }
-    return byKey;
+  #passagesAt(path: string): Passage[] {
+    const edited = this.#edits.sourcesOf(this.#edits.at(path), () => "").map(([, source]) => source);
+    const noted = [...this.#commitsAt(path)].flatMap((commit) => this.#notes.get(commit)?.sources.get(path) ?? []);
+    return [...edited, ...noted].map((source) => source.passage);
   }
 
   #endOf(commit: CommitHeader): number {
@@ -170,14 +144,6 @@ export class Evidence {
     return this.#ancestors.all;
   }
 }
-
-interface Strays {
-  byName: Map<string, string[]>;
-  byKey?: Map<number, string[]>;
-}
-
-/** A line that is in more files than this says nothing of where a file came from. */
-const MAX_HOLDERS = 16;
 
 const startOf = (commit: CommitHeader): number => Math.min(commit.authoredAt, commit.committedAt) - MEMORY;
 

@@ -4,7 +4,7 @@ import { localTime } from "../text/format.ts";
 import { addedLinesOf, attribute } from "./attribute.ts";
 import type { CommitHeader } from "./commits.ts";
 import { CLOCK_SKEW, Evidence } from "./evidence.ts";
-import { authorId, mergeRanges, type Note, type Range } from "./notes/note.ts";
+import { authorId, countLines, mergeRanges, type Note, type Range } from "./notes/note.ts";
 import { patchesOf } from "./patches.ts";
 import type { Repository } from "./repository.ts";
 
@@ -42,7 +42,7 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
     const bare = (seen && !config.settings.enabled) || stateOf(repository, id) === "bare";
     const found = bare ? { ranges: [], supersedes: [] } : attribute(repository, evidence, commit, files, hints);
     const ranges = combine(found.ranges, existing.get(id)?.ranges ?? [], seen);
-    const note = { authoredAt, addedLines: addedLinesOf(files), ranges };
+    const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };
     notes.set(id, note);
     evidence.addNote(id, note);
     rows.push(() => {
@@ -90,9 +90,9 @@ export function examinedRow({ store, notebook }: Repository, commit: string) {
 
 const stateOf = (repository: Repository, commit: string): State | undefined => examinedRow(repository, commit)?.state;
 
-/** Whether looking at a commit could teach us anything. */
+/** Whether a commit has no note, and looking at it might give it one. */
 export const needsExamining = (repository: Repository, commit: string): boolean =>
-  (stateOf(repository, commit) ?? "stale") === "stale";
+  !repository.notebook.has(commit) && (stateOf(repository, commit) ?? "stale") === "stale";
 
 function saveRow({ store, notebook }: Repository, commit: string, note: Note, state: State): void {
   store.run(

@@ -14,18 +14,26 @@ export interface ForgottenNotes {
   shared: string[];
 }
 
-/** Takes a session, or its prompt of that time, out of the notes of every repository that it worked in. */
-export function forgetInNotes({ context, store }: Runtime, session: SessionRow, promptAt?: number): ForgottenNotes {
+/** Takes sessions, or only their prompt of that time, out of the notes of every repository that they worked in. */
+export function forgetInNotes(
+  { context, store }: Runtime,
+  which: SessionRow | SessionRow[],
+  promptAt?: number,
+): ForgottenNotes {
+  const sessions = [which].flat();
+  const keys = new Set(sessions.map((session) => session.key));
   const isForgotten = ({ author }: Range) =>
-    author.session === session.key && (promptAt === undefined || author.at === promptAt);
+    keys.has(author.session) && (promptAt === undefined || author.at === promptAt);
   const without = (_: string, note?: Note) =>
     note && { ...note, ranges: note.ranges.filter((range) => !isForgotten(range)) };
   const visited = `SELECT path FROM repositories WHERE notes_tip IS NOT NULL AND path IN (
     SELECT repository FROM checkouts WHERE id IN (
-      SELECT checkout_id FROM visits WHERE session_id = ?1 UNION SELECT checkout_id FROM edits WHERE session_id = ?1))`;
+      SELECT checkout_id FROM visits WHERE session_id IN (SELECT value FROM json_each(?1))
+      UNION SELECT checkout_id FROM edits WHERE session_id IN (SELECT value FROM json_each(?1))))`;
+  const repositories = store.column<string>(visited, JSON.stringify(sessions.map((session) => session.id)));
 
   const forgotten: ForgottenNotes = { removed: 0, shared: [] };
-  for (const commonDir of store.column<string>(visited, session.id).filter((path) => existsSync(path))) {
+  for (const commonDir of repositories.filter((path) => existsSync(path))) {
     const program = requireGit(context, commonDir, loadConfig(context).settings.gitCommand, "change notes");
     const git = { ...program, env: { ...program.env, GIT_DIR: commonDir } };
     const notebook = new Notebook(store, git, commonDir);

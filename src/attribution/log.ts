@@ -38,7 +38,7 @@ export async function attributedCommits(repository: Repository, { range, limit }
   const commits = commitsInRange(git, range, limit);
   await examine(
     repository,
-    commits.filter(({ id }) => !notebook.has(id) && needsExamining(repository, id)),
+    commits.filter(({ id }) => needsExamining(repository, id)),
   );
   const notes = notebook.read(commits.map((commit) => commit.id));
   return commits.map((commit): CommitHeader & { addedLines: number; ranges: Range[] } => {

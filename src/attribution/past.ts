@@ -1,11 +1,12 @@
 import type { Runtime } from "../capture/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { listCommits, sinceOption } from "./commits.ts";
+import { IN_REPOSITORY } from "./edits.ts";
 import { CLOCK_SKEW } from "./evidence.ts";
-import { examine, type Occasion } from "./examine.ts";
-import { countLines } from "./notes/note.ts";
-import { openRepository } from "./repository.ts";
+import { examine, needsExamining, type Occasion } from "./examine.ts";
+import { openRepository, type Repository } from "./repository.ts";
 
+/** Work that was rewritten, or squashed into another commit, counts once. */
 export interface PastAttribution {
   commits: number;
   /** Those with at least one credited line. */
@@ -14,20 +15,41 @@ export interface PastAttribution {
   aiLines: number;
 }
 
-/** Attributes the commits of every branch and tag that were made after `since`, the time of the earliest new edit. */
+/** Attributes the commits of every branch and tag that were made after `since`, the time of the first imported edit. */
 export async function attributePast(
   runtime: Runtime,
   checkout: Checkout,
   { since, onProgress }: { since: number; onProgress?: Occasion["onProgress"] },
 ): Promise<PastAttribution> {
   const repository = openRepository(runtime, checkout);
-  const refs = [`--exclude=${repository.config.settings.branchPrefix}*`, "--branches", "--remotes", "--tags"];
-  const commits = listCommits(repository.git, [sinceOption(since - CLOCK_SKEW), ...refs], ["HEAD"]);
-  const notes = [...(await examine(repository, commits, { importing: true, onProgress })).values()];
-  return {
-    commits: notes.length,
-    attributedCommits: notes.filter((note) => note.ranges.length > 0).length,
-    addedLines: notes.reduce((sum, note) => sum + note.addedLines, 0),
-    aiLines: notes.reduce((sum, note) => sum + countLines(note.ranges), 0),
-  };
+  const { store, git, config, notebook } = repository;
+  const refs = [`--exclude=${config.settings.branchPrefix}*`, "--branches", "--remotes", "--tags"];
+  const commits = listCommits(git, [sinceOption(since - CLOCK_SKEW), ...refs], ["HEAD"]);
+
+  const { from, last, sum } = unmatchedEdits(repository);
+  const due = commits.filter(
+    ({ id, committedAt }) => committedAt >= from - CLOCK_SKEW || needsExamining(repository, id),
+  );
+  await examine(repository, due, { importing: true, onProgress });
+  store.run("UPDATE repositories SET matched_edit = ?, matched_sum = ? WHERE id = ?", last, sum, notebook.repositoryId);
+
+  return store.get<PastAttribution>(
+    `SELECT count(*) AS commits, count(lines) AS attributedCommits, total(added_lines) AS addedLines, total(lines) AS aiLines
+     FROM (SELECT added_lines, (SELECT sum(lines) FROM credits WHERE repository_id = ?1 AND commit_id = examined.commit_id) AS lines
+       FROM examined WHERE repository_id = ?1 AND NOT superseded AND commit_id IN (SELECT value FROM json_each(?2)))`,
+    notebook.repositoryId,
+    JSON.stringify(commits.map((commit) => commit.id)),
+  ) as PastAttribution;
+}
+
+/** `from` is the time of the first edit that no earlier import has matched; the rest describes all edits, for the next. */
+function unmatchedEdits({ store, checkout }: Repository) {
+  const { from, last, sum } = store.get<{ from: number | null; last: number; sum: number }>(
+    `SELECT iif(total(at) FILTER (WHERE edits.id <= matched_edit) = matched_sum,
+         min(at) FILTER (WHERE edits.id > matched_edit), min(at)) AS "from",
+       coalesce(max(edits.id), 0) AS last, total(at) AS sum
+     FROM repositories JOIN edits ON ${IN_REPOSITORY} WHERE repositories.path = ?1`,
+    checkout.commonDir,
+  ) ?? { from: null, last: 0, sum: 0 };
+  return { from: from ?? Infinity, last, sum };
 }

@@ -1,5 +1,6 @@
 /** `syncOnPush`. The remote has none of the commits while the hook runs, so a job syncs once that push has ended. */
 import { enqueue, type JobRunner } from "../capture/jobs.ts";
+import { startWorker } from "../capture/start-worker.ts";
 import { loadConfig } from "../config/load.ts";
 import { settingsInEnv, withEventVariables } from "../config/variables.ts";
 import { findCheckout } from "../git/checkout.ts";
@@ -36,6 +37,7 @@ export async function prePush(context: Context, [remote, url]: string[]): Promis
   );
   enqueue(store, SYNC_JOB, { checkout: checkoutId, variables, detail });
   store.close();
+  startWorker(context);
 }
 
 export const afterPush: JobRunner = async (runtime, { checkout: checkoutId = 0, variables = {}, detail = "[]" }) => {

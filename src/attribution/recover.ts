@@ -1,20 +1,49 @@
 /** Finds the attribution of commits that no hook saw: a squash on the server, a pull, or any from before `init`. */
-import { describeCommits } from "./commits.ts";
+import { describeCommits, listCommits, sinceOption } from "./commits.ts";
 import { editTimes } from "./edits.ts";
 import { CLOCK_SKEW, MEMORY } from "./evidence.ts";
 import { examine, needsExamining } from "./examine.ts";
 import type { Origin } from "./git-blame.ts";
 import type { Repository } from "./repository.ts";
 
+/** What lies further back than this many commits is left until `blame`, `log` or `import` meets it. */
+const MAX_CATCH_UP = 500;
+
 /** Examines those of a file's commits that have no note, if anything that is known could explain their lines. */
 export async function recover(repository: Repository, origins: Origin[]): Promise<void> {
   const { git, notebook } = repository;
   const times = new Map<string, number[]>();
   const timesAt = (path: string) => [...editTimes(repository, path), ...notebook.timesAt(path)];
-  const wanted = origins.flatMap(({ commit, path, authoredAt, committedAt }) => {
-    if (!commit || notebook.has(commit) || !needsExamining(repository, commit)) return [];
-    const known = times.getOrInsertComputed(path, timesAt);
-    return known.some((at) => at >= authoredAt - MEMORY && at <= committedAt + CLOCK_SKEW) ? [commit] : [];
+  const wanted = origins.flatMap(({ commit, path, previous, authoredAt, committedAt }) => {
+    if (!commit || !needsExamining(repository, commit)) return [];
+    const [since, until] = [authoredAt - MEMORY, committedAt + CLOCK_SKEW];
+    // A file that the commit gave its name to may have been written under any other.
+    const isPromising =
+      previous?.[1] === path
+        ? times.getOrInsertComputed(path, timesAt).some((at) => at >= since && at <= until)
+        : firstSessionAt(repository) <= until || notebook.hasAnyBetween(since, until);
+    return isPromising ? [commit] : [];
   });
   await examine(repository, describeCommits(git, wanted));
+}
+
+/**
+ * Examines the recent commits behind some tips that nothing has looked at. Until a squash has its note, the lines in
+ * it count as waiting for a commit, and a person's line that happens to be like one could be taken for it.
+ */
+export async function catchUp(repository: Repository, tips: string[], except = new Set<string>()): Promise<void> {
+  const { context, git } = repository;
+  const since = Math.max(firstSessionAt(repository), context.now() - MEMORY);
+  if (tips.length === 0 || since === Infinity) return;
+  const recent = listCommits(git, [sinceOption(since), `--max-count=${MAX_CATCH_UP}`], tips);
+  await examine(
+    repository,
+    recent.filter(({ id, committedAt }) => committedAt > since && !except.has(id) && needsExamining(repository, id)),
+  );
+}
+
+function firstSessionAt({ store, checkout }: Repository): number {
+  const find = `SELECT min((SELECT started_at FROM visits JOIN sessions ON sessions.id = session_id
+      WHERE checkout_id = checkouts.id ORDER BY visits.active_at LIMIT 1)) FROM checkouts WHERE repository = ?`;
+  return store.column<number | null>(find, checkout.commonDir)[0] ?? Infinity;
 }

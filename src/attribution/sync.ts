@@ -7,11 +7,11 @@ import { isPlainName, isRefName } from "../git/names.ts";
 import { type GitProgram, gitLine, runGit, tryGit } from "../git/program.ts";
 import { Failure } from "../system/failure.ts";
 import { MINUTE } from "../text/format.ts";
-import { asInput, type CommitHeader, describeCommits, listCommits, sinceOption } from "./commits.ts";
-import { MEMORY } from "./evidence.ts";
-import { examine, examinedRow, needsExamining } from "./examine.ts";
+import { asInput, type CommitHeader, describeCommits } from "./commits.ts";
+import { examinedRow } from "./examine.ts";
 import { countLines, formatNote, mergeRanges, type Note, parseNote, type Range } from "./notes/note.ts";
 import { listNotes, NOTES_REF, outputLines, readBlobs, readRefs, remoteNotesRef, writeNotes } from "./notes/ref.ts";
+import { catchUp } from "./recover.ts";
 import type { Repository } from "./repository.ts";
 
 export interface SyncOptions {
@@ -43,7 +43,7 @@ const MAX_ATTEMPTS = 5;
 const NETWORK = { timeoutMs: 5 * MINUTE, env: { LC_ALL: "C" } };
 
 export async function sync(repository: Repository, options: SyncOptions): Promise<SyncResult> {
-  const { context, git, config } = repository;
+  const { git, config } = repository;
   const remote = chooseRemote(git, options.remote);
   const result = { remote, fetched: 0, shared: 0, held: { unpushed: 0, imported: 0 } };
   for (let attempt = 1; ; attempt++) {
@@ -60,13 +60,7 @@ export async function sync(repository: Repository, options: SyncOptions): Promis
 
     const tips = remoteTips(git, remote, advertised);
     // A branch that was squashed and deleted before this sync lives on only in a commit that no hook saw.
-    const recent = listCommits(git, [sinceOption(context.now() - MEMORY)], tips);
-    if (repository.notebook.tip) {
-      await examine(
-        repository,
-        recent.filter(({ id }) => !repository.notebook.has(id) && needsExamining(repository, id)),
-      );
-    }
+    await catchUp(repository, tips);
     const { outgoing, held } = chooseOutgoing(repository, theirs, tips, options.imported ?? false);
     Object.assign(result, { shared: outgoing.length, held });
     if (outgoing.length > 0 && attempt === 1) options.onShare?.(remote, outgoing);

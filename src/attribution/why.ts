@@ -46,7 +46,7 @@ export async function why(runtime: Runtime, checkout: Checkout, file: string, li
   while (isSamePrompt(span.start - 1)) span.start--;
   while (isSamePrompt(span.end + 1)) span.end++;
 
-  const name = session && Bun.$.escape(session.key);
+  const name = session && (/^[\w.:-]+$/.test(session.key) ? session.key : Bun.$.escape(session.key));
   return {
     path,
     line,

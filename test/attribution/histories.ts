@@ -83,14 +83,17 @@ class History {
   /**
    * Applies a change. Where two readings of it give the very same file, the lines that they disagree on are `either`:
    * a block put in or taken out beside a line like its own first or last, or a line typed again just where it was.
+   * A function's `}` is never one of them: it belongs to whoever wrote the function.
    */
   #splice(lines, { at, count, texts }, by) {
     const added = texts.map((text) => ({ text, by }));
     const removed = lines.splice(at, count, ...added);
     const blur = (one, other) => {
-      if (one.by !== other.by) one.by = other.by = "either";
+      if (one.by !== other.by && one.text !== "}") one.by = other.by = "either";
     };
     for (const line of added) for (const old of removed) if (squeezed(line) === squeezed(old)) blur(line, old);
+    // To an edit tool the `}` of a function that it replaces is an unchanged line.
+    if (by && removed.length > 1 && added.length > 0) added.at(-1).by = "either";
     for (const block of [added, removed]) {
       for (let step = 1; step <= block.length && squeezed(block.at(-step)) === squeezed(lines[at - step]); step++) {
         blur(block.at(-step), lines[at - step]);
@@ -257,12 +260,14 @@ class History {
     );
     this.steps.push(name);
     await this[name]();
+    this.onStep?.(name);
   }
 }
 
 /** `mode` is `live`, where hooks report commits, or `import`, where none does. */
-export async function playHistory(seed, mode, steps = 24) {
+export async function playHistory(seed, mode, steps = 24, onStep) {
   const history = new History(seed, mode);
+  history.onStep = onStep;
   for (let step = 0; step < steps; step++) await history.step();
   if (seed % 2) await history.commit();
   if (mode === "import") await history.shop.import();

@@ -15,7 +15,7 @@ export const text = (...lines) => lines.map((line) => `${line}\n`).join("");
 
 /** A real repository and store, with a clock of its own. Edits are recorded as rows, and jobs are run in this process. */
 export class Workshop {
-  now = Date.UTC(2026, 5, 1);
+  now = Date.UTC(2026, 5, 2);
   #sessions = new Map();
 
   constructor({ files, origin = "hook", repo = new Sandbox().repo("shop", null), now } = {}) {
@@ -127,8 +127,8 @@ export class Workshop {
     return subject.commit;
   }
 
-  import() {
-    return attributePast(this.runtime, this.checkout, { since: 0 });
+  import(onProgress) {
+    return attributePast(this.runtime, this.checkout, { since: 0, onProgress });
   }
 
   async blame(path) {

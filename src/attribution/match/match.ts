@@ -32,7 +32,7 @@ export interface Circumstances {
 }
 
 /** Old work is believed to be in a commit if this much of it is, in edits that are mostly there or in one long run. */
-const SUBSTANTIAL = 60;
+const SUBSTANTIAL = 30;
 const LONG_RUN = 150;
 
 export function claimsOn(target: Target, { sources, spentAt }: Candidates): Claim[] {

@@ -32,8 +32,9 @@ export const CONVINCING = 24;
 const MAX_COPIES = 12;
 
 /** A short run is believed if one of the passage's next few lines is within reach of it. */
-const NEIGHBOURS = 4;
-const REACH = 12;
+export const NEIGHBOURS = 4;
+export const REACH = 12;
+const WITNESS = 12;
 
 const NOWHERE = -1;
 
@@ -71,15 +72,23 @@ export function place(
   }
   placePunctuation(passage, target, at, used);
 
+  // A diff may pair lines of a new block with equal lines of one that was removed, and so not count them as added.
+  const mayReclaim = !passage.whole && !passage.words.some((index) => spent(keys[index] ?? UNKNOWN));
+  const isNewBlock = (index: number, line: number, end: number) =>
+    end > line + 1 && at[index + end - line] === end && !written.slice(index, index + end - line + 1).includes(false);
   const placement: Placement = { lines: [], found: new Set() };
-  let proof = 0;
+  let [proof, reclaimTo] = [0, NOWHERE];
   for (let index = 0; index < keys.length; index++) {
     proof = proofs[index] || proof;
-    let line = at[index] ?? NOWHERE;
+    const line = at[index] ?? NOWHERE;
     if (!written[index] || line === NOWHERE) continue;
     placement.found.add(index);
-    if (!target.added[line]) line = at[twins?.get(index) ?? index] ?? NOWHERE;
-    if (target.added[line]) placement.lines.push({ line, proof });
+    if (mayReclaim && line > reclaimTo && target.added[line] && isNewBlock(index, line, target.blockEnd(line))) {
+      reclaimTo = closesBlock(target.texts[target.blockEnd(line)] ?? "") ? target.blockEnd(line) : reclaimTo;
+    }
+    const twin = at[twins?.get(index) ?? index] ?? NOWHERE;
+    if (target.added[line] || (line <= reclaimTo && at[index - 1] === line - 1)) placement.lines.push({ line, proof });
+    else if (target.added[twin] && !closesBlock(target.texts[line] ?? "")) placement.lines.push({ line: twin, proof });
   }
   return placement.lines.length > 0 ? placement : undefined;
 }
@@ -137,15 +146,17 @@ function isBelievable({ start, end, shift, proof }: Run, passage: Passage, targe
   }
   if (proof >= CONVINCING || (passage.whole && target.numbers[start + shift] === start + 1)) return true;
 
-  const before = keys.slice(Math.max(0, start - NEIGHBOURS), start).filter(hasWords);
-  const after = keys.slice(end, end + NEIGHBOURS).filter(hasWords);
-  const isAround = (neighbours: number[], from: number) => {
-    for (let line = Math.max(0, from); line < from + REACH; line++) {
-      if (neighbours.includes(target.keys[line] ?? UNKNOWN)) return true;
+  const hasWitness = (neighbours: number[], from: number) => {
+    let [best, most] = [0, 0];
+    for (let line = Math.max(0, from); line < Math.min(from + REACH, target.keys.length); line++) {
+      most = Math.max(most, target.proof(line));
+      if (neighbours.includes(target.keys[line] ?? UNKNOWN)) best = Math.max(best, target.proof(line));
     }
-    return false;
+    // One idiom does not vouch for another, unless the file has nothing but short lines.
+    return best > 0 && best >= Math.min(WITNESS, most / 3);
   };
-  if (isAround(before, start + shift - REACH) || isAround(after, end + shift)) return true;
+  if (hasWitness(keys.slice(Math.max(0, start - NEIGHBOURS), start), start + shift - REACH)) return true;
+  if (hasWitness(keys.slice(end, end + NEIGHBOURS), end + shift)) return true;
 
   let [own, context] = [0, 0];
   for (let index = start; index < end; index++) {
@@ -154,6 +165,7 @@ function isBelievable({ start, end, shift, proof }: Run, passage: Passage, targe
     else context++;
   }
   const hasContext = () => keys.some((key, index) => hasWords(key) && !written[index]);
+  if (own === words.length && proof * 1.5 >= CONVINCING) return true;
   return own * 2 >= words.length && (context > 0 || !hasContext());
 }
 

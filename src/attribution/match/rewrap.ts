@@ -49,11 +49,17 @@ export function rewrapper(target: Target, taken: Set<number>) {
       if (found.has(index) || spent(passage.keys[index] ?? UNKNOWN)) continue;
       const starts = byLead.get(squeeze(passage.texts[index]).slice(0, LEAD)) ?? [];
       for (const [position, start] of starts.slice(0, MAX_TRIES).entries()) {
-        const [endIndex, end] = follow(passage, index, start) ?? [index, start];
+        let [endIndex, end] = follow(passage, index, start) ?? [index, start];
         // One line for one line differs only in its commas, which is rewording.
         if (endIndex - index + end - start <= 2) continue;
-        for (let each = index; each < endIndex; each++) found.add(each);
-        for (let line = start; line < end; line++) {
+        // Short lines beside these had no neighbour to vouch for them until now.
+        const isSame = (at: number, line: number) =>
+          passage.written[at] && !found.has(at) && loose.has(line) && passage.keys[at] === target.keys[line];
+        let above = 0;
+        while (isSame(index - above - 1, start - above - 1)) above++;
+        for (; isSame(endIndex, end); end++) endIndex++;
+        for (let each = index - above; each < endIndex; each++) found.add(each);
+        for (let line = start - above; line < end; line++) {
           placed.push({ line, proof: target.proof(line) });
           loose.delete(line);
         }

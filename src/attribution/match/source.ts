@@ -40,7 +40,7 @@ export function passageOf(before: string, after: string, punctuation: boolean): 
   const written = keys.map(() => true);
   const passage: Passage = { keys, written, words: [], texts };
   const oldTexts = splitLines(before);
-  const parts = oldTexts.length ? Bun.diff.arrays(oldTexts.map(keyOf), keys) : [];
+  const parts = oldTexts.length ? compare(oldTexts, texts, keys) : [];
   const insertions: [number, number][] = [];
   let index = 0;
   let oldIndex = 0;
@@ -56,6 +56,19 @@ export function passageOf(before: string, after: string, punctuation: boolean): 
   for (const [start, end] of insertions) settle(passage, texts, start, end);
   passage.words = writtenWords(keys, written);
   return passage;
+}
+
+type Part = { added: boolean; removed: boolean; count: number };
+
+/** Diffs by key. Lines that are the very same at either end are paired first, or an old `}` might go with a new inner one. */
+function compare(oldTexts: string[], texts: string[], keys: number[]): Part[] {
+  const shorter = Math.min(oldTexts.length, texts.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && oldTexts[head] === texts[head]) head++;
+  while (head + tail < shorter && oldTexts.at(-1 - tail) === texts.at(-1 - tail)) tail++;
+  const oldKeys = oldTexts.slice(head, oldTexts.length - tail).map(keyOf);
+  const same = (count: number) => ({ added: false, removed: false, count });
+  return [same(head), ...Bun.diff.arrays(oldKeys, keys.slice(head, keys.length - tail)), same(tail)];
 }
 
 /** Slides an inserted block to where it reads as a unit, and records the other places where it could be. */

@@ -96,6 +96,11 @@ export class Notebook {
     );
   }
 
+  hasAnyBetween(since: number, until: number): boolean {
+    const find = "SELECT 1 FROM noted_paths WHERE repository_id = ? AND at BETWEEN ? AND ?";
+    return this.store.get(find, this.repositoryId, since, until) !== undefined;
+  }
+
   pathsSince(since: number): string[] {
     const find = "SELECT DISTINCT path FROM noted_paths WHERE repository_id = ? AND at >= ?";
     return this.store.column(find, this.repositoryId, since);

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type Blame, blame } from "../../attribution/blame.ts";
 import type { Credit } from "../../attribution/credit.ts";
+import { shortId } from "../../provenance/block.ts";
 import { counted, grouped } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import type { Command } from "../command.ts";
@@ -47,7 +48,7 @@ function render({ lines }: Blame, colors: Colors): string {
   const legend = [...prompts.values()].map(({ ai, number, lines }) => [
     paint(number, `[${number}]`),
     counted(lines, "line"),
-    dim(`${ai.assistant} ${printable(ai.session_id).slice(0, 8)}`),
+    dim(`${ai.assistant} ${shortId(ai.session_id)}`),
     ai.prompt === null ? dim("(the prompt was not shared)") : excerpt(ai.prompt, 100),
   ]);
   const total = `${grouped(marks.filter(Boolean).length)} of ${counted(lines.length, "line")} came from an assistant.`;

@@ -1,4 +1,5 @@
 import { type LoggedCommit, lineLog } from "../../attribution/log.ts";
+import { shortId } from "../../provenance/block.ts";
 import { counted, grouped, localTime } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
 import { type Command, integerOption } from "../command.ts";
@@ -34,7 +35,7 @@ function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors): string {
   return [
     `${yellow(commit.commit.slice(0, 8))} ${commit.subject}  ${dim(facts)}`,
     ...commit.sessions.flatMap(({ session_id, assistant, model, ai_lines, prompts }) => [
-      `  ${cyan(`${assistant} ${session_id.slice(0, 8)}`)}  ${dim([model, counted(ai_lines, "line")].filter(Boolean).join(" · "))}`,
+      `  ${cyan(`${assistant} ${shortId(session_id)}`)}  ${dim([model, counted(ai_lines, "line")].filter(Boolean).join(" · "))}`,
       ...prompts.map((prompt) => `    > ${excerpt(prompt, 110)}`),
     ]),
   ].join("\n");

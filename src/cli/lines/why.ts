@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type Why, why } from "../../attribution/why.ts";
+import { shortId } from "../../provenance/block.ts";
 import { localTime } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { type Command, misuse } from "../command.ts";
@@ -45,7 +46,7 @@ function render(answer: Why, { bold, dim, cyan, yellow }: Colors): string {
   const sections = [`${cyan(`${printable(path)}:${line}`)}  ${excerpt(text, 160)}`];
   if (ai) {
     const lines = span && span.end > span.start && `wrote lines ${span.start}-${span.end}`;
-    const session = `session ${excerpt(ai.session_id, 200).slice(0, 8)}`;
+    const session = `session ${shortId(ai.session_id)}`;
     sections.push(
       [
         heading("Prompt", ai.assistant, ai.model && excerpt(ai.model, 80), session, when(answer.prompted_at), lines),

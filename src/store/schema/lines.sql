@@ -5,7 +5,10 @@ CREATE TABLE repositories (
   -- Git's common directory.
   path TEXT NOT NULL UNIQUE,
   -- The commit of the notes ref that `notes` and `noted_paths` describe.
-  notes_tip TEXT
+  notes_tip TEXT,
+  -- The last edit that `import` has matched, and the sum of the times of all up to it, which shows if they have changed.
+  matched_edit INTEGER NOT NULL DEFAULT 0,
+  matched_sum REAL NOT NULL DEFAULT 0
 );
 
 CREATE TABLE notes (

@@ -1,0 +1,69 @@
+/**
+ * A diff pairs any equal lines, so `git blame` can trace a person's `}` or `return null;` to an assistant's that it
+ * replaced, or that it sits beside. This puts that right, going by the lines that the note has around it.
+ */
+import type { TracedLine } from "./blame.ts";
+import { blockEnds, closesBlock, hasWords, keyOf, UNKNOWN } from "./match/lines.ts";
+import { NEIGHBOURS, REACH } from "./match/place.ts";
+import { MARGIN, type Range } from "./notes/note.ts";
+
+export function mendLookAlikes(lines: TracedLine[]): void {
+  if (!lines.some((line) => line.range?.keys.length)) return;
+  const texts = lines.map((line) => line.text);
+  const keys = texts.map(keyOf);
+  dropStrandedIdioms(lines, keys);
+  growRuns(lines, keys);
+
+  const openers = new Map(blockEnds(texts).map((end, start) => [end, start]));
+  for (const [index, line] of lines.entries()) {
+    if (hasWords(keys[index] ?? UNKNOWN)) continue;
+    const isCloser = closesBlock(line.text);
+    const [above, partner] = [lines[index - 1], lines[isCloser ? (openers.get(index) ?? -1) : index + 1]];
+    const followsAbove = above?.range && above.number < above.range.end && keyAt(above, 1) === keys[index];
+    if (isCloser && followsAbove && partner?.range === above.range) {
+      Object.assign(line, { range: above.range, number: above.number + 1 });
+    }
+    const { range, number } = line;
+    if (!range?.keys.length || partner?.range || above?.range) continue;
+    if (number !== range.start || keyAt(line, -1) !== keys[index - 1]) line.range = undefined;
+  }
+}
+
+/** The key of the line that was so many below this one when it was committed. */
+const keyAt = ({ range, number }: TracedLine, step: number) => range?.keys[number - range.start + MARGIN + step];
+
+/** Drops each run that has only lines that the file has elsewhere too, and none of its old neighbours nearby. */
+function dropStrandedIdioms(lines: TracedLine[], keys: number[]): void {
+  const copies = new Map<number, number>();
+  for (const key of keys) copies.set(key, (copies.get(key) ?? 0) + 1);
+  for (let start = 0, end = 1; start < lines.length; start = end++) {
+    const { range, number } = lines[start] as TracedLine;
+    if (!range?.keys.length) continue;
+    while (lines[end]?.range === range && lines[end]?.number === number + end - start) end++;
+    const own = new Set(keys.slice(start, end).filter(hasWords));
+    if (own.size === 0 || own.values().some((key) => copies.get(key) === 1)) continue;
+
+    const offset = number - range.start + MARGIN;
+    const around = range.keys.slice(Math.max(0, offset - NEIGHBOURS), offset + end - start + NEIGHBOURS);
+    const witnesses = around.filter((key) => hasWords(key) && !own.has(key));
+    const near = new Set(keys.slice(Math.max(0, start - REACH), end + REACH));
+    if (witnesses.length === 0 || witnesses.some((key) => near.has(key))) continue;
+    for (const line of lines.slice(start, end)) line.range = undefined;
+  }
+}
+
+/** Gives a range the lines beside it that are as it left them, when git has found those lines nowhere in the file. */
+function growRuns(lines: TracedLine[], keys: number[]): void {
+  const found = new Map<Range, Set<number>>();
+  for (const { range, number } of lines) if (range) found.getOrInsertComputed(range, () => new Set()).add(number);
+  for (const step of [1, -1]) {
+    for (let index = step > 0 ? 0 : lines.length - 1; lines[index + step]; index += step) {
+      const [line, next] = [lines[index] as TracedLine, lines[index + step] as TracedLine];
+      const [range, number] = [line.range, line.number + step];
+      if (!range || next.range || number < range.start || number > range.end || found.get(range)?.has(number)) continue;
+      if (keyAt(line, step) !== keys[index + step] || (step < 0 && !hasWords(keys[index + step] ?? UNKNOWN))) continue;
+      Object.assign(next, { range, number });
+      found.get(range)?.add(number);
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import { posix } from "node:path";
+import { hasWords, UNKNOWN } from "./match/lines.ts";
+import type { Claim } from "./match/match.ts";
+import type { Passage } from "./match/source.ts";
+import { addedWords, type Target } from "./match/target.ts";
+
+/** A line that is in more files than this says nothing of where a file came from. */
+const MAX_HOLDERS = 16;
+
+/** A file is taken to have been moved only for this much of a match, in the units of `Target.proof`. */
+const PROOF_OF_MOVE = 16;
+const LINES_OF_MOVE = 3;
+
+/** Paths that assistants wrote to and that are gone. What they held may be in a commit under another name. */
+export class Strays {
+  readonly #paths: string[];
+  readonly #byName: Map<string, string[]>;
+  readonly #sizes = new Map<string, number>();
+  #byKey?: Map<number, string[]>;
+
+  constructor(
+    paths: string[],
+    private readonly passagesAt: (paths: string[]) => Passage[][],
+  ) {
+    this.#paths = [...new Set(paths)];
+    this.#byName = Map.groupBy(this.#paths, (path) => posix.basename(path));
+  }
+
+  get size(): number {
+    return this.#paths.length;
+  }
+
+  /** Those that end as this path does, or the reverse: an import could only guess the root of a checkout that is gone. */
+  aliasesOf(path: string): string[] {
+    const others = this.#byName.get(posix.basename(path)) ?? [];
+    return others.filter((other) => other.endsWith(`/${path}`) || path.endsWith(`/${other}`));
+  }
+
+  /** Those that held half of the lines that `claims` leave unexplained or, for a new file, half of whose lines it has. */
+  originsOf(target: Target, claims: Claim[]): string[] {
+    const explained = new Set(claims.flatMap((claim) => claim.lines.map(({ line }) => line)));
+    const lines = addedWords(target).filter((line) => !explained.has(line));
+    if (lines.reduce((sum, line) => sum + target.proof(line), 0) < PROOF_OF_MOVE) return [];
+
+    const byKey = this.#index();
+    const keysOf = (indexes: number[]) => new Set(indexes.map((line) => target.keys[line] ?? UNKNOWN));
+    const votesOf = (keys: Set<number>) => {
+      const votes = new Map<string, number>();
+      for (const key of keys) for (const path of byKey.get(key) ?? []) votes.set(path, (votes.get(path) ?? 0) + 1);
+      return [...votes];
+    };
+    const unexplained = keysOf(lines);
+    const origins = votesOf(unexplained).filter(([, count]) => count * 2 >= unexplained.size);
+    if (target.from || !target.added.includes(false)) {
+      const isMostOf = ([path, count]: [string, number]) =>
+        count >= LINES_OF_MOVE && count * 2 >= (this.#sizes.get(path) ?? 0);
+      origins.push(...votesOf(new Set(target.keys)).filter(isMostOf));
+    }
+    return origins.map(([path]) => path);
+  }
+
+  #index(): Map<number, string[]> {
+    if (this.#byKey) return this.#byKey;
+    this.#byKey = new Map();
+    for (const [position, passages] of this.passagesAt(this.#paths).entries()) {
+      const path = this.#paths[position] ?? "";
+      const keys = new Set(passages.flatMap((passage) => passage.keys).filter(hasWords));
+      this.#sizes.set(path, keys.size);
+      for (const key of keys) {
+        const holders = this.#byKey.getOrInsertComputed(key, () => []);
+        if (holders.length < MAX_HOLDERS) holders.push(path);
+      }
+    }
+    return this.#byKey;
+  }
+}

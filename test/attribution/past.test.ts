@@ -1,0 +1,123 @@
+import { expect, test } from "bun:test";
+import { lineShare } from "../../src/attribution/share.ts";
+import { DAY, HOUR } from "../../src/text/format.ts";
+import { text, Workshop } from "./workshop.ts";
+
+const steps = (name, count) =>
+  Array.from({ length: count }, (_, index) => `run(${name}Pipeline.step${index}, options);`);
+const past = () => new Workshop({ origin: "import", files: { "app.js": text("start(application);") } });
+
+test("of two sessions that wrote the same lines, the one just before the commit gets them", async () => {
+  const shop = past()
+    .prompt("Try it", "abandoned")
+    .write("job.js", text(...steps("job", 12)));
+  shop.repo.write({ "job.js": null });
+  shop
+    .wait(2 * DAY)
+    .prompt("Do it", "kept")
+    .write("job.js", text(...steps("job", 11)));
+  shop.repo.write({ "job.js": text(...steps("job", 12)) });
+  shop.commitUnseen();
+  await shop.import();
+  expect(await shop.sessionsOf()).toEqual({ kept: 11, abandoned: 1 });
+});
+
+test("of two that ran side by side, the one that made the commit does", async () => {
+  const shop = past();
+  const edit = { type: "write", path: "job.js", before: "", after: text(...steps("job", 8)) };
+  const { turn } = shop.prompt("Do it", "committer").write("job.js", edit.after);
+  shop.prompt("Do it", "rival").record(edit);
+  shop.commitUnseen();
+  Object.assign(shop, { turn }).ran("git add -A && git commit -m Work");
+  await shop.import();
+  expect(await shop.sessionsOf()).toEqual({ committer: 8 });
+});
+
+test("a session that repeated the work before a rebase does not take it over", async () => {
+  const shop = past()
+    .prompt("Do it", "author")
+    .write("job.js", text(...steps("job", 8)));
+  shop.commitUnseen();
+  shop
+    .wait(HOUR)
+    .prompt("Do it again", "later")
+    .record({ type: "write", path: "job.js", before: "", after: text(...steps("job", 8)) });
+  shop.commitUnseen("Rebased", "--amend");
+  await shop.import();
+  expect(await shop.sessionsOf()).toEqual({ author: 8 });
+});
+
+test("work amended in after the author's date counts, and work after the commit does not", async () => {
+  const shop = past();
+  shop.repo.write({ "job.js": text(...steps("manual", 3)) });
+  shop.commitUnseen();
+  shop
+    .wait(DAY)
+    .prompt("More", "amender")
+    .write("job.js", text(...steps("manual", 3), ...steps("job", 2)));
+  shop.commitUnseen("Amended", "--amend");
+  shop.prompt("Copy", "later").record({ type: "write", path: "job.js", before: "", after: shop.repo.read("job.js") });
+  await shop.import();
+  expect(await shop.sessionsOf()).toEqual({ amender: 2 });
+});
+
+test("a clock that is a few seconds ahead loses nothing", async () => {
+  const shop = past().prompt("Do it");
+  shop.repo.write({ "job.js": text(...steps("job", 3)) });
+  shop.commitUnseen();
+  shop.wait(-50_000).record({ type: "write", path: "job.js", before: "", after: shop.repo.read("job.js") });
+  await shop.import();
+  expect(await shop.sessionsOf()).toEqual({ "session-one": 3 });
+});
+
+test("an old session is not credited with an idiom that it shares with a commit", async () => {
+  const idiom = ["if (error) {", "  throw new PipelineFailure(error.message);", "}"];
+  const shop = past()
+    .prompt("Try it")
+    .write("app.js", text(...steps("old", 9), ...idiom));
+  shop.wait(9 * DAY).repo.write({ "app.js": text(...steps("manual", 9), ...idiom) });
+  shop.commitUnseen();
+  await shop.import();
+  expect(await shop.sessionsOf()).toEqual({});
+});
+
+test.each([".claude/worktrees/gone/src/job.js", "job.js"])(
+  "an edit filed under %s is found in src/job.js",
+  async (path) => {
+    const shop = past()
+      .prompt("Do it")
+      .record({ type: "write", path, before: "", after: text("go();") });
+    shop.repo.write({ "src/job.js": text("go();") });
+    shop.commitUnseen();
+    await shop.import();
+    expect(await shop.credited("src/job.js")).toEqual([1]);
+  },
+);
+
+test("a second import looks only at what is new, and totals count a squashed branch once", async () => {
+  const shop = past();
+  shop.git("checkout", "-qb", "feature");
+  shop
+    .prompt("Do it")
+    .write("job.js", text(...steps("job", 4)))
+    .commitUnseen();
+  shop.git("checkout", "-q", "main");
+  shop.git("merge", "--squash", "feature");
+  shop.commitUnseen("Squashed");
+  const totals = { commits: 2, attributedCommits: 1, addedLines: 5, aiLines: 4 };
+  expect(await shop.import()).toEqual(totals);
+
+  const examined = [];
+  const onProgress = (_, total) => examined.push(total);
+  expect(await shop.import(onProgress)).toEqual(totals);
+  shop
+    .prompt("More", "next")
+    .write("more.js", text(...steps("more", 2)))
+    .commitUnseen();
+  expect(await shop.import(onProgress)).toMatchObject({ commits: 3, aiLines: 6 });
+  expect(examined).toEqual([1]);
+  expect(lineShare(shop.runtime.store, { repository: shop.checkout.commonDir })).toEqual({
+    months: [{ month: "2026-06", commits: 3, added_lines: 7 }],
+    credits: [{ month: "2026-06", assistant: "claude", model: "claude-opus-5-6", ai_lines: 6 }],
+  });
+});
