@@ -1,5 +1,5 @@
 /** Whether one written type can stand where another did. It knows spellings, not meanings. */
-import { typeMembers } from "../languages/typescript.ts";
+import { typeMembers } from "../languages/typescript-members.ts";
 import type { Outline } from "./outline.ts";
 import { cut, flatten, isWord, split, Token } from "./tokens.ts";
 
