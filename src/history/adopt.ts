@@ -12,6 +12,7 @@ import { DAY } from "../text/format.ts";
 import { writeInSteps } from "./pace.ts";
 import { inside, portable } from "./paths.ts";
 import { findRoots, knownForm } from "./roots.ts";
+import { SESSIONS_OF_REPOSITORY } from "./search.ts";
 
 /** An edit that may belong to the repository, with absolute paths. */
 type Stray = Pick<EditRow, "id" | "session_id" | "path" | "from_path" | "at">;
@@ -53,7 +54,9 @@ export function adopt(store: Store, git: GitProgram, checkout: Checkout, claimed
       return root === undefined ? [] : { ...edit, root };
     });
     const adopted = new Set(moves.map((move) => move.session_id));
-    for (const { id, cwd } of homes) if (!doubtful || rootOf(portable(cwd)) !== undefined) adopted.add(id);
+    for (const { id, cwd, here } of homes) {
+      if (!here && (!doubtful || rootOf(portable(cwd)) !== undefined)) adopted.add(id);
+    }
 
     writeInSteps(store, moves, ({ id, root, path, from_path: from }) => {
       const move = "UPDATE edits SET checkout_id = ?, path = ?, from_path = ? WHERE id = ?";
@@ -81,10 +84,11 @@ function findStrays(store: Store, { commonDir }: Checkout, claimed: Set<number>)
   for (const { root, path, from_path: from, ...edit } of placed) {
     edits.push({ ...edit, path: `${portable(root)}/${path}`, from_path: from && `${portable(root)}/${from}` });
   }
-  const sessions = store.all<Pick<SessionRow, "id" | "cwd">>(
-    `SELECT id, cwd FROM sessions WHERE id IN (SELECT value FROM json_each(?2)) OR NOT EXISTS (
-       SELECT 1 FROM visits WHERE session_id = sessions.id AND checkout_id NOT IN (SELECT value FROM json_each(?1)))`,
-    ...[gone, claimedIds],
+  const sessions = store.all<Pick<SessionRow, "id" | "cwd"> & { here: number }>(
+    `SELECT id, cwd, id IN (${SESSIONS_OF_REPOSITORY}) AS here FROM sessions
+     WHERE id IN (SELECT value FROM json_each(?2)) OR NOT EXISTS (
+       SELECT 1 FROM visits WHERE session_id = sessions.id AND checkout_id NOT IN (SELECT value FROM json_each(?3)))`,
+    ...[commonDir, claimedIds, gone],
   );
   return { edits, sessions };
 }

@@ -95,10 +95,11 @@ export async function forgetRepository(runtime: Runtime, commonDir: string) {
     commonDir,
   );
   const own = visitors.filter(({ shared }) => !shared);
-  for (const session of own) forgetInNotes(runtime, session);
+  forgetInNotes(runtime, own);
   writeInSteps(store, own, (session) => removeRows(store, session));
   new Taken(store).release(own.map(({ key }) => key));
   store.run("DELETE FROM snapshots WHERE checkout_id IN (SELECT id FROM checkouts WHERE repository = ?)", commonDir);
+  store.run("UPDATE repositories SET matched_edit = 0, matched_sum = 0 WHERE path = ?", commonDir);
   removeSetAside(context, own);
   scrub(store);
   return { forgotten: own.length, shared: visitors.length - own.length };

@@ -57,9 +57,14 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
   const { context, store } = runtime;
   const files = findFiles(runtime, request.paths);
   using _ = await pauseWorker(context);
-  const stamps = store.all<{ path: string; stamp: string }>("SELECT path, stamp FROM transcripts");
-  const read = new Map(stamps.map(({ path, stamp }) => [path, stamp]));
-  const changed = files.filter(({ path, stats }) => read.get(path) !== stampOf(stats));
+  const rows = store.all<{ path: string; stamp: string; key: string | null }>(
+    "SELECT path, stamp, session_key AS key FROM transcripts",
+  );
+  const read = new Map(rows.map((row) => [row.path, row]));
+  const isChanged = ({ path, stats, named }: File) =>
+    read.get(path)?.stamp !== stampOf(stats) || (named && !read.get(path)?.key);
+  const changed = files.filter(isChanged);
+  const unchanged = files.filter((file) => !isChanged(file) && read.get(file.path)?.key);
   const failures: string[] = [];
   const sources = await openAll(runtime, changed, failures);
   // What the files held when they were opened may include turns whose hooks have only just run.
@@ -69,7 +74,7 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
 
   const sites = new Sites(context, settingsInEnv(context.env).variables, request.checkout?.root);
   const intake = beginIntake(runtime, sites);
-  const transcripts = { found: files.length, read: 0, disabled: 0, bad_lines: 0 };
+  const transcripts = { found: unchanged.length + sources.length, read: 0, disabled: 0, bad_lines: 0 };
   const total = sources.reduce((sum, { transcript }) => sum + transcript.size, 0);
   let done = 0;
   for (const source of sources) {

@@ -73,7 +73,7 @@ export class Sites {
   edits(home: Site, cwd: string, edits: Edit[]): PlacedEdit[] {
     return edits.flatMap((edit) => {
       const site = this.file(resolveFrom(cwd, edit.path));
-      if (!site.config.settings.enabled || /(^|\/)\.git\//.test(site.path)) return [];
+      if (!site.config.settings.enabled || (site.checkout && /(^|\/)\.git\//.test(site.path))) return [];
       const from = edit.from && this.file(resolveFrom(cwd, edit.from)).path;
       const prepared = prepareEdit(this.redactor(home, site), { ...edit, path: site.path, from });
       return prepared.map((each) => ({ checkout: site.checkout, edit: each }));

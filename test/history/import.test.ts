@@ -3,7 +3,7 @@ import { appendFileSync, readFileSync, renameSync, writeFileSync } from "node:fs
 import { waitingTranscripts } from "../../src/history/waiting.ts";
 import { Store } from "../../src/store/store.ts";
 import { DAY, HOUR } from "../../src/text/format.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { binary, Sandbox } from "../support/sandbox.ts";
 import { ClaudeTranscript, code, commitAt, MARCH, rows } from "./claude-transcript.ts";
 
 function start() {
@@ -34,6 +34,44 @@ test("traces a past commit to its prompt, and changes nothing else", () => {
   expect(rows(shop, "SELECT count(*) FROM pending")).toEqual([0]);
   expect([shop.git("rev-parse", "HEAD"), shop.git("status", "--porcelain")]).toEqual([commit, ""]);
   expect(shop.convtrack("import").stdout).toBe("Nothing new in 1 transcript.\n");
+});
+
+test("a later import matches a new commit to old edits, and an old commit to new ones", () => {
+  const { sandbox, shop, transcript } = start();
+  transcript.prompt("Add both").write("tax.ts", code("tax")).write("tips.ts", code("tips"));
+  commitAt(shop.write({ "tax.ts": code("tax") }), MARCH + HOUR);
+  commitAt(shop.write({ "old.ts": code("old") }), MARCH + 2 * HOUR);
+  shop.json("import");
+  commitAt(shop.write({ "tips.ts": code("tips") }), MARCH + 3 * DAY);
+  expect(shop.json("import").repositories).toMatchObject([{ ai_lines: 8 }]);
+  new ClaudeTranscript(sandbox, shop.path, { at: MARCH + HOUR }).prompt("Found late").write("old.ts", code("old"));
+  shop.json("import");
+  expect(shop.json("blame", "old.ts").lines[0].ai.prompt).toBe("Found late");
+});
+
+test("without git it takes in the sessions, and the next import matches them", () => {
+  const { sandbox, shop, transcript } = start();
+  transcript.prompt("Add tax").write("tax.ts", code("tax"));
+  commitAt(shop.write({ "tax.ts": code("tax") }), MARCH + HOUR);
+  const { status, stderr } = shop.convtrack("import", { env: { PATH: sandbox.home } });
+  expect([status, stderr]).toEqual([0, expect.stringContaining("git is needed to match sessions to commits")]);
+  expect(sandbox.folder().json("import")).toMatchObject({ prompts: 0, repositories: [{ ai_lines: 4 }] });
+});
+
+test("an import that is killed is finished by the next", async () => {
+  const { sandbox, shop } = start();
+  for (let session = 0; session < 40; session++) {
+    const transcript = new ClaudeTranscript(sandbox, "/gone/shop", { at: MARCH + session * HOUR });
+    for (let turn = 0; turn < 20; turn++) transcript.prompt(`Step ${turn}`).write("README.md", code(`f${turn}`));
+  }
+  const store = new Store(shop.context());
+  const child = shop.spawn([binary, "import", "--repo", "."]);
+  while (child.exitCode === null && !store.get("SELECT 1 FROM prompts")) await Bun.sleep(1);
+  child.kill("SIGKILL");
+  await child.exited;
+  shop.json("import", "--repo", ".");
+  expect(rows(shop, "SELECT path, count(*) FROM edits GROUP BY 1")).toEqual([["README.md", 800]]);
+  expect(shop.json("stats").total).toMatchObject({ sessions: 40, prompts: 800, input_tokens: 80_000 });
 });
 
 test("a growing transcript ends up as if it had been read once", () => {

@@ -74,5 +74,5 @@ CREATE INDEX forgotten_by_session ON forgotten (session_key, at);
 -- Sessions that `import` has added to, and has yet to match to repositories and their commits.
 CREATE TABLE unmatched (session_id INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE);
 
--- Repositories that have been matched to all that was imported, with a hash of their branches at the time.
-CREATE TABLE matched (repository TEXT PRIMARY KEY, branches TEXT NOT NULL) WITHOUT ROWID;
+-- Repositories that have been matched to all that was imported, with a hash of their branches and tags at the time.
+CREATE TABLE matched (repository TEXT PRIMARY KEY, tips TEXT NOT NULL) WITHOUT ROWID;
