@@ -1,4 +1,6 @@
 /** Builds a session's conversation branch beside the checkout. */
+import type { Person } from "../git/provider.ts";
+import type { Assistant } from "../model/assistant.ts";
 import { blockOf, renderBlock } from "../provenance/block.ts";
 import { Failure } from "../system/failure.ts";
 import { writeAtomically } from "../system/files.ts";
@@ -51,10 +53,33 @@ async function freeName({ runtime, checkout, config, git }: Workplace, id: strin
   }
 }
 
-function commitMessage({ session, config: { settings } }: Workplace, summary: Summary, paths: string[]): string {
+const COPILOT = { name: "Copilot", email: "noreply@github.com" };
+
+const AUTHORS: Partial<Record<Assistant, Person>> = {
+  codex: { name: "Codex", email: "noreply@openai.com" },
+  gemini: { name: "Gemini", email: "noreply@google.com" },
+  cursor: { name: "Cursor", email: "noreply@cursor.com" },
+  copilot: COPILOT,
+  vscode: COPILOT,
+};
+
+/** The defaults name Claude, which would be a false claim for another assistant's work. */
+function authorOf({ session, config: { settings, sources } }: Workplace): Person {
+  const own = AUTHORS[session.assistant];
+  return {
+    name: own && !sources.authorName ? own.name : settings.authorName,
+    email: own && !sources.authorEmail ? own.email : settings.authorEmail,
+  };
+}
+
+function commitMessage(place: Workplace, summary: Summary, paths: string[]): string {
+  const {
+    session,
+    config: { settings },
+  } = place;
   // The name comes first so that no prompt can begin the message, where `fixup!` or `/merge` would be obeyed.
   const title = titleOf(settings.commitBlock ? summary : { ...summary, prompts: [] });
-  const subject = defuse(`${settings.authorName}: ${title}`);
+  const subject = defuse(`${authorOf(place).name}: ${title}`);
   if (!settings.commitBlock || summary.prompts.length === 0) return subject;
   const prompts = summary.prompts.map((prompt) => ({ ...prompt, session_key: session.key }));
   return `${subject}\n\n${renderBlock(blockOf(prompts, paths), settings)}`;
@@ -72,7 +97,7 @@ export async function buildBranch(place: Workplace, draft: Summary, dirty: strin
   const name = earlier?.name ?? (await freeName(place, draft.id));
   const folder = locateTalk(checkout, settings);
   const summaryPath = folder.within && `${folder.within.path}/${summaryName(draft.id)}`;
-  const author = { name: settings.authorName, email: settings.authorEmail };
+  const author = authorOf(place);
   const commits = isOn(place, "autoCommit");
 
   // A file that the reopened session put back is no longer dirty, but the branch must follow it.

@@ -25,16 +25,20 @@ export interface Remote {
   connection(): Promise<Connection>;
 }
 
+async function remoteName(git: GitProvider, branch?: string): Promise<string | undefined> {
+  const names = await git.remotes();
+  if (names.length < 2) return names[0];
+  for (const key of [`branch.${branch}.pushRemote`, "remote.pushDefault", `branch.${branch}.remote`]) {
+    const name = await git.config(key);
+    if (name && names.includes(name)) return name;
+  }
+  return names.find((name) => name === "origin");
+}
+
 /** The remote that `git push` would use for a branch. */
 export async function findRemote(repository: Repository, branch?: string): Promise<Remote | undefined> {
   const { context, checkout, config, git } = repository;
-  const names = await git.remotes();
-  let name: string | undefined;
-  for (const key of [`branch.${branch}.pushRemote`, "remote.pushDefault", `branch.${branch}.remote`]) {
-    const named = name ?? (await git.config(key));
-    name = names.find((each) => each === named);
-  }
-  name ??= names.length === 1 ? names[0] : names.find((each) => each === "origin");
+  const name = await remoteName(git, branch);
   const rewritten = name && (await git.remoteUrl(name));
   if (!name || !rewritten) return undefined;
   // `insteadOf` may lead to a mirror on this machine.

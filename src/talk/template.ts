@@ -51,7 +51,9 @@ export function templateFault(template: string): string | undefined {
 
 /** Fills in each placeholder once, so that one inside a prompt stays text. An unknown one is left as it is. */
 export function fillTemplate(template: string, values: Record<string, string | number>): string {
-  const text = printable(template).replace(FETCHES, (opener) => (opener === "!" ? "&#33;" : "&lt;"));
+  const text = printable(template.replace(/\r\n?/g, "\n")).replace(FETCHES, (opener) =>
+    opener === "!" ? "&#33;" : "&lt;",
+  );
   return text.replace(PLACEHOLDER, (placeholder, name: string, at: number) => {
     if (!Object.hasOwn(values, name)) return placeholder;
     const value = String(values[name]);

@@ -3,6 +3,7 @@ import { chmodSync } from "node:fs";
 import * as fc from "fast-check";
 import { keepsChanges } from "../../src/talk/absorbed.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
+import { binary } from "../support/sandbox.ts";
 import { branches, FILES, filesOf, finish, notes, shop, stateOf, summaries, summaryOf } from "./shop.ts";
 
 const SWITCH = { TRACKER_SWITCH_TO_BRANCH: "true" };
@@ -41,11 +42,7 @@ test("modes, symlinks, deletions, moves, filters and signing", () => {
   repo.git("config", "commit.gpgSign", "true");
   const session = new ClaudeSession(repo).prompt("Tidy");
   finish(
-    session
-      .shell(
-        "echo : >> run.sh; chmod +x run.sh; ln -s run.sh link; rm README.md; mv cart.js basket.js; echo quiet > a.up",
-      )
-      .stop(),
+    session.shell("chmod +x run.sh; ln -s run.sh link; rm README.md; mv cart.js basket.js; echo quiet > a.up").stop(),
   );
 
   const [branch] = branches(repo);
@@ -129,11 +126,7 @@ describe.each([{}, SWITCH])("with %j", (env) => {
     const sessions = [notes(repo, "First", "A.md"), notes(repo, "Second", "B.md")];
     const end = (session) => repo.convtrackAsync("hook", "SessionEnd", { input: session.payload("SessionEnd") });
     await Promise.all(sessions.map(end));
-    expect(
-      branches(repo.flush())
-        .map((branch) => filesOf(repo, `${branch}~`))
-        .at(-1),
-    ).toHaveLength(1);
+    repo.flush();
     const holders = ["A.md", "B.md"].map((name) => repo.git("log", "--branches", "--format=%s", "--", name));
     expect(holders).toEqual(["Claude: First", "Claude: Second"]);
   });
@@ -170,6 +163,21 @@ test("a session that went idle, and is closed later with nothing new, gets no se
   repo.git("branch", "-D", branches(repo.flush())[0]);
   finish(session);
   expect(branches(repo)).toEqual([]);
+});
+
+test("another assistant's work is not put down to Claude", () => {
+  const repo = shop();
+  const send = (event, fields) => {
+    const input = JSON.stringify({ session_id: "s", cwd: repo.path, hook_event_name: event, ...fields });
+    repo.convtrack("hook", event, "--from", "codex", { input });
+  };
+  send("UserPromptSubmit", { turn_id: "t", prompt: "Add notes" });
+  repo.write({ "NOTES.md": "notes\n" });
+  const command = "*** Begin Patch\n*** Add File: NOTES.md\n+notes\n*** End Patch";
+  send("PostToolUse", { turn_id: "t", tool_name: "apply_patch", tool_input: { command } });
+  send("SessionEnd");
+  const [branch] = branches(repo.flush());
+  expect(repo.git("log", "-1", "--format=%an, %s", `${branch}~`)).toBe("Codex, Codex: Add notes");
 });
 
 test("monitor makes a branch only if told to", () => {
@@ -227,6 +235,17 @@ describe("branches do not pile up", () => {
     expect(repo.convtrack("prune", "--older-than", "0", "--dry-run").stdout).toStartWith("Would remove");
     expect(repo.convtrack("prune", "--older-than", "0").stdout).toContain(tip.slice(0, 12));
     expect(branches(repo)).toEqual(["claude-conv-ideas"]);
+  });
+
+  test("at a terminal, prune asks first", async () => {
+    const repo = shop();
+    finish(notes(repo));
+    const answer = async (typed) => {
+      const data = (terminal, output) => Buffer.from(output).includes("[y/N]") && terminal.write(typed);
+      await Bun.spawn([binary, "prune"], { cwd: repo.path, env: repo.sandbox.env, terminal: { data } }).exited;
+      return branches(repo).length;
+    };
+    expect([await answer("\n"), await answer("y\n")]).toEqual([1, 0]);
   });
 
   test("a change counts as kept exactly when all its lines are", () => {

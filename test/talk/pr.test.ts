@@ -87,6 +87,15 @@ test("each mistake is named, and nothing is pushed", async () => {
   expect(origin.git("branch", "--list", "login")).toBe("");
 });
 
+test("of several remotes, the request goes where git would push", async () => {
+  const { forge, repo } = feature();
+  repo.git("remote", "rename", "origin", "mine");
+  repo.git("remote", "add", "origin", "../missing.git");
+  repo.git("config", "remote.pushDefault", "mine");
+  await repo.convtrackAsync("pr");
+  expect(forge.pulls).toHaveLength(1);
+});
+
 test("a repository with only master needs no setting", () => {
   const repo = shop();
   repo.git("branch", "-m", "master");

@@ -141,7 +141,7 @@ test("what was said about one repository stays out of another", () => {
 test("the template is the user's, as an editor saved it", () => {
   const repo = shop();
   repo.write({
-    ".talk/templates/conversation-template.md": "\ufeff# {{ id }}\r\n{{fileCount}} {{env}} {{constructor}}\r\n",
+    ".talk/templates/conversation-template.md": "\ufeff# {{ id }}\r{{fileCount}} {{env}} {{constructor}}\r\n",
   });
   finish(notes(repo));
   expect(summaryOf(repo)).toEndWith(`---\n\n# ${summaries(repo)[0].slice(0, -3)}\n1 {{env}} {{constructor}}\n`);

@@ -9,8 +9,7 @@ import { ask, canAsk } from "./ask.ts";
 
 export const command: Command = {
   summary: "Open or update the branch's pull request",
-  about: `Pushes the branch, never by force, and describes it: its changes by impact, then the prompts behind its commits.
-A second run updates the same request and keeps what people wrote in it.`,
+  about: `Pushes the branch, never by force, and describes it: its changes by impact, then the prompts behind its commits. A second run updates the same request and keeps what people wrote in it.`,
   options: {
     "-t, --title <title>": "The title; by default the subject of the first commit, which a terminal lets you change",
     "-B, --base <branch>": "The branch to merge into; by default defaultTargetBranch",

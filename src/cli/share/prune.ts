@@ -24,8 +24,7 @@ const toJson = ({ at, ...branch }: ConversationBranch) => ({ ...branch, updated_
 
 export const command: Command = {
   summary: "List and remove old conversation branches",
-  about: `Removes the branches whose changes you have committed, and lists the rest; a terminal offers to remove those too.
-A branch that is checked out, or that has commits of yours, always stays. Nothing is removed from a remote.`,
+  about: `Removes the branches whose changes you have committed, and lists the rest; a terminal offers to remove those too. A branch that is checked out, or that has commits of yours, always stays. Nothing is removed from a remote.`,
   options: {
     "--older-than <age>": "Remove those older than this, such as 12h, 30d or 2w, without asking",
     "--dry-run": "List what would be removed, and remove nothing",
