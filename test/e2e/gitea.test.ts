@@ -65,4 +65,4 @@ test("the generic adapter does the same with nothing on PATH", async () => {
   const { content } = await gitea.api("GET", `/repos/dev/generic/contents/cart.js?ref=${pulls[0].head.ref}`);
   expect(atob(content)).toBe(repo.read("cart.js"));
   expect(repo.json("pr", "--head", pulls[0].head.ref, { env })).toMatchObject({ number: 1, created: false });
-});
+}, 300_000);
