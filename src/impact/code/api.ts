@@ -83,18 +83,19 @@ interface Sides {
   after: Outline;
 }
 
+const header = ({ kind, code, type }: Declaration): Token[] =>
+  kind === "function" && code.at(-1)?.text === "{" && code.at(-1) !== type?.at(-1) ? code.slice(0, -1) : code;
+
+/** Whether all that users see of it is written as it was. */
+const looksTheSame = (was: Declaration, is: Declaration | undefined): boolean =>
+  is?.kind === was.kind && was.kind !== "import" && was.code.length > 0 && sameTokens(header(was), header(is));
+
 /** Each old overload needs a new one that serves its callers. */
 function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
-  const isSame = ({ kind, code }: Declaration, index: number) =>
-    kind !== "import" && code.length > 0 && sameTokens(code, now.exposed[index]?.code ?? []);
-  if (old.exposed.every(isSame)) return [];
+  if (old.exposed.every((was, index) => looksTheSame(was, now.exposed[index]))) return [];
   const candidates = now.exposed.slice(0, MAX_OVERLOADS);
   return old.exposed.slice(0, MAX_OVERLOADS).flatMap((was) => {
-    const isKept =
-      was.kind !== "import" &&
-      was.code.length > 0 &&
-      candidates.some((is) => sameTokens(was.code, is.code) && was.kind === is.kind);
-    if (isKept) return [];
+    if (candidates.some((is) => looksTheSame(was, is))) return [];
     const alike = candidates.filter((is) => !is.parameters === !was.parameters);
     const results = alike.map((is) =>
       compareDeclaration(quote(old.name), was, is, {

@@ -59,6 +59,9 @@ export interface Edited {
   after: string[];
 }
 
+export const namesOf = (list: Edited[]): string =>
+  quoteAll(list.map(({ name }) => name).filter(Boolean)) || "top-level code";
+
 /** Declarations may move freely, while statements keep their order. */
 export function editedDeclarations(before: Outline, after: Outline): Edited[] {
   const edited: Edited[] = [];
@@ -118,17 +121,16 @@ export function judgeLogic(edited: Edited[], before: Outline, after: Outline): F
       0,
     );
 
-  const named = (list: Edited[]) => quoteAll(list.map(({ name }) => name).filter(Boolean)) || "top-level code";
   const findings: Finding[] = [];
   if (changed.length > 0)
     findings.push(
       byWeight(weight, {
-        small: `makes a small edit to ${named(changed)}`,
-        large: `changes the logic of ${named(changed)}`,
+        small: `makes a small edit to ${namesOf(changed)}`,
+        large: `changes the logic of ${namesOf(changed)}`,
       }),
     );
   if (added.length > 0)
-    findings.push(byWeight(weight, { small: `adds ${named(added)}`, large: `adds logic in ${named(added)}` }));
+    findings.push(byWeight(weight, { small: `adds ${namesOf(added)}`, large: `adds logic in ${namesOf(added)}` }));
   const rest = Map.groupBy(
     edited.filter((each) => !holdsLogic(each) || isGone(each)),
     (each) =>
@@ -142,7 +144,7 @@ export function judgeLogic(edited: Edited[], before: Outline, after: Outline): F
   );
   for (const [what, list] of rest) {
     if (what === "imports" || what === "tests") findings.push(low(`changes ${what}`));
-    else findings.push((what === "changes" ? lowOrMid : low)(`${what} ${named(list)}`));
+    else findings.push((what === "changes" ? lowOrMid : low)(`${what} ${namesOf(list)}`));
   }
   return findings;
 }

@@ -1,0 +1,51 @@
+/** What source code promises besides its declarations: routes, tables and settings. */
+import { type Finding, high } from "../finding.ts";
+import { type Edited, namesOf } from "./logic.ts";
+
+/** These match tokens joined by spaces, where a string is `"` and its content. */
+const ORM_FIELD =
+  /\bmodels \. (?:\w+Field|ForeignKey) \(|= (?:\w+ \. )?(?:Column|mapped_column) \(|\b(?:pg|mysql|sqlite)Table \(|\bnew (?:mongoose \. )?Schema \(|@ (?:Column|JoinColumn|PrimaryGeneratedColumn)\b|"gorm:|\bsequelize \. define \(/;
+const DDL = /^"\s*(?:CREATE|ALTER|DROP) (?:UNIQUE )?(?:TABLE|INDEX)\b/i;
+const ROUTE =
+  /(?:\b(?:app|api|router|routes|server|bp|blueprint|mux|r|e|g|http) \. |[@[] )(get|post|put|patch|delete|route|Handle(?:Func)?|Map(?:Get|Post|Put|Delete)|(?:Get|Post|Put|Patch|Delete|Request)Mapping|Http(?:Get|Post|Put|Delete)) \( "((?:[A-Z]+ )?\/\S*)/gi;
+const SETTINGS_MODULE =
+  /(?:^|\/)(?:(?:config|settings)\/(?:[^/]+\/)?[^/]+|(?:\w+_)?(?:config|settings|configuration))\.(?:py|[cm]?[jt]s)$/i;
+
+const strings = (row: string[]): string[] => row.filter((text) => text[0] === '"');
+
+/** A route is its method and its path, whatever its parameters are called. */
+function routesIn(row: string[]): string[] {
+  if (!strings(row).some((text) => text.includes("/"))) return [];
+  return [...row.join(" ").matchAll(ROUTE)].map(
+    ([, method, path = ""]) => `${method} ${path.replace(/:\w+|\{\w+\}|<[\w:]+>/g, "*")}`,
+  );
+}
+
+function changesSchema({ kind, before, after }: Edited): boolean {
+  const [old, now] = [before, after].map((row) =>
+    strings(row)
+      .filter((text) => DDL.test(text))
+      .join()
+      .replace(/\s+/g, " "),
+  );
+  return old !== now || (kind !== "function" && [before, after].some((row) => ORM_FIELD.test(row.join(" "))));
+}
+
+const changesSetting = ({ kind, exposed, before, after }: Edited): boolean =>
+  kind === "value" &&
+  exposed &&
+  before.length > 0 &&
+  after.some((text) => /^["\d]|^(?:true|false)$/i.test(text)) &&
+  (after.includes("=") || after[1] === ":");
+
+export function compareContracts(path: string, all: Edited[]): Finding[] {
+  const edited = all.filter(({ kind }) => kind !== "test");
+  const findings: Finding[] = [];
+  const routes = (side: "before" | "after") => new Set(edited.flatMap((each) => routesIn(each[side])));
+  if (!routes("before").isSubsetOf(routes("after"))) findings.push(high("removes or renames an HTTP route"));
+  const schema = edited.filter(changesSchema);
+  if (schema.length > 0) findings.push(high(`changes the database schema in ${namesOf(schema)}`));
+  const settings = SETTINGS_MODULE.test(path) ? edited.filter(changesSetting) : [];
+  if (settings.length > 0) findings.push(high(`changes setting ${namesOf(settings)}`));
+  return findings;
+}
