@@ -1,5 +1,6 @@
 import { MIN_CREDENTIAL_LENGTH } from "../config/variables.ts";
-import { findAssignments, findSpokenPasswords, findUrlPasswords } from "./named.ts";
+import { findAssignments } from "./assignments.ts";
+import { findSpokenPasswords, findUrlPasswords } from "./passwords.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { eachMatch, type Span } from "./span.ts";
 import { findTokens } from "./tokens.ts";

@@ -34,6 +34,14 @@ test.each([
   ["I used API_KEY=§.", "abcdef"],
   ["export HEROKU_API_KEY='§'", UUID],
   ["MCP_ACCESS_KEY=§\r\nNEXT=1", hex(64)],
+  ["API_KEY_PROD=§,", hex(32)],
+  ['password: "§"', "mysecretpassword"],
+  ['{"password": "§"}', "S3cretPassw0rd"],
+  ["SECRET_KEY = '§'", `(k${random(20)}$%^&(9`],
+  ['JWT_SECRET = "§"', "supersecretvalue"],
+  ["<password>§</password>", "swordfish"],
+  ["machine example.com login me password §", "hunter2"],
+  [`{ key: "run PASSWORD=§ ${"and more ".repeat(30)}" }`, "swordfish"],
   ["STRIPE_KEY=§", random(24)],
   ["aws_secret_access_key = §", `/${random(12)}/${random(26)}`],
   ["DISCORD_TOKEN=§", `${random(24)}.${random(6)}.${random(27)}`],
@@ -91,6 +99,8 @@ test.each([
   `pem.replace("${armour("BEGIN")}", "").replace("${armour("END")}", "").replaceAllWhitespace()`,
   `-----BEGIN CERTIFICATE-----\n${KEY_LINES.join("\n")}\n-----END CERTIFICATE----- goes with a PRIVATE KEY`,
   "The password is required, and the token is refreshed-automatically-on-expiry.",
+  'line = "PASSWORD=" + password + "\\n"; form(password=password1); autocomplete = { password: "new-password" }',
+  `GPG_KEY_ID=${hex(16)} TOKEN_TTL=3600 PASSWORD_FILE=/run/secrets/db <password>\${env.PASSWORD}</password>`,
   "docker run -u 1000:1000 image",
 ])("leaves %j alone", (text) => {
   expect(redact(text)).toBe(text);

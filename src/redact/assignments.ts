@@ -1,0 +1,90 @@
+/** Secrets that are known by their name, as in `NAME=value`, `"name": "value"` and `Name: value`. */
+import { findAuthorization, findCookies } from "./headers.ts";
+import { eachMatch, matchAt, type Span } from "./span.ts";
+import { isExpression, isStandIn, looksRandom, type Value, valueAt } from "./values.ts";
+
+/** Searching for the rare sign and looking back for how a name ends is several times faster than searching for names. */
+const SIGN = /[:=](?<=(?:key|ken|ret|ass|ord|wd|ase|ials?|uth|tion|okie|sig|ture)["'`\\\]* ]*.)/gi;
+const NAME = /(?<=([\w.-]{1,80})(["'`\\\]*]{0,4}) {0,40})/y;
+const OPERATOR = /(?::=|=>|:(?: ?(?:str|string|String|&str) ?=)?(?:\*\*(?= ))?|=)(?![=:~])[ \t]{0,40}/y;
+
+/** `API_KEY_PROD=`, but not `KEY_ID=`. */
+const WITH_SUFFIX =
+  /(?:KEY|TOKEN|SECRET|PASSWORD)(?:\d|_[A-Z\d_]{1,30})=(?<!(?:ID|HASH|SHA\d*|FINGERPRINT|PREFIX|NAME|ARN)=)/g;
+
+const PASSWORD = /pass(word|wd|phrase)$|[-_.](pass|pwd)$|^pwd$/i;
+const TOKEN =
+  /(secret|token|credentials?|_auth|secret_key_base|(api|access|secret|private|auth|signing|encryption|master|license|account|subscription|role|client|app)[-_.]?key)$/i;
+const MAYBE = /(key|^auth|^pass|^sig|amz-signature)$/i;
+const HARMLESS =
+  /(page|next|continuation|sync|cancel\w*|cache|sort|primary|foreign|partition|pub|public|publishable|idempotency|storage|gpg)[-_.]?(key|token)$/i;
+
+/** In a shell, only these are code: `os.environ[`, `getenv(NAME)`. */
+const LOOKUP =
+  /^(process|os|env|import|Deno|Bun|System|self|this|config|settings|secrets|args)\.|^[A-Za-z_.]+[([]($|[^\d]*[)\]]$)/;
+const NUMBER = /^(0x[\dA-F]{1,8}|[\^~v]?\d+\.\d+(\.\d+)?)$/i;
+
+/** The name of a field or another variable: `DB_PASSWORD`, `user_password`, `newPassword`, `x-api-key`, `password1`. */
+const ANOTHER_NAME =
+  /^[A-Z]+(_[A-Z\d]+)+$|^(([a-z]+[_.])*|(x-)?[a-z]+-)(pass(word|wd)?|pwd|secret|token|key)\d?$|^[A-Za-z]*(Password|PASSWORD|Secret|Token|Key)$/;
+
+export function findAssignments(text: string, spans: Span[]): void {
+  eachMatch(SIGN, text, ({ index }) => {
+    SIGN.lastIndex = examine(text, index, spans);
+  });
+  eachMatch(WITH_SUFFIX, text, () => {
+    const { text: value, span } = valueAt(text, WITH_SUFFIX.lastIndex);
+    if (/^[\w+/=!@#%^&*-]+$/.test(value) && looksRandom(value) && !isStandIn(value)) spans.push(span);
+    WITH_SUFFIX.lastIndex = span[1];
+  });
+}
+
+/** Looks at the name and the value around one sign, and returns where to search on from. */
+function examine(text: string, sign: number, spans: Span[]): number {
+  const [, written = "", closing] = matchAt(NAME, text, sign) ?? [];
+  const operator = matchAt(OPERATOR, text, sign)?.[0];
+  if (!written || !operator) return sign + 1;
+  const spaced = text[sign - 1] === " ";
+  const before = spaced ? "" : text.charAt(sign - written.length - 1);
+  // In JSON-escaped text, the `n` of a `\n` comes before the name.
+  const name = before === "\\" ? written.slice(1) : written;
+  const at = sign + operator.length;
+  if (/authorization$/i.test(name)) return findAuthorization(text, at, spans);
+  if (/cookie$/i.test(name)) return findCookies(text, at, spans);
+  if (!(PASSWORD.test(name) || TOKEN.test(name) || MAYBE.test(name)) || HARMLESS.test(name)) return at;
+
+  const tight = operator === "=" && !closing && !spaced;
+  const value = valueAt(text, at, tight && /[?&;]/.test(before));
+  if (isSecret(name, value, tight, /[?&]/.test(before))) spans.push(value.span);
+  // A bare value may have no end, and going back over it for each name inside would be quadratic.
+  return value.quoted ? at : Math.max(at, value.span[1] - 200);
+}
+
+/** `tight` is `name=value` with no spaces, as in a shell, a `.env` file or a URL. */
+function isSecret(name: string, { text, quoted, after }: Value, tight: boolean, inQuery: boolean): boolean {
+  if (text.length < 4 || isStandIn(text) || NUMBER.test(text)) return false;
+  const isConstant = !/[a-z]/.test(name);
+  const inShell = isConstant && tight;
+  const isRandom = !text.includes(" ") && looksRandom(text);
+  const isDottedToken = isRandom && /^[\w.-]{30,}$/.test(text);
+  if (!quoted && !isDottedToken && (inShell ? LOOKUP.test(text) : isExpression(text))) return false;
+
+  const isPassword = PASSWORD.test(name);
+  if (!isPassword && !TOKEN.test(name)) {
+    return isRandom && text.length >= 16 && (inQuery || /^x-/i.test(name) || (isConstant && name.includes("_")));
+  }
+  if (/^pwd$/i.test(name) && /[\\/]/.test(text + after)) return false;
+  if (inShell) return isPassword || !/^\d{1,7}$/.test(text);
+  const isType = !isPassword && /^([A-Z][a-z]+\d*){2,8}$/.test(text);
+  if (isType || ANOTHER_NAME.test(text)) return false;
+  if (isRandom) return true;
+
+  // People make up passwords and secrets, so those may be words. Tokens and keys are issued, and parsers have tokens too.
+  if (!isPassword && !/secret([-_]?key)?$/i.test(name)) {
+    return (quoted || tight) && /^\S{12,}$/.test(text) && /\d\d/.test(text) && /[a-z]/i.test(text);
+  }
+  if (quoted) return !text.includes(" ") || (isPassword && /^[a-z\d ]+$/.test(text) && !text.includes("password"));
+  if (/[\d!@#$%^&*]/.test(text)) return true;
+  // A plain word is a value in YAML or a connection string, and a variable where code goes on after it.
+  return /^[a-z][a-z_-]{5,}$/.test(text) && (tight ? !/^[,)]/.test(after) : isConstant && /^[\r\n\\]?$/.test(after));
+}
