@@ -17,6 +17,7 @@ const UNREACHABLE =
   /REFUSED|FailedToOpenSocket|NOTFOUND|UNREACH|NETDOWN|ADDRNOTAVAIL|EAI_|DNS|SERVFAIL|ETIMEOUT|CERT|SIGNATURE/i;
 
 const MAX_REPLY_BYTES = 1 << 20;
+const PROBE_MS = 2000;
 
 export async function submit(
   destination: Destination,
@@ -34,12 +35,25 @@ export async function submit(
     const job = "error_message" in first.reply ? first : await send({ ...request, source_metadata });
     return interpret(job.reply.error_message ? await send({ ...request, reprocess: true }) : job);
   } catch (error) {
-    if (signal.aborted) return { type: "failed", trouble: `no answer within ${timeoutMs} ms` };
-    const code = codeOf(error) ?? messageOf(error);
-    if (UNREACHABLE.test(code))
-      return { type: "offline", trouble: `${new URL(destination.url).host} cannot be reached (${code})` };
-    return { type: "failed", trouble: `the connection was lost (${code})` };
+    const url = new URL(destination.url);
+    const cause = signal.aborted ? `no answer within ${timeoutMs} ms` : (codeOf(error) ?? messageOf(error));
+    const isOffline = signal.aborted ? !(await acceptsConnections(url)) : UNREACHABLE.test(cause);
+    if (isOffline) return { type: "offline", trouble: `${url.host} cannot be reached (${cause})` };
+    return { type: "failed", trouble: signal.aborted ? cause : `the connection was lost (${cause})` };
   }
+}
+
+/** A network that drops every packet looks like a slow endpoint, until a bare connection is tried. */
+function acceptsConnections({ hostname, port, protocol }: URL): Promise<boolean> {
+  const address = { hostname: hostname.replace(/[[\]]/g, ""), port: Number(port) || (protocol === "http:" ? 80 : 443) };
+  const socket = Bun.connect({ ...address, socket: { data() {}, open: (opened) => void opened.end() } });
+  return new Promise((resolve) => {
+    AbortSignal.timeout(PROBE_MS).onabort = () => resolve(false);
+    socket.then(
+      () => resolve(true),
+      () => resolve(false),
+    );
+  });
 }
 
 interface Exchange {

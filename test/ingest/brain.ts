@@ -5,7 +5,9 @@ export const KEY = ["brain", "key", "0123456789"].join("-");
 
 const brains = [];
 
-export const stopBrains = () => Promise.all(brains.splice(0).map((brain) => brain.stop()));
+export function stopBrains() {
+  for (const brain of brains.splice(0)) brain.stop();
+}
 
 /**
  * Open Brain on loopback, with the rules of its two ingest functions. Each entry of `faults` answers one request in the

@@ -72,6 +72,13 @@ test("being offline uses no attempts, and flush sends as soon as it is over", as
   expect(brain.stored).toHaveLength(1);
 });
 
+test("a time-out counts as being offline if the host then takes no connection", async () => {
+  const { unsent } = await afterFirstTry({ fetchTimeoutMs: 400 }, (brain) =>
+    brain.faults.push(() => brain.server.stop() && never()),
+  );
+  expect(await unsent()).toMatchObject([{ attempts: 0, error: expect.stringContaining("cannot be reached") }]);
+});
+
 test("what a rotated key refused is shown by status, and goes with the new key", async () => {
   const world = await afterFirstTry({}, (brain) => Object.assign(brain, { key: "the-new-key" }));
   expect((await world.run("ingest", "--status")).stdout).toMatch(/refused +1 +HTTP 401: Unauthorized/);

@@ -111,6 +111,39 @@ describe("what was not recorded for this destination", () => {
   });
 });
 
+test("an imported session goes only when it is named", async () => {
+  const { brain, session, flush, run } = setUp();
+  session.unhooked("One", "1").unhooked("Two", "2").unhooked("Three", "3");
+  await run("import");
+  await flush();
+  expect((await run("ingest")).stderr).toContain(`convtrack ingest ${session.id.slice(0, 8)}`);
+  expect(brain.requests).toEqual([]);
+  await run("ingest", session.id);
+  expect(brain.text.match(/(?<=\[human\]\n).*/g)).toEqual(["One", "Two", "Three"]);
+});
+
+test("a forgotten prompt is not sent from the queue or the transcript, and the rest still is", async () => {
+  const { brain, session, flush, run } = setUp();
+  await brain.stop();
+  session.chat(4).end();
+  await flush();
+  await run("forget", session.id, "--prompt", "2");
+  brain.start();
+  await run("ingest", "--retry");
+  const expected = ["Question 1", "Question 3", "Question 4"].flatMap((text) => [text, text]);
+  expect(brain.text.match(/Question \d/g)).toEqual(expected);
+  await run("ingest", session.id);
+  expect(brain.stored).toHaveLength(1);
+});
+
+test("a turn that was taken back is left out", async () => {
+  const { brain, session, flush } = setUp();
+  session.chat().prompt("Instead");
+  session.note("user", "Instead", { parentUuid: session.lines[3].uuid }).say("Right.").end();
+  await flush();
+  expect(brain.text.match(/(?<=\[human\]\n).*/g)).toEqual(["Question 1", "Question 2", "Instead"]);
+});
+
 describe("settings", () => {
   test("a session goes to the destination of its own environment, whichever process has the key", async () => {
     const { brain, repo, run, sandbox } = setUp(null);
