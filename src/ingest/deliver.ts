@@ -64,8 +64,10 @@ export async function deliver(runtime: Runtime, options: DeliverOptions = {}): P
     }
     const content = contentOf(store, part);
     if (!content) continue;
-    const request = requestFor(content, part.number);
-    const answer = await submit(policy.destination, request, Boolean(part.reprocess), Math.min(limits.requestMs, left));
+    const timeoutMs = Math.min(limits.requestMs, left);
+    const answer =
+      veto(policy, content) ??
+      (await submit(policy.destination, requestFor(content, part.number), Boolean(part.reprocess), timeoutMs));
     const halves = answer.type === "too-large" && split(runtime, part, content);
     if (halves) {
       queue.unshift(...halves);
@@ -104,6 +106,13 @@ export function routeFor(
   return new Failure(
     "ingest is off or points elsewhere here; run `convtrack ingest --retry` where its URL and key are set",
   );
+}
+
+/** A part can wait for days, and a pattern may have been added since it was saved. */
+function veto({ settings, rules }: Policy, { turns }: Content): Answer | undefined {
+  const rule = rules.restricted.find(({ matches }) => turns.flat().some(({ text }) => matches(text)));
+  if (!rule || !settings["ingest.skipRestricted"]) return undefined;
+  return { type: "refused", trouble: `it holds restricted content (${rule.label})` };
 }
 
 function limitsOf({ destination, settings, sources }: Policy) {

@@ -87,7 +87,7 @@ function toRule(entry: unknown, name: string): Rule {
   if (pattern.includes("\b")) throw new Error(String.raw`${name} has \b where JSON needs \\b`);
   try {
     const expression = new RegExp(pattern, String(flags ?? "").replace(/[gy]/g, ""));
-    return { label: excerpt(String(label ?? name), 60), matches: (text) => expression.test(text) };
+    return { label: excerpt(String(label ?? ""), 60) || name, matches: (text) => expression.test(text) };
   } catch (error) {
     throw new Error(`${name}: ${messageOf(error)}`);
   }

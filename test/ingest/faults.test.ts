@@ -114,6 +114,13 @@ test("a queued part does not follow the settings to another URL, nor a redirect"
   expect(other.requests).toEqual([]);
 });
 
+test("a pattern that is added while a part waits keeps it back", async () => {
+  const { brain, repo, run } = await afterFirstTry({}, failWith(status(500)));
+  repo.write({ ".talk/sensitivity-patterns.json": '{"restricted": [{"pattern": "Answer", "label": "advice"}]}' });
+  expect((await run("ingest", "--retry")).stderr).toContain("restricted content (advice)");
+  expect(brain.requests).toHaveLength(1);
+});
+
 test("a key that an endpoint echoes is neither shown nor logged", async () => {
   const { brain, unsent, log } = await afterFirstTry({}, (brain) =>
     brain.faults.push(() => new Response(`bad ${brain.key}\x1b[2J`, { status: 400 })),

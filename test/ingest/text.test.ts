@@ -63,6 +63,12 @@ describe("restricted content", () => {
     expect([rule.label, rule.matches("Falcon"), rule.matches("Falcon")]).toEqual(["codename", true, true]);
   });
 
+  test("a pattern with a blank label is named by its place", () => {
+    expect(labelOf("falcon", saved('{"restricted": [{"pattern": "falcon", "label": " "}]}'))).toBe(
+      "restricted entry 1",
+    );
+  });
+
   test.each([
     ["", "neither"],
     ["[]", "must hold an object"],

@@ -72,7 +72,8 @@ export const command: Command = {
 type Backlog = ReturnType<typeof backlog>;
 
 const hintFor = ({ unless }: Skip, { key }: SessionRow): string | undefined =>
-  unless && `\`convtrack ingest ${shortId(key)}${unless === "force" ? " --force" : ""}\` sends it all the same.`;
+  unless &&
+  `\`convtrack ingest ${Bun.$.escape(printable(key))}${unless === "force" ? " --force" : ""}\` sends it all the same.`;
 
 const backlogTable = (unsent: Backlog): string =>
   columns([
