@@ -3,14 +3,14 @@ import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import { version } from "../../package.json";
-import { explainStoreError } from "../store/store.ts";
+import { explainStoreError, type Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { configure } from "./configure.ts";
 import { historyTools } from "./history-tools.ts";
 import { provenanceTools } from "./provenance-tools.ts";
-import { Call, optionalText, type Tool } from "./tool.ts";
+import { Call, optionalText, storeKeeper, type Tool } from "./tool.ts";
 import { lineTransport } from "./transport.ts";
 
 const TOOLS: Record<string, Tool> = { ...provenanceTools, configure, ...historyTools };
@@ -19,10 +19,11 @@ const repo_path = optionalText("A folder in the repository. Default: the one tha
 
 /** Answers the requests among `lines` until they end. */
 export function serve(context: Context, lines: AsyncIterable<string>, write: (text: string) => void): void {
-  serveStdio(() => createServer(context), { transport: lineTransport(lines, write) });
+  const openStore = storeKeeper(context);
+  serveStdio(() => createServer(context, openStore), { transport: lineTransport(lines, write) });
 }
 
-function createServer(context: Context): McpServer {
+function createServer(context: Context, openStore: () => Store): McpServer {
   const server = new McpServer({ name: "convtrack", version });
   for (const [name, tool] of Object.entries(TOOLS)) {
     const definition = {
@@ -31,19 +32,16 @@ function createServer(context: Context): McpServer {
       inputSchema: z.strictObject({ ...tool.input, repo_path }),
       annotations: { readOnlyHint: !tool.writes, destructiveHint: false, openWorldHint: false },
     };
-    server.registerTool(name, definition, (input) => answer(context, tool, input));
+    server.registerTool(name, definition, ({ repo_path, ...input }) =>
+      answer(context, () => tool.run(new Call(context, openStore, repo_path), input)),
+    );
   }
   return server;
 }
 
-async function answer(
-  context: Context,
-  tool: Tool,
-  { repo_path, ...input }: { repo_path?: string },
-): Promise<CallToolResult> {
+async function answer(context: Context, run: () => ReturnType<Tool["run"]>): Promise<CallToolResult> {
   try {
-    using call = new Call(context, repo_path);
-    const result = await tool.run(call, input);
+    const result = await run();
     if (typeof result === "string") return { content: [{ type: "text", text: result }] };
     return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: { ...result } };
   } catch (thrown) {

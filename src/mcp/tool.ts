@@ -1,10 +1,12 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { openRuntime } from "../capture/open.ts";
+import { refresh } from "../capture/open.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import { type Config, loadConfig } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
+import { MIGRATIONS } from "../store/schema.ts";
+import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 
@@ -21,13 +23,30 @@ export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
 /** Ties the type of `run`'s input to the schema. */
 export const tool = <Shape extends z.ZodRawShape>(definition: Tool<Shape>) => definition as unknown as Tool;
 
-/** One call's window on the world. Nothing outlives it, so a server that runs for days never holds a stale store or setting. */
-export class Call implements Disposable {
+/** Keeps the store open from call to call. A server runs for days, so it may be purged or upgraded in between. */
+export function storeKeeper(context: Context): () => Store {
+  let store: Store | undefined;
+  return () => {
+    if (store && (store.replaced || store.column("PRAGMA user_version")[0] !== MIGRATIONS.length)) {
+      store.close();
+      store = undefined;
+    }
+    store ??= new Store(context);
+    return store;
+  };
+}
+
+/** One call's window on the world. */
+export class Call {
   readonly context: Context;
   readonly place: Checkout | undefined;
   #runtime?: Runtime;
 
-  constructor(server: Context, repoPath?: string) {
+  constructor(
+    server: Context,
+    private readonly openStore: () => Store,
+    repoPath?: string,
+  ) {
     const cwd = resolve(server.cwd, repoPath?.replace(/^~(?=$|[\\/])/, () => server.home) ?? "");
     if (repoPath && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
       throw new Failure(`There is no folder ${cwd}`);
@@ -44,13 +63,13 @@ export class Call implements Disposable {
     return loadConfig(this.context, this.place);
   }
 
+  /** The store, with the inbox drained into it. */
   get runtime(): Runtime {
-    this.#runtime ??= openRuntime(this.context);
+    if (!this.#runtime) {
+      this.#runtime = { context: this.context, store: this.openStore() };
+      refresh(this.#runtime);
+    }
     return this.#runtime;
-  }
-
-  [Symbol.dispose](): void {
-    this.#runtime?.store.close();
   }
 }
 

@@ -1,4 +1,6 @@
+import { Database } from "bun:sqlite";
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { rmSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Conversation } from "../ingest/brain.ts";
@@ -118,6 +120,16 @@ describe.each(Object.entries(GENERATIONS))("the official client, on %s", (versio
       commit_hash: other.git("rev-parse", "HEAD"),
     });
     expect((await json("get_uncommitted_work", { repo_path })).total_uncommitted_prompts).toBe(0);
+  });
+
+  test("the server follows the store when it is deleted, and leaves one from a newer version alone", async () => {
+    repo.flush();
+    const file = `${sandbox.data}/store.db`;
+    for (const suffix of ["", "-wal", "-shm"]) rmSync(file + suffix, { force: true });
+    expect((await json("list_sessions")).sessions).toEqual([]);
+    using database = new Database(file);
+    database.run("PRAGMA busy_timeout = 10000; PRAGMA user_version = 999");
+    expect((await call("list_sessions")).content[0].text).toContain("newer convtrack");
   });
 });
 
