@@ -71,9 +71,11 @@ export const command: Command = {
 
 type Backlog = ReturnType<typeof backlog>;
 
-const hintFor = ({ unless }: Skip, { key }: SessionRow): string | undefined =>
-  unless &&
-  `\`convtrack ingest ${Bun.$.escape(printable(key))}${unless === "force" ? " --force" : ""}\` sends it all the same.`;
+function hintFor({ unless }: Skip, { key }: SessionRow): string | undefined {
+  // Codex's ids begin with the time, so their first characters are often shared.
+  const name = /^[\w.:-]+$/.test(key) ? key : shortId(key);
+  return unless && `\`convtrack ingest ${name}${unless === "force" ? " --force" : ""}\` sends it all the same.`;
+}
 
 const backlogTable = (unsent: Backlog): string =>
   columns([
