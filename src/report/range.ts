@@ -87,7 +87,7 @@ export async function rangeReport(runtime: Runtime, place: Place, range: Range, 
   const unknown = commits.filter(({ lines }) => !lines).length;
   const caveats = [
     unknown > 0 &&
-      `The AI share leaves out ${counted(unknown, "commit")} whose lines are not attributed here. That takes git, and the notes that \`convtrack sync\` shares.`,
+      `The AI share leaves out ${counted(unknown, "commit")} whose lines are not attributed here, and a prompt from a block is linked to all of that block's files. Tracing lines takes git, and the notes that \`convtrack sync\` shares.`,
     unlisted > 0 && `Commit blocks count ${counted(unlisted, "more prompt")} than they list.`,
   ].flatMap((caveat) => caveat || []);
   const days = new Set(

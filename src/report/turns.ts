@@ -18,6 +18,8 @@ import type { Step, Turn } from "./report.ts";
 /** Of a tool's input or output. A page with every file that was read would be too large to open. */
 const KEPT_CHARACTERS = 4000;
 
+const NO_TRANSCRIPT = "The transcript is gone, so tool output and all but each turn's last reply are missing.";
+
 export interface Source {
   session?: SessionRow;
   transcript?: Transcript;
@@ -56,13 +58,11 @@ export async function readTurns(
   const edits = session ? namedEdits(store, session, root) : [];
   const { turns = [], caveats = [] } = transcript ? await fromTranscript(runtime, transcript, source) : {};
   if (session) {
+    const stored = fromStore(store, session, edits, source);
     // A transcript that was cut short or rewritten lacks turns that the hooks saw.
     const shown = new Set(turns.map(({ row }) => row?.id));
-    const missing = fromStore(store, session, edits, source).filter(
-      ({ row }) => turns.length === 0 || (!shown.has(row?.id) && row),
-    );
-    if (turns.length === 0 && session.assistant !== "generic")
-      caveats.push("The transcript is gone, so tool output and all but each turn's last reply are missing.");
+    const missing = turns.length > 0 ? stored.filter(({ row }) => row && !shown.has(row.id)) : stored;
+    if (!transcript && session.assistant !== "generic") caveats.push(NO_TRANSCRIPT);
     for (const turn of missing) turns.splice(turns.findLastIndex(({ at = 0 }) => at <= (turn.at ?? 0)) + 1, 0, turn);
   }
   // Only the store knows what shell commands changed.

@@ -47,6 +47,11 @@ test("--staged, a range and --fail-on", () => {
     expect(repo.convtrack("classify", ...args).status).toBe(2);
 });
 
+test("it needs no git on PATH", () => {
+  const repo = new Sandbox().repo("shop", FILES).write({ "src/auth.ts": "" });
+  expect(levels(repo.json("classify", { env: { PATH: "" } }))).toEqual({ "src/auth.ts": "high" });
+});
+
 test("a repository's own path rules apply", () => {
   const repo = new Sandbox().repo("shop", { ...FILES, ".talk/config.json": '{"impactRules": {"*.md": "high"}}' });
   expect(levels(repo.write({ "README.md": "" }).json("classify"))).toEqual({ "README.md": "high" });

@@ -65,6 +65,8 @@ test("a range shows its commits and AI share, with the store, from notes, and fr
   expect(textsIn(whole, ".share")).toEqual(["3 of 4 lines by AI"]);
   expect(whole).toContain("printenv");
 
+  expectBothChanges(pageOf(repo, "HEAD", { env: { PATH: "" } }));
+
   const clone = new Sandbox().folder();
   clone.git("clone", "-q", repo.path, ".");
   const blocks = pageOf(clone, "HEAD");

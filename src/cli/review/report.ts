@@ -10,7 +10,7 @@ import type { Source } from "../../report/turns.ts";
 import { findSession, recentSessions, sessionByKey } from "../../store/sessions.ts";
 import { Failure } from "../../system/failure.ts";
 import { printable } from "../../text/inert.ts";
-import { openTranscript } from "../../transcript/open.ts";
+import { openTranscript, type Transcript } from "../../transcript/open.ts";
 import { defaultOutput, writePrivateFile } from "../../transcript/output.ts";
 import { resolveTranscript, transcriptOfSession } from "../../transcript/resolve.ts";
 import { type Command, misuse } from "../command.ts";
@@ -43,41 +43,43 @@ export const command: Command = {
   },
 };
 
-/** A name is tried as a recorded session, a transcript file, a revision, and last a session that was never recorded. */
+/** A name is tried as a transcript file, a recorded session, a revision, and last a session that was never recorded. */
 async function findSubject(terminal: Terminal, name: string | undefined): Promise<Source | Report> {
   const runtime = await terminal.runtime();
   const { context, store } = runtime;
-  const config = terminal.config();
-  const checkout = terminal.findCheckout();
-  const place = () => ({
-    checkout: terminal.checkout(),
-    config,
-    git: openGit(context, terminal.checkout(), config.settings),
+  const path = resolve(context.cwd, name ?? "");
+  if (name && /\.(jsonl?|zst)$/.test(name) && existsSync(path))
+    return fromTranscript(terminal, await openTranscript(path));
+
+  const session = name === undefined ? recentSessions(store, terminal.findCheckout(), 1)[0] : findSession(store, name);
+  const report = name && session ? undefined : await tryRange(terminal, name);
+  if (report) return report;
+  if (session) return sourceOf(runtime, terminal.config(), session);
+
+  const transcript = await (name === undefined ? resolveTranscript(context) : transcriptOfSession(context, name));
+  if (transcript) return fromTranscript(terminal, transcript);
+  throw new Failure(`${name} is no session, commit or transcript file`, {
+    hint: "`convtrack sessions --all` lists sessions, and a range looks like main...HEAD.",
   });
-  const isFile = name !== undefined && /\.(jsonl?|zst)$/.test(name) && existsSync(resolve(context.cwd, name));
-  const recorded = name === undefined ? recentSessions(store, checkout, 1)[0] : findSession(store, name);
+}
 
-  const range = await (async () => {
-    if (name === undefined) return checkout && pullRequestRange(context.env, place().git);
-    const isRange = !recorded && !isFile && (name.includes("..") || (checkout && (await place().git.resolve(name))));
-    return isRange ? resolveRange(place().git, terminal.checkout(), name) : undefined;
-  })();
-  if (range)
-    return (await import("../../report/range.ts")).rangeReport(runtime, place(), range, name ?? "Pull request");
-  if (recorded) return sourceOf(runtime, config, recorded);
+/** With no name, the pull request that CI is building. */
+async function tryRange(terminal: Terminal, name: string | undefined): Promise<Report | undefined> {
+  const hasDots = name?.includes("..");
+  const checkout = hasDots ? terminal.checkout() : terminal.findCheckout();
+  if (!checkout) return undefined;
+  const config = terminal.config();
+  const git = openGit(terminal.context, checkout, config.settings);
+  if (name && !hasDots && !(await git.resolve(name))) return undefined;
+  const range = name ? await resolveRange(git, checkout, name) : await pullRequestRange(terminal.context.env, git);
+  if (!range) return undefined;
+  const { rangeReport } = await import("../../report/range.ts");
+  return rangeReport(await terminal.runtime(), { checkout, config, git }, range, name ?? "Pull request");
+}
 
-  const transcript = await (name === undefined
-    ? resolveTranscript(context)
-    : isFile
-      ? openTranscript(resolve(context.cwd, name))
-      : transcriptOfSession(context, name));
-  if (!transcript) {
-    throw new Failure(`${name} is no session, commit or transcript file`, {
-      hint: "`convtrack sessions --all` lists sessions, and a range looks like main...HEAD.",
-    });
-  }
-  const session = sessionByKey(store, transcript.sessionKey);
-  return session
-    ? { ...(await sourceOf(runtime, config, session)), transcript }
-    : sourceOfTranscript(runtime, config, transcript);
+async function fromTranscript(terminal: Terminal, transcript: Transcript): Promise<Source> {
+  const runtime = await terminal.runtime();
+  const session = sessionByKey(runtime.store, transcript.sessionKey);
+  if (!session) return sourceOfTranscript(runtime, terminal.config(), transcript);
+  return { ...(await sourceOf(runtime, terminal.config(), session)), transcript };
 }

@@ -33,12 +33,13 @@ export function renderPage(report: Report): string {
   const { title, facts, caveats, changes, turns, commits } = report;
   const numbers = new Map(turns.map((turn, index) => [turn, index + 1]));
   const links: Links = (linked) => {
+    const inOrder = linked.toSorted((a, b) => (numbers.get(a) ?? 0) - (numbers.get(b) ?? 0));
     const link = (turn: Turn) => {
       const [number, words] = [numbers.get(turn), excerpt(turn.prompt ?? NO_PROMPT, 70)];
       const label = linked.length <= MAX_WORDED_LINKS && html`<span>${words}</span>`;
       return html`<a href="#turn-${number}" title="${words}"><b class="number">${number}</b>${label}</a>`;
     };
-    return html`${linked.length > 0 && html`<p class="links">${linked.map(link)}</p>`}`;
+    return html`${linked.length > 0 && html`<p class="links">${inOrder.map(link)}</p>`}`;
   };
   const touched = Map.groupBy(
     turns.flatMap((turn) => [...turn.paths].map((path) => ({ path, turn }))),
