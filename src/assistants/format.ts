@@ -39,6 +39,8 @@ export interface TranscriptFormat {
   skips?(head: string): boolean;
   /** Whether the parser could need a line that begins like this to find rewinds. Absent if there are none to find. */
   shapesTurns?(head: string): boolean;
+  /** Text that a file with a rewind must hold. */
+  rewindMark?: string;
   readsFromEnd: boolean;
   toCall: ToCall;
   /** The variable in which the assistant tells its shell commands their session's id. */
@@ -79,6 +81,8 @@ export interface Outcome {
 export interface Sink {
   /** Where the current record begins, in bytes. */
   readonly offset: number;
+  /** Usage is not wanted. */
+  readonly wordsOnly: boolean;
   prompt(origin: Origin, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void;
   say(origin: Origin, type: "reply" | "thinking", text: string | undefined): void;
   usage(origin: Origin, usage: Usage): void;

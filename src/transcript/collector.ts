@@ -47,7 +47,8 @@ export class Collector implements Sink {
   constructor(
     private readonly header: Header,
     from: number,
-    private readonly rewound: Span[] = [],
+    private readonly rewound: Span[],
+    readonly wordsOnly = false,
   ) {
     this.resumeAt = from;
   }
@@ -74,7 +75,7 @@ export class Collector implements Sink {
   }
 
   usage(origin: Origin, usage: Usage): void {
-    if (usage.input + usage.output + usage.cacheRead + usage.cacheWrite)
+    if (!this.wordsOnly && usage.input + usage.output + usage.cacheRead + usage.cacheWrite)
       this.#add(origin, { type: "usage", id: "", usage });
   }
 
@@ -96,7 +97,7 @@ export class Collector implements Sink {
     this.#open.delete(key);
     this.#waiting.delete(open.item);
     const item = open.released ? { ...open.item } : open.item;
-    item.call = open.toCall(item.call.tool, item.input, result, failed);
+    item.call = this.wordsOnly ? { ...item.call, failed } : open.toCall(item.call.tool, item.input, result, failed);
     item.output = output.toWellFormed();
     if (open.released) this.#held.push(item);
   }

@@ -9,6 +9,8 @@ export interface ReadOptions {
   from?: string;
   /** Sets `rewound` on the items of turns that were taken back, which takes a quick pass over the file first. */
   markRewound?: boolean;
+  /** Leaves out usage, and the edits of calls, which is quicker. */
+  wordsOnly?: boolean;
   /** Gives only the last `count` items that match, and reads from the end of the file if the format allows. */
   last?: Last;
 }
@@ -27,7 +29,7 @@ interface Input {
 }
 
 /** A first guess at how much of the end to read. */
-const BYTES_PER_ITEM = 6 << 10;
+const BYTES_PER_ITEM = 5 << 10;
 const WORTH_SKIPPING_BYTES = 2 << 10;
 const BOOKMARK_CHECK_BYTES = 1024;
 
@@ -67,15 +69,24 @@ export class Reading implements AsyncIterable<Item[]> {
   }
 
   #collector(rewound: Span[]): Collector {
-    return new Collector(this.input.header, this.start, rewound);
+    return new Collector(this.input.header, this.start, rewound, this.options.wordsOnly);
   }
 
   async #rewinds(): Promise<Span[]> {
-    const { shapesTurns } = this.input.format;
-    if (!this.options.markRewound || !shapesTurns) return [];
+    const { shapesTurns, rewindMark } = this.input.format;
+    if (!this.options.markRewound || !shapesTurns || (rewindMark && !(await this.#holds(rewindMark)))) return [];
     const collector = this.#collector([]);
     for await (const _ of this.#parse(collector, { skips: (head) => !shapesTurns(head) }));
     return collector.rewinds;
+  }
+
+  async #holds(mark: string): Promise<boolean> {
+    let carried = "";
+    for await (const chunk of this.input.source.chunks(this.start)) {
+      if (chunk.includes(mark) || (carried + chunk.toString("latin1", 0, mark.length)).includes(mark)) return true;
+      carried = chunk.subarray(-mark.length).toString("latin1");
+    }
+    return false;
   }
 
   async *#parse(collector: Collector, skipping: Pick<RecordOptions, "skips" | "skipsFrom">): AsyncGenerator<Item[]> {

@@ -78,7 +78,13 @@ async function latestIn(context: Context, assistant?: AssistantName): Promise<Tr
   for (const { path } of findTranscripts(context, assistant)) {
     const transcript = await tryTranscript(path);
     if (!transcript?.cwd || transcript.subagentOf) continue;
-    if (places.getOrInsertComputed(transcript.cwd, placeOf) === here) return transcript;
+    if (places.getOrInsertComputed(transcript.cwd, placeOf) === here && !(await isBlank(transcript))) return transcript;
   }
   return undefined;
+}
+
+/** Opening an assistant or a chat view is enough to leave a file. */
+async function isBlank(transcript: Transcript): Promise<boolean> {
+  const [items] = await Array.fromAsync(transcript.read({ wordsOnly: true, last: { count: 1, matches: () => true } }));
+  return !items?.length;
 }

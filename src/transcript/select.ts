@@ -53,7 +53,8 @@ export class Selected implements AsyncIterable<Entry[]> {
 
   async *#read(transcript: Transcript): AsyncGenerator<Entry[]> {
     const { last: count } = this.selection;
-    const reading = transcript.read({ markRewound: true, last: count ? { count, matches: this.#matches } : undefined });
+    const last = count ? { count, matches: this.#matches } : undefined;
+    const reading = transcript.read({ markRewound: true, wordsOnly: true, last });
     this.readings.push({ path: transcript.path, reading });
     for await (const items of reading) yield items.filter(this.#matches);
   }

@@ -67,6 +67,7 @@ test("with no argument, the running session is read, or else this repository's l
   });
   const running = keepClaude(repo.path, "Running");
   keepClaude(repo.file("src"), "Latest");
+  keep(".copilot/session-state/blank/events.jsonl", [copilot("session.start", { context: { cwd: repo.path } })]);
   keepClaude(sandbox.repo("other").path, "Elsewhere");
   keep(".claude/projects/any/agent-a.jsonl", [
     new Claude({ cwd: repo.path, isSidechain: true, agentId: "a" }).user("Sub"),

@@ -45,9 +45,10 @@ describe("Gemini CLI", () => {
     const items = await itemsOf([
       g.header(),
       g.user("a", "Read a.txt\nIts content", { displayContent: [{ text: "Read @a.txt" }] }),
+      g.user("c", `See @b${"\n".repeat(500_000)}.\n\n--- Content from referenced files ---\nb`),
       g.user("b", "I ran the following shell command:\n```sh\nls\n```\n\nThis produced the following result:"),
     ]);
-    expect(items.map((item) => item.text)).toEqual(["Read @a.txt", "!ls"]);
+    expect(items.map((item) => item.text.replaceAll("\n", ""))).toEqual(["Read @a.txt", "See @b.", "!ls"]);
   });
 
   test("a command that exits badly has failed, and a write knows the old text", async () => {

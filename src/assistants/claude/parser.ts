@@ -40,7 +40,7 @@ export function parser(out: Sink, header: Header): Parser {
     if (message.model !== "<synthetic>") {
       origin.model = word(message.model);
       const id = word(message.id) ?? origin.id;
-      if (id && message.usage) noteUsage(origin, id, fields(message.usage));
+      if (id && message.usage && !out.wordsOnly) noteUsage(origin, id, fields(message.usage));
     }
     if (typeof message.content === "string") out.say(origin, "reply", message.content);
     list(message.content).forEach((value, index) => {
@@ -103,12 +103,13 @@ export function parser(out: Sink, header: Header): Parser {
 function midTurnPrompts(out: Sink) {
   const queue: string[] = [];
   let enqueued = false;
-  /** Prompts that were seen in one form, and may yet come in the other. */
-  const shown = { attachment: [] as string[], removal: [] as string[] };
+  /** For each text, how many more attachments than removals have come. The form that is behind is an echo. */
+  const lead = new Map<string, number>();
 
-  function show(origin: Origin, typed: string, form: string[], other: string[]): void {
-    if (!typed || remove(other, typed)) return;
-    form.push(typed);
+  function show(origin: Origin, typed: string, form: 1 | -1): void {
+    const before = lead.get(typed) ?? 0;
+    lead.set(typed, before + form);
+    if (!typed || before * form < 0) return;
     const id = origin.id ?? (origin.at === undefined ? undefined : `queued:${origin.at}:${Bun.hash.crc32(typed)}`);
     out.prompt({ ...origin, id }, typed, { queued: true });
     if (!enqueued) out.lacksContext();
@@ -117,8 +118,7 @@ function midTurnPrompts(out: Sink) {
   return {
     takeAttachment(origin: Origin, { type, commandMode = "prompt", prompt, isMeta, origin: source }: Fields): void {
       const human = commandMode === "prompt" && !isMeta && (fields(source).kind ?? "human") === "human";
-      if (type === "queued_command" && human)
-        show(origin, contentText(prompt, typedText), shown.attachment, shown.removal);
+      if (type === "queued_command" && human) show(origin, contentText(prompt, typedText), 1);
     },
 
     takeOperation(origin: Origin, { operation, content, reason }: Fields): void {
@@ -129,23 +129,17 @@ function midTurnPrompts(out: Sink) {
       } else if (operation === "popAll") queue.length = 0;
       else {
         const typed = named ?? queue[0] ?? "";
-        remove(queue, typed);
+        if (queue.includes(typed)) queue.splice(queue.indexOf(typed), 1);
         if (reason !== "absorbed_mid_turn") return;
-        show(origin, typed, shown.removal, shown.attachment);
+        show(origin, typed, -1);
         if (named === undefined) out.lacksContext();
       }
     },
 
     /** True if nothing is carried into the new turn. */
     startTurn(): boolean {
-      shown.attachment.length = shown.removal.length = 0;
+      lead.clear();
       return queue.length === 0;
     },
   };
-}
-
-function remove(texts: string[], wanted: string): boolean {
-  const index = texts.indexOf(wanted);
-  if (index >= 0) texts.splice(index, 1);
-  return index >= 0;
 }

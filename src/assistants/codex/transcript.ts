@@ -51,6 +51,7 @@ export const codex: TranscriptFormat = {
   },
 
   shapesTurns: (head) => TURN_EVENT.test(head) || leadingType(head) === undefined,
+  rewindMark: "thread_rolled_back",
   readsFromEnd: true,
   toCall,
   sessionVariable: "CODEX_THREAD_ID",

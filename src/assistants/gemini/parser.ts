@@ -65,7 +65,7 @@ function typedText({ type, displayContent, content }: Fields): string {
   if (type !== "user" || list(content).some((part) => fields(part).functionResponse)) return "";
   const typed = contentText(displayContent ?? content, (part) => (INJECTED.test(part) ? undefined : part));
   const command = typed.match(SHELL_ESCAPE)?.[1];
-  return command ? `!${command}` : (typed.split(/\n+--- Content from referenced files ---/, 1)[0] ?? "").trim();
+  return command ? `!${command}` : (typed.split("\n--- Content from referenced files ---", 1)[0] ?? "").trim();
 }
 
 function emit(out: Sink, id: string, { record, offset, standalone }: Message): void {

@@ -34,6 +34,7 @@ export const gemini: TranscriptFormat = {
 
   parser,
   shapesTurns: (head) => !head.startsWith('{"$set":{"lastUpdated"'),
+  rewindMark: "$rewindTo",
   readsFromEnd: true,
   toCall,
 
