@@ -10,6 +10,8 @@ import { counted } from "../text/format.ts";
 import { drain } from "./drain.ts";
 import { inboxFolder, isFull, listFolder, setAsideFolder, waitingEvents } from "./inbox.ts";
 
+import { hasReceipt } from "./receipts.ts";
+
 export interface Fault {
   message: string;
   hint?: string;
@@ -72,5 +74,4 @@ function storeFault(context: Context): Fault | undefined {
 }
 
 /** Whether the test event of `convtrack hook probe <token>` has been drained into the store. */
-export const probeArrived = (store: Store, token: string): boolean =>
-  store.get("SELECT 1 FROM receipts WHERE digest = ?", `probe:${token}`) !== undefined;
+export const probeArrived = (store: Store, token: string): boolean => hasReceipt(store, `probe:${token}`);

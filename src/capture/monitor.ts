@@ -1,10 +1,7 @@
 /** A session for a tool that has no hooks: it lasts while a command runs, and scans the checkout whenever a file changes. */
 import { watch } from "node:fs";
-import { loadConfig } from "../config/load.ts";
 import { settingsInEnv } from "../config/variables.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { openGit } from "../git/open.ts";
-import type { GitProvider } from "../git/provider.ts";
 import type { Happening } from "../model/event.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
 import type { Store } from "../store/store.ts";
@@ -14,7 +11,6 @@ import { MINUTE } from "../text/format.ts";
 import { drain } from "./drain.ts";
 import type { Runtime } from "./runtime.ts";
 import { scanCheckout } from "./scan.ts";
-import { watchCommitted } from "./snapshots.ts";
 import { takeEvent } from "./take.ts";
 import { flush } from "./worker.ts";
 
@@ -28,7 +24,6 @@ const CLOCK_TICK_MS = 10;
 /** Undefined if recording is off. */
 export async function startMonitor(runtime: Runtime, checkout: Checkout, message?: string) {
   const { context, store } = runtime;
-  const git = openGit(context, checkout, loadConfig(context, checkout).settings);
   const sessionKey = crypto.randomUUID();
   const { variables } = settingsInEnv(context.env);
   const record = (happening: Happening) =>
@@ -42,13 +37,11 @@ export async function startMonitor(runtime: Runtime, checkout: Checkout, message
 
   const checkoutId = ensureCheckout(store, checkout);
   const report = (error: unknown) => log(context, "error", "monitor", messageOf(error));
-  let head = await git.resolve("HEAD");
   let pause = SETTLE_MS;
   const scan = async () => {
     const began = context.now();
     keepAlive(store, session.id, began);
     drain(runtime);
-    head = await watchNewCommits(store, git, checkoutId, head, session.started_at);
     await scanCheckout(runtime, { checkout: checkoutId });
     pause = Math.max(SETTLE_MS, (context.now() - began) * SCAN_SHARE);
   };
@@ -101,24 +94,4 @@ function keepAlive(store: Store, sessionId: number, at: number): void {
     store.run("UPDATE visits SET active_at = ?2 WHERE session_id = ?1", sessionId, at);
     store.run("UPDATE spans SET active_at = ?2 WHERE session_id = ?1 AND ended_at IS NULL", sessionId, at);
   });
-}
-
-/** A file may be changed and committed between two scans, where there are no git hooks to tell of it. Returns HEAD. */
-async function watchNewCommits(
-  store: Store,
-  git: GitProvider,
-  checkoutId: number,
-  seen: string | undefined,
-  since: number,
-) {
-  const head = await git.resolve("HEAD");
-  const commits = head && head !== seen ? await git.log(head, { exclude: seen ? [seen] : [], limit: 100 }) : [];
-  // Older commits came by a pull or a change of branch.
-  for (const { id, parents } of commits
-    .filter((each) => each.authoredAt > since - 1000 && each.parents.length < 2)
-    .reverse()) {
-    const paths = (await git.diff(parents[0], id)).flatMap(({ path, from }) => (from ? [path, from] : [path]));
-    store.transaction(() => watchCommitted(store, checkoutId, id, parents[0], paths));
-  }
-  return head;
 }

@@ -10,6 +10,9 @@ const ECHO_MS = 2000;
 export const firstReceipt = (store: Store, digest: string, at: number): boolean =>
   store.run("INSERT OR IGNORE INTO receipts (digest, at) VALUES (?, ?)", digest, at) > 0;
 
+export const hasReceipt = (store: Store, digest: string): boolean =>
+  store.get("SELECT 1 FROM receipts WHERE digest = ?", digest) !== undefined;
+
 export function keepOutcome(store: Store, digest: string, outcome: Outcome | undefined): void {
   store.run(
     "UPDATE receipts SET outcome = ? WHERE digest = ?",

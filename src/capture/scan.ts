@@ -6,9 +6,11 @@ import { loadConfig, talkFolder } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { openGit } from "../git/open.ts";
 import type { Edit } from "../model/call.ts";
+import { pathsOf } from "../provenance/candidates.ts";
+import { settleUnhooked, unhookedCommits } from "../provenance/unhooked.ts";
 import { checkoutOnDisk, checkoutRow } from "../store/checkouts.ts";
 import { addEdit, prepareEdit } from "../store/record.ts";
-import type { EditRow } from "../store/rows.ts";
+import type { CheckoutRow, EditRow } from "../store/rows.ts";
 import { sessionById } from "../store/sessions.ts";
 import { pathWithin } from "../system/files.ts";
 import { changedLines, similarity } from "../text/lines.ts";
@@ -54,9 +56,15 @@ async function scan(runtime: Runtime, checkoutId: number): Promise<void> {
   const session = sessionById(store, latest);
   const config = session ? sessionConfig(context, session, checkout) : loadConfig(context, checkout);
   const git = openGit(context, checkout, config.settings);
-  const scannedAt = checkoutRow(store, checkout)?.scanned_at ?? 0;
+  const row = checkoutRow(store, checkout) as CheckoutRow;
+  const scannedAt = row.scanned_at ?? 0;
 
   const startedAt = context.now();
+  const { commits: unhooked, reflogSize } = await unhookedCommits(runtime, checkout, row);
+  for (const { id, parent } of unhooked) {
+    const files = await git.diff(parent, id);
+    store.transaction(() => snapshots.watchCommitted(store, checkoutId, id, parent, pathsOf(files)));
+  }
   const talk = pathWithin(checkout.root, talkFolder(checkout, config.settings));
   const isOurs = (path: string) => path.startsWith(`${talk}/conversations/`) || path === `${talk}/index.md`;
   const dirty = new Set((await git.status()).map(({ path }) => path).filter((path) => !isOurs(path)));
@@ -89,8 +97,16 @@ async function scan(runtime: Runtime, checkoutId: number): Promise<void> {
   }
   store.transaction(() => {
     for (const snapshot of stale) snapshots.dropSnapshot(survey, snapshot);
-    store.run("UPDATE checkouts SET scanned_at = ? WHERE id = ?", startedAt, checkoutId);
+    store.run(
+      "UPDATE checkouts SET scanned_at = ?, scanned_reflog = ? WHERE id = ?",
+      startedAt,
+      reflogSize,
+      checkoutId,
+    );
   });
+  const repository = { context, settings: config.settings, git, checkout, row, head: survey.head };
+  for (const commit of unhooked)
+    await settleUnhooked(runtime, repository, commit, JSON.parse(session?.variables ?? "{}"));
 }
 
 function judge(

@@ -61,7 +61,7 @@ export const SETTINGS = {
   autoCommit: setting(flag, true, "Commit the session's changes to that branch"),
   switchToBranch: setting(flag, false, "Move the checkout onto that branch", strictWhenOff),
   branchPrefix: setting(refName, "claude-conv-", "Begins that branch's name"),
-  authorName: setting(identity, "Claude", "The author of its commits"),
+  authorName: setting(identity, "Claude", "The author of its commits; unless set, the session's own assistant"),
   authorEmail: setting(identity, "noreply@anthropic.com", "That author's address"),
 
   autoPush: setting(flag, false, "Push the conversation branch", strictWhenOff),
@@ -84,8 +84,8 @@ export const SETTINGS = {
   "ingest.skipAutomated": setting(flag, true, "Skip subagent and scripted sessions", strictWhenOn),
   "ingest.skipRestricted": setting(flag, true, "Skip a session that holds restricted content", strictWhenOn),
   "ingest.skipReasons": setting(listOf(text()), ["clear", "resume"], "Skip a session that ended for one of these reasons", { trust: "private" }),
-  "ingest.fetchTimeoutMs": setting(integer(1), 10_000, "How long to wait for one request", { variables: ["FETCH_TIMEOUT_MS"] }),
-  "ingest.hardTimeoutMs": setting(integer(1), 25_000, "How long one run may spend sending", { variables: ["HARD_TIMEOUT_MS"] }),
+  "ingest.fetchTimeoutMs": setting(integer(1), 10_000, "How long to wait for one request; unless set, 150 s for smart-ingest", { variables: ["FETCH_TIMEOUT_MS"] }),
+  "ingest.hardTimeoutMs": setting(integer(1), 25_000, "How long one run may spend sending; unless set, 300 s for smart-ingest", { variables: ["HARD_TIMEOUT_MS"] }),
   "ingest.retryMaxAttempts": setting(integer(1), 5, "Attempts before a part is set aside", { variables: ["RETRY_MAX_ATTEMPTS"] }),
   "ingest.retryBatchSize": setting(integer(1), 3, "Retries in one run", { variables: ["RETRY_BATCH_SIZE"] }),
 };

@@ -1,4 +1,4 @@
-/** The two things whose prompts are asked for: the commit that git is making, and all that is uncommitted. */
+/** The things whose prompts are asked for: a commit, made or being made, and all that is uncommitted. */
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fileDiff, workFileDiff } from "../git/file-diffs.ts";
@@ -23,11 +23,16 @@ export interface Repository {
 const isHuge = (checkout: Checkout, path: string): boolean =>
   (statWorkPath(checkout, path)?.size ?? 0) > MAX_TEXT_BYTES;
 
+/** Every path that some changes touch, with both ends of a move. */
+export const pathsOf = (files: { path: string; from?: string }[]): string[] =>
+  files.flatMap(({ path, from }) => (from ? [path, from] : [path]));
+
 const opaqueDiff = (path: string): FileDiff => ({ path, before: "", after: "", opaque: true });
 
-export async function stagedCandidate(repository: Repository): Promise<Candidate> {
+/** What the index, or a commit, changes from `head`. */
+export async function treeCandidate(repository: Repository, to: string | { index: true }): Promise<Candidate> {
   const { git, checkout, row, head } = repository;
-  const files = await git.diff(head, { index: true });
+  const files = await git.diff(head, to);
   return {
     checkout,
     row,

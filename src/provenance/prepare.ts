@@ -14,7 +14,7 @@ import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { blockOf, blockTexts, mergeBlocks, parseBlocks, renderBlock } from "./block.ts";
-import { type Repository, stagedCandidate } from "./candidates.ts";
+import { pathsOf, type Repository, treeCandidate } from "./candidates.ts";
 import { headCommit } from "./head.ts";
 import { aboveScissors, chosenPrefix, withBlock, writtenText } from "./message.ts";
 import { committingSession, isAmend, isReplay } from "./occasion.ts";
@@ -113,13 +113,16 @@ async function decide(place: Omit<Repository, "row">, amended: string | undefine
 async function choose(runtime: Runtime, repository: Repository, amended: string | undefined) {
   const { context, store } = runtime;
   const { settings, row, head } = repository;
-  const candidate = { ...(await stagedCandidate(repository)), committer: committingSession(context, store, row.id) };
+  const candidate = {
+    ...(await treeCandidate(repository, { index: true })),
+    committer: committingSession(context, store, row.id),
+  };
   const selection = await selectPrompts(runtime, settings, candidate);
   const plan: Plan = await planSettlement(runtime, repository, selection);
   if (unscannedActivity(runtime, row).spans.length) {
     plan.unscanned = {
       parent: head,
-      paths: candidate.files.flatMap(({ path, from }) => (from ? [path, from] : [path])),
+      paths: pathsOf(candidate.files),
     };
   }
   const told = new Set(store.column<number>("SELECT prompt_id FROM carried WHERE commit_id = ?", amended));

@@ -22,6 +22,8 @@ export interface Candidate {
   unreachable(commits: string[]): Promise<Set<string>>;
   /** The session whose shell is making the commit. */
   committer?: number;
+  /** For a commit that has been made: no later prompt is its. */
+  madeBy?: number;
 }
 
 export type SessionPrompt = PromptRow & { session_key: string };
@@ -51,7 +53,7 @@ export const pendingPrompts = ({ context, store }: Runtime, checkoutId: number):
 
 export async function selectPrompts(runtime: Runtime, settings: Settings, candidate: Candidate): Promise<Selection> {
   const { context, store } = runtime;
-  const { row, files, committer } = candidate;
+  const { row, files, committer, madeBy = Number.MAX_SAFE_INTEGER } = candidate;
   const now = context.now();
   const pathNow = new Map(files.flatMap(({ path, from }) => [[from ?? path, path] as const, [path, path] as const]));
   const onPaths = [row.id, JSON.stringify([...pathNow.keys()]), now - PENDING_MS];
@@ -87,7 +89,9 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const again = settled.filter((edit) => isInCommit(edit, true));
 
   const sessions = new Set([...taken, ...again].map((edit) => edit.session_id));
-  const others = [committer, ...unscannedOwners(runtime, candidate, open)].filter((id) => id !== undefined);
+  const others = [committer, ...(candidate.madeBy ? [] : unscannedOwners(runtime, candidate, open))].filter(
+    (id) => id !== undefined,
+  );
   const isChosen = (sessionId: number) =>
     settings.commitScope === "all" || sessions.has(sessionId) || others.includes(sessionId);
   const batch = recentlyCarried(store, row.id, now - settings.batchWindowMinutes * MINUTE).filter((each) =>
@@ -111,8 +115,8 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   );
   const repeated = new Set(repeats.map((each) => each.prompt_id));
   const prompts = store.all<SessionPrompt>(
-    `${PROMPTS} WHERE prompts.id ${IN_LIST} ORDER BY at, prompts.id`,
-    JSON.stringify([...fresh, ...repeated]),
+    `${PROMPTS} WHERE prompts.id ${IN_LIST} AND at < ? ORDER BY at, prompts.id`,
+    ...[JSON.stringify([...fresh, ...repeated]), madeBy],
   );
   return { prompts, repeated, taken, diffs };
 }

@@ -1,6 +1,7 @@
 /** Records in the store that a commit was made, or rewritten. */
 import { announce, requestScan } from "../capture/job-kinds.ts";
 import type { Places } from "../capture/places.ts";
+import { firstReceipt } from "../capture/receipts.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import { watchCommitted } from "../capture/snapshots.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
@@ -10,6 +11,8 @@ import type { CommitEvent, Plan } from "./plan.ts";
 type Variables = Record<string, string>;
 
 const IN_LIST = "IN (SELECT value FROM json_each(?))";
+
+export const commitReceipt = (commit: string): string => `commit:${commit}`;
 
 export function takeCommit(
   { store }: Runtime,
@@ -24,6 +27,7 @@ export function takeCommit(
   // A commit made with recording off is announced all the same, so that no note is made for it later.
   if (!checkout || !commit || !(settings.enabled || checkoutRow(store, checkout))) return;
   const checkoutId = ensureCheckout(store, checkout);
+  firstReceipt(store, commitReceipt(commit), at);
   if (plan) settle(store, checkoutId, commit, plan, at, withheld);
   if (plan?.unscanned) watchCommitted(store, checkoutId, commit, plan.unscanned.parent, plan.unscanned.paths);
   // The scan also lets go of the snapshots of what was committed.

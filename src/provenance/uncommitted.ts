@@ -12,7 +12,7 @@ import { Failure } from "../system/failure.ts";
 import { recentErrors } from "../system/log.ts";
 import { counted, localTime } from "../text/format.ts";
 import { blockOf, renderBlock } from "./block.ts";
-import { type Repository, stagedCandidate, workTreeCandidate } from "./candidates.ts";
+import { type Repository, treeCandidate, workTreeCandidate } from "./candidates.ts";
 import { type Candidate, pendingPrompts, selectPrompts } from "./select.ts";
 import { settle } from "./settle.ts";
 
@@ -30,6 +30,7 @@ async function openRepository(
     root: checkout.root,
     repository: checkout.commonDir,
     scanned_at: null,
+    scanned_reflog: 0,
   };
   return { context, settings, git, checkout, row, head: await git.resolve("HEAD") };
 }
@@ -95,7 +96,7 @@ export async function commitContext(
   message = "",
 ): Promise<string> {
   const repository = await openRepository(runtime, checkout, config);
-  const staged = await stagedCandidate(repository);
+  const staged = await treeCandidate(repository, { index: true });
   const candidate = staged.files.length ? staged : await workTreeCandidate(repository);
   const { prompts } = await selectPrompts(runtime, config.settings, candidate);
   const redact = redactorFor(config);

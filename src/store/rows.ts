@@ -7,6 +7,7 @@ export interface CheckoutRow {
   root: string;
   repository: string;
   scanned_at: number | null;
+  scanned_reflog: number;
 }
 
 export type Origin = "hook" | "generic" | "monitor" | "library" | "import";

@@ -20,7 +20,10 @@ export class Store {
   readonly #statements = new Map<string, Statement>();
 
   /** `patienceMs` is how long any one statement waits for another process's transaction. */
-  constructor(context: Context, patienceMs = 10_000) {
+  constructor(
+    context: Context,
+    private readonly patienceMs = 10_000,
+  ) {
     const path = storePath(context);
     try {
       if (!existsSync(path)) {
@@ -30,40 +33,40 @@ export class Store {
       const { ino } = statSync(path);
       this.#isCurrent = () => statSync(path, { throwIfNoEntry: false })?.ino === ino;
       this.#database = new Database(path);
-      this.#database.run(`PRAGMA busy_timeout = ${patienceMs}; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL`);
-      this.#migrate(path, patienceMs);
+      this.#patiently(() => this.#database.run("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL"));
+      this.#migrate(path);
     } catch (error) {
       throw explainStoreError(context, error);
     }
   }
 
   all<Row>(sql: string, ...values: Values): Row[] {
-    return this.#prepare(sql).all(...values) as Row[];
+    return this.#patiently(() => this.#prepare(sql).all(...values) as Row[]);
   }
 
   get<Row>(sql: string, ...values: Values): Row | undefined {
-    return (this.#prepare(sql).get(...values) as Row | null) ?? undefined;
+    return this.#patiently(() => this.#prepare(sql).get(...values) as Row | null) ?? undefined;
   }
 
   /** The first column of every row. */
   column<Value>(sql: string, ...values: Values): Value[] {
-    const rows = this.#prepare(sql).values(...values);
+    const rows = this.#patiently(() => this.#prepare(sql).values(...values));
     return rows.map((row) => row[0] as Value);
   }
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: Values): number {
-    return this.#prepare(sql).run(...values).changes;
+    return this.#patiently(() => this.#prepare(sql).run(...values)).changes;
   }
 
   /** Returns the new row's id. */
   insert(sql: string, ...values: Values): number {
-    return Number(this.#prepare(sql).run(...values).lastInsertRowid);
+    return Number(this.#patiently(() => this.#prepare(sql).run(...values)).lastInsertRowid);
   }
 
   /** Takes the write lock at once. Inside another transaction it is a savepoint. */
   transaction<Result>(work: () => Result): Result {
-    return this.#database.transaction(work).immediate();
+    return this.#patiently(() => this.#database.transaction(work).immediate());
   }
 
   /** The file was moved or deleted after it was opened, so that nobody would see what is written to it now. */
@@ -84,7 +87,7 @@ export class Store {
     return this.column<number>("PRAGMA user_version")[0] ?? 0;
   }
 
-  #migrate(path: string, patienceMs: number): void {
+  #migrate(path: string): void {
     const version = this.#version();
     if (version === MIGRATIONS.length) return;
     if (version > MIGRATIONS.length) {
@@ -95,22 +98,21 @@ export class Store {
         },
       );
     }
-    this.#useWriteAheadLog(patienceMs);
+    this.get("PRAGMA journal_mode = WAL");
     this.transaction(() => {
       for (const step of MIGRATIONS.slice(this.#version())) this.#database.run(step);
       this.#database.run(`PRAGMA user_version = ${MIGRATIONS.length}`);
     });
   }
 
-  /** Changing the journal mode ignores the busy timeout, and two processes often create the store at once. */
-  #useWriteAheadLog(patienceMs: number): void {
-    for (let waited = 0; ; waited += 5) {
+  /** SQLite's own wait backs off to 100 ms between tries, and so would miss the gaps that a long writer leaves for us. */
+  #patiently<Result>(work: () => Result): Result {
+    for (let deadline: number | undefined; ; Bun.sleepSync(1)) {
       try {
-        this.#database.run("PRAGMA journal_mode = WAL");
-        return;
+        return work();
       } catch (error) {
-        if (!isBusy(error) || waited >= patienceMs) throw error;
-        Bun.sleepSync(5);
+        deadline ??= performance.now() + this.patienceMs;
+        if (!isBusy(error) || performance.now() > deadline) throw error;
       }
     }
   }

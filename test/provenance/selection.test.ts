@@ -182,6 +182,19 @@ test("the assistant's own commit in mid-turn carries the running prompt, and so 
   expect([promptsOn(repo), pendingIn(repo)]).toEqual([["Commit my notes, then add login"], []]);
 });
 
+test("a commit that ran no hooks uses up its prompts all the same, and no later one", () => {
+  const { repo, session } = shop({ settings: { batchWindowMinutes: 0 } });
+  session.prompt("Raise it and commit").edit("config.ts", "= 30", "= 60");
+  session.shell("echo More >> notes.md; git -c core.hooksPath=/dev/null commit -qam Raise").stop();
+  expect(repo.flush().json("show")).toMatchObject({
+    prompts: [{ commit_hash: repo.git("rev-parse", "HEAD") }],
+    files_written: ["config.ts", "notes.md"],
+  });
+  session.prompt("Add login").write("auth.ts", AUTH).stop();
+  repo.commit("Auth");
+  expect(promptsOn(repo)).toEqual(["Add login"]);
+});
+
 test("a shell edit carries its prompt before the worker has looked", () => {
   const { repo, session } = shop();
   session.prompt("Generate the file").shell("echo generated > made.txt");

@@ -77,7 +77,7 @@ async function change(terminal: Terminal, input: Input, name: SettingName, raw: 
 
   const checkout = terminal.findCheckout();
   // An older git needs a hook file for this, which is there only while the setting is on.
-  if (checkout && name === "syncOnPush") (await import("../../setup/mend.ts")).mendGitHooks(context, checkout);
+  if (checkout && name === "syncOnPush") await (await import("../../setup/mend.ts")).mendGitHooks(context, checkout);
   const { sources, problems } = loadConfig(context, checkout);
   const refusal = problems.find(({ source, message }) => source === file && message.startsWith(`${name} `));
   if (refusal) terminal.say(`warning: ${refusal.message}`);

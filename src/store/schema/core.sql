@@ -5,8 +5,9 @@ CREATE TABLE checkouts (
   id INTEGER PRIMARY KEY,
   root TEXT NOT NULL UNIQUE,
   repository TEXT NOT NULL,
-  -- When its dirty files were last looked at.
-  scanned_at INTEGER
+  -- When its dirty files were last looked at, and the size that HEAD's reflog had then.
+  scanned_at INTEGER,
+  scanned_reflog INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX checkouts_by_repository ON checkouts (repository);
 

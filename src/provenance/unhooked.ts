@@ -1,0 +1,65 @@
+/**
+ * Commits that were made without our hooks: by a client that runs none, by Gemini CLI on an older git, or under
+ * `monitor` before `init`. They have no block, but their work is no longer pending.
+ */
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { announce } from "../capture/job-kinds.ts";
+import { firstReceipt, hasReceipt } from "../capture/receipts.ts";
+import type { Runtime } from "../capture/runtime.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { CheckoutRow } from "../store/rows.ts";
+import { type Repository, treeCandidate } from "./candidates.ts";
+import { readPlan } from "./plan.ts";
+import { selectPrompts } from "./select.ts";
+import { commitReceipt, settle } from "./settle.ts";
+import { planSettlement } from "./settlement.ts";
+
+export interface UnhookedCommit {
+  id: string;
+  /** What HEAD was before it. */
+  parent?: string;
+  /** To the second. */
+  at: number;
+}
+
+/** Those made since the last scan, oldest first, and how far the reflog has now been read. It tells them from pulled ones. */
+export async function unhookedCommits({ context, store }: Runtime, checkout: Checkout, row: CheckoutRow) {
+  const reflog = join(checkout.gitDir, "logs", "HEAD");
+  const reflogSize = statSync(reflog, { throwIfNoEntry: false })?.size ?? 0;
+  const { scanned_at: since, scanned_reflog: offset } = row;
+  if (!since || reflogSize <= offset) return { commits: [], reflogSize };
+  const tail = await Bun.file(reflog).slice(offset, reflogSize).text();
+  const commits = [...tail.matchAll(/^(\w{40,64}) (\w{40,64}) .* (\d+) \S+\tcommit(?: \((?:initial|amend)\))?:/gm)]
+    .map(([, parent = "", id = "", time]) => ({
+      id,
+      parent: /^0+$/.test(parent) ? undefined : parent,
+      at: Number(time) * 1000,
+    }))
+    .filter(({ id, at }) => at > since - 1000 && !hasReceipt(store, commitReceipt(id)));
+  // With a plan still lying there, the latest has its hooks, and post-commit is about to run.
+  return { commits: commits.length && readPlan(context, checkout) ? commits.slice(0, -1) : commits, reflogSize };
+}
+
+export async function settleUnhooked(
+  runtime: Runtime,
+  repository: Repository,
+  { id, parent, at }: UnhookedCommit,
+  variables: Record<string, string>,
+) {
+  const { store } = runtime;
+  const checkoutId = repository.row.id;
+  const [committer] = store.column<number>(
+    `SELECT session_id FROM visits JOIN calls USING (session_id)
+     WHERE checkout_id = ?1 AND active_at >= ?2 AND at >= ?2 AND started_at < ?2 + 1000 AND target LIKE '%git%commit%'`,
+    ...[checkoutId, at],
+  );
+  const candidate = { ...(await treeCandidate({ ...repository, head: parent }, id)), committer, madeBy: at + 1000 };
+  const selection = await selectPrompts(runtime, repository.settings, candidate);
+  const plan = await planSettlement(runtime, repository, selection);
+  store.transaction(() => {
+    if (!firstReceipt(store, commitReceipt(id), at)) return;
+    settle(store, checkoutId, id, plan, at, !repository.settings.commitBlock);
+    if (plan.prompts.length) announce(store, "commit", { checkout: checkoutId, commit: id, variables });
+  });
+}
