@@ -19,11 +19,34 @@ function start(name, flags = [], sandbox = new Sandbox()) {
 
 const promptsIn = (message) => [...message.matchAll(/^\W*• (.*)$/gm)].map(([, prompt]) => prompt);
 
-/** What went to the model, less what differs between any two runs. */
+/** What went to the model, less the system prompt and the list of tools. */
 const conversationOf = (requests) =>
   JSON.stringify(requests.map(({ messages, input, contents }) => messages ?? input ?? contents));
 
+async function expectDelegation(name, more) {
+  const { repo } = start(name);
+  const steps = [{ subagent: [{ write: "NOTES.md", content: "# Notes\n" }], ...more }];
+  await driveAssistant(name, repo, { prompt: "Have someone add notes", steps });
+  expect(repo.read("NOTES.md")).toBe("# Notes\n");
+  repo.flush().commit("Add notes");
+  expect(promptsIn(repo.message())).toEqual(["Have someone add notes"]);
+  expect(repo.flush().json("why", "NOTES.md:1").ai).toMatchObject({
+    prompt: "Have someone add notes",
+    evidence: "exact",
+  });
+  expect(repo.json("sessions").sessions).toHaveLength(1);
+}
+
 describe.each(Object.keys(ASSISTANTS))("%s", (name) => {
+  test("a subagent's edit belongs to the person's prompt", () => expectDelegation(name));
+
+  test.each([[[]], [["--global"]]])("it calls an MCP tool after nothing but init %p", async (flags) => {
+    const { repo } = start(name, flags);
+    const steps = [EDIT, { mcp: "get_uncommitted_work", input: {} }];
+    const { requests } = await driveAssistant(name, repo, { prompt: "What is waiting?", steps });
+    expect(conversationOf(requests)).toMatch(/in_next_commit\W+true/);
+  });
+
   test("an edit, a new file and a shell edit are recorded, and the commit carries their prompts", async () => {
     const { repo } = start(name);
     const first = await driveAssistant(name, repo, {
@@ -128,20 +151,8 @@ describe("Claude Code", () => {
     expect(promptsIn(repo.message())).toEqual(["Fix the total"]);
   });
 
-  test.each([false, true])(
-    "a subagent's edit belongs to the person's prompt (in the background: %p)",
-    async (background) => {
-      const { repo } = start("claude");
-      await driveAssistant("claude", repo, {
-        prompt: "Have someone add notes",
-        steps: [{ subagent: [{ write: "NOTES.md", content: "# Notes\n" }], background }],
-      });
-      expect(repo.read("NOTES.md")).toBe("# Notes\n");
-      repo.flush().commit("Add notes");
-      expect(promptsIn(repo.message())).toEqual(["Have someone add notes"]);
-      expect(repo.json("sessions").sessions).toHaveLength(1);
-    },
-  );
+  test("a background subagent's notice that it has finished is no prompt", () =>
+    expectDelegation("claude", { background: true }));
 
   test("prompts follow edits into a repository from a folder that is none", async () => {
     const { sandbox, repo } = start("claude", ["--global"]);
@@ -182,22 +193,11 @@ describe("Claude Code", () => {
     expect(withHooks).toBe(await sentInTurn());
   });
 
-  test.each([[[]], [["--global"]]])("it calls an MCP tool and loads the skill after init %p", async (flags) => {
-    const { repo } = start("claude", flags);
-    const { requests } = await driveAssistant("claude", repo, {
-      prompt: "What is waiting?",
-      steps: [
-        EDIT,
-        { name: "mcp__convtrack__get_uncommitted_work", input: { repo_path: repo.path } },
-        { name: "Skill", input: { skill: "convtrack-read" } },
-      ],
-    });
-    const results = requests
-      .at(-1)
-      .messages.flatMap(({ content }) => content)
-      .filter((block) => block.type === "tool_result");
-    expect(results.filter((result) => result.is_error)).toEqual([]);
-    expect(JSON.stringify(results[2])).toContain("What is waiting?");
-    expect(conversationOf(requests)).toContain(`${binary} read --user`);
+  test("it loads the skill, whose command works", async () => {
+    const { repo } = start("claude");
+    const steps = [{ name: "Skill", input: { skill: "convtrack-read" } }, { shell: `${binary} read --user` }];
+    const { requests } = await driveAssistant("claude", repo, { prompt: "What did I ask?", steps });
+    expect(conversationOf(requests)).toContain(`\`${binary} read --user --assistant\``);
+    expect(conversationOf(requests)).toMatch(/<user_1>(\\n)?What did I ask\?/);
   });
 });

@@ -36,7 +36,7 @@ function isolation() {
 
 function callsOf(assistant, folder, steps) {
   return steps.flatMap((step) => {
-    const kind = ["edit", "write", "shell", "subagent"].find((key) => key in step);
+    const kind = ["edit", "write", "shell", "mcp", "subagent"].find((key) => key in step);
     return kind ? assistant[kind](step, typeof step[kind] === "string" && folder.file(step[kind])) : step;
   });
 }
@@ -44,7 +44,8 @@ function callsOf(assistant, folder, steps) {
 /**
  * `steps` are what the model does, in order:
  * - `{edit: path, old, new}` (whole lines), `{write: path, content}` or `{shell: command}`
- * - `{subagent: steps, background?}`, for Claude Code
+ * - `{mcp: tool, input}`, a tool of our MCP server
+ * - `{subagent: steps}`, which for Claude Code may have `background: true`
  * - `{name, input}`, any tool call as it is
  *
  * `resume` goes on with the latest conversation. The model waits `thinkMs` before each call, as a real one would.

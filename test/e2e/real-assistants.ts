@@ -24,6 +24,7 @@ export const ASSISTANTS = {
     ],
     write: (step, file_path) => ({ name: "Write", input: { file_path, content: step.content } }),
     shell: (step) => ({ name: "Bash", input: { command: step.shell } }),
+    mcp: ({ mcp, input }) => ({ name: `mcp__convtrack__${mcp}`, input }),
     subagent: (step) => ({
       name: "Agent",
       input: {
@@ -52,6 +53,15 @@ export const ASSISTANTS = {
       codexPatch(`*** Update File: ${step.edit}\n@@\n${prefixed("-", step.old)}\n${prefixed("+", step.new)}`),
     write: (step) => codexPatch(`*** Add File: ${step.write}\n${prefixed("+", step.content)}`),
     shell: (step) => codexExec(`tools.exec_command(${JSON.stringify({ cmd: step.shell })})`),
+    mcp: ({ mcp, input }) => codexExec(`tools.mcp__convtrack__${mcp}(${JSON.stringify(input)})`),
+    subagent: () => [
+      {
+        namespace: "collaboration",
+        name: "spawn_agent",
+        input: { task_name: "part", message: SUBAGENT_TASK, fork_turns: "none" },
+      },
+      { namespace: "collaboration", name: "wait_agent", input: {} },
+    ],
     prepare(home, folder) {
       const config = home.has(".codex/config.toml") ? home.read(".codex/config.toml") : "";
       const table = `[projects.${JSON.stringify(folder)}]`;
@@ -77,6 +87,8 @@ export const ASSISTANTS = {
     }),
     write: (step, file_path) => ({ name: "write_file", input: { file_path, content: step.content } }),
     shell: (step) => ({ name: "run_shell_command", input: { command: step.shell } }),
+    mcp: ({ mcp, input }) => ({ name: `mcp_convtrack_${mcp}`, input }),
+    subagent: () => ({ name: "invoke_agent", input: { agent_name: "generalist", prompt: SUBAGENT_TASK } }),
     prepare: (home) =>
       addSettings(home, ".gemini/settings.json", {
         security: { auth: { selectedType: "gemini-api-key" } },
@@ -99,6 +111,17 @@ export const ASSISTANTS = {
     edit: (step, path) => ({ name: "edit", input: { path, old_str: step.old, new_str: step.new } }),
     write: (step, path) => ({ name: "create", input: { path, file_text: step.content } }),
     shell: (step) => ({ name: "bash", input: { command: step.shell, description: "Run a command" } }),
+    mcp: ({ mcp, input }) => ({ name: `convtrack-${mcp}`, input }),
+    subagent: () => ({
+      name: "task",
+      input: {
+        name: "part",
+        description: "Delegate",
+        prompt: SUBAGENT_TASK,
+        agent_type: "general-purpose",
+        mode: "sync",
+      },
+    }),
     prepare: (home, folder) => addSettings(home, ".copilot/config.json", { trustedFolders: [folder] }),
     env: (url) => ({
       COPILOT_OFFLINE: "true",

@@ -26,7 +26,7 @@ function anthropic(call, id, request) {
 }
 
 function responses(call, id) {
-  const named = { call_id: `call_${id}`, name: call?.name };
+  const named = { call_id: `call_${id}`, name: call?.name, namespace: call?.namespace };
   let item = { type: "message", role: "assistant", id: `msg_${id}`, content: [{ type: "output_text", text: "Done." }] };
   if (typeof call?.input === "string") item = { type: "custom_tool_call", ...named, input: call.input };
   else if (call) item = { type: "function_call", ...named, arguments: JSON.stringify(call.input) };
@@ -50,11 +50,11 @@ const FORMATS = [
   [/:streamGenerateContent$/, gemini],
 ];
 
-/** The task that a subagent is given, by which its requests are told from its parent's. */
+/** The task that a subagent is given, by which, without the person's prompt, its requests are known. */
 export const SUBAGENT_TASK = "Do the delegated part";
 
 /** `calls` are `{name, input}`, one a request. `delegated` are those of a subagent. */
-export function startModel({ calls, delegated = [], thinkMs = 0 }, onRequest) {
+export function startModel({ prompt, calls, delegated = [], thinkMs = 0 }, onRequest) {
   return Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
@@ -63,7 +63,9 @@ export function startModel({ calls, delegated = [], thinkMs = 0 }, onRequest) {
       if (!format) return Response.json({}, { status: 404 });
       const request = await incoming.json();
       onRequest(request);
-      const script = JSON.stringify(request.messages?.[0] ?? "").includes(SUBAGENT_TASK) ? delegated : calls;
+      const heard = JSON.stringify(request.messages ?? request.input ?? request.contents);
+      const script =
+        heard.includes(SUBAGENT_TASK) && !heard.includes(JSON.stringify(prompt).slice(1, -1)) ? delegated : calls;
       // Side requests, such as for a title, offer no tools and must not use up a call.
       const call = format === responses || request.tools?.length > 0 ? script.shift() : undefined;
       if (call) await Bun.sleep(thinkMs);

@@ -12,9 +12,11 @@ export function codexSetup({ env, home }: Context): AssistantSetup {
       from: "codex",
       user: join(folder, "hooks.json"),
       project: ".codex/hooks.json",
-      events: ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SessionEnd"],
-      // Codex allows the end of a session three seconds at most.
-      entry: (command, event) => ({ hooks: [{ type: "command", command, timeout: event === "SessionEnd" ? 3 : 10 }] }),
+      events: ["SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "Interrupt", "SessionEnd"],
+      // Three seconds is the most that Codex allows these two.
+      entry: (command, event) => ({
+        hooks: [{ type: "command", command, timeout: /SessionEnd|Interrupt/.test(event) ? 3 : 10 }],
+      }),
       rejectsBom: true,
       needsTrust: true,
       offSwitches: {
