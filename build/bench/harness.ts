@@ -12,6 +12,8 @@ export interface Run {
   env?: Record<string, string>;
   /** Untimed, before each run. */
   prepare?: () => void;
+  /** Untimed, after each run, so that a worker that it started does not slow the yardstick. */
+  settle?: () => void;
 }
 
 export interface Case {
@@ -123,7 +125,9 @@ export class Bench {
     run.prepare?.();
     const start = performance.now();
     const { resourceUsage } = this.#spawn(run, "ignore");
-    return { ms: performance.now() - start, megabytes: resourceUsage.maxRSS / 2 ** 20 };
+    const ms = performance.now() - start;
+    run.settle?.();
+    return { ms, megabytes: resourceUsage.maxRSS / 2 ** 20 };
   }
 
   #spawn({ command, cwd = this.root, input, env }: Run, stdout: "pipe" | "ignore") {

@@ -28,8 +28,11 @@ export interface Delivery {
 export const payloadFolder = (payload: Fields): string | undefined =>
   word(payload.cwd) ?? word(list(payload.workspace_roots)[0])?.replace(/^\/(?=[a-z]:\/)/i, "");
 
+/** A subagent of Copilot CLI sends its events under a session id of its own. */
+const parentOf = (payload: Fields): string | undefined => word(payload.parent_agent_id ?? payload.parentAgentId);
+
 const sessionKeyOf = (payload: Fields): string | undefined =>
-  word(payload.conversation_id ?? payload.session_id ?? payload.sessionId);
+  word(parentOf(payload) ?? payload.conversation_id ?? payload.session_id ?? payload.sessionId);
 
 /** Undefined if there is nothing to record. Throws if the delivery makes no sense. */
 export function toEvent(delivery: Delivery, settings: Pick<Settings, "platformHooks">): Event | undefined {
@@ -49,8 +52,9 @@ export function toEvent(delivery: Delivery, settings: Pick<Settings, "platformHo
   if (!sessionKey && assistant !== "generic" && assistant !== "vscode")
     throw new Failure("the payload names no session");
   const happening = read(payload);
-  if (!happening) return undefined;
-  const fromSubagent = Boolean(payload.agent_id);
+  const fromSubagent = Boolean(payload.agent_id ?? parentOf(payload));
+  // When a subagent stops, the turn goes on.
+  if (!happening || (fromSubagent && happening.type.endsWith("-end"))) return undefined;
   return {
     // A subagent's task was written by the model.
     ...(fromSubagent && happening.type === "prompt" ? { type: "wake" } : happening),
@@ -60,7 +64,7 @@ export function toEvent(delivery: Delivery, settings: Pick<Settings, "platformHo
     sentAt: number(payload.timestamp) ?? (Date.parse(text(payload.timestamp) ?? "") || undefined),
     fromSubagent,
     cwd: payloadFolder(payload),
-    transcriptPath: transcriptOf(payload),
+    transcriptPath: fromSubagent ? undefined : transcriptOf(payload),
     model: word(payload.model),
   };
 }

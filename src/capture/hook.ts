@@ -5,6 +5,7 @@ import { eventName, hookReply, isToolEvent, isTurnEvent } from "../assistants/ho
 import { MIN_CREDENTIAL_LENGTH, settingsInEnv } from "../config/variables.ts";
 import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
+import { isTerminal } from "../system/tty.ts";
 import { type Envelope, post } from "./inbox.ts";
 import { startWorker } from "./start-worker.ts";
 
@@ -59,8 +60,7 @@ function parseArguments(argv: string[]): Request {
 }
 
 /** Assistants give hooks pipes, so a terminal on both ends means that a person typed the command. */
-const atTerminal = (): boolean =>
-  fstatSync(2).isCharacterDevice() && require("node:tty").isatty(2) && require("node:tty").isatty(1);
+const atTerminal = (): boolean => isTerminal(2) && isTerminal(1);
 
 async function record(context: Context, request: Request, at: number, verbose: boolean): Promise<void> {
   const { name, from } = request;

@@ -1,17 +1,20 @@
-import { fstatSync, writeSync } from "node:fs";
-import { createColors } from "picocolors";
+import { writeSync } from "node:fs";
+import type { createColors } from "picocolors";
 import type { Runtime } from "../capture/runtime.ts";
 import { type Config, loadConfig } from "../config/load.ts";
 import { describeProblem } from "../config/sources.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure } from "../system/failure.ts";
+import { isTerminal } from "../system/tty.ts";
 
-export type Colors = ReturnType<typeof createColors>;
+export type Colors = Omit<ReturnType<typeof createColors>, "isColorSupported">;
 
-/** Whether a descriptor is a terminal. Pipes and files are told apart without loading the tty module. */
-export const isTerminal = (descriptor: number): boolean =>
-  fstatSync(descriptor).isCharacterDevice() && require("node:tty").isatty(descriptor);
+export { isTerminal };
+
+/** picocolors sets up stdout's stream as it loads, which costs as much as starting Bun. So without colour it is not loaded. */
+const colorsFor = (colored: boolean): Colors =>
+  colored ? require("picocolors").createColors(true) : (new Proxy({}, { get: () => String }) as Colors);
 
 /** A command's window on the world. Pass users' text through `printable` or `excerpt` before showing it. */
 export class Terminal {
@@ -22,7 +25,7 @@ export class Terminal {
   #config?: Config;
 
   constructor(readonly context: Context) {
-    this.colors = createColors(this.interactive && !context.env.NO_COLOR && context.env.TERM !== "dumb");
+    this.colors = colorsFor(this.interactive && !context.env.NO_COLOR && context.env.TERM !== "dumb");
   }
 
   /** Writes data to stdout as it is. When the reader has gone, the process ends quietly. */

@@ -37,7 +37,7 @@ async function timeAll(bench: Bench, size: string, files: number, prompts: numbe
     command: command(event, from),
     cwd,
     input: payload(event, fields),
-    prepare: settle,
+    settle,
   });
 
   const file_path = join(cwd, sourcePath(1));
@@ -78,7 +78,6 @@ async function timeAll(bench: Bench, size: string, files: number, prompts: numbe
     settle();
   };
   const byHand = () => {
-    settle();
     appendFileSync(file_path, code(5));
     bench.exec(cwd, ["git", "add", file_path]);
   };
@@ -93,7 +92,7 @@ async function timeAll(bench: Bench, size: string, files: number, prompts: numbe
   ];
   await bench.time({
     work: `Added to \`git commit\`, ${label}`,
-    run: { command: ["git", ...commit], cwd, prepare: turn },
+    run: { command: ["git", ...commit], cwd, prepare: turn, settle },
     less: { command: ["git", ...noHooks, ...commit], cwd, prepare: byHand },
     target: 8.5,
     runs: 21,
