@@ -70,7 +70,7 @@ export function uninstallRepository(
   if (!options.dryRun) {
     // `.talk/` had lines in `info/exclude` too, so the first plan served only to refuse in time.
     carryOut(context, planRemoval(context, commonDir, strays));
-    withdrawConsent(context, { commonDir } as Checkout);
+    withdrawConsent(context, { commonDir });
   }
   return { edits, talk, refusals: [] };
 }
