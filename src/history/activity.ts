@@ -3,12 +3,14 @@ import type { Usage } from "../model/item.ts";
 import type { Store } from "../store/store.ts";
 import { localTime } from "../text/format.ts";
 
+const ASSISTANT = "(SELECT assistant FROM sessions WHERE id = ?1)";
+
 export const dayOf = (at: number): string => localTime(at).slice(0, 10);
 
 export function addUsage(store: Store, sessionId: number, at: number, model: string | undefined, usage: Usage): void {
   store.run(
-    `INSERT INTO activity (session_id, day, model, input, output, cache_read, cache_write)
-     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+    `INSERT INTO activity (session_id, day, model, assistant, input, output, cache_read, cache_write)
+     VALUES (?1, ?2, ?3, ${ASSISTANT}, ?4, ?5, ?6, ?7)
      ON CONFLICT DO UPDATE SET
        input = input + ?4, output = output + ?5, cache_read = cache_read + ?6, cache_write = cache_write + ?7`,
     ...[sessionId, dayOf(at), model ?? "", usage.input, usage.output, usage.cacheRead, usage.cacheWrite],
@@ -25,7 +27,7 @@ export function countPrompts(store: Store, sessionId: number): void {
   for (const group of Map.groupBy(prompts, ({ at, model }) => dayOf(at) + model).values()) {
     const [{ at, model }] = group as [(typeof group)[number]];
     store.run(
-      `INSERT INTO activity (session_id, day, model, prompts) VALUES (?1, ?2, ?3, ?4)
+      `INSERT INTO activity (session_id, day, model, assistant, prompts) VALUES (?1, ?2, ?3, ${ASSISTANT}, ?4)
        ON CONFLICT DO UPDATE SET prompts = ?4`,
       ...[sessionId, dayOf(at), model, group.length],
     );

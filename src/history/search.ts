@@ -37,7 +37,7 @@ export interface SearchResult {
 type Candidate = PromptRow & { key: string; assistant: Assistant; cwd: string; session_model: string | null };
 
 /** So many of a tier's latest matches are ranked. Scoring every match of a common word would take a second. */
-const RANKED = 200;
+const RANKED = 100;
 const SNIPPET_CHARACTERS = 160;
 const SNIPPET_LEAD = 50;
 const MAX_FILES = 20;

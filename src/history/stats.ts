@@ -47,11 +47,11 @@ interface Cell extends Partial<Pick<Totals, (typeof SUMS)[number]>> {
 export function stats({ store }: Runtime, { checkout, assistant, since, until }: Scope): Stats {
   catchUp(store);
   const activity = store.all<Cell>(
-    `SELECT assistant, nullif(activity.model, '') AS model, substr(day, 1, 7) AS month, sum(prompts) AS prompts,
+    `SELECT assistant, nullif(model, '') AS model, substr(day, 1, 7) AS month, sum(prompts) AS prompts,
        sum(input) AS input_tokens, sum(output) AS output_tokens, sum(cache_read) AS cache_read_tokens,
        sum(cache_write) AS cache_write_tokens, group_concat(session_id) AS session_ids
-     FROM activity CROSS JOIN sessions ON sessions.id = session_id
-     WHERE day BETWEEN ?2 AND ?3 ${checkout ? `AND session_id IN (${SESSIONS_OF_REPOSITORY})` : ""} GROUP BY 1, 2, 3`,
+     FROM activity
+     WHERE day BETWEEN ?2 AND ?3 ${checkout ? `AND +session_id IN (${SESSIONS_OF_REPOSITORY})` : ""} GROUP BY 1, 2, 3`,
     ...[checkout?.commonDir, since === undefined ? "0" : dayOf(since), until === undefined ? "a" : dayOf(until - 1)],
   );
   const { months, credits } = lineShare(store, { repository: checkout?.commonDir, since, until });

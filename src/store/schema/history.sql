@@ -24,6 +24,8 @@ CREATE TABLE activity (
   session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
   day TEXT NOT NULL,
   model TEXT NOT NULL,
+  -- A copy of the session's, which saves `stats` from reading that table.
+  assistant TEXT NOT NULL,
   prompts INTEGER NOT NULL DEFAULT 0,
   input INTEGER NOT NULL DEFAULT 0,
   output INTEGER NOT NULL DEFAULT 0,
