@@ -15,6 +15,7 @@ import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { readText } from "../system/files.ts";
+import { dataFolder } from "../system/folders.ts";
 import { prepareForget } from "../talk/forget.ts";
 import { counted, DAY } from "../text/format.ts";
 import { excerpt, undefuse } from "../text/inert.ts";
@@ -61,7 +62,7 @@ export async function forget(runtime: Runtime, session: SessionRow, promptNumber
     keepOut(store, session.key, prompt?.at ?? Math.max(context.now(), session.active_at), prompt?.text);
     removeRows(store, session, prompt);
   });
-  removeSetAside(context, [session]);
+  removeLooseFiles(context, [session]);
   const { removed, rewritten, remaining } = await finishSummaries();
   return {
     session_id: session.key,
@@ -100,7 +101,7 @@ export async function forgetRepository(runtime: Runtime, commonDir: string) {
   new Taken(store).release(own.map(({ key }) => key));
   store.run("DELETE FROM snapshots WHERE checkout_id IN (SELECT id FROM checkouts WHERE repository = ?)", commonDir);
   store.run("UPDATE repositories SET matched_edit = 0, matched_sum = 0 WHERE path = ?", commonDir);
-  removeSetAside(context, own);
+  removeLooseFiles(context, own);
   scrub(store);
   return { forgotten: own.length, shared: visitors.length - own.length };
 }
@@ -115,6 +116,12 @@ function requirePrompt({ key }: SessionRow, prompts: PromptRow[], number: number
 
 function removeRows(store: Store, session: SessionRow, prompt?: PromptRow): void {
   for (const each of prompt ? [prompt] : promptsOf(store, session.id)) unindex(store, each);
+  // A scan's copy of a dirty file holds what the session wrote there.
+  store.run(
+    `UPDATE snapshots SET text = NULL WHERE (checkout_id, path) IN (
+       SELECT checkout_id, path FROM edits WHERE session_id = ?1 AND (?2 IS NULL OR prompt_id = ?2))`,
+    ...[session.id, prompt?.id],
+  );
   if (prompt) {
     store.run("DELETE FROM prompts WHERE id = ?", prompt.id);
     requeueUnsent(store, session.id);
@@ -127,12 +134,14 @@ function removeRows(store: Store, session: SessionRow, prompt?: PromptRow): void
   enqueue(store, "scrub", {});
 }
 
-/** Events that could not be read cannot be told apart, so all of the session's go. */
-function removeSetAside(context: Context, sessions: SessionRow[]): void {
-  const folder = setAsideFolder(context);
-  for (const path of listFolder(folder).map((name) => join(folder, name))) {
-    const event = readText(path);
-    if (sessions.some(({ key }) => event?.includes(JSON.stringify(key)))) rmSync(path, { force: true });
+/** Events that could not be read, and the block of a commit that was aborted. Neither can be split by prompt. */
+function removeLooseFiles(context: Context, sessions: SessionRow[]): void {
+  const mentions = sessions.flatMap(({ key }) => [JSON.stringify(key), `id: ${shortId(key)}`]);
+  for (const folder of [setAsideFolder(context), join(dataFolder(context), "commits")]) {
+    for (const path of listFolder(folder).map((name) => join(folder, name))) {
+      const text = readText(path);
+      if (mentions.some((mention) => text?.includes(mention))) rmSync(path, { force: true });
+    }
   }
 }
 

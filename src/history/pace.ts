@@ -4,12 +4,12 @@ import type { Context } from "../system/context.ts";
 
 const TRANSACTION_MS = 25;
 
-/** A git hook that waits for the lock tries at most 25 ms apart for its first 128 ms, so it cannot miss such a pause. */
-const HOLD_MS = 80;
-const PAUSE_MS = 26;
+/** Whoever waits for the lock tries every millisecond, and so cannot miss a pause this long. */
+const PAUSE_MS = 3;
 
-let heldMs = 0;
+/** When the lock was last let go, and when it was taken after the last such pause. */
 let releasedAt = 0;
+let heldSince = 0;
 
 /** Does a long piece of writing in short transactions, with room between them for git hooks. `end` ends each. */
 export function writeInSteps<Step>(
@@ -19,21 +19,19 @@ export function writeInSteps<Step>(
   end?: () => void,
 ): void {
   for (let next = 0; next < steps.length; ) {
-    // A waiting hook has had its chance if the lock has been free for a good share of the time.
-    heldMs = Math.max(0, heldMs - 2 * (performance.now() - releasedAt));
-    if (heldMs >= HOLD_MS) {
-      Bun.sleepSync(PAUSE_MS);
-      heldMs = 0;
+    const now = performance.now();
+    const paused = now - releasedAt >= PAUSE_MS;
+    if (paused || now - heldSince >= TRANSACTION_MS) {
+      if (!paused) Bun.sleepSync(PAUSE_MS);
+      heldSince = performance.now();
     }
-    let start = 0;
     store.transaction(() => {
-      start = performance.now();
+      const start = performance.now();
       do write(steps[next++] as Step);
       while (next < steps.length && performance.now() - start < TRANSACTION_MS);
       end?.();
     });
     releasedAt = performance.now();
-    heldMs += releasedAt - start;
   }
 }
 

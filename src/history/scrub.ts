@@ -1,6 +1,9 @@
 import type { JobRunner } from "../capture/jobs.ts";
 import type { Store } from "../store/store.ts";
 
+const RETRY_MS = 20;
+const PATIENCE_MS = 3000;
+
 /**
  * Deleting a row leaves its text in the index's older segments, in free space and in the write-ahead log. This rewrites
  * all three. False if another process's reading kept the log from being emptied.
@@ -8,9 +11,12 @@ import type { Store } from "../store/store.ts";
 export function scrub(store: Store): boolean {
   store.run("INSERT INTO search_index (search_index) VALUES ('optimize')");
   store.run("VACUUM");
-  const emptied = store.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy === 0;
-  if (emptied) store.run("DELETE FROM jobs WHERE kind = 'scrub'");
-  return emptied;
+  for (let waited = 0; store.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy; waited += RETRY_MS) {
+    if (waited >= PATIENCE_MS) return false;
+    Bun.sleepSync(RETRY_MS);
+  }
+  store.run("DELETE FROM jobs WHERE kind = 'scrub'");
+  return true;
 }
 
 /** Finishes a `forget` that was killed or kept waiting. */

@@ -70,13 +70,24 @@ function* tiers(store: Store, terms: string[], scope: Scope, count: number, foun
   }
   catchUp(store);
   const matching = (expression: string) => lookUp(store, expression, scope, count);
-  if (words.length > 1) yield matching(`prompt: ${phrase(words.join(" "))}`);
+  if (words.length > 1) {
+    // A rare phrase of common words takes a pass over the whole index, which is quicker forwards.
+    const together = `prompt: ${phrase(words.join(" "))}`;
+    const oldest = lookUp(store, together, scope, count, "ASC");
+    yield oldest.length < count ? oldest : matching(together);
+  }
   yield matching(`prompt: ${allOf(words)}`);
   yield matching(`{prompt reply paths}: ${allOf(words)}`);
   if (found.size === 0) yield matching(`{prompt reply paths}: ${allOf(words, "*")}`);
 }
 
-function lookUp(store: Store, expression: string, { checkout, assistant, ...period }: Scope, count: number) {
+function lookUp(
+  store: Store,
+  expression: string,
+  { checkout, assistant, ...period }: Scope,
+  count: number,
+  order = "DESC",
+) {
   const conditions = [expression];
   if (assistant) conditions.push(`scope: ${assistantTag(assistant)}`);
   if (checkout) {
@@ -89,7 +100,7 @@ function lookUp(store: Store, expression: string, { checkout, assistant, ...peri
     `SELECT ${CANDIDATE} FROM search_index
      CROSS JOIN prompts ON prompts.id = search_index.rowid & ${IDS_PER_DAY - 1} JOIN sessions ON sessions.id = session_id
      WHERE search_index MATCH ?1 AND ${IN_PERIOD} AND search_index.rowid BETWEEN ?4 AND ?5
-     ORDER BY search_index.rowid DESC LIMIT ?6`,
+     ORDER BY search_index.rowid ${order} LIMIT ?6`,
     ...[conditions.join(" AND "), since, until, entryId(since), entryId(until, IDS_PER_DAY), count],
   );
 }

@@ -100,6 +100,32 @@ test("a live prompt leaves the summary, the job does not bring it back, and its 
   expect([...filesWith(shop.file(".talk"), "yzzyq"), ...filesWith(sandbox.data, "yzzyq")]).toEqual([]);
 });
 
+test("an uncommitted edit and an aborted commit leave no copy behind", () => {
+  const sandbox = new Sandbox();
+  const shop = sandbox.repo();
+  shop.convtrack("init", "--assistant", "claude");
+  const session = new ClaudeSession(shop).prompt("Add xyzzyq").write("a.ts", "xyzzyq\n").stop();
+  shop.flush().git("add", "a.ts");
+  expect(shop.exec(["git", "commit"], { env: { GIT_EDITOR: "false" } }).status).toBe(1);
+  expect(filesWith(sandbox.data, "yzzyq").length).toBeGreaterThan(1);
+  shop.json("forget", session.id);
+  expect([...filesWith(shop.file(".talk"), "yzzyq"), ...filesWith(sandbox.data, "yzzyq")]).toEqual([]);
+});
+
+test("says so when a reader keeps the text in the log, and flush finishes the work", () => {
+  const sandbox = new Sandbox();
+  const shop = sandbox.repo();
+  const { id } = new ClaudeTranscript(sandbox, shop.path, { at: MARCH }).prompt("About xyzzyq");
+  shop.json("import");
+  const reader = new Store(shop.flush().context());
+  reader.run("BEGIN");
+  reader.get("SELECT * FROM prompts");
+  expect(shop.convtrack("forget", id)).toMatchObject({ status: 1, stderr: expect.stringContaining("convtrack flush") });
+  reader.run("COMMIT");
+  shop.flush();
+  expect(filesWith(sandbox.data, "yzzyq")).toEqual([]);
+});
+
 test("works when the repository is gone, and refuses what does not exist", () => {
   const sandbox = new Sandbox();
   const shop = sandbox.repo();

@@ -103,6 +103,15 @@ test("finds a live prompt at once, and its reply when that comes", () => {
   repo.flush();
 });
 
+test("an old prompt with the exact words outranks hundreds of later ones that only have them all", () => {
+  const repo = new Sandbox().repo();
+  const transcript = new ClaudeTranscript(repo.sandbox, repo.path, { at: MARCH }).prompt("Drop the cache key");
+  for (let turn = 0; turn < 300; turn++) transcript.prompt(`Key ${turn} is in the cache`);
+  repo.json("import");
+  const numbers = (query) => repo.json("search", query, "--limit", "2").results.map((result) => result.prompt_number);
+  expect([numbers("cache key")[0], numbers("the cache")]).toEqual([1, [301, 300]]);
+});
+
 test("reads dates in local time, and includes the last one", () => {
   const now = new Date(2026, 2, 1, 12).getTime();
   expect(parseWhen("2025", now, "until")).toBe(new Date(2026, 0, 1).getTime());

@@ -21,24 +21,23 @@ export const cases: Cases = async (bench, scale) => {
       seed: index + 1,
     }),
   );
-  function prepare(): void {
-    bench.exec(cwd, run("flush").command);
-    rmSync(dataFolder(bench.context(cwd)), { recursive: true, force: true, maxRetries: 5 });
-  }
+  const prepare = () => rmSync(dataFolder(bench.context(cwd)), { recursive: true, force: true, maxRetries: 5 });
+  const settle = () => void bench.exec(cwd, run("flush").command);
   await bench.time({
     work: `First \`import\` of ${Math.round(megabytes)} MB from ${CHECKOUTS} checkouts that are gone`,
-    run: { ...run("import", "--repo", "."), prepare },
+    run: { ...run("import", "--repo", "."), prepare, settle },
     parse: transcripts,
     target: 4,
     targetMegabytes: 300,
   });
 
-  bench.exec(cwd, run("flush").command);
   fillStore(bench, cwd, 100_000 * scale);
   for (const command of ["import", "stats", "flush"]) bench.exec(cwd, run(command).command);
   await bench.time({ work: "`import` with nothing new", run: run("import"), target: 10 });
   await bench.time({ work: "`search` for a rare identifier", run: run("search", "order_token42"), target: 6 });
   await bench.time({ work: "`search` for two common words", run: run("search", "retry", "cache"), target: 6 });
+  const phrase = run("search", "fix the login timeout");
+  await bench.time({ work: "`search` for four words that are each in most turns", run: phrase, target: 6 });
   await bench.time({ work: "`stats`", run: run("stats"), target: 6 });
   rmSync(home, { recursive: true });
 };
