@@ -3,7 +3,7 @@ import { redactorFor } from "../config/redactor.ts";
 import { MARKER, type Redact } from "../redact/redact.ts";
 import { DAY, MINUTE } from "../text/format.ts";
 import type { CommitHeader } from "./commits.ts";
-import type { Evidence, Findings } from "./evidence.ts";
+import type { Evidence } from "./evidence.ts";
 import { keyOf, UNKNOWN } from "./match/lines.ts";
 import { award, type Circumstances, type Claim, claimsOn, credible, holdsMostOfNote } from "./match/match.ts";
 import type { Source } from "./match/source.ts";
@@ -34,33 +34,26 @@ export function attribute(
   files: FilePatch[],
   { predecessors = [], checkoutId, followMoves }: Hints,
 ): Attribution {
-  const expected = new Set<Source>();
   const originals = new Map<Target, FileChange>();
   const inCommit = new Set(files.flatMap(ownPaths));
   const elsewhere = (paths: string[]) => paths.filter((path) => !inCommit.has(path));
   let redact: Redact | undefined;
 
-  function match(change: FileChange, findings: Findings): [Target, Claim[]] {
-    let holdsSecret = false;
-    for (const [source, edit] of findings.edits) {
-      const wasAtHand = edit.commit_id === commit.id || (edit.open && edit.checkout_id === checkoutId);
-      if (wasAtHand || edit.at >= commit.authoredAt - DAY) expected.add(source);
-      holdsSecret ||= edit.after.includes(MARKER);
+  function match(file: FileChange, paths: string[]): [Target, Claim[]] {
+    let target = toTarget(file);
+    const secrets = paths.flatMap((path) => evidence.edits.secretsAt(path));
+    if (secrets.length > 0) {
+      // Edits were redacted on their way into the store, so the file must be too. Notes' keys were not.
+      redact ??= redactorFor(repository.config);
+      const redacted = redact(file.texts.join("\n")).split("\n");
+      const known = new Set(secrets);
+      const texts = redacted.map((text, index) =>
+        text.includes(MARKER) && known.has(keyOf(text)) ? text : (file.texts[index] ?? ""),
+      );
+      target = toTarget({ ...file, texts });
+      originals.set(target, file);
     }
-    const target = toTarget(change);
-    originals.set(target, change);
-    if (!holdsSecret) return [target, claimsOn(target, findings)];
-    // Edits were redacted on their way into the store, so the file must be too. Notes' keys were not.
-    redact ??= redactorFor(repository.config);
-    const marked = new Set(findings.sources.flatMap(({ passage }) => (passage.texts ? passage.keys : [])));
-    const redacted = redact(change.texts.join("\n")).split("\n");
-    const texts = change.texts.map((text, index) => {
-      const masked = redacted[index] ?? text;
-      return masked !== text && marked.has(keyOf(masked)) ? masked : text;
-    });
-    const masked = toTarget({ ...change, texts });
-    originals.set(masked, change);
-    return [masked, claimsOn(masked, findings)];
+    return [target, claimsOn(target, evidence.find(commit, paths, [...target.addedAt.keys()], file.oldText))];
   }
 
   evidence.readNotesAt([...inCommit]);
@@ -69,14 +62,18 @@ export function attribute(
     const paths = [...ownPaths(file), ...elsewhere(strays?.aliasesOf(file.path) ?? [])];
     if (!strays && !paths.some((path) => evidence.knows(path))) return [];
     const change = file.change();
-    const [target, own] = match(change, evidence.find(commit, paths, change.oldText));
+    const [target, own] = match(change, paths);
     const all = [...new Set([...paths, ...elsewhere(strays?.originsOf(target, own) ?? [])])];
-    return all.length > paths.length ? match(change, evidence.find(commit, all, change.oldText))[1] : own;
+    return all.length > paths.length ? match(change, all)[1] : own;
   });
 
   const circumstances: Circumstances = {
     ...commit,
-    isExpected: (source) => (source.note ? predecessors.includes(source.note.commit) : expected.has(source)),
+    isExpected: ({ note, edit }) => {
+      if (!edit) return predecessors.includes(note?.commit ?? "");
+      const wasAtHand = edit.commit_id === commit.id || (edit.open === 1 && edit.checkout_id === checkoutId);
+      return wasAtHand || edit.at >= commit.authoredAt - DAY;
+    },
     madeCommit: (session) => madeCommit(repository, session, commit),
   };
   const believed = credible(claims, addedLinesOf(files), circumstances);
@@ -126,7 +123,7 @@ function rangesOf(
       if (next.evidence !== evidence || (next.author !== source.author && authorOf(next) !== author)) break;
       at = Math.max(at, next.at);
     }
-    const keys = Array.from({ length: last - first + 1 + 2 * MARGIN }, (_, index) => keyAt(first - MARGIN + index));
+    const keys = new Uint32Array(last - first + 1 + 2 * MARGIN).map((_, index) => keyAt(first - MARGIN + index));
     ranges.push({ path, start: numbers[first] ?? 0, end: numbers[last] ?? 0, author, evidence, at, keys });
     first = last;
   }

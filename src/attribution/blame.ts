@@ -19,11 +19,16 @@ export interface Blame {
   lines: { line: number; text: string; commit: string | null; ai: Credit | null }[];
 }
 
+const MAX_READ_AHEAD = 500;
+
 /** `file` is absolute, or relative to the checkout's root. */
 export async function trace(runtime: Runtime, checkout: Checkout, file: string) {
   const path = pathInCheckout(checkout, file);
   const repository = openRepository(runtime, checkout);
-  const lines: TracedLine[] = gitBlame(repository.git, checkout, path);
+  const blaming = gitBlame(repository.git, checkout, path);
+  // While git works, read the notes that its answer is likely to call for.
+  repository.notebook.read(repository.notebook.commitsAt(path, 0).slice(-MAX_READ_AHEAD));
+  const lines: TracedLine[] = await blaming;
   const byOrigin = Map.groupBy(lines, (line) => line.origin);
   const ranges = await rangesByCommit(repository, [...byOrigin.keys()]);
   for (const [origin, own] of byOrigin) {

@@ -65,7 +65,7 @@ export function commitsInRange(git: GitProgram, range: string | undefined, limit
   });
 }
 
-/** Returns a function that gives a commit's ancestors back to a time. Git is asked once, when it is first called. */
+/** Returns a test of whether a commit is an ancestor of one of these, back to a time. Git is asked once, and only if need be. */
 export function ancestry(git: GitProgram, commits: CommitHeader[], earliest: number) {
   let graph: Map<string, { at: number; parents: string[] }> | undefined;
   const load = () => {
@@ -74,13 +74,23 @@ export function ancestry(git: GitProgram, commits: CommitHeader[], earliest: num
     const rows = outputLines(runGit(git, args, { input })).map((line) => line.split(" "));
     return new Map(rows.map(([seconds, id = "", ...parents]) => [id, { at: Number(seconds) * 1000, parents }]));
   };
-  return (commit: CommitHeader, since: number): Set<string> => {
-    graph ??= load();
-    const ancestors = new Set(commit.parents);
-    for (const id of ancestors) {
-      const node = graph.get(id);
-      if (node && node.at >= since) for (const parent of node.parents) ancestors.add(parent);
+  let walk = { from: "", ancestors: new Set<string>(), unwalked: [] as string[] };
+  const reach = (id: string) => {
+    if (!walk.ancestors.has(id)) walk.unwalked.push(id);
+    walk.ancestors.add(id);
+  };
+  return (other: string, commit: CommitHeader, since: number): boolean => {
+    // The walk goes only as far as a question needs, and a child takes over its parent's.
+    if (walk.from !== commit.id || walk.ancestors.size === 0) {
+      if (!commit.parents.includes(walk.from)) walk = { from: "", ancestors: new Set(), unwalked: [] };
+      walk.from = commit.id;
+      commit.parents.forEach(reach);
     }
-    return ancestors;
+    while (!walk.ancestors.has(other) && walk.unwalked.length > 0) {
+      graph ??= load();
+      const node = graph.get(walk.unwalked.shift() ?? "");
+      if (node && node.at >= since) node.parents.forEach(reach);
+    }
+    return walk.ancestors.has(other);
   };
 }

@@ -1,13 +1,11 @@
 /** The store's edits to a repository, in any of its checkouts, as sources for the matcher. */
+import { MARKER } from "../redact/redact.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { excerpt } from "../text/inert.ts";
-import { passageOf, type Source } from "./match/source.ts";
-import { type Author, EXCERPT_CHARACTERS, type LineEvidence } from "./notes/note.ts";
-import type { Repository } from "./repository.ts";
-
-export type CreditableEdit = EditRow & { evidence: LineEvidence; after: string };
-
-export const IN_REPOSITORY = "checkout_id IN (SELECT id FROM checkouts WHERE repository = ?1)";
+import { keyOf, splitLines } from "./match/lines.ts";
+import { type CreditableEdit, passageOf, type Source } from "./match/source.ts";
+import { type Author, EXCERPT_CHARACTERS } from "./notes/note.ts";
+import { IN_REPOSITORY, type Repository } from "./repository.ts";
 
 /** How many of a file's latest edits are searched for the line that a fragment is part of, and how many places it is taken from. */
 const RECENT_TEXTS = 24;
@@ -22,14 +20,11 @@ export const editedPaths = ({ store, checkout }: Repository, since: number, unti
     until,
   );
 
-/** The times of the edits to a path. */
-export const editTimes = ({ store, checkout }: Repository, path: string): number[] =>
-  store.column(`SELECT at FROM edits WHERE ${IN_REPOSITORY} AND path = ?2`, checkout.commonDir, path);
-
 /** Reads each path's edits once, and works out what each wrote once, however many commits ask. */
 export class Edits {
   readonly #byPath = new Map<string, CreditableEdit[]>();
   readonly #sources = new Map<CreditableEdit, Map<string, Source>>();
+  readonly #secrets = new Map<string, number[]>();
   readonly #authors = new Map<string, Author>();
 
   constructor(
@@ -47,20 +42,32 @@ export class Edits {
     return this.#byPath.getOrInsertComputed(path, () => store.all(find, checkout.commonDir, path, this.since));
   }
 
+  /** The keys of the lines that were redacted in a path's edits. */
+  secretsAt(path: string): number[] {
+    const keysOf = ({ after }: CreditableEdit) =>
+      after.includes(MARKER)
+        ? splitLines(after)
+            .filter((line) => line.includes(MARKER))
+            .map(keyOf)
+        : [];
+    return this.#secrets.getOrInsertComputed(path, () => this.at(path).flatMap(keysOf));
+  }
+
   /** What each of one file's edits wrote. `oldText` is what is known of the file before them. */
-  sourcesOf(edits: CreditableEdit[], oldText: () => string): [CreditableEdit, Source][] {
-    const sources: [CreditableEdit, Source][] = [];
+  sourcesOf(edits: CreditableEdit[], oldText: () => string): Source[] {
+    const sources: Source[] = [];
     const texts: string[] = [];
     for (const edit of edits) {
       const frames = isFragment(edit) ? framesOf(edit.before ?? "", [oldText(), ...texts.slice(-RECENT_TEXTS)]) : [];
       if (frames.length === 0) frames.push(["", ""]);
-      for (const [head, tail] of frames) sources.push([edit, this.#source(edit, head, tail)]);
+      for (const [head, tail] of frames) sources.push(this.sourceOf(edit, head, tail));
       texts.push(frames.map(([head, tail]) => head + edit.after + tail).join("\n"));
     }
     return sources;
   }
 
-  #source(edit: CreditableEdit, head: string, tail: string): Source {
+  /** `head` and `tail` complete the first and last lines of a fragment. */
+  sourceOf(edit: CreditableEdit, head = "", tail = ""): Source {
     const known = this.#sources.getOrInsertComputed(edit, () => new Map());
     return known.getOrInsertComputed(head || tail ? `${head}\0${tail}` : "", () => {
       const { type, evidence, at, after } = edit;
@@ -68,7 +75,7 @@ export class Edits {
       const before = blind ? this.#textBefore(edit) : (edit.before ?? "");
       const passage = passageOf(head + before + tail, head + after + tail, evidence === "exact" && !blind);
       passage.whole = type === "write";
-      return { passage, author: this.#author(edit), evidence, at, blind };
+      return { passage, author: this.#author(edit), evidence, at, blind, edit };
     });
   }
 

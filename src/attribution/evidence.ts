@@ -1,23 +1,21 @@
 /** Gathers what might explain a commit's lines: recorded edits, and the notes of commits that it may have been made from. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { DAY } from "../text/format.ts";
 import { ancestry, type CommitHeader } from "./commits.ts";
-import { type CreditableEdit, Edits, editedPaths } from "./edits.ts";
+import { Edits, editedPaths } from "./edits.ts";
+import { MEMORY } from "./limits.ts";
 import type { Candidates } from "./match/match.ts";
-import { type Passage, type Source, writtenWords } from "./match/source.ts";
-import { countLines, lengthOf, MARGIN, type Note, timeOf } from "./notes/note.ts";
+import { type CreditableEdit, type Source, sourceOfRange } from "./match/source.ts";
+import { SourceIndex } from "./match/source-index.ts";
+import { countLines, type Note, type Range } from "./notes/note.ts";
 import type { Repository } from "./repository.ts";
 import { Strays } from "./strays.ts";
 
-/** Work that is older than this when a commit is authored is not looked for in it. */
-export const MEMORY = 90 * DAY;
-
-/** Commit times are whole seconds, and a container's clock may be a little off. */
-export const CLOCK_SKEW = 30_000;
-
 /** With more commits than this, every note of their time is read at once, rather than those of each commit's paths. */
 const FEW_COMMITS = 8;
+
+/** This many of a file's edits since its last commit are always tried; older ones, only if a line of theirs is there. */
+const MAX_FRESH_EDITS = 200;
 
 export interface Reach {
   /** How long after a commit's time work may still be in it. */
@@ -25,20 +23,32 @@ export interface Reach {
   importing?: boolean;
 }
 
-/** What is known of one path, as one commit sees it. */
-export interface Findings extends Candidates {
-  edits: Map<Source, CreditableEdit>;
+/** What one note says of one path. */
+interface Noted {
+  origin: { commit: string; lines: number };
+  authoredAt: number;
+  ranges: Range[];
+}
+
+/** What is known of one path. It is indexed as far as the commits so far have needed. */
+interface PathRecord {
+  noted: Noted[];
+  edits: SourceIndex;
+  notes: SourceIndex;
+  indexedEdits: number;
+  indexedNotes: number;
+  isRead: boolean;
 }
 
 /** Serves a batch of commits, which must be taken parents first. */
 export class Evidence {
-  readonly #edits: Edits;
+  readonly edits: Edits;
   readonly #since: number;
   readonly #until: number;
-  readonly #ancestorsOf: ReturnType<typeof ancestry>;
-  readonly #noted = new Map<string, Set<string>>();
-  readonly #notes = new Map<string, { authoredAt: number; at: number; sources: Map<string, Source[]> }>();
-  #ancestors?: { of: CommitHeader; all: Set<string> };
+  readonly #isAncestor: ReturnType<typeof ancestry>;
+  readonly #records = new Map<string, PathRecord>();
+  /** The latest version of each note, since a commit may be examined again. */
+  readonly #origins = new Map<string, Noted["origin"]>();
   #strays?: Strays;
 
   constructor(
@@ -48,109 +58,136 @@ export class Evidence {
   ) {
     this.#since = commits.reduce((first, commit) => Math.min(first, startOf(commit)), Infinity);
     this.#until = commits.reduce((last, commit) => Math.max(last, this.#endOf(commit)), 0);
-    this.#edits = new Edits(repository, this.#since, reach.importing ?? false);
-    this.#ancestorsOf = ancestry(repository.git, commits, this.#since);
+    this.edits = new Edits(repository, this.#since, reach.importing ?? false);
+    this.#isAncestor = ancestry(repository.git, commits, this.#since);
     if (commits.length > FEW_COMMITS) this.readNotesAt(repository.notebook.pathsSince(this.#since));
   }
 
   /** Reads, with one process, the notes that `find` will want for these paths. */
   readNotesAt(paths: string[]): void {
-    const unread = paths.flatMap((path) => [...this.#commitsAt(path)].filter((commit) => !this.#notes.has(commit)));
-    for (const [commit, note] of this.repository.notebook.read(unread)) this.addNote(commit, note);
+    const { notebook } = this.repository;
+    const unread = paths.map((path) => [path, this.#record(path)] as const).filter(([, record]) => !record.isRead);
+    for (const [, record] of unread) record.isRead = true;
+    const commits = unread.flatMap(([path]) => notebook.commitsAt(path, this.#since));
+    for (const [commit, note] of notebook.read(commits.filter((id) => !this.#origins.has(id))))
+      this.addNote(commit, note);
   }
 
   /** Makes a commit's note count for the commits after it. */
   addNote(commit: string, note: Note): void {
     const origin = { commit, lines: countLines(note.ranges) };
-    const sources = new Map<string, Source[]>();
-    for (const range of note.ranges) {
-      const { path, keys, author, evidence, at } = range;
-      const written = keys.map((_, index) => index >= MARGIN && index < MARGIN + lengthOf(range));
-      const passage = { keys, written, words: writtenWords(keys, written) };
-      sources.getOrInsertComputed(path, () => []).push({ passage, author, evidence, at, note: origin });
-      this.#commitsAt(path).add(commit);
+    this.#origins.set(commit, origin);
+    for (const [path, ranges] of Map.groupBy(note.ranges, (range) => range.path)) {
+      this.#record(path).noted.push({ origin, authoredAt: note.authoredAt, ranges });
     }
-    this.#notes.set(commit, { authoredAt: note.authoredAt, at: timeOf(note), sources });
   }
 
-  /** Whether anything at all is known of a path. */
+  /** Whether anything at all is known of a path whose notes have been read. */
   knows(path: string): boolean {
-    return this.#commitsAt(path).size > 0 || this.#edits.at(path).length > 0;
+    return this.#record(path).noted.length > 0 || this.edits.at(path).length > 0;
   }
 
-  /** What is known of a file that has had these paths. */
-  find(commit: CommitHeader, paths: string[], oldText: () => string): Findings {
+  /** What may explain some added lines of a file that has had these paths. */
+  find(commit: CommitHeader, paths: string[], keys: number[], oldText: () => string): Candidates {
     const [start, end] = [startOf(commit), this.#endOf(commit)];
     const isInTime = (edit: CreditableEdit) =>
       edit.commit_id === commit.id ||
       // Whatever was committed is in a later rewrite of the whole file, so such an edit gets no allowance.
       (edit.at >= start && edit.at <= (edit.before === null ? Math.min(end, commit.committedAt + 999) : end));
-    const timely = paths.flatMap((path) => this.#edits.at(path).filter(isInTime));
-    if (paths.length > 1) timely.sort((a, b) => a.at - b.at);
-    const edits = new Map<Source, CreditableEdit>();
-    const sources = this.#edits.sourcesOf(timely, oldText).map(([edit, source]) => {
-      edits.set(source, edit);
-      return source;
-    });
+    const isOther = (origin?: Noted["origin"]) =>
+      origin?.commit !== commit.id && this.#origins.get(origin?.commit ?? "") === origin;
+    const isAncestor = (origin?: Noted["origin"]) => this.#isAncestor(origin?.commit ?? "", commit, start);
+    this.readNotesAt(paths);
+    const records = paths.map((path) => this.#indexed(path, end));
 
     const spentAt = new Map<number, number>();
-    this.readNotesAt(paths);
-    for (const path of paths) {
-      for (const other of this.#commitsAt(path)) {
-        const note = this.#notes.get(other);
-        if (!note || other === commit.id || note.at < start) continue;
-        const isAncestor = this.#ancestorsFor(commit).has(other);
-        for (const source of note.sources.get(path) ?? []) {
-          if (isAncestor) spend(spentAt, source, Math.max(source.at, note.authoredAt + 999));
-          else if (source.at <= end) sources.push(source);
-        }
+    const noted = new Set<Source>();
+    for (const { notes } of records) {
+      for (const key of keys) {
+        const spender = notes.latest(key, ({ source, at }) => {
+          if (at < start) return true;
+          if (!isOther(source.note)) return false;
+          if (isAncestor(source.note)) return true;
+          if (source.at <= end) noted.add(source);
+          return false;
+        });
+        if (spender && spender.at > (spentAt.get(key) ?? 0)) spentAt.set(key, spender.at);
       }
     }
-    return { sources, spentAt, edits };
+
+    const fresh = new Set<CreditableEdit>();
+    const older = new Set<Source>();
+    for (const [position, record] of records.entries()) {
+      const lastCommit = record.noted.findLast(({ origin }) => isOther(origin) && isAncestor(origin))?.authoredAt ?? 0;
+      const isFresh = (edit: CreditableEdit) => edit.at > lastCommit || edit.open || edit.commit_id === commit.id;
+      const own = this.edits.at(paths[position] ?? "").filter((edit) => isFresh(edit) && isInTime(edit));
+      for (const edit of own.slice(-MAX_FRESH_EDITS)) fresh.add(edit);
+      for (const key of keys) {
+        const after = Math.max(spentAt.get(key) ?? 0, start - 1);
+        record.edits.latest(key, ({ source, at }) => {
+          if (at > after && source.edit && !fresh.has(source.edit) && isInTime(source.edit)) older.add(source);
+          return at <= after;
+        });
+      }
+    }
+    const edited = [...older, ...this.edits.sourcesOf([...fresh].sort(byTime), oldText)].sort(byTime);
+    return { sources: [...edited, ...noted], spentAt };
   }
 
   /** The paths that are known of but are not in the work tree. Looking for them costs a pass over the store's index. */
   get strays(): Strays {
     const { repository } = this;
+    const known = () => [
+      ...editedPaths(repository, this.#since, this.#until),
+      ...repository.notebook.pathsSince(this.#since),
+    ];
     this.#strays ??= new Strays(
-      [...editedPaths(repository, this.#since, this.#until), ...repository.notebook.pathsSince(this.#since)].filter(
-        (path) => !existsSync(join(repository.checkout.root, path)),
-      ),
+      [...new Set(known())].filter((path) => !existsSync(join(repository.checkout.root, path))),
       (paths) => {
         this.readNotesAt(paths);
-        return paths.map((path) => this.#passagesAt(path));
+        return paths.map((path) => [
+          ...this.edits.at(path).flatMap((edit) => this.edits.sourceOf(edit).passage.keys),
+          ...this.#record(path).noted.flatMap(({ ranges }) => ranges.flatMap((range) => [...range.keys])),
+        ]);
       },
     );
     return this.#strays;
   }
 
-  #passagesAt(path: string): Passage[] {
-    const edited = this.#edits.sourcesOf(this.#edits.at(path), () => "").map(([, source]) => source);
-    const noted = [...this.#commitsAt(path)].flatMap((commit) => this.#notes.get(commit)?.sources.get(path) ?? []);
-    return [...edited, ...noted].map((source) => source.passage);
+  #record(path: string): PathRecord {
+    return this.#records.getOrInsertComputed(path, () => {
+      return {
+        noted: [],
+        edits: new SourceIndex(),
+        notes: new SourceIndex(),
+        indexedEdits: 0,
+        indexedNotes: 0,
+        isRead: false,
+      };
+    });
+  }
+
+  #indexed(path: string, until: number): PathRecord {
+    const record = this.#record(path);
+    const edits = this.edits.at(path);
+    for (let edit = edits[record.indexedEdits]; edit && edit.at <= until; edit = edits[++record.indexedEdits]) {
+      record.edits.add(this.edits.sourceOf(edit));
+    }
+    const unindexed = record.noted.splice(record.indexedNotes).sort((a, b) => a.authoredAt - b.authoredAt);
+    for (const noted of unindexed) {
+      record.indexedNotes = record.noted.push(noted);
+      // Whatever was written up to the second of the commit, and is like one of its lines, went into it.
+      for (const range of noted.ranges)
+        record.notes.add(sourceOfRange(range, noted.origin), Math.max(range.at, noted.authoredAt + 999));
+    }
+    return record;
   }
 
   #endOf(commit: CommitHeader): number {
     return Math.max(commit.authoredAt, commit.committedAt) + this.reach.lateness;
   }
-
-  #commitsAt(path: string): Set<string> {
-    return this.#noted.getOrInsertComputed(path, () => new Set(this.repository.notebook.commitsAt(path, this.#since)));
-  }
-
-  #ancestorsFor(commit: CommitHeader): Set<string> {
-    if (this.#ancestors?.of !== commit)
-      this.#ancestors = { of: commit, all: this.#ancestorsOf(commit, startOf(commit)) };
-    return this.#ancestors.all;
-  }
 }
 
 const startOf = (commit: CommitHeader): number => Math.min(commit.authoredAt, commit.committedAt) - MEMORY;
 
-function spend(spentAt: Map<number, number>, { passage }: Source, at: number): void {
-  const { keys, written, words } = passage;
-  for (const index of words.length > 0 ? words : keys.keys().filter((each) => written[each])) {
-    const key = keys[index] ?? 0;
-    if (at > (spentAt.get(key) ?? 0)) spentAt.set(key, at);
-  }
-}
+const byTime = (a: { at: number }, b: { at: number }): number => a.at - b.at;

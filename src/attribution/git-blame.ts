@@ -1,10 +1,9 @@
 import { isAbsolute, join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { type GitProgram, tryGit } from "../git/program.ts";
+import type { GitProgram } from "../git/program.ts";
 import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
 import { Failure } from "../system/failure.ts";
 import { decode, pathWithin, realPath } from "../system/files.ts";
-import { printable } from "../text/inert.ts";
 import { splitLines } from "./match/lines.ts";
 import { unquote } from "./patches.ts";
 
@@ -40,14 +39,13 @@ export function pathInCheckout(checkout: Checkout, given: string): string {
 }
 
 /** The work tree's version of a file, line by line. Changes of white space alone are looked through. */
-export function gitBlame(git: GitProgram, checkout: Checkout, path: string): BlamedLine[] {
+export async function gitBlame(git: GitProgram, checkout: Checkout, path: string): Promise<BlamedLine[]> {
   const bytes = readWorkFile(checkout, path, Infinity) ?? new Uint8Array();
   if (bytes.subarray(0, 8000).includes(0)) throw new Failure(`${path} is a binary file, which has no lines`);
-  const blamed = tryGit(git, ["blame", "--incremental", "-w", "--no-textconv", "--encoding=UTF-8", "--", path], {
-    env: { LC_ALL: "C" },
-  });
-  const complaint = blamed.stderr.toString().trim();
-  if (!blamed.success && !/no such (path|ref)/.test(complaint)) throw new Failure(`git blame failed: ${complaint}`);
+  const args = ["blame", "--incremental", "-w", "--no-textconv", "--encoding=UTF-8", "--", path];
+  const child = Bun.spawn([git.path, ...args], { cwd: git.cwd, env: { ...git.env, LC_ALL: "C" }, stderr: "pipe" });
+  const [output, complaint, status] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+  if (status !== 0 && !/no such (path|ref)/.test(complaint)) throw new Failure(`git blame failed: ${complaint.trim()}`);
 
   const untracked = { commit: null, path, author: "", authoredAt: 0, committedAt: 0, subject: "" };
   const lines = splitLines(decode(bytes)).map(
@@ -56,7 +54,7 @@ export function gitBlame(git: GitProgram, checkout: Checkout, path: string): Bla
   const facts = new Map<string, Map<string, string>>();
   const origins = new Map<string, Origin>();
   let header: string[] | undefined;
-  for (const row of splitLines(blamed.stdout.toString())) {
+  for (const row of splitLines(output)) {
     const isHeader = !header;
     header ??= row.split(" ");
     const [id = "", from, to, count] = header;
@@ -79,10 +77,10 @@ function originOf(id: string, facts: Map<string, string>): Origin {
   return {
     commit: /^0+$/.test(id) ? null : id,
     path: unquote(facts.get("filename") ?? ""),
-    author: printable(facts.get("author") ?? ""),
+    author: facts.get("author") ?? "",
     authoredAt: Number(facts.get("author-time")) * 1000,
     committedAt: Number(facts.get("committer-time")) * 1000,
-    subject: printable(facts.get("summary") ?? ""),
+    subject: facts.get("summary") ?? "",
     previous: commit && path ? [commit, unquote(path)] : undefined,
   };
 }

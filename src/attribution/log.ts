@@ -2,7 +2,8 @@ import type { Runtime } from "../capture/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { type CommitHeader, commitsInRange } from "./commits.ts";
 import { excerptOf } from "./credit.ts";
-import { examine, examinedRow, needsExamining } from "./examine.ts";
+import { examine } from "./examine.ts";
+import { examinedRow, needsExamining } from "./examined.ts";
 import { authorId, countLines, type Range } from "./notes/note.ts";
 import { openRepository, type Repository } from "./repository.ts";
 

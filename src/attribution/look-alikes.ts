@@ -3,8 +3,8 @@
  * replaced, or that it sits beside. This puts that right, going by the lines that the note has around it.
  */
 import type { TracedLine } from "./blame.ts";
+import { NEIGHBOURS, REACH } from "./limits.ts";
 import { blockEnds, closesBlock, hasWords, keyOf, UNKNOWN } from "./match/lines.ts";
-import { NEIGHBOURS, REACH } from "./match/place.ts";
 import { MARGIN, type Range } from "./notes/note.ts";
 
 export function mendLookAlikes(lines: TracedLine[]): void {
@@ -48,6 +48,8 @@ function dropStrandedIdioms(lines: TracedLine[], keys: number[]): void {
     const witnesses = around.filter((key) => hasWords(key) && !own.has(key));
     const near = new Set(keys.slice(Math.max(0, start - REACH), end + REACH));
     if (witnesses.length === 0 || witnesses.some((key) => near.has(key))) continue;
+    // An assistant that rewrote the lines above these kept them.
+    if (lines[start - 1]?.range) continue;
     for (const line of lines.slice(start, end)) line.range = undefined;
   }
 }

@@ -1,10 +1,10 @@
 import type { Runtime } from "../capture/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { listCommits, sinceOption } from "./commits.ts";
-import { IN_REPOSITORY } from "./edits.ts";
-import { CLOCK_SKEW } from "./evidence.ts";
-import { examine, needsExamining, type Occasion } from "./examine.ts";
-import { openRepository, type Repository } from "./repository.ts";
+import { examine, type Occasion } from "./examine.ts";
+import { needsExamining } from "./examined.ts";
+import { CLOCK_SKEW } from "./limits.ts";
+import { IN_REPOSITORY, openRepository, type Repository } from "./repository.ts";
 
 /** Work that was rewritten, or squashed into another commit, counts once. */
 export interface PastAttribution {

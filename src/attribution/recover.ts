@@ -1,10 +1,9 @@
 /** Finds the attribution of commits that no hook saw: a squash on the server, a pull, or any from before `init`. */
-import { describeCommits, listCommits, sinceOption } from "./commits.ts";
-import { editTimes } from "./edits.ts";
-import { CLOCK_SKEW, MEMORY } from "./evidence.ts";
-import { examine, needsExamining } from "./examine.ts";
+import { type CommitHeader, describeCommits, listCommits, sinceOption } from "./commits.ts";
+import { needsExamining } from "./examined.ts";
 import type { Origin } from "./git-blame.ts";
-import type { Repository } from "./repository.ts";
+import { CLOCK_SKEW, MEMORY } from "./limits.ts";
+import { IN_REPOSITORY, type Repository } from "./repository.ts";
 
 /** What lies further back than this many commits is left until `blame`, `log` or `import` meets it. */
 const MAX_CATCH_UP = 500;
@@ -42,8 +41,16 @@ export async function catchUp(repository: Repository, tips: string[], except = n
   );
 }
 
+/** Most runs of `blame` have nothing to examine, and need not load the matcher. */
+async function examine(repository: Repository, commits: CommitHeader[]): Promise<void> {
+  if (commits.length > 0) await (await import("./examine.ts")).examine(repository, commits);
+}
+
 function firstSessionAt({ store, checkout }: Repository): number {
   const find = `SELECT min((SELECT started_at FROM visits JOIN sessions ON sessions.id = session_id
       WHERE checkout_id = checkouts.id ORDER BY visits.active_at LIMIT 1)) FROM checkouts WHERE repository = ?`;
   return store.column<number | null>(find, checkout.commonDir)[0] ?? Infinity;
 }
+
+const editTimes = ({ store, checkout }: Repository, path: string): number[] =>
+  store.column(`SELECT at FROM edits WHERE ${IN_REPOSITORY} AND path = ?2`, checkout.commonDir, path);

@@ -18,3 +18,6 @@ export function openRepository(runtime: Runtime, checkout: Checkout, config?: Co
   const git = requireGit(context, checkout.root, config.settings.gitCommand, "trace lines");
   return { context, store, checkout, config, git, notebook: new Notebook(store, git, checkout.commonDir) };
 }
+
+/** A condition on `edits`, given the repository's common directory as the first value. */
+export const IN_REPOSITORY = "checkout_id IN (SELECT id FROM checkouts WHERE repository = ?1)";

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { hasWords, UNKNOWN } from "./match/lines.ts";
 import type { Claim } from "./match/match.ts";
-import type { Passage } from "./match/source.ts";
 import { addedWords, type Target } from "./match/target.ts";
 
 /** A line that is in more files than this says nothing of where a file came from. */
@@ -20,9 +19,9 @@ export class Strays {
 
   constructor(
     paths: string[],
-    private readonly passagesAt: (paths: string[]) => Passage[][],
+    private readonly keysAt: (paths: string[]) => number[][],
   ) {
-    this.#paths = [...new Set(paths)];
+    this.#paths = paths;
     this.#byName = Map.groupBy(this.#paths, (path) => posix.basename(path));
   }
 
@@ -62,9 +61,9 @@ export class Strays {
   #index(): Map<number, string[]> {
     if (this.#byKey) return this.#byKey;
     this.#byKey = new Map();
-    for (const [position, passages] of this.passagesAt(this.#paths).entries()) {
+    for (const [position, all] of this.keysAt(this.#paths).entries()) {
       const path = this.#paths[position] ?? "";
-      const keys = new Set(passages.flatMap((passage) => passage.keys).filter(hasWords));
+      const keys = new Set(all.filter(hasWords));
       this.#sizes.set(path, keys.size);
       for (const key of keys) {
         const holders = this.#byKey.getOrInsertComputed(key, () => []);

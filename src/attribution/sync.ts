@@ -8,7 +8,7 @@ import { type GitProgram, gitLine, runGit, tryGit } from "../git/program.ts";
 import { Failure } from "../system/failure.ts";
 import { MINUTE } from "../text/format.ts";
 import { asInput, type CommitHeader, describeCommits } from "./commits.ts";
-import { examinedRow } from "./examine.ts";
+import { examinedRow } from "./examined.ts";
 import { countLines, formatNote, mergeRanges, type Note, parseNote, type Range } from "./notes/note.ts";
 import { listNotes, NOTES_REF, outputLines, readBlobs, readRefs, remoteNotesRef, writeNotes } from "./notes/ref.ts";
 import { catchUp } from "./recover.ts";

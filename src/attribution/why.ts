@@ -3,6 +3,7 @@ import type { Checkout } from "../git/checkout.ts";
 import { sessionByKey } from "../store/sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { counted } from "../text/format.ts";
+import { printable } from "../text/inert.ts";
 import { type Blame, trace } from "./blame.ts";
 import { creditOf, storedPrompt } from "./credit.ts";
 import { authorId } from "./notes/note.ts";
@@ -57,8 +58,8 @@ export async function why(runtime: Runtime, checkout: Checkout, file: string, li
     prompted_at: isoTime(range?.author.at),
     prompt_number: prompt ? (store.column<number>(place, prompt.session_id, prompt.at, prompt.id)[0] ?? null) : null,
     span: range ? span : null,
-    commit_subject: commit && origin.subject,
-    commit_author: commit && origin.author,
+    commit_subject: commit && printable(origin.subject),
+    commit_author: commit && printable(origin.author),
     authored_at: commit && isoTime(origin.authoredAt),
     read_on: [
       ...(name ? [`convtrack show ${name}`, `convtrack read ${name}`] : []),

@@ -51,7 +51,9 @@ export function readGitAiRanges(git: GitProgram, commits: string[]): Map<string,
     const found = note?.entries.flatMap(({ path, key, spans }) => {
       const author = authorOf(note, key);
       return author
-        ? spans.map(([start, end]): Range => ({ path, start, end, author, evidence: "exact", at: 0, keys: [] }))
+        ? spans.map(
+            ([start, end]): Range => ({ path, start, end, author, evidence: "exact", at: 0, keys: new Uint32Array() }),
+          )
         : [];
     });
     if (found) ranges.set(commit, found);

@@ -4,16 +4,18 @@
 export const UNKNOWN = 0;
 
 const CLOSING_WORD = /^\s*(end|fi|done|esac|<\/[\w.-]+>)[\s;,)]*$/;
+const LONGEST_CLOSING_WORD = 11;
 
 const isSpace = (code: number): boolean => code <= 32 || code === 0xfeff;
 const isWordCharacter = (code: number): boolean =>
   code > 127 ? code !== 0xfeff : (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
 
-/** How much a line says: its letters and digits, or nothing if it only closes a block. */
-export function weightOf(text: string): number {
+/** How much a line says: its letters and digits up to `most`, or nothing if it only closes a block. */
+export function weightOf(text: string, most: number): number {
   let weight = 0;
-  for (let index = 0; index < text.length; index++) if (isWordCharacter(text.charCodeAt(index))) weight++;
-  return weight > 1 && weight < 12 && CLOSING_WORD.test(text) ? 0 : weight;
+  for (let index = 0; index < text.length && weight < most; index++)
+    if (isWordCharacter(text.charCodeAt(index))) weight++;
+  return weight > 1 && weight <= LONGEST_CLOSING_WORD && CLOSING_WORD.test(text) ? 0 : weight;
 }
 
 /**
@@ -24,12 +26,12 @@ export function keyOf(text: string): number {
   let end = text.length;
   while (end > 0 && isSpace(text.charCodeAt(end - 1))) end--;
   if (end > 0 && (text[end - 1] === "," || text[end - 1] === ";")) end--;
-  let hash = 0x811c9dc5;
+  let hash = 0x811c9dc5 | 0;
   for (let index = 0; index < end; index++) {
     const code = text.charCodeAt(index);
     if (!isSpace(code)) hash = Math.imul(hash ^ (code === 39 ? 34 : code), 0x01000193);
   }
-  return ((hash >>> 3 || 1) << 1) | (weightOf(text) > 0 ? 1 : 0);
+  return ((hash >>> 3 || 1) << 1) | (weightOf(text, LONGEST_CLOSING_WORD + 1) > 0 ? 1 : 0);
 }
 
 /** False for blank lines, brackets and the like, which are everywhere and so prove nothing. */
@@ -46,7 +48,10 @@ export function splitLines(text: string): string[] {
 }
 
 /** The width of a line's indentation, or -1 if it is blank. */
-export const indentOf = (text: string): number => text.search(/\S/);
+export function indentOf(text: string): number {
+  for (let index = 0; index < text.length; index++) if (!isSpace(text.charCodeAt(index))) return index;
+  return -1;
+}
 
 /** For each line, the next one at the same indentation with only deeper ones between, or -1: for `if (a) {`, its `}`. */
 export function blockEnds(texts: string[]): number[] {

@@ -44,13 +44,16 @@ export function claimsOn(target: Target, { sources, spentAt }: Candidates): Clai
     return placement;
   });
 
-  const rewrap = sources.length > 0 && addedWords(target).some((line) => !taken.has(line)) && rewrapper(target, taken);
+  const isAllExplained = addedWords(target).every((line) => taken.has(line));
+  let rewrap: ReturnType<typeof rewrapper> | undefined;
   const newest = sources.reduce((latest, source) => Math.max(latest, source.at), 0);
   const claims: Claim[] = [];
   for (const [position, source] of [...sources.entries()].reverse()) {
     const { lines, found } = placements[position] ?? { lines: [], found: new Set<number>() };
     const { passage } = source;
-    if (rewrap && (lines.length > 0 || source.at > newest - DAY)) {
+    const isRecent = lines.length > 0 || source.at > newest - DAY;
+    if (!isAllExplained && isRecent && passage.texts && passage.words.some((index) => !found.has(index))) {
+      rewrap ??= rewrapper(target, taken);
       for (const placed of rewrap(passage, found, spent(source))) lines.push(placed);
     }
     if (lines.length === 0) continue;
@@ -96,13 +99,14 @@ export function credible(claims: Claim[], addedLines: number, circumstances: Cir
 /** Of sessions that wrote the same lines, the one behind a commit explains more of it, and did so just before it. */
 function standings(claims: Claim[], { authoredAt, madeCommit }: Circumstances): Map<string, number> {
   const sessions = Map.groupBy(claims, ({ source }) => source.author.session);
+  if (sessions.size < 2) return new Map();
   const freshness = ({ source: { at } }: Claim) =>
     // A rebase keeps the author's date, so later work got in only if the commit was amended.
     (at > authoredAt + 1000 ? 0.4 : 1) / (1 + Math.log10(1 + Math.abs(authoredAt - at) / HOUR));
   return new Map(
     sessions.entries().map(([session, own]) => {
       const fresh = own.reduce((most, claim) => Math.max(most, freshness(claim)), 0);
-      return [session, coverage(own) * fresh * (sessions.size > 1 && madeCommit(session) ? 2 : 1)];
+      return [session, coverage(own) * fresh * (madeCommit(session) ? 2 : 1)];
     }),
   );
 }

@@ -1,6 +1,7 @@
 /** Finds where one passage's lines are in a changed file. Each is placed once, where the most of its neighbours agree. */
+import { NEIGHBOURS, REACH } from "../limits.ts";
 import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "./lines.ts";
-import type { Passage } from "./source.ts";
+import { type Passage, seedsOf } from "./source.ts";
 import type { Target } from "./target.ts";
 
 /** An added line that a passage explains. */
@@ -31,9 +32,7 @@ export const CONVINCING = 24;
 /** The most copies of one line that are tried, which keeps repetitive files linear. */
 const MAX_COPIES = 12;
 
-/** A short run is believed if one of the passage's next few lines is within reach of it. */
-export const NEIGHBOURS = 4;
-export const REACH = 12;
+/** A neighbour needs this much proof of its own to vouch for a short run. */
 const WITNESS = 12;
 
 const NOWHERE = -1;
@@ -94,12 +93,12 @@ export function place(
 }
 
 function findRuns(passage: Passage, target: Target, spent: (key: number) => boolean): Run[] {
-  const { keys, written, words } = passage;
+  const { keys } = passage;
   const runs: Run[] = [];
   const equal = (index: number, shift: number) => Boolean(keys[index]) && keys[index] === target.keys[index + shift];
   let reached: Map<number, number> | undefined;
   let furthest: Run | undefined;
-  for (const seed of words.length > 0 ? words : keys.keys().filter((index) => written[index])) {
+  for (const seed of seedsOf(passage)) {
     const key = keys[seed] ?? UNKNOWN;
     let copies = target.addedAt.get(key);
     if (!copies || spent(key)) continue;

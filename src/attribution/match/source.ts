@@ -1,5 +1,6 @@
-import type { Author, LineEvidence } from "../notes/note.ts";
-import { closesBlock, hasWords, indentOf, keyOf, splitLines } from "./lines.ts";
+import type { EditRow } from "../../store/rows.ts";
+import { type Author, type LineEvidence, lengthOf, MARGIN, type Range } from "../notes/note.ts";
+import { closesBlock, hasWords, indentOf, keyOf, splitLines, UNKNOWN } from "./lines.ts";
 
 /** Consecutive lines of a file as an assistant left them: those that it wrote, and some around them. */
 export interface Passage {
@@ -15,6 +16,8 @@ export interface Passage {
   twins?: Map<number, number>;
 }
 
+export type CreditableEdit = EditRow & { evidence: LineEvidence; after: string };
+
 /** A passage with its provenance. It comes from a recorded edit, or from the note of another commit. */
 export interface Source {
   passage: Passage;
@@ -24,12 +27,28 @@ export interface Source {
   at: number;
   /** It is a whole file whose earlier text is not known for certain, so it may repeat lines that it did not write. */
   blind?: boolean;
+  edit?: CreditableEdit;
   /** The commit whose note it comes from, and how many lines that note credits. */
   note?: { commit: string; lines: number };
 }
 
-export const writtenWords = (keys: number[], written: boolean[]): number[] =>
-  keys.flatMap((key, index) => (written[index] && hasWords(key) ? [index] : []));
+function writtenWords(keys: number[], written: boolean[]): number[] {
+  const words: number[] = [];
+  for (let index = 0; index < keys.length; index++)
+    if (written[index] && hasWords(keys[index] ?? UNKNOWN)) words.push(index);
+  return words;
+}
+
+/** The lines by which a passage is looked for: those with words that it wrote or, failing any, its punctuation. */
+export const seedsOf = ({ words, written }: Passage): number[] =>
+  words.length > 0 ? words : [...written.keys()].filter((index) => written[index]);
+
+export function sourceOfRange(range: Range, note: Source["note"]): Source {
+  const { author, evidence, at } = range;
+  const keys = [...range.keys];
+  const written = keys.map(() => false).fill(true, MARGIN, MARGIN + lengthOf(range));
+  return { passage: { keys, written, words: writtenWords(keys, written) }, author, evidence, at, note };
+}
 
 const withoutSpace = (text = ""): string => text.replace(/\s+/g, "");
 
@@ -45,7 +64,7 @@ export function passageOf(before: string, after: string, punctuation: boolean): 
   let index = 0;
   let oldIndex = 0;
   for (const [position, { added, removed, count }] of parts.entries()) {
-    if (added && !parts[position - 1]?.removed) insertions.push([index, index + count]);
+    if (added && count > 0 && !parts[position - 1]?.removed) insertions.push([index, index + count]);
     for (let line = 0; line < count && !added && !removed; line++) {
       const [was, is] = [oldTexts[oldIndex + line], texts[index + line]];
       written[index + line] = punctuation && was !== is && withoutSpace(was) !== withoutSpace(is);
@@ -68,6 +87,8 @@ function compare(oldTexts: string[], texts: string[], keys: number[]): Part[] {
   while (head + tail < shorter && oldTexts.at(-1 - tail) === texts.at(-1 - tail)) tail++;
   const oldKeys = oldTexts.slice(head, oldTexts.length - tail).map(keyOf);
   const same = (count: number) => ({ added: false, removed: false, count });
+  if (oldKeys.length === 0)
+    return [same(head), { added: true, removed: false, count: keys.length - head - tail }, same(tail)];
   return [same(head), ...Bun.diff.arrays(oldKeys, keys.slice(head, keys.length - tail)), same(tail)];
 }
 

@@ -42,7 +42,7 @@ export function toTarget(change: FileChange): Target {
     addedAt,
     proof(index) {
       if (proofs[index] === -1) {
-        const weight = Math.min(weightOf(texts[index] ?? ""), MAX_LINE_WEIGHT);
+        const weight = weightOf(texts[index] ?? "", MAX_LINE_WEIGHT);
         proofs[index] = weight / (copies.get(keys[index] ?? UNKNOWN) ?? 1);
       }
       return proofs[index] ?? 0;
@@ -56,4 +56,4 @@ export function toTarget(change: FileChange): Target {
 
 /** The added lines that have words, as indexes. */
 export const addedWords = ({ keys, added }: Target): number[] =>
-  keys.flatMap((key, index) => (added[index] && hasWords(key) ? [index] : []));
+  keys.map((_, index) => index).filter((index) => added[index] && hasWords(keys[index] ?? UNKNOWN));

@@ -31,7 +31,7 @@ export interface Range {
   /** When the last of the lines was written. */
   at: number;
   /** Of the lines and their margins. */
-  keys: number[];
+  keys: Uint32Array;
 }
 
 export interface Note {
@@ -74,15 +74,14 @@ export function formatNote({ authoredAt, addedLines, ranges }: Note): string {
   return `${JSON.stringify(note)}\n`;
 }
 
-function packKeys(keys: number[]): string {
-  const bytes = Buffer.alloc(keys.length * 4);
-  for (const [index, key] of keys.entries()) bytes.writeUInt32BE(key, index * 4);
-  return bytes.toString("base64");
-}
+/** Keys are little-endian, as is every machine that convtrack is built for. */
+const packKeys = (keys: Uint32Array): string =>
+  Buffer.from(keys.buffer, keys.byteOffset, keys.byteLength).toString("base64");
 
-function unpackKeys(text: string): number[] {
-  const bytes = Buffer.from(text, "base64");
-  return Array.from({ length: bytes.length >> 2 }, (_, index) => bytes.readUInt32BE(index * 4));
+function unpackKeys(text: string): Uint32Array {
+  const keys = new Uint32Array(Buffer.byteLength(text, "base64") >> 2);
+  Buffer.from(keys.buffer).write(text, "base64");
+  return keys;
 }
 
 /** Anyone who can push may have written a note, so each field is checked as it is read. */

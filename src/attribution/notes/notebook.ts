@@ -83,7 +83,7 @@ export class Notebook {
 
   /** The commits whose notes name a path and are no older than `since`. */
   commitsAt(path: string, since: number): string[] {
-    const find = "SELECT commit_id FROM noted_paths WHERE repository_id = ? AND path = ? AND at >= ?";
+    const find = "SELECT commit_id FROM noted_paths WHERE repository_id = ? AND path = ? AND at >= ? ORDER BY at";
     return this.store.column(find, this.repositoryId, path, since);
   }
 
