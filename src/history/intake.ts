@@ -54,7 +54,12 @@ export async function takeIn(intake: Intake, source: Source): Promise<number | u
   if (!enabled) return undefined;
 
   const importing = stamp !== undefined;
-  const last = store.get<{ stamp: string; bookmark: string }>("SELECT * FROM transcripts WHERE path = ?", path);
+  const last = store.get<{ stamp: string; bookmark: string; settled_size: number }>(
+    "SELECT * FROM transcripts WHERE path = ?",
+    path,
+  );
+  // A subagent's file is all one turn, and would otherwise be read again after each of the session's.
+  if (!importing && last?.settled_size === transcript.size) return 0;
   const from = importing && !last?.stamp ? undefined : (last?.bookmark ?? undefined);
   const reading = transcript.read({ from });
   const redact = sites.redactor(home);
@@ -104,9 +109,9 @@ export async function takeIn(intake: Intake, source: Source): Promise<number | u
   store.transaction(() => {
     const complete = turns.finish();
     store.run(
-      `INSERT INTO transcripts (path, session_key, branch, stamp, bookmark) VALUES (?1, ?2, ?3, ?4, ?5)
-       ON CONFLICT DO UPDATE SET session_key = ?2, stamp = ?4, bookmark = ?5`,
-      ...[path, key, branch, stamp, complete ? reading.bookmark : from],
+      `INSERT INTO transcripts (path, session_key, branch, stamp, bookmark, settled_size) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+       ON CONFLICT DO UPDATE SET session_key = ?2, stamp = ?4, bookmark = ?5, settled_size = ?6`,
+      ...[path, key, branch, stamp, complete ? reading.bookmark : from, complete ? transcript.size : null],
     );
     if (transcript.automated && !subagentOf) store.run("UPDATE sessions SET automated = 1 WHERE key = ?", key);
   });

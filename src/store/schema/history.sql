@@ -42,7 +42,9 @@ CREATE TABLE transcripts (
   branch TEXT,
   -- Its size and time when `import` last read it. Null if the background job, which skips older turns, has since.
   stamp TEXT,
-  bookmark TEXT
+  bookmark TEXT,
+  -- Its size at the last reading, unless that left something to be decided later.
+  settled_size INTEGER
 ) WITHOUT ROWID;
 CREATE INDEX transcripts_by_session ON transcripts (session_key);
 
