@@ -18,7 +18,8 @@ interface Message {
 
 export function parser(out: Sink, header: Header): Parser {
   const open = new Map<string, Message>();
-  const offsets = new Map<string, number>();
+  /** Where each closed prompt begins. A rewind goes back to a prompt. */
+  const prompts = new Map<string, number>();
   /** True from the header to the first prompt. Later lists repeat earlier messages, or replace them by a summary. */
   let takesList = false;
 
@@ -26,31 +27,31 @@ export function parser(out: Sink, header: Header): Parser {
     const id = word(record.id) ?? `@${offset}`;
     const known = open.get(id);
     if (known) known.record = record;
-    else if (!offsets.has(id)) {
-      offsets.set(id, offset);
-      open.set(id, { record, offset, standalone });
-    }
+    else if (!out.repeats(id)) open.set(id, { record, offset, standalone });
     takesList &&= !typedText(record);
     close(OPEN_MESSAGES);
   }
 
   function close(keep: number): void {
+    // Closing many at once is cheaper than closing one for each that opens.
+    if (open.size <= 2 * keep) return;
     for (const [id, message] of open) {
       if (open.size <= keep) return;
       open.delete(id);
-      emit(out, `${header.sessionKey}:${id}`, message);
+      const typed = typedText(message.record);
+      if (typed) prompts.set(id, message.offset);
+      emit(out, `${header.sessionKey}:${id}`, message, typed);
     }
   }
 
   function rewindTo(id: string): void {
-    close(0);
-    const from = offsets.get(id) ?? 0;
-    out.rewind(from);
-    offsets.delete(id);
+    // An id that was never used takes everything back.
+    const from = open.get(id)?.offset ?? prompts.get(id) ?? (out.repeats(id) ? undefined : 0);
+    if (from !== undefined) out.rewind(from);
   }
 
   function take(record: Fields): void {
-    if (record.sessionId && offsets.size === 0) takesList = true;
+    if (record.sessionId && open.size === 0) takesList = true;
     const messages = takesList ? list(record.messages ?? fields(record.$set).messages) : [];
     for (const [index, message] of messages.entries()) put(fields(message), out.offset + index, false);
     if (typeof record.$rewindTo === "string") rewindTo(record.$rewindTo);
@@ -68,9 +69,8 @@ function typedText({ type, displayContent, content }: Fields): string {
   return command ? `!${command}` : (typed.split("\n--- Content from referenced files ---", 1)[0] ?? "").trim();
 }
 
-function emit(out: Sink, id: string, { record, offset, standalone }: Message): void {
+function emit(out: Sink, id: string, { record, offset, standalone }: Message, typed: string): void {
   const origin: Origin = { id, offset, at: timeOf(record.timestamp), model: word(record.model) };
-  const typed = typedText(record);
   if (typed && standalone) out.checkpoint(offset);
   out.prompt(origin, typed);
   if (record.type !== "gemini" && record.type !== "model") return;
