@@ -20,11 +20,12 @@ export function writeTranscript(bench: Bench, megabytes: number, options: Option
   let at = Date.UTC(2026, 0, 1);
   let lines = "";
 
-  function record(type: string, fields: object): void {
+  function record(type: string, fields: object, toolUseResult?: object): void {
     const uuid = crypto.randomUUID();
     at += 1500;
     const timestamp = new Date(at).toISOString();
-    lines += `${JSON.stringify({ parentUuid, isSidechain: false, type, ...fields, uuid, timestamp, ...common })}\n`;
+    const line = { parentUuid, isSidechain: false, type, ...fields, uuid, timestamp, toolUseResult, ...common };
+    lines += `${JSON.stringify(line)}\n`;
     parentUuid = uuid;
   }
 
@@ -40,7 +41,7 @@ export function writeTranscript(bench: Bench, megabytes: number, options: Option
     respond(below(3) ? { type: "text", text: sentence(15) } : thinking, { type: "tool_use", id, name: tool, input });
     record("progress", { data: { type: "hook_progress", hookEvent: "PostToolUse" }, toolUseID: id });
     const message = { role: "user", content: [{ tool_use_id: id, type: "tool_result", content }] };
-    record("user", { message, toolUseResult });
+    record("user", { message }, toolUseResult);
   }
 
   for (let written = 0; written < megabytes * 1e6; written += lines.length) {

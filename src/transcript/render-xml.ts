@@ -42,7 +42,8 @@ export function xmlRenderer(assistant: AssistantName, redact: Redact): (entry: E
     const [name, content] = element(entry);
     const tag = `${name}_${++number}`;
     const subagent = entry.subagent ? `[subagent ${clean(entry.subagent)}]\n` : "";
-    const body = `${entry.rewound ? "[rewound]\n" : ""}${subagent}${content}`.replace(TAG_LIKE, "&lt;");
+    const text = `${entry.rewound ? "[rewound]\n" : ""}${subagent}${content}`;
+    const body = text.includes("<") ? text.replace(TAG_LIKE, "&lt;") : text;
     return `${number > 1 ? "\n" : ""}<${tag}>\n${body}\n</${tag}>\n`;
   };
 }
