@@ -53,8 +53,3 @@ export function spanWithin(bytes: Uint8Array, start: number, end: number, limit:
   }
   return { end, cost };
 }
-
-export function estimateTokens(text: string): number {
-  const bytes = Buffer.from(text);
-  return Math.ceil(spanWithin(bytes, 0, bytes.length, Infinity).cost / SCALE);
-}

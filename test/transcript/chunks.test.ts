@@ -4,7 +4,7 @@ import { countTokens } from "gpt-tokenizer/encoding/cl100k_base";
 import { withoutBase64 } from "../../src/transcript/base64.ts";
 import { chunker } from "../../src/transcript/chunks.ts";
 import { IdSet } from "../../src/transcript/id-set.ts";
-import { estimateTokens } from "../../src/transcript/tokens.ts";
+import { estimateTokens } from "./records.ts";
 
 const source = (name) => Bun.file(`${import.meta.dir}/../../${name}`).text();
 

@@ -3,9 +3,8 @@ import { appendFileSync, lstatSync, readdirSync, readFileSync, statSync, symlink
 import { readPage } from "../../src/transcript/extract.ts";
 import { openTranscript } from "../../src/transcript/open.ts";
 import { MAX_LINE_BYTES } from "../../src/transcript/records.ts";
-import { estimateTokens } from "../../src/transcript/tokens.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
-import { Claude, jsonl } from "./records.ts";
+import { Claude, estimateTokens, jsonl } from "./records.ts";
 
 const ALL = ["--user", "--assistant", "--tools"];
 const TOKEN = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;

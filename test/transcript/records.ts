@@ -1,5 +1,6 @@
 /** Builds each assistant's records, and reads them back. */
 import { openTranscript } from "../../src/transcript/open.ts";
+import { SCALE, spanWithin } from "../../src/transcript/tokens.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 export const jsonl = (records) =>
@@ -148,3 +149,8 @@ export const cursor = (role, ...blocks) => ({
   role,
   message: { content: blocks.map((block) => (typeof block === "string" ? { type: "text", text: block } : block)) },
 });
+
+export function estimateTokens(text) {
+  const bytes = Buffer.from(text);
+  return Math.ceil(spanWithin(bytes, 0, bytes.length, Infinity).cost / SCALE);
+}

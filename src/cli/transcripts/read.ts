@@ -21,11 +21,11 @@ const FILES_TO_NAME = 100;
 export const command: Command = {
   usage: "[file-or-session]",
   summary: "Extract a conversation from any assistant's transcript",
-  about: `Reads a transcript file, \`-\` for stdin, or the session whose id begins with the argument. With no argument it
-reads the session that is running the command, or else this repository's latest.
-
-The output goes to <temp dir>/<session id>.txt or, when it is long, to numbered chunks beside that. One chunk is also
-printed; of several, only the paths are, unless stdout is a terminal or --json is given.`,
+  about:
+    "Reads a transcript file, `-` for stdin, or the session whose id begins with the argument. With no argument it " +
+    "reads the session that is running the command, or else this repository's latest.\n\n" +
+    "The output goes to `<temp dir>/<session id>.txt` or, when it is long, to numbered chunks beside that. One chunk " +
+    "is also printed; of several, only the paths are, unless stdout is a terminal or `--json` is given.",
   options: {
     "--user": "Include what the person typed",
     "--assistant": "Include the assistant's replies and thinking",
