@@ -22,7 +22,8 @@ export function compile(entry: string, outfile: string, extraFlags: string[] = [
   return outfile;
 }
 
-export const compileConvtrack = (outfile = join(projectRoot, "dist", "convtrack"), extraFlags?: string[]): string =>
-  compile("src/main.ts", outfile, extraFlags);
+export const compileConvtrack = (outfile = join(projectRoot, "dist", "convtrack"), extraFlags: string[] = []): string =>
+  // Each chunk that a command loads costs about 0.1 ms, so the small shared ones are folded together.
+  compile("src/main.ts", outfile, ["--min-chunk-size=16384", ...extraFlags]);
 
 if (import.meta.main) console.log(compileConvtrack(process.argv[2]));

@@ -5,8 +5,8 @@ import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
 import { printable } from "../text/inert.ts";
 import { drain } from "./drain.ts";
+import { startWorker } from "./post.ts";
 import { outcomeOf } from "./receipts.ts";
-import { startWorker } from "./start-worker.ts";
 import type { Outcome } from "./take.ts";
 import { flush } from "./worker.ts";
 

@@ -8,8 +8,9 @@ import { explainStoreError } from "../store/store.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { makePrivateFolder, writeAtomically } from "../system/files.ts";
 import { log } from "../system/log.ts";
-import { type Envelope, inboxFolder, readEvent, setAsideFolder, sizeOf, waitingEvents } from "./inbox.ts";
+import { readEvent, setAsideFolder, sizeOf, waitingEvents } from "./inbox.ts";
 import { Places } from "./places.ts";
+import { type Envelope, inboxFolder } from "./post.ts";
 import { firstReceipt, keepOutcome } from "./receipts.ts";
 import type { Runtime } from "./runtime.ts";
 import { endIdleSessions, type Outcome, prepareEvent } from "./take.ts";
@@ -35,6 +36,7 @@ export function drain(runtime: Runtime, deadline = Infinity): boolean {
       const file = readEvent(context, name);
       return file === undefined ? [] : [{ name, ...prepareFile(runtime, places, file) }];
     });
+    if (prepared.length === 0) continue;
     store.transaction(() => {
       if (store.replaced) throw new Failure("The store was moved or deleted while it was open", { hint: "Try again." });
       for (const { name, write, attended } of prepared) {
@@ -48,7 +50,7 @@ export function drain(runtime: Runtime, deadline = Infinity): boolean {
         if (attended) keepOutcome(store, name, outcome);
       }
     });
-    for (const name of batch) rmSync(join(inboxFolder(context), name), { force: true });
+    for (const { name } of prepared) rmSync(join(inboxFolder(context), name), { force: true });
   }
   endIdleSessions(runtime);
   return true;

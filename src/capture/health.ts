@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { explainStoreError, Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
-import { makePrivateFolder } from "../system/files.ts";
+import { listFolder, makePrivateFolder } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
 import { counted } from "../text/format.ts";
 import { drain } from "./drain.ts";
-import { inboxFolder, isFull, listFolder, setAsideFolder, waitingEvents } from "./inbox.ts";
+import { enforceCap, setAsideFolder } from "./inbox.ts";
+import { inboxFolder } from "./post.ts";
 
 import { hasReceipt } from "./receipts.ts";
 
@@ -22,7 +23,7 @@ export function captureFaults(context: Context): Fault[] {
   const folder = folderFault(context);
   if (folder) return [folder];
   const faults = [storeFault(context)];
-  if (isFull(waitingEvents(context))) {
+  if (enforceCap(context)) {
     faults.push({
       message: "The inbox is full, so new events are being dropped",
       hint: "Mend the store, then run `convtrack flush`.",

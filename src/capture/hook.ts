@@ -1,18 +1,16 @@
 /** `convtrack hook`: the path that runs inside every prompt and tool call. It never throws, and loads all else late. */
-import { fstatSync, readFileSync, statSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { eventName, hookReply, isToolEvent, isTurnEvent } from "../assistants/hook-names.ts";
 import { MIN_CREDENTIAL_LENGTH, settingsInEnv } from "../config/variables.ts";
 import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
-import { isTerminal } from "../system/tty.ts";
-import { type Envelope, post } from "./inbox.ts";
-import { startWorker } from "./start-worker.ts";
+import { type Envelope, post, startWorker } from "./post.ts";
 
 const GIT_HOOKS = ["prepare-commit-msg", "commit-msg", "post-commit", "post-rewrite", "pre-push"];
 
-/** A long turn sends only tool events, so every so many of them start a worker to keep the inbox short. */
-const BACKLOG_STEP = 100;
+/** A long turn sends only tool events, so about one in this many starts a worker to keep the inbox short; a large one always does. */
+const EVENTS_PER_WORKER = 50;
+const LARGE_BYTES = 1 << 20;
 
 const OPTIONAL_PAYLOAD_WAIT_MS = 250;
 
@@ -26,11 +24,11 @@ export async function runHook(context: Context, argv: string[], startedAt: numbe
       return await (await import("../provenance/git-hooks.ts")).runGitHook(context, first, rest, startedAt);
     }
     const request = parseArguments(argv);
-    verbose = request.verbose || atTerminal();
+    verbose = request.verbose || (await atTerminal(context));
     await record(context, request, startedAt, verbose);
   } catch (error) {
     (await import("../system/log.ts")).log(context, "error", "hook", `${first}: ${messageOf(error)}`);
-    if (verbose) writeSync(2, `Not recorded: ${messageOf(error)}\n`);
+    if (verbose) await Bun.write(Bun.stderr, `Not recorded: ${messageOf(error)}\n`);
   }
 }
 
@@ -60,14 +58,19 @@ function parseArguments(argv: string[]): Request {
 }
 
 /** Assistants give hooks pipes, so a terminal on both ends means that a person typed the command. */
-const atTerminal = (): boolean => isTerminal(2) && isTerminal(1);
+async function atTerminal({ env }: Context): Promise<boolean> {
+  // Bun has looked already, to decide on colour, and asking it is free.
+  if (!Bun.enableANSIColors && !env.NO_COLOR && env.TERM !== "dumb") return false;
+  const { isTerminal } = await import("../system/tty.ts");
+  return isTerminal(1) && isTerminal(2);
+}
 
 async function record(context: Context, request: Request, at: number, verbose: boolean): Promise<void> {
   const { name, from } = request;
   if (!name) throw new Error("no event was named; see `convtrack hook --help`");
-  const payload = await readPayload(context, request);
+  const payload = await readPayload(context, request, verbose);
   const reply = hookReply(name, from, payload);
-  if (reply) writeSync(1, reply);
+  if (reply) console.write(reply);
 
   const fromAssistant = from
     ? from !== "generic"
@@ -86,23 +89,26 @@ async function record(context: Context, request: Request, at: number, verbose: b
     variables,
     attended,
   };
-  const posted = post(context, envelope, withoutCredentials(payload, credentials));
-  if (attended) return (await import("./attend.ts")).attend(context, posted.name, verbose);
+  const posted = await post(context, envelope, withoutCredentials(payload, credentials));
+  if (attended) return (await import("./attend.ts")).attend(context, posted, verbose);
 
-  const quiet = isToolEvent(name) || name === "probe" || (fromAssistant && name === "sessionstart");
-  if (!quiet || posted.backlog % BACKLOG_STEP === BACKLOG_STEP - 1) startWorker(context);
+  if (name === "probe" || (fromAssistant && name === "sessionstart")) return;
+  if (!isToolEvent(name) || payload.length > LARGE_BYTES || Math.random() * EVENTS_PER_WORKER < 1) startWorker(context);
 }
 
-async function readPayload(context: Context, { name, from, argument }: Request): Promise<Buffer> {
+const bytesOf = async (file: Bun.BunFile): Promise<Buffer> => Buffer.from(await file.arrayBuffer());
+
+async function readPayload(context: Context, { name, from, argument }: Request, verbose: boolean): Promise<Buffer> {
   if (argument !== undefined && argument !== "-") {
     if (name === "probe" || /^\s*[{[]/.test(argument)) return Buffer.from(argument);
-    const path = resolve(context.cwd, argument);
-    if (!statSync(path, { throwIfNoEntry: false })) throw new Error("the argument is neither JSON nor a file");
-    return readFileSync(path);
+    return bytesOf(Bun.file(resolve(context.cwd, argument))).catch(() => {
+      // The system's own message would quote the argument.
+      throw new Error("the argument is neither JSON nor a file");
+    });
   }
-  if (fstatSync(0).isCharacterDevice()) return Buffer.alloc(0);
+  if ((verbose || !from) && (await Bun.stdin.stat()).isCharacterDevice()) return Buffer.alloc(0);
   const required = argument === "-" || (from && from !== "generic") || isToolEvent(name) || isTurnEvent(name);
-  return required ? readFileSync(0) : readIfOffered();
+  return required ? bytesOf(Bun.stdin) : readIfOffered();
 }
 
 /** A script that has no payload to give may leave its own stdin open behind it. */

@@ -1,8 +1,8 @@
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { drain } from "./drain.ts";
+import { startWorker } from "./post.ts";
 import type { Runtime } from "./runtime.ts";
-import { startWorker } from "./start-worker.ts";
 
 /** Opens the store and brings it up to date. */
 export function openRuntime(context: Context): Runtime {

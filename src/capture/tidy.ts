@@ -1,8 +1,10 @@
 /** Lets go of what has expired. History itself is kept until the user forgets it. */
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { listFolder } from "../system/files.ts";
 import { DAY, HOUR } from "../text/format.ts";
-import { inboxFolder, listFolder, setAsideFolder } from "./inbox.ts";
+import { enforceCap, readEvent, setAsideFolder } from "./inbox.ts";
+import { inboxFolder } from "./post.ts";
 import { firstReceipt } from "./receipts.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -11,6 +13,7 @@ export const PENDING_MS = 14 * DAY;
 
 export function tidy({ context, store }: Runtime): void {
   const now = context.now();
+  enforceCap(context);
   // A copy of a file that a session found dirty is needed only while the session may still be summarised.
   store.run(
     `UPDATE bases SET text = NULL WHERE text IS NOT NULL AND session_id NOT IN (SELECT session_id FROM edits WHERE open)
@@ -24,13 +27,15 @@ export function tidy({ context, store }: Runtime): void {
   store.run("UPDATE edits INDEXED BY edits_open SET open = 0 WHERE open AND at < ?", expired);
   store.run("DELETE FROM snapshots WHERE checkout_id IN (SELECT id FROM checkouts WHERE scanned_at < ?)", expired);
   store.run("DELETE FROM receipts WHERE at < ?", now - 2 * DAY);
-  removeOlder(setAsideFolder(context), "", expired);
-  removeOlder(inboxFolder(context), ".tmp", now - HOUR);
+  removeOlder(setAsideFolder(context), expired);
+  // What is left of a hook that was killed as it wrote.
+  removeOlder(inboxFolder(context), now - HOUR, (name) => readEvent(context, name) === undefined);
 }
 
-function removeOlder(folder: string, suffix: string, time: number): void {
-  for (const name of listFolder(folder).filter((each) => each.endsWith(suffix))) {
+function removeOlder(folder: string, time: number, isWaste = (_name: string) => true): void {
+  for (const name of listFolder(folder)) {
     const path = join(folder, name);
-    if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? time) < time) rmSync(path, { force: true });
+    if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? time) < time && isWaste(name))
+      rmSync(path, { force: true });
   }
 }

@@ -7,7 +7,7 @@ import { dataFolder } from "../system/folders.ts";
 import { log } from "../system/log.ts";
 import { HOUR, MINUTE } from "../text/format.ts";
 import { drain } from "./drain.ts";
-import { waitingEvents } from "./inbox.ts";
+import { enforceCap } from "./inbox.ts";
 import { JOB_KINDS, SCAN } from "./job-kinds.ts";
 import type { JobKind, JobRow, Postponement } from "./jobs.ts";
 import { tryLock, waitForLock } from "./lock.ts";
@@ -37,6 +37,7 @@ export async function runWorker(context: Context): Promise<void> {
   // `uninstall --purge` may have come between the hook and us.
   if (!existsSync(dataFolder(context))) return;
   try {
+    enforceCap(context);
     const runtime = { context, store: new Store(context) };
     await work(runtime);
     await sleepUntilNeeded(runtime);
@@ -58,7 +59,8 @@ async function work(runtime: Runtime): Promise<void> {
     } finally {
       release();
     }
-  } while (waitingEvents(runtime.context).length || nextJob(pass, JOB_KINDS));
+    drain(runtime);
+  } while (nextJob(pass, JOB_KINDS));
 }
 
 /** Waits for a running worker, finishes all that is due, and returns what failed or is being held. */

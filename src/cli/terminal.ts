@@ -10,8 +10,6 @@ import { isTerminal } from "../system/tty.ts";
 
 export type Colors = Omit<ReturnType<typeof createColors>, "isColorSupported">;
 
-export { isTerminal };
-
 /** picocolors sets up stdout's stream as it loads, which costs as much as starting Bun. So without colour it is not loaded. */
 const colorsFor = (colored: boolean): Colors =>
   colored ? require("picocolors").createColors(true) : (new Proxy({}, { get: () => String }) as Colors);

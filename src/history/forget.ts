@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { forgetInNotes } from "../attribution/forget.ts";
-import { listFolder, setAsideFolder } from "../capture/inbox.ts";
+import { setAsideFolder } from "../capture/inbox.ts";
 import { enqueue } from "../capture/jobs.ts";
 import { type Runtime, sessionConfig } from "../capture/runtime.ts";
 import { findGit, tryGit } from "../git/program.ts";
@@ -14,7 +14,7 @@ import { promptsOf } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
-import { readText } from "../system/files.ts";
+import { listFolder, readText } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
 import { prepareForget } from "../talk/forget.ts";
 import { counted, DAY } from "../text/format.ts";

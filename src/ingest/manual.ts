@@ -1,8 +1,8 @@
 /** What a person can ask of ingest. */
 import { enqueue, type JobRow } from "../capture/jobs.ts";
 import { waitForLock } from "../capture/lock.ts";
+import { startWorker } from "../capture/post.ts";
 import type { Runtime } from "../capture/runtime.ts";
-import { startWorker } from "../capture/start-worker.ts";
 import { loadConfig } from "../config/load.ts";
 import { findCheckout } from "../git/checkout.ts";
 import type { SessionRow } from "../store/rows.ts";

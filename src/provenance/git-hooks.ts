@@ -1,8 +1,7 @@
 /** git's own hooks. Only prepare-commit-msg opens the store; the others pass on what it decided. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { post } from "../capture/inbox.ts";
-import { startWorker } from "../capture/start-worker.ts";
+import { post, startWorker } from "../capture/post.ts";
 import { settingsInEnv } from "../config/variables.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
@@ -17,9 +16,9 @@ export async function runGitHook(context: Context, name: string, args: string[],
   const { GIT_DIR } = context.env;
   // With its own GIT_DIR, as dotfile managers use, the commit is not to the repository that this folder is in.
   if (!checkout || (GIT_DIR && realPath(resolve(context.cwd, GIT_DIR)) !== checkout.gitDir)) return;
-  const send = (payload: string | Buffer) => {
+  const send = async (payload: string | Buffer) => {
     const { variables } = settingsInEnv(context.env);
-    post(context, { name, at: startedAt, cwd: checkout.root, variables }, Buffer.from(payload));
+    await post(context, { name, at: startedAt, cwd: checkout.root, variables }, Buffer.from(payload));
     startWorker(context);
   };
   const messageFile = resolve(context.cwd, args[0] ?? "");

@@ -1,4 +1,15 @@
-import { chmodSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { codeOf } from "./failure.ts";
 
@@ -56,3 +67,6 @@ export function pathWithin(folder: string, path: string): string | undefined {
   if (inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner)) return undefined;
   return inner.replaceAll(sep, "/");
 }
+
+/** The names in a folder, or none if it does not exist. */
+export const listFolder = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);

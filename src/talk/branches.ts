@@ -1,12 +1,11 @@
 /** The record of conversation branches. `schema/talk.sql` says what each column means. */
 import { join } from "node:path";
-import { listFolder } from "../capture/inbox.ts";
 import { type Checkout, findCheckout, headBranch } from "../git/checkout.ts";
 import { type GitSettings, openGit } from "../git/open.ts";
 import type { GitProvider } from "../git/provider.ts";
 import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
-import { readText } from "../system/files.ts";
+import { listFolder, readText } from "../system/files.ts";
 
 export interface BranchRow {
   id: number;

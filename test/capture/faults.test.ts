@@ -145,14 +145,27 @@ test("a data folder that cannot be written blocks nothing", () => {
 test("a full inbox takes no more, and says so", () => {
   const { repo, session, sandbox } = shop();
   sandbox.folder(`${sandbox.data}/inbox`).write({ [`1-1-a-${2 ** 30}.event`]: "" });
+  expect(faultsOf(repo)).toContain("The inbox is full");
   session.tool("Read", {});
   expect(logOf(repo)).toContain("the inbox is full");
+  repo.write({ [`${sandbox.data}/inbox/1-1-a-${2 ** 30}.event`]: null }).flush();
+  session.prompt("Room again");
+  expect(pendingIn(repo)).toEqual(["Room again"]);
+});
+
+test("an event that is only half written is neither taken nor lost", () => {
+  const { repo, session, sandbox } = shop();
+  const file = `${JSON.stringify({ name: "userpromptsubmit", at: Date.now(), cwd: repo.path, variables: {} })}\n${session.payload("UserPromptSubmit", { prompt: "Slow" })}`;
+  const path = `${sandbox.data}/inbox/1-1-a-${file.length}.event`;
+  expect(pendingIn(repo.write({ [path]: file.slice(0, -9) }).flush())).toEqual([]);
+  expect(pendingIn(repo.write({ [path]: file }))).toEqual(["Slow"]);
 });
 
 test("the data is private, and holds no credential", () => {
   const { repo, sandbox } = shop();
   const env = { MCP_ACCESS_KEY: "plain-looking-value", TRACKER_AUTHOR_NAME: "Bot" };
-  const session = new ClaudeSession(repo, { env }).tool("Bash", { command: "echo plain-looking-value" });
+  const session = new ClaudeSession(repo, { env });
+  session.send("SessionStart", { source: "plain-looking-value" });
   const [event] = readdirSync(`${sandbox.data}/inbox`);
   expect(repo.read(`${sandbox.data}/inbox/${event}`)).toMatch(/^(?![\s\S]*plain-looking).*"TRACKER_AUTHOR_NAME":"Bot"/);
   session.end();

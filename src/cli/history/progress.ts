@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { isTerminal } from "../terminal.ts";
+import { isTerminal } from "../../system/tty.ts";
 
 const WIDTH = 30;
 const CLEAR_LINE = "\r\x1b[K";

@@ -2,10 +2,10 @@ import { startMonitor } from "../../capture/monitor.ts";
 import { shortId } from "../../provenance/block.ts";
 import type { Context } from "../../system/context.ts";
 import { Failure } from "../../system/failure.ts";
+import { isTerminal } from "../../system/tty.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
 import type { Command } from "../command.ts";
-import { isTerminal } from "../terminal.ts";
 
 export const command: Command = {
   usage: "[message] [-- command]",

@@ -1,5 +1,5 @@
+import { isTerminal } from "../../system/tty.ts";
 import type { Command } from "../command.ts";
-import { isTerminal } from "../terminal.ts";
 
 export const command: Command = {
   summary: "Serve convtrack's tools to an assistant over MCP",

@@ -1,6 +1,7 @@
 import { readSync } from "node:fs";
 import { Failure } from "../../system/failure.ts";
-import { isTerminal, type Terminal } from "../terminal.ts";
+import { isTerminal } from "../../system/tty.ts";
+import type { Terminal } from "../terminal.ts";
 
 export const canAsk = (): boolean => isTerminal(0) && isTerminal(2);
 

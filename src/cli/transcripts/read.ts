@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { isTerminal } from "../../system/tty.ts";
 import { counted, grouped } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
 import { chunker, DEFAULT_CHUNK_TOKENS, LEAST_CHUNK_TOKENS } from "../../transcript/chunks.ts";
@@ -13,7 +14,7 @@ import { resolveTranscript, UnknownSession } from "../../transcript/resolve.ts";
 import { Selected, type Selection } from "../../transcript/select.ts";
 import { spooledSource } from "../../transcript/source.ts";
 import { type Command, type Input, integerOption, misuse } from "../command.ts";
-import { isTerminal, type Terminal } from "../terminal.ts";
+import type { Terminal } from "../terminal.ts";
 
 /** The summary names this many files, and then only the last. */
 const FILES_TO_NAME = 100;
