@@ -25,7 +25,7 @@ test("every example names only options that its command has", async () => {
 });
 
 test.each([
-  [["stauts"], 2, "Did you mean `convtrack status`?"],
+  [["sesions"], 2, "Did you mean `convtrack sessions`?"],
   [["status", "--dry-run"], 2, "Unknown option `--dry-run`"],
   [["sessions", "--limit", "many"], 2, "--limit takes a whole number"],
   [["status"], 1, "is not in a git repository"],
