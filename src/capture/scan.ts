@@ -75,7 +75,7 @@ async function scan(runtime: Runtime, checkoutId: number): Promise<void> {
     checkout,
     checkoutId,
     scannedAt,
-    head: await git.resolve("HEAD"),
+    head: (await git.head()).commit,
   };
   const { sightings, stale } = snapshots.sightChanges(survey, dirty);
 
@@ -104,9 +104,8 @@ async function scan(runtime: Runtime, checkoutId: number): Promise<void> {
       checkoutId,
     );
   });
-  const repository = { context, settings: config.settings, git, checkout, row, head: survey.head };
-  for (const commit of unhooked)
-    await settleUnhooked(runtime, repository, commit, JSON.parse(session?.variables ?? "{}"));
+  const repository = { context, store, settings: config.settings, git, checkout, row, head: survey.head };
+  for (const commit of unhooked) await settleUnhooked(repository, commit, JSON.parse(session?.variables ?? "{}"));
 }
 
 function judge(

@@ -26,6 +26,7 @@ export function tidy({ context, store }: Runtime): void {
   store.run("DELETE FROM pending WHERE (SELECT at FROM prompts WHERE id = prompt_id) < ?", expired);
   store.run("UPDATE edits INDEXED BY edits_open SET open = 0 WHERE open AND at < ?", expired);
   store.run("DELETE FROM snapshots WHERE checkout_id IN (SELECT id FROM checkouts WHERE scanned_at < ?)", expired);
+  store.run("DELETE FROM commits WHERE at < ?", expired);
   store.run("DELETE FROM receipts WHERE at < ?", now - 2 * DAY);
   removeOlder(setAsideFolder(context), expired);
   // What is left of a hook that was killed as it wrote.

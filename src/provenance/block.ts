@@ -2,6 +2,7 @@
 import type { Settings } from "../config/settings.ts";
 import { counted, duration, localTime } from "../text/format.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
+import { BLOCK, BLOCK_TITLE } from "./message.ts";
 
 export interface BlockSession {
   /** The first 8 characters of the session's id. */
@@ -21,7 +22,6 @@ export interface Block {
   moreFiles: number;
 }
 
-export const BLOCK_TITLE = "── AI Provenance ";
 const TOP_RULE = BLOCK_TITLE.padEnd(59, "─");
 const BOTTOM_RULE = "─".repeat(57);
 const MAX_FILES = 8;
@@ -56,18 +56,12 @@ export function renderBlock(block: Block, settings: Pick<Settings, "verboseThres
   return [...paragraphs, BOTTOM_RULE].join("\n\n");
 }
 
-/** A block, and the blank lines after it. Only lines that a block can hold may stand between its rules. */
-const BLOCK =
-  /^── AI Provenance ─+[ \r]*\n((?:(?:(?:Session \d| {2}• |Files: |\(\+\d|\d[\d,]* prompt).*)?\r?\n)*)─{20,}[ \r]*(?:\n|$)(?:\r?\n)*/gmu;
-
 /** The blocks in a commit message. It may be anyone's, so treat their text as untrusted. */
 export const parseBlocks = (message: string): Block[] =>
   message.includes(BLOCK_TITLE) ? [...message.matchAll(BLOCK)].map(([, body = ""]) => parseBody(undefuse(body))) : [];
 
 /** The text of each block in a message, as it was written. */
 export const blockTexts = (message: string): string[] => [...message.matchAll(BLOCK)].map(([text]) => text.trimEnd());
-
-export const withoutBlocks = (message: string): string => message.replace(BLOCK, "");
 
 function parseBody(body: string): Block {
   const block: Block = { sessions: [], morePrompts: 0, files: [], moreFiles: 0 };

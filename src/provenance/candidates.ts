@@ -1,17 +1,18 @@
 /** The things whose prompts are asked for: a commit, made or being made, and all that is uncommitted. */
+
+import type { Runtime } from "../capture/runtime.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fileDiff, workFileDiff } from "../git/file-diffs.ts";
 import { findGit, runGit } from "../git/program.ts";
-import type { GitProvider } from "../git/provider.ts";
+import type { GitProvider, TreeChange } from "../git/provider.ts";
 import { MAX_TEXT_BYTES, statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
+import { knownAncestry } from "../store/commits.ts";
 import type { CheckoutRow } from "../store/rows.ts";
-import type { Context } from "../system/context.ts";
 import type { Candidate } from "./select.ts";
 
-export interface Repository {
-  context: Context;
+export interface Repository extends Runtime {
   settings: Settings;
   git: GitProvider;
   checkout: Checkout;
@@ -29,10 +30,9 @@ export const pathsOf = (files: { path: string; from?: string }[]): string[] =>
 
 const opaqueDiff = (path: string): FileDiff => ({ path, before: "", after: "", opaque: true });
 
-/** What the index, or a commit, changes from `head`. */
-export async function treeCandidate(repository: Repository, to: string | { index: true }): Promise<Candidate> {
-  const { git, checkout, row, head } = repository;
-  const files = await git.diff(head, to);
+/** `files` is what the index, or a commit, changes from `head`. */
+export function treeCandidate(repository: Repository, files: TreeChange[]): Candidate {
+  const { git, checkout, row } = repository;
   return {
     checkout,
     row,
@@ -72,10 +72,11 @@ export async function workTreeDiffs({ git, checkout, head }: Repository, paths: 
 }
 
 async function unreachable(
-  { context, settings, git, checkout, head }: Repository,
+  { context, store, settings, git, checkout, head }: Repository,
   commits: string[],
 ): Promise<Set<string>> {
-  const others = commits.filter((commit) => commit !== head);
+  const reached = head && commits.length ? knownAncestry(store, head) : [];
+  const others = commits.filter((commit) => !reached.includes(commit));
   if (others.length === 0 || !head) return new Set(others);
   const program = findGit(context, checkout.root, settings.gitCommand);
   if (program) {

@@ -3,12 +3,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { post, startWorker } from "../capture/post.ts";
 import { settingsInEnv } from "../config/variables.ts";
+import { keepsRefsInFiles, readHead } from "../git/builtin/refs.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
 import { readText, realPath } from "../system/files.ts";
-import { BLOCK_TITLE } from "./block.ts";
-import { headCommit } from "./head.ts";
-import { aboveScissors, withBlock, writtenText } from "./message.ts";
+
+import { aboveScissors, BLOCK_TITLE, withBlock, writtenText } from "./message.ts";
 import { type CommitEvent, dropPlan, readPlan, savePlan } from "./plan.ts";
 
 export async function runGitHook(context: Context, name: string, args: string[], startedAt: number): Promise<void> {
@@ -29,7 +29,7 @@ export async function runGitHook(context: Context, name: string, args: string[],
     case "commit-msg":
       return addDeferredBlock(context, checkout, messageFile);
     case "post-commit":
-      return send(JSON.stringify(commitEvent(context, checkout)));
+      return send(JSON.stringify(await commitEvent(context, checkout)));
     case "post-rewrite":
       return send(readFileSync(0));
     case "pre-push":
@@ -48,14 +48,21 @@ function addDeferredBlock(context: Context, checkout: Checkout, file: string): v
   savePlan(context, checkout, plan as NonNullable<CommitEvent["plan"]>);
 }
 
-function commitEvent(context: Context, checkout: Checkout): CommitEvent {
+async function commitEvent(context: Context, checkout: Checkout): Promise<CommitEvent> {
   const plan = readPlan(context, checkout);
   if (plan) dropPlan(context, checkout);
   const message = plan?.prompts.length ? (readText(join(checkout.gitDir, "COMMIT_EDITMSG")) ?? "") : "";
   return {
-    commit: headCommit(context, checkout) ?? "",
+    commit: (await headCommit(context, checkout)) ?? "",
     // With `--no-verify` the block never had its chance, and the prompts stay pending.
     plan: plan?.deferred ? { ...plan, deferred: undefined, prompts: [], finished: [] } : plan,
     withheld: !aboveScissors(message).includes(BLOCK_TITLE),
   };
+}
+
+async function headCommit(context: Context, checkout: Checkout): Promise<string | undefined> {
+  if (keepsRefsInFiles(checkout)) return readHead(checkout).commit;
+  return (await import("../git/open.ts"))
+    .openGit(context, checkout, { gitProvider: "git", gitCommand: "git" }, true)
+    .resolve("HEAD");
 }

@@ -1,5 +1,12 @@
 /** Where a block goes in the file that git hands to its hooks. */
-import { withoutBlocks } from "./block.ts";
+
+export const BLOCK_TITLE = "── AI Provenance ";
+
+/** A block, and the blank lines after it. Only lines that a block can hold may stand between its rules. */
+export const BLOCK =
+  /^── AI Provenance ─+[ \r]*\n((?:(?:(?:Session \d| {2}• |Files: |\(\+\d|\d[\d,]* prompt).*)?\r?\n)*)─{20,}[ \r]*(?:\n|$)(?:\r?\n)*/gmu;
+
+export const withoutBlocks = (message: string): string => message.replace(BLOCK, "");
 
 const SCISSORS = /^\S+ -{24} >8 -{24}\r?$/;
 const TRAILER = /^[A-Za-z0-9][A-Za-z0-9-]*[ \t]*:/;

@@ -16,8 +16,9 @@ export interface Plan {
   /** Prompts that stop being pending, unless they have an edit newer than `lastEdit`. */
   finished: number[];
   lastEdit: number;
-  /** Given while a turn may have changed these paths unseen. */
-  unscanned?: { parent?: string; paths: string[] };
+  parent?: string;
+  /** Given while a turn may have changed these paths unseen, from how they are in `base`. */
+  unscanned?: { base?: string; paths: string[] };
   /** A block that waits for the author to write a message, with what the editor opened on. */
   deferred?: { block: string; template: string; commentPrefix: string };
 }

@@ -1,18 +1,16 @@
 /** Records in the store that a commit was made, or rewritten. */
 import { announce, requestScan } from "../capture/job-kinds.ts";
 import type { Places } from "../capture/places.ts";
-import { firstReceipt } from "../capture/receipts.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import { watchCommitted } from "../capture/snapshots.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
+import { addCommit } from "../store/commits.ts";
 import type { Store } from "../store/store.ts";
 import type { CommitEvent, Plan } from "./plan.ts";
 
 type Variables = Record<string, string>;
 
 const IN_LIST = "IN (SELECT value FROM json_each(?))";
-
-export const commitReceipt = (commit: string): string => `commit:${commit}`;
 
 export function takeCommit(
   { store }: Runtime,
@@ -27,9 +25,9 @@ export function takeCommit(
   // A commit made with recording off is announced all the same, so that no note is made for it later.
   if (!checkout || !commit || !(settings.enabled || checkoutRow(store, checkout))) return;
   const checkoutId = ensureCheckout(store, checkout);
-  firstReceipt(store, commitReceipt(commit), at);
+  addCommit(store, commit, plan?.parent, at);
   if (plan) settle(store, checkoutId, commit, plan, at, withheld);
-  if (plan?.unscanned) watchCommitted(store, checkoutId, commit, plan.unscanned.parent, plan.unscanned.paths);
+  if (plan?.unscanned) watchCommitted(store, checkoutId, commit, plan.unscanned.base, plan.unscanned.paths);
   // The scan also lets go of the snapshots of what was committed.
   if (store.get("SELECT 1 FROM snapshots WHERE checkout_id = ?", checkoutId)) requestScan(store, checkoutId);
   announce(store, "commit", { checkout: checkoutId, commit, variables });

@@ -1,5 +1,5 @@
 /** Works out, before a commit is made, what it will leave uncommitted. */
-import type { Runtime } from "../capture/runtime.ts";
+
 import { fileDiff, readWorkFile } from "../git/file-diffs.ts";
 import type { EditRow } from "../store/rows.ts";
 import { type Repository, workTreeDiffs } from "./candidates.ts";
@@ -10,8 +10,8 @@ import { tracer } from "./trace.ts";
 /** With open edits in more other files than this, their prompts are taken to be unfinished without looking. */
 const MAX_OTHER_FILES = 200;
 
-export async function planSettlement({ store }: Runtime, repository: Repository, selection: Selection): Promise<Plan> {
-  const { checkout, row, git } = repository;
+export async function planSettlement(repository: Repository, selection: Selection): Promise<Plan> {
+  const { store, checkout, row, git } = repository;
   const prompts = selection.prompts.map(({ id }) => id);
   const sessions = [...new Set([...selection.prompts, ...selection.taken].map((each) => each.session_id))];
   const open = store.all<EditRow>(

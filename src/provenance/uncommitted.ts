@@ -32,7 +32,7 @@ async function openRepository(
     scanned_at: null,
     scanned_reflog: 0,
   };
-  return { context, settings, git, checkout, row, head: await git.resolve("HEAD") };
+  return { context, store, settings, git, checkout, row, head: (await git.head()).commit };
 }
 
 /** Every pending prompt, by session, and whether a commit of all that is dirty would carry it. */
@@ -96,7 +96,7 @@ export async function commitContext(
   message = "",
 ): Promise<string> {
   const repository = await openRepository(runtime, checkout, config);
-  const staged = await treeCandidate(repository, { index: true });
+  const staged = treeCandidate(repository, await repository.git.diff(repository.head, { index: true }));
   const candidate = staged.files.length ? staged : await workTreeCandidate(repository);
   const { prompts } = await selectPrompts(runtime, config.settings, candidate);
   const redact = redactorFor(config);

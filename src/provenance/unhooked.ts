@@ -5,14 +5,14 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { announce } from "../capture/job-kinds.ts";
-import { firstReceipt, hasReceipt } from "../capture/receipts.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { addCommit, hasCommit } from "../store/commits.ts";
 import type { CheckoutRow } from "../store/rows.ts";
 import { type Repository, treeCandidate } from "./candidates.ts";
 import { readPlan } from "./plan.ts";
 import { selectPrompts } from "./select.ts";
-import { commitReceipt, settle } from "./settle.ts";
+import { settle } from "./settle.ts";
 import { planSettlement } from "./settlement.ts";
 
 export interface UnhookedCommit {
@@ -36,29 +36,32 @@ export async function unhookedCommits({ context, store }: Runtime, checkout: Che
       parent: /^0+$/.test(parent) ? undefined : parent,
       at: Number(time) * 1000,
     }))
-    .filter(({ id, at }) => at > since - 1000 && !hasReceipt(store, commitReceipt(id)));
+    .filter(({ id, at }) => at > since - 1000 && !hasCommit(store, id));
   // With a plan still lying there, the latest has its hooks, and post-commit is about to run.
   return { commits: commits.length && readPlan(context, checkout) ? commits.slice(0, -1) : commits, reflogSize };
 }
 
 export async function settleUnhooked(
-  runtime: Runtime,
   repository: Repository,
   { id, parent, at }: UnhookedCommit,
   variables: Record<string, string>,
 ) {
-  const { store } = runtime;
+  const { store } = repository;
   const checkoutId = repository.row.id;
   const [committer] = store.column<number>(
     `SELECT session_id FROM visits JOIN calls USING (session_id)
      WHERE checkout_id = ?1 AND active_at >= ?2 AND at >= ?2 AND started_at < ?2 + 1000 AND target LIKE '%git%commit%'`,
     ...[checkoutId, at],
   );
-  const candidate = { ...(await treeCandidate({ ...repository, head: parent }, id)), committer, madeBy: at + 1000 };
-  const selection = await selectPrompts(runtime, repository.settings, candidate);
-  const plan = await planSettlement(runtime, repository, selection);
+  const candidate = {
+    ...treeCandidate({ ...repository, head: parent }, await repository.git.diff(parent, id)),
+    committer,
+    madeBy: at + 1000,
+  };
+  const selection = await selectPrompts(repository, repository.settings, candidate);
+  const plan = await planSettlement(repository, selection);
   store.transaction(() => {
-    if (!firstReceipt(store, commitReceipt(id), at)) return;
+    if (!addCommit(store, id, undefined, at)) return;
     settle(store, checkoutId, id, plan, at, !repository.settings.commitBlock);
     if (plan.prompts.length) announce(store, "commit", { checkout: checkoutId, commit: id, variables });
   });

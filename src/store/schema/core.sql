@@ -123,6 +123,13 @@ CREATE TABLE pending (
   PRIMARY KEY (prompt_id, checkout_id)
 ) WITHOUT ROWID;
 
+-- Recent commits that have been dealt with. `parent` is null if we do not know it.
+CREATE TABLE commits (
+  id TEXT PRIMARY KEY,
+  parent TEXT,
+  at INTEGER NOT NULL
+) WITHOUT ROWID;
+
 -- The prompts that a commit carried. The id follows the commit through amends and rebases.
 CREATE TABLE carried (
   commit_id TEXT NOT NULL,

@@ -1,0 +1,93 @@
+/** The part of prepare-commit-msg that needs the store. */
+import { drain } from "../capture/drain.ts";
+import type { Config } from "../config/load.ts";
+import { redactorFor } from "../config/redactor.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { Commit, GitProvider, TreeChange } from "../git/provider.ts";
+import { checkoutRow } from "../store/checkouts.ts";
+import { explainStoreError, Store } from "../store/store.ts";
+import type { Context } from "../system/context.ts";
+import { Failure, messageOf } from "../system/failure.ts";
+import { log } from "../system/log.ts";
+import { type Block, blockOf } from "./block.ts";
+import { pathsOf, type Repository, treeCandidate } from "./candidates.ts";
+import { committingSession } from "./occasion.ts";
+import type { Plan } from "./plan.ts";
+import { selectPrompts, unscannedActivity } from "./select.ts";
+import { planSettlement } from "./settlement.ts";
+
+/** How long a commit may wait for the store. Past it the commit goes on without a block, and its prompts stay pending. */
+const DEADLINE_MS = 500;
+
+/** The commit that git is making. */
+export interface Making {
+  git: GitProvider;
+  checkout: Checkout;
+  head?: string;
+  amended?: Commit;
+  /** Asked for early, so that git works while we open the store. */
+  staged: Promise<TreeChange[]>;
+  startedAt: number;
+}
+
+export interface Decision {
+  plan?: Plan;
+  /** The prompts that the message does not yet have. */
+  news?: Block;
+}
+
+/** Decides nothing if no session has been here, or if the store cannot be had in time. */
+export async function decide(context: Context, config: Config, making: Making): Promise<Decision> {
+  const { git, checkout, head, startedAt } = making;
+  try {
+    const deadline = startedAt + DEADLINE_MS;
+    const store = new Store(context, Math.max(deadline - context.now() - 100, 50));
+    if (!drain({ context, store }, deadline)) throw new Failure("the inbox could not be drained in time");
+    const row = checkoutRow(store, checkout);
+    return row
+      ? await choose({ context, store, settings: config.settings, git, checkout, row, head }, config, making)
+      : {};
+  } catch (error) {
+    log(
+      context,
+      "error",
+      "commit",
+      `no prompts were added, and they stay pending: ${messageOf(explainStoreError(context, error))}`,
+    );
+    return {};
+  }
+}
+
+async function choose(repository: Repository, config: Config, { amended, staged }: Making): Promise<Decision> {
+  const { context, store, row, head } = repository;
+  const committer = committingSession(context, store, row.id);
+  const isUnscanned = unscannedActivity(repository, row).spans.length > 0;
+  const told = new Set(
+    amended ? store.column<number>("SELECT prompt_id FROM carried WHERE commit_id = ?", amended.id) : [],
+  );
+
+  const files = await staged;
+  const selection = await selectPrompts(repository, config.settings, {
+    ...treeCandidate(repository, files),
+    committer,
+  });
+  const plan: Plan = {
+    ...(await planSettlement(repository, selection)),
+    parent: amended ? amended.parents[0] : head,
+    unscanned: isUnscanned ? { base: head, paths: pathsOf(files) } : undefined,
+  };
+  // Amending with nothing new leaves the block as it was, whatever the batch window would repeat.
+  const isNews = !amended || selection.prompts.some(({ id }) => !selection.repeated.has(id));
+  const prompts = isNews ? selection.prompts.filter(({ id }) => !told.has(id)) : [];
+  if (prompts.length === 0) return { plan };
+  // Patterns may have been added since a prompt was stored.
+  const redact = redactorFor(config);
+  const redacted = prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) }));
+  return {
+    plan,
+    news: blockOf(
+      redacted,
+      files.map(({ path }) => path),
+    ),
+  };
+}
