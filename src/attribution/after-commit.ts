@@ -4,8 +4,9 @@ import { withEventVariables } from "../config/variables.ts";
 import { checkoutOnDisk } from "../store/checkouts.ts";
 import { describeCommits } from "./commits.ts";
 import { examine } from "./examine.ts";
+import { COMMIT_JOB } from "./jobs.ts";
 import { catchUp } from "./recover.ts";
-import { openRepository } from "./repository.ts";
+import { IN_REPOSITORY, openRepository, type Repository } from "./repository.ts";
 
 /** Writes the notes of a commit, or of all that an amend or a rebase made. */
 export const afterCommit: JobRunner = async (runtime, subject) => {
@@ -26,3 +27,12 @@ export const afterCommit: JobRunner = async (runtime, subject) => {
   await examine(repository, commits, { checkoutId, predecessors });
   return undefined;
 };
+
+/** Does not wait for the worker: only a commit's own job knows the settings that it was made under. */
+export async function attributeWaitingCommits(repository: Repository): Promise<void> {
+  const waiting = `SELECT subject FROM jobs WHERE ${IN_REPOSITORY} AND kind = ?2 AND trouble IS NULL ORDER BY id`;
+  for (const subject of repository.store.column<string>(waiting, repository.checkout.commonDir, COMMIT_JOB)) {
+    await afterCommit(repository, JSON.parse(subject));
+  }
+  repository.notebook.refresh();
+}

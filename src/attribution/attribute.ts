@@ -69,11 +69,9 @@ export function attribute(
 
   const circumstances: Circumstances = {
     ...commit,
-    isExpected: ({ note, edit }) => {
-      if (!edit) return predecessors.includes(note?.commit ?? "");
-      const wasAtHand = edit.commit_id === commit.id || (edit.open === 1 && edit.checkout_id === checkoutId);
-      return wasAtHand || edit.at >= commit.authoredAt - DAY;
-    },
+    isKnownPart: ({ note, edit }) => (note ? predecessors.includes(note.commit) : edit?.commit_id === commit.id),
+    wasAtHand: ({ edit, at }) =>
+      Boolean(edit && (at >= commit.authoredAt - DAY || (edit.open && edit.checkout_id === checkoutId))),
     madeCommit: (session) => madeCommit(repository, session, commit),
   };
   const believed = credible(claims, addedLinesOf(files), circumstances);

@@ -19,17 +19,19 @@ export interface Blame {
   lines: { line: number; text: string; commit: string | null; ai: Credit | null }[];
 }
 
-const MAX_READ_AHEAD = 500;
+/** When one line is asked about, only the commits of this many on each side of it are looked up. */
+const FOCUS = 30;
 
 /** `file` is absolute, or relative to the checkout's root. */
-export async function trace(runtime: Runtime, checkout: Checkout, file: string) {
+export async function trace(runtime: Runtime, checkout: Checkout, file: string, focus?: number) {
   const path = pathInCheckout(checkout, file);
   const repository = openRepository(runtime, checkout);
-  const blaming = gitBlame(repository.git, checkout, path);
-  // While git works, read the notes that its answer is likely to call for.
-  repository.notebook.read(repository.notebook.commitsAt(path, 0).slice(-MAX_READ_AHEAD));
-  const lines: TracedLine[] = await blaming;
+  const lines: TracedLine[] = gitBlame(repository.git, checkout, path);
   const byOrigin = Map.groupBy(lines, (line) => line.origin);
+  if (focus !== undefined) {
+    const near = new Set(lines.slice(Math.max(0, focus - FOCUS), focus + FOCUS).map((line) => line.origin));
+    for (const origin of byOrigin.keys()) if (!near.has(origin)) byOrigin.delete(origin);
+  }
   const ranges = await rangesByCommit(repository, [...byOrigin.keys()]);
   for (const [origin, own] of byOrigin) {
     if (origin.commit) apply(ranges.get(origin.commit)?.filter((range) => range.path === origin.path) ?? [], own);
@@ -58,9 +60,12 @@ async function rangesByCommit(repository: Repository, origins: Origin[]): Promis
   const { git, notebook } = repository;
   const commits = origins.flatMap((origin) => origin.commit ?? []);
   await recover(repository, origins);
-  const ranges = new Map([...notebook.read(commits)].map(([commit, note]) => [commit, note.ranges]));
-  const unnoted = commits.filter((commit) => !ranges.has(commit));
-  if (unnoted.length > 0 && notebook.refs.has(GIT_AI_REF)) {
+  const paths = new Set(origins.map((origin) => origin.path));
+  const naming = new Set([...paths].flatMap((path) => notebook.commitsAt(path, 0)));
+  const notes = notebook.read(commits.filter((commit) => naming.has(commit)));
+  const ranges = new Map([...notes].map(([commit, note]) => [commit, note.ranges]));
+  const unnoted = notebook.refs.has(GIT_AI_REF) ? commits.filter((commit) => !notebook.has(commit)) : [];
+  if (unnoted.length > 0) {
     const { readGitAiRanges } = await import("./formats/git-ai.ts");
     for (const [commit, theirs] of readGitAiRanges(git, unnoted)) ranges.set(commit, theirs);
   }

@@ -61,7 +61,7 @@ export class Edits {
       const frames = isFragment(edit) ? framesOf(edit.before ?? "", [oldText(), ...texts.slice(-RECENT_TEXTS)]) : [];
       if (frames.length === 0) frames.push(["", ""]);
       for (const [head, tail] of frames) sources.push(this.sourceOf(edit, head, tail));
-      texts.push(frames.map(([head, tail]) => head + edit.after + tail).join("\n"));
+      texts.push(frames.map(([head, tail]) => framed(edit, head, tail)).join("\n"));
     }
     return sources;
   }
@@ -70,10 +70,10 @@ export class Edits {
   sourceOf(edit: CreditableEdit, head = "", tail = ""): Source {
     const known = this.#sources.getOrInsertComputed(edit, () => new Map());
     return known.getOrInsertComputed(head || tail ? `${head}\0${tail}` : "", () => {
-      const { type, evidence, at, after } = edit;
+      const { type, evidence, at } = edit;
       const blind = type === "write" && edit.before === null;
       const before = blind ? this.#textBefore(edit) : (edit.before ?? "");
-      const passage = passageOf(head + before + tail, head + after + tail, evidence === "exact" && !blind);
+      const passage = passageOf(head + before + tail, framed(edit, head, tail), evidence === "exact" && !blind);
       passage.whole = type === "write";
       return { passage, author: this.#author(edit), evidence, at, blind, edit };
     });
@@ -113,7 +113,11 @@ export class Edits {
 const isFragment = ({ type, before, after }: CreditableEdit): boolean =>
   type === "replace" && Boolean(before) && !(before?.endsWith("\n") && after.endsWith("\n"));
 
-/** What surrounds each occurrence of a fragment on its first and last lines, in the latest text that has it. */
+/** A tool takes a fragment that occurs twice only when it is told to replace them all. */
+const framed = ({ before, after }: CreditableEdit, head: string, tail: string): string =>
+  head + after + (before ? tail.replaceAll(before, () => after) : tail);
+
+/** What surrounds a fragment on its first and last lines, wherever it is in the latest text that has it. */
 function framesOf(fragment: string, texts: string[]): [string, string][] {
   const text = texts.findLast((each) => each.includes(fragment)) ?? "";
   const frames: [string, string][] = [];
@@ -123,7 +127,7 @@ function framesOf(fragment: string, texts: string[]): [string, string][] {
     const head = text.slice(at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1, at);
     const tail = text.slice(end, lineEnd < 0 ? undefined : lineEnd);
     frames.push([head, tail]);
-    at = text.indexOf(fragment, end);
+    at = lineEnd < 0 ? -1 : text.indexOf(fragment, lineEnd);
   }
   return frames;
 }

@@ -42,7 +42,7 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
     const hints = { checkoutId, predecessors: predecessors?.get(id), followMoves: true };
     const bare = (seen && !config.settings.enabled) || stateOf(repository, id) === "bare";
     const found = bare ? { ranges: [], supersedes: [] } : attribute(repository, evidence, commit, files, hints);
-    const ranges = combine(found.ranges, existing.get(id)?.ranges ?? [], seen);
+    const ranges = bare ? [] : combine(found.ranges, existing.get(id)?.ranges ?? [], seen);
     const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };
     notes.set(id, note);
     evidence.addNote(id, note);

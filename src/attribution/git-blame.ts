@@ -1,6 +1,6 @@
 import { isAbsolute, join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import type { GitProgram } from "../git/program.ts";
+import { type GitProgram, tryGit } from "../git/program.ts";
 import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
 import { Failure } from "../system/failure.ts";
 import { decode, pathWithin, realPath } from "../system/files.ts";
@@ -39,13 +39,13 @@ export function pathInCheckout(checkout: Checkout, given: string): string {
 }
 
 /** The work tree's version of a file, line by line. Changes of white space alone are looked through. */
-export async function gitBlame(git: GitProgram, checkout: Checkout, path: string): Promise<BlamedLine[]> {
+export function gitBlame(git: GitProgram, checkout: Checkout, path: string): BlamedLine[] {
   const bytes = readWorkFile(checkout, path, Infinity) ?? new Uint8Array();
   if (bytes.subarray(0, 8000).includes(0)) throw new Failure(`${path} is a binary file, which has no lines`);
   const args = ["blame", "--incremental", "-w", "--no-textconv", "--encoding=UTF-8", "--", path];
-  const child = Bun.spawn([git.path, ...args], { cwd: git.cwd, env: { ...git.env, LC_ALL: "C" }, stderr: "pipe" });
-  const [output, complaint, status] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
-  if (status !== 0 && !/no such (path|ref)/.test(complaint)) throw new Failure(`git blame failed: ${complaint.trim()}`);
+  const { success, stdout, stderr } = tryGit(git, args, { env: { LC_ALL: "C" } });
+  const complaint = stderr.toString().trim();
+  if (!success && !/no such (path|ref)/.test(complaint)) throw new Failure(`git blame failed: ${complaint}`);
 
   const untracked = { commit: null, path, author: "", authoredAt: 0, committedAt: 0, subject: "" };
   const lines = splitLines(decode(bytes)).map(
@@ -54,7 +54,7 @@ export async function gitBlame(git: GitProgram, checkout: Checkout, path: string
   const facts = new Map<string, Map<string, string>>();
   const origins = new Map<string, Origin>();
   let header: string[] | undefined;
-  for (const row of splitLines(output)) {
+  for (const row of splitLines(stdout.toString())) {
     const isHeader = !header;
     header ??= row.split(" ");
     const [id = "", from, to, count] = header;

@@ -1,10 +1,11 @@
 import type { JobKind } from "../capture/jobs.ts";
 
+export const COMMIT_JOB = "attribute lines";
 export const SYNC_JOB = "sync notes";
 
 export const attributionJobs: JobKind[] = [
   {
-    name: "attribute lines",
+    name: COMMIT_JOB,
     on: ["commit", "rewrite"],
     load: async () => (await import("./after-commit.ts")).afterCommit,
   },

@@ -4,17 +4,17 @@
  */
 import type { TracedLine } from "./blame.ts";
 import { NEIGHBOURS, REACH } from "./limits.ts";
-import { blockEnds, closesBlock, hasWords, keyOf, UNKNOWN } from "./match/lines.ts";
+import { blockEnds, closesBlock, hasWords, keyOf, UNKNOWN, weightOf } from "./match/lines.ts";
 import { MARGIN, type Range } from "./notes/note.ts";
 
 export function mendLookAlikes(lines: TracedLine[]): void {
   if (!lines.some((line) => line.range?.keys.length)) return;
   const texts = lines.map((line) => line.text);
   const keys = texts.map(keyOf);
-  dropStrandedIdioms(lines, keys);
+  const openers = new Map(blockEnds(texts).map((end, start) => [end, start]));
+  dropStrandedIdioms(lines, keys, openers);
   growRuns(lines, keys);
 
-  const openers = new Map(blockEnds(texts).map((end, start) => [end, start]));
   for (const [index, line] of lines.entries()) {
     if (hasWords(keys[index] ?? UNKNOWN)) continue;
     const isCloser = closesBlock(line.text);
@@ -24,7 +24,9 @@ export function mendLookAlikes(lines: TracedLine[]): void {
       Object.assign(line, { range: above.range, number: above.number + 1 });
     }
     const { range, number } = line;
-    if (!range?.keys.length || partner?.range || above?.range) continue;
+    const isHeldFromAbove =
+      above?.range && (!isCloser || (above.origin === line.origin && above.number === number - 1));
+    if (!range?.keys.length || partner?.range || isHeldFromAbove) continue;
     if (number !== range.start || keyAt(line, -1) !== keys[index - 1]) line.range = undefined;
   }
 }
@@ -32,25 +34,41 @@ export function mendLookAlikes(lines: TracedLine[]): void {
 /** The key of the line that was so many below this one when it was committed. */
 const keyAt = ({ range, number }: TracedLine, step: number) => range?.keys[number - range.start + MARGIN + step];
 
-/** Drops each run that has only lines that the file has elsewhere too, and none of its old neighbours nearby. */
-function dropStrandedIdioms(lines: TracedLine[], keys: number[]): void {
+/** A line with no more weight than this, such as `return null;`, might end anyone's function. */
+const SHORT = 10;
+
+/**
+ * Drops each run of common lines that has lost its old neighbours. One that closes a block which a person opened
+ * answers to the neighbours above it alone.
+ */
+function dropStrandedIdioms(lines: TracedLine[], keys: number[], openers: Map<number, number>): void {
   const copies = new Map<number, number>();
   for (const key of keys) copies.set(key, (copies.get(key) ?? 0) + 1);
   for (let start = 0, end = 1; start < lines.length; start = end++) {
     const { range, number } = lines[start] as TracedLine;
     if (!range?.keys.length) continue;
     while (lines[end]?.range === range && lines[end]?.number === number + end - start) end++;
-    const own = new Set(keys.slice(start, end).filter(hasWords));
-    if (own.size === 0 || own.values().some((key) => copies.get(key) === 1)) continue;
-
-    const offset = number - range.start + MARGIN;
-    const around = range.keys.slice(Math.max(0, offset - NEIGHBOURS), offset + end - start + NEIGHBOURS);
-    const witnesses = around.filter((key) => hasWords(key) && !own.has(key));
-    const near = new Set(keys.slice(Math.max(0, start - REACH), end + REACH));
-    if (witnesses.length === 0 || witnesses.some((key) => near.has(key))) continue;
     // An assistant that rewrote the lines above these kept them.
     if (lines[start - 1]?.range) continue;
-    for (const line of lines.slice(start, end)) line.range = undefined;
+
+    const run = lines.slice(start, end);
+    const isTail = run.some(({ text }, step) => {
+      const opener = closesBlock(text) ? (openers.get(start + step) ?? start) : start;
+      return opener < start && !lines[opener]?.range;
+    });
+    const isCommon = ({ text }: TracedLine, step: number) =>
+      copies.get(keys[start + step] ?? UNKNOWN) !== 1 || weightOf(text, SHORT + 1) <= (isTail ? SHORT : 0);
+    const own = new Set(keys.slice(start, end).filter(hasWords));
+    if (own.size === 0 || !run.every(isCommon)) continue;
+
+    const offset = number - range.start + MARGIN;
+    const around = range.keys.slice(
+      Math.max(0, offset - NEIGHBOURS),
+      isTail ? offset : offset + run.length + NEIGHBOURS,
+    );
+    const witnesses = around.filter((key) => hasWords(key) && !own.has(key));
+    const near = new Set(keys.slice(Math.max(0, start - REACH), end + REACH));
+    if (witnesses.length > 0 && !witnesses.some((key) => near.has(key))) for (const line of run) line.range = undefined;
   }
 }
 

@@ -19,5 +19,5 @@ export function openRepository(runtime: Runtime, checkout: Checkout, config?: Co
   return { context, store, checkout, config, git, notebook: new Notebook(store, git, checkout.commonDir) };
 }
 
-/** A condition on `edits`, given the repository's common directory as the first value. */
+/** A condition on a table with a `checkout_id`, given the repository's common directory as the first value. */
 export const IN_REPOSITORY = "checkout_id IN (SELECT id FROM checkouts WHERE repository = ?1)";

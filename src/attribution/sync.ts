@@ -7,6 +7,7 @@ import { isPlainName, isRefName } from "../git/names.ts";
 import { type GitProgram, gitLine, runGit, tryGit } from "../git/program.ts";
 import { Failure } from "../system/failure.ts";
 import { MINUTE } from "../text/format.ts";
+import { attributeWaitingCommits } from "./after-commit.ts";
 import { asInput, type CommitHeader, describeCommits } from "./commits.ts";
 import { examinedRow } from "./examined.ts";
 import { countLines, formatNote, mergeRanges, type Note, parseNote, type Range } from "./notes/note.ts";
@@ -45,6 +46,7 @@ const NETWORK = { timeoutMs: 5 * MINUTE, env: { LC_ALL: "C" } };
 export async function sync(repository: Repository, options: SyncOptions): Promise<SyncResult> {
   const { git, config } = repository;
   const remote = chooseRemote(git, options.remote);
+  if (!options.fetchOnly) await attributeWaitingCommits(repository);
   const result = { remote, fetched: 0, shared: 0, held: { unpushed: 0, imported: 0 } };
   for (let attempt = 1; ; attempt++) {
     const advertised = advertisedRefs(git, remote);

@@ -29,7 +29,7 @@ const isoTime = (at: number | null | undefined): string | null => (at ? new Date
 /** `file` is absolute, or relative to the checkout's root. */
 export async function why(runtime: Runtime, checkout: Checkout, file: string, line: number): Promise<Why> {
   const { store } = runtime;
-  const { path, lines } = await trace(runtime, checkout, file);
+  const { path, lines } = await trace(runtime, checkout, file, line);
   const traced = lines[line - 1];
   if (!traced) throw new Failure(`${path} has ${counted(lines.length, "line")}, so there is no line ${line}`);
   const { text, origin, range } = traced;

@@ -148,6 +148,11 @@ describe("an assistant's lines are credited", () => {
     await expectCredited(shop, [1, 2]);
   });
 
+  test("from a fragment that it replaced twice in one line", async () => {
+    const shop = new Workshop({ files: { "cart.js": text("const sum = price + price / 5;") } });
+    await expectCredited(shop.prompt("Rename").replace("cart.js", "price", "net"), [1]);
+  });
+
   test("when it wrote only a bracket or a blank line", async () => {
     const shop = new Workshop({ files: { "cart.js": text(...TOTAL.slice(0, 2), ...TAX) } });
     shop.prompt("Mend the syntax").write("cart.js", text(...TOTAL, "", ...TAX));

@@ -25,8 +25,10 @@ export interface Claim {
 export interface Circumstances {
   authoredAt: number;
   committedAt: number;
-  /** Whether the source is known to have gone into this commit, or at least to have been at hand. */
-  isExpected(source: Source): boolean;
+  /** Whether a hook saw the source go into this commit, or into one that it was rewritten from. */
+  isKnownPart(source: Source): boolean;
+  /** Whether the source is an edit that was recent, or still uncommitted in this checkout. */
+  wasAtHand(source: Source): boolean;
   /** Whether the session was running `git commit` at the time. */
   madeCommit(session: string): boolean;
 }
@@ -81,9 +83,22 @@ export const holdsMostOfNote = (claims: Claim[]): boolean =>
 
 /** Drops the claims of each session, and each note, that has no more in common with the commit than chance explains. */
 export function credible(claims: Claim[], addedLines: number, circumstances: Circumstances): Claim[] {
-  const groups = Map.groupBy(claims, ({ source }) => source.note?.commit ?? source.author.session);
+  // After a rebase, all the work of later commits is earlier than this one's committer date, and may share an idiom with it.
+  const isChance = ({ source, survival, lines }: Claim) =>
+    source.at > circumstances.authoredAt + 999 &&
+    survival < 1 &&
+    lines.every(({ proof }) => proof < CONVINCING) &&
+    !circumstances.isKnownPart(source);
+  const groups = Map.groupBy(
+    claims.filter((claim) => !isChance(claim)),
+    ({ source }) => source.note?.commit ?? source.author.session,
+  );
   return [...groups.values()].flatMap((group) => {
-    if (group.some(({ source }) => circumstances.isExpected(source)) || holdsMostOfNote(group)) return group;
+    if (
+      group.some(({ source }) => circumstances.isKnownPart(source) || circumstances.wasAtHand(source)) ||
+      holdsMostOfNote(group)
+    )
+      return group;
     const solid = group.filter(
       ({ survival, lines }) => survival >= 0.5 || lines.some(({ proof }) => proof >= LONG_RUN),
     );

@@ -26,14 +26,18 @@ interface Run {
   proof: number;
 }
 
-/** A run with this much proof is believed wherever it is. */
+/** A run with this much proof is believed wherever it is; less will do if it is all that the passage wrote. */
 export const CONVINCING = 24;
+const CONVINCING_IF_WHOLE = 16;
 
 /** The most copies of one line that are tried, which keeps repetitive files linear. */
 const MAX_COPIES = 12;
 
 /** A neighbour needs this much proof of its own to vouch for a short run. */
 const WITNESS = 12;
+
+/** So many written lines in a row are believed even in a file that repeats them all. */
+const LONG = 12;
 
 const NOWHERE = -1;
 
@@ -52,7 +56,7 @@ export function place(
   const isTaken = (run: Run) => Number(taken.has(run.start + run.shift));
   runs.sort((a, b) => b.proof - a.proof || b.end - b.start - (a.end - a.start) || isTaken(a) - isTaken(b));
 
-  const { keys, written, twins } = passage;
+  const { keys, written } = passage;
   const at = new Int32Array(keys.length).fill(NOWHERE);
   const proofs = new Float32Array(keys.length);
   const used = new Set<number>();
@@ -71,8 +75,21 @@ export function place(
   }
   placePunctuation(passage, target, at, used);
 
-  // A diff may pair lines of a new block with equal lines of one that was removed, and so not count them as added.
   const mayReclaim = !passage.whole && !passage.words.some((index) => spent(keys[index] ?? UNKNOWN));
+  return collect(passage, target, at, proofs, mayReclaim);
+}
+
+/**
+ * Keeps the written lines that the diff counts as added. A diff may also pair lines of a new block with equal lines of
+ * one that was removed; with `mayReclaim`, those are kept too.
+ */
+function collect(
+  { keys, written, twins }: Passage,
+  target: Target,
+  at: Int32Array,
+  proofs: Float32Array,
+  mayReclaim: boolean,
+) {
   const isNewBlock = (index: number, line: number, end: number) =>
     end > line + 1 && at[index + end - line] === end && !written.slice(index, index + end - line + 1).includes(false);
   const placement: Placement = { lines: [], found: new Set() };
@@ -164,7 +181,7 @@ function isBelievable({ start, end, shift, proof }: Run, passage: Passage, targe
     else context++;
   }
   const hasContext = () => keys.some((key, index) => hasWords(key) && !written[index]);
-  if (own === words.length && proof * 1.5 >= CONVINCING) return true;
+  if (own >= LONG || (own === words.length && proof >= CONVINCING_IF_WHOLE)) return true;
   return own * 2 >= words.length && (context > 0 || !hasContext());
 }
 

@@ -93,8 +93,10 @@ const isCount = (value: unknown): value is number =>
 const listOf = (value: unknown): Unchecked[] => (Array.isArray(value) ? value : []);
 
 /** A name from a note as one short printable line, or null. */
-export const label = (value: unknown, max = 200): string | null =>
-  (typeof value === "string" && excerpt(value, max)) || null;
+export function label(value: unknown, max = 200): string | null {
+  if (typeof value !== "string") return null;
+  return (value.length <= max && /^[ -~]*$/.test(value) ? value : excerpt(value, max)) || null;
+}
 
 export function parseObject(text: string): Unchecked {
   try {
@@ -119,10 +121,26 @@ export function parseNote(text: string): Note | undefined {
       const author = isCount(prompt) && authors[prompt];
       if (!author || !isCount(start) || !isCount(end) || !isCount(at) || typeof packed !== "string") continue;
       if (start <= (reached.get(path) ?? 0) || end < start) continue;
-      const keys = unpackKeys(packed);
-      if (keys.length !== end - start + 1 + 2 * MARGIN || (evidence !== "exact" && evidence !== "inferred")) continue;
+      if (
+        Buffer.byteLength(packed, "base64") / 4 !== end - start + 1 + 2 * MARGIN ||
+        (evidence !== "exact" && evidence !== "inferred")
+      )
+        continue;
       reached.set(path, end);
-      ranges.push({ path, start, end, author, evidence, at, keys });
+      let keys: Uint32Array | undefined;
+      ranges.push({
+        path,
+        start,
+        end,
+        author,
+        evidence,
+        at,
+        // `blame` wants the keys of one file only.
+        get keys() {
+          keys ??= unpackKeys(packed);
+          return keys;
+        },
+      });
     }
   }
   return { authoredAt: note.authored_at, addedLines: Math.max(note.added_lines, countLines(ranges)), ranges };

@@ -62,7 +62,7 @@ export class Notebook {
   }
 
   has(commit: string): boolean {
-    return this.#blobOf(commit) !== undefined;
+    return this.#notes.has(commit) || this.#blobOf(commit) !== undefined;
   }
 
   /** The notes that these commits have. */
@@ -83,7 +83,7 @@ export class Notebook {
 
   /** The commits whose notes name a path and are no older than `since`. */
   commitsAt(path: string, since: number): string[] {
-    const find = "SELECT commit_id FROM noted_paths WHERE repository_id = ? AND path = ? AND at >= ? ORDER BY at";
+    const find = "SELECT commit_id FROM noted_paths WHERE repository_id = ? AND path = ? AND at >= ?";
     return this.store.column(find, this.repositoryId, path, since);
   }
 

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type Blame, blame } from "../../attribution/blame.ts";
 import type { Credit } from "../../attribution/credit.ts";
+import { findCheckout } from "../../git/checkout.ts";
 import { shortId } from "../../provenance/block.ts";
 import { counted, grouped } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
@@ -16,8 +17,9 @@ A ~ after the number means that the line appeared while the assistant ran a comm
   options: { "--json": "Print JSON" },
   examples: { "blame src/cart.ts": "Show the file, line by line" },
   async run(terminal, input) {
-    const checkout = terminal.checkout();
-    const result = await blame(await terminal.runtime(), checkout, resolve(terminal.context.cwd, input.args[0] ?? ""));
+    const path = resolve(terminal.context.cwd, input.args[0] ?? "");
+    const checkout = findCheckout(path) ?? terminal.checkout();
+    const result = await blame(await terminal.runtime(), checkout, path);
     if (input.flag("json")) terminal.json(result);
     else terminal.print(render(result, terminal.colors));
   },

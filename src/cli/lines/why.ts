@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type Why, why } from "../../attribution/why.ts";
+import { findCheckout } from "../../git/checkout.ts";
 import { shortId } from "../../provenance/block.ts";
 import { localTime } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
@@ -24,8 +25,9 @@ In a teammate's clone, after \`convtrack sync\`, it shows the beginning of the p
     if (!file || Number(line) < 1) {
       throw misuse(`"${place}" is not a file and a line`, "Lines count from 1, as in `convtrack why src/cart.ts:42`.");
     }
-    const checkout = terminal.checkout();
-    const answer = await why(await terminal.runtime(), checkout, resolve(terminal.context.cwd, file), Number(line));
+    const path = resolve(terminal.context.cwd, file);
+    const checkout = findCheckout(path) ?? terminal.checkout();
+    const answer = await why(await terminal.runtime(), checkout, path, Number(line));
     if (input.flag("json")) terminal.json(answer);
     else terminal.print(render(answer, terminal.colors));
   },
