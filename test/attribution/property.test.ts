@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { playHistory } from "./histories.ts";
 
-/** `CONVTRACK_HISTORIES=200 bun test test/attribution/property` plays more of them, and prints the totals. */
+/** `CONVTRACK_HISTORIES=300 bun test test/attribution/property` plays more of them, and prints the totals. */
 const count = Number(process.env.CONVTRACK_HISTORIES ?? 8);
 
 for (const mode of ["live", "import"]) {
