@@ -24,12 +24,13 @@ export async function runGitHook(context: Context, name: string, args: string[],
   const messageFile = resolve(context.cwd, args[0] ?? "");
   switch (name) {
     case "prepare-commit-msg":
-      dropPlan(context, checkout);
+      savePlan(context, checkout, null);
       return (await import("./prepare.ts")).prepareMessage(context, checkout, messageFile, args[1] ?? "", startedAt);
     case "commit-msg":
       return addDeferredBlock(context, checkout, messageFile);
     case "post-commit":
-      return send(JSON.stringify(await commitEvent(context, checkout)));
+      await send(JSON.stringify(await commitEvent(context, checkout)));
+      return dropPlan(context, checkout);
     case "post-rewrite":
       return send(readFileSync(0));
     case "pre-push":
@@ -39,18 +40,19 @@ export async function runGitHook(context: Context, name: string, args: string[],
 
 /** The editor opened on an empty message or a template. If that is still all there is, git must abort, so nothing is added. */
 function addDeferredBlock(context: Context, checkout: Checkout, file: string): void {
-  const { deferred, ...plan } = readPlan(context, checkout) ?? {};
+  const plan = readPlan(context, checkout);
+  const deferred = plan?.deferred;
   if (!deferred) return;
   const message = readFileSync(file, "utf8");
   const written = writtenText(message, deferred.commentPrefix);
   if (!written || written === deferred.template || aboveScissors(message).includes("\ufffd")) return;
   writeFileSync(file, withBlock(message, deferred.block, deferred.commentPrefix));
-  savePlan(context, checkout, plan as NonNullable<CommitEvent["plan"]>);
+  savePlan(context, checkout, { ...plan, deferred: undefined });
 }
 
 async function commitEvent(context: Context, checkout: Checkout): Promise<CommitEvent> {
   const plan = readPlan(context, checkout);
-  if (plan) dropPlan(context, checkout);
+
   const message = plan?.prompts.length ? (readText(join(checkout.gitDir, "COMMIT_EDITMSG")) ?? "") : "";
   return {
     commit: (await headCommit(context, checkout)) ?? "",

@@ -26,7 +26,7 @@ export interface Plan {
 /** What post-commit sends to the inbox. */
 export interface CommitEvent {
   commit: string;
-  plan?: Plan;
+  plan?: Plan | null;
   /** The message went in without its block. */
   withheld: boolean;
 }
@@ -36,12 +36,13 @@ const folderOf = (context: Context): string => join(dataFolder(context), "commit
 const fileOf = (context: Context, { gitDir }: Checkout): string =>
   join(folderOf(context), `${Bun.hash(gitDir).toString(36)}.json`);
 
-export function savePlan(context: Context, checkout: Checkout, plan: Plan): void {
+/** Null says only that our hooks are at work on a commit. */
+export function savePlan(context: Context, checkout: Checkout, plan: Plan | null): void {
   makePrivateFolder(folderOf(context));
   writeFileSync(fileOf(context, checkout), JSON.stringify(plan), { mode: 0o600 });
 }
 
-export function readPlan(context: Context, checkout: Checkout): Plan | undefined {
+export function readPlan(context: Context, checkout: Checkout): Plan | null | undefined {
   const text = readText(fileOf(context, checkout));
   return text ? JSON.parse(text) : undefined;
 }

@@ -4,11 +4,13 @@
  */
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { drain } from "../capture/drain.ts";
 import { announce } from "../capture/job-kinds.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { addCommit, hasCommit } from "../store/commits.ts";
 import type { CheckoutRow } from "../store/rows.ts";
+import { HOUR } from "../text/format.ts";
 import { type Repository, treeCandidate } from "./candidates.ts";
 import { readPlan } from "./plan.ts";
 import { selectPrompts } from "./select.ts";
@@ -23,12 +25,19 @@ export interface UnhookedCommit {
   at: number;
 }
 
+const HOOK_WAIT_MS = 5000;
+
 /** Those made since the last scan, oldest first, and how far the reflog has now been read. It tells them from pulled ones. */
-export async function unhookedCommits({ context, store }: Runtime, checkout: Checkout, row: CheckoutRow) {
+export async function unhookedCommits(runtime: Runtime, checkout: Checkout, row: CheckoutRow) {
+  const { context, store } = runtime;
   const reflog = join(checkout.gitDir, "logs", "HEAD");
-  const reflogSize = statSync(reflog, { throwIfNoEntry: false })?.size ?? 0;
+  const { size: reflogSize = 0, mtimeMs = 0 } = statSync(reflog, { throwIfNoEntry: false }) ?? {};
   const { scanned_at: since, scanned_reflog: offset } = row;
   if (!since || reflogSize <= offset) return { commits: [], reflogSize };
+  // The latest commit's post-commit hook may be about to report it. If so, the next scan looks again.
+  if (readPlan(context, checkout) !== undefined && context.now() - mtimeMs < HOOK_WAIT_MS)
+    return { commits: [], reflogSize: offset };
+  drain(runtime);
   const tail = await Bun.file(reflog).slice(offset, reflogSize).text();
   const commits = [...tail.matchAll(/^(\w{40,64}) (\w{40,64}) .* (\d+) \S+\tcommit(?: \((?:initial|amend)\))?:/gm)]
     .map(([, parent = "", id = "", time]) => ({
@@ -36,9 +45,8 @@ export async function unhookedCommits({ context, store }: Runtime, checkout: Che
       parent: /^0+$/.test(parent) ? undefined : parent,
       at: Number(time) * 1000,
     }))
-    .filter(({ id, at }) => at > since - 1000 && !hasCommit(store, id));
-  // With a plan still lying there, the latest has its hooks, and post-commit is about to run.
-  return { commits: commits.length && readPlan(context, checkout) ? commits.slice(0, -1) : commits, reflogSize };
+    .filter(({ id, at }) => at > since - HOUR && !hasCommit(store, id));
+  return { commits, reflogSize };
 }
 
 export async function settleUnhooked(
