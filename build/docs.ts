@@ -1,4 +1,4 @@
-/** `bun build/docs.ts` writes the parts of the manual that come from the code. A test checks that they are current. */
+/** `bun run docs` writes the parts of the manual that come from the code. A test checks that they are current. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadGroups } from "../src/cli/groups.ts";
