@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { projectRoot } from "../build/compile.ts";
 import { generatedPages } from "../build/docs.ts";
 
-const pages = [...new Bun.Glob("{*.md,docs/*.md}").scanSync({ cwd: projectRoot })];
+const pages = ["*.md", "docs/*.md"].flatMap((glob) => [...new Bun.Glob(glob).scanSync({ cwd: projectRoot })]);
 const anchorOf = (heading) =>
   heading
     .toLowerCase()
@@ -28,6 +28,7 @@ test("every link in the manual leads somewhere, and the README leads to every pa
       return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : [`${page}: ${link}`];
     });
   });
+  expect(pages).toContain("docs/commits.md");
   expect(broken).toEqual([]);
   const readme = readFileSync(join(projectRoot, "README.md"), "utf8");
   expect(pages.filter((page) => page !== "README.md" && !readme.includes(`(${page})`))).toEqual([]);
