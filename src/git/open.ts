@@ -24,7 +24,12 @@ export function openGit(context: Context, checkout: Checkout, settings: GitSetti
     return mayChoose ? builtin() : deferred(() => Promise.reject(missingGit(gitCommand, "follow your settings")));
   const installed = installedProvider(git, checkout);
   if (!mayChoose || !keepsRefsInFiles(checkout)) return installed;
-  return { ...installed, head: async () => readHead(checkout), refs: async (prefix) => listRefs(checkout, prefix) };
+  return {
+    ...installed,
+    head: async () => readHead(checkout),
+    resolve: async (revision) => (revision === "HEAD" ? readHead(checkout).commit : installed.resolve(revision)),
+    refs: async (prefix) => listRefs(checkout, prefix),
+  };
 }
 
 /** A provider that is made when it is first asked for something. */

@@ -35,22 +35,48 @@ export function requireGit(context: Context, cwd: string, command: string, purpo
   throw missingGit(command, purpose);
 }
 
+const spawnOptions = (git: GitProgram, { input, env, timeoutMs }: RunOptions = {}) => ({
+  cwd: git.cwd,
+  env: env ? { ...git.env, ...env } : git.env,
+  stdin: input?.length ? Buffer.from(input) : ("ignore" as const),
+  timeout: timeoutMs,
+});
+
+const failure = (args: string[], words: string): Failure => new Failure(`git ${args[0]} failed: ${words.trim()}`);
+
 /** Runs git and returns how it ended. */
-export function tryGit(git: GitProgram, args: string[], { input, env, timeoutMs }: RunOptions = {}) {
-  return Bun.spawnSync([git.path, ...args], {
-    cwd: git.cwd,
-    env: env ? { ...git.env, ...env } : git.env,
-    stdin: input?.length ? Buffer.from(input) : "ignore",
-    timeout: timeoutMs,
-  });
-}
+export const tryGit = (git: GitProgram, args: string[], options?: RunOptions) =>
+  Bun.spawnSync([git.path, ...args], spawnOptions(git, options));
 
 /** Runs git and returns its output, or throws with its own words. */
 export function runGit(git: GitProgram, args: string[], options?: RunOptions): Buffer {
   const { success, exitCode, stdout, stderr, exitedDueToTimeout } = tryGit(git, args, options);
   if (success || exitCode === options?.accept) return stdout;
-  throw new Failure(`git ${args[0]} failed: ${exitedDueToTimeout ? "it took too long" : stderr.toString().trim()}`);
+  throw failure(args, exitedDueToTimeout ? "it took too long" : stderr.toString());
 }
+
+/** Starts git at once. When its `stdout` has been read, `finished` throws with git's own words if it failed. */
+export function startGit(git: GitProgram, args: string[], input?: RunOptions["input"]) {
+  const child = Bun.spawn([git.path, ...args], { ...spawnOptions(git, { input }), stderr: "pipe" });
+  const words = child.stderr.text();
+  return {
+    stdout: child.stdout,
+    stop: () => child.kill(),
+    async finished(): Promise<void> {
+      if ((await child.exited) !== 0) throw failure(args, await words);
+    },
+  };
+}
+
+/** The NUL-terminated fields that git prints. It runs while the caller goes on. */
+export async function gitFields(git: GitProgram, args: string[]): Promise<string[]> {
+  const { stdout, finished } = startGit(git, args);
+  const output = await stdout.bytes();
+  await finished();
+  return fieldsOf(Buffer.from(output.buffer, output.byteOffset, output.length));
+}
+
+export const fieldsOf = (output: Buffer): string[] => output.toString().split("\0").slice(0, -1);
 
 /** What git prints, without the final newline, or undefined if it fails. */
 export function gitLine(git: GitProgram, args: string[]): string | undefined {

@@ -53,7 +53,10 @@ export const TOO_LARGE: Uint8Array = new Uint8Array(1);
 
 export const PUSH_TIMEOUT_MS = 300_000;
 
-/** The plumbing that convtrack needs from git. Paths are relative to the checkout, with forward slashes. */
+/**
+ * The plumbing that convtrack needs from git. Paths are relative to the checkout, with forward slashes.
+ * With the installed git, `status`, `diff` and `read` start at the call and run beside the caller.
+ */
 export interface GitProvider {
   /** Either is absent: `commit` before the first one, `branch` on a detached HEAD. */
   head(): Promise<{ commit?: string; branch?: string }>;

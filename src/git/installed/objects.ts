@@ -1,5 +1,6 @@
+import { Failure } from "../../system/failure.ts";
 import { isPlainName, plainName } from "../names.ts";
-import { type GitProgram, gitLine, runGit } from "../program.ts";
+import { fieldsOf, type GitProgram, gitFields, gitLine, runGit, startGit } from "../program.ts";
 import { type BlobName, type Commit, type GitProvider, TOO_LARGE, type TreeChange } from "../provider.ts";
 
 export function resolve(git: GitProgram, revision: string): string | undefined {
@@ -9,16 +10,16 @@ export function resolve(git: GitProgram, revision: string): string | undefined {
 export const emptyTree = (git: GitProgram): string =>
   runGit(git, ["hash-object", "-t", "tree", "--stdin"]).toString().trim();
 
-export function diff(git: GitProgram, ...[from, to]: Parameters<GitProvider["diff"]>): TreeChange[] {
+export async function diff(git: GitProgram, ...[from, to]: Parameters<GitProvider["diff"]>): Promise<TreeChange[]> {
   const flags = ["-r", "-z", "-M", "--raw", "--no-abbrev", "--ignore-submodules=none"];
   const base = from ? plainName(from) : emptyTree(git);
   const args =
     typeof to === "string"
       ? ["diff-tree", ...flags, base, plainName(to), "--"]
       : ["diff-index", "--cached", "--ita-invisible-in-index", ...flags, base, "--"];
-  const fields = runGit(git, args).toString().split("\0");
+  const fields = await gitFields(git, args);
   const changes: TreeChange[] = [];
-  for (let at = 0; at < fields.length - 1; ) {
+  for (let at = 0; at < fields.length; ) {
     const [beforeMode, afterMode, beforeId, afterId, status] = (fields[at++] ?? "").slice(1).split(" ");
     const source = status?.[0] === "R" ? fields[at++] : undefined;
     const path = fields[at++] ?? "";
@@ -44,34 +45,49 @@ function batchName(git: GitProgram, object: BlobName): string {
 
 const BATCH_HEADER = /^[0-9a-f]+ ([a-z]+) (\d+)$/;
 
-export function read(git: GitProgram, objects: BlobName[], maxBytes?: number): (Uint8Array | undefined)[] {
-  if (!objects.length) return [];
+type Contents = (Uint8Array | undefined)[];
+
+export async function read(git: GitProgram, objects: BlobName[], maxBytes = Infinity): Promise<Contents> {
   const names = objects.map((object) => batchName(git, object));
-  const batch = (mode: string, lines: string[]) => runGit(git, ["cat-file", mode], { input: `${lines.join("\n")}\n` });
-  const headers = maxBytes === undefined ? [] : batch("--batch-check", names).toString().split("\n");
-  const tooLarge = headers.map((header) => Number(header.match(BATCH_HEADER)?.[2]) > (maxBytes ?? Infinity));
-  const output = batch(
-    "--batch",
-    names.map((name, index) => (tooLarge[index] ? "" : name)),
-  );
-  let at = 0;
-  return names.map((_, index) => {
-    const start = output.indexOf(10, at) + 1;
-    const [, type, size] = output.toString("utf8", at, start - 1).match(BATCH_HEADER) ?? [];
-    at = size ? start + Number(size) + 1 : start;
-    if (tooLarge[index]) return TOO_LARGE;
-    return type === "blob" ? output.subarray(start, at - 1) : undefined;
-  });
+  const contents: Contents = [];
+  while (contents.length < names.length) await readBatch(git, names.slice(contents.length), maxBytes, contents);
+  return contents;
+}
+
+/** Ends early at an object past `maxBytes`: starting git again is quicker than letting it unpack that one. */
+async function readBatch(git: GitProgram, names: string[], maxBytes: number, contents: Contents): Promise<void> {
+  const { stdout, stop, finished } = startGit(git, ["cat-file", "--batch", "--buffer"], `${names.join("\n")}\n`);
+  const expected = contents.length + names.length;
+  let chunks: Uint8Array[] = [];
+  let lacking = 0;
+  for await (const chunk of stdout) {
+    chunks.push(chunk);
+    lacking -= chunk.length;
+    if (lacking > 0) continue;
+    let rest = Buffer.concat(chunks);
+    for (let start = rest.indexOf(10) + 1; start; start = rest.indexOf(10) + 1) {
+      const [, type, size] = rest.toString("latin1", 0, start - 1).match(BATCH_HEADER) ?? [];
+      if (Number(size) > maxBytes) {
+        contents.push(type === "blob" ? TOO_LARGE : undefined);
+        return stop();
+      }
+      const end = size ? start + Number(size) + 1 : start;
+      lacking = end - rest.length;
+      if (lacking > 0) break;
+      contents.push(type === "blob" ? rest.subarray(start, end - 1) : undefined);
+      rest = rest.subarray(end);
+    }
+    chunks = [rest];
+  }
+  await finished();
+  if (contents.length < expected) throw new Failure("git cat-file ended without answering");
 }
 
 export function log(git: GitProgram, ...[tip, { exclude = [], limit } = {}]: Parameters<GitProvider["log"]>): Commit[] {
   const format = "--format=%H%n%P%n%an%n%ae%n%at%n%ct%n%B";
   const args = ["log", "-z", format, "--no-show-signature", "--encoding=UTF-8", `--max-count=${limit ?? -1}`];
   const input = [plainName(tip), ...exclude.map((name) => `^${plainName(name)}`), ""].join("\n");
-  const records = runGit(git, [...args, "--stdin", "--"], { input })
-    .toString()
-    .split("\0");
-  return records.slice(0, -1).map((record) => {
+  return fieldsOf(runGit(git, [...args, "--stdin", "--"], { input })).map((record) => {
     const [id = "", parents, name = "", email = "", authored, committed, ...message] = record.split("\n");
     return {
       id,

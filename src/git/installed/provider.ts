@@ -14,10 +14,10 @@ export function installedProvider(git: GitProgram, checkout: Checkout): GitProvi
     resolve: async (revision) => resolve(git, revision),
     refs: async (prefix) => refs(git, prefix),
     config: async (key) => (isPlainName(key) ? gitLine(git, ["config", "--get", key]) : undefined),
-    status: async () => status(git),
+    status: () => status(git),
     ignored: async (paths) => ignored(git, checkout, paths),
-    diff: async (from, to) => diff(git, from, to),
-    read: async (objects, maxBytes) => read(git, objects, maxBytes),
+    diff: (from, to) => diff(git, from, to),
+    read: (objects, maxBytes) => read(git, objects, maxBytes),
     log: async (tip, options) => log(git, tip, options),
     mergeBase: async (first, second) =>
       runGit(git, ["merge-base", plainName(first), plainName(second)], { accept: 1 })

@@ -1,15 +1,13 @@
 import type { Checkout } from "../checkout.ts";
 import { isTreePath } from "../names.ts";
-import { type GitProgram, runGit } from "../program.ts";
+import { fieldsOf, type GitProgram, gitFields, runGit } from "../program.ts";
 import type { DirtyPath } from "../provider.ts";
 import { isBeyondSymlink } from "../work-tree.ts";
 
-const fieldsOf = (output: Buffer): string[] => output.toString().split("\0").slice(0, -1);
-
-export function status(git: GitProgram): DirtyPath[] {
+export async function status(git: GitProgram): Promise<DirtyPath[]> {
   const flags = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
   const states = new Map<string, DirtyPath["state"]>();
-  for (const entry of fieldsOf(runGit(git, ["status", ...flags]))) {
+  for (const entry of await gitFields(git, ["status", ...flags])) {
     const path = entry.slice(3);
     // A path that ends in a slash is a nested repository; one listed twice left the index but not the work tree.
     if (!path.endsWith("/")) states.set(path, states.has(path) ? "modified" : stateOf(entry.slice(0, 2)));
