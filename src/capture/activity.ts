@@ -5,36 +5,44 @@ import type { Checkout } from "../git/checkout.ts";
 import { foldersAbove, statWorkPath } from "../git/work-tree.ts";
 import type { CallRow, Origin, SpanRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
+import { mayName, placesIn, restoresFiles } from "./shell.ts";
 import { QUIET_MS } from "./spans.ts";
 
 interface Span extends SpanRow {
   origin: Origin;
   until: number;
+  /** The turn began in this checkout, or edited it. Otherwise only its commands can have changed a file here. */
+  present: 0 | 1;
+}
+
+interface Shell extends CallRow {
+  command: string;
+  written: string[];
 }
 
 export interface Activity {
   spans: Span[];
-  shells: CallRow[];
+  shells: Shell[];
 }
 
 /** The turns and shell calls of a checkout that were not over by `since`. */
 export function activitySince(store: Store, checkoutId: number, since: number): Activity {
-  // A session that once edited this checkout from another counts here only in the turns in which it came back.
-  const spans = store.all<Span>(
-    `SELECT spans.*, origin, coalesce(spans.ended_at, spans.active_at + ${QUIET_MS}) AS until
+  const spans = store.all<Span & { visited: number }>(
+    `SELECT spans.*, origin, coalesce(spans.ended_at, spans.active_at + ${QUIET_MS}) AS until, visits.active_at AS visited,
+       visits.active_at = sessions.active_at OR EXISTS (
+         SELECT 1 FROM pending WHERE prompt_id = spans.prompt_id AND checkout_id = ?1) AS present
      FROM sessions INDEXED BY sessions_by_activity
      CROSS JOIN visits ON visits.session_id = sessions.id AND checkout_id = ?1
      CROSS JOIN spans ON spans.session_id = sessions.id AND spans.started_at <= visits.active_at
      WHERE sessions.active_at >= ?2 - ${QUIET_MS} AND max(until, spans.active_at) >= ?2
-       AND (visits.active_at = sessions.active_at OR EXISTS (
-         SELECT 1 FROM pending WHERE prompt_id = spans.prompt_id AND checkout_id = ?1))
      ORDER BY spans.started_at`,
     ...[checkoutId, since],
   );
-  const calls = "SELECT * FROM calls WHERE session_id = ? AND at >= ? AND kind = 'shell' ORDER BY at";
-  const shells = [...new Set(spans.map((span) => span.session_id))].flatMap((id) =>
-    store.all<CallRow>(calls, id, since),
-  );
+  const calls = "SELECT * FROM calls WHERE session_id = ? AND at BETWEEN ? AND ? AND kind = 'shell'";
+  const shells = [...new Map(spans.map((span) => [span.session_id, span.visited]))]
+    .flatMap(([id, visited]) => store.all<CallRow>(calls, id, since, visited))
+    .sort((a, b) => a.at - b.at)
+    .map((call) => ({ ...call, command: call.target ?? "", written: placesIn(call.target ?? "").written }));
   return { spans, shells };
 }
 
@@ -48,14 +56,24 @@ export interface Owner {
 export interface Ownership {
   /** Empty if no assistant was at work, so that the change is a person's. */
   owners: Owner[];
-  /** One owner's shell call, or `monitor`, was running, and git itself was not what changed the file. */
+  /** The file last changed while one owner's shell call, or `monitor`, was running, and not by git itself. */
   direct: boolean;
+  /** The shell command that is taken to have changed it. */
+  command?: string;
+  /** The file changed again after the turn was over, so not all of the change is the owner's. */
+  overtaken?: boolean;
   /** A turn is still running, and its next event may say more. */
-  undecided: boolean;
+  undecided?: boolean;
 }
 
-const GIT_WRITES =
-  /\bgit\b[^;&|\n]{0,200}?\s(stash|merge|checkout|switch(?! -c)|restore|rebase|cherry-pick|revert|reset|pull|apply|am)\b(?! -b )/;
+/** A change, as far as it is known without reading the file. */
+export interface Sign {
+  path: string;
+  /** When the file last changed, and when it was last seen before that. */
+  at: number;
+  since: number;
+  missing: boolean;
+}
 
 const ownerOf = (span: Span): Owner => ({
   sessionId: span.session_id,
@@ -63,29 +81,39 @@ const ownerOf = (span: Span): Owner => ({
   began: span.started_at,
 });
 
-export function ownersAt({ spans, shells }: Activity, path: string, time: number, now: number): Ownership {
-  const covering = shells.filter((call) => call.started_at <= time && time <= call.at);
-  const naming = covering.filter((call) => call.target?.includes(basename(path)));
-  const calls = (naming.length ? naming : covering).toSorted((a, b) => a.at - b.at);
+export function ownersOf({ spans, shells }: Activity, { path, at, since, missing }: Sign, now: number): Ownership {
+  const running = spans.filter((span) => span.present && span.started_at <= at && at <= span.until);
+  const covering = shells.filter((call) => call.started_at <= at && at <= call.at);
+  const writing = shells.filter(
+    (call) => call.at >= since && call.started_at <= at && call.written.some((typed) => mayName(typed, path)),
+  );
+  const naming = covering.filter((call) => call.command.includes(basename(path)));
+  const calls = [naming, writing.slice(-1), covering].find((each) => each.length) ?? [];
   const [call] = calls;
   const span =
     call &&
     spans.findLast(
       (each) => each.session_id === call.session_id && each.prompt_id === call.prompt_id && each.started_at <= call.at,
     );
-  if (call && span) {
-    const alone = calls.every((each) => each.session_id === call.session_id);
-    return { owners: [ownerOf(span)], direct: alone && !GIT_WRITES.test(call.target ?? ""), undecided: false };
+  // A deleted file's time is a guess. Unless it was seen after the turn began, it may have been gone long before.
+  const isSure = ({ started_at }: Span) => !missing || since >= started_at;
+
+  if (call && span && (isSure(span) || writing.includes(call))) {
+    const own = calls.every((each) => each.session_id === call.session_id) && !restoresFiles(call.command);
+    const isCovered = covering.some((each) => each.session_id === call.session_id);
+    const command = own ? call.command : undefined;
+    return {
+      owners: [ownerOf(span)],
+      direct: own && isCovered,
+      command,
+      overtaken: !isCovered && !running.includes(span),
+    };
   }
-  const running = spans.filter((each) => each.started_at <= time && time <= each.until);
-  const turns = running.filter((each) => each.origin !== "monitor");
-  if (turns.length === 0)
-    return { owners: running.slice(-1).map(ownerOf), direct: running.length > 0, undecided: false };
-  return {
-    owners: turns.map(ownerOf),
-    direct: false,
-    undecided: turns.some((each) => each.ended_at === null && now <= each.until),
-  };
+  const sure = running.filter(isSure);
+  const turns = sure.filter((each) => each.origin !== "monitor");
+  const undecided = running.some((each) => each.origin !== "monitor" && each.ended_at === null && now <= each.until);
+  if (turns.length === 0) return { owners: sure.slice(-1).map(ownerOf), direct: sure.length > 0, undecided };
+  return { owners: turns.map(ownerOf), direct: false, undecided };
 }
 
 /** Changes whenever the file's content may have. */

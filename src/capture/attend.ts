@@ -26,5 +26,6 @@ export async function attend(context: Context, eventFile: string, verbose: boole
   }
   if (outcome.summary) say(outcome.summary);
   if (!outcome.endedGeneric) return startWorker(context);
-  for (const trouble of await flush({ context, store: new Store(context) })) say(`${trouble.kind}: ${trouble.reason}`);
+  for (const trouble of await flush({ context, store: new Store(context) }, outcome.endedGeneric))
+    say(`${trouble.kind}: ${trouble.reason}`);
 }

@@ -23,6 +23,7 @@ export async function runHook(context: Context, argv: string[], startedAt: numbe
     if (GIT_HOOKS.includes(first)) {
       return await (await import("../provenance/git-hooks.ts")).runGitHook(context, first, rest, startedAt);
     }
+    if (first === "--test") return void (await Bun.write(Bun.stderr, "`convtrack doctor` sends a test event.\n"));
     const request = parseArguments(argv);
     verbose = request.verbose || (await atTerminal(context));
     await record(context, request, startedAt, verbose);
@@ -101,6 +102,9 @@ const bytesOf = async (file: Bun.BunFile): Promise<Buffer> => Buffer.from(await 
 async function readPayload(context: Context, { name, from, argument }: Request, verbose: boolean): Promise<Buffer> {
   if (argument !== undefined && argument !== "-") {
     if (name === "probe" || /^\s*[{[]/.test(argument)) return Buffer.from(argument);
+    const isMessage =
+      name === "start" && !argument.endsWith(".json") && !(await Bun.file(resolve(context.cwd, argument)).exists());
+    if (isMessage) return Buffer.from(JSON.stringify({ initialMessage: argument }));
     return bytesOf(Bun.file(resolve(context.cwd, argument))).catch(() => {
       // The system's own message would quote the argument.
       throw new Error("the argument is neither JSON nor a file");

@@ -75,7 +75,7 @@ export async function startMonitor(runtime: Runtime, checkout: Checkout, message
       clearInterval(heartbeat);
       await scanning.then(scan).catch(report);
       record({ type: "session-end", reason: "exit" });
-      const troubles = await flush(runtime);
+      const troubles = await flush(runtime, session.id);
       const [files = 0] = store.column<number>(
         "SELECT count(DISTINCT path) FROM edits WHERE session_id = ?",
         session.id,

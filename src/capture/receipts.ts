@@ -4,7 +4,7 @@ import type { Store } from "../store/store.ts";
 import type { Outcome } from "./take.ts";
 
 /** Two hooks for one event start within milliseconds of each other, or one after the other. */
-const ECHO_MS = 2000;
+const ECHO_MS = 1000;
 
 /** Records a digest. False if it was there already. */
 export const firstReceipt = (store: Store, digest: string, at: number): boolean =>
@@ -42,9 +42,11 @@ export function isEcho(store: Store, sessionId: number, event: Event, content: s
   if (key !== undefined) return !firstReceipt(store, `${digest}:${key}`, at);
   if (event.sentAt !== undefined && !firstReceipt(store, `${digest}@${event.sentAt}`, at)) return true;
 
-  // With no id, the same words are an echo only if they come at once, and no turn has ended in between.
+  // With no id, the same words are an echo only if they come at once, with no end of a turn in between, nor for a prompt any call.
   const lastEnded = "SELECT max(ended_at) FROM spans WHERE session_id = ? AND stopped";
-  const recent = `${digest}~${store.column(lastEnded, sessionId)[0]}`;
+  const lastCall =
+    event.type === "prompt" && store.column("SELECT max(at) FROM calls WHERE session_id = ?", sessionId)[0];
+  const recent = `${digest}~${store.column(lastEnded, sessionId)[0]}~${lastCall}`;
   const time = event.sentAt ?? at;
   const [previous] = store.column<number>("SELECT at FROM receipts WHERE digest = ?", recent);
   if (previous !== undefined && Math.abs(time - previous) < ECHO_MS) return true;

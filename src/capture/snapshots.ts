@@ -5,7 +5,7 @@ import type { GitProvider } from "../git/provider.ts";
 import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
 import type { Redact } from "../redact/redact.ts";
 import type { Store } from "../store/store.ts";
-import { changedAt, stampOf } from "./activity.ts";
+import { changedAt, type Sign, stampOf } from "./activity.ts";
 
 /** A larger file counts as changed, but its text is not kept. */
 const MAX_FILE_BYTES = 1 << 20;
@@ -24,15 +24,13 @@ export interface Snapshot {
 export type Text = string | null | undefined;
 
 /** A file that may have changed since the last scan. */
-export interface Sighting {
-  path: string;
+export interface Sighting extends Sign {
   stamp: string;
-  at: number;
+  bornAt: number;
   dirty: boolean;
   /** Absent if the file was clean. */
   previous?: Snapshot;
-  /** When `before` was last known to be right. */
-  since: number;
+
   after: Text;
 }
 
@@ -92,6 +90,8 @@ export function sightChanges(survey: Survey, dirty: Set<string>): { sightings: S
         path,
         stamp,
         at: changedAt(checkout, path, stats),
+        bornAt: stats?.birthtimeMs ?? 0,
+        missing: !stats,
         dirty: dirty.has(path),
         previous,
         since,

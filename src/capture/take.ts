@@ -1,4 +1,5 @@
 /** Records one event. */
+import { dirname } from "node:path";
 import { redactorFor } from "../config/redactor.ts";
 import { keepOut } from "../history/forgotten.ts";
 import { noteDestination } from "../ingest/periods.ts";
@@ -15,6 +16,7 @@ import { announce, requestScan } from "./job-kinds.ts";
 import { type Place, Places } from "./places.ts";
 import { contentDigest, isEcho } from "./receipts.ts";
 import type { Runtime } from "./runtime.ts";
+import { placesIn } from "./shell.ts";
 import { beginTurn, endSpans, resumeTurn, touchSpan } from "./spans.ts";
 
 /** How an event reached us. */
@@ -32,8 +34,8 @@ export interface Outcome {
   summary: string;
   /** Absent if nothing was recorded. */
   session?: SessionRow;
-  /** A generic session ended, and whoever ended it expects its work to be finished. */
-  endedGeneric?: boolean;
+  /** The id of a generic session that ended. Whoever ended it expects its work to be finished. */
+  endedGeneric?: number;
 }
 
 /** Hooks start a little after the tool that they report on has finished. */
@@ -57,6 +59,7 @@ export function prepareEvent({ store }: Runtime, places: Places, raw: Event, arr
   }
   const event = raw.type === "call" ? { ...raw, call: withAbsolutePaths(raw.call, places, arrival.cwd) } : raw;
   const edits = event.type === "call" ? placeEdits(event.call, places, home, arrival) : [];
+  const reached = event.type === "call" && event.call.kind === "shell" ? reachedBy(event.call, places, arrival) : [];
   const content = contentDigest(event);
 
   return () => {
@@ -70,8 +73,10 @@ export function prepareEvent({ store }: Runtime, places: Places, raw: Event, arr
       return { summary: `Not recorded: ${name} has this event already.` };
     }
     noteDestination(store, home.settings, session, event, arrival.at);
-    const what = apply({ store, session, home, at: arrival.at }, event, edits);
-    const endedGeneric = event.type === "session-end" && event.assistant === "generic";
+    const scene = { store, session, home, at: arrival.at };
+    for (const place of reached) if (place !== home) visit(scene, place);
+    const what = apply(scene, event, edits);
+    const endedGeneric = event.type === "session-end" && event.assistant === "generic" ? session.id : undefined;
     return { summary: `Recorded ${what} in ${name}.`, session, endedGeneric };
   };
 }
@@ -99,6 +104,15 @@ function placeEdits(call: Call, places: Places, home: Place, { variables }: Arri
     const from = edit.from && places.of(edit.from, variables).path;
     return record.prepareEdit(redact, { ...edit, path, from }).map((prepared) => ({ place, edit: prepared }));
   });
+}
+
+/** The places that a command goes to or writes in, which may be other repositories. */
+function reachedBy({ target = "" }: Call, places: Places, { cwd, variables }: Arrival): Place[] {
+  const { folders, written } = placesIn(target.slice(0, 2000));
+  const paths = [...new Set([...folders, ...written.map((path) => dirname(path))])].slice(0, 10);
+  return paths
+    .map((path) => places.at(places.absolute(cwd, path), variables))
+    .filter((place) => place.settings.enabled);
 }
 
 /** An event with no session id belongs to the session of its kind that is open in the same checkout or folder. */

@@ -17,6 +17,8 @@ import { tidy } from "./tidy.ts";
 export interface Trouble {
   kind: string;
   reason: string;
+  /** The session that the job is for, if it is for one. */
+  session?: number;
   /** Otherwise the job is only waiting. */
   failed: boolean;
 }
@@ -63,8 +65,8 @@ async function work(runtime: Runtime): Promise<void> {
   } while (nextJob(pass, JOB_KINDS));
 }
 
-/** Waits for a running worker, finishes all that is due, and returns what failed or is being held. */
-export async function flush(runtime: Runtime): Promise<Trouble[]> {
+/** Waits for a running worker, finishes all that is due, and returns what failed or is being held, leaving out other sessions' if one is named. */
+export async function flush(runtime: Runtime, sessionId?: number): Promise<Trouble[]> {
   const pass = newPass(runtime, true);
   const release = await waitForLock(runtime.context, "worker");
   try {
@@ -73,7 +75,7 @@ export async function flush(runtime: Runtime): Promise<Trouble[]> {
   } finally {
     release();
   }
-  return pass.troubles;
+  return pass.troubles.filter(({ session = sessionId }) => sessionId === undefined || session === sessionId);
 }
 
 async function runJobs(pass: Pass, kinds: JobKind[]): Promise<void> {
@@ -115,7 +117,8 @@ async function runJob({ runtime, troubles, tried }: Pass, kind: JobKind, job: Jo
   }
   const { until = 0, reason, failed = false } = postponed;
   store.run("UPDATE jobs SET due_at = ?, attempts = ?, trouble = ? WHERE id = ?", until, attempts, reason, job.id);
-  if (reason || failed) troubles.push({ kind: kind.name, reason: reason ?? "it failed", failed });
+  if (reason || failed)
+    troubles.push({ kind: kind.name, session: job.session_id ?? undefined, reason: reason ?? "it failed", failed });
 }
 
 /** There is no daemon. But where a kind of job has a deadline that no hook may come to meet, one process waits for it. */

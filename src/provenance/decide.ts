@@ -4,7 +4,8 @@ import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit, GitProvider, TreeChange } from "../git/provider.ts";
-import { checkoutRow } from "../store/checkouts.ts";
+import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
+import { addVisit } from "../store/record.ts";
 import { explainStoreError, Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
@@ -13,7 +14,7 @@ import { type Block, blockOf } from "./block.ts";
 import { pathsOf, type Repository, treeCandidate } from "./candidates.ts";
 import { committingSession } from "./occasion.ts";
 import type { Plan } from "./plan.ts";
-import { selectPrompts, unscannedActivity } from "./select.ts";
+import { selectPrompts, selectRepairs, unscannedActivity } from "./select.ts";
 import { planSettlement } from "./settlement.ts";
 
 /** How long a commit may wait for the store. Past it the commit goes on without a block, and its prompts stay pending. */
@@ -25,8 +26,9 @@ export interface Making {
   checkout: Checkout;
   head?: string;
   amended?: Commit;
-  /** Asked for early, so that git works while we open the store. */
-  staged: Promise<TreeChange[]>;
+  staged: () => Promise<TreeChange[]>;
+  /** Set during a merge, a rebase or the like: when it stopped. */
+  stoppedAt?: number;
   startedAt: number;
 }
 
@@ -43,9 +45,17 @@ export async function decide(context: Context, config: Config, making: Making): 
     const deadline = startedAt + DEADLINE_MS;
     const store = new Store(context, Math.max(deadline - context.now() - 100, 50));
     if (!drain({ context, store }, deadline)) throw new Failure("the inbox could not be drained in time");
+    // A session may commit in a repository that none of its events has named.
+    const committer = committingSession(context, store, checkout);
+    if (committer) addVisit(store, committer.id, ensureCheckout(store, checkout), committer.active_at);
     const row = checkoutRow(store, checkout);
     return row
-      ? await choose({ context, store, settings: config.settings, git, checkout, row, head }, config, making)
+      ? await choose(
+          { context, store, settings: config.settings, git, checkout, row, head },
+          config,
+          making,
+          committer?.id,
+        )
       : {};
   } catch (error) {
     log(
@@ -58,23 +68,28 @@ export async function decide(context: Context, config: Config, making: Making): 
   }
 }
 
-async function choose(repository: Repository, config: Config, { amended, staged }: Making): Promise<Decision> {
-  const { context, store, row, head } = repository;
-  const committer = committingSession(context, store, row.id);
+async function choose(
+  repository: Repository,
+  config: Config,
+  { amended, staged, stoppedAt }: Making,
+  committer?: number,
+): Promise<Decision> {
+  const { store, row, head } = repository;
   const isUnscanned = unscannedActivity(repository, row).spans.length > 0;
   const told = new Set(
     amended ? store.column<number>("SELECT prompt_id FROM carried WHERE commit_id = ?", amended.id) : [],
   );
 
-  const files = await staged;
-  const selection = await selectPrompts(repository, config.settings, {
-    ...treeCandidate(repository, files),
-    committer,
-  });
+  const candidate = async () => ({ ...treeCandidate(repository, await staged()), committer });
+  const selection = stoppedAt
+    ? await selectRepairs(repository, candidate, row.id, stoppedAt)
+    : await selectPrompts(repository, config.settings, await candidate());
+  if (!selection) return {};
+  const files = await staged();
   const plan: Plan = {
     ...(await planSettlement(repository, selection)),
     parent: amended ? amended.parents[0] : head,
-    unscanned: isUnscanned ? { base: head, paths: pathsOf(files) } : undefined,
+    unscanned: isUnscanned && !stoppedAt ? { base: head, paths: pathsOf(files) } : undefined,
   };
   // Amending with nothing new leaves the block as it was, whatever the batch window would repeat.
   const isNews = !amended || selection.prompts.some(({ id }) => !selection.repeated.has(id));

@@ -8,7 +8,7 @@ import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
 import { readText, realPath } from "../system/files.ts";
 
-import { aboveScissors, BLOCK_TITLE, withBlock, writtenText } from "./message.ts";
+import { aboveScissors, BLOCK_TITLE, chosenPrefix, withBlock, withoutBlocks, writtenText } from "./message.ts";
 import { type CommitEvent, dropPlan, readPlan, savePlan } from "./plan.ts";
 
 export async function runGitHook(context: Context, name: string, args: string[], startedAt: number): Promise<void> {
@@ -21,13 +21,13 @@ export async function runGitHook(context: Context, name: string, args: string[],
     await post(context, { name, at: startedAt, cwd: checkout.root, variables }, Buffer.from(payload));
     startWorker(context);
   };
-  const messageFile = resolve(context.cwd, args[0] ?? "");
+
   switch (name) {
     case "prepare-commit-msg":
       savePlan(context, checkout, null);
-      return (await import("./prepare.ts")).prepareMessage(context, checkout, messageFile, args[1] ?? "", startedAt);
+      return (await import("./prepare.ts")).prepareMessage(context, checkout, args, startedAt);
     case "commit-msg":
-      return addDeferredBlock(context, checkout, messageFile);
+      return finishMessage(context, checkout, resolve(context.cwd, args[0] ?? ""));
     case "post-commit":
       await send(JSON.stringify(await commitEvent(context, checkout)));
       return dropPlan(context, checkout);
@@ -38,12 +38,15 @@ export async function runGitHook(context: Context, name: string, args: string[],
   }
 }
 
-/** The editor opened on an empty message or a template. If that is still all there is, git must abort, so nothing is added. */
-function addDeferredBlock(context: Context, checkout: Checkout, file: string): void {
+/** After the editor. A message with nothing of the author's in it must abort the commit, so it is given no block and keeps none. */
+function finishMessage(context: Context, checkout: Checkout, file: string): void {
+  if (context.env.GIT_EDITOR === ":") return;
+  const message = readFileSync(file, "utf8");
+  const bare = withoutBlocks(message);
+  if (bare !== message && !writtenText(bare, chosenPrefix(message))) writeFileSync(file, bare);
   const plan = readPlan(context, checkout);
   const deferred = plan?.deferred;
   if (!deferred) return;
-  const message = readFileSync(file, "utf8");
   const written = writtenText(message, deferred.commentPrefix);
   if (!written || written === deferred.template || aboveScissors(message).includes("\ufffd")) return;
   writeFileSync(file, withBlock(message, deferred.block, deferred.commentPrefix));

@@ -8,6 +8,12 @@ export const BLOCK =
 
 export const withoutBlocks = (message: string): string => message.replace(BLOCK, "");
 
+/** `merge --squash` quotes each commit's message, four spaces in. */
+export const withBlocksOutdented = (message: string): string =>
+  message.replace(/^ {4}── AI Provenance ─+\n(?: *\n| {4}[^─\n].*\n)* {4}─{20,}$/gm, (block) =>
+    block.replace(/^ {4}/gm, ""),
+  );
+
 const SCISSORS = /^\S+ -{24} >8 -{24}\r?$/;
 const TRAILER = /^[A-Za-z0-9][A-Za-z0-9-]*[ \t]*:/;
 const GENERATED_TRAILER = /^(Signed-off-by: |\(cherry picked from commit )/;

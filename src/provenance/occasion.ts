@@ -1,20 +1,43 @@
 /** Works out what git is doing when it calls prepare-commit-msg, since its arguments say too little. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit } from "../git/provider.ts";
+import type { SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
+import { readText } from "../system/files.ts";
 
-const REPLAY_MARKS = ["rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD", "MERGE_HEAD"];
+/** Each is written when git stops for conflicts to be resolved, or just before it commits. */
+const STOP_MARKS = [
+  "rebase-merge/stopped-sha",
+  "rebase-apply/patch",
+  "MERGE_HEAD",
+  "REVERT_HEAD",
+  "SQUASH_MSG",
+  "CHERRY_PICK_HEAD",
+];
 
-/** A merge, a rebase, a cherry-pick or a revert: work that was done before, and so takes no pending prompt. */
-export function isReplay({ gitDir }: Checkout, source: string, message: string): boolean {
-  if (source === "merge" || source === "squash") return true;
-  if (REPLAY_MARKS.some((name) => existsSync(join(gitDir, name)))) return true;
-  // `revert --no-edit` leaves no mark.
-  return /^This reverts commit [0-9a-f]{7}/m.test(message);
+/**
+ * A merge, a rebase, a cherry-pick or a revert commits work that was done before, and so takes no pending prompt but
+ * those of what was done since it stopped. Undefined for an ordinary commit.
+ */
+export function replayOf({ gitDir }: Checkout, source: string, message: string): { stoppedAt?: number } | undefined {
+  const timeOf = (name: string) => statSync(join(gitDir, name), { throwIfNoEntry: false })?.mtimeMs;
+  const rebasing = timeOf("rebase-merge") !== undefined;
+  // `commit -m` after `merge --squash` is the author's own commit, whose work is found again by its content.
+  const marks = rebasing
+    ? STOP_MARKS.slice(0, 1)
+    : STOP_MARKS.filter((name) => name !== "SQUASH_MSG" || source === "squash");
+  const stoppedAt = marks.map(timeOf).find(Boolean);
+  // `revert --no-edit` leaves no mark but its message.
+  const reverting = timeOf("MERGE_MSG") && /^This reverts commit [0-9a-f]{7}/m.test(message);
+  return stoppedAt || rebasing || reverting || source === "merge" || source === "squash" ? { stoppedAt } : undefined;
 }
+
+/** The commits that a rebase is folding into this one. `fixup` drops their messages. */
+export const foldedCommits = ({ gitDir }: Checkout): string[] =>
+  readText(join(gitDir, "rebase-merge", "current-fixups"))?.match(/(?<=^fixup )[0-9a-f]+/gm) ?? [];
 
 /** The arguments of the git process above this one, where the system shows them. */
 function gitArguments(): string[] | undefined {
@@ -39,7 +62,8 @@ export async function isAmend(
   head: () => Promise<Commit | undefined>,
 ): Promise<boolean> {
   const words = gitArguments();
-  if (words) return words.some((word) => /^--am(e|en|end)?$/.test(word));
+  if (words)
+    return words.some((word, index) => /^--am(e|en|end)?$/.test(word) && !/^-\w*m$/.test(words[index - 1] ?? ""));
   const authoredAt = Number(context.env.GIT_AUTHOR_DATE?.match(/^@(\d+)/)?.[1]) * 1000;
   const mayBe = source === "commit" || context.now() - authoredAt > 2000;
   return mayBe && authoredAt === (await head())?.authoredAt;
@@ -48,18 +72,21 @@ export async function isAmend(
 const SESSION_VARIABLES = ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "COPILOT_AGENT_SESSION_ID"];
 
 /** The session whose shell this process runs in. Gemini CLI gives no id, so it counts only if it has one turn running here. */
-export function committingSession({ env }: Context, store: Store, checkoutId: number): number | undefined {
+export function committingSession({ env }: Context, store: Store, { root }: Checkout): SessionRow | undefined {
   const keys = SESSION_VARIABLES.flatMap((name) => env[name] || []);
   if (keys.length) {
-    const latest = "SELECT id FROM sessions WHERE key IN (SELECT value FROM json_each(?)) ORDER BY active_at DESC";
-    return store.column<number>(latest, JSON.stringify(keys))[0];
+    return store.get(
+      "SELECT * FROM sessions WHERE key IN (SELECT value FROM json_each(?)) ORDER BY active_at DESC",
+      JSON.stringify(keys),
+    );
   }
   if (!env.GEMINI_CLI) return undefined;
-  const running = store.column<number>(
-    `SELECT DISTINCT sessions.id FROM sessions INDEXED BY sessions_open
-     JOIN visits ON visits.session_id = sessions.id JOIN spans ON spans.session_id = sessions.id
-     WHERE sessions.ended_at IS NULL AND assistant = 'gemini' AND checkout_id = ? AND spans.ended_at IS NULL`,
-    checkoutId,
+  const running = store.all<SessionRow>(
+    `SELECT DISTINCT sessions.* FROM sessions INDEXED BY sessions_open
+     JOIN visits ON visits.session_id = sessions.id JOIN checkouts ON checkouts.id = checkout_id
+     JOIN spans ON spans.session_id = sessions.id
+     WHERE sessions.ended_at IS NULL AND assistant = 'gemini' AND root = ? AND spans.ended_at IS NULL`,
+    root,
   );
   return running.length === 1 ? running[0] : undefined;
 }

@@ -1,67 +1,76 @@
 /** prepare-commit-msg: has what a commit carries decided, and writes its block. */
 import { readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
-import type { GitProvider } from "../git/provider.ts";
+import type { GitProvider, TreeChange } from "../git/provider.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { blockTexts, mergeBlocks, parseBlocks, renderBlock } from "./block.ts";
-import { aboveScissors, chosenPrefix, withBlock, writtenText } from "./message.ts";
-import { isAmend, isReplay } from "./occasion.ts";
+import { aboveScissors, chosenPrefix, withBlock, withBlocksOutdented, withoutBlocks, writtenText } from "./message.ts";
+import { foldedCommits, isAmend, replayOf } from "./occasion.ts";
 import { savePlan } from "./plan.ts";
 
-export async function prepareMessage(
-  context: Context,
-  checkout: Checkout,
-  file: string,
-  source: string,
-  startedAt: number,
-) {
-  const message = readFileSync(file, "utf8");
+/** `args` are the hook's: the message's file, where the message came from, and the commit whose message it is. */
+export async function prepareMessage(context: Context, checkout: Checkout, args: string[], startedAt: number) {
+  const [name = "", source = "", reused] = args;
+  const file = resolve(context.cwd, name);
+  const original = readFileSync(file, "utf8");
   // A message in another encoding would be damaged by being written back.
-  if (aboveScissors(message).includes("\ufffd")) return;
-  const present = parseBlocks(aboveScissors(message));
-  const replay = isReplay(checkout, source, message);
-  if (replay && present.length < 2) return;
+  if (aboveScissors(original).includes("\ufffd")) return;
+  let message = source === "squash" ? withBlocksOutdented(original) : original;
+  let present = parseBlocks(aboveScissors(message));
+  // Squashing joins the messages of several commits.
+  const isJoined = present.length > 1 || message !== original;
+  const replay = replayOf(checkout, source, message);
+  const folded = replay ? foldedCommits(checkout) : [];
+  if (replay && !replay.stoppedAt && !isJoined && folded.length === 0) return;
 
   // The git that runs this hook has put itself first on PATH.
   const git = openGit(context, checkout, { gitProvider: "auto", gitCommand: "git" }, true);
   const { commit: head } = await git.head();
-  const staged = git.diff(head, { index: true });
-  staged.catch(() => {});
+  let listing: Promise<TreeChange[]> | undefined;
+  const staged = () => (listing ??= git.diff(head, { index: true }));
+  // Started now, git works while we open the store. A failure is met again where the answer is used.
+  if (!replay) staged().catch(() => {});
 
   const config = await usableConfig(context, checkout);
   const { settings } = config;
   if (!settings.enabled) return;
-  const commentPrefix = async () => (context.env.GIT_EDITOR === ":" ? undefined : await commentPrefixOf(git, message));
-  if (replay) {
-    // Squashing has joined the messages of several commits.
-    return writeFileSync(file, withBlock(message, renderBlock(mergeBlocks(present), settings), await commentPrefix()));
+  const details = async (commit = head) => (commit ? (await git.log(commit, { limit: 1 }))[0] : undefined);
+  const amended = (await isAmend(context, source, details)) ? await details() : undefined;
+  if (reused && head && present.length && !amended && !replay && (await isAncestor(git, reused, head))) {
+    // `commit -C` borrows a message for other work, of which its block says nothing.
+    [message, present] = [withoutBlocks(message), []];
+    writeFileSync(file, message);
   }
-
-  const headDetails = async () => (head ? (await git.log(head, { limit: 1 }))[0] : undefined);
-  const amended = (await isAmend(context, source, headDetails)) ? await headDetails() : undefined;
-  const { decide } = await import("./decide.ts");
-  const { plan, news } = await decide(context, config, { git, checkout, head, amended, staged, startedAt });
+  const making = { git, checkout, head, amended, staged, startedAt, stoppedAt: replay?.stoppedAt };
+  const { plan, news } =
+    replay && !replay.stoppedAt ? {} : await (await import("./decide.ts")).decide(context, config, making);
 
   // `--amend -m` replaces the message, but the commit still holds the work that its block tells of.
   const inherited = amended && source === "message" && present.length === 0 ? amended.message : "";
   let [block] = blockTexts(inherited);
-  if (news) {
-    const files = amended ? (await git.diff(amended.parents[0], { index: true })).map(({ path }) => path) : news.files;
+  const dropped = (await Promise.all(folded.map(details))).flatMap((commit) => parseBlocks(commit?.message ?? ""));
+  if (news || isJoined || dropped.length) {
+    const merged = mergeBlocks([...present, ...parseBlocks(inherited), ...dropped, ...(news ? [news] : [])]);
+    const changes = amended ? await git.diff(amended.parents[0], { index: true }) : news && (await staged());
     block = renderBlock(
-      { ...mergeBlocks([...present, ...parseBlocks(inherited), news]), files, moreFiles: 0 },
+      changes ? { ...merged, files: changes.map(({ path }) => path), moreFiles: 0 } : merged,
       settings,
     );
   }
   if (block && settings.commitBlock) {
-    const prefix = await commentPrefix();
+    const prefix = context.env.GIT_EDITOR === ":" ? undefined : await commentPrefixOf(git, message);
     const written = writtenText(message, prefix);
     if (written && source !== "" && source !== "template") writeFileSync(file, withBlock(message, block, prefix));
     else if (plan && prefix !== undefined) plan.deferred = { block, template: written, commentPrefix: prefix };
   }
   if (plan) savePlan(context, checkout, plan);
 }
+
+const isAncestor = async (git: GitProvider, revision: string, head: string): Promise<boolean> =>
+  (await git.mergeBase(revision, head)) === (await git.resolve(revision));
 
 async function usableConfig(context: Context, checkout: Checkout) {
   const config = (await import("../config/load.ts")).loadConfig(context, checkout);

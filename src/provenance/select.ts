@@ -1,6 +1,7 @@
 /** Chooses the prompts that a commit carries. The git hook, `status` and the MCP tools all ask here. */
-import { activitySince, changedAt, ownersAt, stampOf } from "../capture/activity.ts";
+import { activitySince, changedAt, ownersOf, stampOf } from "../capture/activity.ts";
 import type { Runtime } from "../capture/runtime.ts";
+import type { Snapshot } from "../capture/snapshots.ts";
 import { PENDING_MS } from "../capture/tidy.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -56,6 +57,8 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const { row, files, committer, madeBy = Number.MAX_SAFE_INTEGER } = candidate;
   const now = context.now();
   const pathNow = new Map(files.flatMap(({ path, from }) => [[from ?? path, path] as const, [path, path] as const]));
+  // Read before the edits: a scan that ends in between then counts twice, rather than not at all.
+  const unscanned = candidate.madeBy ? [] : unscannedChanges(runtime, candidate);
   const onPaths = [row.id, JSON.stringify([...pathNow.keys()]), now - PENDING_MS];
   const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${IN_LIST} AND at > ?`;
   const open = store.all<EditRow>(`${edits} AND open`, ...onPaths);
@@ -89,9 +92,14 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const again = settled.filter((edit) => isInCommit(edit, true));
 
   const sessions = new Set([...taken, ...again].map((edit) => edit.session_id));
-  const others = [committer, ...(candidate.madeBy ? [] : unscannedOwners(runtime, candidate, open))].filter(
-    (id) => id !== undefined,
+  const claimedAt = new Map(
+    open
+      .filter((edit) => edit.evidence === "exact")
+      .sort((a, b) => a.at - b.at)
+      .map((edit) => [edit.path, edit.at]),
   );
+  const unclaimed = unscanned.filter(({ path, claimedSince }) => (claimedAt.get(path) ?? 0) < claimedSince);
+  const others = [committer, ...unclaimed.map(({ sessionId }) => sessionId)].filter((id) => id !== undefined);
   const isChosen = (sessionId: number) =>
     settings.commitScope === "all" || sessions.has(sessionId) || others.includes(sessionId);
   const batch = recentlyCarried(store, row.id, now - settings.batchWindowMinutes * MINUTE).filter((each) =>
@@ -132,6 +140,30 @@ function strayEdits(store: Store, { checkout, row }: Candidate): EditRow[] {
   return gone.length ? store.all(edits, row.id, JSON.stringify(gone)) : [];
 }
 
+/** The work done since a merge or a rebase stopped, such as resolving its conflicts. No other pending prompt is its. */
+export async function selectRepairs(
+  { store }: Runtime,
+  candidate: () => Promise<Candidate>,
+  checkoutId: number,
+  since: number,
+) {
+  const edits = store.all<EditRow>(
+    "SELECT * FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open AND at >= ? AND evidence != 'timing'",
+    ...[checkoutId, since],
+  );
+  if (edits.length === 0) return undefined;
+  const { files, read } = await candidate();
+  const paths = new Set(files.map(({ path }) => path));
+  const taken = edits.filter(({ path }) => paths.has(path));
+  const ids = JSON.stringify(taken.map((edit) => edit.prompt_id));
+  return {
+    prompts: store.all<SessionPrompt>(`${PROMPTS} WHERE prompts.id ${IN_LIST} ORDER BY at, prompts.id`, ids),
+    repeated: new Set<number>(),
+    taken,
+    diffs: new Map((await read(taken.map(({ path }) => path))).map((diff) => [diff.path, diff])),
+  };
+}
+
 /** A repeat does not count, or the window would slide along with the commits. */
 const recentlyCarried = (store: Store, checkoutId: number, since: number) =>
   store.all<{ commit_id: string; prompt_id: number; session_id: number }>(
@@ -146,27 +178,25 @@ export function unscannedActivity({ context, store }: Runtime, row: CheckoutRow)
   return activitySince(store, row.id, Math.max(held ?? row.scanned_at ?? 0, context.now() - PENDING_MS));
 }
 
-/** The sessions that were at work when a file changed, for changes that the worker has not come to yet. */
-function unscannedOwners(runtime: Runtime, { checkout, row, files }: Candidate, open: EditRow[]): number[] {
+/** Who was at work when a file changed, for changes that the worker has not come to yet. An edit since `claimedSince` outranks that. */
+function unscannedChanges(runtime: Runtime, { checkout, row, files }: Candidate) {
   const activity = unscannedActivity(runtime, row);
   if (activity.spans.length === 0) return [];
-  const snapshots = runtime.store.all<{ path: string; stamp: string }>(
-    "SELECT path, stamp FROM snapshots WHERE checkout_id = ?",
+  const rows = runtime.store.all<Snapshot>(
+    "SELECT path, stamp, held_since FROM snapshots WHERE checkout_id = ?",
     row.id,
   );
-  const stamps = new Map(snapshots.map(({ path, stamp }) => [path, stamp]));
-  const claimedAt = new Map(open.toSorted((a, b) => a.at - b.at).map((edit) => [edit.path, edit.at]));
-  const sessions = new Set<number>();
-  for (const { path } of files) {
+  const snapshots = new Map(rows.map((snapshot) => [snapshot.path, snapshot]));
+  return files.flatMap(({ path }) => {
     const stats = statWorkPath(checkout, path);
-    if (stamps.get(path) === stampOf(stats)) continue;
-    const time = changedAt(checkout, path, stats);
-    const { owners, direct } = ownersAt(activity, path, time, runtime.context.now());
-    const claimed = claimedAt.get(path) ?? 0;
-    for (const { sessionId, began } of owners) {
-      const unclaimed = claimed < began || (direct && claimed < time);
-      if (unclaimed && (stats || direct || (row.scanned_at ?? 0) >= began)) sessions.add(sessionId);
-    }
-  }
-  return [...sessions];
+    if (snapshots.get(path)?.stamp === stampOf(stats)) return [];
+    const at = changedAt(checkout, path, stats);
+    const since = snapshots.get(path)?.held_since ?? row.scanned_at ?? 0;
+    const { owners, command } = ownersOf(activity, { path, at, since, missing: !stats }, runtime.context.now());
+    return owners.map(({ sessionId, began }) => ({
+      path,
+      sessionId,
+      claimedSince: command ? Math.max(at, began) : began,
+    }));
+  });
 }

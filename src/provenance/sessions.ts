@@ -3,21 +3,10 @@ import type { Runtime } from "../capture/runtime.ts";
 import { PENDING_MS } from "../capture/tidy.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { SessionRow } from "../store/rows.ts";
-import { callsOf, promptsOf, recentSessions } from "../store/sessions.ts";
-import type { Store } from "../store/store.ts";
+import { callsOf, placeOf, promptsOf, recentSessions } from "../store/sessions.ts";
 import { pathWithin, realPath } from "../system/files.ts";
 import { localTime } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
-
-/** Where a session worked: in the given repository if it did, and otherwise where it began. */
-function placeOf(store: Store, session: SessionRow, checkout?: Checkout) {
-  const place = store.get<{ root: string; branch: string | null }>(
-    `SELECT root, branch FROM visits JOIN checkouts ON checkouts.id = checkout_id WHERE session_id = ?
-     ORDER BY repository IS ? DESC, instr(?, root) = 1 DESC, active_at DESC`,
-    ...[session.id, checkout?.commonDir, session.cwd],
-  );
-  return place ?? { root: session.cwd, branch: null };
-}
 
 const timesOf = ({ started_at, active_at, ended_at }: SessionRow) => ({
   started_at: localTime(started_at),

@@ -52,3 +52,13 @@ export const callsOf = (store: Store, sessionId: number): CallRow[] =>
 
 export const editsOf = (store: Store, sessionId: number): EditRow[] =>
   store.all("SELECT * FROM edits WHERE session_id = ? ORDER BY at, id", sessionId);
+
+/** Where a session worked: in the given repository if it did, and otherwise where it began. */
+export function placeOf(store: Store, session: SessionRow, checkout?: Checkout) {
+  const place = store.get<{ root: string; branch: string | null }>(
+    `SELECT root, branch FROM visits JOIN checkouts ON checkouts.id = checkout_id WHERE session_id = ?
+     ORDER BY repository IS ? DESC, iif(instr(? || '/', root || '/') = 1, length(root), 0) DESC, active_at DESC`,
+    ...[session.id, checkout?.commonDir, session.cwd],
+  );
+  return place ?? { root: session.cwd, branch: null };
+}

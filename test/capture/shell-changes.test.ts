@@ -1,8 +1,11 @@
-import { expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
+import { tryLock } from "../../src/capture/lock.ts";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { sessionDiffs } from "../../src/provenance/session-diffs.ts";
 import { requireSession } from "../../src/store/sessions.ts";
 import { Store } from "../../src/store/store.ts";
+import { ClaudeSession } from "../support/claude-session.ts";
+import { installGitHooks } from "../support/git-hooks.ts";
 import { CONFIG, promptsOn, query, shop } from "../support/shop.ts";
 
 const editsIn = (repo) =>
@@ -116,4 +119,64 @@ test("recording leaves HEAD, the index and git status as they were", () => {
   session.prompt("Look around").shell("ls").stop().end();
   repo.flush().json("status");
   expect(state()).toEqual(before);
+});
+
+describe("with the worker held up until all is over", () => {
+  /** Nothing scans while `play` runs. */
+  function late(play) {
+    const { repo, session } = shop();
+    const release = tryLock(repo.flush().context(), "scan-1");
+    play(repo, session, (command) => session.shell(command, { atOnce: true }));
+    release();
+    return repo;
+  }
+  const credited = (repo, path) =>
+    repo
+      .flush()
+      .json("blame", path)
+      .lines.filter(({ ai }) => ai)
+      .map(({ text }) => text);
+
+  test("a command gets the lines that it spells out, and none that a person wrote before or after", () => {
+    const repo = late((repo, session, shell) => {
+      repo.write({ "config.ts": `// mine, before\n${CONFIG}` });
+      session.prompt("Append");
+      shell("echo 'export const theirs = 4;' >> config.ts && sed -i s/30/60/ config.ts").stop();
+      repo.write({ "config.ts": `${repo.read("config.ts")}// mine, after\n` });
+    });
+    repo.commit("Both");
+    expect(promptsOn(repo)).toEqual(["Append"]);
+    expect(credited(repo, "config.ts")).toEqual(["export const timeout = 60;", "export const theirs = 4;"]);
+  });
+
+  test("a new file is the command's whole", () => {
+    const repo = late((_, session, shell) => {
+      session.prompt("Generate");
+      shell("seq 1000001 1000002 > made.txt").stop();
+    });
+    expect(editsIn(repo)).toEqual(["made.txt write inferred"]);
+  });
+
+  test("a deletion is the session's only if a command names the file", () => {
+    const repo = late((repo, session, shell) => {
+      repo.write({ "notes.md": null });
+      session.prompt("Remove the config");
+      shell("rm -f ./config.ts").stop();
+    });
+    expect(query(repo, "SELECT path FROM edits")).toEqual([{ path: "config.ts" }]);
+  });
+});
+
+test("a command that goes into another repository takes its prompt there", () => {
+  const { repo, sandbox } = shop();
+  const session = new ClaudeSession(sandbox.folder("."));
+  session.prompt("Append and commit").shell("cd shop && echo More >> notes.md && git commit -qam More").stop();
+  expect(promptsOn(repo)).toEqual(["Append and commit"]);
+  const other = installGitHooks(sandbox.repo("other"));
+  session
+    .prompt("Append there")
+    .shell(`echo More >> ${other.file("README.md")}`)
+    .stop();
+  other.commit("More");
+  expect(promptsOn(other)).toEqual(["Append there"]);
 });

@@ -202,7 +202,7 @@ describe("replayed work takes no pending prompt", () => {
 
   test.each([
     ["merge", [["merge", "--no-ff", "topic"]], []],
-    ["squash", [["merge", "--squash", "topic"], ["commit"]], []],
+    ["squash", [["merge", "--squash", "topic"], ["commit"]], [PROMPT]],
     ["rebase", [["rebase", "main", "topic"]], [PROMPT]],
     ["cherry-pick", [["cherry-pick", "topic"]], [PROMPT]],
     ["revert", [["revert", "--no-edit", "HEAD"]], []],
@@ -238,4 +238,60 @@ test("a message that is not UTF-8 is left as it is", () => {
     .file("message");
   repo.git("-c", "i18n.commitEncoding=ISO-8859-1", "commit", "-aF", file);
   expect(repo.message()).toBe("Café");
+});
+
+describe("resolving a conflict is work of its own", () => {
+  test.each([
+    [
+      ["merge", "topic"],
+      ["commit", "--no-edit"],
+    ],
+    [
+      ["rebase", "topic"],
+      ["rebase", "--continue"],
+    ],
+    [
+      ["cherry-pick", "topic"],
+      ["cherry-pick", "--continue"],
+    ],
+  ])("in %j", (begin, finish) => {
+    const { repo, session } = shop();
+    repo.git("checkout", "-qb", "topic");
+    repo.write({ "notes.md": "Theirs\n" }).commit("Theirs");
+    repo.git("checkout", "-q", "main");
+    repo.write({ "notes.md": "Ours\n" }).commit("Ours");
+    session.prompt("Unrelated chat").stop();
+    expect(repo.exec(["git", ...begin]).status).toBe(1);
+    session.prompt("Resolve it").write("notes.md", "Both together\n").stop();
+    repo.git("add", "-A");
+    repo.git(...finish, { env: { GIT_EDITOR: "true" } });
+    expect([promptsOn(repo), pendingIn(repo)]).toEqual([["Resolve it"], ["Unrelated chat"]]);
+  });
+});
+
+test("a fixup's prompts join those of the commit that it is folded into", () => {
+  const { repo, session } = edited({ settings: { batchWindowMinutes: 0 } });
+  repo.commit("First");
+  for (const word of ["Better", "Best"]) {
+    session.prompt(word).edit("notes.md", "Notes", `Notes ${word}`).stop();
+    repo.git("commit", "-qa", "--fixup", ":/^First");
+  }
+  repo.git("rebase", "-i", "--autosquash", "HEAD~3", { env: { GIT_SEQUENCE_EDITOR: "true" } });
+  expect([blocksOn(repo), promptsOn(repo)]).toEqual([1, [PROMPT, "Better", "Best"]]);
+});
+
+test("a borrowed message leaves its block behind", () => {
+  const { repo } = edited();
+  repo.commit("Subject");
+  repo.write({ "notes.md": "Mine\n" }).git("commit", "-qa", "-C", "HEAD");
+  expect(repo.message()).toBe("Subject");
+});
+
+test("deleting all but the block in the editor aborts", () => {
+  const { repo } = edited();
+  const commit = repo.commit("Subject");
+  expect(
+    repo.exec(["git", "commit", "--amend"], editor(repo, 'tail -n +2 "$1" > "$1.new"; mv "$1.new" "$1"')).status,
+  ).toBe(1);
+  expect(repo.git("rev-parse", "HEAD")).toBe(commit);
 });

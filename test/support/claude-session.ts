@@ -53,9 +53,9 @@ export class ClaudeSession {
     return this.tool("Write", { file_path: this.folder.file(name), content }, response, fields);
   }
 
-  /** Runs a command for real. A model takes a while to answer, so the worker has seen what was dirty by then. */
-  shell(command) {
-    this.folder.convtrack("flush", { env: this.env });
+  /** Runs a command for real. A model takes a while to answer, so unless `atOnce` the worker has seen what was dirty by then. */
+  shell(command, { atOnce = false } = {}) {
+    if (!atOnce) this.folder.convtrack("flush", { env: this.env });
     const start = Date.now();
     const { status, stdout, stderr } = this.folder.exec(["sh", "-c", command], {
       env: { ...this.env, CLAUDE_CODE_SESSION_ID: this.id },

@@ -37,9 +37,10 @@ export function verbOf(name: string, platformHooks: Settings["platformHooks"]): 
 /** Tools go by Claude Code's names. One of any other name is known by its parameters. */
 function toCall(payload: Fields): Call {
   const tool = fields(payload.tool);
-  const name = word(tool.name ?? payload.tool ?? payload.tool_name) ?? "unknown";
+
   const parameters = argumentsOf(tool.parameters ?? payload.tool_input ?? payload.parameters);
   const path = parameters.file_path ?? parameters.path ?? tool.filePath ?? payload.filePath ?? payload.file_path;
+  const name = word(tool.name ?? payload.tool ?? payload.tool_name) ?? (path ? "file change" : "unknown");
   const failed = fields(payload.result).ok === false;
   const input = { ...parameters, file_path: path };
   const known = claudeCall(name, input, undefined, failed);
@@ -48,10 +49,7 @@ function toCall(payload: Fields): Call {
   const patch = Object.values(parameters).find(isPatch);
   if (patch && !path) return patchCall(name, patch, failed);
   if (path && /delete|remove/i.test(name)) return editCall(name, [{ type: "delete", path: text(path) ?? "" }], failed);
-  if (
-    path &&
-    ("content" in parameters || "new_string" in parameters || /edit|write|create|change|unknown/i.test(name))
-  ) {
+  if (path && ("content" in parameters || "new_string" in parameters || /edit|write|create|change/i.test(name))) {
     return { ...claudeCall("content" in parameters ? "Write" : "Edit", input, undefined, failed), tool: name };
   }
   return "command" in parameters ? shellCall(name, parameters.command, failed) : known;

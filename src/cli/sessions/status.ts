@@ -20,6 +20,10 @@ export const command: Command = {
     const work = await uncommittedWork(await terminal.runtime(), checkout, config);
     if (input.flag("json")) return terminal.json(work);
     const { enabled, commitBlock } = config.settings;
+    const { readReceipt, USER } = await import("../../setup/receipts.ts");
+    const isSetUp =
+      work.sessions.length > 0 || [checkout.commonDir, USER].some((scope) => readReceipt(terminal.context, scope));
+    if (!isSetUp) terminal.say("convtrack is not set up here. `convtrack init` starts recording.");
     const off = !enabled
       ? "Recording is off: `enabled` is false."
       : !commitBlock && "Commits get no block: `commitBlock` is false.";
