@@ -57,14 +57,8 @@ function serverPieces(context: Context, { server, title }: AssistantSetup, proje
   if (!path) return [];
   const [command, ...args] = [...context.self, "mcp"];
   const value = { ...server.more, command, args };
-  const place = { path, owner: title, purpose: "MCP server" };
-  if (!path.endsWith(".toml")) {
-    return [
-      { ...place, type: "key", at: [...(above ?? []), server.key, "convtrack"], value, comments: server.comments },
-    ];
-  }
-  const lines = Object.entries(value).map(([key, each]) => `${key} = ${JSON.stringify(each)}`);
-  return [{ ...place, type: "section", header: `[${server.key}.convtrack]`, lines }];
+  const entry = { path, at: [...(above ?? []), server.key, "convtrack"], value, owner: title, purpose: "MCP server" };
+  return [path.endsWith(".toml") ? { ...entry, type: "table" } : { ...entry, type: "key", comments: server.comments }];
 }
 
 function skillPieces(context: Context, setup: AssistantSetup, project?: Project): Piece[] {

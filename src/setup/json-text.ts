@@ -16,8 +16,16 @@ export function parseObject(text: string, comments = true): Node {
   const root = parseTree(text.replace(/^\uFEFF/, " "), errors, options);
   const [error] = errors;
   if (error) {
-    const fault = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&");
-    throw new Error(`invalid JSON on line ${text.slice(0, error.offset).split("\n").length} (${fault.toLowerCase()})`);
+    const before = text.slice(0, error.offset);
+    const isTrailingComma = /[}\]]/.test(text.charAt(error.offset)) && before.trimEnd().endsWith(",");
+    const code = printParseErrorCode(error.error);
+    const extra = isTrailingComma ? "a trailing comma" : code === "InvalidCommentToken" && "a comment";
+    const fault = extra
+      ? `${extra}, which its assistant does not accept`
+      : code.replace(/\B[A-Z]/g, " $&").toLowerCase();
+    throw new Error(
+      `invalid JSON on line ${(isTrailingComma ? before.trimEnd() : before).split("\n").length} (${fault})`,
+    );
   }
   if (root?.type !== "object") throw new Error("it does not hold a JSON object");
   return root;

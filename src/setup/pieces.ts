@@ -2,6 +2,7 @@
 import { getNodeValue, type Node } from "jsonc-parser/lib/esm/main.js";
 import { isAssistantLine } from "./command-lines.ts";
 import { insert, nodeAt, parseObject, remove } from "./json-text.ts";
+import { withoutTable, withTable } from "./toml-text.ts";
 
 interface JsonPlace {
   at: string[];
@@ -17,7 +18,9 @@ export type Shape =
   | ({ type: "key" } & JsonPlace)
   /** A member of a JSON list of hooks, known by its command line and that line's guard. */
   | ({ type: "handler"; guard?: string } & JsonPlace)
-  /** A section of git's config or a TOML table, known by its header. */
+  /** A TOML table. */
+  | { type: "table"; at: string[]; value: object }
+  /** A section of git's config, known by its header. */
   | { type: "section"; header: string; lines: string[] }
   /** A line of `info/exclude`. */
   | { type: "pattern"; pattern: string }
@@ -55,6 +58,8 @@ export function withPiece(text: string | undefined, piece: Shape): string {
     case "handler":
       if (!text?.trim()) return withJson("{}\n", piece);
       return withJson(piece.rejectsBom ? text.replace(/^\uFEFF/, "") : text, piece);
+    case "table":
+      return withTable(text ?? "", piece.at, piece.value);
     case "section":
     case "pattern": {
       const newline = text?.includes("\r\n") ? "\r\n" : "\n";
@@ -83,6 +88,10 @@ export function withoutPiece(text: string | undefined, piece: Shape): string | u
     const isBlank = ["{}", JSON.stringify(piece.required)].includes(rest.replace(/\s/g, ""));
     return rest !== text && isBlank ? undefined : rest;
   }
+  if (piece.type === "table") {
+    const rest = withoutTable(text, piece.at);
+    return rest !== text && !rest.trim() ? undefined : rest;
+  }
   const rest = text.replace(piece.type === "script" ? SCRIPT_BLOCK : linesOf(piece), "");
   return rest !== text && (rest === "" || rest === SHEBANG) ? undefined : rest;
 }
@@ -93,7 +102,7 @@ const linesOf = (piece: Extract<Shape, { type: "section" | "pattern" }>): RegExp
     ? new RegExp(`^${RegExp.escape(piece.header)}[ \\t]*\\r?\\n(?:[ \\t]*[^\\s[#;][^\\n]*(?:\\n|$))*`, "m")
     : new RegExp(`^# convtrack\\r?\\n${RegExp.escape(piece.pattern)}(?:\\r?\\n|$)`, "m");
 
-type JsonShape = Extract<Shape, JsonPlace>;
+type JsonShape = Extract<Shape, { type: "key" | "handler" }>;
 
 function nodesOf(root: Node, piece: JsonShape): Node[] {
   const place = nodeAt(root, piece.at);

@@ -81,7 +81,6 @@ function planEdit({ repairs }: Receipt, path: string, wanted: Piece[], unwanted:
     const undone = without(after, wanted);
     if (undone !== before) repairs[path] ??= repairFrom(undone ?? "", before);
   }
-  if (path.endsWith(".toml") && after) checkToml(after);
   return { ...edit, before, after };
 }
 
@@ -96,14 +95,6 @@ function readExactly(path: string, mustRead: boolean): string | undefined {
   if (!mustRead) return undefined;
   if (bytes) throw new Error("it is not UTF-8 text (UTF-16, perhaps); save it as UTF-8");
   throw new Error(entry.isFile() ? `it is larger than ${MAX_FILE_BYTES >> 20} MiB` : "it is not a regular file");
-}
-
-function checkToml(text: string): void {
-  try {
-    Bun.TOML.parse(text);
-  } catch (error) {
-    throw new Error(`invalid TOML (${messageOf(error)})`);
-  }
 }
 
 /** Plans and carries out a change while no other process does, since each starts from the receipt that it read. */
@@ -152,5 +143,5 @@ function write({ path, before, after, wanted, displaces }: Edit): void {
 /** A list of servers is where an assistant will later put other servers' keys. */
 function modeFor(pieces: Piece[]): number | undefined {
   if (pieces.some((piece) => piece.type === "script" || (piece.type === "file" && piece.executable))) return 0o755;
-  return pieces.some((piece) => piece.type === "key") ? 0o600 : undefined;
+  return pieces.some((piece) => piece.type === "key" || piece.type === "table") ? 0o600 : undefined;
 }

@@ -68,7 +68,7 @@ describe("on Windows", () => {
   });
 
   test("MCP servers get the path as it is, and desktop applications are found under APPDATA", () => {
-    const [table] = assistantPieces(context, "codex").filter((piece) => piece.type === "section");
+    const [table] = assistantPieces(context, "codex").filter((piece) => piece.type === "table");
     expect(Bun.TOML.parse(withPiece(undefined, table)).mcp_servers.convtrack.command).toBe(self);
     const [desktop] = assistantPieces(context, "claude-desktop");
     expect(desktop.value).toEqual({ command: self, args: ["mcp"] });

@@ -52,7 +52,10 @@ describe.each([[[]], [["--global"]]])("init %p", (scope) => {
     [".gemini/settings.json", '{"hooks": []}', '"hooks" must be an object'],
     [".gemini/settings.json", "[]", "JSON object"],
     [".gemini/settings.json", Buffer.from('\uFEFF{"a":1}', "utf16le"), "UTF-8"],
+    [".codex/hooks.json", '{\n  "a": [1],\n}', "line 2 (a trailing comma, which its assistant does not accept)"],
+    [".codex/hooks.json", "{\n  // mine\n}", "line 2 (a comment, which its assistant does not accept)"],
     [".codex/config.toml", "model = ", "invalid TOML"],
+    [".codex/config.toml", 'mcp_servers = { a = { command = "a" } }', "give each entry a [mcp_servers.<name>] table"],
   ])("refuses %s that holds %p, before changing any file", (name, text, cause) => {
     const { sandbox, repo, home } = start();
     (scope.length ? home : repo).write({ [name]: text });
@@ -83,7 +86,7 @@ test("the user's hooks stay, and so does what they add between init and uninstal
   });
 });
 
-test("tables that Codex adds after ours survive uninstall", () => {
+test("tables that Codex adds after ours survive uninstall, but for those about our server", () => {
   const { repo, home } = start();
   succeed(repo, "init", "--global", "--assistant", "codex");
   expect(Bun.TOML.parse(home.read(".codex/config.toml")).mcp_servers.convtrack).toEqual({
@@ -91,7 +94,11 @@ test("tables that Codex adds after ours survive uninstall", () => {
     args: ["mcp"],
   });
   const added = '[projects."/shop"]\ntrust_level = "trusted"\n';
-  home.write({ ".codex/config.toml": home.read(".codex/config.toml") + added });
+  const approval = '[mcp_servers.convtrack.tools.why]\napproval_mode = "approve"\n';
+  const text = `${home.read(".codex/config.toml")}startup_timeout_sec = 20\n${added}${approval}`;
+  home.write({ ".codex/config.toml": text });
+  succeed(repo, "init", "--global", "--assistant", "codex");
+  expect(home.read(".codex/config.toml")).toBe(text);
   succeed(repo, "uninstall", "--global");
   expect(home.read(".codex/config.toml")).toBe(added);
 });
