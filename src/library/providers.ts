@@ -3,10 +3,9 @@ import { parseRemote } from "../forges/remote.ts";
 import { guessKind } from "../forges/site.ts";
 import { submit } from "../forges/submit.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { openGit } from "../git/open.ts";
 import type { GitProvider as Plumbing } from "../git/provider.ts";
 import { Failure } from "../system/failure.ts";
-import { findRemote, type Repository, requireRemote } from "../talk/remote.ts";
+import { findRemote, openRepository, requireRemote } from "../talk/remote.ts";
 import { type Configuration, openScope, type Scope, type Surroundings } from "./config-manager.ts";
 
 export function requireCheckout({ context, checkout }: Scope): Checkout {
@@ -14,10 +13,7 @@ export function requireCheckout({ context, checkout }: Scope): Checkout {
   throw new Failure(`${context.cwd} is not in a git repository`);
 }
 
-function openRepository(scope: Scope): Repository {
-  const checkout = requireCheckout(scope);
-  return { ...scope, checkout, git: openGit(scope.context, checkout, scope.config.settings) };
-}
+const repositoryOf = (scope: Scope) => openRepository(scope.context, requireCheckout(scope), scope.config);
 
 /** Git's plumbing for one checkout. A tracker works where its provider does. */
 export interface GitProvider extends Plumbing {
@@ -29,7 +25,7 @@ export const GitProviderFactory = {
   /** Without a type, the setting `gitProvider` decides. Throws outside a repository. */
   async create(type?: Settings["gitProvider"], surroundings: Surroundings = {}): Promise<GitProvider> {
     const settings = type ? { gitProvider: type } : {};
-    const { git, context } = openRepository(openScope(settings, surroundings));
+    const { git, context } = repositoryOf(openScope(settings, surroundings));
     return Object.assign(git, { settings, surroundings: { ...surroundings, cwd: context.cwd } });
   },
 };
@@ -57,8 +53,7 @@ function provider(type: Settings["mergeRequestProvider"], settings: Configuratio
     settings,
     async createMergeRequest({ title, description, sourceBranch: head, targetBranch: base, draft = false }) {
       if (type === "none") return undefined;
-      const repository = openRepository(openScope(settings, surroundings));
-      if (!repository.config.readable) throw new Failure("Nothing is sent while the settings cannot be read");
+      const repository = repositoryOf(openScope(settings, surroundings));
       const forge = (await (await requireRemote(repository, head)).connection()).forge();
       const submission = { head, base, title, draft, describe: () => description, retitle: true };
       return forge && (await submit(forge, await forge.find(head), submission)).url;
@@ -75,7 +70,7 @@ export const MergeRequestProviderFactory = {
     const scope = openScope({}, surroundings);
     const { settings } = scope.config;
     if (settings.mergeRequestProvider !== "auto") return provider(settings.mergeRequestProvider, {}, surroundings);
-    const remote = scope.checkout && (await findRemote(openRepository(scope)));
+    const remote = scope.checkout && (await findRemote(repositoryOf(scope)));
     const address = remote && parseRemote(remote.url);
     return provider(
       address ? ((await guessKind(scope.context, settings, address)) ?? "auto") : "none",

@@ -2,7 +2,6 @@
 import { type Runtime, sessionConfig, sessionContext } from "../capture/runtime.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { findCheckout } from "../git/checkout.ts";
-import { openGit } from "../git/open.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Change } from "../model/change.ts";
 import { sessionDiffs } from "../provenance/session-diffs.ts";
@@ -12,7 +11,7 @@ import type { EditRow, PromptRow, SessionRow } from "../store/rows.ts";
 import { editsOf, promptsOf } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import { isSummaryPath } from "./folder.ts";
-import type { Repository } from "./remote.ts";
+import { openRepository, type Repository } from "./remote.ts";
 
 export interface Workplace extends Repository {
   runtime: Runtime;
@@ -44,9 +43,16 @@ export function openWorkplace(runtime: Runtime, session: SessionRow, checkoutId:
     if (edit.checkout_id !== checkoutId || isSummaryPath(edit.path) || !isOwn(edit)) continue;
     for (const path of new Set([edit.path, edit.from_path ?? edit.path])) edits.getOrInsert(path, []).push(edit);
   }
-  const git = openGit(context, checkout, config.settings);
   const isHome = findCheckout(session.cwd)?.root === checkout.root;
-  return { runtime, context, session, checkout, checkoutId, config, git, isHome, edits, redact: redactorFor(config) };
+  return {
+    ...openRepository(context, checkout, config),
+    runtime,
+    session,
+    checkoutId,
+    isHome,
+    edits,
+    redact: redactorFor(config),
+  };
 }
 
 export const workplacesOf = (runtime: Runtime, session: SessionRow): Workplace[] =>
@@ -78,13 +84,31 @@ export function promptsIn(store: Store, session: SessionRow, checkoutId: number,
   return prompts.filter(({ id }) => here.has(id) || (!home && !elsewhere.has(id)));
 }
 
+/**
+ * Another tool may report an edit with no text, or with a placeholder on both sides. Its word is then all that there is
+ * to list.
+ */
+export function withBareReports(session: SessionRow, edits: EditRow[], changes: Change[]): Change[] {
+  if (session.origin !== "generic" && session.origin !== "library") return changes;
+  const isBare = ({ type, before, after }: EditRow) => type === "replace" && before === after;
+  const bare = new Set(
+    [...Map.groupBy(edits, ({ path }) => path)].flatMap(([path, own]) => (own.every(isBare) ? path : [])),
+  );
+  const seen = changes.filter(({ path, partial }) => !(partial && bare.has(path)));
+  for (const { path } of seen) bare.delete(path);
+  const reasons = ["is reported as edited, with no difference to show"];
+  return [...seen, ...[...bare].map((path): Change => ({ path, before: "", after: "", level: "low", reasons }))];
+}
+
 /** Ignored files are left out, since a summary may be pushed. */
 export async function changesIn({ runtime, session, checkout, config, git, edits }: Workplace): Promise<Change[]> {
   if (edits.size === 0) return [];
   const diffs = (await sessionDiffs(runtime, session, checkout)).filter(({ path }) => edits.has(path));
-  const ignored = await git.ignored(diffs.map(({ path }) => path));
-  return classifyAll(
-    diffs.filter(({ path }) => !ignored.has(path)),
-    config.settings,
+  const ignored = await git.ignored([...edits.keys()]);
+  const isSeen = ({ path }: { path: string }) => !ignored.has(path);
+  return withBareReports(
+    session,
+    [...edits.values()].flat().filter(isSeen),
+    classifyAll(diffs.filter(isSeen), config.settings),
   );
 }

@@ -13,7 +13,7 @@ import type { Context } from "../system/context.ts";
 import { pathWithin, realPath, writeAtomically } from "../system/files.ts";
 import { log } from "../system/log.ts";
 import { latestBranch } from "./branches.ts";
-import { changesIn, conversationId, promptsIn, type Workplace } from "./conversation.ts";
+import { changesIn, conversationId, promptsIn, type Workplace, withBareReports } from "./conversation.ts";
 import { INDEX, isLinked, locateTalk, readTalk, summaryName, type TalkFolder, TEMPLATE, talkPath } from "./folder.ts";
 import { updateIndex } from "./index-file.ts";
 import { ATTRIBUTES } from "./scaffold.ts";
@@ -22,7 +22,7 @@ import { DEFAULT_TEMPLATE, templateFault } from "./template.ts";
 import { addOwnIgnoreFile, applyChange, visibilityChanges } from "./visibility.ts";
 
 /** Someone asked for this very session to be tracked, so it always gets a summary. */
-export const isDeliberate = ({ origin }: SessionRow): boolean => ["generic", "monitor", "library"].includes(origin);
+const isDeliberate = ({ origin }: SessionRow): boolean => ["generic", "monitor", "library"].includes(origin);
 
 /** Whether the session may leave anything in a checkout. A linked worktree goes by the main one's `.talk/`. */
 export function isWelcome({ session, checkout, config: { settings }, isHome, edits }: Workplace): boolean {
@@ -101,14 +101,16 @@ export function summariseOutsideGit({ context, store }: Runtime, session: Sessio
   if (!isDeliberate(session) || findCheckout(session.cwd) || !existsSync(session.cwd)) return undefined;
   const { settings } = sessionConfig(context, session);
   const root = realPath(session.cwd);
-  const diffs = diffsFromEdits(editsOf(store, session.id).filter((edit) => edit.checkout_id === null));
-  const inside = diffs.map((diff) => ({ ...diff, path: pathWithin(root, diff.path) ?? diff.path }));
+  const short = (path: string) => pathWithin(root, path) ?? path;
+  const edits = editsOf(store, session.id)
+    .filter((edit) => edit.checkout_id === null)
+    .map((edit) => ({ ...edit, path: short(edit.path), from_path: edit.from_path && short(edit.from_path) }));
   const id = conversationId(store, session);
   const summary: Summary = {
     id,
     session,
     prompts: promptsOf(store, session.id),
-    changes: classifyAll(inside, settings),
+    changes: withBareReports(session, edits, classifyAll(diffsFromEdits(edits), settings)),
   };
   return { folder: locateTalk(root, settings), summary, settings };
 }

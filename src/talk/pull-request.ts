@@ -4,13 +4,12 @@ import type { Config } from "../config/load.ts";
 import type { Forge, PullRequest } from "../forges/forge.ts";
 import { MAX_TITLE_CHARACTERS, submit } from "../forges/submit.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { openGit } from "../git/open.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
 import { HEADS } from "./branches.ts";
 import { renderDescription } from "./description.ts";
-import { findRemote, pushBranch, type Remote, type Repository, targetBranch } from "./remote.ts";
+import { findRemote, openRepository, pushBranch, type Remote, type Repository, targetBranch } from "./remote.ts";
 import { readTrail, type Trail } from "./trail.ts";
 
 /** The subject of the branch's first commit. */
@@ -33,7 +32,7 @@ export async function describePullRequest(
   config: Config,
   names: { head?: string; base?: string } = {},
 ): Promise<Description> {
-  const repository = { context, checkout, config, git: openGit(context, checkout, config.settings) };
+  const repository = openRepository(context, checkout, config);
   const head = names.head ?? (await repository.git.head()).branch ?? "HEAD";
   const remote = await findRemote(repository, head);
   const base = names.base ? baseName(remote, names.base) : await targetBranch(repository, remote);

@@ -3,6 +3,7 @@ import type { Config } from "../config/load.ts";
 import { type Connection, connect } from "../forges/connect.ts";
 import { parseRemote } from "../forges/remote.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { openGit } from "../git/open.ts";
 import type { GitProvider } from "../git/provider.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
@@ -15,6 +16,13 @@ export interface Repository {
   config: Config;
   git: GitProvider;
 }
+
+export const openRepository = (context: Context, checkout: Checkout, config: Config): Repository => ({
+  context,
+  checkout,
+  config,
+  git: openGit(context, checkout, config.settings),
+});
 
 export interface Remote {
   name: string;
@@ -54,7 +62,11 @@ export async function findRemote(repository: Repository, branch?: string): Promi
   };
 }
 
+/** The remote to publish a branch on. */
 export async function requireRemote(repository: Repository, branch: string): Promise<Remote> {
+  if (!repository.config.readable) {
+    throw new Failure("Nothing is sent while the settings cannot be read", { hint: "`convtrack doctor` says why." });
+  }
   const remote = await findRemote(repository, branch);
   if (remote) return remote;
   throw new Failure(`There is no remote to push ${branch} to`, {
@@ -84,7 +96,7 @@ export async function pushBranch({ git }: Repository, remote: Remote, branch: st
   } catch (cause) {
     if (!/fast-forward|fetch first/.test(messageOf(cause))) throw cause;
     throw new Failure(`${remote.name} has commits on ${branch} that are not here, and convtrack never forces a push`, {
-      hint: "Push the branch yourself, then try again.",
+      hint: "After an amend or a rebase, push it yourself with --force-with-lease; otherwise pull. Then try again.",
       cause,
     });
   }

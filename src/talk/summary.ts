@@ -15,6 +15,9 @@ export interface Summary {
   commit?: string;
 }
 
+/** The version of the front matter. */
+const FORMAT = 1;
+
 const NONE = "None";
 
 /** The first prompt, cut to the length of a commit's subject. */
@@ -31,6 +34,7 @@ const scalar = (value: unknown): string =>
 function frontMatter(summary: Summary): string {
   const { id, session, prompts, changes, branch, commit } = summary;
   const fields = {
+    format: FORMAT,
     id,
     title: titleOf(summary),
     session_id: session.key,

@@ -111,3 +111,22 @@ test("analyzeChange judges a tool use before or after it is made", async () => {
   expect((await analyzer.analyzeChange(write)).level).toBe("low");
   expect((await analyzer.analyzeChange({ name: "Read", filePath: "cart.js" })).reasons).toEqual(["changes no file"]);
 });
+
+test.each([[{}], [{ "src/feature.js": "export {};\n" }]])(
+  "an edit that only names its file is listed, among %j",
+  async (files) => {
+    const repo = new Sandbox().repo("shop", { ...FILES, ...files });
+    const tracker = new ConversationTracker(await GitProviderFactory.create(undefined, within(repo)));
+    await tracker.startConversation("Add new feature");
+    await tracker.trackToolUse({
+      name: "Edit",
+      parameters: { file_path: "src/feature.js" },
+      filePath: "src/feature.js",
+    });
+    const { changes, branch } = await tracker.endConversation();
+    expect(changes).toEqual([
+      { path: "src/feature.js", level: "low", reasons: [expect.stringMatching("reported as edited")] },
+    ]);
+    expect(branch).toBeUndefined();
+  },
+);

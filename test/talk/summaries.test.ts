@@ -191,3 +191,20 @@ test("removing .talk keeps what people made, and keeps summaries hidden", () => 
   removeTalk(repo.context(), checkout, settings, { purge: true });
   expect([readdirSync(repo.file("notes [ai]")), repo.read(".git/info/exclude")]).toEqual([["config.json"], exclude]);
 });
+
+test.each([
+  ["a repository", (sandbox) => sandbox.repo("shop", { "src/app.ts": "export {};\n" })],
+  ["a repository that lacks the file", (sandbox) => sandbox.repo()],
+  ["a plain folder", (sandbox) => sandbox.folder()],
+])("an edit reported with a placeholder for its text is listed, in %s", (_, make) => {
+  const folder = make(new Sandbox());
+  const parameters = { file_path: "src/app.ts", old_string: "...", new_string: "..." };
+  folder.convtrack("hook", "start", '{"initialMessage":"My task"}');
+  folder.convtrack("hook", "action", JSON.stringify({ tool: { name: "Edit", parameters }, result: { ok: true } }));
+  folder.convtrack("hook", "end");
+  expect(frontMatter(summaryOf(folder))).toMatchObject({
+    format: 1,
+    branch: null,
+    changes: [{ path: "src/app.ts", level: "low", reasons: ["is reported as edited, with no difference to show"] }],
+  });
+});

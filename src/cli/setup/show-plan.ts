@@ -14,7 +14,7 @@ export interface Row {
 }
 
 /** A path as short as it can be said: from the checkout, or else from home. */
-export function shortPath(terminal: Terminal, path: string): string {
+function shortPath(terminal: Terminal, path: string): string {
   const root = terminal.findCheckout()?.root;
   const fromHome = pathWithin(terminal.context.home, path);
   const short = (root && pathWithin(root, path)) || (fromHome && `~/${fromHome}`);

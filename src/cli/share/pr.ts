@@ -1,8 +1,7 @@
 import { MAX_TITLE_CHARACTERS } from "../../forges/submit.ts";
-import { openGit } from "../../git/open.ts";
 import { Failure } from "../../system/failure.ts";
 import { describePullRequest, openPullRequest } from "../../talk/pull-request.ts";
-import { requireRemote } from "../../talk/remote.ts";
+import { openRepository, requireRemote } from "../../talk/remote.ts";
 import { printable } from "../../text/inert.ts";
 import { type Command, misuse } from "../command.ts";
 import { ask, canAsk } from "./ask.ts";
@@ -36,9 +35,7 @@ export const command: Command = {
       return terminal.print(description.body);
     }
 
-    if (!config.readable)
-      throw new Failure("Nothing is sent while the settings cannot be read", { hint: "Mend them." });
-    const repository = { context, checkout, config, git: openGit(context, checkout, config.settings) };
+    const repository = openRepository(context, checkout, config);
     const head = named ?? (await repository.git.head()).branch;
     if (!head) throw new Failure("HEAD is on no branch", { hint: "Switch to one, or name one with --head." });
     const remote = await requireRemote(repository, head);
