@@ -1,7 +1,7 @@
 /** JSON over HTTP, as all the forges speak it. */
-import { version } from "../../package.json";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
+import { JSON_HEADERS, retryAfter } from "../system/http.ts";
 import { duration, MINUTE } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 
@@ -29,17 +29,12 @@ export function createApi(context: Context, base: string, token: string, headers
   const { host, origin } = new URL(base);
   const fail = (message: string, hint?: string) =>
     new Failure(excerpt(message.replaceAll(token, "[token]"), 400), { hint });
-  const common = {
-    accept: "application/json",
-    "content-type": "application/json",
-    "user-agent": `convtrack/${version}`,
-  };
 
   async function send(method: string, url: string, body?: object) {
     try {
       const response = await fetch(url, {
         method,
-        headers: { ...common, ...headers },
+        headers: { ...JSON_HEADERS, accept: "application/json", ...headers },
         body: body && JSON.stringify(body),
         redirect: "manual",
         signal: AbortSignal.timeout(TIMEOUT_MS),
@@ -82,10 +77,10 @@ function parseJson(text: string): object | undefined {
 function waitAskedFor({ status, headers }: Response, text: string, now: number): number | undefined {
   if (status === 409 && text.includes("Resource lock")) return 500;
   if (![403, 429, 503].includes(status)) return undefined;
-  const after = headers.get("retry-after") ?? "";
+  const asked = retryAfter(headers.get("retry-after"), now);
+  if (asked !== undefined) return asked;
   const reset = headers.get("x-ratelimit-remaining") === "0" ? Number(headers.get("x-ratelimit-reset")) * 1000 : 0;
-  const until = /^\d+$/.test(after) ? now + Number(after) * 1000 : Date.parse(after) || reset;
-  if (until) return Math.max(0, until - now);
+  if (reset) return Math.max(0, reset - now);
   return status === 429 || /rate limit/i.test(text) ? MINUTE : undefined;
 }
 
@@ -99,7 +94,8 @@ function complaint(reply: object | undefined, text: string): string {
 }
 
 function hintFor(status: number): string | undefined {
-  if ([203, 302, 401, 403].includes(status)) return "Check that the token is valid and may write pull requests.";
+  if ([203, 302, 401, 403].includes(status))
+    return "Check that the token is valid and may write pull requests, or give another with TRACKER_FORGE_TOKEN and TRACKER_FORGE_URL.";
   if (status === 404) return "Check that the repository and both branches exist, and that the token can see them.";
   return status >= 300 && status < 400 ? "If the repository has moved, update the remote's URL." : undefined;
 }

@@ -9,7 +9,7 @@ import { github } from "./github.ts";
 import { gitlab } from "./gitlab.ts";
 import { parseRemote } from "./remote.ts";
 import { findSite } from "./site.ts";
-import { findToken, missingToken } from "./token.ts";
+import { findToken, missingToken, savedPassword } from "./token.ts";
 
 const FORGES = { github, gitlab, azure, gitea };
 
@@ -42,12 +42,14 @@ export async function connect(context: Context, settings: Settings, remoteUrl: s
     if (!isRest && !address.origin) return { forge: otherForge };
     const site = await findSite(context, settings, address);
     const token = await findToken(context, settings, site, address);
-    if (!token) throw missingToken(settings, site);
-    const username = site.kind === "gitlab" ? "oauth2" : "x-access-token";
-    return {
-      forge: isRest ? () => FORGES[site.kind](context, site, token) : otherForge,
-      login: { origin: new URL(site.root).origin, username, password: token },
+    const { origin } = new URL(site.root);
+    const restForge = () => {
+      const key = token ?? (address.origin === origin && savedPassword(context, settings, remoteUrl));
+      if (!key) throw missingToken(settings, site);
+      return FORGES[site.kind](context, site, key);
     };
+    const username = site.kind === "gitlab" ? "oauth2" : "x-access-token";
+    return { forge: isRest ? restForge : otherForge, login: token ? { origin, username, password: token } : undefined };
   } catch (error) {
     if (!isRest) return { forge: otherForge };
     return {

@@ -1,8 +1,10 @@
 /** Finds the token for a forge. Each source says which host its token is for, and no other host gets it. */
 import type { Settings } from "../config/settings.ts";
 import { WITHHELD } from "../config/variables.ts";
+import { findGit, tryGit } from "../git/program.ts";
 import type { Context, Env } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
+import { isPrivateRoute } from "../system/http.ts";
 import type { ForgeKind, Site } from "./forge.ts";
 import { askProgram } from "./program.ts";
 import { type Address, parseForgeUrl } from "./remote.ts";
@@ -51,12 +53,24 @@ export async function findToken(
   site: Site,
   remote: Address,
 ): Promise<string | undefined> {
-  const { origin, protocol } = new URL(site.root);
-  const isHere = (host?: string) => parseForgeUrl(host)?.origin === origin;
+  const root = new URL(site.root);
+  const isHere = (host?: string) => parseForgeUrl(host)?.origin === root.origin;
   const [token] = offers(context.env, settings, site).find(([token, ...hosts]) => token && hosts.some(isHere)) ?? [];
-  const mayBorrow = protocol === "https:" || isHere(settings.forgeUrl);
+  const mayBorrow = isPrivateRoute(root) || isHere(settings.forgeUrl);
   const borrowed = !token && mayBorrow ? await borrowToken(context, site) : undefined;
   return (token || borrowed || (isHere(remote.origin) ? remote.password : ""))?.trim() || undefined;
+}
+
+/** What git's credential helper has saved for an HTTP remote, which on most forges is a token. Nobody is asked for one. */
+export function savedPassword(context: Context, { gitCommand }: Pick<Settings, "gitCommand">, url: string) {
+  const git = findGit(context, context.cwd, gitCommand);
+  const options = {
+    input: `url=${new URL(url).href}\n\n`,
+    env: { GIT_ASKPASS: "", GCM_INTERACTIVE: "never" },
+    timeoutMs: 20_000,
+  };
+  const answer = git && tryGit(git, ["-c", "credential.interactive=false", "credential", "fill"], options);
+  return answer?.stdout.toString().match(/^password=(.+)/m)?.[1];
 }
 
 const HINTS: Record<ForgeKind, (url: URL) => string> = {

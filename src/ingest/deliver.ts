@@ -3,6 +3,7 @@ import { type Runtime, sessionContext } from "../capture/runtime.ts";
 import { WITHHELD } from "../config/variables.ts";
 import { sessionById } from "../store/sessions.ts";
 import { Failure, messageOf } from "../system/failure.ts";
+import { retryAfter } from "../system/http.ts";
 import { DAY, HOUR } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 import { type Answer, submit } from "./endpoint.ts";
@@ -150,20 +151,15 @@ function afterAnswer(part: PartRow, answer: Answer, { settings, redact }: Policy
     return { ...part, state: "refused", attempts, throttled: 0, trouble };
   }
   const failure = answer.type === "failed" ? answer : undefined;
-  const asked = waitAskedFor(failure?.retryAfter, now);
+  const asked = retryAfter(failure?.retryAfter, now);
+  const backOff = Math.min(30_000 * 4 ** (attempts - 1), 6 * HOUR);
   return {
     ...part,
     state: attempts < settings["ingest.retryMaxAttempts"] ? "waiting" : "exhausted",
     attempts,
-    due_at: now + (asked ?? Math.min(30_000 * 4 ** (attempts - 1), 6 * HOUR)),
+    due_at: now + (asked === undefined ? backOff : Math.min(Math.max(asked, 1000), DAY)),
     throttled: asked === undefined ? 0 : 1,
     reprocess: part.reprocess || (failure ? failure.reprocess : attempts >= ATTEMPTS_TO_OUTLAST_A_JOB) ? 1 : 0,
     trouble,
   };
-}
-
-/** `Retry-After` holds seconds or a date. */
-function waitAskedFor(header: string | undefined, now: number): number | undefined {
-  const wait = /^\d+$/.test(header ?? "") ? Number(header) * 1000 : Date.parse(header ?? "") - now;
-  return Number.isNaN(wait) ? undefined : Math.min(Math.max(wait, 1000), DAY);
 }

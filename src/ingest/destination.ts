@@ -20,7 +20,8 @@ export function destinationOf(settings: Settings): Destination | undefined {
   const key = settings[direct ? "ingest.key" : "ingest.accessKey"];
   if (!key || !settings["ingest.enabled"]) return undefined;
   const path = ENDPOINTS.get(settings["ingest.endpoint"]);
-  const project = settings["ingest.supabaseUrl"].replace(/\/+$/, "");
+  // Supabase's dashboard shows a project's address with the path of one of its APIs.
+  const project = settings["ingest.supabaseUrl"].replace(/\/(rest|functions)\/v1\b.*|\/+$/, "");
   const url = direct || (path ? `${project}/functions/v1/${path}` : settings["ingest.endpoint"]);
   return { url, key, fingerprint: Bun.SHA256.hash(url, "hex").slice(0, 16) };
 }

@@ -1,7 +1,8 @@
 /** One exchange with the endpoint, and what its answer means. */
-import { version } from "../../package.json";
+
 import { type Fields, fields } from "../assistants/fields.ts";
 import { codeOf, messageOf } from "../system/failure.ts";
+import { JSON_HEADERS } from "../system/http.ts";
 import type { Destination } from "./destination.ts";
 import type { IngestRequest } from "./parts.ts";
 
@@ -65,7 +66,7 @@ interface Exchange {
 async function post({ url, key }: Destination, body: object, signal: AbortSignal): Promise<Exchange> {
   const response = await fetch(url, {
     method: "POST",
-    headers: { "content-type": "application/json", "user-agent": `convtrack/${version}`, "x-brain-key": key },
+    headers: { ...JSON_HEADERS, "x-brain-key": key },
     body: JSON.stringify(body),
     redirect: "manual",
     // On a reused connection that drops, the request would be sent again without our knowing.

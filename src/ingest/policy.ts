@@ -5,12 +5,14 @@ import { type Config, loadConfig, talkFolder } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import type { Settings } from "../config/settings.ts";
 import { describeProblem } from "../config/sources.ts";
-import { findCheckout } from "../git/checkout.ts";
+import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Redact } from "../redact/redact.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import type { SessionRow } from "../store/rows.ts";
+import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { configFolder } from "../system/folders.ts";
+import { isPrivateRoute } from "../system/http.ts";
 import { type Destination, destinationOf, ENDPOINTS } from "./destination.ts";
 import { loadRules, PATTERNS_FILE, type Rules } from "./restricted.ts";
 
@@ -30,10 +32,12 @@ export interface Policy {
 export function policyFor({ context, store }: Runtime, session: SessionRow): Policy | undefined {
   const home = findCheckout(session.cwd);
   const others = visitedCheckouts(store, session.id).flatMap((id) => checkoutOnDisk(store, id) ?? []);
-  const places = [home, ...others.filter(({ root }) => root !== home?.root)].map((checkout) => ({
-    checkout,
-    config: loadConfig(context, checkout),
-  }));
+  return policyIn(context, [home, ...others.filter(({ root }) => root !== home?.root)]);
+}
+
+/** The same for a session that began in the first of some checkouts; undefined stands for a folder that is in none. */
+export function policyIn(context: Context, checkouts: (Checkout | undefined)[]): Policy | undefined {
+  const places = checkouts.map((checkout) => ({ checkout, config: loadConfig(context, checkout) }));
   const configs = places.map(({ config }) => config);
   const problem = configs.flatMap(({ problems }) => problems).find(({ blocking }) => blocking);
   if (problem) throw new Failure(describeProblem(problem), { hint: "Nothing is sent until it is mended." });
@@ -53,12 +57,12 @@ export function policyFor({ context, store }: Runtime, session: SessionRow): Pol
 }
 
 export function requireSafe({ url, key }: Destination): void {
-  const { protocol, hostname = "" } = URL.parse(url) ?? {};
-  if (protocol !== "https:" && protocol !== "http:") {
+  const address = URL.parse(url);
+  if (!address || !/^https?:$/.test(address.protocol)) {
     throw new Failure(`ingest.endpoint must be one of ${[...ENDPOINTS.keys()].join(", ")}, or a URL`);
   }
-  if (protocol === "http:" && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)) {
-    throw new Failure(`Ingest will not send to ${hostname} over plain http`, { hint: "Give it an https URL." });
+  if (!isPrivateRoute(address)) {
+    throw new Failure(`Ingest will not send to ${address.hostname} over plain http`, { hint: "Give it an https URL." });
   }
   if (/[^\x20-\x7e]/.test(key.trim())) {
     throw new Failure("The ingest key holds a character that no HTTP header can", { hint: "Copy the key again." });

@@ -7,9 +7,10 @@ import type { Runtime } from "../capture/runtime.ts";
 import { loadConfig } from "../config/load.ts";
 import { describeProblem } from "../config/sources.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { policyIn, shownUrl } from "../ingest/policy.ts";
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
-import { messageOf } from "../system/failure.ts";
+import { Failure, messageOf } from "../system/failure.ts";
 import { logPath, recentErrors } from "../system/log.ts";
 import { counted } from "../text/format.ts";
 import { checkAssistants } from "./check-assistants.ts";
@@ -37,6 +38,7 @@ export async function diagnose(context: Context, checkout?: Checkout): Promise<F
     ...checkSettings(context, checkout),
     ...(receipts.length ? await checkAssistants(context, receipts, checkout, runtime) : []),
     ...(receipts.length ? checkGit(context, receipts, checkout) : []),
+    ...checkIngest(context, checkout),
     ...checkBackground(context, runtime),
   ];
 }
@@ -82,6 +84,16 @@ function checkSettings(context: Context, checkout?: Checkout): Finding[] {
   else if (!settings.commitBlock)
     findings.push(warning("Settings", `commits get no block: commitBlock is false in ${sources.commitBlock}`));
   return findings.length ? findings : [fine("Settings", "all readable")];
+}
+
+/** Says nothing while ingest is off, or while `checkSettings` has a reason why nothing is sent. It contacts nobody. */
+function checkIngest(context: Context, checkout?: Checkout): Finding[] {
+  try {
+    const policy = loadConfig(context, checkout).readable && policyIn(context, [checkout]);
+    return policy ? [fine("Ingest", `finished sessions go to ${shownUrl(policy.destination)}`)] : [];
+  } catch (error) {
+    return [failed("Ingest", messageOf(error), error instanceof Failure ? error.hint : undefined)];
+  }
 }
 
 const SHOWN_ERRORS = 3;

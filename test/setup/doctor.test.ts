@@ -123,3 +123,17 @@ test("init mentions history only when there is some", () => {
   writeRollout(home, repo.path);
   expect(succeed(repo, "init")).toContain("Found 1 past transcript. `convtrack import`");
 });
+
+test.each([
+  ["https://abc.supabase.co/", {}, "ok", "go to https://abc.supabase.co/functions/v1/open-brain-rest/ingest"],
+  ["https://abc.supabase.co/rest/v1/", {}, "ok", "go to https://abc.supabase.co/functions/v1/open-brain-rest/ingest"],
+  ["https://abc.supabase.co/functions/v1/open-brain-mcp?key=k", {}, "ok", ".co/functions/v1/open-brain-rest/ingest"],
+  ["http://brain.example", {}, "failed", "over plain http"],
+  ["https://abc.supabase.co", { ".talk/sensitivity-patterns.json": "{" }, "failed", "sensitivity-patterns.json:1"],
+])("ingest to %s, with %j, is checked before any session ends", (SUPABASE_URL, files, status, message) => {
+  const repo = new Sandbox({ env: { SUPABASE_URL, MCP_ACCESS_KEY: "0123456789" } }).repo().write(files);
+  const { checks } = JSON.parse(repo.convtrack("doctor", "--json").stdout);
+  expect(checks.filter(({ subject }) => subject === "Ingest")).toMatchObject([
+    { status, message: expect.stringContaining(message) },
+  ]);
+});

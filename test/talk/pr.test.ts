@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { characters } from "../../src/forges/forge.ts";
 import { renderDescription } from "../../src/talk/description.ts";
-import { addOrigin, startForge } from "../forges/servers.ts";
+import { addOrigin, startForge, TOKEN } from "../forges/servers.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { binary } from "../support/sandbox.ts";
 import { LOADED, notes, shop } from "./shop.ts";
@@ -135,4 +135,20 @@ test("no prompt, path or reason becomes markup", () => {
     expect(body).not.toMatch(/^\/|^<!--|(?<!\w)@all|#1|\[skip ci/m);
   });
   fc.assert(property, { seed: 5, numRuns: 1000 });
+});
+
+test("with no token set, the one that git has saved for the remote is used, and nobody is asked for one", async () => {
+  const { forge, repo } = feature("gitea");
+  const asked = repo.file("../asked");
+  repo.write({ "../askpass": `#!/bin/sh\ntouch ${asked}\n` }).exec(["chmod", "+x", "../askpass"]);
+  const env = { TRACKER_FORGE_URL: undefined, TRACKER_FORGE_TOKEN: undefined, GIT_ASKPASS: repo.file("../askpass") };
+  const save = (url) =>
+    repo.write({ [`${repo.sandbox.home}/.git-credentials`]: `${url.replace("//", `//dev:${TOKEN}@`)}\n` });
+  repo.git("config", "credential.helper", "store");
+
+  save("http://127.0.0.1:1");
+  expect((await repo.convtrackAsync("pr", { env })).stderr).toContain("There is no token");
+  expect([repo.has(asked), forge.seen.some((request) => request.authorization)]).toEqual([false, false]);
+  save(forge.url);
+  expect((await repo.convtrackAsync("pr", { env })).stdout).toBe(`${forge.url}/pull/1\n`);
 });

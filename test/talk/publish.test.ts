@@ -1,6 +1,8 @@
 import { expect, test } from "bun:test";
 import { addOrigin, startForge, TOKEN } from "../forges/servers.ts";
+import { writeScript } from "../setup/support.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
+import { Sandbox } from "../support/sandbox.ts";
 import { branches, LOADED, notes, shop } from "./shop.ts";
 
 function connected(settings = { autoCreateMR: true }, kind = "github") {
@@ -150,4 +152,21 @@ test("a custom command gets its values as variables", () => {
   notes(repo, "$(touch ran) `touch ran`; touch ran").end();
   expect(repo.flush().read("../sent")).toStartWith("Claude: $(touch ran) `touch ran`; touch ran\nmain\n<!-- convtrack");
   expect([repo.has("ran"), branches(origin).length]).toEqual([false, 1]);
+});
+
+test("three variables and a glab login are all that a GitLab merge request needs", async () => {
+  const forge = startForge("gitlab");
+  const sandbox = new Sandbox({
+    env: { TRACKER_MR_PROVIDER: "gitlab", TRACKER_AUTO_CREATE_MR: "true", TRACKER_DEFAULT_TARGET_BRANCH: "main" },
+  });
+  const login = `"auth status --hostname ${new URL(forge.url).host}"`;
+  writeScript(sandbox.folder("bin"), "glab", `#!/bin/sh\n[ "$1" = config ] && echo ${TOKEN} || [ "$*" = ${login} ]\n`);
+  sandbox.env.PATH += `:${sandbox.root}/bin`;
+  const repo = sandbox.repo();
+  addOrigin(repo, forge);
+  repo.convtrack("hook", "start", '{"initialMessage":"My task"}');
+  repo.write({ "app.ts": "export {};\n" });
+  repo.convtrack("hook", "action", JSON.stringify({ tool: { name: "Write", parameters: { file_path: "app.ts" } } }));
+  await repo.convtrackAsync("hook", "end");
+  expect(forge.pulls).toMatchObject([{ head: branches(repo)[0], base: "main", title: "Claude: My task" }]);
 });
