@@ -1,7 +1,7 @@
 /** What the assistants' hook adapters share. */
 import type { Happening } from "../model/event.ts";
 import type { ToCall } from "./calls.ts";
-import { type Fields, number, text, word } from "./fields.ts";
+import { argumentsOf, type Fields, number, text, word } from "./fields.ts";
 
 /** Undefined for a payload that holds nothing to record. */
 export type Reader = (payload: Fields) => Happening | undefined;
@@ -31,6 +31,7 @@ export const toolUse = (
 ): Happening => ({
   type: "call",
   call: toCall(word(payload.tool_name) ?? "unknown", payload.tool_input, result, failed),
+  input: argumentsOf(payload.tool_input),
   callKey: word(payload.tool_use_id),
   durationMs: number(payload.duration_ms ?? payload.duration),
 });

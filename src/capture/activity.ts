@@ -5,7 +5,7 @@ import type { Checkout } from "../git/checkout.ts";
 import { foldersAbove, statWorkPath } from "../git/work-tree.ts";
 import type { CallRow, Origin, SpanRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
-import { mayName, placesIn, restoresFiles } from "./shell.ts";
+import { type Command, mayName, readCommand } from "./shell.ts";
 import { QUIET_MS } from "./spans.ts";
 
 interface Span extends SpanRow {
@@ -16,8 +16,7 @@ interface Span extends SpanRow {
 }
 
 interface Shell extends CallRow {
-  command: string;
-  written: string[];
+  command: Command;
 }
 
 export interface Activity {
@@ -42,7 +41,8 @@ export function activitySince(store: Store, checkoutId: number, since: number): 
   const shells = [...new Map(spans.map((span) => [span.session_id, span.visited]))]
     .flatMap(([id, visited]) => store.all<CallRow>(calls, id, since, visited))
     .sort((a, b) => a.at - b.at)
-    .map((call) => ({ ...call, command: call.target ?? "", written: placesIn(call.target ?? "").written }));
+    .map((call) => ({ ...call, command: readCommand(call.target ?? "") }))
+    .filter(({ command }) => !command.looks);
   return { spans, shells };
 }
 
@@ -56,10 +56,10 @@ export interface Owner {
 export interface Ownership {
   /** Empty if no assistant was at work, so that the change is a person's. */
   owners: Owner[];
-  /** The file last changed while one owner's shell call, or `monitor`, was running, and not by git itself. */
+  /** The file last changed while one owner's shell call, or `monitor`, was running, and not by copying. */
   direct: boolean;
-  /** The shell command that is taken to have changed it. */
-  command?: string;
+  /** The shell command that is taken to have changed it, and whether it plainly writes this file. */
+  command?: { text: string; writes: boolean };
   /** The file changed again after the turn was over, so not all of the change is the owner's. */
   overtaken?: boolean;
   /** A turn is still running, and its next event may say more. */
@@ -75,6 +75,8 @@ export interface Sign {
   missing: boolean;
 }
 
+const UNTIMED_CALL_MS = 2000;
+
 const ownerOf = (span: Span): Owner => ({
   sessionId: span.session_id,
   promptId: span.prompt_id ?? undefined,
@@ -85,9 +87,9 @@ export function ownersOf({ spans, shells }: Activity, { path, at, since, missing
   const running = spans.filter((span) => span.present && span.started_at <= at && at <= span.until);
   const covering = shells.filter((call) => call.started_at <= at && at <= call.at);
   const writing = shells.filter(
-    (call) => call.at >= since && call.started_at <= at && call.written.some((typed) => mayName(typed, path)),
+    (call) => call.at >= since && call.started_at <= at && call.command.written.some((typed) => mayName(typed, path)),
   );
-  const naming = covering.filter((call) => call.command.includes(basename(path)));
+  const naming = covering.filter((call) => call.command.text.includes(basename(path)));
   const calls = [naming, writing.slice(-1), covering].find((each) => each.length) ?? [];
   const [call] = calls;
   const span =
@@ -99,14 +101,16 @@ export function ownersOf({ spans, shells }: Activity, { path, at, since, missing
   const isSure = ({ started_at }: Span) => !missing || since >= started_at;
 
   if (call && span && (isSure(span) || writing.includes(call))) {
-    const own = calls.every((each) => each.session_id === call.session_id) && !restoresFiles(call.command);
-    const isCovered = covering.some((each) => each.session_id === call.session_id);
-    const command = own ? call.command : undefined;
+    const own = calls.every((each) => each.session_id === call.session_id);
+    const during = covering.find((each) => each.session_id === call.session_id);
+    // Without a duration, a call's time includes the model's thinking, when the person may well have saved a file.
+    const isTimely = during && (during.timed || naming.length > 0 || during.at - at < UNTIMED_CALL_MS);
+    const command = own ? { text: call.command.text, writes: writing.includes(call) } : undefined;
     return {
       owners: [ownerOf(span)],
-      direct: own && isCovered,
+      direct: own && Boolean(isTimely) && !call.command.copies,
       command,
-      overtaken: !isCovered && !running.includes(span),
+      overtaken: !during && !running.includes(span),
     };
   }
   const sure = running.filter(isSure);

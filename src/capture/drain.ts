@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { payloadFolder, toEvent } from "../assistants/events.ts";
 import { type Fields, fields } from "../assistants/fields.ts";
+import { knownVariables } from "../config/settings.ts";
 import { takeCommit, takeRewrites } from "../provenance/settle.ts";
 import { explainStoreError } from "../store/store.ts";
 import { Failure, messageOf } from "../system/failure.ts";
@@ -85,7 +86,8 @@ function prepareFile(runtime: Runtime, places: Places, file: string): { write: W
 }
 
 function prepare(runtime: Runtime, places: Places, envelope: Envelope, body: string): Write {
-  const { name, from, at, cwd: hookFolder, variables } = envelope;
+  const { name, from, at, cwd: hookFolder } = envelope;
+  const variables = knownVariables(envelope.variables);
   if (name === "probe") return () => void firstReceipt(runtime.store, `probe:${body}`, at);
   if (name === "post-commit")
     return () => void takeCommit(runtime, places, hookFolder, variables, JSON.parse(body), at);

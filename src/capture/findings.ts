@@ -1,4 +1,7 @@
 /** Turns the changes that a scan has sighted into edits of the sessions that made them. */
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Checkout } from "../git/checkout.ts";
 import type { Edit } from "../model/call.ts";
 import { addEdit, type PreparedEdit, prepareEdit } from "../store/record.ts";
 import type { EditRow, Evidence } from "../store/rows.ts";
@@ -6,7 +9,7 @@ import { sessionById } from "../store/sessions.ts";
 import { changedLines, similarity } from "../text/lines.ts";
 import { type Activity, type Owner, type Ownership, ownersOf } from "./activity.ts";
 import { announce } from "./job-kinds.ts";
-import { replacesFiles, spelledChanges } from "./shell.ts";
+import { withoutNew, withoutSpelled } from "./own-lines.ts";
 import * as snapshots from "./snapshots.ts";
 
 /** Past this many pairs of a deleted and a new file, only an identical one is taken for a move. */
@@ -21,7 +24,7 @@ interface Finding extends snapshots.Sighting, Ownership {
 }
 
 export function judge(
-  { store, checkoutId }: snapshots.Survey,
+  { store, checkout, checkoutId }: snapshots.Survey,
   activity: Activity,
   sighting: snapshots.Sighting,
   now: number,
@@ -34,7 +37,17 @@ export function judge(
      ORDER BY at`,
     ...[checkoutId, path, since, missing],
   );
-  return { ...sighting, ...ownersOf(activity, sighting, now), claims };
+  const ownership = ownersOf(activity, sighting, now);
+  // Under `monitor` no command is known, so git's own traces must say that it wrote the file.
+  const byGit = ownership.direct && !ownership.command && gitWroteAt(checkout, sighting.at);
+  return { ...sighting, ...ownership, direct: ownership.direct && !byGit, claims };
+}
+
+const GIT_TRACES = ["ORIG_HEAD", "SQUASH_MSG", "MERGE_MSG", "AUTO_MERGE", "refs", "refs/stash"];
+
+function gitWroteAt({ gitDir }: Checkout, at: number): boolean {
+  const times = GIT_TRACES.map((name) => statSync(join(gitDir, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  return times.some((time) => time > at - 10 && time < at + 300);
 }
 
 export function pairMoves(findings: Finding[]): void {
@@ -88,13 +101,20 @@ function weigh(finding: Finding, { began }: Owner): [PreparedEdit, Evidence][] {
   const as = (evidence: Evidence, part: Partial<Finding> = {}) =>
     unclaimedEdits({ ...finding, ...part }).map((edit): [PreparedEdit, Evidence] => [edit, evidence]);
   // If the file was last seen before the turn began, a person may have written some of these lines, unless it is new.
-  const isNew = before === null && bornAt >= began && !replacesFiles(command ?? "");
-  if (direct && (since >= began || isNew)) return as("inferred");
-  const spelled = command && after && before !== undefined ? spelledChanges(command, before ?? "", after) : undefined;
-  if (!spelled || spelled === before) return as("timing");
+  const isNew = before === null && bornAt >= began && !/\b(sed|perl)\b/.test(command?.text ?? "");
+  const isTrusted = direct && (since >= began || isNew);
+  if (!after || before === undefined || before === after || (isTrusted && isNew && finding.at - bornAt < 1000))
+    return as(isTrusted ? "inferred" : "timing");
+
+  // Where a command spells out some of the change, the rest may have been typed a moment before it ran.
+  const unspelled =
+    command && (command.writes || !isTrusted) ? withoutSpelled(command.text, before ?? "", after) : after;
+  const others = unspelled === after && isTrusted ? withoutNew(before ?? "", after) : unspelled;
+  if (others === after) return as("timing");
+  if (others === (before ?? "")) return as("inferred");
   return [
-    ...as("inferred", { after: spelled }),
-    ...(overtaken ? [] : as("timing", { before: spelled, from: undefined })),
+    ...(overtaken ? [] : as("timing", { after: others })),
+    ...as("inferred", { before: others, from: undefined }),
   ];
 }
 

@@ -93,7 +93,7 @@ async function record(context: Context, request: Request, at: number, verbose: b
   const posted = await post(context, envelope, withoutCredentials(payload, credentials));
   if (attended) return (await import("./attend.ts")).attend(context, posted, verbose);
 
-  if (name === "probe" || (fromAssistant && name === "sessionstart")) return;
+  if (name === "probe") return;
   if (!isToolEvent(name) || payload.length > LARGE_BYTES || Math.random() * EVENTS_PER_WORKER < 1) startWorker(context);
 }
 

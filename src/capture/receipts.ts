@@ -26,9 +26,9 @@ export const outcomeOf = (store: Store, digest: string): Partial<Outcome> =>
 
 /** What an event says, leaving out what differs between two hooks' accounts of it. */
 export function contentDigest(event: Event): string {
-  const { call } = event.type === "call" ? event : { call: undefined };
+  const { call, input } = event.type === "call" ? event : {};
   const content = call
-    ? [call.kind === "other" ? call.tool.toLowerCase() : call.kind, call.target, call.edits]
+    ? [call.kind === "other" ? [call.tool.toLowerCase(), input] : call.kind, call.target, call.edits]
     : [event.type, "text" in event && event.text];
   return Bun.hash(JSON.stringify(content)).toString(36);
 }

@@ -81,7 +81,9 @@ export function sightChanges(survey: Survey, dirty: Set<string>): { sightings: S
     const stats = statWorkPath(checkout, path);
     const stamp = stampOf(stats);
     const unchanged = stamp === previous?.stamp || stats?.isDirectory();
-    if (previous && !dirty.has(path) && (unchanged || !previous.commit_id)) stale.push(previous);
+    // An untracked file that is gone is not dirty, but it may have been moved.
+    const matters = previous?.commit_id || (!stats && previous?.stamp);
+    if (previous && !dirty.has(path) && (unchanged || !matters)) stale.push(previous);
     else if (!unchanged) {
       const bytes = readWorkFile(checkout, path, Math.min(MAX_FILE_BYTES, budget));
       budget -= bytes?.length ?? 0;

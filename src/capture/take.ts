@@ -1,6 +1,7 @@
 /** Records one event. */
 import { dirname } from "node:path";
 import { redactorFor } from "../config/redactor.ts";
+import { knownVariables } from "../config/settings.ts";
 import { keepOut } from "../history/forgotten.ts";
 import { noteDestination } from "../ingest/periods.ts";
 import type { Call } from "../model/call.ts";
@@ -16,7 +17,7 @@ import { announce, requestScan } from "./job-kinds.ts";
 import { type Place, Places } from "./places.ts";
 import { contentDigest, isEcho } from "./receipts.ts";
 import type { Runtime } from "./runtime.ts";
-import { placesIn } from "./shell.ts";
+import { readCommand } from "./shell.ts";
 import { beginTurn, endSpans, resumeTurn, touchSpan } from "./spans.ts";
 
 /** How an event reached us. */
@@ -108,7 +109,7 @@ function placeEdits(call: Call, places: Places, home: Place, { variables }: Arri
 
 /** The places that a command goes to or writes in, which may be other repositories. */
 function reachedBy({ target = "" }: Call, places: Places, { cwd, variables }: Arrival): Place[] {
-  const { folders, written } = placesIn(target.slice(0, 2000));
+  const { folders, written } = readCommand(target.slice(0, 2000));
   const paths = [...new Set([...folders, ...written.map((path) => dirname(path))])].slice(0, 10);
   return paths
     .map((path) => places.at(places.absolute(cwd, path), variables))
@@ -137,7 +138,13 @@ function openSession(store: Store, key: string, event: Event, home: Place, { at,
   store.run(
     `UPDATE sessions SET variables = ?2, idle_at = active_at + ?3, origin = iif(origin = 'import', ?4, origin),
        ended_at = iif(?5, NULL, ended_at), end_reason = iif(?5, NULL, end_reason) WHERE id = ?1`,
-    ...[session.id, JSON.stringify(variables), idleMinutes ? Math.ceil(idleMinutes * MINUTE) : null, origin, reopens],
+    ...[
+      session.id,
+      JSON.stringify(knownVariables(variables)),
+      idleMinutes ? Math.ceil(idleMinutes * MINUTE) : null,
+      origin,
+      reopens,
+    ],
   );
   return session;
 }
@@ -213,7 +220,12 @@ function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedE
 
   // With no duration, the call began some time after the event before it.
   const began = durationMs === undefined ? Math.min(span.active_at, at) : Math.floor(at - durationMs - HOOK_DELAY_MS);
-  record.addCall(store, home.redact, { ...work, key: callKey, startedAt: Math.max(began, span.started_at) }, call);
+  record.addCall(
+    store,
+    home.redact,
+    { ...work, key: callKey, timed: durationMs !== undefined, startedAt: Math.max(began, span.started_at) },
+    call,
+  );
   for (const { place, edit } of edits) {
     const checkoutId = visit(scene, place);
     record.addEdit(store, { ...work, checkoutId, evidence: "exact", open: checkoutId !== undefined }, edit);

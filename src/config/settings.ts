@@ -103,6 +103,10 @@ export const variableOf = (name: SettingName): string =>
 
 const spelling = (name: string): string => name.replace(/[-_.]/g, "").toLowerCase();
 
+/** Another program's `TRACKER_*` variables may hold anything, and are not ours to keep. */
+export const knownVariables = (variables: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.entries(variables).filter(([name]) => name === "OB_PROJECT_ROOT" || findSetting(name)));
+
 let bySpelling: Map<string, SettingName> | undefined;
 
 /** The setting that a key or a variable means, however its words are joined. */

@@ -33,13 +33,17 @@ const MAX_FILE_CHARACTERS = 1 << 20;
 
 export const fromEnvironment = (env: Env): Source => collect(ENVIRONMENT, variablesOf(env));
 
-export const fromEnvFile = (path: string): Source | undefined =>
-  fromFile(path, (text) =>
-    // Most of these files belong to the project's own program and hold nothing of ours.
-    /TRACKER_|SUPABASE_URL|MCP_ACCESS_KEY|_TIMEOUT_MS|MIN_USER_TURNS|RETRY_/.test(text)
-      ? variablesOf(require("node:util").parseEnv(text))
-      : [],
-  );
+/** Most of these files belong to the project's own program. One with nothing of ours in it is not ours to find fault with. */
+export function fromEnvFile(path: string): Source | undefined {
+  try {
+    if (!OUR_VARIABLES.test(readText(path)?.replaceAll("\0", "") ?? "")) return undefined;
+  } catch {
+    return undefined;
+  }
+  return fromFile(path, (text) => variablesOf(require("node:util").parseEnv(text)));
+}
+
+const OUR_VARIABLES = /TRACKER_|MCP_ACCESS_KEY|(FETCH|HARD)_TIMEOUT_MS|MIN_USER_TURNS|RETRY_(MAX_ATTEMPTS|BATCH_SIZE)/;
 
 export const fromConfigFile = (path: string): Source | undefined =>
   fromFile(path, (text) => pairsOf(parseConfig(path, text)));
@@ -132,11 +136,14 @@ function collect(source: string, pairs: [string, unknown][], text?: string): Sou
       problems.push({ source, line, message: `unknown setting ${key}`, blocking: false });
       continue;
     }
-    const { kind, trust } = settingOf(name);
+    const { kind, trust, default: fallback } = settingOf(name);
     const value = kind.parse(raw);
     if (value !== undefined) entries.push({ name, value, line });
     else {
-      const blocking = trust === "additive" || typeof trust === "function";
+      // One bad pattern must not cost the good ones.
+      const good = trust === "additive" && Array.isArray(raw) ? raw.filter((item) => kind.parse([item])) : undefined;
+      if (good) entries.push({ name, value: good, line });
+      const blocking = trust === "additive" || (typeof trust === "function" && typeof fallback !== "number");
       problems.push({ source, line, message: `${key} must be ${kind.expected}`, blocking });
     }
   }

@@ -20,6 +20,10 @@ export const isSettingVariable = (name: string): boolean =>
 /** Stands in for a credential that an event's environment had, since the credential itself is never stored. */
 export const WITHHELD = "(withheld)";
 
+/** A URL with a password or a query may hold a credential too, so only a fingerprint of it travels. */
+const fingerprinted = (value: string): string =>
+  /^https?:\/\/([^/]*@|.*\?)/i.test(value) ? `${WITHHELD}${Bun.SHA256.hash(value, "hex")}` : value;
+
 /** Splits an environment into the settings that travel with an event, and the credentials that must not. */
 export function settingsInEnv(env: Env): { variables: Record<string, string>; credentials: string[] } {
   const variables: Record<string, string> = {};
@@ -30,7 +34,7 @@ export function settingsInEnv(env: Env): { variables: Record<string, string>; cr
     if (!value) continue;
     const isCredential = !isSetting || /KEY|TOKEN|SECRET|PASSWORD/.test(name);
     if (isCredential) credentials.push(value);
-    if (isSetting) variables[name] = isCredential ? WITHHELD : value;
+    if (isSetting) variables[name] = isCredential ? WITHHELD : fingerprinted(value);
   }
   return { variables, credentials };
 }
@@ -44,8 +48,10 @@ export function withEventVariables(env: Env, variables: Record<string, string>):
     ...Object.fromEntries(Object.entries(env).filter(([name]) => !isSettingVariable(name))),
     ...variables,
   };
+  for (const [name, value] of Object.entries(variables))
+    if (value === fingerprinted(env[name] ?? "")) merged[name] = env[name];
   for (const [credential, destination] of Object.entries(CREDENTIAL_VARIABLES)) {
-    if (variables[credential] && env[credential] && (env[destination] || undefined) === variables[destination]) {
+    if (variables[credential] && env[credential] && (env[destination] || undefined) === merged[destination]) {
       merged[credential] = env[credential];
     }
   }

@@ -7,7 +7,7 @@ export type Happening =
   | { type: "prompt"; text: string }
   /** Machine text set the assistant to work again. `callKey` names the call, such as a background task, that led to it. */
   | { type: "wake"; callKey?: string }
-  | { type: "call"; call: Call; callKey?: string; durationMs?: number }
+  | { type: "call"; call: Call; callKey?: string; durationMs?: number; input?: unknown }
   | { type: "reply"; text: string }
   | { type: "turn-end"; reply?: string }
   | { type: "session-end"; reason?: string };

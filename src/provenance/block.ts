@@ -5,7 +5,7 @@ import { defuse, excerpt, undefuse } from "../text/inert.ts";
 import { BLOCK, BLOCK_TITLE } from "./message.ts";
 
 export interface BlockSession {
-  /** The first 8 characters of the session's id. */
+  /** The first 8 characters of the session's id, or more if another's are the same. */
   id: string;
   /** The times of its first and last prompts. A block that is read back knows only the first, to the minute. */
   from: number;
@@ -27,7 +27,18 @@ const BOTTOM_RULE = "─".repeat(57);
 const MAX_FILES = 8;
 
 /** As it stands in a block, where it must not upset the line around it. */
-export const shortId = (key: string): string => key.slice(0, 8).replace(/[^\w.:-]/g, "_");
+export const shortId = (key: string, length = 8): string => key.slice(0, length).replace(/[^\w.:-]/g, "_");
+
+/** Short ids that tell some sessions apart. Codex's ids begin with the time, so those of one minute begin alike. */
+export function shortIds(keys: string[]): (key: string) => string {
+  const isShared = (key: string, length: number) =>
+    keys.some((other) => other !== key && other.startsWith(key.slice(0, length)));
+  return (key) => {
+    let length = 8;
+    while (length < key.length && isShared(key, length)) length++;
+    return shortId(key, length);
+  };
+}
 
 export function renderBlock(block: Block, settings: Pick<Settings, "verboseThreshold" | "maxPromptLines">): string {
   const { sessions, files } = block;
@@ -115,8 +126,10 @@ export interface BlockPrompt {
 
 /** `prompts` are in the order in which they were given. */
 export function blockOf(prompts: BlockPrompt[], files: string[]): Block {
-  const sessions = [...Map.groupBy(prompts, (prompt) => prompt.session_key)].map(([key, own]) => ({
-    id: shortId(key),
+  const bySession = Map.groupBy(prompts, (prompt) => prompt.session_key);
+  const idOf = shortIds([...bySession.keys()]);
+  const sessions = [...bySession].map(([key, own]) => ({
+    id: idOf(key),
     from: own[0]?.at ?? 0,
     to: own.at(-1)?.at ?? 0,
     prompts: own.map((prompt) => prompt.text),

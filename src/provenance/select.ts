@@ -113,6 +113,7 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const fresh = new Set([
     ...pendingPrompts(runtime, row.id).flatMap((prompt) => (isChosen(prompt.session_id) ? [prompt.id] : [])),
     ...taken.flatMap((edit) => edit.prompt_id ?? []),
+    ...unclaimed.flatMap(({ promptId }) => promptId ?? []),
     ...store.column<number>(
       "SELECT prompt_id FROM spans WHERE session_id = ? AND ended_at IS NULL AND prompt_id",
       committer,
@@ -193,9 +194,10 @@ function unscannedChanges(runtime: Runtime, { checkout, row, files }: Candidate)
     const at = changedAt(checkout, path, stats);
     const since = snapshots.get(path)?.held_since ?? row.scanned_at ?? 0;
     const { owners, command } = ownersOf(activity, { path, at, since, missing: !stats }, runtime.context.now());
-    return owners.map(({ sessionId, began }) => ({
+    return owners.map(({ sessionId, promptId, began }) => ({
       path,
       sessionId,
+      promptId,
       claimedSince: command ? Math.max(at, began) : began,
     }));
   });

@@ -87,13 +87,13 @@ export interface Work {
 export function addCall(
   store: Store,
   redact: Redact,
-  work: Work & { key?: string; startedAt?: number },
+  work: Work & { key?: string; startedAt?: number; timed?: boolean },
   call: Call,
 ): void {
   const target = call.target && storedText(redact, call.target, MAX_TARGET_CHARACTERS);
   store.run(
-    `INSERT INTO calls (session_id, prompt_id, key, started_at, at, tool, kind, target, failed)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO calls (session_id, prompt_id, key, started_at, at, tool, kind, target, failed, timed)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[
       work.sessionId,
       work.promptId,
@@ -104,6 +104,7 @@ export function addCall(
       call.kind,
       target,
       call.failed,
+      work.timed ?? false,
     ],
   );
 }

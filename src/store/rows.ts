@@ -55,6 +55,7 @@ export interface CallRow {
   prompt_id: number | null;
   key: string | null;
   started_at: number;
+  timed: 0 | 1;
   at: number;
   tool: string;
   kind: Call["kind"];

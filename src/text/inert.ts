@@ -4,7 +4,8 @@ const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const ZERO_WIDTH_SPACE = "\u200b";
 
 /** Drops escape sequences, control characters and direction overrides; keeps newlines and tabs. */
-export const printable = (text: string): string => Bun.stripANSI(text).replace(CONTROLS, "").toWellFormed();
+export const printable = (text: string): string =>
+  (text.search(CONTROLS) < 0 ? text : Bun.stripANSI(text).replace(CONTROLS, "")).toWellFormed();
 
 /** One printable line of at most `max` characters. Redact first: a cut secret is no longer recognised. */
 export function excerpt(text: string, max: number): string {

@@ -163,13 +163,18 @@ test("an event that is only half written is neither taken nor lost", () => {
 
 test("the data is private, and holds no credential", () => {
   const { repo, sandbox } = shop();
-  const env = { MCP_ACCESS_KEY: "plain-looking-value", TRACKER_AUTHOR_NAME: "Bot" };
+  const env = {
+    MCP_ACCESS_KEY: "plain-looking-value",
+    TRACKER_AUTHOR_NAME: "Bot",
+    TRACKER_DSN: "another-program",
+    TRACKER_FORGE_URL: "https://me:in-the-url@example.com",
+  };
   const session = new ClaudeSession(repo, { env });
-  session.send("SessionStart", { source: "plain-looking-value" });
+  repo.convtrack("hook", "probe", "plain-looking-value", { env });
   const [event] = readdirSync(`${sandbox.data}/inbox`);
   expect(repo.read(`${sandbox.data}/inbox/${event}`)).toMatch(/^(?![\s\S]*plain-looking).*"TRACKER_AUTHOR_NAME":"Bot"/);
-  session.end();
-  repo.flush();
+  session.prompt("Hello").stop();
+  expect(repo.flush().exec(["grep", "-rlE", "plain-looking|another-program|in-the-url", sandbox.data]).stdout).toBe("");
   expect(["", "/inbox", "/store.db"].map((path) => statSync(sandbox.data + path).mode & 0o777)).toEqual([
     0o700, 0o700, 0o600,
   ]);

@@ -25,12 +25,13 @@ test("what a command creates, changes, renames or deletes is the session's", () 
   const { repo, session } = shop({ files });
   session
     .prompt("Tidy up")
-    .shell("echo more >> config.ts; echo new > new.txt; mv old.md moved.md; rm gone.md; echo x > build.log")
+    .shell("echo more >> config.ts; echo new > new.txt; rm gone.md; echo x > build.log")
+    .shell("mv old.md moved.md")
     .stop();
   expect(editsIn(repo)).toEqual([
     "config.ts replace inferred",
     "gone.md delete inferred",
-    "moved.md move inferred old.md",
+    "moved.md move timing old.md",
     "new.txt write inferred",
   ]);
 });
@@ -179,4 +180,44 @@ test("a command that goes into another repository takes its prompt there", () =>
     .stop();
   other.commit("More");
   expect(promptsOn(other)).toEqual(["Append there"]);
+});
+
+describe("a person's uncommitted lines are not credited", () => {
+  const MINE = "const zebra = load(1, 'first');\nconst apple = load(2, 'second');\n";
+  const credited = (repo, path) =>
+    repo
+      .flush()
+      .json("blame", path)
+      .lines.filter(({ ai }) => ai)
+      .map(({ text }) => text);
+
+  test.each([
+    ["moves them", "mv mine.js theirs.js", "theirs.js"],
+    ["copies them", "cp mine.js theirs.js", "theirs.js"],
+    ["sorts them", "sort -o mine.js mine.js", "mine.js"],
+    ["rewraps and requotes them", `tr ",'" '\\n"' < mine.js > next && cat next > mine.js`, "mine.js"],
+  ])("when a command %s", (_, command, path) => {
+    const { repo, session } = shop();
+    repo.write({ "mine.js": MINE });
+    session.prompt("Tidy").shell(command).stop();
+    expect(credited(repo, path)).toEqual([]);
+  });
+
+  test.each([
+    ["ls && git status", []],
+    ["echo 'const theirs = 3;' >> mine.js && git commit -qm 'reset it' --allow-empty", ["const theirs = 3;"]],
+  ])("when they are saved in mid-turn, before `%s`", (command, expected) => {
+    const { repo, session } = shop({ files: { "mine.js": "" } });
+    session.prompt("Go on");
+    repo.flush().write({ "mine.js": MINE });
+    session.shell(command, { atOnce: true }).stop();
+    expect(credited(repo, "mine.js")).toEqual(expected);
+  });
+
+  test("when git brings them back under monitor", () => {
+    const { repo } = shop();
+    repo.write({ "config.ts": MINE }).git("stash", "-q");
+    repo.convtrack("monitor", "Pop", "--", "git", "stash", "pop", "-q");
+    expect(credited(repo, "config.ts")).toEqual([]);
+  });
 });

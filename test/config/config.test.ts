@@ -162,3 +162,10 @@ describe("convtrack config", () => {
     expect(repo.read(".talk/config.json")).toBe("{oops");
   });
 });
+
+test("one bad pattern does not cost the good ones, and a project's own .env is no fault of ours", () => {
+  const repo = cloned(null).write({ ".env": Buffer.from("PORT=80", "utf16le") });
+  expect(configOf(repo).problems).toEqual([]);
+  repo.write({ ".talk/config.json": json({ redactPatterns: ["ACME-\\d+", "(bad"] }) });
+  expect(configOf(repo).settings.redactPatterns).toEqual(["ACME-\\d+"]);
+});

@@ -86,3 +86,8 @@ test("any prompts are read back from a message as they were shown", () => {
     { seed: 1, numRuns: 200 },
   );
 });
+
+test("sessions whose ids begin alike stay apart", () => {
+  const block = mergeBlocks([blockOf([...prompts("01a2d545-cba7", 1), ...prompts("01a2d545-dd10", 1)], [])]);
+  expect(block.sessions.map(({ id }) => id)).toEqual(["01a2d545-c", "01a2d545-d"]);
+});

@@ -1,4 +1,4 @@
-import { text } from "../fields.ts";
+import { fields, text } from "../fields.ts";
 import { type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
 import { notifyingCall, typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
@@ -10,7 +10,10 @@ export const events: Readers = {
     const typed = typedText(raw);
     return typed ? { type: "prompt", text: typed } : { type: "wake", callKey: notifyingCall(raw) };
   },
-  posttooluse: (payload) => toolUse(toCall, payload, false),
+  posttooluse(payload) {
+    const { success, is_error } = fields(payload.tool_response);
+    return toolUse(toCall, payload, success === false || is_error === true);
+  },
   posttoolusefailure: (payload) => toolUse(toCall, payload, true),
   stop: turnEnd("last_assistant_message"),
   stopfailure: turnEnd(),

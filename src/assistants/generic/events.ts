@@ -12,8 +12,8 @@ export const events: Readers = {
     const message = word(payload.initialMessage ?? payload.prompt);
     return message ? prompt(message) : { type: "session-start" };
   },
-  prompt: (payload) => prompt(payload.prompt ?? payload.initialMessage),
-  action: (payload) => ({ type: "call", call: toCall(payload) }),
+  prompt: ({ initialMessage, prompt: text = initialMessage }) => (text ? prompt(text) : undefined),
+  action: (payload) => (Object.keys(payload).length ? { type: "call", call: toCall(payload) } : undefined),
   stop: turnEnd("reply"),
   end: sessionEnd,
 };

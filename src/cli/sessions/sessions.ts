@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { shortId } from "../../provenance/block.ts";
+import { shortIds } from "../../provenance/block.ts";
 import { listSessions } from "../../provenance/sessions.ts";
 import { excerpt } from "../../text/inert.ts";
 import { type Command, integerOption } from "../command.ts";
@@ -33,8 +33,9 @@ export const command: Command = {
       "Pending",
       "First prompt",
     ];
+    const idOf = shortIds(list.sessions.map((session) => session.session_id));
     const rows = list.sessions.map((session) => [
-      cyan(shortId(session.session_id)),
+      cyan(idOf(session.session_id)),
       session.assistant,
       session.last_active,
       excerpt(checkout ? (session.branch ?? "") : basename(session.repo_path), 24),

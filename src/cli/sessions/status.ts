@@ -1,4 +1,4 @@
-import { shortId } from "../../provenance/block.ts";
+import { shortIds } from "../../provenance/block.ts";
 import { type UncommittedWork, uncommittedWork } from "../../provenance/uncommitted.ts";
 import { counted } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
@@ -21,9 +21,8 @@ export const command: Command = {
     if (input.flag("json")) return terminal.json(work);
     const { enabled, commitBlock } = config.settings;
     const { readReceipt, USER } = await import("../../setup/receipts.ts");
-    const isSetUp =
-      work.sessions.length > 0 || [checkout.commonDir, USER].some((scope) => readReceipt(terminal.context, scope));
-    if (!isSetUp) terminal.say("convtrack is not set up here. `convtrack init` starts recording.");
+    const isSetUp = [checkout.commonDir, USER].some((scope) => readReceipt(terminal.context, scope));
+    if (!isSetUp) terminal.say("convtrack is not set up here, so commits get no block. Run `convtrack init`.");
     const off = !enabled
       ? "Recording is off: `enabled` is false."
       : !commitBlock && "Commits get no block: `commitBlock` is false.";
@@ -37,12 +36,13 @@ function describePrompts(work: UncommittedWork, { bold, dim, cyan }: Colors): st
     work.branch ? `On branch ${printable(work.branch)}` : "HEAD is detached",
     work.git_diff_stat || "nothing to commit",
   ];
+  const idOf = shortIds(work.sessions.map((session) => session.session_id));
   const describe = (
     { session_id, assistant, started_at, prompts }: UncommittedWork["sessions"][number],
     most = Infinity,
   ) =>
     [
-      `  ${cyan(shortId(session_id))}  ${assistant}  ${dim(started_at)}`,
+      `  ${cyan(idOf(session_id))}  ${assistant}  ${dim(started_at)}`,
       ...(prompts.length > most ? [dim(`    (${counted(prompts.length - most, "earlier prompt")})`)] : []),
       ...prompts.slice(-most).map(({ text }) => `    • ${excerpt(text, 100)}`),
     ].join("\n");

@@ -79,6 +79,8 @@ CREATE TABLE calls (
   -- The assistant's id for the call.
   key TEXT,
   started_at INTEGER NOT NULL,
+  -- The assistant said how long it took. Otherwise `started_at` is only the time of the event before it.
+  timed INTEGER NOT NULL DEFAULT 0,
   at INTEGER NOT NULL,
   tool TEXT NOT NULL,
   kind TEXT NOT NULL,
