@@ -1,135 +1,20 @@
-/** Moves the inbox into the store. Any number of processes may do so at once, and any may be killed at any point. */
-import { rmSync } from "node:fs";
-import { join } from "node:path";
-import { payloadFolder, toEvent } from "../assistants/events.ts";
-import { type Fields, fields } from "../assistants/fields.ts";
-import { knownVariables } from "../config/settings.ts";
-import { takeCommit, takeRewrites } from "../provenance/settle.ts";
-import { explainStoreError } from "../store/store.ts";
-import { Failure, messageOf } from "../system/failure.ts";
-import { makePrivateFolder, writeAtomically } from "../system/files.ts";
-import { log } from "../system/log.ts";
-import { readEvent, setAsideFolder, sizeOf, waitingEvents } from "./inbox.ts";
-import { Places } from "./places.ts";
-import { type Envelope, inboxFolder } from "./post.ts";
-import { firstReceipt, keepOutcome } from "./receipts.ts";
+import { waitingEvents } from "./inbox.ts";
 import type { Runtime } from "./runtime.ts";
-import { endIdleSessions, type Outcome, prepareEvent } from "./take.ts";
 
-/** Writes one event to the store. All that is slow has been done by the time that it is made. */
-type Write = () => Outcome | undefined;
-
-const BATCH_EVENTS = 50;
-const BATCH_BYTES = 1 << 20;
-
-/** False if `deadline` passed with events still waiting. */
+/**
+ * Brings the store up to date with the inbox and the clock. False if `deadline` passed with events still waiting.
+ * Usually the worker has left nothing to do, so the code that does it is loaded only when there is.
+ */
 export function drain(runtime: Runtime, deadline = Infinity): boolean {
   const { context, store } = runtime;
-  const places = new Places(context);
-  const reject = (name: string, error: unknown): Outcome => {
-    // A store that is locked, full or corrupt is not the event's fault, so the event stays where it is.
-    if (explainStoreError(context, error) !== error) throw error;
-    return { summary: `Not recorded: ${setAside(runtime, places, name, error)}.` };
-  };
-  for (const batch of batches(waitingEvents(context).sort())) {
-    if (context.now() > deadline) return false;
-    const prepared = batch.flatMap((name) => {
-      const file = readEvent(context, name);
-      return file === undefined ? [] : [{ name, ...prepareFile(runtime, places, file) }];
-    });
-    if (prepared.length === 0) continue;
-    store.transaction(() => {
-      if (store.replaced) throw new Failure("The store was moved or deleted while it was open", { hint: "Try again." });
-      for (const { name, write, attended } of prepared) {
-        if (!firstReceipt(store, name, context.now())) continue;
-        let outcome: Outcome | undefined;
-        try {
-          outcome = store.transaction(write);
-        } catch (error) {
-          outcome = reject(name, error);
-        }
-        if (attended) keepOutcome(store, name, outcome);
-      }
-    });
-    for (const { name } of prepared) rmSync(join(inboxFolder(context), name), { force: true });
+  const names = waitingEvents(context);
+  if (names.length) {
+    const { takeFiles }: typeof import("./intake.ts") = require("./intake.ts");
+    if (!takeFiles(runtime, names, deadline)) return false;
   }
-  endIdleSessions(runtime);
+  if (store.get("SELECT 1 FROM sessions WHERE ended_at IS NULL AND idle_at <= ?", context.now())) {
+    const { endIdleSessions }: typeof import("./endings.ts") = require("./endings.ts");
+    endIdleSessions(store, context.now());
+  }
   return true;
-}
-
-function* batches(names: string[]): Generator<string[]> {
-  let batch: string[] = [];
-  let bytes = 0;
-  for (const name of names) {
-    batch.push(name);
-    bytes += sizeOf(name);
-    if (batch.length < BATCH_EVENTS && bytes < BATCH_BYTES) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
-  }
-  if (batch.length) yield batch;
-}
-
-/** A fault is thrown only by the write, so that just one of the processes that meet it sets the event aside. */
-function prepareFile(runtime: Runtime, places: Places, file: string): { write: Write; attended?: boolean } {
-  const split = file.indexOf("\n");
-  let envelope: Envelope | undefined;
-  try {
-    envelope = JSON.parse(file.slice(0, split)) as Envelope;
-    return { write: prepare(runtime, places, envelope, file.slice(split + 1)), attended: envelope.attended };
-  } catch (error) {
-    const write = () => {
-      throw error;
-    };
-    return { write, attended: envelope?.attended };
-  }
-}
-
-function prepare(runtime: Runtime, places: Places, envelope: Envelope, body: string): Write {
-  const { name, from, at, cwd: hookFolder } = envelope;
-  const variables = knownVariables(envelope.variables);
-  if (name === "probe") return () => void firstReceipt(runtime.store, `probe:${body}`, at);
-  if (name === "post-commit")
-    return () => void takeCommit(runtime, places, hookFolder, variables, JSON.parse(body), at);
-  if (name === "post-rewrite") return () => void takeRewrites(runtime, places, hookFolder, variables, body);
-
-  const payload = parsePayload(body, from === undefined || from === "generic");
-  const cwd = places.absolute(hookFolder, payloadFolder(payload) ?? ".");
-  const event = toEvent({ name, from, payload }, places.at(cwd, variables).settings);
-  if (!event) return () => ({ summary: "Not recorded: this event holds nothing to record." });
-  return prepareEvent(runtime, places, event, {
-    at,
-    cwd,
-    variables,
-    origin: event.assistant === "generic" ? "generic" : "hook",
-  });
-}
-
-function parsePayload(body: string, optional: boolean): Fields {
-  // Cursor on Windows sends one byte-order mark or two, and `trim` takes them all.
-  const text = body.trim();
-  if (!text && optional) return {};
-  if (!text) throw new Failure("the payload is empty");
-  let payload: unknown;
-  try {
-    payload = JSON.parse(text);
-  } catch {
-    // The parser's own message would quote the payload.
-    throw new Failure(text.includes("\0") ? "the payload is not UTF-8 text" : "the payload is not JSON, or is cut off");
-  }
-  if (fields(payload) !== payload) throw new Failure("the payload is not a JSON object");
-  return fields(payload);
-}
-
-/** Keeps a redacted copy of an event that cannot be taken in, and returns the reason. */
-function setAside({ context }: Runtime, places: Places, name: string, error: unknown): string {
-  const { redact } = places.at(context.cwd, {});
-  const reason = redact(messageOf(error));
-  const file = readEvent(context, name);
-  if (file !== undefined) {
-    const path = join(makePrivateFolder(setAsideFolder(context)), name);
-    writeAtomically(path, redact(file), 0o600);
-    log(context, "error", "drain", `${reason}; the event is kept in ${path}`);
-  }
-  return reason;
 }

@@ -18,7 +18,7 @@ import type { Subject } from "./jobs.ts";
 import { waitForLock } from "./lock.ts";
 import { type Runtime, sessionConfig } from "./runtime.ts";
 import * as snapshots from "./snapshots.ts";
-import { PENDING_MS } from "./tidy.ts";
+import { PENDING_MS } from "./spans.ts";
 
 /** Files to a transaction. */
 const BATCH = 100;

@@ -2,10 +2,13 @@
 import type { Event } from "../model/event.ts";
 import type { SpanRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
-import { MINUTE } from "../text/format.ts";
+import { DAY, MINUTE } from "../text/format.ts";
 
 /** A turn that sends no end event, as when it is interrupted, is over after this long without any other. */
 export const QUIET_MS = 10 * MINUTE;
+
+/** How long work waits for a commit. */
+export const PENDING_MS = 14 * DAY;
 
 const latestSpan = (store: Store, sessionId: number, at: number): SpanRow | undefined =>
   store.get(

@@ -6,14 +6,15 @@ import { keepOut } from "../history/forgotten.ts";
 import { noteDestination } from "../ingest/periods.ts";
 import type { Call } from "../model/call.ts";
 import type { Event } from "../model/event.ts";
-import { ensureCheckout, visitedCheckouts } from "../store/checkouts.ts";
+import { ensureCheckout } from "../store/checkouts.ts";
 import * as record from "../store/record.ts";
 import type { Origin, SessionRow } from "../store/rows.ts";
 import { sessionByKey } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import { counted, MINUTE } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
-import { announce, requestScan } from "./job-kinds.ts";
+import { endSession, scanVisited } from "./endings.ts";
+import { announce } from "./job-kinds.ts";
 import { type Place, Places } from "./places.ts";
 import { contentDigest, isEcho } from "./receipts.ts";
 import type { Runtime } from "./runtime.ts";
@@ -238,28 +239,4 @@ function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedE
 function noteModel(store: Store, promptId: number | null, { model, fromSubagent }: Event): void {
   if (model && !fromSubagent)
     store.run("UPDATE prompts SET model = ?1 WHERE id = ?2 AND model IS NOT ?1", model, promptId);
-}
-
-function scanVisited(store: Store, sessionId: number): void {
-  for (const checkoutId of visitedCheckouts(store, sessionId)) requestScan(store, checkoutId);
-}
-
-/** `stopped` says that the assistant was at work until now. */
-function endSession(store: Store, sessionId: number, at: number, reason: string | undefined, stopped: boolean): void {
-  const end = `UPDATE sessions SET ended_at = ?2, end_reason = ?3
-    WHERE id = ?1 AND (ended_at IS NULL OR end_reason = 'idle') AND active_at <= ?2`;
-  if (!store.run(end, sessionId, at, reason?.slice(0, 100))) return;
-  endSpans(store, sessionId, at, stopped);
-  scanVisited(store, sessionId);
-  announce(store, "session-end", { session: sessionId });
-}
-
-/** Ends the sessions whose assistant was closed or killed without saying so. */
-export function endIdleSessions({ context, store }: Runtime): void {
-  const find = () =>
-    store.all<SessionRow>("SELECT id, idle_at FROM sessions WHERE ended_at IS NULL AND idle_at <= ?", context.now());
-  if (find().length === 0) return;
-  store.transaction(() => {
-    for (const { id, idle_at: at } of find()) endSession(store, id, at as number, "idle", false);
-  });
 }

@@ -7,9 +7,7 @@ import { enforceCap, readEvent, setAsideFolder } from "./inbox.ts";
 import { inboxFolder } from "./post.ts";
 import { firstReceipt } from "./receipts.ts";
 import type { Runtime } from "./runtime.ts";
-
-/** How long work waits for a commit. */
-export const PENDING_MS = 14 * DAY;
+import { PENDING_MS } from "./spans.ts";
 
 export function tidy({ context, store }: Runtime): void {
   const now = context.now();

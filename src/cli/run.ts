@@ -3,8 +3,7 @@ import { resolve } from "node:path";
 import { version } from "../../package.json";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
-import { log } from "../system/log.ts";
-import { printable } from "../text/inert.ts";
+
 import { misuse } from "./command.ts";
 import { COMMANDS } from "./groups.ts";
 import { parseInput } from "./parse.ts";
@@ -17,6 +16,8 @@ export async function runCli(context: Context, argv: string[]): Promise<number> 
     return (await dispatch(new Terminal({ ...context, cwd }), words)) ?? 0;
   } catch (thrown) {
     const { explainStoreError } = await import("../store/store.ts");
+    const { log } = await import("../system/log.ts");
+    const { printable } = await import("../text/inert.ts");
     const error = /^SQLite/.test((thrown as Error)?.name) ? explainStoreError(context, thrown) : thrown;
     const terminal = new Terminal(context);
     terminal.say(`error: ${printable(messageOf(error))}`);

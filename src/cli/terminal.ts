@@ -1,8 +1,7 @@
 import { writeSync } from "node:fs";
 import type { createColors } from "picocolors";
 import type { Runtime } from "../capture/runtime.ts";
-import { type Config, loadConfig } from "../config/load.ts";
-import { describeProblem } from "../config/sources.ts";
+import type { Config } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure } from "../system/failure.ts";
@@ -60,6 +59,8 @@ export class Terminal {
   /** The settings in effect here. Their problems are reported once. */
   config(): Config {
     if (!this.#config) {
+      const { loadConfig }: typeof import("../config/load.ts") = require("../config/load.ts");
+      const { describeProblem }: typeof import("../config/sources.ts") = require("../config/sources.ts");
       this.#config = loadConfig(this.context, this.findCheckout());
       for (const problem of this.#config.problems) this.say(`warning: ${describeProblem(problem)}`);
     }

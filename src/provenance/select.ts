@@ -2,7 +2,7 @@
 import { activitySince, changedAt, ownersOf, stampOf } from "../capture/activity.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import type { Snapshot } from "../capture/snapshots.ts";
-import { PENDING_MS } from "../capture/tidy.ts";
+import { PENDING_MS } from "../capture/spans.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { statWorkPath } from "../git/work-tree.ts";
