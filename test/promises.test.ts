@@ -2,8 +2,9 @@
 
 import { Database } from "bun:sqlite";
 import { afterAll, expect, test } from "bun:test";
-import { copyFileSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { readText } from "../src/system/files.ts";
 import { addOrigin, startForge } from "./forges/servers.ts";
 import { Brain, Conversation, KEY, stopBrains } from "./ingest/brain.ts";
 import { succeed } from "./setup/support.ts";
@@ -23,11 +24,11 @@ function start(env) {
   return repo;
 }
 
-/** The bytes of every file under a folder. */
+/** All that the files under a folder hold. */
 const contentsOf = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"))
+    .map((entry) => readText(join(entry.parentPath, entry.name)))
     .join("\n");
 
 function lockStore({ sandbox }) {

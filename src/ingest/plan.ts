@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import type { Runtime } from "../capture/runtime.ts";
 import type { SessionRow } from "../store/rows.ts";
+import { placeOf } from "../store/sessions.ts";
 import { counted } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 import { type Content, type Heading, inert, PART_BYTES, pack } from "./parts.ts";
@@ -54,17 +55,13 @@ export async function planSession(
 
   const messages = turns.flatMap((turn) => turn.messages);
   const matching = (rules: Rule[]) => rules.filter((rule) => messages.some(({ text }) => rule.matches(text)));
-  const place = store.get<{ root: string; branch: string | null }>(
-    `SELECT root, branch FROM visits JOIN checkouts ON id = checkout_id WHERE session_id = ?1
-     ORDER BY instr(?2, root) = 1 DESC, length(root) DESC LIMIT 1`,
-    ...[session.id, session.cwd],
-  );
+  const place = placeOf(store, session);
   const label = (text: string) => inert(excerpt(policy.redact(text), 100));
   const heading: Heading = {
     session: session.key,
     assistant: session.assistant,
-    project: label(basename(place?.root ?? session.cwd)),
-    branch: label(transcript?.branch ?? place?.branch ?? "unknown"),
+    project: label(basename(place.root)),
+    branch: label(transcript?.branch ?? place.branch ?? "unknown"),
     date: new Date(Math.min(session.started_at, allowed[0]?.at ?? Infinity)).toISOString(),
     turns: turns.filter((turn) => options.named || isBound(turn) || !turn.messages.every(isNew)).length,
     labels: matching(policy.rules.personal).map((rule) => rule.label),

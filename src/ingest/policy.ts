@@ -6,6 +6,7 @@ import { redactorFor } from "../config/redactor.ts";
 import type { Settings } from "../config/settings.ts";
 import { describeProblem } from "../config/sources.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
+import { mainCheckout } from "../git/linked.ts";
 import type { Redact } from "../redact/redact.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import type { SessionRow } from "../store/rows.ts";
@@ -49,10 +50,13 @@ export function policyIn(context: Context, checkouts: (Checkout | undefined)[]):
   const { OB_PROJECT_ROOT } = context.env;
   const folders = [
     configFolder(context),
-    ...places.flatMap(({ checkout, config }) => (checkout ? talkFolder(checkout, config.settings) : [])),
+    // Git does not give a linked worktree the untracked patterns of the main one.
+    ...places.flatMap(({ checkout, config }) =>
+      checkout ? [checkout, mainCheckout(checkout)].map((tree) => talkFolder(tree, config.settings)) : [],
+    ),
     ...(OB_PROJECT_ROOT ? [resolve(context.cwd, OB_PROJECT_ROOT, "config")] : []),
   ];
-  const rules = loadRules(folders.map((folder) => join(folder, PATTERNS_FILE)));
+  const rules = loadRules([...new Set(folders)].map((folder) => join(folder, PATTERNS_FILE)));
   return { destination, settings, sources, rules, redact: redactorFor(...configs) };
 }
 

@@ -18,7 +18,9 @@ export const PATTERNS_FILE = "sensitivity-patterns.json";
 /** A number that stands alone, rather than in a hash, a UUID or a decimal. */
 function numberRule(label: string, { source }: RegExp, isValid = (_digits: string) => true): Rule {
   const pattern = new RegExp(String.raw`(?<!\w|\d[.-])(?:${source})(?!\w|[.-]\d)`, "g");
-  return { label, matches: (text) => text.matchAll(pattern).some(([found]) => isValid(found.replace(/[ -]/g, ""))) };
+  // A number that was pasted or typed through an input method may have no-break spaces or full-width digits.
+  const numbersIn = (text: string) => text.normalize("NFKC").matchAll(pattern);
+  return { label, matches: (text) => numbersIn(text).some(([found]) => isValid(found.replace(/[ -]/g, ""))) };
 }
 
 const weightedSum = (digits: string, weigh: (digit: number, fromRight: number) => number): number =>
@@ -86,8 +88,9 @@ function toRule(entry: unknown, name: string): Rule {
   // JSON reads a lone `\b` as a backspace, and the pattern would then never match.
   if (pattern.includes("\b")) throw new Error(String.raw`${name} has \b where JSON needs \\b`);
   try {
-    const expression = new RegExp(pattern, String(flags ?? "").replace(/[gy]/g, ""));
-    return { label: excerpt(String(label ?? ""), 60) || name, matches: (text) => expression.test(text) };
+    // An accent may be a character of its own, in the file or in the prompt.
+    const expression = new RegExp(pattern.normalize(), String(flags ?? "").replace(/[gy]/g, ""));
+    return { label: excerpt(String(label ?? ""), 60) || name, matches: (text) => expression.test(text.normalize()) };
   } catch (error) {
     throw new Error(`${name}: ${messageOf(error)}`);
   }

@@ -9,10 +9,11 @@ import { findGit, tryGit } from "../git/program.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, readText, realPath } from "../system/files.ts";
+import { literalGlob } from "../talk/visibility.ts";
 import { type GitHook, gitLine, mendLine, shPath, slashed } from "./command-lines.ts";
+import { exclusions } from "./exclusions.ts";
 import { asideFolder } from "./foreign-hooks.ts";
 import { type Piece, SCRIPT_START, SHEBANG } from "./pieces.ts";
-import { exclusions, literalGlob } from "./repository.ts";
 
 /** Fires when git writes its index, and so between a hook manager's reinstall and the next commit. None of them owns it. */
 const WATCHER = "post-index-change";

@@ -1,20 +1,21 @@
 /** Plans what `init` puts in place, for one repository or for the user. */
 import { existsSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import type { SetupName } from "../assistants/setups.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { mainCheckout, workTrees } from "../git/linked.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
 import { COMMIT_HOOKS, type GitHook } from "./command-lines.ts";
+import { exclusions } from "./exclusions.ts";
 import { configHooks, folderHooks, globalConfigFile } from "./git-hooks.ts";
 import { gitVersions } from "./git-versions.ts";
 import { idOf, type Piece } from "./pieces.ts";
 import { dropping, type Plan, planParts } from "./plan.ts";
 import { asInstalled, type Receipt, readReceipt, receiptOrBlank, USER } from "./receipts.ts";
-import { exclusions, workTrees } from "./repository.ts";
 
 /** A scope's receipt, with these assistants added to those that it has. */
 function receiptWith(context: Context, scope: string, names: SetupName[]): Receipt {
@@ -58,9 +59,8 @@ export function planForRepository(context: Context, checkout: Checkout, request:
 }
 
 export function workTreePieces(context: Context, checkout: Checkout, assistants: SetupName[]): Piece[] {
-  const { root, commonDir } = checkout;
-  const mainRoot = basename(commonDir) === ".git" ? dirname(commonDir) : root;
-  const project = { root, mainRoot, isTracked: (path: string) => mayBeTracked(context, checkout, path) };
+  const isTracked = (path: string) => mayBeTracked(context, checkout, path);
+  const project = { root: checkout.root, mainRoot: mainCheckout(checkout).root, isTracked };
   const pieces = assistants.flatMap((name) => assistantPieces(context, name, project));
   return [...pieces, ...exclusions(checkout, pieces)];
 }

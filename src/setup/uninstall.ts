@@ -4,6 +4,7 @@ import { SETUP_NAMES } from "../assistants/setups.ts";
 import { withdrawConsent } from "../config/consent.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { workTrees } from "../git/linked.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
@@ -11,13 +12,13 @@ import { realPath } from "../system/files.ts";
 import { removeTalk } from "../talk/scaffold.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
 import { GIT_HOOKS } from "./command-lines.ts";
+import { presentExclusions } from "./exclusions.ts";
 import { chosenHooksPath, configHooks, forwardingHooks, globalConfigFile, scriptPieces } from "./git-hooks.ts";
 import { mayHaveTalk } from "./init.ts";
 import { workTreePieces } from "./install.ts";
 import type { Piece } from "./pieces.ts";
 import { carryOut, dropping, type Edit, type Plan, planParts } from "./plan.ts";
 import { allReceipts, receiptOrBlank, USER } from "./receipts.ts";
-import { presentExclusions, workTrees } from "./repository.ts";
 
 export interface UninstallOptions {
   /** Also delete the summaries. */

@@ -1,9 +1,10 @@
 /** Puts a session's summary in `.talk/`. */
 import { existsSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { type Runtime, sessionConfig } from "../capture/runtime.ts";
 import { talkFolder } from "../config/load.ts";
-import { findCheckout } from "../git/checkout.ts";
+import { type Checkout, findCheckout } from "../git/checkout.ts";
+import { mainCheckout, workTrees } from "../git/linked.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import { classifyAll } from "../impact/classify.ts";
 import { diffsFromEdits } from "../provenance/session-diffs.ts";
@@ -24,12 +25,12 @@ import { addOwnIgnoreFile, applyChange, visibilityChanges } from "./visibility.t
 /** Someone asked for this very session to be tracked, so it always gets a summary. */
 const isDeliberate = ({ origin }: SessionRow): boolean => ["generic", "monitor", "library"].includes(origin);
 
-/** Whether the session may leave anything in a checkout. A linked worktree goes by the main one's `.talk/`. */
+/** Whether the session may leave anything in a checkout. One `.talk/` serves for all of a repository's work trees. */
 export function isWelcome({ session, checkout, config: { settings }, isHome, edits }: Workplace): boolean {
   if (!settings.enabled) return false;
   if (isDeliberate(session)) return isHome || edits.size > 0;
-  const roots = [checkout.root, ...(checkout.gitDir === checkout.commonDir ? [] : [dirname(checkout.commonDir)])];
-  return edits.size > 0 && roots.some((root) => existsSync(talkFolder({ ...checkout, root }, settings)));
+  const hasTalk = (tree: Checkout) => existsSync(talkFolder(tree, settings));
+  return edits.size > 0 && (hasTalk(checkout) || workTrees(checkout.commonDir, []).some(hasTalk));
 }
 
 export async function summarise(place: Workplace): Promise<Summary> {
@@ -45,8 +46,16 @@ export async function summarise(place: Workplace): Promise<Summary> {
   };
 }
 
-/** The summary in the folder's own template, if that can be used. */
-export function summaryText(context: Context, folder: TalkFolder, summary: Summary): string {
+/** Git does not give a linked worktree the untracked template of the main one. */
+function templateFolder(folder: TalkFolder): TalkFolder {
+  if (!folder.within || existsSync(join(folder.path, TEMPLATE))) return folder;
+  const path = join(mainCheckout(folder.within.checkout).root, folder.within.path);
+  return realPath(path) === path ? { path } : folder;
+}
+
+/** The summary in the repository's own template, if that can be used. */
+export function summaryText(context: Context, home: TalkFolder, summary: Summary): string {
+  const folder = templateFolder(home);
   const template = readTalk(folder, TEMPLATE) ?? "";
   const fault = isLinked(folder, TEMPLATE) ? "it is a symbolic link" : templateFault(template);
   if (fault) log(context, "error", "summary", `${join(folder.path, TEMPLATE)} is not used: ${fault}`);

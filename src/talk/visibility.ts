@@ -27,10 +27,13 @@ export function visibilityChanges(folder: TalkFolder, hidden: boolean): FileChan
   return changes;
 }
 
+/** A path as a pattern of git's that matches nothing else. */
+export const literalGlob = (path: string): string => path.replace(/[\\*?[]/g, "\\$&");
+
 function excludeChange({ within }: TalkFolder, hidden: boolean): FileChange[] {
   if (!within) return [];
   const path = realPath(join(within.checkout.commonDir, "info", "exclude"));
-  const prefix = `/${within.path.replace(/[\\*?[]/g, "\\$&")}`;
+  const prefix = `/${literalGlob(within.path)}`;
   const lines = [HEADING, `${prefix}/${CONVERSATIONS}/`, `${prefix}/${INDEX}`];
   const block = new RegExp(`^${lines.map((line) => RegExp.escape(line)).join("\\r?\\n")}(\\r?\\n|$)`, "m");
   const text = readText(path) ?? "";

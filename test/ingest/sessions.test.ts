@@ -248,3 +248,13 @@ describe("skips", () => {
     ]);
   });
 });
+
+test("the main work tree's untracked patterns cover a linked one", async () => {
+  const { brain, sandbox, repo, flush, log } = setUp();
+  repo.write({ ".talk/sensitivity-patterns.json": JSON.stringify({ restricted: [{ pattern: "Falcon" }] }) });
+  repo.git("worktree", "add", "-q", "../linked");
+  new Conversation(sandbox.folder("linked")).chat(3, "Falcon").end();
+  await flush();
+  expect(brain.requests).toEqual([]);
+  expect(log()).toContain("skipped:restricted");
+});

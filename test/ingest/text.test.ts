@@ -44,6 +44,8 @@ describe("restricted content", () => {
     ["pay with 4111111111111111.", "a card number"],
     ["5555-5555-5555-4444, please", "a card number"],
     ["3782 822463 10005", "a card number"],
+    ["5555\u00a05555\u00a05555\u00a04444", "a card number"],
+    ["卡号４１１１１１１１１１１１１１１１。", "a card number"],
     ["mine is 123-45-6789.", "a US social security number"],
     ["AB 12 34 56 C", "a UK national insurance number"],
     ["身份证11010519491231002X", "a Chinese resident id"],
@@ -82,4 +84,19 @@ describe("restricted content", () => {
   ])("the file %p is refused", (content, message) => {
     expect(() => loadRules(saved(content))).toThrow(message);
   });
+});
+
+test("a pattern matches however its accents are encoded", () => {
+  const [composed, decomposed] = ["NFC", "NFD"].map((form) => "Zürich".normalize(form));
+  for (const [pattern, text] of [
+    [composed, decomposed],
+    [decomposed, composed],
+  ]) {
+    const folder = new Sandbox().folder().write({ "patterns.json": JSON.stringify({ restricted: [{ pattern }] }) });
+    expect(
+      loadRules([folder.file("patterns.json")])
+        .restricted.at(-1)
+        .matches(`in ${text}`),
+    ).toBe(true);
+  }
 });

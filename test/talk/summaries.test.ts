@@ -208,3 +208,14 @@ test.each([
     changes: [{ path: "src/app.ts", level: "low", reasons: ["is reported as edited, with no difference to show"] }],
   });
 });
+
+test("work trees share an untracked .talk/, whichever has it, and the main one's template", () => {
+  const repo = new Sandbox().repo();
+  repo.git("worktree", "add", "-q", "../linked");
+  const linked = repo.sandbox.folder("linked").write({ ".talk/config.json": "{}" });
+  finish(notes(repo));
+  expect(summaryOf(repo)).toContain("Add notes");
+  repo.write({ ".talk/templates/conversation-template.md": "Ours: {{initialPrompt}}" });
+  finish(notes(linked, "Add more"));
+  expect(summaryOf(linked)).toEndWith("Ours: Add more\n");
+});

@@ -1,0 +1,27 @@
+/** Keeps our files in a work tree out of git's sight. */
+import { join } from "node:path";
+import type { Checkout } from "../git/checkout.ts";
+import { pathWithin, readText } from "../system/files.ts";
+import { literalGlob } from "../talk/visibility.ts";
+import { type Piece, patternsIn } from "./pieces.ts";
+
+const excludeFile = (commonDir: string): string => join(commonDir, "info", "exclude");
+
+const exclusion = (commonDir: string, pattern: string): Piece => ({
+  type: "pattern",
+  path: excludeFile(commonDir),
+  pattern,
+  owner: "git",
+  purpose: "keeps these files out of git",
+});
+
+/** The lines of `info/exclude` that hide those of `files` that lie in the work tree. */
+export function exclusions({ root, commonDir }: Checkout, files: { path: string }[]): Piece[] {
+  return [...new Set(files.map(({ path }) => path))].flatMap((path) => {
+    const inner = pathWithin(root, path);
+    return inner && pathWithin(commonDir, path) === undefined ? exclusion(commonDir, `/${literalGlob(inner)}`) : [];
+  });
+}
+
+export const presentExclusions = (commonDir: string): Piece[] =>
+  patternsIn(readText(excludeFile(commonDir)) ?? "").map((pattern) => exclusion(commonDir, pattern));
