@@ -1,6 +1,6 @@
-/** The work trees that share a repository. */
+/** How checkouts belong together: linked worktrees and submodules. */
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { listFolder, readText } from "../system/files.ts";
+import { listFolder, pathWithin, readText } from "../system/files.ts";
 import { type Checkout, findCheckout } from "./checkout.ts";
 
 /** The work tree that the others were added to. It is the given one if there is none, as beside a bare repository. */
@@ -19,4 +19,10 @@ export function workTrees(commonDir: string, roots: string[]): Checkout[] {
   const found = [...roots.filter(isAbsolute), dirname(commonDir), ...linked].map(findCheckout);
   const ours = found.filter((checkout): checkout is Checkout => checkout?.commonDir === commonDir);
   return [...new Map(ours.map((checkout) => [checkout.root, checkout])).values()];
+}
+
+/** The checkout whose submodule this is. A repository that merely lies inside another has none. */
+export function superproject({ root, commonDir }: Checkout): Checkout | undefined {
+  const outer = findCheckout(dirname(root));
+  return outer && pathWithin(outer.commonDir, commonDir) ? outer : undefined;
 }

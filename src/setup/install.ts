@@ -5,7 +5,7 @@ import type { SetupName } from "../assistants/setups.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { mainCheckout, workTrees } from "../git/linked.ts";
+import { mainCheckout, superproject, workTrees } from "../git/linked.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
@@ -74,17 +74,24 @@ export function planWorkTree(context: Context, checkout: Checkout): Plan | undef
   return planParts(receipt, { ...dropping(gone), [checkout.root]: pieces });
 }
 
-/** Plans a repository's git hooks alone. Undefined if neither it nor the user is set up. */
+/** The receipt of the `init` that covers a checkout: its repository's, or that of one whose submodule it is. */
+export function coveringReceipt(context: Context, checkout: Checkout | undefined): Receipt | undefined {
+  if (!checkout) return undefined;
+  const receipt = readReceipt(context, checkout.commonDir);
+  return receipt?.assistants.length ? receipt : coveringReceipt(context, superproject(checkout));
+}
+
+/** Plans a repository's git hooks alone. Undefined if no `init` covers it. */
 export function planGitHooks(
   context: Context,
   checkout: Checkout,
   user = readReceipt(context, USER),
 ): Plan | undefined {
   const receipt = receiptOrBlank(context, checkout.commonDir);
-  const governing = receipt.assistants.length ? receipt : user;
+  const governing = coveringReceipt(context, checkout) ?? user;
   if (!governing) return undefined;
   const { settings } = loadConfig(context, checkout);
-  if (governing === user && !settings.enabled) return undefined;
+  if (governing.scope !== receipt.scope && !settings.enabled) return undefined;
   return planParts(receipt, gitParts(asInstalled(context, governing), checkout, settings, receipt, user));
 }
 

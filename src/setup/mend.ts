@@ -3,14 +3,14 @@ import type { JobRunner } from "../capture/jobs.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import type { Context } from "../system/context.ts";
-import { planGitHooks, planWorkTree } from "./install.ts";
+import { coveringReceipt, planGitHooks, planWorkTree } from "./install.ts";
 import { alone, carryOut, type Plan } from "./plan.ts";
 import { readReceipt, USER } from "./receipts.ts";
 
 type Planner = (context: Context, checkout: Checkout) => Plan | undefined;
 
 async function mend(context: Context, checkout: Checkout, planners: Planner[]): Promise<void> {
-  if (!readReceipt(context, checkout.commonDir) && !readReceipt(context, USER)) return;
+  if (!coveringReceipt(context, checkout) && !readReceipt(context, USER)) return;
   await alone(context, () => {
     for (const planner of planners) {
       const plan = planner(context, checkout);

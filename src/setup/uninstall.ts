@@ -8,7 +8,7 @@ import { workTrees } from "../git/linked.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
-import { realPath } from "../system/files.ts";
+import { pathWithin, realPath } from "../system/files.ts";
 import { removeTalk } from "../talk/scaffold.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
 import { GIT_HOOKS } from "./command-lines.ts";
@@ -54,12 +54,7 @@ function straysIn(context: Context, checkout: Checkout): Piece[] {
 }
 
 /** `root` is one of its work trees, if one is known. */
-export function uninstallRepository(
-  context: Context,
-  commonDir: string,
-  options: UninstallOptions,
-  root = "",
-): Removal {
+function uninstallScope(context: Context, commonDir: string, options: UninstallOptions, root = ""): Removal {
   const trees = workTrees(commonDir, [root, ...Object.keys(receiptOrBlank(context, commonDir).parts)]);
   const strays = trees.flatMap((tree) => straysIn(context, tree));
   const { edits } = planRemoval(context, commonDir, strays);
@@ -76,6 +71,21 @@ export function uninstallRepository(
   return { edits, talk, refusals: [] };
 }
 
+/** Also takes the hooks out of the submodules that sessions reached. One where `init` was run keeps its own. */
+export function uninstallRepository(
+  context: Context,
+  { commonDir, root }: Checkout,
+  options: UninstallOptions,
+): Removal {
+  const reached = allReceipts(context).filter(
+    ({ scope, assistants }) => !assistants.length && pathWithin(commonDir, scope),
+  );
+  const plans = reached.map(({ scope }) => planRemoval(context, scope, []));
+  const removal = uninstallScope(context, commonDir, options, root);
+  if (!options.dryRun) for (const plan of plans) carryOut(context, plan);
+  return { ...removal, edits: [...removal.edits, ...plans.flatMap((plan) => plan.edits)] };
+}
+
 export function uninstallEverywhere(context: Context, options: UninstallOptions, here?: Checkout): Removal {
   const plan = planRemoval(context, USER, [
     ...SETUP_NAMES.flatMap((name) => assistantPieces(context, name)),
@@ -86,7 +96,7 @@ export function uninstallEverywhere(context: Context, options: UninstallOptions,
   const scopes = [...allReceipts(context).map((receipt) => receipt.scope), ...(here ? [here.commonDir] : [])];
   for (const scope of new Set(scopes.filter((each) => each !== USER))) {
     try {
-      const { edits, talk } = uninstallRepository(context, scope, options, here?.root);
+      const { edits, talk } = uninstallScope(context, scope, options, here?.root);
       removal.edits.push(...edits);
       removal.talk.push(...talk);
     } catch (error) {

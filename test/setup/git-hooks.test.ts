@@ -3,6 +3,7 @@ import { renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { initRepository } from "../../src/setup/init.ts";
+import { ClaudeSession } from "../support/claude-session.ts";
 import { hasNewGit, playTurn, snapshot, succeed, withNewGit, withOldGit, writeScript } from "./support.ts";
 
 const HUSKY = join(import.meta.dir, "../../node_modules/husky/bin.js");
@@ -40,6 +41,28 @@ for (const [age, sandboxOf] of [
       repo.flush().git("reset", "--hard", "HEAD~");
       succeed(repo, "uninstall", "--purge");
       expect(snapshot(sandbox)).toEqual(before);
+    });
+
+    test("a submodule gets hooks when a session works in it, and a mere nested repository does not", () => {
+      const sandbox = sandboxOf();
+      const repo = sandbox.repo();
+      const env = { PATH: `${sandbox.env.PATH}:/usr/bin:/bin` };
+      repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", sandbox.repo("lib").path, "lib", { env });
+      const [submodule, nested] = [sandbox.folder("shop/lib"), sandbox.repo("shop/nested")];
+      const before = snapshot(sandbox);
+      succeed(repo, "init");
+      const session = new ClaudeSession(repo).prompt("Change both");
+      session.write("lib/one.js", "export {};\n").write("nested/two.js", "export {};\n").stop();
+      repo.flush();
+      expectBlock(submodule, "Change both");
+      nested.commit("Bare");
+      expect(nested.message()).toBe("Bare");
+
+      for (const each of [submodule, nested]) each.flush().git("reset", "--hard", "HEAD~");
+      succeed(repo, "uninstall", "--purge");
+      const isKept = ([name]) => !/modules\/lib\/(objects|logs|refs|index|[A-Z_]+$)/.test(name);
+      const kept = (files) => Object.fromEntries(Object.entries(files).filter(isKept));
+      expect(kept(snapshot(sandbox))).toEqual(kept(before));
     });
 
     test("a linked, a disabled and a non-shell hook behave as before", () => {

@@ -29,7 +29,7 @@ export const command: Command = {
     const checkout = input.flag("global") ? undefined : terminal.checkout();
     const uninstall = () =>
       checkout
-        ? uninstallRepository(context, checkout.commonDir, options, checkout.root)
+        ? uninstallRepository(context, checkout, options)
         : uninstallEverywhere(context, options, terminal.findCheckout());
     const hasData = existsSync(dataFolder(context));
     const { edits, talk, refusals } = options.dryRun || !hasData ? uninstall() : await alone(context, uninstall);
