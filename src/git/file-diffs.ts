@@ -9,6 +9,8 @@ type Content = Uint8Array | undefined;
 
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 
+const decoder = new TextDecoder();
+
 const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** git's own test for binary content is a NUL in the first 8,000 bytes. */
@@ -21,7 +23,7 @@ const isOpaque = (bytes: Content): boolean =>
 /** A side is undefined where the file does not exist. */
 export function fileDiff(path: string, before: Content, after: Content): FileDiff {
   const opaque = isOpaque(before) || isOpaque(after);
-  const text = (bytes: Content) => (bytes === undefined ? null : opaque ? "" : new TextDecoder().decode(bytes));
+  const text = (bytes: Content) => (bytes === undefined ? null : opaque ? "" : decoder.decode(bytes));
   return { path, before: text(before), after: text(after), ...(opaque && { opaque }) };
 }
 
@@ -51,8 +53,8 @@ export async function diffsBetween(
 
 /** Reads both sides of each change. */
 export async function diffsOf(git: GitProvider, changes: TreeChange[]): Promise<FileDiff[]> {
-  const files = changes.filter((change) => !change.submodule);
-  const ids = [...new Set(files.flatMap((change) => [change.beforeId ?? [], change.afterId ?? []].flat()))];
+  const named = changes.flatMap(({ beforeId, afterId, submodule }) => (submodule ? [] : [beforeId, afterId]));
+  const ids = [...new Set(named)].filter((id) => id !== undefined);
   const contents = await git.read(ids, MAX_TEXT_BYTES);
   const blobs = new Map(ids.map((id, index) => [id, contents[index]]));
   return changes.map(({ path, from, beforeId, afterId, submodule }) => {

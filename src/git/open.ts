@@ -1,16 +1,17 @@
 import type { Settings } from "../config/settings.ts";
 import type { Context } from "../system/context.ts";
+import { readLooseBlob } from "./builtin/loose.ts";
 import { keepsRefsInFiles, listRefs, readHead } from "./builtin/refs.ts";
 import type { Checkout } from "./checkout.ts";
 import { installedProvider } from "./installed/provider.ts";
 import { findGit, missingGit } from "./program.ts";
-import type { GitProvider } from "./provider.ts";
+import { type GitProvider, TOO_LARGE } from "./provider.ts";
 
 export type GitSettings = Pick<Settings, "gitProvider" | "gitCommand">;
 
 /**
- * Chooses who answers each operation. Under `auto`, refs are read from their files, which is quicker than any process,
- * and the rest goes to the installed git if there is one: it is done before isomorphic-git would have loaded.
+ * Chooses who answers each operation. Under `auto`, refs and loose blobs are read from their files, which is quicker
+ * than any process, and the rest goes to the installed git if there is one: it is done before isomorphic-git would have loaded.
  * `inHook` is for git's own hooks, where the index being committed may be a temporary one.
  */
 export function openGit(context: Context, checkout: Checkout, settings: GitSettings, inHook = false): GitProvider {
@@ -23,9 +24,17 @@ export function openGit(context: Context, checkout: Checkout, settings: GitSetti
   if (!git)
     return mayChoose ? builtin() : deferred(() => Promise.reject(missingGit(gitCommand, "follow your settings")));
   const installed = installedProvider(git, checkout);
-  if (!mayChoose || !keepsRefsInFiles(checkout)) return installed;
+  if (!mayChoose) return installed;
+  const read: GitProvider["read"] = async (names, maxBytes = Infinity) => {
+    const loose = names.map((name) => (typeof name === "string" ? readLooseBlob(checkout, name) : undefined));
+    const others = names.filter((_, index) => !loose[index]);
+    const rest = (await installed.read(others, maxBytes)).values();
+    return loose.map((blob) => (!blob ? rest.next().value : blob.length > maxBytes ? TOO_LARGE : blob));
+  };
+  if (!keepsRefsInFiles(checkout)) return { ...installed, read };
   return {
     ...installed,
+    read,
     head: async () => readHead(checkout),
     resolve: async (revision) => (revision === "HEAD" ? readHead(checkout).commit : installed.resolve(revision)),
     refs: async (prefix) => listRefs(checkout, prefix),

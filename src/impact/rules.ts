@@ -61,7 +61,7 @@ export const RULES: Rule[] = [
   contract(/\/(migrations?|migrate|alembic\/versions|db\/changelog|drizzle)\/(.*\.(sql|xml|ya?ml)|(.*\/)?[^/]*\d[^/]*\.\w+)$|\/V\d[\d_.]*__\w+\.sql$|\/db\/schema\.rb$|ModelSnapshot\.cs$/i, migration),
   contract(/\.(sql|ddl)$/i, sql),
   contract(/\.(proto|thrift|prisma|fbs)$/, definitionsIn(SYNTAX.c)),
-  contract(/\.(graphqls?|gql)$/, definitionsIn(SYNTAX.python)),
+  contract(/\.(graphqls?|gql)$/, definitionsIn(SYNTAX.graphql)),
   contract(/\.(avsc|xsd)$|[/.](schema|openapi|swagger)\.(json|ya?ml)$/, apiSchema),
 
   contract(/\/((Docker|Container)file([.-]\w+)?(?<!\.(py|ts|js|go|rs))|[^/]*\.[dD]ockerfile|Procfile|Caddyfile|Vagrantfile|(docker-)?compose[\w.-]*\.ya?ml|(fly|netlify|wrangler|vercel|render|serverless|firebase|Chart)\.(toml|jsonc?|ya?ml))$|\.(tf|tfvars|hcl|bicep|nomad|service)$|\/(k8s|kubernetes|helm|charts|deploy(ments?)?|infra|ansible)\/.*\.(ya?ml|json|tpl|sh|conf)$|\/deploy[\w-]*\.sh$/, deployment),

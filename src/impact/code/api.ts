@@ -1,6 +1,6 @@
 /** What a change does to the users of a module. */
 import { type Finding, high, mid, midOrHigh, quote } from "../finding.ts";
-import type { Declaration, Entry, Language, Outline, Parameter } from "./outline.ts";
+import { type Declaration, type Entry, hasBody, type Language, type Outline, type Parameter } from "./outline.ts";
 import { sameTokens, spell, type Token } from "./tokens.ts";
 import { covers, type Scope } from "./types.ts";
 
@@ -14,15 +14,17 @@ export function compareApi(
   elsewhere: (key: string) => Entry | undefined,
 ): Finding[] {
   const findings: Finding[] = [];
-  const gone = new Set<string | undefined>();
+  const gone = new Set<string>();
   const gainsWildcard = [...after.keys()].some((key) => key[0] === "*" && !before.has(key));
   for (const [key, old] of before) {
     // The members of a type that is now imported are out of sight.
-    if (gone.has(old.owner) || isImported(after.get(old.owner ?? ""))) gone.add(key);
-    if (gone.has(key) || old.exposed.length === 0) continue;
+    const isOutOfSight = !!old.owner && (gone.has(old.owner) || isImported(after.get(old.owner)));
+    if (isOutOfSight) gone.add(key);
+    if (isOutOfSight || old.exposed.length === 0) continue;
     const now = after.get(key) ?? elsewhere(key);
     if (now?.exposed.length) {
-      findings.push(...compareEntry(old, now, { language, before, after }));
+      if (!old.exposed.every((was, index) => looksTheSame(was, now.exposed[index])))
+        findings.push(...compareEntry(old, now, { language, before, after }));
     } else if (
       !now?.declarations.some(({ kind }) => kind === "import" && language.hintsOnly) &&
       !isInherited(key, old, after)
@@ -83,8 +85,8 @@ interface Sides {
   after: Outline;
 }
 
-const header = ({ kind, code, type }: Declaration): Token[] =>
-  kind === "function" && code.at(-1)?.text === "{" && code.at(-1) !== type?.at(-1) ? code.slice(0, -1) : code;
+const header = (declaration: Declaration): Token[] =>
+  declaration.kind === "function" && hasBody(declaration) ? declaration.code.slice(0, -1) : declaration.code;
 
 /** Whether all that users see of it is written as it was. */
 const looksTheSame = (was: Declaration, is: Declaration | undefined): boolean =>
@@ -92,18 +94,18 @@ const looksTheSame = (was: Declaration, is: Declaration | undefined): boolean =>
 
 /** Each old overload needs a new one that serves its callers. */
 function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
-  if (old.exposed.every((was, index) => looksTheSame(was, now.exposed[index]))) return [];
   const candidates = now.exposed.slice(0, MAX_OVERLOADS);
   return old.exposed.slice(0, MAX_OVERLOADS).flatMap((was) => {
     if (candidates.some((is) => looksTheSame(was, is))) return [];
     const alike = candidates.filter((is) => !is.parameters === !was.parameters);
-    const results = alike.map((is) =>
-      compareDeclaration(quote(old.name), was, is, {
+    const results = alike.map((is) => {
+      const [oldGenerics, newGenerics] = [generics(was, old, sides.before), generics(is, now, sides.after)];
+      return compareDeclaration(quote(old.name), was, is, {
         hintsOnly: sides.language.hintsOnly,
-        old: scopeOf(old, generics(was, old, sides.before), generics(is, now, sides.after), sides.before),
-        now: scopeOf(now, generics(is, now, sides.after), generics(was, old, sides.before), sides.after),
-      }),
-    );
+        old: () => scopeOf(old, oldGenerics, newGenerics, sides.before),
+        now: () => scopeOf(now, newGenerics, oldGenerics, sides.after),
+      });
+    });
     const weight = (findings: Finding[]) => findings.reduce((sum, { level }) => sum + (level === "high" ? 10 : 1), 0);
     const [best = []] = results.sort((a, b) => weight(a) - weight(b));
     if (weight(best) < 10 || now.exposed.length >= old.exposed.length) return best;
@@ -111,8 +113,10 @@ function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
   });
 }
 
-const generics = (declaration: Declaration, entry: Entry, outline: Outline): string[] =>
-  [outline.get(entry.owner ?? "")?.declarations[0], declaration].flatMap((each) => each?.typeParameters ?? []);
+const generics = (declaration: Declaration, entry: Entry, outline: Outline): string[] => [
+  ...(outline.get(entry.owner ?? "")?.declarations[0]?.typeParameters ?? []),
+  ...(declaration.typeParameters ?? []),
+];
 
 /** Type parameters that the other side lacks are read by position, so that renaming one changes nothing. */
 function scopeOf(entry: Entry, own: string[], others: string[], outline: Outline): Scope {
@@ -122,16 +126,17 @@ function scopeOf(entry: Entry, own: string[], others: string[], outline: Outline
 
 interface Reading {
   hintsOnly?: boolean;
-  old: Scope;
-  now: Scope;
+  /** Called only for a type that has changed. */
+  old(): Scope;
+  now(): Scope;
 }
 
 /** Whether callers may still pass what they did, and whether they still get what they did. A missing annotation says nothing. */
 function compareTypes(was: Token[] | undefined, is: Token[] | undefined, reading: Reading) {
   if (!was || !is || sameTokens(was, is)) return { takes: true, gives: true };
   const [old, now] = [
-    { type: was, ...reading.old },
-    { type: is, ...reading.now },
+    { type: was, ...reading.old() },
+    { type: is, ...reading.now() },
   ];
   const [wasNothing, isNothing] = [was, is].map((type) => /^(?:void|None|\( \))?$/.test(spell(type)));
   if (wasNothing || isNothing)

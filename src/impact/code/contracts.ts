@@ -11,24 +11,23 @@ const ROUTE =
 const SETTINGS_MODULE =
   /(?:^|\/)(?:(?:config|settings)\/(?:[^/]+\/)?[^/]+|(?:\w+_)?(?:config|settings|configuration))\.(?:py|[cm]?[jt]s)$/i;
 
-const strings = (row: string[]): string[] => row.filter((text) => text[0] === '"');
-
 /** A route is its method and its path, whatever its parameters are called. */
 function routesIn(row: string[]): string[] {
-  if (!strings(row).some((text) => text.includes("/"))) return [];
+  if (!row.some((text) => text[0] === '"' && text.includes("/"))) return [];
   return [...row.join(" ").matchAll(ROUTE)].map(
     ([, method, path = ""]) => `${method} ${path.replace(/:\w+|\{\w+\}|<[\w:]+>/g, "*")}`,
   );
 }
 
 function changesSchema({ kind, before, after }: Edited): boolean {
-  const [old, now] = [before, after].map((row) =>
-    strings(row)
-      .filter((text) => DDL.test(text))
+  const ddl = (row: string[]) =>
+    row
+      .filter((text) => text[0] === '"' && DDL.test(text))
       .join()
-      .replace(/\s+/g, " "),
+      .replace(/\s+/g, " ");
+  return (
+    ddl(before) !== ddl(after) || (kind !== "function" && [before, after].some((row) => ORM_FIELD.test(row.join(" "))))
   );
-  return old !== now || (kind !== "function" && [before, after].some((row) => ORM_FIELD.test(row.join(" "))));
 }
 
 const changesSetting = ({ kind, exposed, before, after }: Edited): boolean =>
@@ -42,7 +41,9 @@ export function compareContracts(path: string, all: Edited[]): Finding[] {
   const edited = all.filter(({ kind }) => kind !== "test");
   const findings: Finding[] = [];
   const routes = (side: "before" | "after") => new Set(edited.flatMap((each) => routesIn(each[side])));
-  if (!routes("before").isSubsetOf(routes("after"))) findings.push(high("removes or renames an HTTP route"));
+  const oldRoutes = routes("before");
+  if (oldRoutes.size > 0 && !oldRoutes.isSubsetOf(routes("after")))
+    findings.push(high("removes or renames an HTTP route"));
   const schema = edited.filter(changesSchema);
   if (schema.length > 0) findings.push(high(`changes the database schema in ${namesOf(schema)}`));
   const settings = SETTINGS_MODULE.test(path) ? edited.filter(changesSetting) : [];

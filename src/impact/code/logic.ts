@@ -21,6 +21,7 @@ const weightOf = (row: string[]): number => row.reduce((sum, text) => sum + (WEI
 
 /** Text between two tags becomes one token, so that its "for" and "while" are not taken for loops. */
 function joinProse(row: string[]): string[] {
+  if (!row.includes(">")) return row;
   const joined: string[] = [];
   let start = -1;
   for (const text of row) {
@@ -32,11 +33,22 @@ function joinProse(row: string[]): string[] {
   return joined;
 }
 
+function withoutCommonEnds(first: string[], second: string[]): [string[], string[]] {
+  const shorter = Math.min(first.length, second.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && first[start] === second[start]) start++;
+  while (start + end < shorter && first[first.length - 1 - end] === second[second.length - 1 - end]) end++;
+  return [first.slice(start, first.length - end), second.slice(start, second.length - end)];
+}
+
+/** Most edits touch one declaration, whose row need not be copied. */
+const inOneRow = (rows: string[][]): string[] => (rows.length === 1 ? (rows[0] as string[]) : rows.flat());
+
 /** The weight of what was written, and half that of what was taken out. An edit that repeats, such as a rename, counts once. */
 export function weighEdit(before: string[], after: string[], removalShare = 0.5): number {
   const seen = new Set<string>();
   let weight = 0;
-  for (const { value, added, removed } of Bun.diff.arrays(joinProse(before), joinProse(after))) {
+  for (const { value, added, removed } of Bun.diff.arrays(...withoutCommonEnds(joinProse(before), joinProse(after)))) {
     const edit = (added || removed) && `${added} ${value.join(" ")}`;
     if (!edit || seen.has(edit)) continue;
     seen.add(edit);
@@ -51,7 +63,6 @@ export function byWeight(weight: number, reasons: { small: string; large: string
 
 /** A name whose code differs, as rows of tokens. A side that lacks it is empty. */
 export interface Edited {
-  key: string;
   name: string;
   kind: Declaration["kind"];
   exposed: boolean;
@@ -65,32 +76,33 @@ export const namesOf = (list: Edited[]): string =>
 /** Declarations may move freely, while statements keep their order. */
 export function editedDeclarations(before: Outline, after: Outline): Edited[] {
   const edited: Edited[] = [];
-  const unmatched = (entry: Entry | undefined, other: Entry | undefined) =>
-    (entry?.declarations ?? []).filter(
-      ({ code }, index) => code.length > 0 && !sameTokens(code, other?.declarations[index]?.code ?? []),
-    );
-  for (const key of new Set([...after.keys(), ...before.keys()])) {
-    const [old, now] = [before.get(key), after.get(key)];
+  const compare = (entry: Entry, old: Declaration[], now: Declaration[]) => {
     const was = unmatched(old, now);
-    if (
-      was.length === 0 &&
-      old?.declarations.length === now?.declarations.length &&
-      old?.declarations.every(({ code }) => code.length > 0)
-    )
-      continue;
     const is = unmatched(now, old);
+    if (was.length + is.length === 0) return;
     for (const kind of new Set([...is, ...was].map((each) => each.kind))) {
-      const rows = (list: Declaration[]) => {
-        const all = list.filter((each) => each.kind === kind).map(({ code }) => flatten(code));
-        return (kind === "statement" ? all : all.sort()).flat();
-      };
-      const sides = { before: rows(was), after: rows(is) };
-      const entry = (now ?? old) as Entry;
+      const sides = { before: rowOfAll(was, kind), after: rowOfAll(is, kind) };
       if (!Bun.deepEquals(sides.before, sides.after))
-        edited.push({ key, name: entry.name, kind, exposed: entry.exposed.length > 0, ...sides });
+        edited.push({ name: entry.name, kind, exposed: entry.exposed.length > 0, ...sides });
     }
+  };
+  for (const [key, entry] of after) {
+    const [old, now] = [before.get(key)?.declarations ?? [], entry.declarations];
+    if (old.length !== now.length || !old.every((each, index) => sameCode(each, now[index]))) compare(entry, old, now);
   }
+  for (const [key, entry] of before) if (!after.has(key)) compare(entry, entry.declarations, []);
   return edited;
+}
+
+const sameCode = ({ code }: Declaration, other: Declaration | undefined): boolean =>
+  sameTokens(code, other?.code ?? []);
+
+const unmatched = (list: Declaration[], others: Declaration[]): Declaration[] =>
+  list.filter((each, index) => each.code.length > 0 && !sameCode(each, others[index]));
+
+function rowOfAll(list: Declaration[], kind: Declaration["kind"]): string[] {
+  const rows = list.filter((each) => each.kind === kind).map(({ code }) => flatten(code));
+  return inOneRow(kind === "statement" ? rows : rows.sort());
 }
 
 /** A table of constants or a type is no logic, however long. */
@@ -110,27 +122,23 @@ export function judgeLogic(edited: Edited[], before: Outline, after: Outline): F
   const changed = logic.filter((each) => !isNew(each) && !isGone(each));
   const added = logic.filter(isNew);
   // What is new may be something old under another name, and dropping what nothing uses is no new logic.
-  const weight =
-    weighEdit(
-      changed.flatMap((each) => each.before),
-      changed.flatMap((each) => each.after),
-    ) +
-    weighEdit(
-      added.length > 0 ? logic.filter(isGone).flatMap((each) => each.before) : [],
-      added.flatMap((each) => each.after),
-      0,
-    );
+  const weigh = (old: Edited[], now: Edited[], removalShare?: number) =>
+    now.length === 0
+      ? 0
+      : weighEdit(inOneRow(old.map((each) => each.before)), inOneRow(now.map((each) => each.after)), removalShare);
+  const weight = weigh(changed, changed) + weigh(logic.filter(isGone), added, 0);
 
   const findings: Finding[] = [];
-  if (changed.length > 0)
+  if (changed.length > 0) {
+    const names = namesOf(changed);
     findings.push(
-      byWeight(weight, {
-        small: `makes a small edit to ${namesOf(changed)}`,
-        large: `changes the logic of ${namesOf(changed)}`,
-      }),
+      byWeight(weight, { small: `makes a small edit to ${names}`, large: `changes the logic of ${names}` }),
     );
-  if (added.length > 0)
-    findings.push(byWeight(weight, { small: `adds ${namesOf(added)}`, large: `adds logic in ${namesOf(added)}` }));
+  }
+  if (added.length > 0) {
+    const names = namesOf(added);
+    findings.push(byWeight(weight, { small: `adds ${names}`, large: `adds logic in ${names}` }));
+  }
   const rest = Map.groupBy(
     edited.filter((each) => !holdsLogic(each) || isGone(each)),
     (each) =>

@@ -68,15 +68,15 @@ export interface Entry {
 /** Entries by the qualified name that other modules know them by. */
 export type Outline = Map<string, Entry>;
 
+const within = (prefix: string | undefined, name: string): string =>
+  prefix && name ? `${prefix}.${name}` : prefix || name;
+
 export function indexOutline(declarations: Declaration[]): Outline {
   const outline: Outline = new Map();
   const add = (declaration: Declaration, reachable: boolean, owner?: string, ownerName?: string) => {
-    const within = (prefix: string | undefined, name: string) =>
-      prefix && name ? `${prefix}.${name}` : prefix || name;
     const key = within(owner, declaration.exposedAs ?? declaration.name);
     const name = within(ownerName, declaration.name);
-    const entry = outline.get(key) ?? { name, owner, declarations: [], exposed: [] };
-    outline.set(key, entry);
+    const entry = outline.getOrInsert(key, { name, owner, declarations: [], exposed: [] });
     entry.declarations.push(declaration);
     const exposed = reachable && declaration.exposed;
     if (exposed && declaration.kind !== "scope") entry.exposed.push(declaration);
@@ -85,6 +85,10 @@ export function indexOutline(declarations: Declaration[]): Outline {
   for (const declaration of declarations) add(declaration, true);
   return outline;
 }
+
+/** A last brace may instead be the type of the result. */
+export const hasBody = ({ code, type }: Declaration): boolean =>
+  code.at(-1)?.text === "{" && code.at(-1) !== type?.at(-1);
 
 export const unnamed = (kind: Declaration["kind"], code: Token[]): Declaration => ({
   name: "",

@@ -2,21 +2,22 @@ import type { FileDiff } from "../../model/change.ts";
 import { COSMETIC, type Finding, low, mid, midOrHigh } from "../finding.ts";
 import { compareApi } from "./api.ts";
 import { compareContracts } from "./contracts.ts";
-import { tokenize } from "./lexer.ts";
+import { type Blocks, tokenize } from "./lexer.ts";
 import { byWeight, editedDeclarations, judgeLogic, weighEdit } from "./logic.ts";
 import { indexOutline, type Language, type Outline } from "./outline.ts";
 import type { Syntax } from "./syntax.ts";
 import { flatten } from "./tokens.ts";
 
-const outlineOf = (text: string | null, language: Language, diff: FileDiff): Outline =>
-  indexOutline(language.outline(tokenize(text ?? "", language.syntax, diff.partial), diff));
+const outlineOf = (text: string | null, language: Language, diff: FileDiff, blocks?: Blocks): Outline =>
+  indexOutline(language.outline(tokenize(text ?? "", language.syntax, diff.partial, blocks), diff));
 
 /** Judges a file in a language whose declarations we can read. */
 export const sourceIn =
   (language: Language) =>
   (diff: FileDiff, siblings: FileDiff[]): Finding[] => {
-    const before = outlineOf(diff.before, language, diff);
-    const after = outlineOf(diff.after, language, diff);
+    const blocks: Blocks = new Map();
+    const before = outlineOf(diff.before, language, diff, blocks);
+    const after = outlineOf(diff.after, language, diff, blocks);
     const edited = editedDeclarations(before, after);
     const api = compareApi(before, after, language, (key) =>
       language.spansFolder ? declaredIn(siblings, language).get(key) : undefined,

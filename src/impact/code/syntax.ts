@@ -6,6 +6,8 @@ export interface Syntax {
   string: { starts: string; pattern: RegExp };
   /** It has JavaScript's template strings and regular expressions. */
   script?: boolean;
+  /** A block is the deeper lines that follow a colon. */
+  indented?: boolean;
 }
 
 const LINE = /\/\/[^\n]*/;
@@ -13,7 +15,8 @@ const BLOCK = /\/\*[\s\S]*?(?:\*\/|$)/;
 const DOUBLE = /"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"/;
 const SINGLE = /'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'/;
 const CHARACTER = /'(?:[^'\\\n]{1,2}|\\[^\n][^'\n]{0,9})'/;
-const TRIPLE = /"""[\s\S]*?(?:[^\\]"""|\\\\"""|$)/;
+const TRIPLE = /"""[^"\\]*(?:(?:\\[\s\S]?|"(?!""))[^"\\]*)*(?:""")?/;
+const TRIPLE_SINGLE = new RegExp(TRIPLE.source.replaceAll('"', "'"));
 
 const anyOf = (starts: string, ...patterns: RegExp[]) => ({
   starts,
@@ -21,14 +24,16 @@ const anyOf = (starts: string, ...patterns: RegExp[]) => ({
 });
 
 const slashes = anyOf("/", LINE, BLOCK);
-const quotes = anyOf("\"'", /""""""/, TRIPLE, DOUBLE, SINGLE);
+const quotes = anyOf("\"'", TRIPLE, DOUBLE, SINGLE);
 
 export const SYNTAX = {
   script: { comment: anyOf("/#", LINE, BLOCK, /#![^\n]*/), string: anyOf("\"'", DOUBLE, SINGLE), script: true },
   python: {
     comment: anyOf("#", /#[^\n]*/),
-    string: anyOf("\"'", /'{6}|'{3}[\s\S]*?(?:[^\\]'{3}|\\\\'{3}|$)/, quotes.pattern),
+    string: anyOf("\"'", TRIPLE_SINGLE, quotes.pattern),
+    indented: true,
   },
+  graphql: { comment: anyOf("#", /#[^\n]*/), string: quotes },
   go: { comment: slashes, string: anyOf("\"'`", DOUBLE, CHARACTER, /`[^`]*`?/) },
   rust: {
     comment: slashes,

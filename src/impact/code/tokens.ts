@@ -40,6 +40,7 @@ export const isWord = (token: Token | undefined): boolean => !!token && isWordCo
 export const isString = (token: Token | undefined): boolean => token?.text[0] === '"';
 
 export function sameTokens(first: Token[], second: Token[]): boolean {
+  if (first === second) return true;
   if (first.length !== second.length) return false;
   for (let index = 0; index < first.length; index++) {
     const token = first[index] as Token;

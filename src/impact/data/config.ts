@@ -1,8 +1,6 @@
 import type { FileDiff } from "../../model/change.ts";
-import { tokenize } from "../code/lexer.ts";
 import { rowOf } from "../code/source.ts";
 import { SYNTAX, type Syntax } from "../code/syntax.ts";
-import { flatten } from "../code/tokens.ts";
 import {
   COSMETIC,
   differences,
@@ -14,7 +12,6 @@ import {
   REORDERED,
   type Verb,
 } from "../finding.ts";
-import { withBraces } from "../languages/python.ts";
 import { keyName, readSides } from "./entries.ts";
 
 /** Keys whose values are for people to read. Under `properties` or `env` such a word is a name like any other. */
@@ -23,6 +20,7 @@ const PROSE =
 
 const SYNTAXES: [RegExp, Syntax][] = [
   [/\.[cm]?[jt]sx?$/, SYNTAX.script],
+  [/\.py$/, SYNTAX.python],
   [/\.(?:json[c5]?|groovy|gradle|kts|java|cs|go|rs|bicep|swift|sbt)$|Jenkinsfile/, SYNTAX.c],
   [/\.(?:tf|tfvars|hcl|php)$/, SYNTAX.mixed],
   [/\.(?:xml|config|\w\wproj)$/, SYNTAX.markup],
@@ -30,7 +28,6 @@ const SYNTAXES: [RegExp, Syntax][] = [
 
 /** A file's tokens, by whichever comment syntax its name suggests. */
 export function meaningOf(path: string, text: string | null): string[] {
-  if (path.endsWith(".py")) return flatten(withBraces(tokenize(text ?? "", SYNTAX.python)));
   const syntax = SYNTAXES.find(([pattern]) => pattern.test(path))?.[1];
   if (syntax) return rowOf(text, syntax);
   // Here a line's end ends a command, and in YAML its indentation counts too.

@@ -1,33 +1,9 @@
 import { type Declaration, type Language, type Parameter, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
-import { cut, flatten, isString, isWord, spell, split, statements, Token } from "../code/tokens.ts";
+import { cut, flatten, isWord, spell, split, statements, type Token } from "../code/tokens.ts";
 import { baseNames, withoutAnnotations } from "./shared.ts";
 
-const MAX_DEPTH = 50;
 const GUARDS = /^(?:if|elif|else|try|except|finally|with)$/;
-
-/** Rewrites indentation as braces and semicolons, and drops docstrings. */
-export function withBraces(tokens: Token[]): Token[] {
-  const top: Token[] = [];
-  const open = [{ indent: tokens[0]?.indent ?? 0, tokens: top }];
-  for (const line of statements(tokens, (token) => token.indent >= 0)) {
-    const indent = line[0]?.indent ?? -1;
-    if (line.length <= 2 && isString(line.at(-1)) && (line.length === 1 || /^[ru]$/i.test(line[0]?.text ?? "")))
-      continue;
-    while (indent >= 0 && open.length > 1 && indent < (open.at(-1)?.indent ?? 0)) open.pop();
-    let block = open.at(-1) as (typeof open)[number];
-    if (indent > block.indent && block.tokens.at(-1)?.text === ":" && open.length < MAX_DEPTH) {
-      const inner: Token[] = [];
-      block.tokens.push(new Token("{", -1, inner));
-      block = { indent, tokens: inner };
-      open.push(block);
-    } else if (line[0]?.text !== "@" || block.tokens.length > 0) {
-      block.tokens.push(new Token(";"));
-    }
-    for (const token of line) block.tokens.push(token);
-  }
-  return top;
-}
 
 const isPublic = (name: string): boolean => name[0] !== "_" || /^__(?:init|call|iter|enter|getitem)__$/.test(name);
 
@@ -55,8 +31,10 @@ function parameters(list: Token[]): Parameter[] {
   return all;
 }
 
-const callsSuper = (body: Token[], name: string): boolean =>
-  name !== "__init__" && body.some(({ text }, at) => text === "super" && body[at + 3]?.text === name);
+const callsSuper = (body: Token | undefined, name: string): boolean =>
+  name !== "__init__" &&
+  body?.source?.includes("super") !== false &&
+  !!body?.inner?.some(({ text }, at, all) => text === "super" && all[at + 3]?.text === name);
 
 function define(line: Token[], decorators: Token[], inClass: boolean): Declaration {
   const isAsync = line[0]?.text === "async";
@@ -77,9 +55,7 @@ function define(line: Token[], decorators: Token[], inClass: boolean): Declarati
     modifiers: isAsync ? ["async"] : [],
     demands: marks.includes("abstractmethod") ? "implementing" : undefined,
     overrides:
-      marks.includes("override") ||
-      (name === "__init__" && list.length === 1) ||
-      callsSuper(line.at(-1)?.inner ?? [], name),
+      marks.includes("override") || (name === "__init__" && list.length === 1) || callsSuper(line.at(-1), name),
   };
 }
 
@@ -154,7 +130,7 @@ export const python: Language = {
   hintsOnly: true,
   internal: /(?:^|\/)_[a-z]/i,
   outline(tokens, { path }) {
-    const declarations = outlineBlock(withBraces(tokens), false);
+    const declarations = outlineBlock(tokens, false);
     const lists = declarations.filter(({ code }) => code[0]?.text === "__all__");
     const listed = new Set(
       lists.flatMap(({ code }) => flatten(code)).flatMap((text) => (text[0] === '"' ? [text.slice(1)] : [])),

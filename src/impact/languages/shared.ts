@@ -14,14 +14,14 @@ export function withoutAnnotations(tokens: Token[]): Token[] {
 
 /** Takes leading modifiers. A word that no name follows is itself the name, as in `get()`. */
 export function takeModifiers(tokens: Token[], known: Set<string>): { modifiers: string[]; rest: Token[] } {
-  const precedesName = (next: Token | undefined) => isWord(next) || isString(next) || /^[#*[]$/.test(next?.text ?? "");
   const modifiers: string[] = [];
-  for (const [index, { text }] of tokens.entries()) {
-    const isAsyncArrow = text === "async" && /^[(<]$/.test(tokens[index + 1]?.text ?? "");
-    if (!known.has(text) || !(isAsyncArrow || precedesName(tokens[index + 1]))) break;
+  for (let at = 0; known.has(tokens[at]?.text ?? ""); at++) {
+    const { text } = tokens[at] as Token;
+    const next = tokens[at + 1];
+    if (!isWord(next) && !isString(next) && !(text === "async" ? /^[#*[(<]$/ : /^[#*[]$/).test(next?.text ?? "")) break;
     modifiers.push(text);
   }
-  return { modifiers, rest: tokens.slice(modifiers.length) };
+  return { modifiers, rest: modifiers.length > 0 ? tokens.slice(modifiers.length) : tokens };
 }
 
 /** Splits off a leading `<…>`. */

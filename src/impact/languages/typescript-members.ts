@@ -1,5 +1,5 @@
 /** The functions, classes, interfaces and objects of TypeScript and JavaScript. */
-import { type Declaration, type Parameter, unnamed } from "../code/outline.ts";
+import { type Declaration, hasBody, type Parameter, unnamed } from "../code/outline.ts";
 import { cut, indexOf, isString, isWord, split, statements, type Token } from "../code/tokens.ts";
 import { baseNames, takeModifiers, typeParameters, withoutAnnotations } from "./shared.ts";
 
@@ -38,9 +38,9 @@ export function signature(tokens: Token[], modifiers: string[]): Partial<Declara
   const at = indexOf(tokens, "(");
   const tail = tokens.slice(at + 1);
   const [result] = tail[0]?.text === ":" ? cut(tail.slice(1), "=>") : [];
-  const hasBody =
+  const endsInBody =
     result && result.length > 1 && result.at(-1)?.text === "{" && !/^[|&]$/.test(result.at(-2)?.text ?? "");
-  const type = hasBody ? result.slice(0, -1) : result;
+  const type = endsInBody ? result.slice(0, -1) : result;
   return {
     kind: "function",
     parameters: () =>
@@ -125,7 +125,6 @@ export function assigned(value: Token[]): Partial<Declaration> {
 
 /** Callers see a function's overloads, and not the signature that implements them. */
 export function hideImplementations(declarations: Declaration[]): Declaration[] {
-  const hasBody = ({ code, type }: Declaration) => code.at(-1)?.text === "{" && code.at(-1) !== type?.at(-1);
   for (const [index, each] of declarations.entries()) {
     const previous = declarations[index - 1];
     if (previous?.name === each.name && previous.parameters && !hasBody(previous) && hasBody(each))
