@@ -1,19 +1,40 @@
 import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { forgetInNotes } from "../attribution/forget.ts";
 import { waitForLock } from "../capture/lock.ts";
+import type { SessionRow } from "../store/rows.ts";
+import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
+import { messageOf } from "../system/failure.ts";
 import { dataFolder } from "../system/folders.ts";
 
 /** `CONVTRACK_HOME` may name a folder that holds other things too. */
 const OURS =
   /^(store\.db(-\w+)?|convtrack\.log(\.1)?|(worker|sleeper|setup|scan-\d+)\.lock|inbox|set-aside|consent|setup|commits)$/;
 
-/** Deletes the data folder, once a running worker has finished with it. */
-export async function deleteData(context: Context): Promise<void> {
+/** Returns why the notes stay, if they do: a broken store must not keep the rest from being deleted. */
+async function clearNotes(context: Context): Promise<string | undefined> {
+  const release = await waitForLock(context, "worker");
+  let store: Store | undefined;
+  try {
+    store = new Store(context);
+    forgetInNotes({ context, store }, store.all<SessionRow>("SELECT * FROM sessions"));
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  } finally {
+    store?.close();
+    release();
+  }
+}
+
+/** Takes every session out of the repositories' notes and deletes the data folder, once a running worker has finished. */
+export async function deleteData(context: Context): Promise<{ notesStay?: string }> {
   const folder = dataFolder(context);
-  (await waitForLock(context, "worker"))();
+  const notesStay = await clearNotes(context);
   const isAllOurs = !context.env.CONVTRACK_HOME;
   const names = readdirSync(folder).filter((name) => isAllOurs || OURS.test(name));
   for (const name of names) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 5 });
   if (!readdirSync(folder).length) rmdirSync(folder);
+  return { notesStay };
 }

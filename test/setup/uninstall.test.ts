@@ -26,7 +26,7 @@ test("--purge deletes one repository's sessions and no other's", () => {
   expect([shop, blog].map((repo) => repo.has(".talk"))).toEqual([false, true]);
 });
 
-test("--global --purge deletes the data folder, but not what else a chosen one holds", () => {
+test("--global --purge deletes the notes and the data folder, but not what else a chosen one holds", () => {
   for (const isChosen of [false, true]) {
     const sandbox = new Sandbox();
     if (isChosen) sandbox.env.CONVTRACK_HOME = sandbox.folder(sandbox.data).write({ "mine.txt": "" }).path;
@@ -34,7 +34,11 @@ test("--global --purge deletes the data folder, but not what else a chosen one h
     succeed(repo, "init");
     playTurn(repo);
     repo.commit("Add a module");
-    succeed(repo.flush(), "uninstall", "--global", "--purge");
+    const notes = () => repo.git("log", "-p", "--format=", "--all", "--not", "main");
+    repo.flush();
+    expect(notes()).toContain("Add module");
+    succeed(repo, "uninstall", "--global", "--purge");
+    expect(notes()).not.toContain("Add module");
     expect(existsSync(sandbox.data) && readdirSync(sandbox.data)).toEqual(isChosen && ["mine.txt"]);
   }
 });
@@ -61,4 +65,11 @@ test("a dry run, and a run where nothing is set up, change nothing", () => {
   expect(succeed(repo, "uninstall", "--global", "--purge", "--dry-run")).toContain("would be deleted");
   expect(snapshot(sandbox)).toEqual(before);
   expect(existsSync(sandbox.data)).toBe(true);
+});
+
+test("--global --purge deletes a store that cannot be opened, and says that the notes stay", () => {
+  const sandbox = new Sandbox();
+  sandbox.folder(sandbox.data).write({ "store.db": "Not a database. ".repeat(500) });
+  const { status, stderr } = sandbox.folder().convtrack("uninstall", "--global", "--purge");
+  expect([status, stderr, existsSync(sandbox.data)]).toEqual([0, expect.stringContaining("not cleared"), false]);
 });

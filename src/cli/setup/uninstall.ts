@@ -1,15 +1,17 @@
 import { existsSync } from "node:fs";
 import type { Checkout } from "../../git/checkout.ts";
 import { alone } from "../../setup/plan.ts";
-import { deleteData } from "../../setup/purge.ts";
 import { readReceipt, USER } from "../../setup/receipts.ts";
 import { uninstallEverywhere, uninstallRepository } from "../../setup/uninstall.ts";
 import { Failure } from "../../system/failure.ts";
 import { dataFolder } from "../../system/folders.ts";
 import { counted, grouped } from "../../text/format.ts";
+import { printable } from "../../text/inert.ts";
 import type { Command } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
 import { rowsOf, showRows } from "./show-plan.ts";
+
+const WHAT_STAYS = "Commit messages, shared notes, branches and the assistants' transcripts stay.";
 
 export const command: Command = {
   summary: "Undo `init`",
@@ -56,11 +58,12 @@ export const command: Command = {
 
 async function purge(terminal: Terminal, checkout?: Checkout): Promise<string> {
   if (!checkout) {
-    await deleteData(terminal.context);
-    return `Deleted ${dataFolder(terminal.context)}. Commit messages, notes, branches and the assistants' transcripts stay.`;
+    const { notesStay } = await (await import("../../setup/purge.ts")).deleteData(terminal.context);
+    if (notesStay) terminal.say(`Notes in refs/notes/convtrack were not cleared: ${printable(notesStay)}`);
+    return `Deleted ${dataFolder(terminal.context)}. ${WHAT_STAYS}`;
   }
   const { forgetRepository } = await import("../../history/forget.ts");
   const { forgotten, shared } = await forgetRepository(await terminal.runtime(), checkout.commonDir);
   const kept = shared ? `, and kept ${grouped(shared)} that also worked in other repositories` : "";
-  return `Deleted ${counted(forgotten, "session")}${kept}. Commit messages, shared notes, branches and the assistants' transcripts stay.`;
+  return `Deleted ${counted(forgotten, "session")}${kept}. ${WHAT_STAYS}`;
 }
