@@ -53,6 +53,8 @@ export interface TranscriptFormat {
 
 export interface Parser {
   take(record: Fields): void;
+  /** As much of a long line's record as `take` needs, if that is quicker to parse than all of it. */
+  skim?(line: Buffer): Fields | undefined;
   /** No record follows. */
   end?(): void;
 }
@@ -81,7 +83,7 @@ export interface Outcome {
 export interface Sink {
   /** Where the current record begins, in bytes. */
   readonly offset: number;
-  /** Usage is not wanted. */
+  /** Usage and edits are not wanted. */
   readonly wordsOnly: boolean;
   prompt(origin: Origin, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void;
   say(origin: Origin, type: "reply" | "thinking", text: string | undefined): void;
@@ -89,6 +91,8 @@ export interface Sink {
   /** A call, whose result comes under the same `key`. */
   call(origin: Origin, key: string, tool: string, input: unknown, toCall: ToCall): void;
   result(key: string, outcome: Outcome): void;
+  /** Whether the call under this key is an edit whose text is wanted. */
+  wantsEdits(key: string): boolean;
   /** Whether a record with this id came before. It is noted as having come. */
   repeats(id: string): boolean;
   /** The current record follows from the one with this id, as far as `repeats` was told of it. */

@@ -102,6 +102,10 @@ export class Collector implements Sink {
     if (open.released) this.#held.push(item);
   }
 
+  wantsEdits(key: string): boolean {
+    return !this.wordsOnly && this.#open.get(key)?.item.call.kind === "edit";
+  }
+
   repeats(id: string): boolean {
     return !this.#seen.add(id);
   }

@@ -29,7 +29,7 @@ export function chunkWriter(path: string, input: string): (chunk: Chunk) => Outp
     name.startsWith(prefix) && name.endsWith(suffix) && /^\d+$/.test(name.slice(prefix.length, -suffix.length));
   const stale = [basename(path), ...entriesOf(folder).flatMap(({ name }) => (isChunk(name) ? name : []))];
 
-  for (const name of stale) refuseToReplace(join(folder, name), input);
+  refuseToReplace(folder, stale, input);
   for (const name of stale) writing(path, () => rmSync(join(folder, name), { force: true }));
 
   let count = 0;
@@ -42,19 +42,22 @@ export function chunkWriter(path: string, input: string): (chunk: Chunk) => Outp
 
 /** Writes a file that only its owner can read. A symlink there is replaced, and the file `input` is refused. */
 export function writePrivateFile(path: string, content: string | Uint8Array, input?: string): void {
-  refuseToReplace(path, input);
+  refuseToReplace(dirname(path), [basename(path)], input);
   writing(path, () => writeAtomically(path, content, 0o600));
 }
 
-function refuseToReplace(named: string, input: string | undefined): void {
-  const path = join(realPath(dirname(named)), basename(named));
+function refuseToReplace(folder: string, names: string[], input: string | undefined): void {
+  const [realFolder, realInput] = [realPath(folder), input && realPath(input)];
   const hint = "Name another file with --output.";
-  if (input && (named === input || path === realPath(input)))
-    throw new Failure(`${path} is the transcript itself`, { hint });
-  const stats = writing(path, () => lstatSync(path, { throwIfNoEntry: false }));
-  // The links in /dev, such as /dev/stdout, are the system's.
-  if (stats && !stats.isFile() && (!stats.isSymbolicLink() || dirname(path) === "/dev"))
-    throw new Failure(`${path} is ${stats.isDirectory() ? "a folder" : "not a regular file"}`, { hint });
+  for (const name of names) {
+    const path = join(realFolder, name);
+    if (join(folder, name) === input || path === realInput)
+      throw new Failure(`${path} is the transcript itself`, { hint });
+    const stats = writing(path, () => lstatSync(path, { throwIfNoEntry: false }));
+    // The links in /dev, such as /dev/stdout, are the system's.
+    if (stats && !stats.isFile() && (!stats.isSymbolicLink() || dirname(path) === "/dev"))
+      throw new Failure(`${path} is ${stats.isDirectory() ? "a folder" : "not a regular file"}`, { hint });
+  }
 }
 
 function writing<Result>(path: string, action: () => Result): Result {

@@ -1,7 +1,7 @@
 import type { Header, TranscriptFormat } from "../assistants/format.ts";
 import type { Item } from "../model/item.ts";
 import { Collector, type Span } from "./collector.ts";
-import { type Damage, type RecordOptions, recordSplitter } from "./records.ts";
+import { type Damage, LONG_LINE_BYTES, type RecordOptions, recordSplitter } from "./records.ts";
 import type { Source } from "./source.ts";
 
 export interface ReadOptions {
@@ -30,7 +30,6 @@ interface Input {
 
 /** A first guess at how much of the end to read. */
 const BYTES_PER_ITEM = 5 << 10;
-const WORTH_SKIPPING_BYTES = 2 << 10;
 const BOOKMARK_CHECK_BYTES = 1024;
 
 /**
@@ -59,7 +58,7 @@ export class Reading implements AsyncIterable<Item[]> {
     const offset = Number.parseInt(from ?? "", 10);
     this.start = offset <= this.input.source.size && from === this.#mark(offset) ? offset : 0;
     const collector = this.#collector(await this.#rewinds());
-    yield* this.#parse(collector, { skips: this.input.format.skips, skipsFrom: WORTH_SKIPPING_BYTES });
+    yield* this.#parse(collector, { skips: this.input.format.skips, skipsFrom: LONG_LINE_BYTES });
     this.bookmark = this.#mark(this.input.source.compressed ? 0 : collector.resumeAt);
   }
 
@@ -98,6 +97,7 @@ export class Reading implements AsyncIterable<Item[]> {
       from: this.start,
       whole,
       damage: this.damage,
+      skim: parser.skim,
       take(record, offset, length) {
         collector.startRecord(offset, length);
         parser.take(record);

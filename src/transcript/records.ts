@@ -3,12 +3,14 @@ import type { Fields } from "../assistants/fields.ts";
 /** A longer line is skipped. So is a longer file that is one JSON document. */
 export const MAX_LINE_BYTES = 128 << 20;
 
+/** A shorter line is parsed sooner than it is searched for parts to leave out. */
+export const LONG_LINE_BYTES = 2 << 10;
+
 /** A line's type is looked for in this much of it. */
 const HEAD_BYTES = 512;
 const NEWLINE = 0x0a;
 const RETURN = 0x0d;
 const CLOSING_BRACE = 0x7d;
-const decoder = new TextDecoder();
 
 /** What a reading passed over. */
 export interface Damage {
@@ -31,31 +33,35 @@ export interface RecordOptions {
   skips?: (head: string) => boolean;
   /** Shorter lines are parsed without asking, which is quicker unless most lines are skipped. */
   skipsFrom?: number;
+  /** Parses only part of a long line, if it can. */
+  skim?: (line: Buffer) => Fields | undefined;
   damage: Damage;
   take(record: Fields, offset: number, length: number): void;
 }
 
 /** Splits chunks of JSON Lines at byte 0x0A, and parses each line by itself. */
-export function recordSplitter({ from, whole, skips, skipsFrom = 0, damage, take }: RecordOptions) {
+export function recordSplitter({ from, whole, skips, skipsFrom = 0, skim, damage, take }: RecordOptions) {
   let offset = from;
   let lineNumber = 0;
   /** The start of a line that runs on into the next chunk. */
-  let pieces: Buffer[] = [];
+  let kept = Buffer.allocUnsafe(0);
   let carried = 0;
 
   function takeLine(bytes: Buffer, start: number, end: number, finished: boolean): void {
     // A line that was cut short goes on to be counted, whatever its type.
     const closed = bytes[bytes[end - 1] === RETURN ? end - 2 : end - 1] === CLOSING_BRACE;
-    if (
-      closed &&
-      end - start >= skipsFrom &&
-      skips?.(bytes.toString("latin1", start, Math.min(end, start + HEAD_BYTES)))
-    )
+    const length = end - start;
+    if (closed && length >= skipsFrom && skips?.(bytes.toString("latin1", start, start + Math.min(length, HEAD_BYTES))))
       return;
+    const skimmed = closed && length >= LONG_LINE_BYTES && skim?.(bytes.subarray(start, end));
+    if (skimmed) {
+      take(skimmed, offset, length);
+      return;
+    }
     // Trimming also takes off byte-order marks.
-    const line = decoder.decode(bytes.subarray(start, end)).trim();
+    const line = bytes.toString("utf8", start, end).trim();
     const record = line && parseObject(line);
-    if (record) take(record, offset, end - start);
+    if (record) take(record, offset, length);
     else if (line && finished) {
       damage.badLines++;
       damage.firstBadLine ??= lineNumber;
@@ -63,16 +69,20 @@ export function recordSplitter({ from, whole, skips, skipsFrom = 0, damage, take
   }
 
   function carry(piece: Buffer): void {
-    carried += piece.length;
-    if (carried <= MAX_LINE_BYTES) pieces.push(Buffer.from(piece));
-    else pieces = [];
+    const needed = carried + piece.length;
+    if (needed > kept.length && needed <= MAX_LINE_BYTES) {
+      // Room that is not written to takes no memory, whereas each outgrown buffer does until it is collected.
+      const roomy = Buffer.allocUnsafe(Math.min(needed * 16, MAX_LINE_BYTES));
+      kept.copy(roomy, 0, 0, carried);
+      kept = roomy;
+    }
+    if (needed <= MAX_LINE_BYTES) piece.copy(kept, carried);
+    carried = needed;
   }
 
   function takeCarried(finished: boolean): void {
-    const bytes = Buffer.concat(pieces);
-    pieces = [];
     if (carried > MAX_LINE_BYTES) damage.longLines++;
-    else takeLine(bytes, 0, carried, finished);
+    else takeLine(kept, 0, carried, finished);
     offset += carried + 1;
     carried = 0;
   }

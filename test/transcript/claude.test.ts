@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { openTranscript } from "../../src/transcript/open.ts";
-import { Claude, itemsOf, ofType, outline, saved } from "./records.ts";
+import { Claude, itemsOf, jsonl, ofType, outline, saved } from "./records.ts";
 
 test("a response on several lines keeps every block, and its largest usage once", async () => {
   const c = new Claude();
@@ -208,4 +208,28 @@ test("the header names the session, however the file begins", async () => {
     sessionKey: "agent-a1",
     subagentOf: c.id,
   });
+});
+
+test("a long result reads the same wherever its id stands, and an edit keeps its context", async () => {
+  const c = new Claude();
+  const long = "line\n".repeat(1000);
+  const records = [
+    c.use("t1", "Bash", { command: "ls" }),
+    c.result("t1", "a.ts"),
+    c.use("t2", "Edit", { file_path: "/shop/a.ts", old_string: "old", new_string: "new" }),
+    c.result("t2", "Done"),
+  ].map((record) => ({ ...record, toolUseResult: { originalFile: `old\n${long}`, stdout: long } }));
+  const items = await itemsOf(records);
+  expect(outline(items)).toEqual(["Bash ls => a.ts", "Edit /shop/a.ts => Done"]);
+  expect(items[1].call.edits[0].after).toBe("new\nline\nline\nline\n");
+  expect(await itemsOf(records.map(({ uuid, ...rest }) => ({ ...rest, uuid })))).toEqual(items);
+});
+
+test("a record that was written onto the torn end of a long result makes a bad line", async () => {
+  const c = new Claude();
+  const call = c.use("t1", "Bash", { command: "ls" });
+  const torn = JSON.stringify({ ...c.result("t1", "a.ts"), toolUseResult: "x".repeat(5000) }).slice(0, -100);
+  const reading = (await openTranscript(saved(jsonl([call]) + torn + jsonl([c.user("Go on")])))).read();
+  await Array.fromAsync(reading);
+  expect(reading.damage).toMatchObject({ badLines: 1, firstBadLine: 2 });
 });

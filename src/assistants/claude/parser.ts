@@ -1,12 +1,17 @@
 import type { Usage } from "../../model/item.ts";
 import { blockText, contentText, count, timeOf } from "../content.ts";
-import { type Fields, fields, list, text, word } from "../fields.ts";
+import { argumentsOf, type Fields, fields, list, text, word } from "../fields.ts";
 import type { Header, Origin, Parser, Sink } from "../format.ts";
 import { typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
 
 /** How many responses may be written at once, their lines interleaved. */
 const OPEN_RESPONSES = 16;
+
+const STRUCTURED_RESULT = Buffer.from(',"toolUseResult":');
+const RECORD_ID = Buffer.from('uuid":"');
+
+const isResult = (block: unknown): boolean => fields(block).type === "tool_result";
 
 export function parser(out: Sink, header: Header): Parser {
   /** A response spans lines that each repeat its usage, and the last need not be the largest. */
@@ -60,7 +65,7 @@ export function parser(out: Sink, header: Header): Parser {
   }
 
   function takeUser(origin: Origin, record: Fields, content: unknown): void {
-    const results = list(content).filter((block) => fields(block).type === "tool_result");
+    const results = list(content).filter(isResult);
     // The structured result does not say which call it belongs to.
     for (const block of results) takeResult(fields(block), results.length === 1 ? record.toolUseResult : undefined);
     if (results.length && results.length === list(content).length) return;
@@ -96,7 +101,18 @@ export function parser(out: Sink, header: Header): Parser {
       out.prompt(origin, contentText(record.content, typedText));
   }
 
-  return { take, end: () => closeResponses(0) };
+  /** A tool's result is stored twice, which makes up a third of a transcript, and only edits need the second form. */
+  function skim(line: Buffer): Fields | undefined {
+    const cut = line.indexOf(STRUCTURED_RESULT);
+    // An id past the cut is this record's, or that of one which was written onto its torn end.
+    if (cut < 0 || line.includes(RECORD_ID, cut)) return undefined;
+    const record = argumentsOf(`${line.toString("utf8", 0, cut)}}`);
+    const [block, another] = list(fields(record.message).content);
+    const suffices = record.type === "user" && isResult(block) && !another;
+    return suffices && !out.wantsEdits(text(fields(block).tool_use_id) ?? "") ? record : undefined;
+  }
+
+  return { take, skim, end: () => closeResponses(0) };
 }
 
 /** A message typed during a turn shows as an attachment, as a removal from the queue, or as both in either order. */

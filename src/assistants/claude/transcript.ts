@@ -17,11 +17,6 @@ const JSONL = /\.jsonl$/;
 const subagentsOf = (sessionFolder: string): string[] =>
   filesIn(join(sessionFolder, "subagents"), /^agent-.*\.jsonl$/, 2);
 
-function skips(head: string): boolean {
-  const type = leadingType(head);
-  return type !== undefined && !CONVERSATION.has(type);
-}
-
 export const claude: TranscriptFormat = {
   recognises: ({ type, message, leafUuid, parentUuid, sessionId }) =>
     typeof type === "string" &&
@@ -51,8 +46,8 @@ export const claude: TranscriptFormat = {
   },
 
   parser,
-  skips,
-  shapesTurns: (head) => !NEVER_A_PROMPT.test(head) && !skips(head),
+  skips: (head) => !CONVERSATION.has(leadingType(head) ?? "user"),
+  shapesTurns: (head) => !NEVER_A_PROMPT.test(head) && (leadingType(head) ?? "user") === "user",
   readsFromEnd: true,
   toCall,
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
