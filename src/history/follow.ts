@@ -21,6 +21,7 @@ export const follow: JobRunner = async (runtime, subject) => {
   for (const transcript of [main, ...(await subagentTranscripts(context, main))]) {
     await takeIn(intake, { transcript, key, createdAt });
   }
+  intake.batch.write();
   const settledAt = session.active_at + SETTLED_MS;
   if (!subject.detail && context.now() < settledAt) {
     enqueue(store, "transcript", { session: session.id, detail: "again" }, settledAt);

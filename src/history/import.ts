@@ -87,6 +87,7 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
     if (badLines !== null) transcripts[badLines === undefined ? "disabled" : "read"]++;
     transcripts.bad_lines += badLines ?? 0;
   }
+  intake.batch.write();
   const settings = request.paths.length ? [] : await importProvenance(intake, failures);
 
   const matched = await matchRepositories(runtime, request, request.claim ? files.map(({ path }) => path) : []);

@@ -5,28 +5,28 @@ import type { Item } from "../model/item.ts";
 import { storedText } from "../store/record.ts";
 import { sessionByKey } from "../store/sessions.ts";
 import type { Transcript } from "../transcript/open.ts";
+import { Batch } from "./batch.ts";
 import { hookedPartOf } from "./hooked.ts";
-import { writeInSteps } from "./pace.ts";
 import { portable, resolveFrom } from "./paths.ts";
 import { sessionWriter } from "./session-writer.ts";
 import type { Sites } from "./sites.ts";
 import { markOf, Taken } from "./taken.ts";
 import { type Step, turnWriter } from "./turns.ts";
 
-/** One run over any number of transcripts. It needs the worker's lock, and an `index` job after it. */
+/** One run over any number of transcripts. It needs the worker's lock, and `batch.write()` and an `index` job after it. */
 export interface Intake extends Runtime {
   sites: Sites;
   taken: Taken;
+  batch: Batch;
   /** What has been added. */
   tally: { sessions: Set<number>; prompts: number; edits: number };
 }
 
-export const beginIntake = (runtime: Runtime, sites: Sites): Intake => ({
-  ...runtime,
-  sites,
-  taken: new Taken(runtime.store),
-  tally: { sessions: new Set(), prompts: 0, edits: 0 },
-});
+export function beginIntake(runtime: Runtime, sites: Sites): Intake {
+  const taken = new Taken(runtime.store);
+  const tally = { sessions: new Set<number>(), prompts: 0, edits: 0 };
+  return { ...runtime, sites, taken, batch: new Batch(runtime.store, taken), tally };
+}
 
 export interface Source {
   transcript: Transcript;
@@ -38,15 +38,12 @@ export interface Source {
   stamp?: string;
 }
 
-/** So much is read and redacted between two spells of writing. */
-const BATCH_STEPS = 2000;
-const BATCH_CHARACTERS = 2 << 20;
-
 /** Returns how many lines could not be read, or undefined if recording is off where the session ran. */
 export async function takeIn(intake: Intake, source: Source): Promise<number | undefined> {
-  const { store, sites, taken } = intake;
+  const { store, sites, taken, batch } = intake;
   const { transcript, key, stamp } = source;
   const { path, assistant, branch, subagentOf } = transcript;
+  if (batch.holds(key)) batch.write();
   const row = sessionByKey(store, key);
   const cwd = portable(transcript.cwd ?? row?.cwd ?? "");
   const home = sites.folder(cwd);
@@ -68,23 +65,15 @@ export async function takeIn(intake: Intake, source: Source): Promise<number | u
   const session = sessionWriter(intake, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });
   const turns = turnWriter({ ...intake, session, source, reading, hooked, redact, importing, home: home.checkout });
 
-  let steps: Step[] = [];
-  let characters = 0;
-  const write = () => {
-    writeInSteps(store, steps, turns.write, () => session.save(importing));
-    [steps, characters] = [[], 0];
-    taken.fileIfFull();
-  };
+  const writer = { key, save: () => session.save(importing) };
 
   /** Does all that is slow before the lock is taken, and lets go of the tool's input and output. */
   function prepare(item: Item): Step | undefined {
     const { id, at, model, subagent } = item;
     if (item.type === "thinking" || (item.type === "reply" && subagent)) return undefined;
     if (item.type === "usage") return item;
-    if (item.type !== "call") {
-      characters += item.text.length;
+    if (item.type !== "call")
       return item.type === "prompt" && !subagent ? { ...item, text: storedText(redact, item.text) } : item;
-    }
     const { call, callKey } = item;
     if (call.kind !== "edit" && call.edits.length === 0 && !trackAllTools) return undefined;
     const folder = item.cwd ?? cwd;
@@ -93,20 +82,16 @@ export async function takeIn(intake: Intake, source: Source): Promise<number | u
     const editsMark = call.edits.length ? markOf(`${id} edits`) : undefined;
     const wanted = editsMark && !hooked.callKeys.has(callKey ?? "") && !taken.has(editsMark);
     const edits = wanted ? sites.edits(home, folder, call.edits) : [];
-    for (const { edit } of edits) characters += (edit.before?.length ?? 0) + (edit.after?.length ?? 0);
-    characters += target?.length ?? 0;
     return { type: "call", id, at, model, subagent, callKey, call: { ...call, target, edits: [] }, edits, editsMark };
   }
 
   for await (const items of reading) {
     for (const item of items) {
       const step = prepare(item);
-      if (step) steps.push(step);
+      if (step) batch.add(writer, () => turns.write(step), charactersOf(step));
     }
-    if (steps.length >= BATCH_STEPS || characters >= BATCH_CHARACTERS) write();
   }
-  write();
-  store.transaction(() => {
+  batch.add(writer, () => {
     const complete = turns.finish();
     store.run(
       `INSERT INTO transcripts (path, session_key, branch, stamp, bookmark, settled_size) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
@@ -116,4 +101,10 @@ export async function takeIn(intake: Intake, source: Source): Promise<number | u
     if (transcript.automated && !subagentOf) store.run("UPDATE sessions SET automated = 1 WHERE key = ?", key);
   });
   return reading.damage.badLines + reading.damage.longLines;
+}
+
+function charactersOf(step: Step): number {
+  if (step.type !== "call") return step.type === "usage" ? 0 : step.text.length;
+  const target = step.call.target?.length ?? 0;
+  return step.edits.reduce((sum, { edit }) => sum + (edit.before?.length ?? 0) + (edit.after?.length ?? 0), target);
 }

@@ -20,9 +20,9 @@ export function writeInSteps<Step>(
 ): void {
   for (let next = 0; next < steps.length; ) {
     const now = performance.now();
-    const paused = now - releasedAt >= PAUSE_MS;
-    if (paused || now - heldSince >= TRANSACTION_MS) {
-      if (!paused) Bun.sleepSync(PAUSE_MS);
+    const pauseLeft = releasedAt + PAUSE_MS - now;
+    if (pauseLeft <= 0 || now - heldSince >= TRANSACTION_MS) {
+      if (pauseLeft > 0) Bun.sleepSync(Math.ceil(pauseLeft));
       heldSince = performance.now();
     }
     store.transaction(() => {
