@@ -1,5 +1,6 @@
 import type { JobRunner } from "../capture/jobs.ts";
 import type { Store } from "../store/store.ts";
+import { INDEXES } from "./search-index.ts";
 
 const RETRY_MS = 20;
 const PATIENCE_MS = 3000;
@@ -9,7 +10,7 @@ const PATIENCE_MS = 3000;
  * all three. False if another process's reading kept the log from being emptied.
  */
 export function scrub(store: Store): boolean {
-  store.run("INSERT INTO search_index (search_index) VALUES ('optimize')");
+  for (const index of INDEXES) store.run(`INSERT INTO ${index} (${index}) VALUES ('optimize')`);
   store.run("VACUUM");
   for (let waited = 0; store.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy; waited += RETRY_MS) {
     if (waited >= PATIENCE_MS) return false;

@@ -14,6 +14,8 @@ export const IDS_PER_DAY = 2 ** 32;
 
 export const entryId = (at: number, promptId = 0): number => Math.floor(at / DAY) * IDS_PER_DAY + promptId;
 
+export const INDEXES = ["search_index", "prompt_index"] as const;
+
 /** The words of the `scope` column, which let the index itself filter by checkout and by assistant. */
 export const checkoutTag = (id: number): string => `checkout${id}`;
 export const assistantTag = (name: string): string => `assistant${name}`;
@@ -37,12 +39,14 @@ export function catchUp(store: Store): void {
 function index(store: Store, id: number, assistant: string): void {
   const { session_id, at, text, reply } = store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id) as PromptRow;
   const scope = [assistantTag(assistant), ...visitedCheckouts(store, session_id).map(checkoutTag)].join(" ");
+  const columns = [text, reply ?? "", pathsOf(store, id).join("\n")].map((column) => indexedText(ends(column)));
+  const entry = [entryId(at, id), scope];
   store.run(
-    "INSERT OR REPLACE INTO search_index (rowid, prompt, reply, paths, scope) VALUES (?, ?, ?, ?, ?)",
-    entryId(at, id),
-    ...[text, reply ?? "", pathsOf(store, id).join("\n")].map((column) => indexedText(ends(column))),
-    scope,
+    "REPLACE INTO search_index (rowid, scope, prompt, reply, paths) VALUES (?, ?, ?, ?, ?)",
+    ...entry,
+    ...columns,
   );
+  store.run("REPLACE INTO prompt_index (rowid, scope, prompt) VALUES (?, ?, ?)", ...entry, columns[0]);
 }
 
 function ends(text: string): string {
@@ -51,5 +55,5 @@ function ends(text: string): string {
 }
 
 export function unindex(store: Store, { id, at }: PromptRow): void {
-  store.run("DELETE FROM search_index WHERE rowid = ?", entryId(at, id));
+  for (const index of INDEXES) store.run(`DELETE FROM ${index} WHERE rowid = ?`, entryId(at, id));
 }

@@ -7,7 +7,7 @@ import { localTime } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 import type { Period } from "./period.ts";
 import { allOf, isIndexed, matcherOf, phrase, termsOf } from "./query.ts";
-import { assistantTag, catchUp, checkoutTag, entryId, IDS_PER_DAY, pathsOf } from "./search-index.ts";
+import { assistantTag, catchUp, checkoutTag, entryId, IDS_PER_DAY, type INDEXES, pathsOf } from "./search-index.ts";
 
 export interface Scope extends Period {
   /** Only the sessions of this checkout's repository. */
@@ -69,24 +69,20 @@ function* tiers(store: Store, terms: string[], scope: Scope, count: number, foun
     return;
   }
   catchUp(store);
-  const matching = (expression: string) => lookUp(store, expression, scope, count);
-  if (words.length > 1) {
-    // A rare phrase of common words takes a pass over the whole index, which is quicker forwards.
-    const together = `prompt: ${phrase(words.join(" "))}`;
-    const oldest = lookUp(store, together, scope, count, "ASC");
-    yield oldest.length < count ? oldest : matching(together);
-  }
-  yield matching(`prompt: ${allOf(words)}`);
-  yield matching(`{prompt reply paths}: ${allOf(words)}`);
-  if (found.size === 0) yield matching(`{prompt reply paths}: ${allOf(words, "*")}`);
+  const inPrompts = (wanted: string) => lookUp(store, "prompt_index", `prompt: ${wanted}`, scope, count);
+  const inTurns = (wanted: string) => lookUp(store, "search_index", `{prompt reply paths}: ${wanted}`, scope, count);
+  if (words.length > 1) yield inPrompts(phrase(words.join(" ")));
+  yield inPrompts(allOf(words));
+  yield inTurns(allOf(words));
+  if (found.size === 0) yield inTurns(allOf(words, "*"));
 }
 
 function lookUp(
   store: Store,
+  index: (typeof INDEXES)[number],
   expression: string,
   { checkout, assistant, ...period }: Scope,
   count: number,
-  order = "DESC",
 ) {
   const conditions = [expression];
   if (assistant) conditions.push(`scope: ${assistantTag(assistant)}`);
@@ -97,10 +93,10 @@ function lookUp(
   }
   const [since, until] = boundsOf(period);
   return store.all<Candidate>(
-    `SELECT ${CANDIDATE} FROM search_index
-     CROSS JOIN prompts ON prompts.id = search_index.rowid & ${IDS_PER_DAY - 1} JOIN sessions ON sessions.id = session_id
-     WHERE search_index MATCH ?1 AND ${IN_PERIOD} AND search_index.rowid BETWEEN ?4 AND ?5
-     ORDER BY search_index.rowid ${order} LIMIT ?6`,
+    `SELECT ${CANDIDATE} FROM ${index} AS entry
+     CROSS JOIN prompts ON prompts.id = entry.rowid & ${IDS_PER_DAY - 1} JOIN sessions ON sessions.id = session_id
+     WHERE ${index} MATCH ?1 AND ${IN_PERIOD} AND entry.rowid BETWEEN ?4 AND ?5
+     ORDER BY entry.rowid DESC LIMIT ?6`,
     ...[conditions.join(" AND "), since, until, entryId(since), entryId(until, IDS_PER_DAY), count],
   );
 }

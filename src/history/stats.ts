@@ -40,20 +40,21 @@ interface Cell extends Partial<Pick<Totals, (typeof SUMS)[number]>> {
   assistant: string;
   model: string | null;
   month: string;
-  /** With commas between them. */
-  session_ids?: string;
+  session_ids?: number[];
 }
 
 export function stats({ store }: Runtime, { checkout, assistant, since, until }: Scope): Stats {
   catchUp(store);
-  const activity = store.all<Cell>(
+  const activity = store.all<Cell & { ids: string }>(
     `SELECT assistant, nullif(model, '') AS model, substr(day, 1, 7) AS month, sum(prompts) AS prompts,
        sum(input) AS input_tokens, sum(output) AS output_tokens, sum(cache_read) AS cache_read_tokens,
-       sum(cache_write) AS cache_write_tokens, group_concat(session_id) AS session_ids
+       sum(cache_write) AS cache_write_tokens, json_group_array(session_id) AS ids
      FROM activity
-     WHERE day BETWEEN ?2 AND ?3 ${checkout ? `AND +session_id IN (${SESSIONS_OF_REPOSITORY})` : ""} GROUP BY 1, 2, 3`,
+     WHERE day BETWEEN ?2 AND ?3 ${checkout ? `AND +session_id IN (${SESSIONS_OF_REPOSITORY})` : ""}
+     GROUP BY assistant, activity.model, month`,
     ...[checkout?.commonDir, since === undefined ? "0" : dayOf(since), until === undefined ? "a" : dayOf(until - 1)],
   );
+  for (const cell of activity) cell.session_ids = JSON.parse(cell.ids);
   const { months, credits } = lineShare(store, { repository: checkout?.commonDir, since, until });
   const cells: Cell[] = [...activity, ...credits].filter((cell) => (assistant ?? cell.assistant) === cell.assistant);
   const added = new Map(months.map(({ month, added_lines }) => [month, added_lines]));
@@ -78,7 +79,7 @@ export function stats({ store }: Runtime, { checkout, assistant, since, until }:
 
 function totalsOf(cells: Cell[], addedLines: number): Totals {
   const sums = Object.fromEntries(SUMS.map((name) => [name, cells.reduce((sum, cell) => sum + (cell[name] ?? 0), 0)]));
-  const ids = cells.flatMap((cell) => cell.session_ids ?? []).join(",");
-  const totals = { sessions: ids ? new Set(ids.split(",")).size : 0, ...sums, added_lines: addedLines } as Totals;
+  const ids = new Set(([] as number[]).concat(...cells.map((cell) => cell.session_ids ?? [])));
+  const totals = { sessions: ids.size, ...sums, added_lines: addedLines } as Totals;
   return { ...totals, ai_share: addedLines ? Number((totals.ai_lines / addedLines).toFixed(4)) : null };
 }

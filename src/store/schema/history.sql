@@ -4,6 +4,13 @@ CREATE VIRTUAL TABLE search_index USING fts5 (
   tokenize = 'porter unicode61 remove_diacritics 2', columnsize = 0
 );
 
+-- The same entries with the prompt alone. Proving a phrase of common words rare takes a pass over all their
+-- occurrences, and replies would make that several times longer.
+CREATE VIRTUAL TABLE prompt_index USING fts5 (
+  prompt, scope,
+  tokenize = 'porter unicode61 remove_diacritics 2', columnsize = 0
+);
+
 -- Prompts that `search_index` and `activity` are behind on. Hooks only note them here, since indexing is slow.
 CREATE TABLE stale_prompts (prompt_id INTEGER PRIMARY KEY REFERENCES prompts ON DELETE CASCADE);
 
@@ -33,6 +40,10 @@ CREATE TABLE activity (
   cache_write INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (session_id, day, model)
 ) WITHOUT ROWID;
+-- In the order in which `stats` groups them.
+CREATE INDEX activity_by_month ON activity (
+  assistant, model, substr(day, 1, 7), prompts, input, output, cache_read, cache_write
+);
 
 -- How far each transcript has been read.
 CREATE TABLE transcripts (
