@@ -4,8 +4,10 @@ import { eachMatch, matchAt, type Span } from "./span.ts";
 import { isExpression, isStandIn, looksRandom, type Value, valueAt } from "./values.ts";
 
 /** Searching for the rare sign and looking back for how a name ends is several times faster than searching for names. */
-const SIGN = /[:=](?<=(?:key|ken|ret|ass|ord|wd|ase|ials?|uth|tion|okie|sig|ture)["'`\\\]* ]*.)/gi;
+const SIGN = /[:=](?<=(?:key|ken|ret|ass|ord|wd|ase|ials?|uth|tion|okie|sig|ture|alue)["'`\\\]* ]*.)/gi;
 const NAME = /(?<=([\w.-]{1,80})(["'`\\\]*]{0,4}) {0,40})/y;
+/** Kubernetes and others list a variable as `name: DB_PASSWORD` and then `value: …`. */
+const LISTED_NAME = /(?<=name"?: ?["']?([\w.-]{1,80})["']?,?\s{0,40}"?value"?)/y;
 const OPERATOR = /(?::=|=>|:(?: ?(?:str|string|String|&str) ?=)?(?:\*\*(?= ))?|=)(?![=:~])[ \t]{0,40}/y;
 
 /** `API_KEY_PROD=`, but not `KEY_ID=`. */
@@ -47,7 +49,8 @@ function examine(text: string, sign: number, spans: Span[]): number {
   const spaced = text[sign - 1] === " ";
   const before = spaced ? "" : text.charAt(sign - written.length - 1);
   // In JSON-escaped text, the `n` of a `\n` comes before the name.
-  const name = before === "\\" ? written.slice(1) : written;
+  const own = before === "\\" ? written.slice(1) : written;
+  const name = (own === "value" && matchAt(LISTED_NAME, text, sign)?.[1]) || own;
   const at = sign + operator.length;
   if (/authorization$/i.test(name)) return findAuthorization(text, at, spans);
   if (/cookie$/i.test(name)) return findCookies(text, at, spans);
@@ -77,7 +80,7 @@ function isSecret(name: string, { text, quoted, after }: Value, tight: boolean, 
   if (inShell) return isPassword || !/^\d{1,7}$/.test(text);
   const isType = !isPassword && /^([A-Z][a-z]+\d*){2,8}$/.test(text);
   if (isType || ANOTHER_NAME.test(text)) return false;
-  if (isRandom) return true;
+  if (isRandom || (isPassword && text.split(" ").some((word) => word.length >= 16 && looksRandom(word)))) return true;
 
   // People make up passwords and secrets, so those may be words. Tokens and keys are issued, and parsers have tokens too.
   if (!isPassword && !/secret([-_]?key)?$/i.test(name)) {

@@ -1,6 +1,6 @@
 import { MIN_CREDENTIAL_LENGTH } from "../config/variables.ts";
 import { findAssignments } from "./assignments.ts";
-import { findCurlPasswords, findSpokenPasswords, findUrlPasswords } from "./passwords.ts";
+import { findCurlPasswords, findOptionPasswords, findSpokenPasswords, findUrlPasswords } from "./passwords.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { eachMatch, type Span } from "./span.ts";
 import { findTokens } from "./tokens.ts";
@@ -45,6 +45,7 @@ function findSecrets(text: string, own: RegExp[]): Span[] {
   findUrlPasswords(text, spans);
   findSpokenPasswords(text, spans);
   findCurlPasswords(text, spans);
+  findOptionPasswords(text, spans);
   findPrivateKeys(text, spans);
   for (const pattern of own) addMatches(pattern, text, spans);
   return spans;

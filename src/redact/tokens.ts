@@ -28,7 +28,7 @@ const REST_OF_TOKEN = /[\w.+/=-]*/y;
 const REST_OF_BASE64 = /[\w+/-]*={0,2}/y;
 
 const INTRODUCTION =
-  /(?<=\b(?:bearer|token|secret|(?:api|access|secret)[-_ ]?key)(?: is| was)?:? ["'`]?|hooks\.slack\.com\/services\/\w{1,40}\/\w{1,40}\/|discord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/)/iy;
+  /(?<=(?:\b|_(?![\w-]+:))(?:bearer|token|secret|pass(?:word|wd|phrase)|(?:api|access|secret)[-_ ]?key)(?:(?: is| was)?:? |["'], ?)["'`]?|hooks\.slack\.com\/services\/\w{1,40}\/\w{1,40}\/|discord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/)/iy;
 
 const inWord = new Uint8Array(128).map((_, code) => Number(/[\w.-]/.test(String.fromCharCode(code))));
 

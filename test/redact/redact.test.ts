@@ -75,6 +75,18 @@ test.each([
   ["mysql --password § db", "hunter2"],
   ["curl -s -u admin:§ example.com", "swordfish"],
   ["https://hooks.slack.com/services/T0123/B0456/§", random(24)],
+  ['password="§"', `two words ${random(27)}`],
+  ["git clone https://§@example.com/shop", random(27)],
+  ["SENTRY_DSN=https://§@example.com/1", hex(32)],
+  ["with password § please", random(27)],
+  ["mysql -u root -p§ shop", "swordfish"],
+  ["mysqldump -p'§' shop", "two words"],
+  ["sshpass -p § ssh -p 2222 host", "swordfish"],
+  ["docker login -u me -p § example.com", "hunter2"],
+  ["define('DB_PASSWORD', '§');", random(27)],
+  ["ENV API_TOKEN §", random(27)],
+  ["- name: DB_PASSWORD\n  value: §\n- name: HOST\n  value: db1", "hunter2"],
+  ['{"name": "API_KEY", "value": "§"}', hex(32)],
   ["client-key-data: §", btoa(KEY.join("\n"))],
 ])("%j hides its value", (place, value) => {
   expect(redact(place.replace("§", () => value))).toBe(place.replace("§", MARKER));
@@ -102,6 +114,9 @@ test.each([
   'line = "PASSWORD=" + password + "\\n"; form(password=password1); autocomplete = { password: "new-password" }',
   `GPG_KEY_ID=${hex(16)} TOKEN_TTL=3600 PASSWORD_FILE=/run/secrets/db <password>\${env.PASSWORD}</password>`,
   "docker run -u 1000:1000 image",
+  "mysql -u root -p shop; mysql -p$PASS; mkdir -p out; docker run --name mysql -p3306:3306 image",
+  "https://continuous-integration-bot@example.com/shop",
+  `- name: COMMIT\n  value: ${hex(40)}\n- name: DB_PASSWORD\n  value: \${PASSWORD}`,
 ])("leaves %j alone", (text) => {
   expect(redact(text)).toBe(text);
 });
@@ -196,6 +211,8 @@ test.each([
   "://a:",
   "eyJaaaaaaaaa-",
   "xoxb-1",
+  "mysql -a -p",
+  "name:key value:",
   "Cookie: a=",
   "Authorization:",
   armour("BEGIN"),
