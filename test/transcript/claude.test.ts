@@ -233,3 +233,19 @@ test("a record that was written onto the torn end of a long result makes a bad l
   await Array.fromAsync(reading);
   expect(reading.damage).toMatchObject({ badLines: 1, firstBadLine: 2 });
 });
+
+test("a sentence that begins by quoting machine text is a prompt", async () => {
+  const c = new Claude();
+  const typed = [
+    "[Skipping] the slow tests, make it so",
+    "[Request interrupted by user] now do X instead",
+    "<bash-stdout>x</bash-stdout> why does this fail?",
+  ];
+  const machine = [
+    "[Request interrupted by user]Checked 4 files",
+    "<bash-stdout> two words</bash-stdout><bash-stderr></bash-stderr>",
+    "<task-notification>done</task-notification>\nRead the output file",
+  ];
+  const items = await itemsOf([...machine, ...typed].map((text) => c.user(text)));
+  expect(items.map((item) => item.text)).toEqual(typed);
+});

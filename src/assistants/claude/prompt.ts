@@ -9,7 +9,9 @@ const MACHINE_TAGS = [
 const MACHINE_BLOCK = new RegExp(`^<(${MACHINE_TAGS})(?=[\\s>])`, "i");
 /** These are put around a real prompt, so they are taken off, and the rest is judged by itself. */
 const CONTEXT_BLOCK = /^<(system-reminder|ide_opened_file|ide_selection)(?=[\s>])/i;
-const MACHINE_OPENING = /^(\[(Request interrupted|Skipping|SYSTEM NOTIFICATION)|The user doesn't want to proceed)/;
+/** A notice in brackets is a person's quotation if a sentence goes on after it. */
+const MACHINE_OPENING =
+  /^(\[(Request interrupted|Skipping)(?![^\]\n]*\] +\p{L})|\[SYSTEM NOTIFICATION|The user doesn't want to proceed)/u;
 
 /** The person's words, or undefined if there are none. A prompt that only mentions one of the tags is kept whole. */
 export function typedText(raw: string): string | undefined {
@@ -29,10 +31,12 @@ export function typedText(raw: string): string | undefined {
   return reminder < 0 ? text : text.slice(0, reminder).trim();
 }
 
-/** "<system-reminder> tags break our parser" is a prompt: a real block is closed, or has its own line. */
+/** "<system-reminder> tags break our parser" is a prompt: no sentence goes on from a real block's last tag. */
 function isMachineBlock(text: string): boolean {
   const tag = text.match(MACHINE_BLOCK)?.[1];
-  return tag !== undefined && (text.includes(`</${tag}>`) || !/^<[\w-]+> +\w/.test(text));
+  if (tag === undefined) return false;
+  const lastTag = Math.max(0, text.lastIndexOf(`</${tag}>`));
+  return !/^<\/?[\w-]+> +[\p{L}\w]/u.test(text.slice(lastTag));
 }
 
 /** The call that started the background task which a notification reports on. */
