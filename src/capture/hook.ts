@@ -6,7 +6,7 @@ import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
 import { type Envelope, post, startWorker } from "./post.ts";
 
-const GIT_HOOKS = ["prepare-commit-msg", "commit-msg", "post-commit", "post-rewrite", "pre-push"];
+const GIT_HOOKS = ["prepare-commit-msg", "commit-msg", "post-rewrite", "pre-push"];
 
 /** A long turn sends only tool events, so about one in this many starts a worker to keep the inbox short; a large one always does. */
 const EVENTS_PER_WORKER = 50;
@@ -20,6 +20,8 @@ export async function runHook(context: Context, argv: string[], startedAt: numbe
   let verbose = false;
   try {
     if (first === "worker") return await (await import("./worker.ts")).runWorker(context);
+    if (first === "post-commit")
+      return await (await import("../provenance/post-commit.ts")).reportCommit(context, startedAt);
     if (GIT_HOOKS.includes(first)) {
       return await (await import("../provenance/git-hooks.ts")).runGitHook(context, first, rest, startedAt);
     }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
+import { mainCheckout } from "../git/linked.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, realPath } from "../system/files.ts";
@@ -50,17 +51,35 @@ export function loadConfig(context: Context, checkout?: Checkout): Config {
 
   const { root } = checkout;
   const shared = fromConfigFile(join(root, "conversation-tracker.config.json"));
-  const envFiles = [fromEnvFile(join(root, ".env")), fromEnvFile(join(root, ".env.local"))];
+  const envFiles = envFilesIn(root);
   // Every other source may move the folder that the last one is in.
   const movesTalk = [user, shared, ...envFiles, named, environment].some((source) => has(source, "talkDirectory"));
   const talkDirectory = movesTalk
     ? merge(context, checkout, [user], [shared, ...envFiles], [named, environment]).settings.talkDirectory
     : ".talk";
   const talk = fromConfigFile(configFileIn(resolve(root, talkDirectory)));
-  return merge(context, checkout, [user], [shared, talk, ...envFiles], [named, environment]);
+  const inherited = inheritedSources(context, checkout, talkDirectory);
+  return merge(context, checkout, [user], [...inherited, shared, talk, ...envFiles], [named, environment]);
 }
 
-type Sources = (Source | undefined)[];
+const envFilesIn = (root: string): Sources => [".env", ".env.local"].map((name) => fromEnvFile(join(root, name)));
+
+/** git gives a linked worktree only tracked files, so it goes by the untracked settings of the main one. */
+function inheritedSources(context: Context, checkout: Checkout, talkDirectory: string): Sources {
+  const main = checkout.gitDir === checkout.commonDir ? undefined : mainCheckout(checkout);
+  if (!main || main.root === checkout.root) return [];
+  const configs = [
+    join(main.root, "conversation-tracker.config.json"),
+    configFileIn(resolve(main.root, talkDirectory)),
+  ];
+  return [...configs.map((path) => fromConfigFile(path)), ...envFilesIn(main.root)].flatMap((source) => {
+    const says = source && source.entries.length + source.problems.length > 0;
+    return says && !mayBeTracked(context, main, source.name) ? [{ ...source, checkout: main }] : [];
+  });
+}
+
+/** `checkout` is set on a file of another work tree. */
+type Sources = ((Source & { checkout?: Checkout }) | undefined)[];
 
 const has = (source: Source | undefined, name: SettingName): boolean =>
   source?.entries.some((entry) => entry.name === name) ?? false;
@@ -83,7 +102,9 @@ function merge(context: Context, checkout: Checkout | undefined, below: Sources,
     if (!source) continue;
     config.problems.push(...source.problems);
     const screen =
-      checkout && repository.includes(source) ? screener(context, checkout, source, own, config) : undefined;
+      checkout && repository.includes(source)
+        ? screener(context, source.checkout ?? checkout, source, own, config)
+        : undefined;
     // Many projects have a SUPABASE_URL of their own. Our key goes only to the one that was set beside it.
     const paired = has(source, "ingest.supabaseUrl") && has(source, "ingest.accessKey");
     for (const entry of source.entries) {

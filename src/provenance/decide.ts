@@ -1,7 +1,7 @@
 /** The part of prepare-commit-msg that needs the store. */
 import { drain } from "../capture/drain.ts";
 import type { Config } from "../config/load.ts";
-import { redactorFor } from "../config/redactor.ts";
+
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit, GitProvider, TreeChange } from "../git/provider.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
@@ -96,7 +96,9 @@ async function choose(
   const prompts = isNews ? selection.prompts.filter(({ id }) => !told.has(id)) : [];
   if (prompts.length === 0) return { plan };
   // Patterns may have been added since a prompt was stored.
-  const redact = redactorFor(config);
+  const redact = config.settings.redactPatterns.length
+    ? (await import("../config/redactor.ts")).redactorFor(config)
+    : String;
   const redacted = prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) }));
   return {
     plan,

@@ -1,73 +1,60 @@
-/** git's own hooks. Only prepare-commit-msg opens the store; the others pass on what it decided. */
+/** git's own hooks, but for post-commit. Only prepare-commit-msg opens the store; the others pass on what it decided. */
 import { readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { post, startWorker } from "../capture/post.ts";
-import { settingsInEnv } from "../config/variables.ts";
-import { keepsRefsInFiles, readHead } from "../git/builtin/refs.ts";
-import { type Checkout, findCheckout } from "../git/checkout.ts";
+import { dirname, join, resolve } from "node:path";
+import { keepsRefsInFiles } from "../git/builtin/refs.ts";
+import { type Checkout, findCheckout, headBranch } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
-import { readText, realPath } from "../system/files.ts";
-
-import { aboveScissors, BLOCK_TITLE, chosenPrefix, withBlock, withoutBlocks, writtenText } from "./message.ts";
-import { type CommitEvent, dropPlan, readPlan, savePlan } from "./plan.ts";
+import { makePrivateFolder, realPath } from "../system/files.ts";
+import { aboveScissors, chosenPrefix, withBlock, withoutBlocks, writtenText } from "./message.ts";
+import { type Handover, handoverFile, readHandover } from "./plan.ts";
+import { reportGitEvent } from "./post-commit.ts";
+import { prepareMessage } from "./prepare.ts";
 
 export async function runGitHook(context: Context, name: string, args: string[], startedAt: number): Promise<void> {
   const checkout = findCheckout(context.cwd);
   const { GIT_DIR } = context.env;
   // With its own GIT_DIR, as dotfile managers use, the commit is not to the repository that this folder is in.
   if (!checkout || (GIT_DIR && realPath(resolve(context.cwd, GIT_DIR)) !== checkout.gitDir)) return;
-  const send = async (payload: string | Buffer) => {
-    const { variables } = settingsInEnv(context.env);
-    await post(context, { name, at: startedAt, cwd: checkout.root, variables }, Buffer.from(payload));
-    startWorker(context);
-  };
-
   switch (name) {
-    case "prepare-commit-msg":
-      savePlan(context, checkout, null);
-      return (await import("./prepare.ts")).prepareMessage(context, checkout, args, startedAt);
+    case "prepare-commit-msg": {
+      const handover = { messageFile: resolve(context.cwd, args[0] ?? ""), headFile: headFileOf(checkout) };
+      // First without a plan, so that a failure leaves none of an earlier, aborted commit.
+      saveHandover(context, handover);
+      const plan = await prepareMessage(context, checkout, args, startedAt);
+      return plan && saveHandover(context, { ...handover, plan });
+    }
     case "commit-msg":
-      return finishMessage(context, checkout, resolve(context.cwd, args[0] ?? ""));
-    case "post-commit":
-      await send(JSON.stringify(await commitEvent(context, checkout)));
-      return dropPlan(context, checkout);
+      return finishMessage(context, resolve(context.cwd, args[0] ?? ""));
     case "post-rewrite":
-      return send(readFileSync(0));
+      return reportGitEvent(context, name, startedAt, readFileSync(0, "utf8"));
     case "pre-push":
       return (await import("../attribution/pre-push.ts")).prePush(context, args);
   }
 }
 
+function headFileOf(checkout: Checkout): string | undefined {
+  if (!keepsRefsInFiles(checkout)) return undefined;
+  const branch = headBranch(checkout);
+  return branch ? join(checkout.commonDir, "refs", "heads", branch) : join(checkout.gitDir, "HEAD");
+}
+
+function saveHandover(context: Context, handover: Handover): void {
+  const path = handoverFile(context, context.cwd).name as string;
+  makePrivateFolder(dirname(path));
+  writeFileSync(path, JSON.stringify(handover), { mode: 0o600 });
+}
+
 /** After the editor. A message with nothing of the author's in it must abort the commit, so it is given no block and keeps none. */
-function finishMessage(context: Context, checkout: Checkout, file: string): void {
+async function finishMessage(context: Context, file: string): Promise<void> {
   if (context.env.GIT_EDITOR === ":") return;
   const message = readFileSync(file, "utf8");
   const bare = withoutBlocks(message);
   if (bare !== message && !writtenText(bare, chosenPrefix(message))) writeFileSync(file, bare);
-  const plan = readPlan(context, checkout);
-  const deferred = plan?.deferred;
-  if (!deferred) return;
+  const handover = await readHandover(context, context.cwd);
+  if (!handover?.plan?.deferred) return;
+  const { deferred, ...plan } = handover.plan;
   const written = writtenText(message, deferred.commentPrefix);
   if (!written || written === deferred.template || aboveScissors(message).includes("\ufffd")) return;
   writeFileSync(file, withBlock(message, deferred.block, deferred.commentPrefix));
-  savePlan(context, checkout, { ...plan, deferred: undefined });
-}
-
-async function commitEvent(context: Context, checkout: Checkout): Promise<CommitEvent> {
-  const plan = readPlan(context, checkout);
-
-  const message = plan?.prompts.length ? (readText(join(checkout.gitDir, "COMMIT_EDITMSG")) ?? "") : "";
-  return {
-    commit: (await headCommit(context, checkout)) ?? "",
-    // With `--no-verify` the block never had its chance, and the prompts stay pending.
-    plan: plan?.deferred ? { ...plan, deferred: undefined, prompts: [], finished: [] } : plan,
-    withheld: !aboveScissors(message).includes(BLOCK_TITLE),
-  };
-}
-
-async function headCommit(context: Context, checkout: Checkout): Promise<string | undefined> {
-  if (keepsRefsInFiles(checkout)) return readHead(checkout).commit;
-  return (await import("../git/open.ts"))
-    .openGit(context, checkout, { gitProvider: "git", gitCommand: "git" }, true)
-    .resolve("HEAD");
+  saveHandover(context, { ...handover, plan });
 }

@@ -1,9 +1,6 @@
 /** What one git hook leaves for the next. It is used up only by a commit that succeeds, so an aborted one consumes nothing. */
-import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Checkout } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
-import { makePrivateFolder, readText } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
 
 export interface Plan {
@@ -26,26 +23,25 @@ export interface Plan {
 /** What post-commit sends to the inbox. */
 export interface CommitEvent {
   commit: string;
-  plan?: Plan | null;
+  plan?: Plan;
   /** The message went in without its block. */
   withheld: boolean;
 }
 
-const folderOf = (context: Context): string => join(dataFolder(context), "commits");
-
-const fileOf = (context: Context, { gitDir }: Checkout): string =>
-  join(folderOf(context), `${Bun.hash(gitDir).toString(36)}.json`);
-
-/** Null says only that our hooks are at work on a commit. */
-export function savePlan(context: Context, checkout: Checkout, plan: Plan | null): void {
-  makePrivateFolder(folderOf(context));
-  writeFileSync(fileOf(context, checkout), JSON.stringify(plan), { mode: 0o600 });
+export interface Handover {
+  messageFile: string;
+  /** Where git will write the commit's id. A reftable has no such file. */
+  headFile?: string;
+  plan?: Plan;
 }
 
-export function readPlan(context: Context, checkout: Checkout): Plan | null | undefined {
-  const text = readText(fileOf(context, checkout));
-  return text ? JSON.parse(text) : undefined;
-}
+export const handoverFolder = (context: Context): string => join(dataFolder(context), "commits");
 
-export const dropPlan = (context: Context, checkout: Checkout): void =>
-  rmSync(fileOf(context, checkout), { force: true });
+/** `root` is the work tree's, where git runs its hooks. The file is there while a commit is being made. */
+export const handoverFile = (context: Context, root: string): Bun.BunFile =>
+  Bun.file(join(handoverFolder(context), `${Bun.hash(root).toString(36)}.json`));
+
+export async function readHandover(context: Context, root: string): Promise<Handover | undefined> {
+  const file = handoverFile(context, root);
+  return file.size ? file.json() : undefined;
+}

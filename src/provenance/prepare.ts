@@ -9,10 +9,15 @@ import { Failure } from "../system/failure.ts";
 import { blockTexts, mergeBlocks, parseBlocks, renderBlock } from "./block.ts";
 import { aboveScissors, chosenPrefix, withBlock, withBlocksOutdented, withoutBlocks, writtenText } from "./message.ts";
 import { foldedCommits, isAmend, replayOf } from "./occasion.ts";
-import { savePlan } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 
 /** `args` are the hook's: the message's file, where the message came from, and the commit whose message it is. */
-export async function prepareMessage(context: Context, checkout: Checkout, args: string[], startedAt: number) {
+export async function prepareMessage(
+  context: Context,
+  checkout: Checkout,
+  args: string[],
+  startedAt: number,
+): Promise<Plan | undefined> {
   const [name = "", source = "", reused] = args;
   const file = resolve(context.cwd, name);
   const original = readFileSync(file, "utf8");
@@ -66,7 +71,7 @@ export async function prepareMessage(context: Context, checkout: Checkout, args:
     if (written && source !== "" && source !== "template") writeFileSync(file, withBlock(message, block, prefix));
     else if (plan && prefix !== undefined) plan.deferred = { block, template: written, commentPrefix: prefix };
   }
-  if (plan) savePlan(context, checkout, plan);
+  return plan;
 }
 
 const isAncestor = async (git: GitProvider, revision: string, head: string): Promise<boolean> =>

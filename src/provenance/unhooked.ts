@@ -12,7 +12,7 @@ import { addCommit, hasCommit } from "../store/commits.ts";
 import type { CheckoutRow } from "../store/rows.ts";
 import { HOUR } from "../text/format.ts";
 import { type Repository, treeCandidate } from "./candidates.ts";
-import { readPlan } from "./plan.ts";
+import { handoverFile } from "./plan.ts";
 import { selectPrompts } from "./select.ts";
 import { settle } from "./settle.ts";
 import { planSettlement } from "./settlement.ts";
@@ -35,7 +35,7 @@ export async function unhookedCommits(runtime: Runtime, checkout: Checkout, row:
   const { scanned_at: since, scanned_reflog: offset } = row;
   if (!since || reflogSize <= offset) return { commits: [], reflogSize };
   // The latest commit's post-commit hook may be about to report it. If so, the next scan looks again.
-  if (readPlan(context, checkout) !== undefined && context.now() - mtimeMs < HOOK_WAIT_MS)
+  if (handoverFile(context, checkout.root).size && context.now() - mtimeMs < HOOK_WAIT_MS)
     return { commits: [], reflogSize: offset };
   drain(runtime);
   const tail = await Bun.file(reflog).slice(offset, reflogSize).text();

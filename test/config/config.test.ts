@@ -169,3 +169,17 @@ test("one bad pattern does not cost the good ones, and a project's own .env is n
   repo.write({ ".talk/config.json": json({ redactPatterns: ["ACME-\\d+", "(bad"] }) });
   expect(configOf(repo).settings.redactPatterns).toEqual(["ACME-\\d+"]);
 });
+
+test("a linked worktree goes by the main one's untracked settings, and its own tracked ones", () => {
+  const repo = cloned({ "conversation-tracker.config.json": json({ authorName: "Tracked" }) });
+  repo.git("worktree", "add", "-q", "../other");
+  repo.write({
+    ".talk/config.json": json({ commitBlock: false }),
+    "conversation-tracker.config.json": json({ maxPromptLines: 1 }),
+  });
+  expect(configOf(repo.sandbox.folder("other")).settings).toMatchObject({
+    commitBlock: false,
+    authorName: "Tracked",
+    maxPromptLines: 40,
+  });
+});
