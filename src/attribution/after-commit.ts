@@ -1,10 +1,12 @@
 import type { JobRunner } from "../capture/jobs.ts";
 import { loadConfig } from "../config/load.ts";
 import { withEventVariables } from "../config/variables.ts";
+import { blockTexts } from "../provenance/block.ts";
 import { checkoutOnDisk } from "../store/checkouts.ts";
 import { describeCommits } from "./commits.ts";
 import { examine } from "./examine.ts";
 import { COMMIT_JOB } from "./jobs.ts";
+import { readBlobs } from "./notes/ref.ts";
 import { catchUp } from "./recover.ts";
 import { IN_REPOSITORY, openRepository, type Repository } from "./repository.ts";
 
@@ -18,6 +20,7 @@ export const afterCommit: JobRunner = async (runtime, subject) => {
 
   const predecessors = new Map<string, string[]>(commit ? [[commit, []]] : []);
   for (const [old, rewritten] of rewrites) predecessors.getOrInsert(rewritten, []).push(old);
+  withholdDeletedBlocks(repository, predecessors);
   const commits = describeCommits(repository.git, [...predecessors.keys()]);
   await catchUp(
     repository,
@@ -27,6 +30,20 @@ export const afterCommit: JobRunner = async (runtime, subject) => {
   await examine(repository, commits, { checkoutId, predecessors });
   return undefined;
 };
+
+/** Deleting the block while rewording a commit keeps its prompts back, as it does when the commit is first made. */
+function withholdDeletedBlocks({ store, git }: Repository, predecessors: Map<string, string[]>): void {
+  // A fixup keeps the first commit's message, and says nothing of the others' blocks.
+  const pairs = [...predecessors].flatMap(([commit, [first]]) => (first ? [[commit, first] as const] : []));
+  const objects = readBlobs(
+    git,
+    pairs.flat().map((id) => [id, id]),
+  );
+  const hasBlock = (id: string) => blockTexts(objects.get(id) ?? "").length > 0;
+  for (const [commit, old] of pairs) {
+    if (hasBlock(old) && !hasBlock(commit)) store.run("UPDATE carried SET withheld = 1 WHERE commit_id = ?", commit);
+  }
+}
 
 /** Does not wait for the worker: only a commit's own job knows the settings that it was made under. */
 export async function attributeWaitingCommits(repository: Repository): Promise<void> {

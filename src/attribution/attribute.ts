@@ -1,5 +1,6 @@
 /** Works out the ranges of one commit. Live capture, rewrites, uncommitted lines and import all come through here. */
 import { redactorFor } from "../config/redactor.ts";
+import { gitLine } from "../git/program.ts";
 import { MARKER, type Redact } from "../redact/redact.ts";
 import { DAY, MINUTE } from "../text/format.ts";
 import type { CommitHeader } from "./commits.ts";
@@ -53,7 +54,8 @@ export function attribute(
       target = toTarget({ ...file, texts });
       originals.set(target, file);
     }
-    return [target, claimsOn(target, evidence.find(commit, paths, [...target.addedAt.keys()], file.oldText))];
+    const candidates = evidence.find(commit, paths, [...target.addedAt.keys()], file.oldText);
+    return [target, claimsOn(target, candidates, commit.authoredAt)];
   }
 
   evidence.readNotesAt([...inCommit]);
@@ -67,12 +69,17 @@ export function attribute(
     return all.length > paths.length ? match(change, all)[1] : own;
   });
 
+  const committers = new Map<string, boolean>();
   const circumstances: Circumstances = {
     ...commit,
     isKnownPart: ({ note, edit }) => (note ? predecessors.includes(note.commit) : edit?.commit_id === commit.id),
-    wasAtHand: ({ edit, at }) =>
-      Boolean(edit && (at >= commit.authoredAt - DAY || (edit.open && edit.checkout_id === checkoutId))),
-    madeCommit: (session) => madeCommit(repository, session, commit),
+    wasAtHand: ({ edit, at, author }) =>
+      edit !== undefined &&
+      (at >= commit.authoredAt - DAY ||
+        Boolean(edit.open && edit.checkout_id === checkoutId) ||
+        circumstances.madeCommit(author.session)),
+    restCameLater: (claim) => restCameLater(repository, claim, commit),
+    madeCommit: (session) => committers.getOrInsertComputed(session, () => madeCommit(repository, session, commit)),
   };
   const believed = credible(claims, addedLinesOf(files), circumstances);
   const byNote = Map.groupBy(believed, ({ source }) => source.note?.commit);
@@ -85,7 +92,7 @@ export function attribute(
     authors.set(authorId(author), { ...(note ? author : known), excerpt });
   }
   const ranges = [...award(believed, circumstances)].flatMap(([target, winners]) =>
-    rangesOf(target, originals.get(target) ?? target, winners, authors),
+    rangesOf(target, winners, originals.get(target), authors),
   );
   return { ranges, supersedes: [...byNote].flatMap(([other, own]) => (other && holdsMostOfNote(own) ? [other] : [])) };
 }
@@ -100,16 +107,28 @@ function madeCommit({ store }: Repository, session: string, { authoredAt }: Comm
   return store.get(find, session, authoredAt - 2 * MINUTE, authoredAt + 2 * MINUTE) !== undefined;
 }
 
-function rangesOf(
+/** Goes by the longest of the lines, which is the least likely to be there by chance. */
+function restCameLater({ git }: Repository, { source, target, missing }: Claim, { id }: CommitHeader): boolean {
+  const texts = missing.map((index) => source.passage.texts?.[index]?.trim() ?? "");
+  const longest = texts.reduce((best, text) => (text.length > best.length ? text : best));
+  const descendants = ["--ancestry-path", `^${id}`, "--branches", "--remotes", "HEAD"];
+  const search = ["log", "-1", "--format=%H", "--no-textconv", `-S${longest.match(/^[^\0]{0,200}/)}`, ...descendants];
+  return Boolean(gitLine(git, [...search, "--", `:(literal)${target.path}`]));
+}
+
+type Writer = Pick<Source, "author" | "evidence" | "at">;
+
+/** `winners` has the writer of each line by its index. `original` is the change before it was redacted. */
+export function rangesOf(
   target: Target,
-  original: FileChange,
-  winners: (Source | undefined)[],
-  authors: Map<string, Author>,
+  winners: (Writer | undefined)[],
+  original: FileChange = target,
+  authors = new Map<string, Author>(),
 ): Range[] {
   const { path, texts, numbers } = target;
   const keyAt = (index: number) =>
     texts[index] === original.texts[index] ? (target.keys[index] ?? UNKNOWN) : keyOf(original.texts[index] ?? "");
-  const authorOf = ({ author }: Source) => authors.getOrInsert(authorId(author), author);
+  const authorOf = ({ author }: Writer) => authors.getOrInsert(authorId(author), author);
   const ranges: Range[] = [];
   for (let first = 0; first < winners.length; first++) {
     const source = winners[first];
@@ -121,7 +140,8 @@ function rangesOf(
       if (next.evidence !== evidence || (next.author !== source.author && authorOf(next) !== author)) break;
       at = Math.max(at, next.at);
     }
-    const keys = new Uint32Array(last - first + 1 + 2 * MARGIN).map((_, index) => keyAt(first - MARGIN + index));
+    const keys = new Uint32Array(last - first + 1 + 2 * MARGIN);
+    for (let index = 0; index < keys.length; index++) keys[index] = keyAt(first - MARGIN + index);
     ranges.push({ path, start: numbers[first] ?? 0, end: numbers[last] ?? 0, author, evidence, at, keys });
     first = last;
   }

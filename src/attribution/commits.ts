@@ -3,7 +3,7 @@ import { isPlainName } from "../git/names.ts";
 import { type GitProgram, runGit, tryGit } from "../git/program.ts";
 import { Failure } from "../system/failure.ts";
 import { printable } from "../text/inert.ts";
-import { outputLines } from "./notes/ref.ts";
+import { asInput, outputLines } from "./git-output.ts";
 
 export interface CommitHeader {
   id: string;
@@ -15,8 +15,6 @@ export interface CommitHeader {
 }
 
 const LIST = ["rev-list", "--encoding=UTF-8", "--format=%x00%H%x00%P%x00%at%x00%ct%x00%an%x00%s"];
-
-export const asInput = (lines: Iterable<string>): string => [...lines].map((line) => `${line}\n`).join("");
 
 function parseHeaders(output: Buffer): CommitHeader[] {
   return outputLines(output).flatMap((line) => {

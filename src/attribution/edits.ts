@@ -11,6 +11,11 @@ import { IN_REPOSITORY, type Repository } from "./repository.ts";
 const RECENT_TEXTS = 24;
 const MAX_OCCURRENCES = 200;
 
+const CREDITABLE_EDITS = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3
+  AND evidence != 'timing' AND after != ''`;
+
+export const byTime = (a: { at: number }, b: { at: number }): number => a.at - b.at;
+
 /** The paths that were edited in a stretch of time. */
 export const editedPaths = ({ store, checkout }: Repository, since: number, until: number): string[] =>
   store.column(
@@ -37,9 +42,10 @@ export class Edits {
   /** Oldest first. */
   at(path: string): CreditableEdit[] {
     const { store, checkout } = this.repository;
-    const find = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3
-      AND evidence != 'timing' AND after != '' ORDER BY at, id`;
-    return this.#byPath.getOrInsertComputed(path, () => store.all(find, checkout.commonDir, path, this.since));
+    // SQLite would copy every text to sort them.
+    return this.#byPath.getOrInsertComputed(path, () =>
+      store.all<CreditableEdit>(CREDITABLE_EDITS, checkout.commonDir, path, this.since).sort(byTime),
+    );
   }
 
   /** The keys of the lines that were redacted in a path's edits. */
@@ -110,7 +116,7 @@ export class Edits {
 }
 
 /** Hunks are whole lines. What an edit tool was given may begin or end in the middle of one. */
-const isFragment = ({ type, before, after }: CreditableEdit): boolean =>
+export const isFragment = ({ type, before, after }: CreditableEdit): boolean =>
   type === "replace" && Boolean(before) && !(before?.endsWith("\n") && after.endsWith("\n"));
 
 /** A tool takes a fragment that occurs twice only when it is told to replace them all. */

@@ -1,10 +1,9 @@
 /** Gathers what might explain a commit's lines: recorded edits, and the notes of commits that it may have been made from. */
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { ancestry, type CommitHeader } from "./commits.ts";
-import { Edits, editedPaths } from "./edits.ts";
+import { byTime, Edits, editedPaths, isFragment } from "./edits.ts";
 import { MEMORY } from "./limits.ts";
-import type { Candidates } from "./match/match.ts";
+import { type Candidates, isAfter } from "./match/match.ts";
 import { type CreditableEdit, type Source, sourceOfRange } from "./match/source.ts";
 import { SourceIndex } from "./match/source-index.ts";
 import { countLines, type Note, type Range } from "./notes/note.ts";
@@ -16,10 +15,13 @@ const FEW_COMMITS = 8;
 
 /** This many of a file's edits since its last commit are always tried; older ones, only if a line of theirs is there. */
 const MAX_FRESH_EDITS = 200;
+const MAX_SPENT_EDITS = 4;
 
 export interface Reach {
   /** How long after a commit's time work may still be in it. */
   lateness: number;
+  /** Earlier work than this is left out, even if it is within `MEMORY`. */
+  since?: number;
   importing?: boolean;
 }
 
@@ -49,6 +51,7 @@ export class Evidence {
   readonly #records = new Map<string, PathRecord>();
   /** The latest version of each note, since a commit may be examined again. */
   readonly #origins = new Map<string, Noted["origin"]>();
+  readonly #reported = new Map<string, number>();
   #strays?: Strays;
 
   constructor(
@@ -56,7 +59,8 @@ export class Evidence {
     commits: CommitHeader[],
     private readonly reach: Reach,
   ) {
-    this.#since = commits.reduce((first, commit) => Math.min(first, startOf(commit)), Infinity);
+    const earliest = commits.reduce((first, commit) => Math.min(first, startOf(commit)), Infinity);
+    this.#since = Math.max(earliest, reach.since ?? 0);
     this.#until = commits.reduce((last, commit) => Math.max(last, this.#endOf(commit)), 0);
     this.edits = new Edits(repository, this.#since, reach.importing ?? false);
     this.#isAncestor = ancestry(repository.git, commits, this.#since);
@@ -87,13 +91,19 @@ export class Evidence {
     return this.#record(path).noted.length > 0 || this.edits.at(path).length > 0;
   }
 
+  /** Whether any note, however old, credits lines of a path. */
+  isNoted(path: string): boolean {
+    return this.#record(path).noted.length > 0 || this.repository.notebook.commitsAt(path, 0).length > 0;
+  }
+
   /** What may explain some added lines of a file that has had these paths. */
   find(commit: CommitHeader, paths: string[], keys: number[], oldText: () => string): Candidates {
-    const [start, end] = [startOf(commit), this.#endOf(commit)];
+    const [start, end] = [startOf(commit), Math.min(this.#endOf(commit), this.#reportedAt(commit))];
     const isInTime = (edit: CreditableEdit) =>
       edit.commit_id === commit.id ||
       // Whatever was committed is in a later rewrite of the whole file, so such an edit gets no allowance.
       (edit.at >= start && edit.at <= (edit.before === null ? Math.min(end, commit.committedAt + 999) : end));
+    const isLate = ({ at }: { at: number }) => isAfter(at, commit.authoredAt);
     const isOther = (origin?: Noted["origin"]) =>
       origin?.commit !== commit.id && this.#origins.get(origin?.commit ?? "") === origin;
     const isAncestor = (origin?: Noted["origin"]) => this.#isAncestor(origin?.commit ?? "", commit, start);
@@ -118,8 +128,12 @@ export class Evidence {
     const fresh = new Set<CreditableEdit>();
     const older = new Set<Source>();
     for (const [position, record] of records.entries()) {
-      const lastCommit = record.noted.findLast(({ origin }) => isOther(origin) && isAncestor(origin))?.authoredAt ?? 0;
-      const isFresh = (edit: CreditableEdit) => edit.at > lastCommit || edit.open || edit.commit_id === commit.id;
+      // A rebase puts a commit on top of others that were made after its work.
+      const isEarlier = ({ origin, authoredAt }: Noted) =>
+        authoredAt <= commit.authoredAt && isOther(origin) && isAncestor(origin);
+      const lastCommit = record.noted.findLast(isEarlier)?.authoredAt ?? 0;
+      const isFresh = (edit: CreditableEdit) =>
+        edit.open || edit.commit_id === commit.id || (edit.at > lastCommit && (!isLate(edit) || isFragment(edit)));
       const own = this.edits.at(paths[position] ?? "").filter((edit) => isFresh(edit) && isInTime(edit));
       for (const edit of own.slice(-MAX_FRESH_EDITS)) fresh.add(edit);
       for (const key of keys) {
@@ -130,8 +144,26 @@ export class Evidence {
         });
       }
     }
-    const edited = [...older, ...this.edits.sourcesOf([...fresh].sort(byTime), oldText)].sort(byTime);
-    return { sources: [...edited, ...noted], spentAt };
+    // With no other work to explain the lines, they may be spent ones that are nonetheless in their place.
+    const tried =
+      fresh.size + older.size > 0 ? older : spentSources(records, keys, (edit) => !isLate(edit) && isInTime(edit));
+    const edited = [...tried, ...this.edits.sourcesOf([...fresh].sort(byTime), oldText)].sort(byTime);
+    const removedAt = this.#removals(paths, commit, edited.at(-1)?.at ?? 0);
+    // A line that late work took out before writing it was there already: it has only been moved, or put back.
+    const isSpent = ({ at }: Source, key: number) =>
+      at <= (spentAt.get(key) ?? -Infinity) || at >= (removedAt.get(key) ?? Infinity);
+    return { sources: [...edited, ...noted], isSpent };
+  }
+
+  /** By key, when work between a commit's author date and a later time first took such a line out. */
+  #removals(paths: string[], { authoredAt }: CommitHeader, until: number): Map<number, number> {
+    const times = new Map<number, number>();
+    if (!isAfter(until, authoredAt)) return times;
+    for (const edit of paths.flatMap((path) => this.edits.at(path))) {
+      if (!isAfter(edit.at, authoredAt) || edit.at > until) continue;
+      for (const key of this.edits.sourceOf(edit).passage.removed) times.getOrInsert(key, edit.at);
+    }
+    return times;
   }
 
   /** The paths that are known of but are not in the work tree. Looking for them costs a pass over the store's index. */
@@ -142,7 +174,7 @@ export class Evidence {
       ...repository.notebook.pathsSince(this.#since),
     ];
     this.#strays ??= new Strays(
-      [...new Set(known())].filter((path) => !existsSync(join(repository.checkout.root, path))),
+      [...new Set(known())].filter((path) => !existsSync(`${repository.checkout.root}/${path}`)),
       (paths) => {
         this.readNotesAt(paths);
         return paths.map((path) => [
@@ -183,11 +215,31 @@ export class Evidence {
     return record;
   }
 
+  /** A hook knows to the millisecond when a commit was made. A time in whole seconds is only git's own. */
+  #reportedAt({ id }: CommitHeader): number {
+    const find = "SELECT at FROM commits WHERE id = ? AND at % 1000 > 0";
+    return this.#reported.getOrInsertComputed(id, () => this.repository.store.column<number>(find, id)[0] ?? Infinity);
+  }
+
   #endOf(commit: CommitHeader): number {
     return Math.max(commit.authoredAt, commit.committedAt) + this.reach.lateness;
   }
 }
 
-const startOf = (commit: CommitHeader): number => Math.min(commit.authoredAt, commit.committedAt) - MEMORY;
+/** The last few edits that wrote each of some lines. */
+function spentSources(records: PathRecord[], keys: number[], test: (edit: CreditableEdit) => boolean): Set<Source> {
+  const sources = new Set<Source>();
+  for (const { edits } of records) {
+    for (const key of keys) {
+      let count = 0;
+      edits.latest(key, ({ source }) => {
+        if (!source.edit || !test(source.edit)) return false;
+        sources.add(source);
+        return ++count === MAX_SPENT_EDITS;
+      });
+    }
+  }
+  return sources;
+}
 
-const byTime = (a: { at: number }, b: { at: number }): number => a.at - b.at;
+const startOf = (commit: CommitHeader): number => Math.min(commit.authoredAt, commit.committedAt) - MEMORY;

@@ -1,12 +1,13 @@
 /** Attributes commits and keeps the results: as notes, and as rows that say which commits have been looked at. */
 import { shallowCommits } from "../git/range.ts";
-import { addedLinesOf, attribute } from "./attribute.ts";
+import { type Attribution, addedLinesOf, attribute } from "./attribute.ts";
 import type { CommitHeader } from "./commits.ts";
 import { Evidence } from "./evidence.ts";
-import { saveRow, stateOf, supersede } from "./examined.ts";
+import { bareCommits, saveRow, supersede } from "./examined.ts";
 import { CLOCK_SKEW } from "./limits.ts";
 import { authorId, countLines, mergeRanges, type Note, type Range } from "./notes/note.ts";
 import { patchesOf } from "./patches.ts";
+import { reformattedRanges } from "./reformatting.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Occasion {
@@ -35,13 +36,25 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
   const seen = checkoutId !== undefined;
   const evidence = new Evidence(repository, commits, { lateness: seen ? 999 : CLOCK_SKEW, importing });
   const existing = notebook.read(ids);
+  const wasBare = bareCommits(repository);
   const rows: (() => void)[] = [];
   for await (const files of patches) {
     const commit = commits[notes.size] as CommitHeader;
     const { id, authoredAt } = commit;
     const hints = { checkoutId, predecessors: predecessors?.get(id), followMoves: true };
-    const bare = (seen && !config.settings.enabled) || stateOf(repository, id) === "bare";
-    const found = bare ? { ranges: [], supersedes: [] } : attribute(repository, evidence, commit, files, hints);
+    const bare =
+      (seen && !config.settings.enabled) ||
+      wasBare.has(id) ||
+      (hints.predecessors?.length ? hints.predecessors.every((old) => wasBare.has(old)) : false);
+    const found: Attribution = bare
+      ? { ranges: [], supersedes: [] }
+      : attribute(repository, evidence, commit, files, hints);
+    const byPath = Map.groupBy(found.ranges, ({ path }) => path);
+    for (const file of bare ? [] : files) {
+      const credited = byPath.get(file.path) ?? [];
+      if (countLines(credited) >= file.addedLines || !evidence.isNoted(file.from ?? file.path)) continue;
+      found.ranges.push(...(await reformattedRanges(repository, commit, file, credited, notes)));
+    }
     const ranges = bare ? [] : combine(found.ranges, existing.get(id)?.ranges ?? [], seen);
     const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };
     notes.set(id, note);

@@ -10,12 +10,14 @@ export function examinedRow({ store, notebook }: Repository, commit: string) {
   return store.get<{ state: State; added_lines: number; superseded: 0 | 1 }>(find, notebook.repositoryId, commit);
 }
 
-export const stateOf = (repository: Repository, commit: string): State | undefined =>
-  examinedRow(repository, commit)?.state;
+export function bareCommits({ store, notebook }: Repository): Set<string> {
+  const find = "SELECT commit_id FROM examined WHERE repository_id = ? AND state = 'bare'";
+  return new Set(store.column<string>(find, notebook.repositoryId));
+}
 
 /** Whether a commit has no note, and looking at it might give it one. */
 export const needsExamining = (repository: Repository, commit: string): boolean =>
-  !repository.notebook.has(commit) && (stateOf(repository, commit) ?? "stale") === "stale";
+  !repository.notebook.has(commit) && (examinedRow(repository, commit)?.state ?? "stale") === "stale";
 
 export function saveRow({ store, notebook }: Repository, commit: string, note: Note, state: State): void {
   store.run(

@@ -1,11 +1,13 @@
 import { isAbsolute, join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { type GitProgram, tryGit } from "../git/program.ts";
+import type { GitProgram } from "../git/program.ts";
 import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
-import { Failure } from "../system/failure.ts";
+import type { Context } from "../system/context.ts";
+import { Failure, messageOf } from "../system/failure.ts";
 import { decode, pathWithin, realPath } from "../system/files.ts";
-import { splitLines } from "./match/lines.ts";
-import { unquote } from "./patches.ts";
+import { streamGit, unquote } from "./git-output.ts";
+import { keyOf, splitLines } from "./match/lines.ts";
+import { type Site, siteOf } from "./site.ts";
 
 /** A commit that some lines come from, and the path that the file had in it. */
 export interface Origin {
@@ -22,13 +24,14 @@ export interface Origin {
 
 export interface BlamedLine {
   text: string;
+  key: number;
   origin: Origin;
   /** Its number in the origin's version of the file. */
   number: number;
 }
 
 /** A user's path, absolute or relative to the root, as git names it. */
-export function pathInCheckout(checkout: Checkout, given: string): string {
+function pathInCheckout(checkout: Checkout, given: string): string {
   const path = pathWithin(checkout.root, realPath(isAbsolute(given) ? given : join(checkout.root, given)));
   if (path === undefined) throw new Failure(`${given} is outside the repository ${checkout.root}`);
   const stats = path === "" ? undefined : statWorkPath(checkout, path);
@@ -38,38 +41,90 @@ export function pathInCheckout(checkout: Checkout, given: string): string {
   });
 }
 
-/** The work tree's version of a file, line by line. Changes of white space alone are looked through. */
-export function gitBlame(git: GitProgram, checkout: Checkout, path: string): BlamedLine[] {
+export interface Uncommitted {
+  origin: Origin;
+  /** The last commit that has left lines in the file. */
+  latest?: Origin;
+}
+
+/** A run of `git blame`, which fills in the origins of `lines` while other work goes on. */
+export interface Blaming {
+  lines: BlamedLine[];
+  /** Git reports the lines that are not committed first. This settles as soon as they are all known. */
+  uncommitted: Promise<Uncommitted | undefined>;
+  finished: Promise<void>;
+}
+
+export type FileBlaming = Blaming & Site & { path: string };
+
+/** Starts on a file in the work tree, named absolutely or from the root. It needs no store, so call it before opening one. */
+export function startBlame(context: Context, checkout: Checkout, file: string): FileBlaming {
+  const path = pathInCheckout(checkout, file);
   const bytes = readWorkFile(checkout, path, Infinity) ?? new Uint8Array();
   if (bytes.subarray(0, 8000).includes(0)) throw new Failure(`${path} is a binary file, which has no lines`);
-  const args = ["blame", "--incremental", "-w", "--no-textconv", "--encoding=UTF-8", "--", path];
-  const { success, stdout, stderr } = tryGit(git, args, { env: { LC_ALL: "C" } });
-  const complaint = stderr.toString().trim();
-  if (!success && !/no such (path|ref)/.test(complaint)) throw new Failure(`git blame failed: ${complaint}`);
+  const site = siteOf(context, checkout);
+  return { ...site, path, ...gitBlame(site.git, path, decode(bytes)) };
+}
 
+const BLAME = ["blame", "--incremental", "-w", "--no-textconv", "--encoding=UTF-8"];
+
+/** `text` is the file as `commit` has it, or else as the work tree does. Changes of white space alone are looked through. */
+export function gitBlame(git: GitProgram, path: string, text: string, commit?: string): Blaming {
+  const args = [...BLAME, ...(commit ? [commit] : []), "--", path];
+  const output = streamGit({ ...git, env: { ...git.env, LC_ALL: "C" } }, args);
   const untracked = { commit: null, path, author: "", authoredAt: 0, committedAt: 0, subject: "" };
-  const lines = splitLines(decode(bytes)).map(
-    (text, index): BlamedLine => ({ text: text.replace(/\r$/, ""), origin: untracked, number: index + 1 }),
+  const lines = splitLines(text).map(
+    (line, index): BlamedLine => ({
+      text: line.replace(/\r$/, ""),
+      key: keyOf(line),
+      origin: untracked,
+      number: index + 1,
+    }),
   );
+  const uncommitted = Promise.withResolvers<Uncommitted | undefined>();
+  const finished = readOrigins(output, lines, uncommitted.resolve).catch((error) => {
+    if (!/no such (path|ref)/.test(messageOf(error))) throw error;
+  });
+  // Whoever awaits `finished` hears of a failure, which may be a while after it.
+  finished.then(
+    () => uncommitted.resolve(lines[0] && { origin: lines[0].origin }),
+    () => uncommitted.resolve(undefined),
+  );
+  return { lines, uncommitted: uncommitted.promise, finished };
+}
+
+/** `onCommitted` is called whenever git reports a commit. */
+async function readOrigins(
+  output: AsyncIterable<string[]>,
+  lines: BlamedLine[],
+  onCommitted: (uncommitted?: Uncommitted) => void,
+) {
   const facts = new Map<string, Map<string, string>>();
   const origins = new Map<string, Origin>();
   let header: string[] | undefined;
-  for (const row of splitLines(stdout.toString())) {
-    const isHeader = !header;
-    header ??= row.split(" ");
-    const [id = "", from, to, count] = header;
-    const known = facts.getOrInsertComputed(id, () => new Map());
-    const space = row.indexOf(" ");
-    if (!isHeader) known.set(row.slice(0, space), row.slice(space + 1));
-    if (!row.startsWith("filename ")) continue;
-    const origin = origins.getOrInsertComputed(`${id} ${row}`, () => originOf(id, known));
-    for (let offset = 0; offset < Number(count); offset++) {
-      const line = lines[Number(to) - 1 + offset];
-      if (line) Object.assign(line, { origin, number: Number(from) + offset });
+  let known = new Map<string, string>();
+  let uncommitted: Origin | undefined;
+  for await (const rows of output) {
+    for (const row of rows) {
+      if (!header) {
+        header = row.split(" ");
+        known = facts.getOrInsertComputed(header[0] ?? "", () => new Map());
+        continue;
+      }
+      const space = row.indexOf(" ");
+      known.set(row.slice(0, space), row.slice(space + 1));
+      if (!row.startsWith("filename ")) continue;
+      const [id = "", from, to, count] = header;
+      const origin = origins.getOrInsertComputed(`${id} ${row}`, () => originOf(id, known));
+      for (const [offset, line] of lines.slice(Number(to) - 1, Number(to) - 1 + Number(count)).entries()) {
+        line.origin = origin;
+        line.number = Number(from) + offset;
+      }
+      if (origin.commit) onCommitted(uncommitted && { origin: uncommitted, latest: origin });
+      else uncommitted = origin;
+      header = undefined;
     }
-    header = undefined;
   }
-  return lines;
 }
 
 function originOf(id: string, facts: Map<string, string>): Origin {

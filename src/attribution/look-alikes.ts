@@ -2,19 +2,25 @@
  * A diff pairs any equal lines, so `git blame` can trace a person's `}` or `return null;` to an assistant's that it
  * replaced, or that it sits beside. This puts that right, going by the lines that the note has around it.
  */
-import type { TracedLine } from "./blame.ts";
 import { NEIGHBOURS, REACH } from "./limits.ts";
-import { blockEnds, closesBlock, hasWords, keyOf, UNKNOWN, weightOf } from "./match/lines.ts";
+import { blockEnds, closesBlock, hasWords, UNKNOWN, weightOf } from "./match/lines.ts";
 import { MARGIN, type Range } from "./notes/note.ts";
+import type { TracedLine } from "./traced.ts";
 
 export function mendLookAlikes(lines: TracedLine[]): void {
   if (!lines.some((line) => line.range?.keys.length)) return;
   const texts = lines.map((line) => line.text);
-  const keys = texts.map(keyOf);
+  const keys = lines.map((line) => line.key);
   const openers = new Map(blockEnds(texts).map((end, start) => [end, start]));
   dropStrandedIdioms(lines, keys, openers);
   growRuns(lines, keys);
 
+  // A bracket holds nothing in place once the block that it closed has been replaced.
+  const isLoose = (index: number) => {
+    const line = lines[index] as TracedLine;
+    const opener = closesBlock(line.text) ? lines[openers.get(index) ?? -1] : undefined;
+    return opener && opener.origin !== line.origin && keyAt(line, -1) !== keys[index - 1];
+  };
   for (const [index, line] of lines.entries()) {
     if (hasWords(keys[index] ?? UNKNOWN)) continue;
     const isCloser = closesBlock(line.text);
@@ -25,7 +31,7 @@ export function mendLookAlikes(lines: TracedLine[]): void {
     }
     const { range, number } = line;
     const isHeldFromAbove =
-      above?.range && (!isCloser || (above.origin === line.origin && above.number === number - 1));
+      above?.range && (isCloser ? above.origin === line.origin && above.number === number - 1 : !isLoose(index - 1));
     if (!range?.keys.length || partner?.range || isHeldFromAbove) continue;
     if (number !== range.start || keyAt(line, -1) !== keys[index - 1]) line.range = undefined;
   }

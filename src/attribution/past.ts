@@ -35,8 +35,8 @@ export async function attributePast(
 
   return store.get<PastAttribution>(
     `SELECT count(*) AS commits, count(lines) AS attributedCommits, total(added_lines) AS addedLines, total(lines) AS aiLines
-     FROM (SELECT added_lines, (SELECT sum(lines) FROM credits WHERE repository_id = ?1 AND commit_id = examined.commit_id) AS lines
-       FROM examined WHERE repository_id = ?1 AND NOT superseded AND commit_id IN (SELECT value FROM json_each(?2)))`,
+     FROM (SELECT added_lines, sum(lines) AS lines FROM examined LEFT JOIN credits USING (repository_id, commit_id)
+       WHERE repository_id = ?1 AND NOT superseded AND commit_id IN (SELECT value FROM json_each(?2)) GROUP BY commit_id)`,
     notebook.repositoryId,
     JSON.stringify(commits.map((commit) => commit.id)),
   ) as PastAttribution;

@@ -1,8 +1,8 @@
 /** Streams what commits changed from one git process. White space is ignored, as it is by the `git blame` that we run. */
 import { type GitProgram, withConfig } from "../git/program.ts";
 import { Failure } from "../system/failure.ts";
-import { asInput } from "./commits.ts";
-import type { FileChange } from "./match/target.ts";
+import { asInput, streamGit, unquote } from "./git-output.ts";
+import type { FileChange, Replacement } from "./match/target.ts";
 
 export interface FilePatch {
   path: string;
@@ -19,35 +19,23 @@ const SETTINGS = { "core.bigFileThreshold": "4m", "diff.suppressBlankEmpty": "fa
 
 /** Yields the files that each commit adds lines to, in the order asked. A merge adds those that no parent has. */
 export async function* patchesOf(program: GitProgram, commits: string[]): AsyncGenerator<FilePatch[]> {
-  if (commits.length === 0) return;
-  const { path, cwd, env } = withConfig(program, SETTINGS);
-  const child = Bun.spawn([path, ...DIFF], { cwd, env, stdin: Buffer.from(asInput(commits)), stderr: "pipe" });
-  const complaint = child.stderr.text();
-  try {
-    const decoder = new TextDecoder();
-    let files: string[][] | undefined;
-    let next = 0;
-    let partial = "";
-    for await (const chunk of child.stdout) {
-      const lines = decoder.decode(chunk, { stream: true }).split("\n");
-      lines[0] = partial + lines[0];
-      partial = lines.pop() ?? "";
-      for (const line of lines) {
-        if (line === commits[next]) {
-          if (files) yield files.flatMap(parseFile);
-          files = [];
-          next++;
-        } else if (line.startsWith("diff --")) files?.push([]);
-        else files?.at(-1)?.push(line);
-      }
+  let files: string[][] | undefined;
+  let file: string[] = [];
+  let next = 0;
+  for await (const lines of streamGit(withConfig(program, SETTINGS), DIFF, asInput(commits))) {
+    for (const line of lines) {
+      if (line === commits[next]) {
+        if (files) yield files.flatMap(parseFile);
+        [files, file] = [[], []];
+        next++;
+      } else if (line[0] === "d" && line.startsWith("diff --")) {
+        file = [];
+        files?.push(file);
+      } else file.push(line);
     }
-    if ((await child.exited) !== 0 || next < commits.length) {
-      throw new Failure(`git diff-tree failed: ${(await complaint).trim()}`);
-    }
-    if (files) yield files.flatMap(parseFile);
-  } finally {
-    child.kill();
   }
+  if (next < commits.length) throw new Failure(`git diff-tree could not read the commit ${commits[next]}`);
+  if (files) yield files.flatMap(parseFile);
 }
 
 function parseFile(lines: string[]): FilePatch[] {
@@ -64,43 +52,45 @@ function parseFile(lines: string[]): FilePatch[] {
   for (let index = first + 1; index < lines.length; index++) if (lines[index]?.startsWith(mark)) addedLines++;
   if (!path || addedLines === 0) return [];
   const from = named("rename from ");
-  return [{ path, from, addedLines, change: () => ({ path, from, ...readHunks(lines.slice(first), mark) }) }];
+  let change: FileChange | undefined;
+  const read = () => (change ??= { path, from, ...readHunks(lines.slice(first), mark) });
+  return [{ path, from, addedLines, change: read }];
 }
 
 function readHunks(lines: string[], addedMark: string): Omit<FileChange, "path"> {
-  const change = { texts: [] as string[], numbers: [] as number[], added: [] as boolean[] };
-  const add = (text: string, number: number, added: boolean) => {
-    change.texts.push(text);
-    change.numbers.push(number);
-    change.added.push(added);
+  const [texts, numbers, added, old]: [string[], number[], boolean[], string[]] = [[], [], [], []];
+  const replacements = new Map<number, Replacement>();
+  const add = (text: string, number: number, isAdded: boolean) => {
+    texts.push(text);
+    numbers.push(number);
+    added.push(isAdded);
   };
   const width = addedMark.length;
-  const old: string[] = [];
-  let number = 0;
+  let [oldNumber, number] = [0, 0];
+  let open: Replacement | undefined;
   for (const line of lines) {
     if (line[0] === "\\" || line === "") continue;
     if (line[0] === "@") {
-      number = Number(line.match(/ \+(\d+)/)?.[1]);
-      if (change.texts.length > 0) add("@@", 0, false);
+      [oldNumber, number] = [Number(line.match(/ -(\d+)/)?.[1]), Number(line.match(/ \+(\d+)/)?.[1])];
+      if (texts.length > 0) add("@@", 0, false);
       continue;
     }
-    const [mark, text] = [line.slice(0, width), line.slice(width)];
-    if (mark !== addedMark) old.push(text);
-    if (!mark.includes("-")) add(text, number++, mark === addedMark);
+    const text = line.slice(width);
+    if (line.startsWith(addedMark)) {
+      if (open) replacements.set(open.end++, open);
+      add(text, number++, true);
+      continue;
+    }
+    if (!line.slice(0, width).includes("-")) {
+      open = undefined;
+      add(text, number++, false);
+    } else if (width === 1) {
+      open ??= { oldTexts: [], oldNumber, start: texts.length, end: texts.length };
+      open.oldTexts.push(text);
+    }
+    old.push(text);
+    oldNumber++;
   }
   let oldText: string | undefined;
-  return { ...change, oldText: () => (oldText ??= `${old.join("\n")}\n`) };
-}
-
-const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
-
-/** Reads a path as git prints it: in C's quotes, if it has unusual bytes. */
-export function unquote(name: string): string {
-  if (!name.startsWith('"')) return name;
-  const bytes = Buffer.from(name.slice(1, -1))
-    .toString("latin1")
-    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
-      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
-    );
-  return Buffer.from(bytes, "latin1").toString();
+  return { texts, numbers, added, replacements, oldText: () => (oldText ??= `${old.join("\n")}\n`) };
 }

@@ -8,8 +8,8 @@ import { IN_REPOSITORY, type Repository } from "./repository.ts";
 /** What lies further back than this many commits is left until `blame`, `log` or `import` meets it. */
 const MAX_CATCH_UP = 500;
 
-/** Examines those of a file's commits that have no note, if anything that is known could explain their lines. */
-export async function recover(repository: Repository, origins: Origin[]): Promise<void> {
+/** Examines those of a file's commits that have no note, if anything that is known could explain their lines. True if it did. */
+export async function recover(repository: Repository, origins: Origin[]): Promise<boolean> {
   const { git, notebook } = repository;
   const times = new Map<string, number[]>();
   const timesAt = (path: string) => [...editTimes(repository, path), ...notebook.timesAt(path)];
@@ -24,6 +24,7 @@ export async function recover(repository: Repository, origins: Origin[]): Promis
     return isPromising ? [commit] : [];
   });
   await examine(repository, describeCommits(git, wanted));
+  return wanted.length > 0;
 }
 
 /**

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { hasWords, UNKNOWN } from "./match/lines.ts";
 import type { Claim } from "./match/match.ts";
-import { addedWords, type Target } from "./match/target.ts";
+import { type Target, unexplained } from "./match/target.ts";
 
 /** A line that is in more files than this says nothing of where a file came from. */
 const MAX_HOLDERS = 16;
@@ -38,7 +38,7 @@ export class Strays {
   /** Those that held half of the lines that `claims` leave unexplained or, for a new file, half of whose lines it has. */
   originsOf(target: Target, claims: Claim[]): string[] {
     const explained = new Set(claims.flatMap((claim) => claim.lines.map(({ line }) => line)));
-    const lines = addedWords(target).filter((line) => !explained.has(line));
+    const lines = unexplained(target, explained);
     if (lines.reduce((sum, line) => sum + target.proof(line), 0) < PROOF_OF_MOVE) return [];
 
     const byKey = this.#index();
@@ -48,8 +48,8 @@ export class Strays {
       for (const key of keys) for (const path of byKey.get(key) ?? []) votes.set(path, (votes.get(path) ?? 0) + 1);
       return [...votes];
     };
-    const unexplained = keysOf(lines);
-    const origins = votesOf(unexplained).filter(([, count]) => count * 2 >= unexplained.size);
+    const sought = keysOf(lines);
+    const origins = votesOf(sought).filter(([, count]) => count * 2 >= sought.size);
     if (target.from || !target.added.includes(false)) {
       const isMostOf = ([path, count]: [string, number]) =>
         count >= LINES_OF_MOVE && count * 2 >= (this.#sizes.get(path) ?? 0);

@@ -8,10 +8,11 @@ import { type GitProgram, gitLine, runGit, tryGit } from "../git/program.ts";
 import { Failure } from "../system/failure.ts";
 import { MINUTE } from "../text/format.ts";
 import { attributeWaitingCommits } from "./after-commit.ts";
-import { asInput, type CommitHeader, describeCommits } from "./commits.ts";
+import { type CommitHeader, describeCommits } from "./commits.ts";
 import { examinedRow } from "./examined.ts";
+import { asInput, outputLines } from "./git-output.ts";
 import { countLines, formatNote, mergeRanges, type Note, parseNote, type Range } from "./notes/note.ts";
-import { listNotes, NOTES_REF, outputLines, readBlobs, readRefs, remoteNotesRef, writeNotes } from "./notes/ref.ts";
+import { listNotes, NOTES_REF, readBlobs, readRefs, remoteNotesRef, writeNotes } from "./notes/ref.ts";
 import { catchUp } from "./recover.ts";
 import type { Repository } from "./repository.ts";
 

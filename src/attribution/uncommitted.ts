@@ -1,13 +1,22 @@
 import { tryGit } from "../git/program.ts";
 import { checkoutRow } from "../store/checkouts.ts";
+import { DAY } from "../text/format.ts";
 import { attribute } from "./attribute.ts";
 import { Evidence } from "./evidence.ts";
-import type { BlamedLine, Origin } from "./git-blame.ts";
+import type { BlamedLine, Uncommitted } from "./git-blame.ts";
 import type { Range } from "./notes/note.ts";
 import type { Repository } from "./repository.ts";
 
+/** Until it is committed, work that no hook left waiting is looked for only this long before the file's last commit. */
+const LOOK_BACK = 7 * DAY;
+
 /** Attributes a file's uncommitted lines as if they were committed now. */
-export function uncommittedRanges(repository: Repository, path: string, lines: BlamedLine[], origin: Origin): Range[] {
+export function uncommittedRanges(
+  repository: Repository,
+  path: string,
+  lines: BlamedLine[],
+  { origin, latest }: Uncommitted,
+): Range[] {
   const { context, store, checkout, git } = repository;
   const now = context.now();
   const [head, oldPath = path] = origin.previous ?? [];
@@ -17,8 +26,13 @@ export function uncommittedRanges(repository: Repository, path: string, lines: B
   let old: string | undefined;
   const oldText = () => (old ??= head ? tryGit(git, ["cat-file", "blob", `${head}:${oldPath}`]).stdout.toString() : "");
   const texts = lines.map((line) => line.text);
-  const change = () => ({ path, from, texts, numbers: texts.map((_, index) => index + 1), added, oldText });
+  const numbers = texts.map((_, index) => index + 1);
+  const change = () => ({ path, from, texts, numbers, added, replacements: new Map(), oldText });
   const file = { path, from, addedLines: added.filter(Boolean).length, change };
-  const hints = { checkoutId: checkoutRow(store, checkout)?.id, followMoves: !head };
-  return attribute(repository, new Evidence(repository, [commit], { lateness: 0 }), commit, [file], hints).ranges;
+  const checkoutId = checkoutRow(store, checkout)?.id;
+  const waiting = "SELECT min(at) FROM edits INDEXED BY edits_open WHERE open AND checkout_id = ? AND path IN (?, ?)";
+  const [firstWaiting] = store.column<number | null>(waiting, checkoutId, path, oldPath);
+  const since = Math.min((latest?.authoredAt ?? 0) - LOOK_BACK, firstWaiting ?? Infinity);
+  const evidence = new Evidence(repository, [commit], { lateness: 0, since });
+  return attribute(repository, evidence, commit, [file], { checkoutId, followMoves: !head }).ranges;
 }

@@ -1,11 +1,11 @@
 import type { Runtime } from "../capture/runtime.ts";
-import type { Checkout } from "../git/checkout.ts";
 import { sessionByKey } from "../store/sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { counted } from "../text/format.ts";
 import { printable } from "../text/inert.ts";
 import { type Blame, trace } from "./blame.ts";
 import { creditOf, storedPrompt } from "./credit.ts";
+import type { FileBlaming } from "./git-blame.ts";
 import { authorId } from "./notes/note.ts";
 
 /** One line of `blame`, with its context. What is not known is null. Where the store has the prompt, `ai` has all of it. */
@@ -26,10 +26,10 @@ export type Why = { path: string } & Blame["lines"][number] & {
 
 const isoTime = (at: number | null | undefined): string | null => (at ? new Date(at).toISOString() : null);
 
-/** `file` is absolute, or relative to the checkout's root. */
-export async function why(runtime: Runtime, checkout: Checkout, file: string, line: number): Promise<Why> {
+export async function why(runtime: Runtime, blaming: FileBlaming, line: number): Promise<Why> {
   const { store } = runtime;
-  const { path, lines } = await trace(runtime, checkout, file, line);
+  const { path } = blaming;
+  const lines = await trace(runtime, blaming, line);
   const traced = lines[line - 1];
   if (!traced) throw new Failure(`${path} has ${counted(lines.length, "line")}, so there is no line ${line}`);
   const { text, origin, range } = traced;

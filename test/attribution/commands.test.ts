@@ -203,6 +203,21 @@ test("a prompt that was kept off its commit stays out of the note, through a rew
   expect(repo.json("why", "duty.js:1").ai.prompt).toBe("Something private");
 });
 
+test("deleting the block in an amend takes the prompt out of the note", () => {
+  const { repo } = shop("Something private");
+  repo.git("commit", "-q", "--amend", { env: { GIT_EDITOR: "sh -c 'echo Tax >\"$0\"'" } });
+  expect(repo.flush().git("notes", "--ref=convtrack", "show")).not.toContain("private");
+  expect(credited(repo)).toEqual([1, 2, 3]);
+});
+
+test("a commit made with recording off gets no note when it is amended", () => {
+  const { repo, session } = shop();
+  session.prompt("Add duty").write("duty.js", TAX.replaceAll("TAX", "DUTY")).stop();
+  repo.commit("Duty", { env: { TRACKER_ENABLED: "false" } });
+  repo.git("commit", "-q", "--amend", "-m", "Duties");
+  expect(credited(repo.flush(), "duty.js")).toEqual([]);
+});
+
 test("forget takes a prompt out of the notes and their history", () => {
   const { repo } = shop("Something private");
   expect(repo.convtrack("forget", SESSION).status).toBe(0);

@@ -111,6 +111,30 @@ describe("a person's lines are not credited", () => {
     await expectCredited(shop, []);
   });
 
+  test("when they take a space out of a string", async () => {
+    const shop = cart().prompt("Greet").write("hi.js", text('greet("hello world");', "wave(visitor);"));
+    await expectCredited(shop.type("hi.js", "hello world", "helloworld"), [2], "hi.js");
+  });
+
+  test("when they use its idiom in the next function", async () => {
+    const shop = cart()
+      .prompt("Count")
+      .replace("cart.js", text(TOTAL[0]), text(TOTAL[0], "  count++;", "  audit(items);"));
+    shop.repo.write({ "cart.js": text(...TOTAL, "", "function skip() {", "  count++;", "}") });
+    await expectCredited(shop, []);
+  });
+
+  test("when they committed in the same second that it rewrote the file", async () => {
+    const shop = cart();
+    shop.repo.write({ "ship.js": text(...SHIP) });
+    shop.commitUnseen();
+    shop
+      .wait(-119_700)
+      .prompt("Add tax")
+      .write("ship.js", text(...SHIP, ...TAX), { blind: true });
+    await expectCredited(shop, range(7, 12), "ship.js");
+  });
+
   test("when the file only changed during a turn", async () => {
     const shop = cart()
       .prompt("Think")
@@ -194,6 +218,33 @@ describe("an assistant's lines are credited", () => {
     await shop.commit();
     shop.type("cart.js", "  ", "\t").type("cart.js", "\n", "\r\n");
     await expectCredited(shop, range(4, 10));
+  });
+
+  test("after a later commit requotes and rewraps them, but not the person's beside them", async () => {
+    const shop = cart().prompt("Greet");
+    shop.write("hi.js", text("greet('hello', visitor, { loud: true })", "wave(", "  companion", ")", "leave('now')"));
+    await shop.commit();
+    await shop.type("hi.js", "leave('now')\n", text("leave('now')", "rest('all night')", "leave('now')")).commit();
+    const split = ["greet(", '  "hello",', "  visitor,", "  { loud: true },", ");"];
+    shop.repo.write({
+      "hi.js": text(...split, "wave(companion);", 'leave("now");', 'rest("all night");', 'leave("now");'),
+    });
+    const old = await shop.commit();
+    expect(await shop.credited("hi.js")).toEqual(range(1, 7));
+    await shop.announce({ rewrites: [[old, shop.commitUnseen("Format", "--amend")]] });
+    expect(await shop.credited("hi.js")).toEqual(range(1, 7));
+  });
+
+  test("after they are reverted and put back", async () => {
+    const shop = cart()
+      .prompt("Add tax")
+      .write("cart.js", text(...TOTAL, "", ...TAX));
+    await shop.write("ship.js", text(...SHIP)).commit();
+    for (const _ of [1, 2]) {
+      shop.git("revert", "--no-edit", "HEAD");
+      await shop.announce();
+    }
+    expect([await shop.credited("cart.js"), await shop.credited("ship.js")]).toEqual([range(4, 10), range(1, 6)]);
   });
 
   test("when they hold a secret, which the note does not", async () => {

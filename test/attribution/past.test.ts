@@ -61,6 +61,84 @@ test("work amended in after the author's date counts, and work after the commit 
   expect(await shop.sessionsOf()).toEqual({ amender: 2 });
 });
 
+/** Gives every commit but the first a new committer's date, a day later. */
+function rebase(shop) {
+  shop.wait(DAY).git("rebase", "-q", "--force-rebase", shop.repo.git("rev-list", "--max-parents=0", "HEAD"));
+  return shop.import();
+}
+
+test("after a rebase, lines that a later commit moved stay with each commit's own session", async () => {
+  const [moved, rest] = [steps("moved", 2), steps("rest", 9)];
+  const shop = past();
+  shop
+    .prompt("Write", "writer")
+    .write("job.js", text(...moved, ...rest))
+    .commitUnseen();
+  shop
+    .prompt("Move", "mover")
+    .write("job.js", text(...rest, ...moved))
+    .commitUnseen();
+  await rebase(shop);
+  expect([await shop.sessionsOf("HEAD~"), await shop.sessionsOf()]).toEqual([{ writer: 11 }, { mover: 2 }]);
+});
+
+test("after a rebase, a person's commit is not credited to the session that later moved or rewrote its lines", async () => {
+  const [moved, rest] = [steps("moved", 2), steps("rest", 9)];
+  const shop = past();
+  shop.repo.write({ "job.js": text(...moved, ...rest), "task.js": text(...steps("manual", 4)) });
+  shop.commitUnseen();
+  shop.prompt("Tidy", "later").write("job.js", text(...rest, ...moved));
+  shop.write("task.js", text(...steps("manual", 4), ...steps("task", 3)), { blind: true }).commitUnseen();
+  await rebase(shop);
+  expect([await shop.sessionsOf("HEAD~"), await shop.sessionsOf()]).toEqual([{}, { later: 5 }]);
+});
+
+test("a line is credited though another session's commit had the same one elsewhere in the file", async () => {
+  const add = (name) => [`${name}Pipeline.step1, options);\n`, `${name}Pipeline.step1, options);\nawait settle();\n`];
+  const shop = past();
+  shop.repo.write({ "job.js": text(...steps("first", 8), ...steps("second", 8)) });
+  shop.commitUnseen();
+  const original = shop.repo.read("job.js");
+  shop.prompt("Settle", "slow").write("job.js", original.replace(...add("second")));
+  shop.repo.write({ "job.js": original });
+  shop
+    .prompt("Settle", "quick")
+    .write("job.js", original.replace(...add("first")))
+    .commitUnseen();
+  shop.type("job.js", ...add("second")).commitUnseen();
+  await shop.import();
+  expect([await shop.sessionsOf("HEAD~"), await shop.sessionsOf()]).toEqual([{ quick: 1 }, { slow: 1 }]);
+});
+
+test("one short line is credited by the line that it replaced, when all its neighbours have been deleted", async () => {
+  const [above, below] = [text(...steps("above", 4)), text(...steps("below", 4))];
+  const shop = past();
+  shop.repo.write({ "job.js": `begin();\n${above}return result;\n${below}` });
+  shop.commitUnseen();
+  shop.prompt("Simplify").write("job.js", `begin();\n${above}return nil;\n${below}`);
+  shop.type("job.js", above, "").type("job.js", below, "").commitUnseen();
+  await shop.import();
+  expect(await shop.sessionsOf()).toEqual({ "session-one": 1 });
+});
+
+test("a session whose tool reports no old text keeps its file from one that repeated the work before a rebase", async () => {
+  const shop = past()
+    .prompt("Do it", "author")
+    .write("job.js", text(...steps("job", 8)), { blind: true });
+  shop.commitUnseen();
+  shop.prompt("Again", "later").record({ type: "write", path: "job.js", before: "", after: text(...steps("job", 8)) });
+  await rebase(shop);
+  expect(await shop.sessionsOf()).toEqual({ author: 8 });
+});
+
+test("a short edit that waited over a weekend is credited to the session that committed it", async () => {
+  const shop = past().prompt("Do it").write("app.js", text("start(application);", "wait();"));
+  shop.wait(3 * DAY).repo.write({ "lock.txt": text(...steps("generated", 9)) });
+  shop.commitUnseen();
+  await shop.ran("git commit -am Work").import();
+  expect(await shop.sessionsOf()).toEqual({ "session-one": 1 });
+});
+
 test("a clock that is a few seconds ahead loses nothing", async () => {
   const shop = past().prompt("Do it");
   shop.repo.write({ "job.js": text(...steps("job", 3)) });

@@ -59,6 +59,7 @@ test("a teammate's clone answers why, and only for commits that were pushed", as
   expect(sync(shop.repo)).toContain("nothing new to share");
 
   const other = clone();
+  expect(other.convtrack("why", "tax.js:2-3").stderr).toContain("`convtrack sync --fetch`");
   expect(sync(other, "--fetch")).toBe("Fetched 1 note from origin.\n");
   expect(other.json("why", "tax.js:2")).toMatchObject({
     ai: { session_id: "tax", prompt: "Add tax" },

@@ -1,5 +1,6 @@
 import { afterCommit } from "../../src/attribution/after-commit.ts";
 import { blame } from "../../src/attribution/blame.ts";
+import { startBlame } from "../../src/attribution/git-blame.ts";
 import { lineLog } from "../../src/attribution/log.ts";
 import { attributePast } from "../../src/attribution/past.ts";
 import { findCheckout } from "../../src/git/checkout.ts";
@@ -132,7 +133,7 @@ export class Workshop {
   }
 
   async blame(path) {
-    return (await blame(this.runtime, this.checkout, path)).lines;
+    return (await blame(this.runtime, startBlame(this.runtime.context, this.checkout, path))).lines;
   }
 
   /** The file with each credited line's prompt before it. */

@@ -1,6 +1,6 @@
 /** git-ai's notes (authorship/3.0.0): the ranges of each file, a line of three hyphens, and JSON that says whose they are. */
 import { type GitProgram, runGit } from "../../git/program.ts";
-import { asInput } from "../commits.ts";
+import { asInput } from "../git-output.ts";
 import { type Author, authorId, label, parseObject, type Range, type Unchecked } from "../notes/note.ts";
 import { GIT_AI_REF, listNotes, readBlobs, writeNotes } from "../notes/ref.ts";
 import type { Repository } from "../repository.ts";

@@ -1,16 +1,17 @@
 /** Decides who wrote each added line of a commit, given every source that might explain it. */
 import { DAY, HOUR } from "../../text/format.ts";
+import { CONVINCING, isInPlace } from "./belief.ts";
 import { hasWords, UNKNOWN } from "./lines.ts";
-import { CONVINCING, type Placed, place } from "./place.ts";
+import { type Placed, place } from "./place.ts";
 import { rewrapper } from "./rewrap.ts";
 import type { Source } from "./source.ts";
-import { addedWords, type Target } from "./target.ts";
+import { type Target, unexplained } from "./target.ts";
 
 /** What is known of one path when a commit is made. */
 export interface Candidates {
   sources: Source[];
-  /** By key, the last time that the commit's ancestors took an assistant's line like it. */
-  spentAt: Map<number, number>;
+  /** Whether a line of a source's is accounted for already, so that finding it here proves nothing. */
+  isSpent(source: Source, key: number): boolean;
 }
 
 /** The lines of a target that one source explains. */
@@ -18,8 +19,8 @@ export interface Claim {
   source: Source;
   target: Target;
   lines: Placed[];
-  /** The share of the source's lines that are there. */
-  survival: number;
+  /** The indexes in the source's passage of the written lines with words that are not there. */
+  missing: number[];
 }
 
 export interface Circumstances {
@@ -27,8 +28,10 @@ export interface Circumstances {
   committedAt: number;
   /** Whether a hook saw the source go into this commit, or into one that it was rewritten from. */
   isKnownPart(source: Source): boolean;
-  /** Whether the source is an edit that was recent, or still uncommitted in this checkout. */
+  /** Whether the source is an edit that was recent, still uncommitted in this checkout, or the committing session's. */
   wasAtHand(source: Source): boolean;
+  /** Whether a descendant of the commit adds what is missing of a claim. */
+  restCameLater(claim: Claim): boolean;
   /** Whether the session was running `git commit` at the time. */
   madeCommit(session: string): boolean;
 }
@@ -37,16 +40,28 @@ export interface Circumstances {
 const SUBSTANTIAL = 30;
 const LONG_RUN = 150;
 
-export function claimsOn(target: Target, { sources, spentAt }: Candidates): Claim[] {
-  const spent = (source: Source) => (key: number) => source.at <= (spentAt.get(key) ?? -Infinity);
+/** Git's dates are whole seconds. Work after the author's date got in, if at all, by an amend or a fixup. */
+export const isAfter = (at: number, gitDate: number): boolean => at >= gitDate + 1000;
+
+export function claimsOn(target: Target, { sources, isSpent }: Candidates, authoredAt: number): Claim[] {
   const taken = new Set<number>();
   const placements = sources.map((source) => {
-    const placement = place(source.passage, target, spent(source), taken);
+    let metSpent = false;
+    const spent = (key: number) => {
+      const answer = isSpent(source, key);
+      metSpent ||= answer;
+      return answer;
+    };
+    let placement = place(source.passage, target, spent, taken);
+    // An earlier commit may have had the same lines elsewhere in the file, or had them here until they were reverted.
+    if (metSpent && source.edit && !isAfter(source.at, authoredAt)) {
+      placement ??= place(source.passage, target, () => false, taken, isInPlace);
+    }
     for (const { line } of placement?.lines ?? []) taken.add(line);
     return placement;
   });
 
-  const isAllExplained = addedWords(target).every((line) => taken.has(line));
+  const isAllExplained = unexplained(target, taken).length === 0;
   let rewrap: ReturnType<typeof rewrapper> | undefined;
   const newest = sources.reduce((latest, source) => Math.max(latest, source.at), 0);
   const claims: Claim[] = [];
@@ -56,11 +71,10 @@ export function claimsOn(target: Target, { sources, spentAt }: Candidates): Clai
     const isRecent = lines.length > 0 || source.at > newest - DAY;
     if (!isAllExplained && isRecent && passage.texts && passage.words.some((index) => !found.has(index))) {
       rewrap ??= rewrapper(target, taken);
-      for (const placed of rewrap(passage, found, spent(source))) lines.push(placed);
+      for (const placed of rewrap(passage, found, (key) => isSpent(source, key))) lines.push(placed);
     }
     if (lines.length === 0) continue;
-    const survival = passage.words.filter((index) => found.has(index)).length / passage.words.length;
-    claims.push({ source, target, lines, survival: passage.words.length > 0 ? survival : 1 });
+    claims.push({ source, target, lines, missing: passage.words.filter((index) => !found.has(index)) });
   }
   return claims;
 }
@@ -84,13 +98,18 @@ export const holdsMostOfNote = (claims: Claim[]): boolean =>
 /** Drops the claims of each session, and each note, that has no more in common with the commit than chance explains. */
 export function credible(claims: Claim[], addedLines: number, circumstances: Circumstances): Claim[] {
   // After a rebase, all the work of later commits is earlier than this one's committer date, and may share an idiom with it.
-  const isChance = ({ source, survival, lines }: Claim) =>
-    source.at > circumstances.authoredAt + 999 &&
-    survival < 1 &&
-    lines.every(({ proof }) => proof < CONVINCING) &&
-    !circumstances.isKnownPart(source);
+  const isChance = ({ source, missing, lines }: Claim) =>
+    isAfter(source.at, circumstances.authoredAt) &&
+    missing.length > 0 &&
+    lines.every(({ proof }) => proof < CONVINCING);
+  // A later rewrite of the whole file repeats the commit's lines. What gives it away is the rest of it.
+  const isSequel = (claim: Claim) =>
+    claim.source.blind &&
+    claim.missing.length > 0 &&
+    (claim.source.at >= circumstances.committedAt ||
+      (claim.source.at >= circumstances.authoredAt && circumstances.restCameLater(claim)));
   const groups = Map.groupBy(
-    claims.filter((claim) => !isChance(claim)),
+    claims.filter((claim) => circumstances.isKnownPart(claim.source) || !(isChance(claim) || isSequel(claim))),
     ({ source }) => source.note?.commit ?? source.author.session,
   );
   return [...groups.values()].flatMap((group) => {
@@ -100,7 +119,8 @@ export function credible(claims: Claim[], addedLines: number, circumstances: Cir
     )
       return group;
     const solid = group.filter(
-      ({ survival, lines }) => survival >= 0.5 || lines.some(({ proof }) => proof >= LONG_RUN),
+      ({ source, missing, lines }) =>
+        missing.length * 2 <= source.passage.words.length || lines.some(({ proof }) => proof >= LONG_RUN),
     );
     let [proof, count] = [0, 0];
     for (const { target, lines } of solid) {
@@ -116,8 +136,7 @@ function standings(claims: Claim[], { authoredAt, madeCommit }: Circumstances): 
   const sessions = Map.groupBy(claims, ({ source }) => source.author.session);
   if (sessions.size < 2) return new Map();
   const freshness = ({ source: { at } }: Claim) =>
-    // A rebase keeps the author's date, so later work got in only if the commit was amended.
-    (at > authoredAt + 1000 ? 0.4 : 1) / (1 + Math.log10(1 + Math.abs(authoredAt - at) / HOUR));
+    (isAfter(at, authoredAt) ? 0.4 : 1) / (1 + Math.log10(1 + Math.abs(authoredAt - at) / HOUR));
   return new Map(
     sessions.entries().map(([session, own]) => {
       const fresh = own.reduce((most, claim) => Math.max(most, freshness(claim)), 0);
@@ -126,20 +145,31 @@ function standings(claims: Claim[], { authoredAt, madeCommit }: Circumstances): 
   );
 }
 
+interface Bid {
+  source: Source;
+  proof: number;
+}
+
 /** Gives each claimed line to one source. The result has, for each target, the source of each line by its index. */
 export function award(claims: Claim[], circumstances: Circumstances): Map<Target, (Source | undefined)[]> {
   const standing = standings(claims, circumstances);
-  const rank = (source: Source, proof: number): number[] => [
+  const { authoredAt, committedAt } = circumstances;
+  /** What speaks for one bid against another, weightiest first. */
+  const merits = ({ source, proof }: Bid, rival: Bid): number[] => [
     Number(source.evidence === "exact"),
-    Number(!source.blind),
+    // It may only have repeated what was written before it.
+    Number(!source.blind || source.at < rival.source.at),
     Number(proof >= CONVINCING),
     standing.get(source.author.session) ?? 0,
-    Number(source.at <= circumstances.committedAt + 1000),
+    Number(!isAfter(source.at, committedAt)),
     // A note has one time for a whole range, so an edit is the better witness.
     Number(!source.note),
+    // After a rebase, work that a later commit moved or put back is earlier than the committer's date too.
+    Number(!isAfter(source.at, authoredAt) || isAfter(rival.source.at, authoredAt) || proof > rival.proof),
     source.at,
   ];
-  const outranks = (ours: number[], theirs: number[]) => {
+  const outbids = (bid: Bid, rival: Bid) => {
+    const [ours, theirs] = [merits(bid, rival), merits(rival, bid)];
     const index = ours.findIndex((value, index) => value !== theirs[index]);
     return (ours[index] ?? 0) > (theirs[index] ?? 0);
   };
@@ -151,7 +181,7 @@ export function award(claims: Claim[], circumstances: Circumstances): Map<Target
     for (const { source, lines } of own) {
       for (const { line, proof } of lines) {
         const rival = winners[line];
-        if (rival && !outranks(rank(source, proof), rank(rival, proofs[line] ?? 0))) continue;
+        if (rival && !outbids({ source, proof }, { source: rival, proof: proofs[line] ?? 0 })) continue;
         winners[line] = source;
         proofs[line] = proof;
       }

@@ -1,5 +1,5 @@
 /** Finds where one passage's lines are in a changed file. Each is placed once, where the most of its neighbours agree. */
-import { NEIGHBOURS, REACH } from "../limits.ts";
+import { isBelievable, type Run } from "./belief.ts";
 import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "./lines.ts";
 import { type Passage, seedsOf } from "./source.ts";
 import type { Target } from "./target.ts";
@@ -18,40 +18,23 @@ export interface Placement {
   found: Set<number>;
 }
 
-/** Lines that are equal one after another: `start` to `end` of the passage, `shift` further on in the target. */
-interface Run {
-  start: number;
-  end: number;
-  shift: number;
-  proof: number;
-}
-
-/** A run with this much proof is believed wherever it is; less will do if it is all that the passage wrote. */
-export const CONVINCING = 24;
-const CONVINCING_IF_WHOLE = 16;
-
 /** The most copies of one line that are tried, which keeps repetitive files linear. */
 const MAX_COPIES = 12;
-
-/** A neighbour needs this much proof of its own to vouch for a short run. */
-const WITNESS = 12;
-
-/** So many written lines in a row are believed even in a file that repeats them all. */
-const LONG = 12;
 
 const NOWHERE = -1;
 
 /**
  * `spent` tells of a line that an earlier commit already took: it may come along with others, but proves nothing.
- * `taken` holds target lines that other passages explain, and only settles ties.
+ * `taken` holds target lines that other passages explain, and only settles ties. `accepts` picks the runs to go by.
  */
 export function place(
   passage: Passage,
   target: Target,
   spent: (key: number) => boolean,
   taken: Set<number>,
+  accepts = isBelievable,
 ): Placement | undefined {
-  const runs = findRuns(passage, target, spent).filter((run) => isBelievable(run, passage, target));
+  const runs = findRuns(passage, target, spent).filter((run) => accepts(run, passage, target));
   if (runs.length === 0) return undefined;
   const isTaken = (run: Run) => Number(taken.has(run.start + run.shift));
   runs.sort((a, b) => b.proof - a.proof || b.end - b.start - (a.end - a.start) || isTaken(a) - isTaken(b));
@@ -149,40 +132,6 @@ function nearest(numbers: number[], value: number): number[] {
   }
   const first = Math.max(0, Math.min(low - MAX_COPIES / 2, numbers.length - MAX_COPIES));
   return numbers.slice(first, first + MAX_COPIES);
-}
-
-/** Whether a run is more than a common line or two that anyone might have typed. */
-function isBelievable({ start, end, shift, proof }: Run, passage: Passage, target: Target): boolean {
-  const { keys, written, words } = passage;
-  if (words.length === 0) {
-    // With only punctuation written, the lines on both sides of it have to agree.
-    const reach = (index: number) => (keys[index] ? index : undefined);
-    const [first, last] = [written.indexOf(true), written.lastIndexOf(true)];
-    return proof > 0 && start <= (reach(first - 1) ?? first) && end > (reach(last + 1) ?? last);
-  }
-  if (proof >= CONVINCING || (passage.whole && target.numbers[start + shift] === start + 1)) return true;
-
-  const hasWitness = (neighbours: number[], from: number) => {
-    let [best, most] = [0, 0];
-    for (let line = Math.max(0, from); line < Math.min(from + REACH, target.keys.length); line++) {
-      most = Math.max(most, target.proof(line));
-      if (neighbours.includes(target.keys[line] ?? UNKNOWN)) best = Math.max(best, target.proof(line));
-    }
-    // One idiom does not vouch for another, unless the file has nothing but short lines.
-    return best > 0 && best >= Math.min(WITNESS, most / 3);
-  };
-  if (hasWitness(keys.slice(Math.max(0, start - NEIGHBOURS), start), start + shift - REACH)) return true;
-  if (hasWitness(keys.slice(end, end + NEIGHBOURS), end + shift)) return true;
-
-  let [own, context] = [0, 0];
-  for (let index = start; index < end; index++) {
-    if (!hasWords(keys[index] ?? UNKNOWN)) continue;
-    if (written[index]) own++;
-    else context++;
-  }
-  const hasContext = () => keys.some((key, index) => hasWords(key) && !written[index]);
-  if (own >= LONG || (own === words.length && proof >= CONVINCING_IF_WHOLE)) return true;
-  return own * 2 >= words.length && (context > 0 || !hasContext());
 }
 
 /** Places lines without words by those with them: a bracket by the line that opened it, or else by its neighbours. */

@@ -9,7 +9,7 @@ const LEAD = 3;
 const MAX_TRIES = 32;
 const MIN_CHARACTERS = 12;
 
-const squeeze = (text = ""): string => text.replace(/[\s,;]+/g, "").replaceAll("'", '"');
+export const squeeze = (text = ""): string => text.replace(/[\s,;]+/g, "").replaceAll("'", '"');
 
 /** Returns a function that takes a passage, with the lines of it that are accounted for, and places more of them. */
 export function rewrapper(target: Target, taken: Set<number>) {

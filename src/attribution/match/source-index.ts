@@ -16,8 +16,10 @@ export class SourceIndex {
     for (const index of seedsOf(source.passage)) {
       const key = source.passage.keys[index] ?? UNKNOWN;
       const entries = this.#byKey.get(key);
-      if (!entries) this.#byKey.set(key, [entry]);
-      else if (entries.at(-1) !== entry) entries.splice(entries.findLastIndex((other) => other.at <= at) + 1, 0, entry);
+      const last = entries?.[entries.length - 1];
+      if (!entries || !last) this.#byKey.set(key, [entry]);
+      else if (last.at > at) entries.splice(entries.findLastIndex((other) => other.at <= at) + 1, 0, entry);
+      else if (last !== entry) entries.push(entry);
     }
   }
 

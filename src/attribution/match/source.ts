@@ -1,5 +1,5 @@
 import type { EditRow } from "../../store/rows.ts";
-import { type Author, type LineEvidence, lengthOf, MARGIN, type Range } from "../notes/note.ts";
+import { type Author, type LineEvidence, MARGIN, type Range } from "../notes/note.ts";
 import { closesBlock, hasWords, indentOf, keyOf, splitLines, UNKNOWN } from "./lines.ts";
 
 /** Consecutive lines of a file as an assistant left them: those that it wrote, and some around them. */
@@ -8,6 +8,8 @@ export interface Passage {
   written: boolean[];
   /** The indexes of written lines that have words. */
   words: number[];
+  /** The keys of the lines with words that it took out. */
+  removed: number[];
   /** A note keeps only keys. */
   texts?: string[];
   /** It is a whole file, so its indexes are line numbers too. */
@@ -45,9 +47,13 @@ export const seedsOf = ({ words, written }: Passage): number[] =>
 
 export function sourceOfRange(range: Range, note: Source["note"]): Source {
   const { author, evidence, at } = range;
-  const keys = [...range.keys];
-  const written = keys.map(() => false).fill(true, MARGIN, MARGIN + lengthOf(range));
-  return { passage: { keys, written, words: writtenWords(keys, written) }, author, evidence, at, note };
+  const keys: number[] = [];
+  const written: boolean[] = [];
+  for (let index = 0, packed = range.keys; index < packed.length; index++) {
+    keys.push(packed[index] ?? UNKNOWN);
+    written.push(index >= MARGIN && index < packed.length - MARGIN);
+  }
+  return { passage: { keys, written, words: writtenWords(keys, written), removed: [] }, author, evidence, at, note };
 }
 
 const withoutSpace = (text = ""): string => text.replace(/\s+/g, "");
@@ -56,14 +62,15 @@ const withoutSpace = (text = ""): string => text.replace(/\s+/g, "");
 export function passageOf(before: string, after: string, punctuation: boolean): Passage {
   const texts = splitLines(after);
   const keys = texts.map(keyOf);
-  const written = keys.map(() => true);
-  const passage: Passage = { keys, written, words: [], texts };
+  const written = new Array<boolean>(keys.length).fill(true);
+  const passage: Passage = { keys, written, words: [], removed: [], texts };
   const oldTexts = splitLines(before);
   const parts = oldTexts.length ? compare(oldTexts, texts, keys) : [];
   const insertions: [number, number][] = [];
   let index = 0;
   let oldIndex = 0;
-  for (const [position, { added, removed, count }] of parts.entries()) {
+  for (const [position, { added, removed, count, value = [] }] of parts.entries()) {
+    if (removed) for (const key of value) if (hasWords(key)) passage.removed.push(key);
     if (added && count > 0 && !parts[position - 1]?.removed) insertions.push([index, index + count]);
     for (let line = 0; line < count && !added && !removed; line++) {
       const [was, is] = [oldTexts[oldIndex + line], texts[index + line]];
@@ -77,7 +84,7 @@ export function passageOf(before: string, after: string, punctuation: boolean): 
   return passage;
 }
 
-type Part = { added: boolean; removed: boolean; count: number };
+type Part = { added: boolean; removed: boolean; count: number; value?: number[] };
 
 /** Diffs by key. Lines that are the very same at either end are paired first, or an old `}` might go with a new inner one. */
 function compare(oldTexts: string[], texts: string[], keys: number[]): Part[] {

@@ -33,17 +33,18 @@ export class Notebook {
   /** Catches up with whatever else has moved the ref. */
   refresh(): void {
     const { store, git, repositoryId } = this;
-    this.refs = readRefs(git, "refs/notes/");
-    const [indexed] = store.column<string | null>("SELECT notes_tip FROM repositories WHERE id = ?", repositoryId);
+    let [indexed] = store.column<string | null>("SELECT notes_tip FROM repositories WHERE id = ?", repositoryId);
     this.#notes.clear();
-    if (indexed === (this.tip ?? null)) return;
-
-    const [known, present] = [this.blobs(), listNotes(git, this.tip)];
-    const changed = new Map([...present].filter(([commit, blob]) => known.get(commit) !== blob));
-    for (const [commit, text] of readBlobs(git, changed)) this.#notes.set(commit, parseNote(text));
-    const gone = known.keys().filter((commit) => !present.has(commit));
-    if (changed.size > 0) this.reopen();
-    this.#index([...changed.keys(), ...gone], changed);
+    // A note that another process adds meanwhile would look as if it had gone, so this goes on until the ref is still.
+    for (this.refs = readRefs(git); indexed !== (this.tip ?? null); this.refs = readRefs(git)) {
+      const [known, present] = [this.blobs(), listNotes(git, this.tip)];
+      const changed = new Map([...present].filter(([commit, blob]) => known.get(commit) !== blob));
+      for (const [commit, text] of readBlobs(git, changed)) this.#notes.set(commit, parseNote(text));
+      const gone = known.keys().filter((commit) => !present.has(commit));
+      if (changed.size > 0) this.reopen();
+      this.#index([...changed.keys(), ...gone], changed);
+      indexed = this.tip ?? null;
+    }
   }
 
   /** Has commits that were met without a hook looked at again, now that there is more to go on. */
@@ -54,24 +55,26 @@ export class Notebook {
     );
   }
 
-  /** The blob of every note, by commit. */
-  blobs(): Map<string, string> {
-    const all = "SELECT commit_id, blob_id FROM notes WHERE repository_id = ?";
-    const rows = this.store.all<{ commit_id: string; blob_id: string }>(all, this.repositoryId);
+  /** By commit, the blob of every note, or of those that some commits have. */
+  blobs(commits?: string[]): Map<string, string> {
+    if (commits?.length === 0) return new Map();
+    const among = commits ? "commit_id IN (SELECT value FROM json_each(?2))" : "?2 IS NULL";
+    const rows = this.store.all<{ commit_id: string; blob_id: string }>(
+      `SELECT commit_id, blob_id FROM notes WHERE repository_id = ?1 AND ${among}`,
+      ...[this.repositoryId, commits && JSON.stringify(commits)],
+    );
     return new Map(rows.map((row) => [row.commit_id, row.blob_id]));
   }
 
   has(commit: string): boolean {
-    return this.#notes.has(commit) || this.#blobOf(commit) !== undefined;
+    const find = "SELECT 1 FROM notes WHERE repository_id = ? AND commit_id = ?";
+    return this.#notes.has(commit) || this.store.get(find, this.repositoryId, commit) !== undefined;
   }
 
   /** The notes that these commits have. */
   read(commits: Iterable<string>): Map<string, Note> {
     const wanted = [...new Set(commits)];
-    const unread = wanted.flatMap((commit): [string, string][] => {
-      const blob = !this.#notes.has(commit) && this.#blobOf(commit);
-      return blob ? [[commit, blob]] : [];
-    });
+    const unread = this.blobs(wanted.filter((commit) => !this.#notes.has(commit)));
     for (const [commit, text] of readBlobs(this.git, unread)) this.#notes.set(commit, parseNote(text));
     const notes = new Map<string, Note>();
     for (const commit of wanted) {
@@ -136,11 +139,6 @@ export class Notebook {
         this.refresh();
       }
     }
-  }
-
-  #blobOf(commit: string): string | undefined {
-    const find = "SELECT blob_id FROM notes WHERE repository_id = ? AND commit_id = ?";
-    return this.store.column<string>(find, this.repositoryId, commit)[0];
   }
 
   /** Indexes the notes of `commits` anew; those without a blob have none. */

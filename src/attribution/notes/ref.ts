@@ -1,6 +1,7 @@
 /** Reads and writes whole notes refs, with one git process for any number of notes. */
 import { type GitProgram, runGit, tryGit } from "../../git/program.ts";
 import { Failure } from "../../system/failure.ts";
+import { asInput, outputLines } from "../git-output.ts";
 
 export const NOTES_REF = "refs/notes/convtrack";
 export const GIT_AI_REF = "refs/notes/ai";
@@ -14,11 +15,9 @@ const MAX_NOTE_BYTES = 16 << 20;
 
 const COMMITTER = { name: "convtrack", email: "convtrack@localhost" };
 
-export const outputLines = (output: Buffer): string[] => output.toString().split("\n").filter(Boolean);
-
 /** The ids of the refs that exist, of those named or below them. */
-export function readRefs(git: GitProgram, ...patterns: string[]): Map<string, string> {
-  const lines = outputLines(runGit(git, ["for-each-ref", "--format=%(refname) %(objectname)", ...patterns]));
+export function readRefs(git: GitProgram, pattern = "refs/notes/"): Map<string, string> {
+  const lines = outputLines(runGit(git, ["for-each-ref", "--format=%(refname) %(objectname)", pattern]));
   return new Map(lines.map((line) => line.split(" ") as [string, string]));
 }
 
@@ -40,7 +39,7 @@ export function readBlobs(git: GitProgram, blobs: Iterable<[string, string]>): M
   const texts = new Map<string, string>();
   if (wanted.length === 0) return texts;
   const output = runGit(git, ["cat-file", "--batch", "--buffer"], {
-    input: wanted.map(([, id]) => `${id}\n`).join(""),
+    input: asInput(wanted.map(([, id]) => id)),
   });
   let offset = 0;
   for (const [name] of wanted) {
@@ -81,7 +80,8 @@ export function writeNotes(git: GitProgram, { ref, parent, texts, at }: NotesCom
   for (let mark = 1; mark <= written.length + 1; mark++) script.push(`get-mark :${mark}\n`);
 
   const input = `${script.join("")}done\n`;
-  const { success, stdout, stderr } = tryGit(git, ["fast-import", "--quiet", "--done"], { input });
+  // As deltas of one another, notes would be slower to write and to read, and no smaller.
+  const { success, stdout, stderr } = tryGit(git, ["fast-import", "--quiet", "--done", "--depth=0"], { input });
   if (!success) {
     const Kind = readRefs(git, ref).get(ref) === parent ? Failure : RefMoved;
     throw new Kind(`${ref} could not be written: ${stderr.toString().trim()}`);

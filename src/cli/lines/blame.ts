@@ -1,13 +1,12 @@
-import { resolve } from "node:path";
-import { type Blame, blame } from "../../attribution/blame.ts";
+import type { Blame } from "../../attribution/blame.ts";
 import type { Credit } from "../../attribution/credit.ts";
-import { findCheckout } from "../../git/checkout.ts";
 import { shortId } from "../../provenance/block.ts";
 import { counted, grouped } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import type { Command } from "../command.ts";
 import { columns } from "../layout.ts";
 import type { Colors } from "../terminal.ts";
+import { startTracing, suggestFetch } from "./tracing.ts";
 
 export const command: Command = {
   usage: "<file>",
@@ -17,11 +16,12 @@ A ~ after the number means that the line appeared while the assistant ran a comm
   options: { "--json": "Print JSON" },
   examples: { "blame src/cart.ts": "Show the file, line by line" },
   async run(terminal, input) {
-    const path = resolve(terminal.context.cwd, input.args[0] ?? "");
-    const checkout = findCheckout(path) ?? terminal.checkout();
-    const result = await blame(await terminal.runtime(), checkout, path);
-    if (input.flag("json")) terminal.json(result);
-    else terminal.print(render(result, terminal.colors));
+    const blaming = startTracing(terminal, input.args[0] ?? "");
+    const { blame } = await import("../../attribution/blame.ts");
+    const result = await blame(await terminal.runtime(), blaming);
+    if (input.flag("json")) return terminal.json(result);
+    terminal.print(render(result, terminal.colors));
+    if (!result.lines.some(({ ai }) => ai)) suggestFetch(terminal, blaming.git);
   },
 };
 

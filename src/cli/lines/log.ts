@@ -1,9 +1,11 @@
 import { type LoggedCommit, lineLog } from "../../attribution/log.ts";
+import { siteOf } from "../../attribution/site.ts";
 import { shortId } from "../../provenance/block.ts";
 import { counted, grouped, localTime } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
 import { type Command, integerOption } from "../command.ts";
 import type { Colors } from "../terminal.ts";
+import { suggestFetch } from "./tracing.ts";
 
 const SCREENFUL = 20;
 
@@ -25,6 +27,7 @@ export const command: Command = {
       return terminal.say(range ? "That range has no commits." : "There are no commits yet.");
     terminal.print(log.commits.map((commit) => render(commit, terminal.colors)).join("\n"));
     if (!asked && log.commits.length === limit) terminal.say("Give a range or --limit to see more.");
+    if (!log.commits.some(({ ai_lines }) => ai_lines)) suggestFetch(terminal, siteOf(terminal.context, checkout).git);
   },
 };
 

@@ -1,11 +1,10 @@
-import { resolve } from "node:path";
-import { type Why, why } from "../../attribution/why.ts";
-import { findCheckout } from "../../git/checkout.ts";
+import type { Why } from "../../attribution/why.ts";
 import { shortId } from "../../provenance/block.ts";
 import { localTime } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { type Command, misuse } from "../command.ts";
 import type { Colors } from "../terminal.ts";
+import { startTracing, suggestFetch } from "./tracing.ts";
 
 /** Past these, a prompt or an explanation is cut, and `read` has the rest. */
 const MAX_LINES = 20;
@@ -20,16 +19,17 @@ In a teammate's clone, after \`convtrack sync\`, it shows the beginning of the p
   examples: { "why src/cart.ts:42": "Explain line 42" },
   async run(terminal, input) {
     const [place = ""] = input.args;
-    // A compiler or grep may have added a column, or a colon.
-    const [, file, line] = place.match(/^(.+?)(?::|#L)(\d+)(?::\d+)?:?$/s) ?? [];
+    // A compiler or grep may have added a column or a colon, and a link the end of a range.
+    const [, file, line] = place.match(/^(.+?)(?::|#L)(\d+)(?:(?::|-L?)\d+)?:?$/s) ?? [];
     if (!file || Number(line) < 1) {
       throw misuse(`"${place}" is not a file and a line`, "Lines count from 1, as in `convtrack why src/cart.ts:42`.");
     }
-    const path = resolve(terminal.context.cwd, file);
-    const checkout = findCheckout(path) ?? terminal.checkout();
-    const answer = await why(await terminal.runtime(), checkout, path, Number(line));
-    if (input.flag("json")) terminal.json(answer);
-    else terminal.print(render(answer, terminal.colors));
+    const blaming = startTracing(terminal, file);
+    const { why } = await import("../../attribution/why.ts");
+    const answer = await why(await terminal.runtime(), blaming, Number(line));
+    if (input.flag("json")) return terminal.json(answer);
+    terminal.print(render(answer, terminal.colors));
+    if (!answer.ai) suggestFetch(terminal, blaming.git);
   },
 };
 

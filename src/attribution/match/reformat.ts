@@ -1,0 +1,47 @@
+/** Pairs the lines that a formatter took out with those that it put in: the same characters, quoted or broken otherwise. */
+import { keyOf } from "./lines.ts";
+import { squeeze } from "./rewrap.ts";
+import type { FileChange, Replacement } from "./target.ts";
+
+/** By the index of each reformatted line, the numbers in the old file of the lines that it was made from. */
+export function reformatted({ texts }: FileChange, { oldTexts, oldNumber, start, end }: Replacement) {
+  const pairs = new Map<number, number[]>();
+  let [old, line] = [0, start];
+  let [oldFrom, from] = [old, line];
+  const closeGap = () => {
+    // One line for one line differs only in its commas, which is rewording.
+    if (old - oldFrom + line - from > 2) {
+      for (const [step, made] of rewrapped(oldTexts.slice(oldFrom, old), texts.slice(from, line)).entries()) {
+        if (made.length > 0)
+          pairs.set(
+            from + step,
+            made.map((index) => oldNumber + oldFrom + index),
+          );
+      }
+    }
+  };
+  for (const { added, removed, count } of Bun.diff.arrays(oldTexts.map(keyOf), texts.slice(start, end).map(keyOf))) {
+    if (added) line += count;
+    else if (removed) old += count;
+    else {
+      closeGap();
+      for (let step = 0; step < count; step++) pairs.set(line++, [oldNumber + old++]);
+      [oldFrom, from] = [old, line];
+    }
+  }
+  closeGap();
+  // A line or two that a rewrite happens to share with the old text are the rewriter's.
+  return pairs.size * 2 > end - start ? pairs : new Map<number, number[]>();
+}
+
+/** For each new line, the indexes of the old ones that share characters with it. Empty unless both say the same. */
+function rewrapped(oldTexts: string[], texts: string[]): number[][] {
+  const [before, after] = [oldTexts.map(squeeze), texts.map(squeeze)];
+  if (before.join("") !== after.join("")) return [];
+  let [old, left] = [-1, 0];
+  return after.map(({ length }) => {
+    const made = left > 0 && length > 0 ? [old] : [];
+    for (left -= length; left < 0; left += before[old]?.length ?? 0) made.push(++old);
+    return made;
+  });
+}
