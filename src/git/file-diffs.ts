@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import type { FileDiff } from "../model/change.ts";
-import type { Checkout } from "./checkout.ts";
+import { readHead } from "./builtin/refs.ts";
+import { type Checkout, findCheckout } from "./checkout.ts";
 import { type GitProvider, TOO_LARGE, type TreeChange } from "./provider.ts";
 import { MAX_TEXT_BYTES, readWorkFile, statWorkPath } from "./work-tree.ts";
 
@@ -40,16 +42,11 @@ function forgiveLineEnds(diff: FileDiff): FileDiff {
   return after === diff.before ? diff : { ...diff, after };
 }
 
-/** The files that differ from a commit (or from nothing) to a commit, the index, or the work tree with its untracked files. */
-export async function diffsBetween(
-  git: GitProvider,
-  checkout: Checkout,
-  from: string | undefined,
-  to: string | { index: true } | { workTree: true },
-): Promise<FileDiff[]> {
-  if (typeof to === "object" && "workTree" in to) return workTreeDiffs(git, checkout, from);
-  return diffsOf(git, await git.diff(from, to));
-}
+/** The files that differ from a commit, or from nothing, to a commit or the index. */
+export const diffsBetween = async (git: GitProvider, ...sides: Parameters<GitProvider["diff"]>): Promise<FileDiff[]> =>
+  diffsOf(git, await git.diff(...sides));
+
+const submoduleText = (id: string): string => `Subproject commit ${id}\n`;
 
 /** Reads both sides of each change. */
 export async function diffsOf(git: GitProvider, changes: TreeChange[]): Promise<FileDiff[]> {
@@ -58,39 +55,48 @@ export async function diffsOf(git: GitProvider, changes: TreeChange[]): Promise<
   const contents = await git.read(ids, MAX_TEXT_BYTES);
   const blobs = new Map(ids.map((id, index) => [id, contents[index]]));
   return changes.map(({ path, from, beforeId, afterId, submodule }) => {
-    const side = (id?: string) => (id && submodule ? Buffer.from(`Subproject commit ${id}\n`) : blobs.get(id ?? ""));
+    const side = (id?: string) => (id && submodule ? Buffer.from(submoduleText(id)) : blobs.get(id ?? ""));
     return { ...fileDiff(path, side(beforeId), side(afterId)), ...(from && { from }) };
   });
 }
 
-async function workTreeDiffs(git: GitProvider, checkout: Checkout, from: string | undefined): Promise<FileDiff[]> {
-  const status = await git.status();
-  const dirty = new Set(status.map(({ path }) => path));
-  // Against HEAD the index can only add which files were moved, and reading it again is slow in a large repository.
-  const mayHaveMoves = status.some(({ state }) => state === "added" || state === "deleted");
-  const staged = mayHaveMoves || from !== (await git.head()).commit ? await git.diff(from, { index: true }) : [];
-  const sources = new Map<string, string>();
-  const settled: TreeChange[] = [];
-  for (const change of staged) {
-    if (change.submodule || !(dirty.has(change.path) || dirty.has(change.from ?? ""))) settled.push(change);
-    else if (change.from && !statWorkPath(checkout, change.from) && statWorkPath(checkout, change.path))
-      sources.set(change.path, change.from);
-    else for (const path of [change.path, change.from ?? change.path]) dirty.add(path);
-  }
-  for (const path of [...settled.map((change) => change.path), ...sources.values()]) dirty.delete(path);
-  const paths = [...new Set([...dirty, ...sources.keys()])];
-  const names = from ? paths.map((path) => ({ commit: from, path: sources.get(path) ?? path })) : [];
-  const blobs = await git.read(names, MAX_TEXT_BYTES);
-  const diffs = paths.flatMap((path, index): FileDiff[] => {
-    const [before, after] = [blobs[index], readWorkFile(checkout, path)];
+/** The files that differ from HEAD to the work tree, untracked ones included. */
+export async function workTreeDiffs(git: GitProvider, checkout: Checkout): Promise<FileDiff[]> {
+  const { commit } = await git.head();
+  const [status, changes] = await Promise.all([git.status(), git.diff(commit, { index: true })]);
+  const staged = new Map(changes.map((change) => [change.path, change]));
+  const stagedAway = new Set(changes.map(({ from }) => from));
+  const submodules = changes.filter((change) => change.submodule);
+  const moves = changes.filter(
+    ({ path, from }) => from && !statWorkPath(checkout, from) && statWorkPath(checkout, path),
+  );
+  const sources = new Map(moves.map(({ path, from }) => [path, from]));
+  const settled = new Set([...submodules.map(({ path }) => path), ...sources.values()]);
+  const dirty = status.filter(({ path }) => !settled.has(path));
+  const committed = dirty.filter(({ path, state }) => state === "modified" || state === "deleted" || sources.has(path));
+  const names = commit ? committed.map(({ path }) => ({ commit, path: sources.get(path) ?? path })) : [];
+  const blobs = new Map((await git.read(names, MAX_TEXT_BYTES)).map((blob, index) => [committed[index]?.path, blob]));
+  const diffs = dirty.flatMap(({ path }): FileDiff[] => {
+    const [before, after] = [blobs.get(path), readWorkFile(checkout, path)];
     const diff = forgiveLineEnds(fileDiff(path, before, after));
     if (sources.has(path)) return [{ ...diff, from: sources.get(path) }];
-    if (before && after && after !== TOO_LARGE && bufferOf(before).equals(after)) return [];
-    if (before || after) return [diff];
-    // What is left is a submodule that moved, or a file that was staged and then deleted.
-    return statWorkPath(checkout, path)?.isDirectory() ? [{ path, before: "", after: "", opaque: true }] : [];
+    if (!before && !after) return movedSubmodule(checkout, path);
+    // With its content as it was, a dirty file either has a new mode or had an edit staged and then undone.
+    const wasEdited = stagedAway.has(path) || staged.get(path)?.beforeId !== staged.get(path)?.afterId;
+    return wasEdited && before && after && after !== TOO_LARGE && bufferOf(before).equals(after) ? [] : [diff];
   });
-  return [...(await diffsOf(git, settled)), ...pairMoves(diffs)].sort((a, b) => (a.path < b.path ? -1 : 1));
+  return [...(await diffsOf(git, submodules)), ...pairMoves(diffs)].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** Nothing for a path that is no submodule, such as a file that was staged and then deleted. */
+function movedSubmodule(checkout: Checkout, path: string): FileDiff[] {
+  const folder = join(checkout.root, path);
+  const nested = findCheckout(folder);
+  if (nested?.root !== folder) return [];
+  const { commit } = readHead(nested);
+  return [
+    { path, before: "", ...(commit ? { after: submoduleText(commit), partial: true } : { after: "", opaque: true }) },
+  ];
 }
 
 /** A file moved without `git mv` is a deletion and an untracked file with the same text. */

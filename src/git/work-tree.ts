@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
+import { codeOf } from "../system/failure.ts";
 import type { Checkout } from "./checkout.ts";
 import { isTreePath } from "./names.ts";
 import { TOO_LARGE } from "./provider.ts";
@@ -25,13 +26,21 @@ export function statWorkPath(checkout: Checkout, path: string): Stats | undefine
   return lstatSync(join(checkout.root, path), { throwIfNoEntry: false });
 }
 
-/** A file's bytes, or a symlink's target; undefined for anything else, and `TOO_LARGE` past `maxBytes`. */
+/**
+ * A file's bytes, or a symlink's target; undefined for anything else. `TOO_LARGE` stands for a file that is past
+ * `maxBytes` or that we may not read, but never when there is no limit: such a caller needs the content.
+ */
 export function readWorkFile(checkout: Checkout, path: string, maxBytes = MAX_TEXT_BYTES): Uint8Array | undefined {
   const stats = statWorkPath(checkout, path);
   const file = join(checkout.root, path);
   if (stats?.isSymbolicLink()) return readlinkSync(file, "buffer");
   if (!stats?.isFile()) return undefined;
-  return stats.size > maxBytes ? TOO_LARGE : readFileSync(file);
+  try {
+    return stats.size > maxBytes ? TOO_LARGE : readFileSync(file);
+  } catch (error) {
+    if (maxBytes < Infinity && /^E(?:ACCES|PERM)$/.test(codeOf(error) ?? "")) return TOO_LARGE;
+    throw error;
+  }
 }
 
 /** The folders above a path, outermost first. */

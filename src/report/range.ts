@@ -31,7 +31,7 @@ export async function rangeReport(runtime: Runtime, place: Place, range: Range, 
   const { checkout, config, git } = place;
   const redact = redactorFor(config);
   const log = await git.log(range.tip, { exclude: range.exclude });
-  const diffs = (await diffsBetween(git, checkout, range.base, range.tip)).filter(({ path }) => !isSummaryPath(path));
+  const diffs = (await diffsBetween(git, range.base, range.tip)).filter(({ path }) => !isSummaryPath(path));
   // Judging comes before redacting, or a changed password would look like no change.
   const changes = classifyAll(diffs, config.settings).map((change) => ({
     ...change,

@@ -1,5 +1,5 @@
 import { redactorFor } from "../../config/redactor.ts";
-import { diffsBetween } from "../../git/file-diffs.ts";
+import { diffsBetween, workTreeDiffs } from "../../git/file-diffs.ts";
 import { openGit } from "../../git/open.ts";
 import { resolveRange } from "../../git/range.ts";
 import { classifyAll, isAtLeast, LEVELS } from "../../impact/classify.ts";
@@ -55,11 +55,11 @@ async function readDiffs(terminal: Terminal, input: Input, isGate: boolean): Pro
   const { env } = terminal.context;
   const checkout = terminal.checkout();
   const git = openGit(terminal.context, checkout, terminal.config().settings);
-  if (staged) return diffsBetween(git, checkout, (await git.head()).commit, { index: true });
+  if (staged) return diffsBetween(git, (await git.head()).commit, { index: true });
 
   const range = text ? await resolveRange(git, checkout, text) : await pullRequestRange(env, git);
-  if (range) return diffsBetween(git, checkout, range.base, range.tip);
-  const diffs = await diffsBetween(git, checkout, (await git.head()).commit, { workTree: true });
+  if (range) return diffsBetween(git, range.base, range.tip);
+  const diffs = await workTreeDiffs(git, checkout);
   // A fresh checkout has nothing uncommitted, so a gate would pass whatever had been pushed.
   if (isGate && (findBuild(env) || (env.CI && diffs.length === 0))) {
     throw new Failure("This CI job names no pull request, so there is no base to compare with", {
