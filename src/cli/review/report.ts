@@ -56,11 +56,12 @@ async function findSubject(terminal: Terminal, name: string | undefined): Promis
   if (report) return report;
   if (session) return sourceOf(runtime, terminal.config(), session);
 
-  const transcript = await (name === undefined ? resolveTranscript(context) : transcriptOfSession(context, name));
+  const hint = "`convtrack sessions --all` lists sessions, and a range looks like main...HEAD.";
+  const transcript = await (name === undefined ? resolveTranscript(context) : transcriptOfSession(context, name)).catch(
+    (error) => Promise.reject(error instanceof Failure ? new Failure(error.message, { hint }) : error),
+  );
   if (transcript) return fromTranscript(terminal, transcript);
-  throw new Failure(`${name} is no session, commit or transcript file`, {
-    hint: "`convtrack sessions --all` lists sessions, and a range looks like main...HEAD.",
-  });
+  throw new Failure(`${name} is no session, commit or transcript file`, { hint });
 }
 
 /** With no name, the pull request that CI is building. */

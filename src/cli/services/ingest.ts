@@ -1,10 +1,10 @@
 import type { Runtime } from "../../capture/runtime.ts";
 import type { Delivery } from "../../ingest/deliver.ts";
-import { destinationOf } from "../../ingest/destination.ts";
+import { type Destination, destinationOf } from "../../ingest/destination.ts";
 import { backlog, discard, preview, retry, sendSession, sentSessions } from "../../ingest/manual.ts";
 import { requestFor } from "../../ingest/parts.ts";
 import type { PlanOptions, Skip } from "../../ingest/plan.ts";
-import { shownUrl, whyOff } from "../../ingest/policy.ts";
+import { requireSafe, shownUrl, whyOff } from "../../ingest/policy.ts";
 import { shortId } from "../../provenance/block.ts";
 import type { SessionRow } from "../../store/rows.ts";
 import { requireSession } from "../../store/sessions.ts";
@@ -90,6 +90,14 @@ const backlogTable = (unsent: Backlog): string =>
     ]),
   ]);
 
+function whyRefused(destination: Destination): Failure | undefined {
+  try {
+    requireSafe(destination);
+  } catch (error) {
+    return error as Failure;
+  }
+}
+
 function showStatus(terminal: Terminal, runtime: Runtime, json: boolean, only?: number) {
   const { settings } = terminal.config();
   const destination = destinationOf(settings);
@@ -97,8 +105,8 @@ function showStatus(terminal: Terminal, runtime: Runtime, json: boolean, only?: 
   const unsent = backlog(runtime, only);
   const sent = sentSessions(runtime.store);
   if (json) return terminal.json({ destination: url, sent_sessions: sent, unsent });
-  const off = whyOff(settings);
-  terminal.print(url ? `Sessions go to ${printable(url)}.` : `${off.message}. ${off.hint ?? ""}`.trim());
+  const off = destination ? whyRefused(destination) : whyOff(settings);
+  terminal.print(printable(off ? `${off.message}. ${off.hint ?? ""}`.trim() : `Sessions go to ${url}.`));
   terminal.print(`${counted(sent, "session")} sent; ${unsent.length ? "not sent:" : "nothing is waiting."}`);
   if (unsent.length) terminal.print(`\n${backlogTable(unsent)}\n\n\`convtrack ingest --retry\` sends these now.`);
 }
