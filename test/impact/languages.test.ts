@@ -153,7 +153,7 @@ table("shop/client.py", [
   ["a field with a default", py, ["    x: int\n", "    x: int\n    y: int = 0\n"], "low"],
   ["a docstring", py, ["Parses.", "Breaking!\n\ndef gone(): pass\n"], "low", COSMETIC],
   ["other indentation", py, py.replaceAll("    ", "  "), "low", COSMETIC],
-  ["a statement moved into a loop", py, ["    return text", "        return text"], "low", "makes a small edit to `parse`"],
+  ["a statement moved into a loop", py, ["    return text", "        return text"], "mid", "moves code into or out of a block in `parse`"],
   ["a function that is now imported", "def a(): pass\n", "from .b import a\n", "low"],
   ["a name dropped from __all__", "__all__ = ['a', 'b']\ndef a(): pass\ndef b(): pass\n", [", 'b'", ""], "high", "removes export `b`"],
   ["a function outside __all__", "__all__ = ['a']\ndef a(): pass\ndef b(): pass\n", ["def b(): pass\n", ""], "low"],

@@ -5,6 +5,7 @@ import { sameTokens, spell, type Token } from "./tokens.ts";
 import { covers, type Scope } from "./types.ts";
 
 const MAX_OVERLOADS = 50;
+const PACKAGE = /^(?:package|namespace) /;
 
 /** `elsewhere` finds a name in the other files of the same module. */
 export function compareApi(
@@ -21,6 +22,8 @@ export function compareApi(
     const isOutOfSight = !!old.owner && (gone.has(old.owner) || isImported(after.get(old.owner)));
     if (isOutOfSight) gone.add(key);
     if (isOutOfSight || old.exposed.length === 0) continue;
+    // A package that a deleted file names is still there for the others.
+    if (after.size === 0 && PACKAGE.test(key)) continue;
     const now = after.get(key) ?? elsewhere(key);
     if (now?.exposed.length) {
       if (!old.exposed.every((was, index) => looksTheSame(was, now.exposed[index])))
@@ -39,24 +42,25 @@ export function compareApi(
     }
   }
   for (const [key, now] of after) {
-    const demands = now.exposed[0]?.demands;
-    if (!demands || before.has(key) || !before.get(now.owner ?? "")?.exposed.length || now.exposed[0]?.overrides)
-      continue;
-    findings.push(
-      demands === "implementing"
-        ? high(`adds required member ${quote(now.name)}`)
-        : midOrHigh(`adds ${quote(now.name)} to an exhaustive type`),
-    );
+    const [added] = now.exposed;
+    const owner = added && !before.has(key) ? before.get(now.owner ?? "")?.exposed[0] : undefined;
+    if (!added || !owner || added.overrides) continue;
+    if (added.demands === "implementing") findings.push(high(`adds required member ${quote(now.name)}`));
+    else if (added.demands) findings.push(midOrHigh(`adds ${quote(now.name)} to an exhaustive type`));
+    // A base type may have asked for the same arguments.
+    else if (/\.(?:constructor|__init__)$/.test(key) && added.parameters?.().some(required))
+      findings.push((owner.bases?.length ? midOrHigh : high)(`adds a required parameter to ${quote(now.name)}`));
   }
   return findings;
 }
+
+const required = ({ optional, rest }: Parameter): boolean => !optional && !rest;
 
 const isImported = (entry: Entry | undefined): boolean =>
   !!entry?.name && entry.declarations.every(({ kind }) => kind === "import");
 
 function removal(key: string, old: Entry, now: Entry | undefined): string {
-  if (/^(?:package|namespace) /.test(key))
-    return `moves out of ${key.replace(/ (.*)/, (_, name) => ` ${quote(name)}`)}`;
+  if (PACKAGE.test(key)) return `moves out of ${key.replace(/ (.*)/, (_, name) => ` ${quote(name)}`)}`;
   if (!old.owner)
     return key === "default"
       ? "removes the default export"
@@ -98,6 +102,8 @@ function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
   return old.exposed.slice(0, MAX_OVERLOADS).flatMap((was) => {
     if (candidates.some((is) => looksTheSame(was, is))) return [];
     const alike = candidates.filter((is) => !is.parameters === !was.parameters);
+    if (alike.length === 0 && (was.getter || candidates[0]?.getter))
+      return [high(`turns ${quote(old.name)} into a ${was.getter ? "method" : "property"}`)];
     const results = alike.map((is) => {
       const [oldGenerics, newGenerics] = [generics(was, old, sides.before), generics(is, now, sides.after)];
       return compareDeclaration(quote(old.name), was, is, {
@@ -179,6 +185,9 @@ function compareDeclaration(name: string, was: Declaration, is: Declaration, rea
   for (const word of is.restrictions ?? []) {
     if (was.restrictions?.includes(word) === false) findings.push(high(`restricts ${name} with ${quote(word)}`));
   }
+  for (const word of was.abilities ?? []) {
+    if (is.abilities?.includes(word) === false) findings.push(high(`makes ${name} no longer ${word}`));
+  }
   if (is.demands === "implementing" && !was.demands) findings.push(high(`makes ${name} required`));
   for (const base of was.bases ?? []) {
     if (is.bases && !is.bases.includes(base)) findings.push(midOrHigh(`removes base type ${quote(base)} from ${name}`));
@@ -188,7 +197,6 @@ function compareDeclaration(name: string, was: Declaration, is: Declaration, rea
 
 function compareParameters(name: string, before: Parameter[], after: Parameter[], reading: Reading): Finding[] {
   const findings: Finding[] = [];
-  const required = ({ optional, rest }: Parameter) => !optional && !rest;
   const positions = (list: Parameter[]) => list.filter(({ passed }) => passed !== "by name");
   const [oldNames, newNames] = [before, after].map((list) => new Map(list.map((each) => [each.name, each]))) as [
     Map<string, Parameter>,

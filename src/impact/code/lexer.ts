@@ -21,8 +21,8 @@ interface Reading {
 
 /** A literal's content after one `"`, so that the choice of quotes makes no difference. */
 function stringToken(literal: string): string {
-  const quotes = literal.length > 5 && literal[0] === literal[1] ? 3 : 1;
-  const content = literal.slice(quotes, -quotes);
+  const quotes = literal.startsWith("//") ? 0 : literal.length > 5 && literal[0] === literal[1] ? 3 : 1;
+  const content = literal.slice(quotes, literal.length - quotes);
   return `"${content.includes("\\") ? content.replace(/\\(?=['"])/g, "") : content}`;
 }
 

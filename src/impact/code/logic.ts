@@ -114,6 +114,28 @@ const holdsLogic = ({ kind, before, after }: Edited): boolean =>
       row.some((text) => ROUTINE.test(text) || text === "if" || text === "for" || text === "return"),
     ));
 
+const BRANCH = /^(?:if|unless)$/;
+const EXIT = /^(?:return|throw|raise|panic|break|continue)$/;
+const isBrace = (text: string): boolean => text === "{" || text === "}";
+
+/** Edits that weigh next to nothing, yet change which code runs. */
+function reroutes(changed: Edited[], added: Edited[]): Finding[] {
+  const count = (list: Edited[], side: "before" | "after", word: RegExp) =>
+    list.reduce((sum, each) => sum + each[side].filter((text) => word.test(text)).length, 0);
+  const loses = (list: Edited[], word: RegExp) => count(list, "before", word) > count(list, "after", word);
+  const unguarded = changed.filter(
+    (each) => each.after.length < each.before.length && loses([each], BRANCH) && loses([each], EXIT),
+  );
+  // The check may have moved to another function.
+  if (unguarded.length > 0 && loses([...changed, ...added], BRANCH))
+    return [mid(`removes a check from ${namesOf(unguarded)}`)];
+  const bare = (row: string[]) => row.filter((text) => !isBrace(text));
+  const renested = changed.filter(
+    ({ before, after }) => before.length === after.length && Bun.deepEquals(bare(before), bare(after)),
+  );
+  return renested.length > 0 ? [mid(`moves code into or out of a block in ${namesOf(renested)}`)] : [];
+}
+
 export function judgeLogic(edited: Edited[], before: Outline, after: Outline): Finding[] {
   if (edited.length === 0) return [Bun.deepEquals([...before.keys()], [...after.keys()]) ? COSMETIC : REORDERED];
   const logic = edited.filter(holdsLogic);
@@ -128,7 +150,7 @@ export function judgeLogic(edited: Edited[], before: Outline, after: Outline): F
       : weighEdit(inOneRow(old.map((each) => each.before)), inOneRow(now.map((each) => each.after)), removalShare);
   const weight = weigh(changed, changed) + weigh(logic.filter(isGone), added, 0);
 
-  const findings: Finding[] = [];
+  const findings = weight < LARGE ? reroutes(changed, added) : [];
   if (changed.length > 0) {
     const names = namesOf(changed);
     findings.push(

@@ -38,6 +38,10 @@ export interface Declaration {
   modifiers?: string[];
   /** Words that break some user when they are added, such as `final`, a checked exception or a bound. */
   restrictions?: string[];
+  /** Words that break some user when they are removed, such as `virtual`. */
+  abilities?: string[];
+  /** It is written as a method but read as a value. */
+  getter?: boolean;
   /** Whoever implements its owner must supply it; or whoever builds or matches its owner must name it. */
   demands?: "implementing" | "naming";
   /** It overrides a member that is still there without it. */

@@ -33,7 +33,11 @@ export class Scanner {
   /** 0 if no comment begins there. */
   commentEnd(at: number): number {
     const { starts, pattern } = this.syntax.comment;
-    return starts.includes(this.source[at] as string) ? matchEnd(pattern, this.source, at) : 0;
+    const { source } = this;
+    if (!starts.includes(source[at] as string)) return 0;
+    // The text of a JSX element may hold a URL.
+    if (source[at - 1] === ":" && (source.endsWith("http:", at) || source.endsWith("https:", at))) return 0;
+    return matchEnd(pattern, source, at);
   }
 
   /** 0 if no string or regular expression begins there. */

@@ -34,7 +34,8 @@ export const SYNTAX = {
     indented: true,
   },
   graphql: { comment: anyOf("#", /#[^\n]*/), string: quotes },
-  go: { comment: slashes, string: anyOf("\"'`", DOUBLE, CHARACTER, /`[^`]*`?/) },
+  /** A directive such as `//go:build` is kept, as if it were a string. */
+  go: { comment: anyOf("/", /\/\/(?!go:)[^\n]*/, BLOCK), string: anyOf("\"'`/", DOUBLE, CHARACTER, /`[^`]*`?/, LINE) },
   rust: {
     comment: slashes,
     string: anyOf(
@@ -51,7 +52,7 @@ export const SYNTAX = {
     string: anyOf("\"'", /(?<=@\$?)"[^"]*(?:""[^"]*)*"?/, TRIPLE, DOUBLE, CHARACTER),
   },
   c: { comment: slashes, string: quotes },
-  hash: { comment: anyOf("#", /(?<!\S)#[^\n]*/), string: quotes },
+  hash: { comment: anyOf("#", /(?<!\S)#(?!!\/)[^\n]*/), string: quotes },
   /** HCL and PHP take both kinds of comment. */
   mixed: { comment: anyOf("/#", LINE, BLOCK, /#(?!\[)[^\n]*/), string: quotes },
   dashes: { comment: anyOf("-/", /--[^\n]*/, BLOCK), string: anyOf("'", /'[^']*(?:''[^']*)*'?/) },

@@ -43,6 +43,8 @@ function func(code: Token[]): Declaration {
   const [first, ...rest] = code.slice(receiver ? 2 : 1, hasBody ? -1 : undefined);
   const name = first?.text ?? "";
   const declaration: Declaration = { name, kind: "function", code, exposed: isPublic(name), ...signature(rest) };
+  // A value of the type loses the method, and with it any interface that asks for it.
+  declaration.restrictions = receiver?.some(({ text }) => text === "*") ? ["pointer receiver"] : [];
   const owner = receiver?.findLast(isWord)?.text;
   return owner
     ? { name: owner, kind: "scope", code: [], exposed: isPublic(owner), members: [declaration] }
@@ -111,12 +113,12 @@ export const go: Language = {
         case "import":
           return specs().map((spec) => unnamed("import", spec));
         case "package":
-          return [{ name: `package ${code[1]?.text}`, kind: "import", code, exposed: false }];
+          return [{ name: `package ${code[1]?.text}`, kind: "import", code, exposed: true }];
         default:
           return [unnamed("statement", code)];
       }
     });
-    if (declarations[0]?.name === "package main") for (const each of declarations) each.exposed = false;
+    if (declarations.some(({ name }) => name === "package main")) for (const each of declarations) each.exposed = false;
     return declarations;
   },
 };

@@ -67,6 +67,8 @@ function declareType(code: Token[], rest: Token[], exposed: boolean): Declaratio
       overrides: !primary,
     });
   }
+  for (const component of rest[0]?.text === "record" ? (primary ?? []) : [])
+    members.push({ name: component.name, kind: "value", code: [], exposed: true });
   const bases = [...baseNames(cut(extended, "extends", ":")[1]), ...baseNames(implemented)];
   return {
     name: name?.text ?? "",
@@ -132,6 +134,7 @@ function declare(code: Token[], inInterface: boolean): Declaration[] {
       ...["protected", "final", "readonly"].filter((word) => marks.has(word)),
       ...checkedExceptions(typed),
     ],
+    abilities: marks.has("virtual") ? ["virtual"] : isAbstract || inInterface || marks.has("override") ? undefined : [],
     overrides: marks.has("@Override") || marks.has("override"),
     demands: isAbstract ? "implementing" : undefined,
   };

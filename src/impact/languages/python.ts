@@ -5,7 +5,8 @@ import { baseNames, withoutAnnotations } from "./shared.ts";
 
 const GUARDS = /^(?:if|elif|else|try|except|finally|with)$/;
 
-const isPublic = (name: string): boolean => name[0] !== "_" || /^__(?:init|call|iter|enter|getitem)__$/.test(name);
+const isPublic = (name: string): boolean =>
+  name[0] !== "_" || /^__(?:init|call|a?iter|a?enter|getitem|len)__$/.test(name);
 
 function parameters(list: Token[]): Parameter[] {
   const all: Parameter[] = [];
@@ -43,7 +44,8 @@ function define(line: Token[], decorators: Token[], inClass: boolean): Declarati
   const at = line.findIndex((token) => token.text === "(");
   const type = line[at + 1]?.text === "->" ? cut(line.slice(at + 2), ":")[0] : undefined;
   const base = { name, code: [...decorators, ...line], exposed: isPublic(name), type };
-  if (marks.some((mark) => /^(?:(?:cached_)?property|setter|deleter)$/.test(mark))) return { ...base, kind: "value" };
+  if (marks.some((mark) => /^(?:(?:cached_)?property|setter|deleter)$/.test(mark)))
+    return { ...base, kind: "value", getter: true };
   const list = line[at]?.inner ?? [];
   const bound = inClass
     ? !marks.includes("staticmethod") && isWord(list[0])

@@ -56,11 +56,13 @@ const used = (tree: Token[], parent = ""): string[] =>
     return last.text === "*" ? `* from ${module}` : last.text === "self" ? module : last.text;
   });
 
+/** The traits that `T: A + B` asks for. */
+const traitsIn = (clause: Token[]): string[] =>
+  split(cut(clause, ":")[1] ?? [], "+").flatMap((bound) => (isWord(bound[0]) ? baseNames(cut(bound, "(")[0]) : []));
+
 /** The traits that a function asks of its type parameters, in either place that they may stand. */
 const bounds = (signature: Token[]): string[] =>
-  [takeAngles(signature)[0], cut(signature, "where")[1] ?? []]
-    .flatMap((list) => split(list).flatMap((clause) => split(cut(clause, ":")[1] ?? [], "+")))
-    .flatMap((bound) => (isWord(bound[0]) ? baseNames(cut(bound, "(")[0]) : []));
+  [takeAngles(signature)[0], cut(signature, "where")[1] ?? []].flatMap((list) => split(list).flatMap(traitsIn));
 
 const implementation = (trait: string, type: string, exposed: boolean, code: Token[] = []): Declaration => ({
   name: `${trait} for ${type}`,
@@ -94,13 +96,12 @@ function declare(code: Token[], inTrait: boolean, hidden: Set<string>): Declarat
   const demands = inTrait && !body && !cut(tail, "=")[1] ? "implementing" : undefined;
   switch (keyword?.text) {
     case "fn": {
-      const modifiers = flatten(rest.slice(0, start)).filter((word) => word === "async");
+      const qualifiers = flatten(rest.slice(0, start));
+      const only = (word: string) => qualifiers.filter((each) => each === word);
       const parameters = () => split(afterName[0]?.inner ?? []).map(parameter);
-      const restrictions = [
-        ...flatten(rest.slice(0, start)).filter((word) => word === "unsafe"),
-        ...bounds(tail.slice(1, body && -1)),
-      ];
-      return [{ ...base, kind: "function", parameters, type: afterName.slice(2), modifiers, restrictions, demands }];
+      const restrictions = [...only("unsafe"), ...bounds(tail.slice(1, body && -1))];
+      const marks = { modifiers: only("async"), abilities: only("const"), restrictions };
+      return [{ ...base, kind: "function", parameters, type: afterName.slice(2), ...marks, demands }];
     }
     case "struct":
     case "union":
@@ -117,7 +118,7 @@ function declare(code: Token[], inTrait: boolean, hidden: Set<string>): Declarat
     }
     case "trait":
       if (!exposed) hidden.add(name);
-      return [{ ...holder, members: outlineItems(body?.inner ?? [], true) }];
+      return [{ ...holder, members: outlineItems(body?.inner ?? [], true), restrictions: traitsIn(afterName) }];
     case "mod":
       return [{ ...holder, members: outlineItems(body?.inner ?? [], false) }];
     case "impl": {

@@ -73,14 +73,23 @@ export function container(tokens: Token[], holder: Holder): Partial<Declaration>
   const head = tokens.slice(0, -1);
   const parts =
     holder === "class" ? statements(body, begins) : holder === "interface" ? typeMembers(body) : split(body);
+  const members = hideImplementations(parts.map((part) => member(part, holder)));
   return {
     kind: "type",
     code: head,
     alias: holder === "interface" && indexOf(head, "extends") < 0 ? tokens.slice(-1) : undefined,
-    members: hideImplementations(parts.map((part) => member(part, holder))),
+    members: [...members, ...parameterProperties(members.findLast(({ name }) => name === "constructor"))],
     bases: baseNames(cut(cut(head, "implements")[0], "extends")[1]),
     typeParameters: typeParameters(head.slice(2)),
   };
+}
+
+/** The fields that `constructor(public name: T)` declares. */
+function parameterProperties(method: Declaration | undefined): Declaration[] {
+  return split(method?.code.find(({ text }) => text === "(")?.inner ?? []).flatMap((part) => {
+    const { modifiers } = takeModifiers(withoutAnnotations(part), MODIFIERS);
+    return modifiers.length > 0 ? { ...member(part, "class"), code: [], type: undefined } : [];
+  });
 }
 
 export const typeMembers = (body: Token[]): Token[][] => statements(body, begins).flatMap((line) => split(line));
@@ -99,11 +108,12 @@ export function member(code: Token[], holder: Holder): Declaration {
     kind: "value",
     code,
     exposed: !hidden && !modifiers.includes("private") && name[0] !== "_",
+    restrictions: modifiers.includes("protected") ? ["protected"] : [],
     overrides: modifiers.includes("override"),
     demands: !optional && (holder === "interface" || modifiers.includes("abstract")) ? "implementing" : undefined,
   };
   if (modifiers.includes("set")) return declaration;
-  if (modifiers.includes("get")) return { ...declaration, type: signature(after, []).type };
+  if (modifiers.includes("get")) return { ...declaration, getter: true, type: signature(after, []).type };
   if (/^[(<]$/.test(after[0]?.text ?? "")) return { ...declaration, ...signature(after, modifiers) };
   if (holder === "object") return { ...declaration, ...expression(after.slice(1)) };
   const [declared, value] = cut(after, "=");

@@ -49,7 +49,14 @@ function declare(tokens: Token[], modifiers: string[], code: Token[]): Declarati
     case "class":
     case "interface":
     case "enum":
-      return [{ ...base, ...container(tokens, keyword.text), code: header }];
+      return [
+        {
+          ...base,
+          ...container(tokens, keyword.text),
+          code: header,
+          restrictions: modifiers.filter((word) => word === "abstract"),
+        },
+      ];
     case "const":
     case "let":
     case "var":
