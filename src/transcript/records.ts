@@ -6,6 +6,9 @@ export const MAX_LINE_BYTES = 128 << 20;
 /** A shorter line is parsed sooner than it is searched for parts to leave out. */
 export const LONG_LINE_BYTES = 2 << 10;
 
+/** The bytes and the text of a longer line are freed at once, before whoever takes its items makes more copies. */
+const HUGE_LINE_BYTES = 16 << 20;
+
 /** A line's type is looked for in this much of it. */
 const HEAD_BYTES = 512;
 const NEWLINE = 0x0a;
@@ -83,6 +86,10 @@ export function recordSplitter({ from, whole, skips, skipsFrom = 0, skim, damage
   function takeCarried(finished: boolean): void {
     if (carried > MAX_LINE_BYTES) damage.longLines++;
     else takeLine(kept, 0, carried, finished);
+    if (carried > HUGE_LINE_BYTES) {
+      kept = Buffer.allocUnsafe(0);
+      Bun.gc(true);
+    }
     offset += carried + 1;
     carried = 0;
   }
