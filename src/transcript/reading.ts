@@ -28,8 +28,9 @@ interface Input {
   whole: boolean;
 }
 
-/** A first guess at how much of the end to read. */
-const BYTES_PER_ITEM = 5 << 10;
+/** A first guess at how much of the end to read. Lines vary far less in number than in length. */
+const LINES_PER_ITEM = 6;
+const BACKWARD_CHUNK_BYTES = 128 << 10;
 const BOOKMARK_CHECK_BYTES = 1024;
 
 /**
@@ -119,13 +120,14 @@ export class Reading implements AsyncIterable<Item[]> {
     const { source, format, whole } = this.input;
     // One more is wanted, since the first item of a window may be the second half of something.
     const wanted = last.count + 1;
-    let window = format.readsFromEnd && !source.compressed && !whole ? wanted * BYTES_PER_ITEM : Infinity;
+    const seekable = format.readsFromEnd && !source.compressed && !whole;
+    let lines = wanted * LINES_PER_ITEM;
     for (;;) {
-      this.start = await this.#lineAfter(source.size - window);
+      this.start = seekable ? startOfLastLines(source, lines) : 0;
       let tail = await this.#tail(last, []);
       if (this.options.markRewound && tail.rewinds.length) tail = await this.#tail(last, tail.rewinds);
       if (tail.sure >= wanted || this.start === 0) return tail.items;
-      window = Math.ceil(window * Math.min(8, Math.max(2, (1.3 * wanted) / tail.sure)));
+      lines = Math.ceil(lines * Math.min(8, Math.max(2, (1.3 * wanted) / tail.sure)));
     }
   }
 
@@ -147,15 +149,16 @@ export class Reading implements AsyncIterable<Item[]> {
       rewinds: collector.rewinds,
     };
   }
+}
 
-  async #lineAfter(offset: number): Promise<number> {
-    if (offset <= 0) return 0;
-    let position = offset;
-    for await (const chunk of this.input.source.chunks(offset, 32 << 10)) {
-      const newline = chunk.indexOf(0x0a);
-      if (newline >= 0) return position + newline + 1;
-      position += chunk.length;
+function startOfLastLines(source: Source, count: number): number {
+  let newlines = 0;
+  for (let end = source.size; end > 0; end -= BACKWARD_CHUNK_BYTES) {
+    const start = Math.max(0, end - BACKWARD_CHUNK_BYTES);
+    const chunk = source.slice(start, end);
+    for (let at = chunk.lastIndexOf(0x0a); at >= 0; at = at ? chunk.lastIndexOf(0x0a, at - 1) : -1) {
+      if (++newlines > count) return start + at + 1;
     }
-    return position;
   }
+  return 0;
 }
