@@ -26,7 +26,7 @@ export function createRedactor({ patterns, credentials }: RedactOptions): Redact
   const literals = credentials
     .filter((credential) => credential.length >= MIN_CREDENTIAL_LENGTH)
     .map((credential) => RegExp.escape(credential));
-  const own = [...patterns, ...literals].map((source) => new RegExp(source, "gm"));
+  const own = [...new Set(patterns.flatMap(spellingsOf)), ...literals].map((source) => new RegExp(source, "gm"));
   return (text) => {
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       const spans = findSecrets(text, own);
@@ -37,6 +37,13 @@ export function createRedactor({ patterns, credentials }: RedactOptions): Redact
     return text;
   };
 }
+
+/** An accent is one character or two, in a pattern as in a text. Within brackets, two would match the bare letter. */
+const spellingsOf = (pattern: string): string[] => [
+  pattern,
+  pattern.normalize("NFC"),
+  pattern.normalize(pattern.includes("[") ? "NFC" : "NFD"),
+];
 
 function findSecrets(text: string, own: RegExp[]): Span[] {
   const spans: Span[] = [];

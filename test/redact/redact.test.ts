@@ -160,6 +160,11 @@ describe("the user's own", () => {
     expect(own("a\nACME-12\nb <<c\r\n\r\nd>> e")).toBe(`a\n${MARKER}\nb ${MARKER}\r\n\r\n${MARKER} e`);
   });
 
+  test.each(["NFC", "NFD"])("patterns saved as %s find an accent however it is written", (form) => {
+    const own = createRedactor({ patterns: ["Projet Élan".normalize(form)], credentials: [] });
+    expect(own(`Projet Élan, ${"Projet Élan".normalize("NFD")}`)).toBe(`${MARKER}, ${MARKER}`);
+  });
+
   test("credentials are taken literally, unless they are too short to be one", () => {
     const own = createRedactor({ patterns: [], credentials: ["open.(sesame)", "a"] });
     expect(own("say open.(sesame), not openX(sesame)")).toBe(`say ${MARKER}, not openX(sesame)`);
