@@ -27,6 +27,7 @@ export const cases: Cases = async (bench, scale) => {
     work: `First \`import\` of ${Math.round(megabytes)} MB from ${CHECKOUTS} checkouts that are gone`,
     run: { ...run("import", "--repo", "."), prepare, settle },
     parse: transcripts,
+    runs: 3,
     target: 4,
     targetMegabytes: 300,
   });
