@@ -74,7 +74,9 @@ export async function workTreeDiffs(git: GitProvider, checkout: Checkout): Promi
   const settled = new Set([...submodules.map(({ path }) => path), ...sources.values()]);
   const dirty = status.filter(({ path }) => !settled.has(path));
   const committed = dirty.filter(({ path, state }) => state === "modified" || state === "deleted" || sources.has(path));
-  const names = commit ? committed.map(({ path }) => ({ commit, path: sources.get(path) ?? path })) : [];
+  const names = commit
+    ? committed.map(({ path, committedId }) => committedId ?? { commit, path: sources.get(path) ?? path })
+    : [];
   const blobs = new Map((await git.read(names, MAX_TEXT_BYTES)).map((blob, index) => [committed[index]?.path, blob]));
   const diffs = dirty.flatMap(({ path }): FileDiff[] => {
     const [before, after] = [blobs.get(path), readWorkFile(checkout, path)];

@@ -13,6 +13,8 @@ export interface TreeChange {
 export interface DirtyPath {
   path: string;
   state: "added" | "modified" | "deleted" | "untracked";
+  /** Its blob in HEAD, if the provider happens to know. That is quicker to read than a path in a commit. */
+  committedId?: string;
 }
 
 export interface Person {

@@ -62,7 +62,10 @@ function teamRule({ path, from }: FileDiff, rules: Settings["impactRules"]): Fin
   return from && findings.length === 1 ? [...findings, move(from, path)] : findings;
 }
 
-const ruleOf = (path: string): Rule => RULES.find((rule) => rule.path.test(`/${path}`)) ?? OTHER;
+function ruleOf(path: string): Rule {
+  const rooted = `/${path}`;
+  return RULES.find((rule) => rule.path.test(rooted)) ?? OTHER;
+}
 
 const plain = (text: string | null) => text?.replace(/^\ufeff/, "").replaceAll("\r\n", "\n") ?? null;
 

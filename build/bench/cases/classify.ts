@@ -15,23 +15,52 @@ function moduleText(index: number, size: number, edited: boolean): string {
   return functions.join("\n");
 }
 
+/** A class of as many methods, of which one is edited in the same way. */
+function classText(index: number, size: number, edited: boolean): string {
+  const { name, sentence } = generator(index);
+  const methods = Array.from({ length: size }, (_, at) => {
+    const lines = [
+      `"""${sentence(10)}"""`,
+      ...(edited && at === index % size ? ["if not text:", "    return None"] : []),
+      ...Array.from({ length: 4 }, () => `${name()} = self.${name()}(text, limit)`),
+      'for part in text.split(","):',
+      `    ${name()}(part)`,
+      "return text",
+    ];
+    return `    def ${name()}(self, text: str, limit=5):\n${lines.map((line) => `        ${line}\n`).join("")}`;
+  });
+  return `import os\n\n\nclass Service${index}:\n${methods.join("\n")}`;
+}
+
+const KINDS = [
+  { what: "TypeScript files of 11 lines", extension: "ts", text: moduleText, size: 1 },
+  { what: "TypeScript files of 110 lines", extension: "ts", text: moduleText, size: 10 },
+  { what: "Python files of 100 lines", extension: "py", text: classText, size: 10 },
+];
+
 export const cases: Cases = async (bench, scale) => {
-  for (const size of [1, 10]) {
-    const root = join(bench.root, `classify-${size}`);
-    const files = 1000 * scale;
-    bench.exec(bench.root, ["git", "init", "-q", root]);
-    for (const edited of [false, true]) {
+  const files = 1000 * scale;
+  for (const { what, extension, text, size } of KINDS) {
+    const root = join(bench.root, `classify-${size}-${extension}`);
+    const git = (...args: string[]) => bench.exec(root, ["git", ...args]);
+    const write = (edited: boolean) => {
       for (let index = 0; index < files; index++)
-        bench.write(join(root, sourcePath(index)), moduleText(index, size, edited));
-      bench.exec(root, ["git", "add", "-A"]);
-      bench.exec(root, ["git", "commit", "-qm", "Change"]);
-    }
-    const run = { command: [bench.binary, "classify", "HEAD~1..HEAD", "--json"], cwd: root };
-    await bench.time({
-      work: `\`classify\`, ${files} changed files of ${size * 11} lines`,
-      run,
-      target: 60 * scale,
-      runs: 11,
-    });
+        bench.write(join(root, sourcePath(index).replace(/ts$/, extension)), text(index, size, edited));
+    };
+    const time = (where: string, ...range: string[]) =>
+      bench.time({
+        work: `\`classify\`, ${files} changed ${what}, ${where}`,
+        run: { command: [bench.binary, "classify", ...range, "--json"], cwd: root },
+        target: 60 * scale,
+        runs: 11,
+      });
+    bench.exec(bench.root, ["git", "init", "-q", root]);
+    write(false);
+    git("add", "-A");
+    git("commit", "-qm", "Start");
+    write(true);
+    await time("in the work tree");
+    git("commit", "-qam", "Change");
+    await time("committed", "HEAD~1..HEAD");
   }
 };

@@ -4,21 +4,26 @@ import { fieldsOf, type GitProgram, gitFields, runGit } from "../program.ts";
 import type { DirtyPath } from "../provider.ts";
 import { isBeyondSymlink } from "../work-tree.ts";
 
+/** A change, with its mode and id in HEAD; a conflict; or an untracked path. */
+const ENTRY = /^(?:1 (..) \S+ (\d+) \d+ \d+ (\w+) \w+|u (..)(?: \S+){8}|\?) (.+)$/s;
+
 export async function status(git: GitProgram): Promise<DirtyPath[]> {
-  const flags = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
-  const states = new Map<string, DirtyPath["state"]>();
+  const flags = ["--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
+  const dirty = new Map<string, DirtyPath>();
   for (const entry of await gitFields(git, ["status", ...flags])) {
-    const path = entry.slice(3);
+    const [, code, mode, id, conflict, path] = ENTRY.exec(entry) ?? [];
     // A path that ends in a slash is a nested repository; one listed twice left the index but not the work tree.
-    if (!path.endsWith("/")) states.set(path, states.has(path) ? "modified" : stateOf(entry.slice(0, 2)));
+    if (!path || path.endsWith("/")) continue;
+    const state = dirty.has(path) ? "modified" : stateOf(code ?? conflict);
+    dirty.set(path, mode?.startsWith("10") ? { path, state, committedId: id } : { path, state });
   }
-  return Array.from(states, ([path, state]) => ({ path, state }));
+  return [...dirty.values()];
 }
 
-function stateOf(code: string): DirtyPath["state"] {
-  if (code === "??") return "untracked";
-  if (/^(D |[^U]D)$/.test(code)) return "deleted";
-  return /^(A[^A]| A|UA|DU)$/.test(code) ? "added" : "modified";
+function stateOf(code: string | undefined): DirtyPath["state"] {
+  if (!code) return "untracked";
+  if (/^(D\.|[^U]D)$/.test(code)) return "deleted";
+  return /^(A[^A]|\.A|UA|DU)$/.test(code) ? "added" : "modified";
 }
 
 /** Past this many, listing the whole index is quicker than matching each, and fits any command line. */
