@@ -1,4 +1,5 @@
-import { fillStore, makeRepository } from "../data.ts";
+import { join } from "node:path";
+import { fillStore, generator, makeRepository, sourcePath } from "../data.ts";
 import type { Bench, Cases } from "../harness.ts";
 
 /** A client that does no work of its own, so that the time is the server's. */
@@ -32,9 +33,28 @@ async function connect(bench: Bench, cwd: string) {
   };
 }
 
+/** A session whose five prompts have each written a file that is not yet committed. */
+function leavePendingWork(bench: Bench, cwd: string): void {
+  const { sentence, code } = generator(1);
+  const hook = (event: string, fields: object) =>
+    bench.exec(
+      cwd,
+      [bench.binary, "hook", event, "--from", "claude"],
+      JSON.stringify({ session_id: "pending", cwd, ...fields }),
+    );
+  for (let turn = 0; turn < 5; turn++) {
+    const content = code(50);
+    hook("UserPromptSubmit", { prompt: sentence(20) });
+    const file_path = bench.write(join(cwd, sourcePath(turn)), content);
+    hook("PostToolUse", { tool_name: "Write", tool_input: { file_path, content } });
+    hook("Stop", {});
+  }
+}
+
 export const cases: Cases = async (bench, scale) => {
   const root = makeRepository(bench, "mcp", 100);
   fillStore(bench, root, 100_000 * scale);
+  leavePendingWork(bench, root);
   bench.exec(root, [bench.binary, "search", "retry"]);
   bench.exec(root, [bench.binary, "flush"]);
 
@@ -54,6 +74,8 @@ export const cases: Cases = async (bench, scale) => {
     get_session_summary: {},
     search: { query: "retry timeout" },
     get_uncommitted_work: {},
+    generate_commit_context: {},
+    why: { path: sourcePath(1), line: 3 },
   };
   for (const [name, input] of Object.entries(calls)) {
     const run = async () => {
