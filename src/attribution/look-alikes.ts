@@ -3,7 +3,7 @@
  * replaced, or that it sits beside. This puts that right, going by the lines that the note has around it.
  */
 import { NEIGHBOURS, REACH } from "./limits.ts";
-import { blockEnds, closesBlock, hasWords, UNKNOWN, weightOf } from "./match/lines.ts";
+import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN, weightOf } from "./match/lines.ts";
 import { MARGIN, type Range } from "./notes/note.ts";
 import type { TracedLine } from "./traced.ts";
 
@@ -14,6 +14,8 @@ export function mendLookAlikes(lines: TracedLine[]): void {
   const openers = new Map(blockEnds(texts).map((end, start) => [end, start]));
   dropStrandedIdioms(lines, keys, openers);
   growRuns(lines, keys);
+  dropDoubles(lines, keys, 1);
+  dropDoubles(lines, keys, -1);
 
   // A bracket holds nothing in place once the block that it closed has been replaced.
   const isLoose = (index: number) => {
@@ -32,7 +34,9 @@ export function mendLookAlikes(lines: TracedLine[]): void {
     const { range, number } = line;
     const isHeldFromAbove =
       above?.range && (isCloser ? above.origin === line.origin && above.number === number - 1 : !isLoose(index - 1));
-    if (!range?.keys.length || partner?.range || isHeldFromAbove) continue;
+    // The blank line below an assistant's paragraph may have gone with the next one, and been typed again with another.
+    const isSeam = line.key === BLANK && number === range?.end && keyAt(line, 1) && keyAt(line, 1) !== keys[index + 1];
+    if (!range?.keys.length || partner?.range || (isHeldFromAbove && !isSeam)) continue;
     if (number !== range.start || keyAt(line, -1) !== keys[index - 1]) line.range = undefined;
   }
 }
@@ -44,37 +48,75 @@ const keyAt = ({ range, number }: TracedLine, step: number) => range?.keys[numbe
 const SHORT = 10;
 
 /**
- * Drops each run of common lines that has lost its old neighbours. One that closes a block which a person opened
- * answers to the neighbours above it alone.
+ * Drops each run of common lines that has lost its old neighbours, or is now in another function than they are. One
+ * that closes a block which a person opened answers to the neighbours above it alone, and only to those that are rare.
  */
 function dropStrandedIdioms(lines: TracedLine[], keys: number[], openers: Map<number, number>): void {
   const copies = new Map<number, number>();
   for (const key of keys) copies.set(key, (copies.get(key) ?? 0) + 1);
+  const blocks = outerBlocks(openers, lines.length);
   for (let start = 0, end = 1; start < lines.length; start = end++) {
     const { range, number } = lines[start] as TracedLine;
     if (!range?.keys.length) continue;
-    while (lines[end]?.range === range && lines[end]?.number === number + end - start) end++;
+    const block = blocks[start];
+    const stop = block && block.first < start ? block.last + 1 : lines.length;
+    while (end < stop && lines[end]?.range === range && lines[end]?.number === number + end - start) end++;
     // An assistant that rewrote the lines above these kept them.
     if (lines[start - 1]?.range) continue;
 
     const run = lines.slice(start, end);
+    const isCommon = ({ text, key }: TracedLine) => copies.get(key) !== 1 || weightOf(text, SHORT + 1) <= SHORT;
+    if (!run.every(isCommon)) continue;
+    const own = new Set(keys.slice(start, end).filter(hasWords));
+    if (own.size === 0) continue;
     const isTail = run.some(({ text }, step) => {
       const opener = closesBlock(text) ? (openers.get(start + step) ?? start) : start;
       return opener < start && !lines[opener]?.range;
     });
-    const isCommon = ({ text }: TracedLine, step: number) =>
-      copies.get(keys[start + step] ?? UNKNOWN) !== 1 || weightOf(text, SHORT + 1) <= (isTail ? SHORT : 0);
-    const own = new Set(keys.slice(start, end).filter(hasWords));
-    if (own.size === 0 || !run.every(isCommon)) continue;
 
     const offset = number - range.start + MARGIN;
-    const around = range.keys.slice(
-      Math.max(0, offset - NEIGHBOURS),
-      isTail ? offset : offset + run.length + NEIGHBOURS,
-    );
+    const around = range.keys.slice(Math.max(0, offset - NEIGHBOURS), offset + (isTail ? 0 : run.length + NEIGHBOURS));
     const witnesses = around.filter((key) => hasWords(key) && !own.has(key));
-    const near = new Set(keys.slice(Math.max(0, start - REACH), end + REACH));
-    if (witnesses.length > 0 && !witnesses.some((key) => near.has(key))) for (const line of run) line.range = undefined;
+    const near = new Set(
+      keys.slice(Math.max(block?.first ?? 0, start - REACH), Math.min((block?.last ?? Infinity) + 1, end + REACH)),
+    );
+    const isThere = (key: number) => near.has(key) && (!isTail || copies.get(key) === 1);
+    if (witnesses.length > 0 && !witnesses.some(isThere)) for (const line of run) line.range = undefined;
+  }
+}
+
+/** For each line, the outermost block that it is in, with the lines that open and close it. */
+function outerBlocks(openers: Map<number, number>, count: number) {
+  const blocks = new Array<{ first: number; last: number } | undefined>(count);
+  for (let last = count - 1; last > 0; last--) {
+    const first = openers.get(last) ?? last;
+    if (last - first < 2) continue;
+    blocks.fill({ first, last }, first, last + 1);
+    last = first;
+  }
+  return blocks;
+}
+
+/** Drops lines that have lost a neighbour to a copy of themselves nearby: either of the two may be the old ones. */
+function dropDoubles(lines: TracedLine[], keys: number[], step: 1 | -1): void {
+  for (const [index, line] of lines.entries()) {
+    const { range } = line;
+    const neighbour = range?.keys.length ? keyAt(line, step) : UNKNOWN;
+    if (!neighbour || neighbour === keys[index + step]) continue;
+    for (let distance = 1; distance <= REACH; distance++) {
+      const run: TracedLine[] = [];
+      for (let at = index; lines[at]?.range === range; at -= step) {
+        const copy = lines[at + distance * step];
+        if (!copy || copy.range || copy.key !== keys[at]) break;
+        run.push(lines[at] as TracedLine);
+      }
+      // Right beside its copy, it is as much in doubt when the neighbour has gone from both.
+      const isBeside = run.length === distance && keyAt(line, -distance * step) !== keys[index - distance * step];
+      if (!run.some(({ key }) => hasWords(key)) || !(isBeside || keys[index + (distance + 1) * step] === neighbour))
+        continue;
+      for (const each of run) each.range = undefined;
+      break;
+    }
   }
 }
 

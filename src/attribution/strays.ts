@@ -35,7 +35,7 @@ export class Strays {
     return others.filter((other) => other.endsWith(`/${path}`) || path.endsWith(`/${other}`));
   }
 
-  /** Those that held half of the lines that `claims` leave unexplained or, for a new file, half of whose lines it has. */
+  /** Those that held half of the lines that `claims` leave unexplained or, for a new file, a quarter of whose lines it has. */
   originsOf(target: Target, claims: Claim[]): string[] {
     const explained = new Set(claims.flatMap((claim) => claim.lines.map(({ line }) => line)));
     const lines = unexplained(target, explained);
@@ -51,9 +51,9 @@ export class Strays {
     const sought = keysOf(lines);
     const origins = votesOf(sought).filter(([, count]) => count * 2 >= sought.size);
     if (target.from || !target.added.includes(false)) {
-      const isMostOf = ([path, count]: [string, number]) =>
-        count >= LINES_OF_MOVE && count * 2 >= (this.#sizes.get(path) ?? 0);
-      origins.push(...votesOf(new Set(target.keys)).filter(isMostOf));
+      const isMuchOf = ([path, count]: [string, number]) =>
+        count >= LINES_OF_MOVE && count * 4 >= (this.#sizes.get(path) ?? 0);
+      origins.push(...votesOf(new Set(target.keys)).filter(isMuchOf));
     }
     return origins.map(([path]) => path);
   }

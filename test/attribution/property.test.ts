@@ -1,15 +1,19 @@
 import { expect, test } from "bun:test";
 import { playHistory } from "./histories.ts";
 
-/** `CONVTRACK_HISTORIES=300 bun test test/attribution/property` plays more of them, and prints the totals. */
-const count = Number(process.env.CONVTRACK_HISTORIES ?? 8);
+/** Histories in which a person's `}`, blank line or idiom is hard to tell from an assistant's, each in its own way. */
+const HARD = [52, 224, 339, 410, 445, 505, 579, 595, 677, 712, 776, 832];
+
+/** `CONVTRACK_HISTORIES=2001-2300 ./build/test.sh test/attribution/property` plays those seeds, and prints the totals. */
+const [first, last] = (process.env.CONVTRACK_HISTORIES ?? "1-8").replace(/^\d+$/, "1-$&").split("-").map(Number);
+const count = last - first + 1;
 
 for (const mode of ["live", "import"]) {
   test(
     `${mode}: no line of a person's is credited, and 98% of an assistant's go to the right prompt`,
     async () => {
       const total = { human: 0, assistant: 0, either: 0, found: 0, wronglyCredited: [] };
-      for (let seed = 1; seed <= count; seed++) {
+      for (let seed = first; seed <= last; seed++) {
         const tally = await playHistory(seed, mode);
         for (const name of ["human", "assistant", "either", "found"]) total[name] += tally[name];
         total.wronglyCredited.push(...tally.wronglyCredited);
@@ -22,3 +26,7 @@ for (const mode of ["live", "import"]) {
     count * 10_000,
   );
 }
+
+test.each(HARD)("no line of a person's is credited in history %d", async (seed) => {
+  expect((await playHistory(seed, "import")).wronglyCredited).toEqual([]);
+});

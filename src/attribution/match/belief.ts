@@ -14,7 +14,7 @@ export interface Run {
 
 /** A run with this much proof is believed wherever it is; less will do if it is all that the passage wrote. */
 export const CONVINCING = 24;
-const CONVINCING_IF_WHOLE = 16;
+export const PLAUSIBLE = 16;
 
 /** A neighbour needs this much proof of its own to vouch for a short run. */
 const WITNESS = 12;
@@ -32,6 +32,7 @@ export function isBelievable(run: Run, passage: Passage, target: Target): boolea
     return proof > 0 && start <= (reach(first - 1) ?? first) && end > (reach(last + 1) ?? last);
   }
   if (proof >= CONVINCING || (passage.whole && target.numbers[start + shift] === start + 1)) return true;
+  if (isDoubled(run, passage, target)) return false;
   if (hasWitness(run, passage, target, -1) || hasWitness(run, passage, target, 1)) return true;
 
   let [own, context] = [0, 0];
@@ -41,8 +42,19 @@ export function isBelievable(run: Run, passage: Passage, target: Target): boolea
     else context++;
   }
   if (own >= LONG) return true;
-  if (own === words.length && (proof >= CONVINCING_IF_WHOLE || replacesSameLine(run, passage, target))) return true;
+  if (own === words.length && (proof >= PLAUSIBLE || replacesSameLine(run, passage, target))) return true;
   return own * 2 >= words.length && (context > 0 || !keys.some((key, index) => hasWords(key) && !written[index]));
+}
+
+/** Whether a run that is only a part of what was written stands next to a copy of itself. */
+function isDoubled({ start, end, shift }: Run, { keys, words }: Passage, target: Target): boolean {
+  const isCopyAt = (offset: number) =>
+    keys.slice(start, end).every((key, index) => key === target.keys[start + shift + offset + index]);
+  return (
+    end - start < LONG &&
+    words.some((index) => index < start || index >= end) &&
+    (isCopyAt(start - end) || isCopyAt(end - start))
+  );
 }
 
 /** Whether one of the run's old neighbours on one side is still near it, and not in or at the head of another block. */
@@ -52,16 +64,21 @@ function hasWitness({ start, end, shift }: Run, { keys }: Passage, target: Targe
   const depth = indentOf(target.texts[first] ?? "");
   const from = (step < 0 ? start - 1 : end) + shift;
   // `floor` is the indentation of the outermost block that someone else has opened on the way.
-  let [best, most, floor] = [0, 0, Infinity];
+  let [best, most, floor, isPastOthers] = [0, 0, Infinity, false];
   for (let line = from; Math.abs(line - from) < REACH && line in target.keys; line += step) {
     const key = target.keys[line] ?? UNKNOWN;
     if (!hasWords(key)) continue;
     const indent = indentOf(target.texts[line] ?? "");
     most = Math.max(most, target.proof(line));
-    if (!neighbours.includes(key)) floor = indent < depth ? Math.min(floor, indent) : floor;
-    else if (indent < floor || (indent === floor && target.blockEnd(line) <= line + 1)) {
-      best = Math.max(best, target.proof(line));
+    if (!neighbours.includes(key)) {
+      floor = indent < depth ? Math.min(floor, indent) : floor;
+      isPastOthers = true;
+      continue;
     }
+    // What follows a block speaks only for the block's last lines.
+    if (step > 0 && isPastOthers && indent < depth) continue;
+    if (indent < floor || (indent === floor && target.blockEnd(line) <= line + 1))
+      best = Math.max(best, target.proof(line));
   }
   // One idiom does not vouch for another, unless the file has nothing but short lines.
   return best > 0 && best >= Math.min(WITNESS, most / 3);

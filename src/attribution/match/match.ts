@@ -1,6 +1,6 @@
 /** Decides who wrote each added line of a commit, given every source that might explain it. */
 import { DAY, HOUR } from "../../text/format.ts";
-import { CONVINCING, isInPlace } from "./belief.ts";
+import { CONVINCING, isInPlace, PLAUSIBLE } from "./belief.ts";
 import { hasWords, UNKNOWN } from "./lines.ts";
 import { type Placed, place } from "./place.ts";
 import { rewrapper } from "./rewrap.ts";
@@ -99,9 +99,7 @@ export const holdsMostOfNote = (claims: Claim[]): boolean =>
 export function credible(claims: Claim[], addedLines: number, circumstances: Circumstances): Claim[] {
   // After a rebase, all the work of later commits is earlier than this one's committer date, and may share an idiom with it.
   const isChance = ({ source, missing, lines }: Claim) =>
-    isAfter(source.at, circumstances.authoredAt) &&
-    missing.length > 0 &&
-    lines.every(({ proof }) => proof < CONVINCING);
+    isAfter(source.at, circumstances.authoredAt) && missing.length > 0 && lines.every(({ proof }) => proof < PLAUSIBLE);
   // A later rewrite of the whole file repeats the commit's lines. What gives it away is the rest of it.
   const isSequel = (claim: Claim) =>
     claim.source.blind &&

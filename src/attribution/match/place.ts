@@ -1,5 +1,5 @@
 /** Finds where one passage's lines are in a changed file. Each is placed once, where the most of its neighbours agree. */
-import { isBelievable, type Run } from "./belief.ts";
+import { CONVINCING, isBelievable, type Run } from "./belief.ts";
 import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "./lines.ts";
 import { type Passage, seedsOf } from "./source.ts";
 import type { Target } from "./target.ts";
@@ -43,7 +43,12 @@ export function place(
   const at = new Int32Array(keys.length).fill(NOWHERE);
   const proofs = new Float32Array(keys.length);
   const used = new Set<number>();
-  for (const { start, end, shift, proof } of runs) {
+  for (const [position, run] of runs.entries()) {
+    const { start, end, shift, proof } = run;
+    // Of two short runs that are as good as each other, one is someone else's.
+    const isTwin = (other?: Run) =>
+      other?.start === start && other.end === end && other.proof === proof && isTaken(other) === isTaken(run);
+    if (proof < CONVINCING && end - start === 1 && (isTwin(runs[position + 1]) || isTwin(runs[position - 1]))) continue;
     const free: number[] = [];
     for (let index = start; index < end; index++) {
       if (hasWords(keys[index] ?? UNKNOWN) && at[index] === NOWHERE && !used.has(index + shift)) free.push(index);
@@ -135,7 +140,7 @@ function nearest(numbers: number[], value: number): number[] {
 }
 
 /** Places lines without words by those with them: a bracket by the line that opened it, or else by its neighbours. */
-function placePunctuation({ keys, texts }: Passage, target: Target, at: Int32Array, used: Set<number>): void {
+function placePunctuation({ keys, texts, written }: Passage, target: Target, at: Int32Array, used: Set<number>): void {
   const fits = (index: number, line: number) => Boolean(keys[index]) && keys[index] === target.keys[line];
   const isPunctuation = (index: number) => !hasWords(keys[index] ?? UNKNOWN);
 
@@ -156,6 +161,9 @@ function placePunctuation({ keys, texts }: Passage, target: Target, at: Int32Arr
       // Someone put a paragraph in here, with a blank line of their own: there is no telling which is whose.
       if (keys[index] === BLANK && above !== NOWHERE && below !== NOWHERE && above !== below) line = NOWHERE;
       else if (line === NOWHERE && !closesBlock(target.texts[below] ?? "")) line = below;
+      // The same goes for a blank line that ends what was written, when the paragraph below it is a new one.
+      const isSeam = keys[index] === BLANK && written[index] && written[index + 1] === false && keys[index + 1];
+      if (isSeam && target.added[line + 1] && !fits(index + 1, line + 1)) line = NOWHERE;
       if (line !== NOWHERE && !used.has(line)) {
         at[index] = line;
         used.add(line);
