@@ -51,7 +51,7 @@ export class Evidence {
   readonly #records = new Map<string, PathRecord>();
   /** The latest version of each note, since a commit may be examined again. */
   readonly #origins = new Map<string, Noted["origin"]>();
-  readonly #reported = new Map<string, number>();
+  readonly #reportedAt: Map<string, number>;
   #strays?: Strays;
 
   constructor(
@@ -62,6 +62,7 @@ export class Evidence {
     const earliest = commits.reduce((first, commit) => Math.min(first, startOf(commit)), Infinity);
     this.#since = Math.max(earliest, reach.since ?? 0);
     this.#until = commits.reduce((last, commit) => Math.max(last, this.#endOf(commit)), 0);
+    this.#reportedAt = reportedTimes(repository, commits);
     this.edits = new Edits(repository, this.#since, reach.importing ?? false);
     this.#isAncestor = ancestry(repository.git, commits, this.#since);
     if (commits.length > FEW_COMMITS) this.readNotesAt(repository.notebook.pathsSince(this.#since));
@@ -98,7 +99,7 @@ export class Evidence {
 
   /** What may explain some added lines of a file that has had these paths. */
   find(commit: CommitHeader, paths: string[], keys: number[], oldText: () => string): Candidates {
-    const [start, end] = [startOf(commit), Math.min(this.#endOf(commit), this.#reportedAt(commit))];
+    const [start, end] = [startOf(commit), Math.min(this.#endOf(commit), this.#reportedAt.get(commit.id) ?? Infinity)];
     const isInTime = (edit: CreditableEdit) =>
       edit.commit_id === commit.id ||
       // Whatever was committed is in a later rewrite of the whole file, so such an edit gets no allowance.
@@ -215,15 +216,16 @@ export class Evidence {
     return record;
   }
 
-  /** A hook knows to the millisecond when a commit was made. A time in whole seconds is only git's own. */
-  #reportedAt({ id }: CommitHeader): number {
-    const find = "SELECT at FROM commits WHERE id = ? AND at % 1000 > 0";
-    return this.#reported.getOrInsertComputed(id, () => this.repository.store.column<number>(find, id)[0] ?? Infinity);
-  }
-
   #endOf(commit: CommitHeader): number {
     return Math.max(commit.authoredAt, commit.committedAt) + this.reach.lateness;
   }
+}
+
+/** A hook knows to the millisecond when a commit was made. A time in whole seconds is only git's own. */
+function reportedTimes({ store }: Repository, commits: CommitHeader[]): Map<string, number> {
+  const find = "SELECT id, at FROM commits WHERE id IN (SELECT value FROM json_each(?)) AND at % 1000 > 0";
+  const rows = store.all<{ id: string; at: number }>(find, JSON.stringify(commits.map(({ id }) => id)));
+  return new Map(rows.map(({ id, at }) => [id, at]));
 }
 
 /** The last few edits that wrote each of some lines. */

@@ -66,7 +66,9 @@ export function claimsOn(target: Target, { sources, isSpent }: Candidates, autho
   const newest = sources.reduce((latest, source) => Math.max(latest, source.at), 0);
   const claims: Claim[] = [];
   for (const [position, source] of [...sources.entries()].reverse()) {
-    const { lines, found } = placements[position] ?? { lines: [], found: new Set<number>() };
+    const { lines: all, found } = placements[position] ?? { lines: [], found: new Set<number>() };
+    // A blank line above a person's paragraph may be theirs.
+    const lines = all.filter(({ line, isSeam }) => !isSeam || taken.has(line + 1));
     const { passage } = source;
     const isRecent = lines.length > 0 || source.at > newest - DAY;
     if (!isAllExplained && isRecent && passage.texts && passage.words.some((index) => !found.has(index))) {

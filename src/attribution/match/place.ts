@@ -10,6 +10,8 @@ export interface Placed {
   line: number;
   /** The proof of the run of equal lines that it was found in. */
   proof: number;
+  /** It is a blank line that ended what was written, and the line below it is a new one. */
+  isSeam?: boolean;
 }
 
 export interface Placement {
@@ -91,7 +93,14 @@ function collect(
       reclaimTo = closesBlock(target.texts[target.blockEnd(line)] ?? "") ? target.blockEnd(line) : reclaimTo;
     }
     const twin = at[twins?.get(index) ?? index] ?? NOWHERE;
-    if (target.added[line] || (line <= reclaimTo && at[index - 1] === line - 1)) placement.lines.push({ line, proof });
+    const isSeam =
+      keys[index] === BLANK &&
+      written[index + 1] === false &&
+      keys[index + 1] !== UNKNOWN &&
+      target.added[line + 1] &&
+      keys[index + 1] !== target.keys[line + 1];
+    if (target.added[line] || (line <= reclaimTo && at[index - 1] === line - 1))
+      placement.lines.push({ line, proof, isSeam });
     else if (target.added[twin] && !closesBlock(target.texts[line] ?? "")) placement.lines.push({ line: twin, proof });
   }
   return placement.lines.length > 0 ? placement : undefined;
@@ -140,7 +149,7 @@ function nearest(numbers: number[], value: number): number[] {
 }
 
 /** Places lines without words by those with them: a bracket by the line that opened it, or else by its neighbours. */
-function placePunctuation({ keys, texts, written }: Passage, target: Target, at: Int32Array, used: Set<number>): void {
+function placePunctuation({ keys, texts }: Passage, target: Target, at: Int32Array, used: Set<number>): void {
   const fits = (index: number, line: number) => Boolean(keys[index]) && keys[index] === target.keys[line];
   const isPunctuation = (index: number) => !hasWords(keys[index] ?? UNKNOWN);
 
@@ -161,9 +170,6 @@ function placePunctuation({ keys, texts, written }: Passage, target: Target, at:
       // Someone put a paragraph in here, with a blank line of their own: there is no telling which is whose.
       if (keys[index] === BLANK && above !== NOWHERE && below !== NOWHERE && above !== below) line = NOWHERE;
       else if (line === NOWHERE && !closesBlock(target.texts[below] ?? "")) line = below;
-      // The same goes for a blank line that ends what was written, when the paragraph below it is a new one.
-      const isSeam = keys[index] === BLANK && written[index] && written[index + 1] === false && keys[index + 1];
-      if (isSeam && target.added[line + 1] && !fits(index + 1, line + 1)) line = NOWHERE;
       if (line !== NOWHERE && !used.has(line)) {
         at[index] = line;
         used.add(line);
