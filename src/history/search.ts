@@ -69,9 +69,15 @@ function* tiers(store: Store, terms: string[], scope: Scope, count: number, foun
     return;
   }
   catchUp(store);
-  const inPrompts = (wanted: string) => lookUp(store, "prompt_index", `prompt: ${wanted}`, scope, count);
+  const inPrompts = (wanted: string, order?: "ASC") =>
+    lookUp(store, "prompt_index", `prompt: ${wanted}`, scope, count, order);
   const inTurns = (wanted: string) => lookUp(store, "search_index", `{prompt reply paths}: ${wanted}`, scope, count);
-  if (words.length > 1) yield inPrompts(phrase(words.join(" ")));
+  if (words.length > 1) {
+    // A rare phrase of common words takes a pass over the whole index, which is quicker forwards.
+    const together = phrase(words.join(" "));
+    const oldest = inPrompts(together, "ASC");
+    yield oldest.length < count ? oldest : inPrompts(together);
+  }
   yield inPrompts(allOf(words));
   yield inTurns(allOf(words));
   if (found.size === 0) yield inTurns(allOf(words, "*"));
@@ -83,6 +89,7 @@ function lookUp(
   expression: string,
   { checkout, assistant, ...period }: Scope,
   count: number,
+  order = "DESC",
 ) {
   const conditions = [expression];
   if (assistant) conditions.push(`scope: ${assistantTag(assistant)}`);
@@ -96,7 +103,7 @@ function lookUp(
     `SELECT ${CANDIDATE} FROM ${index} AS entry
      CROSS JOIN prompts ON prompts.id = entry.rowid & ${IDS_PER_DAY - 1} JOIN sessions ON sessions.id = session_id
      WHERE ${index} MATCH ?1 AND ${IN_PERIOD} AND entry.rowid BETWEEN ?4 AND ?5
-     ORDER BY entry.rowid DESC LIMIT ?6`,
+     ORDER BY entry.rowid ${order} LIMIT ?6`,
     ...[conditions.join(" AND "), since, until, entryId(since), entryId(until, IDS_PER_DAY), count],
   );
 }
