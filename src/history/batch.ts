@@ -11,7 +11,7 @@ interface Writer {
 }
 
 /** So much is read and redacted between two spells of writing. */
-const MAX_WRITES = 4000;
+const MAX_WRITES = 2000;
 const MAX_CHARACTERS = 2 << 20;
 
 /** Gathers the writes of many transcripts. A transaction for each would log the same index pages over and over. */

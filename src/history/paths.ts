@@ -24,5 +24,5 @@ export const isLocal = (path: string): boolean => isAbsolute(path);
 /** `path` without `folder` and its slash, or undefined if it lies elsewhere. The folder `""` holds relative paths. */
 export function inside(folder: string, path: string): string | undefined {
   if (folder === "") return /^(\/|.:\/)/.test(path) ? undefined : path;
-  return `${path}/`.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : undefined;
+  return path.startsWith(folder) && (path[folder.length] ?? "/") === "/" ? path.slice(folder.length + 1) : undefined;
 }

@@ -19,9 +19,11 @@ export interface Clues {
 const HOME_OR_ABOVE = /^(.:)?(\/(home|Users)(\/[^/]+)?|\/root)?$/i;
 
 /** Each folder that holds a path, from the outermost, which is `""` for a relative path. */
-function* foldersOf(path: string): Generator<string> {
-  if (inside("", path) !== undefined) yield "";
-  for (let slash = path.indexOf("/", 1); slash > 0; slash = path.indexOf("/", slash + 1)) yield path.slice(0, slash);
+function foldersOf(path: string): string[] {
+  const folders = inside("", path) === undefined ? [] : [""];
+  for (let slash = path.indexOf("/", 1); slash > 0; slash = path.indexOf("/", slash + 1))
+    folders.push(path.slice(0, slash));
+  return folders;
 }
 
 export const knownForm = (path: string): string => path.normalize().toLowerCase();
@@ -31,11 +33,11 @@ export function findRoots(clues: Clues): (path: string) => string | undefined {
   const { paths, known, certain, proves, doubtful } = clues;
   const cwds = new Set(clues.cwds);
   const aroundCwds = new Set(clues.cwds.flatMap((cwd) => [...foldersOf(cwd), cwd]));
-  const knownFolders = new Set([...known].flatMap((path) => [...foldersOf(path)]));
+  const knownFolders = new Set([...known].flatMap(foldersOf));
   const isKnown = (root: string, path: string) => known.has(knownForm(inside(root, path) ?? ""));
 
   // `/src/app/README.md` could be `README.md` or `app/README.md`. The root that explains the most files wins.
-  const readings = paths.map((path) => ({ path, roots: [...foldersOf(path)].filter((root) => isKnown(root, path)) }));
+  const readings = paths.map((path) => ({ path, roots: foldersOf(path).filter((root) => isKnown(root, path)) }));
   const support = Map.groupBy(
     readings.flatMap(({ roots }) => roots),
     (root) => root,
@@ -67,7 +69,7 @@ export function findRoots(clues: Clues): (path: string) => string | undefined {
   }
   if (!doubtful) {
     // None of these sessions' files was ever committed, so the best guess is that they ran at the root.
-    const aboveRoots = new Set([...roots].flatMap((root) => [...foldersOf(root)]));
+    const aboveRoots = new Set([...roots].flatMap(foldersOf));
     for (const cwd of [...cwds].sort((a, b) => a.length - b.length)) {
       if (rootOf(cwd) === undefined && !aboveRoots.has(cwd) && !HOME_OR_ABOVE.test(cwd)) roots.add(cwd);
     }

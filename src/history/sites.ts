@@ -18,6 +18,11 @@ export interface Site {
   config: Config;
 }
 
+interface Folder extends Site {
+  real: string;
+  exists: boolean;
+}
+
 export interface PlacedEdit {
   checkout?: Checkout;
   edit: PreparedEdit;
@@ -26,7 +31,7 @@ export interface PlacedEdit {
 export class Sites {
   readonly #places: Places;
   readonly #elsewhere: Config;
-  readonly #folders = new Map<string, Site & { real: string }>();
+  readonly #folders = new Map<string, Folder>();
   readonly #redactors = new Map<Config, Map<Config, Redact>>();
 
   /** `elsewhere` is the folder whose settings hold for what was recorded in a folder that is in no checkout here. */
@@ -39,17 +44,17 @@ export class Sites {
     this.#elsewhere = this.#places.at(elsewhere, variables).config;
   }
 
-  folder(path: string): Site & { real: string } {
+  folder(path: string): Folder {
     return this.#folders.getOrInsertComputed(path, () => {
-      const exists = isLocal(path) && existsSync(path);
+      const exists = isLocal(path) && this.#folders.get(dirname(path))?.exists !== false && existsSync(path);
       if (!exists && isLocal(path) && dirname(path) !== path) {
         // Asking the system to resolve a missing path costs an exception for each of its parts.
         const { config, real } = this.folder(dirname(path));
-        return { config, real: join(real, basename(path)) };
+        return { config, real: join(real, basename(path)), exists };
       }
       const place = exists ? this.#places.at(path, this.variables) : undefined;
       const config = place?.checkout ? place.config : this.#elsewhere;
-      return { config, checkout: place?.checkout, real: exists ? realPath(path) : path };
+      return { config, checkout: place?.checkout, real: exists ? realPath(path) : path, exists };
     });
   }
 
