@@ -14,6 +14,13 @@ const FLAGS = [
   "--no-compile-autoload-bunfig",
 ];
 
+const CONVTRACK_FLAGS = [
+  // Each chunk that a command loads costs about 0.1 ms, so the small shared ones are folded together.
+  "--min-chunk-size=16384",
+  // The MCP SDK then takes its light schema validator, rather than load Ajv, which we never use.
+  "--conditions=browser",
+];
+
 /** Compiles a program into one executable and returns its path. */
 export function compile(entry: string, outfile: string, extraFlags: string[] = []): string {
   const command = [process.execPath, "build", ...FLAGS, ...extraFlags, entry, "--outfile", outfile];
@@ -23,7 +30,6 @@ export function compile(entry: string, outfile: string, extraFlags: string[] = [
 }
 
 export const compileConvtrack = (outfile = join(projectRoot, "dist", "convtrack"), extraFlags: string[] = []): string =>
-  // Each chunk that a command loads costs about 0.1 ms, so the small shared ones are folded together.
-  compile("src/main.ts", outfile, ["--min-chunk-size=16384", ...extraFlags]);
+  compile("src/main.ts", outfile, [...CONVTRACK_FLAGS, ...extraFlags]);
 
 if (import.meta.main) console.log(compileConvtrack(process.argv[2]));

@@ -58,8 +58,8 @@ export interface Ownership {
   owners: Owner[];
   /** The file last changed while one owner's shell call, or `monitor`, was running, and not by copying. */
   direct: boolean;
-  /** The shell command that is taken to have changed it, and whether it plainly writes this file. */
-  command?: { text: string; writes: boolean };
+  /** The commands that are taken to have changed it, and whether they spell out all that they write to it. */
+  command?: { text: string; literal: boolean };
   /** The file changed again after the turn was over, so not all of the change is the owner's. */
   overtaken?: boolean;
   /** A turn is still running, and its next event may say more. */
@@ -87,7 +87,11 @@ export function ownersOf({ spans, shells }: Activity, { path, at, since, missing
   const running = spans.filter((span) => span.present && span.started_at <= at && at <= span.until);
   const covering = shells.filter((call) => call.started_at <= at && at <= call.at);
   const writing = shells.filter(
-    (call) => call.at >= since && call.started_at <= at && call.command.written.some((typed) => mayName(typed, path)),
+    (call) =>
+      call.at >= since &&
+      call.started_at <= at &&
+      (!call.failed || at <= call.at) &&
+      call.command.written.some((typed) => mayName(typed, path)),
   );
   const naming = covering.filter((call) => call.command.text.includes(basename(path)));
   const calls = [naming, writing.slice(-1), covering].find((each) => each.length) ?? [];
@@ -105,7 +109,11 @@ export function ownersOf({ spans, shells }: Activity, { path, at, since, missing
     const during = covering.find((each) => each.session_id === call.session_id);
     // Without a duration, a call's time includes the model's thinking, when the person may well have saved a file.
     const isTimely = during && (during.timed || naming.length > 0 || during.at - at < UNTIMED_CALL_MS);
-    const command = own ? { text: call.command.text, writes: writing.includes(call) } : undefined;
+    const writers = writing.filter((each) => each.prompt_id === call.prompt_id).map((each) => each.command);
+    const text = [...new Set([call.command, ...writers])].map((each) => each.text).join("\n");
+    const command = own
+      ? { text, literal: writing.includes(call) && writers.every((each) => each.literal) }
+      : undefined;
     return {
       owners: [ownerOf(span)],
       direct: own && Boolean(isTimely) && !call.command.copies,

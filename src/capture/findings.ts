@@ -108,9 +108,9 @@ function weigh(finding: Finding, { began }: Owner): [PreparedEdit, Evidence][] {
 
   // Where a command spells out some of the change, the rest may have been typed a moment before it ran.
   const unspelled =
-    command && (command.writes || !isTrusted) ? withoutSpelled(command.text, before ?? "", after) : after;
+    command && (command.literal || !isTrusted) ? withoutSpelled(command.text, before ?? "", after) : after;
   const others = unspelled === after && isTrusted ? withoutNew(before ?? "", after) : unspelled;
-  if (others === after) return as("timing");
+  if (others === after) return overtaken ? [] : as("timing");
   if (others === (before ?? "")) return as("inferred");
   return [
     ...(overtaken ? [] : as("timing", { after: others })),

@@ -10,6 +10,8 @@ export interface Command {
   looks: boolean;
   /** It brings in text from elsewhere, which may be anyone's. */
   copies: boolean;
+  /** All that it writes stands in its own text, as with `echo` and `sed`. */
+  literal: boolean;
 }
 
 const WORD = /"[^"]*"|'[^']*'|\d?>&\d|>+|[;&|\n()]|(?:\\.|[^\s"';&|<>()])+/g;
@@ -34,7 +36,7 @@ function simpleCommands(text: string): string[][] {
 }
 
 export function readCommand(text: string): Command {
-  const command: Command = { text, folders: [], written: [], looks: text !== "", copies: false };
+  const command: Command = { text, folders: [], written: [], looks: text !== "", copies: false, literal: true };
   let folder = "";
   const within = (path: string) => (/^[/~]/.test(path) ? path : posix.join(folder, path));
   for (const words of simpleCommands(text)) {
@@ -50,9 +52,11 @@ export function readCommand(text: string): Command {
     }
     const redirected = words.filter((word, index) => words[index - 1] === ">" && !word.startsWith("/dev/"));
     const targets = CHANGES_OPERANDS.test(line) ? operands : words[0] === "cp" ? operands.slice(-1) : [];
+    const isOwnFile = words[0] === "mv" && command.written.includes(within(operands[0] ?? ""));
+    command.literal &&= (LOOKS.test(line) || /^(sed|tee|mkdir)\b/.test(line)) && !/[$`&]|\\\d|%[ds]/.test(line);
     command.written.push(...[...targets, ...redirected].map(within));
     command.looks &&= LOOKS.test(line) && targets.length + redirected.length === 0;
-    command.copies ||= COPIES.test(line);
+    command.copies ||= COPIES.test(line) && !isOwnFile;
   }
   return command;
 }

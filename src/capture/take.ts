@@ -110,7 +110,8 @@ function placeEdits(call: Call, places: Places, home: Place, { variables }: Arri
 
 /** The places that a command goes to or writes in, which may be other repositories. */
 function reachedBy({ target = "" }: Call, places: Places, { cwd, variables }: Arrival): Place[] {
-  const { folders, written } = readCommand(target.slice(0, 2000));
+  const { folders, written, looks } = readCommand(target.slice(0, 2000));
+  if (looks) return [];
   const paths = [...new Set([...folders, ...written.map((path) => dirname(path))])].slice(0, 10);
   return paths
     .map((path) => places.at(places.absolute(cwd, path), variables))

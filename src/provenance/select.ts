@@ -1,5 +1,6 @@
 /** Chooses the prompts that a commit carries. The git hook, `status` and the MCP tools all ask here. */
 import { activitySince, changedAt, ownersOf, stampOf } from "../capture/activity.ts";
+import { withoutSpelled } from "../capture/own-lines.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import type { Snapshot } from "../capture/snapshots.ts";
 import { PENDING_MS } from "../capture/spans.ts";
@@ -74,7 +75,12 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const strays = added.length ? strayEdits(store, candidate) : [];
 
   const wanted = new Set(
-    [...open, ...settled].map((edit) => pathNow.get(edit.path) as string).concat(strays.length ? added : []),
+    [...open, ...settled]
+      .map((edit) => pathNow.get(edit.path) as string)
+      .concat(
+        strays.length ? added : [],
+        unscanned.flatMap(({ path, mustSpell }) => (mustSpell ? [path] : [])),
+      ),
   );
   const diffs = new Map((await candidate.read([...wanted])).map((diff) => [diff.path, diff]));
   const tracers = new Map<string, Tracer>();
@@ -98,7 +104,11 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
       .sort((a, b) => a.at - b.at)
       .map((edit) => [edit.path, edit.at]),
   );
-  const unclaimed = unscanned.filter(({ path, claimedSince }) => (claimedAt.get(path) ?? 0) < claimedSince);
+  const unclaimed = unscanned.filter(({ path, claimedSince, mustSpell }) => {
+    const { before, after } = diffs.get(path) ?? {};
+    const isSpelled = mustSpell === undefined || (after && withoutSpelled(mustSpell, before ?? "", after) !== after);
+    return isSpelled && (claimedAt.get(path) ?? 0) < claimedSince;
+  });
   const others = [committer, ...unclaimed.map(({ sessionId }) => sessionId)].filter((id) => id !== undefined);
   const isChosen = (sessionId: number) =>
     settings.commitScope === "all" || sessions.has(sessionId) || others.includes(sessionId);
@@ -193,11 +203,16 @@ function unscannedChanges(runtime: Runtime, { checkout, row, files }: Candidate)
     if (snapshots.get(path)?.stamp === stampOf(stats)) return [];
     const at = changedAt(checkout, path, stats);
     const since = snapshots.get(path)?.held_since ?? row.scanned_at ?? 0;
-    const { owners, command } = ownersOf(activity, { path, at, since, missing: !stats }, runtime.context.now());
+    const { owners, command, overtaken } = ownersOf(
+      activity,
+      { path, at, since, missing: !stats },
+      runtime.context.now(),
+    );
     return owners.map(({ sessionId, promptId, began }) => ({
       path,
       sessionId,
       promptId,
+      mustSpell: overtaken && stats ? (command?.text ?? "") : undefined,
       claimedSince: command ? Math.max(at, began) : began,
     }));
   });

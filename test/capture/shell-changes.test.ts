@@ -13,6 +13,13 @@ const editsIn = (repo) =>
     Object.values(row).filter(Boolean).join(" "),
   );
 
+const credited = (repo, path) =>
+  repo
+    .flush()
+    .json("blame", path)
+    .lines.filter(({ ai }) => ai)
+    .map(({ text }) => text);
+
 async function netDiffs(repo) {
   const context = repo.flush().context();
   const store = new Store(context);
@@ -51,6 +58,18 @@ test("what a person changed before the session or between turns is not", async (
   repo.flush().write({ "between.txt": "mine\n" });
   session.prompt("Look").shell("ls").stop();
   expect(await netDiffs(repo)).toEqual({ "config.ts": [`${CONFIG}// mine\n`, `${CONFIG}// mine\n// theirs\n`] });
+});
+
+test.each([
+  [["echo 'first line' >> notes.md", "echo 'second line' >> notes.md"]],
+  [["echo 'first line' >> notes.md && echo second | awk '{print $1, \"line\"}' >> notes.md"]],
+  [['awk \'1; END {print "first line"; print "second line"}\' notes.md > next && mv next notes.md']],
+])("all the lines of %j are credited", (commands) => {
+  const { repo, session } = shop();
+  session.prompt("Append");
+  for (const command of commands) session.shell(command);
+  session.stop();
+  expect(credited(repo, "notes.md")).toEqual(["first line", "second line"]);
 });
 
 test("an edit tool's change is not counted again", () => {
@@ -131,12 +150,6 @@ describe("with the worker held up until all is over", () => {
     release();
     return repo;
   }
-  const credited = (repo, path) =>
-    repo
-      .flush()
-      .json("blame", path)
-      .lines.filter(({ ai }) => ai)
-      .map(({ text }) => text);
 
   test("a command gets the lines that it spells out, and none that a person wrote before or after", () => {
     const repo = late((repo, session, shell) => {
@@ -148,6 +161,15 @@ describe("with the worker held up until all is over", () => {
     repo.commit("Both");
     expect(promptsOn(repo)).toEqual(["Append"]);
     expect(credited(repo, "config.ts")).toEqual(["export const timeout = 60;", "export const theirs = 4;"]);
+  });
+
+  test("a command that changed nothing has no part in what a person then types", () => {
+    const repo = late((repo, session, shell) => {
+      session.prompt("Replace");
+      shell("sed -i s/absent/other/ notes.md").stop();
+      repo.write({ "notes.md": "Mine\n" }).commit("By hand");
+    });
+    expect([repo.message(), editsIn(repo)]).toEqual(["By hand", []]);
   });
 
   test("a new file is the command's whole", () => {
@@ -184,12 +206,6 @@ test("a command that goes into another repository takes its prompt there", () =>
 
 describe("a person's uncommitted lines are not credited", () => {
   const MINE = "const zebra = load(1, 'first');\nconst apple = load(2, 'second');\n";
-  const credited = (repo, path) =>
-    repo
-      .flush()
-      .json("blame", path)
-      .lines.filter(({ ai }) => ai)
-      .map(({ text }) => text);
 
   test.each([
     ["moves them", "mv mine.js theirs.js", "theirs.js"],

@@ -22,7 +22,7 @@ export const command: Command = {
     const { enabled, commitBlock } = config.settings;
     const { readReceipt, USER } = await import("../../setup/receipts.ts");
     const isSetUp = [checkout.commonDir, USER].some((scope) => readReceipt(terminal.context, scope));
-    if (!isSetUp) terminal.say("convtrack is not set up here, so commits get no block. Run `convtrack init`.");
+    if (!isSetUp) terminal.say("`convtrack init` has not been run here, so commits may get no block.");
     const off = !enabled
       ? "Recording is off: `enabled` is false."
       : !commitBlock && "Commits get no block: `commitBlock` is false.";
