@@ -84,7 +84,7 @@ const ownerOf = (span: Span): Owner => ({
 });
 
 export function ownersOf({ spans, shells }: Activity, { path, at, since, missing }: Sign, now: number): Ownership {
-  const running = spans.filter((span) => span.present && span.started_at <= at && at <= span.until);
+  const running = spans.filter((span) => span.present && span.started_at < at && at < span.until);
   const covering = shells.filter((call) => call.started_at <= at && at <= call.at);
   const writing = shells.filter(
     (call) =>

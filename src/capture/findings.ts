@@ -145,14 +145,7 @@ export function prepareFinding(survey: snapshots.Survey, activity: Activity, fin
     if (hold) return snapshots.holdSnapshot(survey, finding);
 
     const [first] = claims;
-    if (
-      first?.type === "write" &&
-      first.before === null &&
-      finding.before !== undefined &&
-      wasSeenInTurn(activity, first, since)
-    ) {
-      store.run("UPDATE edits SET before = ? WHERE id = ?", finding.before ?? "", first.id);
-    }
+    if (first?.type === "write" && first.before === null) completeWrite(survey, activity, finding, first);
     for (const { sessionId, promptId, edits } of weighed) {
       const commitId = previous?.commit_id ?? undefined;
       const work = {
@@ -173,10 +166,18 @@ export function prepareFinding(survey: snapshots.Survey, activity: Activity, fin
   };
 }
 
-const wasSeenInTurn = ({ spans }: Activity, edit: EditRow, since: number): boolean =>
-  spans.some(
-    (span) => span.session_id === edit.session_id && span.prompt_id === edit.prompt_id && span.started_at <= since,
-  );
+/** An assistant wrote a whole file without saying what was there before. */
+function completeWrite({ store }: snapshots.Survey, { spans }: Activity, finding: Finding, write: EditRow): void {
+  const { before, since, bornAt } = finding;
+  const began = spans.find(
+    (span) => span.session_id === write.session_id && span.prompt_id === write.prompt_id,
+  )?.started_at;
+  if (began === undefined || before === undefined) return;
+  if (since >= began) store.run("UPDATE edits SET before = ? WHERE id = ?", before ?? "", write.id);
+  // The file is older than the turn, and nobody saw its text, so any of its lines may be a person's.
+  else if (before === null && bornAt && bornAt < began)
+    store.run("UPDATE edits SET evidence = 'timing' WHERE id = ?", write.id);
+}
 
 /** Notes how a file was before a session first changed it. */
 function keepBase(survey: snapshots.Survey, finding: Finding, sessionId: number): void {

@@ -14,8 +14,9 @@ import { type Block, blockOf } from "./block.ts";
 import { pathsOf, type Repository, treeCandidate } from "./candidates.ts";
 import { committingSession } from "./occasion.ts";
 import type { Plan } from "./plan.ts";
-import { selectPrompts, selectRepairs, unscannedActivity } from "./select.ts";
+import { selectPrompts, selectRepairs } from "./select.ts";
 import { planSettlement } from "./settlement.ts";
+import { unscannedActivity } from "./unscanned.ts";
 
 /** How long a commit may wait for the store. Past it the commit goes on without a block, and its prompts stay pending. */
 const DEADLINE_MS = 500;

@@ -1,8 +1,6 @@
 /** Chooses the prompts that a commit carries. The git hook, `status` and the MCP tools all ask here. */
-import { activitySince, changedAt, ownersOf, stampOf } from "../capture/activity.ts";
 import { withoutSpelled } from "../capture/own-lines.ts";
 import type { Runtime } from "../capture/runtime.ts";
-import type { Snapshot } from "../capture/snapshots.ts";
 import { PENDING_MS } from "../capture/spans.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -12,6 +10,7 @@ import type { CheckoutRow, EditRow, PromptRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { MINUTE } from "../text/format.ts";
 import { hasText, type Tracer, tracer } from "./trace.ts";
+import { unscannedChanges } from "./unscanned.ts";
 
 /** What is about to be committed. */
 export interface Candidate {
@@ -182,38 +181,3 @@ const recentlyCarried = (store: Store, checkoutId: number, since: number) =>
      WHERE checkout_id = ? AND carried.at > ? AND NOT repeated AND NOT withheld`,
     ...[checkoutId, since],
   );
-
-/** The turns and shell calls that no scan has yet accounted for. */
-export function unscannedActivity({ context, store }: Runtime, row: CheckoutRow) {
-  const [held] = store.column<number | null>("SELECT min(held_since) FROM snapshots WHERE checkout_id = ?", row.id);
-  return activitySince(store, row.id, Math.max(held ?? row.scanned_at ?? 0, context.now() - PENDING_MS));
-}
-
-/** Who was at work when a file changed, for changes that the worker has not come to yet. An edit since `claimedSince` outranks that. */
-function unscannedChanges(runtime: Runtime, { checkout, row, files }: Candidate) {
-  const activity = unscannedActivity(runtime, row);
-  if (activity.spans.length === 0) return [];
-  const rows = runtime.store.all<Snapshot>(
-    "SELECT path, stamp, held_since FROM snapshots WHERE checkout_id = ?",
-    row.id,
-  );
-  const snapshots = new Map(rows.map((snapshot) => [snapshot.path, snapshot]));
-  return files.flatMap(({ path }) => {
-    const stats = statWorkPath(checkout, path);
-    if (snapshots.get(path)?.stamp === stampOf(stats)) return [];
-    const at = changedAt(checkout, path, stats);
-    const since = snapshots.get(path)?.held_since ?? row.scanned_at ?? 0;
-    const { owners, command, overtaken } = ownersOf(
-      activity,
-      { path, at, since, missing: !stats },
-      runtime.context.now(),
-    );
-    return owners.map(({ sessionId, promptId, began }) => ({
-      path,
-      sessionId,
-      promptId,
-      mustSpell: overtaken && stats ? (command?.text ?? "") : undefined,
-      claimedSince: command ? Math.max(at, began) : began,
-    }));
-  });
-}
