@@ -63,7 +63,8 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${IN_LIST} AND at > ?`;
   const open = store.all<EditRow>(`${edits} AND open`, ...onPaths);
   const settled = store.all<EditRow>(
-    `${edits} AND NOT open AND commit_id IS NOT NULL ORDER BY at DESC LIMIT ${MAX_SETTLED}`,
+    `${edits} AND NOT open AND commit_id IS NOT NULL
+       AND NOT EXISTS (SELECT 1 FROM carried WHERE commit_id = edits.commit_id AND withheld) ORDER BY at DESC LIMIT ${MAX_SETTLED}`,
     ...onPaths,
   );
 

@@ -127,6 +127,15 @@ describe("an edit", () => {
     expect(promptsOn(repo)).toEqual(["Add login"]);
   });
 
+  test("whose prompt was withheld is committed anew without it", () => {
+    const { repo, session } = shop();
+    session.prompt("Private").write("auth.ts", AUTH).stop();
+    repo.commit("First try", { env: { TRACKER_COMMIT_BLOCK: "false" } });
+    repo.git("reset", "--soft", "HEAD^");
+    repo.commit("Second try");
+    expect(repo.message()).toBe("Second try");
+  });
+
   test("of an ignored file does not keep its prompt pending", () => {
     const { repo, session } = shop({ files: { ".gitignore": "local.txt\n" } });
     session.prompt("Do both").write("local.txt", "some local setting\n").write("auth.ts", AUTH).stop();
