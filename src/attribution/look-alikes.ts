@@ -37,7 +37,8 @@ export function mendLookAlikes(lines: TracedLine[]): void {
     // The blank line below an assistant's paragraph may have gone with the next one, and been typed again with another.
     const isSeam = line.key === BLANK && number === range?.end && keyAt(line, 1) && keyAt(line, 1) !== keys[index + 1];
     if (!range?.keys.length || partner?.range || (isHeldFromAbove && !isSeam)) continue;
-    if (number !== range.start || keyAt(line, -1) !== keys[index - 1]) line.range = undefined;
+    const isOrphan = line.key === BLANK && number < range.end && keyAt(line, 1) !== keys[index + 1];
+    if (number !== range.start || keyAt(line, -1) !== keys[index - 1] || isOrphan) line.range = undefined;
   }
 }
 

@@ -31,7 +31,7 @@ export function isBelievable(run: Run, passage: Passage, target: Target): boolea
     const [first, last] = [written.indexOf(true), written.lastIndexOf(true)];
     return proof > 0 && start <= (reach(first - 1) ?? first) && end > (reach(last + 1) ?? last);
   }
-  if (proof >= CONVINCING || (passage.whole && target.numbers[start + shift] === start + 1)) return true;
+  if (proof >= CONVINCING || isSameFile(shift, passage, target)) return true;
   if (isDoubled(run, passage, target)) return false;
   if (hasWitness(run, passage, target, -1) || hasWitness(run, passage, target, 1)) return true;
 
@@ -45,6 +45,10 @@ export function isBelievable(run: Run, passage: Passage, target: Target): boolea
   if (own === words.length && (proof >= PLAUSIBLE || replacesSameLine(run, passage, target))) return true;
   return own * 2 >= words.length && (context > 0 || !keys.some((key, index) => hasWords(key) && !written[index]));
 }
+
+/** Whether a whole file was written, and the target is one of the same length with the run on the same lines. */
+const isSameFile = (shift: number, { whole, keys }: Passage, target: Target) =>
+  whole && shift === 0 && target.numbers.at(-1) === keys.length && target.keys.length === keys.length;
 
 /** Whether a run that is only a part of what was written stands next to a copy of itself. */
 function isDoubled({ start, end, shift }: Run, { keys, words }: Passage, target: Target): boolean {
@@ -90,14 +94,11 @@ function replacesSameLine({ shift }: Run, { words, removed }: Passage, target: T
 }
 
 /** Whether a run is the whole of an edit, between the very lines that it was made between. No copy of it would be. */
-export function isInPlace(
-  { start, end, shift }: Run,
-  { keys, written, words, whole }: Passage,
-  target: Target,
-): boolean {
+export function isInPlace({ start, end, shift }: Run, passage: Passage, target: Target): boolean {
+  const { keys, written, words } = passage;
   const isCut = (index: number) => !keys[index] || !target.keys[index + shift];
   if (!isCut(start - 1) || !isCut(end) || (words[0] ?? -1) < start || (words.at(-1) ?? end) >= end) return false;
-  if (whole && target.numbers[shift] === 1 && target.keys.length === keys.length) return true;
+  if (isSameFile(shift, passage, target)) return true;
   const own = new Set(words.map((index) => keys[index]));
   let proof = 0;
   for (let index = start; index < end; index++) {
