@@ -2,7 +2,9 @@
 import { MARKER } from "../redact/redact.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { excerpt } from "../text/inert.ts";
+import type { CommitHeader } from "./commits.ts";
 import { keyOf, splitLines } from "./match/lines.ts";
+import { isAfter } from "./match/match.ts";
 import { type CreditableEdit, passageOf, type Source } from "./match/source.ts";
 import { type Author, EXCERPT_CHARACTERS } from "./notes/note.ts";
 import { IN_REPOSITORY, type Repository } from "./repository.ts";
@@ -45,6 +47,18 @@ export class Edits {
     // SQLite would copy every text to sort them.
     return this.#byPath.getOrInsertComputed(path, () =>
       store.all<CreditableEdit>(CREDITABLE_EDITS, checkout.commonDir, path, this.since).sort(byTime),
+    );
+  }
+
+  /** For a commit whose time only git knows: to the second, and by a clock that may not be a transcript's. */
+  mayPrecede(edit: CreditableEdit, { id, authoredAt, committedAt }: CommitHeader): boolean {
+    const date = Math.max(authoredAt, committedAt);
+    if (edit.at < date) return true;
+    // A hook shares git's clock. And whatever was committed is in a later rewrite of the whole file.
+    if (isAfter(edit.at, date)) return !edit.open && edit.commit_id === null && edit.before !== null;
+    const madeOn = "SELECT 1 FROM bases WHERE session_id = ? AND checkout_id = ? AND path = ? AND commit_id = ?";
+    return (
+      edit.commit_id === null && !this.repository.store.get(madeOn, edit.session_id, edit.checkout_id, edit.path, id)
     );
   }
 

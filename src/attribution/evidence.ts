@@ -102,8 +102,7 @@ export class Evidence {
     const [start, end] = [startOf(commit), Math.min(this.#endOf(commit), this.#reportedAt.get(commit.id) ?? Infinity)];
     const isInTime = (edit: CreditableEdit) =>
       edit.commit_id === commit.id ||
-      // Whatever was committed is in a later rewrite of the whole file, so such an edit gets no allowance.
-      (edit.at >= start && edit.at <= (edit.before === null ? Math.min(end, commit.committedAt + 999) : end));
+      (edit.at >= start && edit.at <= end && (this.#reportedAt.has(commit.id) || this.edits.mayPrecede(edit, commit)));
     const isLate = ({ at }: { at: number }) => isAfter(at, commit.authoredAt);
     const isOther = (origin?: Noted["origin"]) =>
       origin?.commit !== commit.id && this.#origins.get(origin?.commit ?? "") === origin;

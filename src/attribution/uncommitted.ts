@@ -18,7 +18,7 @@ export function uncommittedRanges(
   { origin, latest }: Uncommitted,
 ): Range[] {
   const { context, store, checkout, git } = repository;
-  const now = context.now();
+  const now = context.now() + 1;
   const [head, oldPath = path] = origin.previous ?? [];
   const commit = { id: "", parents: [head ?? "HEAD"], authoredAt: now, committedAt: now, author: "", subject: "" };
   const from = oldPath === path ? undefined : oldPath;

@@ -135,6 +135,12 @@ describe("a person's lines are not credited", () => {
     await expectCredited(shop, range(7, 12), "ship.js");
   });
 
+  test("when it writes the same line seconds after their commit", async () => {
+    const shop = new Workshop({ files: { "log.txt": text("the standard rate applies to every order") } });
+    shop.wait(-115_000).prompt("Again").write("log.txt", shop.repo.read("log.txt").repeat(2));
+    await expectCredited(shop, [2], "log.txt");
+  });
+
   test("when the file only changed during a turn", async () => {
     const shop = cart()
       .prompt("Think")
