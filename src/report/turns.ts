@@ -78,6 +78,7 @@ async function fromTranscript({ context, store }: Runtime, transcript: Transcrip
     tools: true,
     subagents: true,
     rewound: true,
+    edits: true,
   });
   const toStep = stepMaker(transcript.cwd ?? root, root, redact);
   const entries = new Map<

@@ -13,6 +13,8 @@ export interface Selection {
   subagents?: boolean;
   /** Also the turns that were taken back. */
   rewound?: boolean;
+  /** Gives each call the text of its edits, which is slower. */
+  edits?: boolean;
   last?: number;
 }
 
@@ -54,7 +56,7 @@ export class Selected implements AsyncIterable<Entry[]> {
   async *#read(transcript: Transcript): AsyncGenerator<Entry[]> {
     const { last: count } = this.selection;
     const last = count ? { count, matches: this.#matches } : undefined;
-    const reading = transcript.read({ markRewound: true, wordsOnly: true, last });
+    const reading = transcript.read({ markRewound: true, wordsOnly: !this.selection.edits, last });
     this.readings.push({ path: transcript.path, reading });
     for await (const items of reading) yield items.filter(this.#matches);
   }
