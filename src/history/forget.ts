@@ -8,6 +8,7 @@ import { type Runtime, sessionConfig } from "../capture/runtime.ts";
 import { findGit, tryGit } from "../git/program.ts";
 import { requeueUnsent } from "../ingest/queue.ts";
 import { shortId } from "../provenance/block.ts";
+import { handoverFolder } from "../provenance/plan.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
 import { promptsOf } from "../store/sessions.ts";
@@ -15,7 +16,6 @@ import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { listFolder, readText } from "../system/files.ts";
-import { dataFolder } from "../system/folders.ts";
 import { prepareForget } from "../talk/forget.ts";
 import { counted, DAY } from "../text/format.ts";
 import { excerpt, undefuse } from "../text/inert.ts";
@@ -137,7 +137,7 @@ function removeRows(store: Store, session: SessionRow, prompt?: PromptRow): void
 /** Events that could not be read, and the block of a commit that was aborted. Neither can be split by prompt. */
 function removeLooseFiles(context: Context, sessions: SessionRow[]): void {
   const mentions = sessions.flatMap(({ key }) => [JSON.stringify(key), `id: ${shortId(key)}`]);
-  for (const folder of [setAsideFolder(context), join(dataFolder(context), "commits")]) {
+  for (const folder of [setAsideFolder(context), handoverFolder(context)]) {
     for (const path of listFolder(folder).map((name) => join(folder, name))) {
       const text = readText(path);
       if (mentions.some((mention) => text?.includes(mention))) rmSync(path, { force: true });
