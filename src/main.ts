@@ -5,7 +5,7 @@ import { processContext } from "./system/context.ts";
  * Events are compared with file times, which come from a clock that runs a few milliseconds behind. So an event is
  * dated from when its process was asked for, which is at least this long before Bun notes the time.
  */
-const SPAWN_MS = 2;
+const SPAWN_MS = 1;
 
 const argv = process.argv.slice(2);
 const context = processContext();

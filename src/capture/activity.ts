@@ -84,7 +84,8 @@ const ownerOf = (span: Span): Owner => ({
 });
 
 export function ownersOf({ spans, shells }: Activity, { path, at, since, missing }: Sign, now: number): Ownership {
-  const running = spans.filter((span) => span.present && span.started_at < at && at < span.until);
+  // A file time can be a few milliseconds early, so a change at either edge of a turn is left to the person.
+  const running = spans.filter((span) => span.present && span.started_at < at && at < span.until - 1);
   const covering = shells.filter((call) => call.started_at <= at && at <= call.at);
   const writing = shells.filter(
     (call) =>

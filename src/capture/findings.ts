@@ -101,7 +101,7 @@ function weigh(finding: Finding, { began }: Owner): [PreparedEdit, Evidence][] {
   const as = (evidence: Evidence, part: Partial<Finding> = {}) =>
     unclaimedEdits({ ...finding, ...part }).map((edit): [PreparedEdit, Evidence] => [edit, evidence]);
   // If the file was last seen before the turn began, a person may have written some of these lines, unless it is new.
-  const isNew = before === null && bornAt >= began && !/\b(sed|perl)\b/.test(command?.text ?? "");
+  const isNew = before === null && bornAt > began + 1 && !/\b(sed|perl)\b/.test(command?.text ?? "");
   const isTrusted = direct && (since >= began || isNew);
   if (!after || before === undefined || before === after || (isTrusted && isNew && finding.at - bornAt < 1000))
     return as(isTrusted ? "inferred" : "timing");
@@ -175,8 +175,9 @@ function completeWrite({ store }: snapshots.Survey, { spans }: Activity, finding
   if (began === undefined || before === undefined) return;
   if (since >= began) store.run("UPDATE edits SET before = ? WHERE id = ?", before ?? "", write.id);
   // The file is older than the turn, and nobody saw its text, so any of its lines may be a person's.
-  else if (before === null && bornAt && bornAt < began)
-    store.run("UPDATE edits SET evidence = 'timing' WHERE id = ?", write.id);
+  else if (before === null && write.prompt_id && bornAt && bornAt < began) {
+    store.run("UPDATE edits SET type = 'replace', after = NULL WHERE id = ?", write.id);
+  }
 }
 
 /** Notes how a file was before a session first changed it. */

@@ -92,7 +92,7 @@ export function sightChanges(survey: Survey, dirty: Set<string>): { sightings: S
         path,
         stamp,
         at: changedAt(checkout, path, stats),
-        bornAt: stats?.birthtimeMs ?? 0,
+        bornAt: Math.floor(stats?.birthtimeMs ?? 0),
         missing: !stats,
         dirty: dirty.has(path),
         previous,

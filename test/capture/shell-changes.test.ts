@@ -172,6 +172,19 @@ describe("with the worker held up until all is over", () => {
     expect([repo.message(), editsIn(repo)]).toEqual(["By hand", []]);
   });
 
+  test("a person's new file, rewritten whole with no word of what it held, is the session's but credits no line", () => {
+    const repo = late((repo, session) => {
+      repo.write({ "mine.js": "const mine = load('first');\n" });
+      Bun.sleepSync(10);
+      const content = `${repo.read("mine.js")}const theirs = load('second');\n`;
+      session.prompt("Extend it");
+      repo.write({ "mine.js": content });
+      session.tool("Write", { file_path: repo.file("mine.js"), content }).stop();
+    });
+    repo.flush().commit("Both");
+    expect([promptsOn(repo), credited(repo, "mine.js")]).toEqual([["Extend it"], []]);
+  });
+
   test("a new file is the command's whole", () => {
     const repo = late((_, session, shell) => {
       session.prompt("Generate");
