@@ -1,6 +1,5 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { diffsBetween, fileDiff, readWorkFile, workTreeDiffs } from "../../src/git/file-diffs.ts";
 import { TOO_LARGE } from "../../src/git/provider.ts";
@@ -30,7 +29,8 @@ test("reading the work tree never follows a symlink", () => {
 });
 
 test("a file that may not be read is opaque, unless its content is needed", () => {
-  const root = mkdtempSync(`${tmpdir()}/convtrack-unreadable-`);
+  // Another user must be able to reach it, which the folder in $TMPDIR may not allow.
+  const root = mkdtempSync("/tmp/convtrack-unreadable-");
   chmodSync(root, 0o755);
   writeFileSync(`${root}/key`, "private", { mode: 0 });
   const user = process.geteuid();
