@@ -53,12 +53,12 @@ export function treeCandidate(repository: Repository, files: TreeChange[]): Cand
   };
 }
 
-export async function workTreeCandidate(repository: Repository): Promise<Candidate> {
-  const { git, checkout, row } = repository;
+export async function workTreeCandidate(repository: Repository, dirty = repository.git.status()): Promise<Candidate> {
+  const { checkout, row } = repository;
   return {
     checkout,
     row,
-    files: (await git.status()).map(({ path, state }) => ({ path, added: state === "added" || state === "untracked" })),
+    files: (await dirty).map(({ path, state }) => ({ path, added: state === "added" || state === "untracked" })),
     unreachable: async (commits) => unreachable(repository, commits),
     read: (paths) => workTreeDiffs(repository, paths),
   };

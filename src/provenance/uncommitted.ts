@@ -5,6 +5,7 @@ import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { type Checkout, headBranch } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
+import type { DirtyPath } from "../git/provider.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
 import type { CheckoutRow, SessionRow } from "../store/rows.ts";
 import { sessionById } from "../store/sessions.ts";
@@ -35,11 +36,16 @@ async function openRepository(
   return { context, store, settings, git, checkout, row, head: (await git.head()).commit };
 }
 
-/** Every pending prompt, by session, and whether a commit of all that is dirty would carry it. */
-export async function uncommittedWork(runtime: Runtime, checkout: Checkout, config: Config) {
+/** Every pending prompt, by session, and whether a commit of all that is dirty would carry it. `dirty` is a status already asked for. */
+export async function uncommittedWork(
+  runtime: Runtime,
+  checkout: Checkout,
+  config: Config,
+  dirty?: Promise<DirtyPath[]>,
+) {
   const { context, store } = runtime;
   const repository = await openRepository(runtime, checkout, config);
-  const candidate = await workTreeCandidate(repository);
+  const candidate = await workTreeCandidate(repository, dirty);
   const paths = candidate.files.map(({ path }) => path);
   // One read serves both the choice of prompts and the count of lines.
   const read: Candidate["read"] = (wanted) =>

@@ -1,5 +1,9 @@
+import { readConsent } from "../../config/consent.ts";
+import type { Checkout } from "../../git/checkout.ts";
+import { openGit } from "../../git/open.ts";
 import { shortIds } from "../../provenance/block.ts";
-import { type UncommittedWork, uncommittedWork } from "../../provenance/uncommitted.ts";
+import type { UncommittedWork } from "../../provenance/uncommitted.ts";
+import type { Context } from "../../system/context.ts";
 import { counted } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import type { Command } from "../command.ts";
@@ -17,12 +21,15 @@ export const command: Command = {
   async run(terminal, input) {
     const checkout = terminal.checkout();
     const config = terminal.config();
-    const work = await uncommittedWork(await terminal.runtime(), checkout, config);
+    // git looks at the work tree while we load the rest and open the store. A failure is met again where the answer is used.
+    const dirty = openGit(terminal.context, checkout, config.settings).status();
+    dirty.catch(() => {});
+    const { uncommittedWork } = await import("../../provenance/uncommitted.ts");
+    const work = await uncommittedWork(await terminal.runtime(), checkout, config, dirty);
     if (input.flag("json")) return terminal.json(work);
     const { enabled, commitBlock } = config.settings;
-    const { readReceipt, USER } = await import("../../setup/receipts.ts");
-    const isSetUp = [checkout.commonDir, USER].some((scope) => readReceipt(terminal.context, scope));
-    if (!isSetUp) terminal.say("`convtrack init` has not been run here, so commits may get no block.");
+    if (!(await isSetUp(terminal.context, checkout)))
+      terminal.say("`convtrack init` has not been run here, so commits may get no block.");
     const off = !enabled
       ? "Recording is off: `enabled` is false."
       : !commitBlock && "Commits get no block: `commitBlock` is false.";
@@ -30,6 +37,12 @@ export const command: Command = {
     terminal.print(paragraphs.filter(Boolean).join("\n\n"));
   },
 };
+
+async function isSetUp(context: Context, checkout: Checkout): Promise<boolean> {
+  if (readConsent(context, checkout)) return true;
+  const { readReceipt, USER } = await import("../../setup/receipts.ts");
+  return readReceipt(context, USER) !== undefined;
+}
 
 function describePrompts(work: UncommittedWork, { bold, dim, cyan }: Colors): string[] {
   const place = [
