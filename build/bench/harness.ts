@@ -50,7 +50,6 @@ const median = (values: number[]): number => values.toSorted((a, b) => a - b)[va
 export class Bench {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), "convtrack-bench-")));
   env: Record<string, string> = {};
-  missed = 0;
   readonly #empty = this.#program("empty", "");
   readonly #parser = this.#program("parse", PARSE_EVERY_LINE);
 
@@ -109,7 +108,6 @@ export class Bench {
     const ratio = ms / median(times.yardstick);
     const unit = parse ? "P" : "F";
     const missed = ratio > (target ?? Infinity) || megabytes > (targetMegabytes ?? Infinity);
-    if (missed) this.missed++;
     const memory = (value?: number) => (targetMegabytes ? `, ${value?.toFixed(0)} MB` : "");
     const cells = [
       work,

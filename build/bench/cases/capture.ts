@@ -81,6 +81,8 @@ async function timeAll(bench: Bench, size: string, files: number, prompts: numbe
     appendFileSync(file_path, code(5));
     bench.exec(cwd, ["git", "add", file_path]);
   };
+  // Left in place, a commit that our hooks never saw would send the next one to git for its ancestry.
+  const undo = () => void bench.exec(cwd, ["git", "reset", "-q", "--soft", "HEAD^"]);
   const commit = ["commit", "-qm", "Change"];
   const noHooks = [
     "-c",
@@ -93,11 +95,11 @@ async function timeAll(bench: Bench, size: string, files: number, prompts: numbe
   await bench.time({
     work: `Added to \`git commit\`, ${label}`,
     run: { command: ["git", ...commit], cwd, prepare: turn, settle },
-    less: { command: ["git", ...noHooks, ...commit], cwd, prepare: byHand },
+    less: { command: ["git", ...noHooks, ...commit], cwd, prepare: byHand, settle: undo },
     target: 8.5,
     runs: 21,
   });
-  if (!bench.exec(cwd, ["git", "log", "-1", "HEAD^"]).includes("AI Provenance"))
+  if (!bench.exec(cwd, ["git", "log", "-1"]).includes("AI Provenance"))
     throw new Error("The timed commits have no block");
 
   turn();
