@@ -82,6 +82,7 @@ test("a change during a turn but outside its commands credits no line", () => {
   const { repo, session } = shop();
   session.prompt("Think");
   repo.flush().write({ "notes.md": "Typed meanwhile\n" });
+  Bun.sleepSync(10);
   session.stop();
   expect(editsIn(repo)).toEqual(["notes.md replace timing"]);
 });
