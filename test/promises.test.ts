@@ -87,8 +87,8 @@ test("2. nothing is lost: events outlast a store that cannot take them, and a dr
   };
 
   await killFlushWhen(() => Bun.sleep(500).then(() => true));
-  lock.close();
   expect(waiting()).toBe(paths.length);
+  lock.close();
   await killFlushWhen(() => waiting() < paths.length);
   expect(repo.flush().json("show")).toMatchObject({ files_read: paths, tools_used: { Read: paths.length } });
 });

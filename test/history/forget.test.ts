@@ -1,27 +1,18 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { forgetRepository } from "../../src/history/forget.ts";
 import { Store } from "../../src/store/store.ts";
+import { readText } from "../../src/system/files.ts";
 import { HOUR } from "../../src/text/format.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { ClaudeTranscript, code, commitAt, MARCH, rows } from "./claude-transcript.ts";
 
-/** A worker that is just leaving takes SQLite's side files with it. */
-function holds(path, word) {
-  try {
-    return readFileSync(path).includes(word);
-  } catch (error) {
-    if (error.code === "ENOENT") return false;
-    throw error;
-  }
-}
-
 /** The names of the files under a folder whose bytes hold a word. */
 const filesWith = (folder, word) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && holds(join(entry.parentPath, entry.name), word))
+    .filter((entry) => entry.isFile() && readText(join(entry.parentPath, entry.name))?.includes(word))
     .map((entry) => entry.name);
 
 test("no byte of a session is left in the data folder, even while another process has the store open", () => {
