@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { explainStoreError, Store, storePath } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
-import { Failure, messageOf } from "../system/failure.ts";
+import { messageOf, messageWithHint } from "../system/failure.ts";
 import { dataFolder } from "../system/folders.ts";
 import { log } from "../system/log.ts";
 import { HOUR, MINUTE } from "../text/format.ts";
@@ -105,7 +105,7 @@ async function runJob({ runtime, troubles, tried }: Pass, kind: JobKind, job: Jo
   try {
     postponed = await (await kind.load())(runtime, JSON.parse(job.subject));
   } catch (error) {
-    const reason = [messageOf(error), error instanceof Failure && error.hint].filter(Boolean).join(". ");
+    const reason = messageWithHint(error);
     log(context, "error", kind.name, reason);
     attempts = job.attempts + 1;
     postponed = { until: context.now() + Math.min(MINUTE * 2 ** job.attempts, 6 * HOUR), reason, failed: true };

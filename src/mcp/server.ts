@@ -5,7 +5,7 @@ import * as z from "zod";
 import { version } from "../../package.json";
 import { explainStoreError, type Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
-import { Failure, messageOf } from "../system/failure.ts";
+import { Failure, messageOf, messageWithHint } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { configure } from "./configure.ts";
 import { historyTools } from "./history-tools.ts";
@@ -47,7 +47,7 @@ async function answer(context: Context, run: () => ReturnType<Tool["run"]>): Pro
   } catch (thrown) {
     const error = /^SQLite/.test((thrown as Error)?.name) ? explainStoreError(context, thrown) : thrown;
     if (!(error instanceof Failure)) log(context, "error", "mcp", (error as Error)?.stack ?? messageOf(error));
-    const text = [messageOf(error), error instanceof Failure && error.hint].filter(Boolean).join(". ");
+    const text = messageWithHint(error);
     return { content: [{ type: "text", text }], isError: true };
   }
 }

@@ -14,5 +14,9 @@ export class Failure extends Error {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** On one line, what is wrong and then what to do, for where there is no room for a hint of its own. */
+export const messageWithHint = (error: unknown): string =>
+  [messageOf(error), error instanceof Failure && error.hint].filter(Boolean).join(". ");
+
 /** The code of a system or SQLite error, such as `ENOENT` or `SQLITE_BUSY`. */
 export const codeOf = (error: unknown): string | undefined => (error as { code?: string } | null)?.code;
