@@ -78,7 +78,9 @@ export class Edits {
     const sources: Source[] = [];
     const texts: string[] = [];
     for (const edit of edits) {
-      const frames = isFragment(edit) ? framesOf(edit.before ?? "", [oldText(), ...texts.slice(-RECENT_TEXTS)]) : [];
+      const frames = isFragment(edit)
+        ? framesOf(edit.before ?? "", [...this.#textsBefore(edit), oldText(), ...texts.slice(-RECENT_TEXTS)])
+        : [];
       if (frames.length === 0) frames.push(["", ""]);
       for (const [head, tail] of frames) sources.push(this.sourceOf(edit, head, tail));
       texts.push(frames.map(([head, tail]) => framed(edit, head, tail)).join("\n"));
@@ -97,6 +99,12 @@ export class Edits {
       passage.whole = type === "write";
       return { passage, author: this.#author(edit), evidence, at, blind, edit };
     });
+  }
+
+  #textsBefore(edit: CreditableEdit): string[] {
+    const all = this.at(edit.path);
+    const index = all.indexOf(edit);
+    return all.slice(Math.max(0, index - RECENT_TEXTS), index).map(({ after }) => after);
   }
 
   /** For a whole file whose old text was not reported: the session's own last version, or the one that it found. */

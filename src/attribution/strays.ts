@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { hasWords, UNKNOWN } from "./match/lines.ts";
 import type { Claim } from "./match/match.ts";
+import { CONVINCING, DISTINCT } from "./match/run.ts";
 import { type Target, unexplained } from "./match/target.ts";
 
 /** A line that is in more files than this says nothing of where a file came from. */
@@ -53,6 +54,12 @@ export class Strays {
     if (target.from || !target.added.includes(false)) {
       const isMuchOf = ([path, count]: [string, number]) =>
         count >= LINES_OF_MOVE && count * 4 >= (this.#sizes.get(path) ?? 0);
+      const proofs = new Map<string, number>();
+      for (const line of lines.filter((line) => target.proof(line) >= DISTINCT)) {
+        const [path, other] = byKey.get(target.keys[line] ?? UNKNOWN) ?? [];
+        if (path && !other) proofs.set(path, (proofs.get(path) ?? 0) + target.proof(line));
+      }
+      origins.push(...[...proofs].filter(([, proof]) => proof >= 2 * CONVINCING));
       origins.push(...votesOf(new Set(target.keys)).filter(isMuchOf));
     }
     return origins.map(([path]) => path);

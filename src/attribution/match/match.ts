@@ -1,9 +1,10 @@
 /** Decides who wrote each added line of a commit, given every source that might explain it. */
 import { DAY, HOUR } from "../../text/format.ts";
-import { CONVINCING, isInPlace, PLAUSIBLE } from "./belief.ts";
+import { inPlace } from "./belief.ts";
 import { hasWords, UNKNOWN } from "./lines.ts";
 import { type Placed, place } from "./place.ts";
 import { rewrapper } from "./rewrap.ts";
+import { CONVINCING, DISTINCT } from "./run.ts";
 import type { Source } from "./source.ts";
 import { type Target, unexplained } from "./target.ts";
 
@@ -55,7 +56,7 @@ export function claimsOn(target: Target, { sources, isSpent }: Candidates, autho
     let placement = place(source.passage, target, spent, taken);
     // An earlier commit may have had the same lines elsewhere in the file, or had them here until they were reverted.
     if (metSpent && source.edit && !isAfter(source.at, authoredAt)) {
-      placement ??= place(source.passage, target, () => false, taken, isInPlace);
+      placement ??= place(source.passage, target, () => false, taken, inPlace);
     }
     for (const { line } of placement?.lines ?? []) taken.add(line);
     return placement;
@@ -100,8 +101,9 @@ export const holdsMostOfNote = (claims: Claim[]): boolean =>
 /** Drops the claims of each session, and each note, that has no more in common with the commit than chance explains. */
 export function credible(claims: Claim[], addedLines: number, circumstances: Circumstances): Claim[] {
   // After a rebase, all the work of later commits is earlier than this one's committer date, and may share an idiom with it.
-  const isChance = ({ source, missing, lines }: Claim) =>
-    isAfter(source.at, circumstances.authoredAt) && missing.length > 0 && lines.every(({ proof }) => proof < PLAUSIBLE);
+  const isChance = ({ source, target, lines }: Claim) =>
+    isAfter(source.at, circumstances.authoredAt) &&
+    lines.every(({ line, proof }) => proof < CONVINCING && target.proof(line) < DISTINCT);
   // A later rewrite of the whole file repeats the commit's lines. What gives it away is the rest of it.
   const isSequel = (claim: Claim) =>
     claim.source.blind &&

@@ -1,6 +1,7 @@
 /** Finds where one passage's lines are in a changed file. Each is placed once, where the most of its neighbours agree. */
-import { CONVINCING, isBelievable, type Run } from "./belief.ts";
+import { believed } from "./belief.ts";
 import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "./lines.ts";
+import { CONVINCING, DISTINCT, type Run, runThrough } from "./run.ts";
 import { type Passage, seedsOf } from "./source.ts";
 import type { Target } from "./target.ts";
 
@@ -27,16 +28,16 @@ const NOWHERE = -1;
 
 /**
  * `spent` tells of a line that an earlier commit already took: it may come along with others, but proves nothing.
- * `taken` holds target lines that other passages explain, and only settles ties. `accepts` picks the runs to go by.
+ * `taken` holds target lines that other passages explain, and only settles ties. `belief` picks the runs to go by.
  */
 export function place(
   passage: Passage,
   target: Target,
   spent: (key: number) => boolean,
   taken: Set<number>,
-  accepts = isBelievable,
+  belief = believed,
 ): Placement | undefined {
-  const runs = findRuns(passage, target, spent).filter((run) => accepts(run, passage, target));
+  const runs = findRuns(passage, target, spent).flatMap((run) => belief(run, passage, target) ?? []);
   if (runs.length === 0) return undefined;
   const isTaken = (run: Run) => Number(taken.has(run.start + run.shift));
   runs.sort((a, b) => b.proof - a.proof || b.end - b.start - (a.end - a.start) || isTaken(a) - isTaken(b));
@@ -65,33 +66,44 @@ export function place(
   }
   placePunctuation(passage, target, at, used);
 
-  const mayReclaim = !passage.whole && !passage.words.some((index) => spent(keys[index] ?? UNKNOWN));
-  return collect(passage, target, at, proofs, mayReclaim);
+  return collect(passage, target, at, proofs, spent);
 }
 
 /**
- * Keeps the written lines that the diff counts as added. A diff may also pair lines of a new block with equal lines of
- * one that was removed; with `mayReclaim`, those are kept too.
+ * Keeps the written lines that the diff counts as added. A diff may also pair the idioms and brackets among new lines
+ * with equal ones that were removed. Those are kept too, unless an earlier commit took part of the passage.
  */
 function collect(
-  { keys, written, twins }: Passage,
+  passage: Passage,
   target: Target,
   at: Int32Array,
   proofs: Float32Array,
-  mayReclaim: boolean,
+  spent: (key: number) => boolean,
 ) {
-  const isNewBlock = (index: number, line: number, end: number) =>
-    end > line + 1 && at[index + end - line] === end && !written.slice(index, index + end - line + 1).includes(false);
+  const { keys, written, twins, words, whole } = passage;
+  const isDistinct = (line: number) => target.proof(line) >= DISTINCT;
+  let mayReclaim: boolean | undefined;
+  const isAmongNew = (index: number, step: 1 | -1) => {
+    for (let line = at[index] ?? NOWHERE; written[index] && at[index] === line; index += step, line += step)
+      if (isDistinct(line)) return target.added[line];
+    return false;
+  };
+  const closesNewBlock = (index: number) =>
+    closesBlock(target.texts[at[index] ?? NOWHERE] ?? "") &&
+    words.some((word) => target.added[at[word] ?? NOWHERE] && target.blockEnd(at[word] ?? NOWHERE) === at[index]);
+  const isReclaimed = (index: number) => {
+    mayReclaim ??=
+      !whole &&
+      !words.some((word) => at[word] !== NOWHERE && isDistinct(at[word] ?? NOWHERE) && spent(keys[word] ?? UNKNOWN));
+    return mayReclaim && (isAmongNew(index, -1) || isAmongNew(index, 1) || closesNewBlock(index));
+  };
   const placement: Placement = { lines: [], found: new Set() };
-  let [proof, reclaimTo] = [0, NOWHERE];
+  let proof = 0;
   for (let index = 0; index < keys.length; index++) {
     proof = proofs[index] || proof;
     const line = at[index] ?? NOWHERE;
     if (!written[index] || line === NOWHERE) continue;
     placement.found.add(index);
-    if (mayReclaim && line > reclaimTo && target.added[line] && isNewBlock(index, line, target.blockEnd(line))) {
-      reclaimTo = closesBlock(target.texts[target.blockEnd(line)] ?? "") ? target.blockEnd(line) : reclaimTo;
-    }
     const twin = at[twins?.get(index) ?? index] ?? NOWHERE;
     const isSeam =
       keys[index] === BLANK &&
@@ -99,9 +111,9 @@ function collect(
       keys[index + 1] !== UNKNOWN &&
       target.added[line + 1] &&
       keys[index + 1] !== target.keys[line + 1];
-    if (target.added[line] || (line <= reclaimTo && at[index - 1] === line - 1))
-      placement.lines.push({ line, proof, isSeam });
+    if (target.added[line]) placement.lines.push({ line, proof, isSeam });
     else if (target.added[twin] && !closesBlock(target.texts[line] ?? "")) placement.lines.push({ line: twin, proof });
+    else if (isReclaimed(index)) placement.lines.push({ line, proof, isSeam });
   }
   return placement.lines.length > 0 ? placement : undefined;
 }
@@ -109,7 +121,7 @@ function collect(
 function findRuns(passage: Passage, target: Target, spent: (key: number) => boolean): Run[] {
   const { keys } = passage;
   const runs: Run[] = [];
-  const equal = (index: number, shift: number) => Boolean(keys[index]) && keys[index] === target.keys[index + shift];
+
   let reached: Map<number, number> | undefined;
   let furthest: Run | undefined;
   for (const seed of seedsOf(passage)) {
@@ -124,10 +136,7 @@ function findRuns(passage: Passage, target: Target, spent: (key: number) => bool
     for (const line of copies) {
       const shift = line - seed;
       if ((reached.get(shift) ?? 0) > seed) continue;
-      const run = { start: seed, end: seed + 1, shift, proof: 0 };
-      while (equal(run.start - 1, shift)) run.start--;
-      while (equal(run.end, shift)) run.end++;
-      for (let index = run.start; index < run.end; index++) run.proof += target.proof(index + shift);
+      const run = runThrough(seed, shift, passage, target);
       reached.set(shift, run.end);
       runs.push(run);
       if (run.end > (furthest?.end ?? 0)) furthest = run;

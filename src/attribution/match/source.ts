@@ -45,15 +45,19 @@ function writtenWords(keys: number[], written: boolean[]): number[] {
 export const seedsOf = ({ words, written }: Passage): number[] =>
   words.length > 0 ? words : [...written.keys()].filter((index) => written[index]);
 
-export function sourceOfRange(range: Range, note: Source["note"]): Source {
-  const { author, evidence, at } = range;
+export function passageOfRange(range: Range): Passage {
   const keys: number[] = [];
   const written: boolean[] = [];
   for (let index = 0, packed = range.keys; index < packed.length; index++) {
     keys.push(packed[index] ?? UNKNOWN);
     written.push(index >= MARGIN && index < packed.length - MARGIN);
   }
-  return { passage: { keys, written, words: writtenWords(keys, written), removed: [] }, author, evidence, at, note };
+  return { keys, written, words: writtenWords(keys, written), removed: [] };
+}
+
+export function sourceOfRange(range: Range, note: Source["note"]): Source {
+  const { author, evidence, at } = range;
+  return { passage: passageOfRange(range), author, evidence, at, note };
 }
 
 const withoutSpace = (text = ""): string => text.replace(/\s+/g, "");
@@ -75,6 +79,7 @@ export function passageOf(before: string, after: string, punctuation: boolean): 
     for (let line = 0; line < count && !added && !removed; line++) {
       const [was, is] = [oldTexts[oldIndex + line], texts[index + line]];
       written[index + line] = punctuation && was !== is && withoutSpace(was) !== withoutSpace(is);
+      if (written[index + line]) passage.removed.push(keys[index + line] ?? UNKNOWN);
     }
     if (!removed) index += count;
     if (!added) oldIndex += count;
