@@ -1,14 +1,16 @@
 /** Works out the ranges of one commit. Live capture, rewrites, uncommitted lines and import all come through here. */
 import { redactorFor } from "../config/redactor.ts";
-import { gitLine } from "../git/program.ts";
+import { gitLine, tryGit } from "../git/program.ts";
 import { MARKER, type Redact } from "../redact/redact.ts";
+import { decode } from "../system/files.ts";
 import { DAY, MINUTE } from "../text/format.ts";
 import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
-import { keyOf, UNKNOWN } from "./match/lines.ts";
-import { award, type Circumstances, type Claim, claimsOn, credible, holdsMostOfNote } from "./match/match.ts";
+import { type Claim, claimsOn } from "./match/claim.ts";
+import { keyOf } from "./match/lines.ts";
+import { award, type Circumstances, credible, holdsMostOfNote } from "./match/match.ts";
 import type { Source } from "./match/source.ts";
-import { type FileChange, type Target, toTarget } from "./match/target.ts";
+import { type FileChange, Target } from "./match/target.ts";
 import { type Author, authorId, MARGIN, type Range } from "./notes/note.ts";
 import type { FilePatch } from "./patches.ts";
 import type { Repository } from "./repository.ts";
@@ -40,8 +42,9 @@ export function attribute(
   const elsewhere = (paths: string[]) => paths.filter((path) => !inCommit.has(path));
   let redact: Redact | undefined;
 
-  function match(file: FileChange, paths: string[]): [Target, Claim[]] {
-    let target = toTarget(file);
+  function match(patch: FilePatch, paths: string[]): [Target, Claim[]] {
+    const file = patch.change();
+    let seen = file;
     const secrets = paths.flatMap((path) => evidence.edits.secretsAt(path));
     if (secrets.length > 0) {
       // Edits were redacted on their way into the store, so the file must be too. Notes' keys were not.
@@ -51,10 +54,15 @@ export function attribute(
       const texts = redacted.map((text, index) =>
         text.includes(MARKER) && known.has(keyOf(text)) ? text : (file.texts[index] ?? ""),
       );
-      target = toTarget({ ...file, texts });
-      originals.set(target, file);
+      const keys = file.keys.map((key, index) =>
+        texts[index] === file.texts[index] ? key : keyOf(texts[index] ?? ""),
+      );
+      seen = { ...file, texts, keys };
     }
-    const candidates = evidence.find(commit, paths, [...target.addedAt.keys()], file.oldText);
+    const target = new Target(seen);
+    originals.set(target, file);
+    const whole = () => oldTextOf(repository, commit, patch);
+    const candidates = evidence.find(commit, paths, target.addedKeys(), { hunks: file.oldText, whole });
     return [target, claimsOn(target, candidates, commit.authoredAt)];
   }
 
@@ -63,10 +71,9 @@ export function attribute(
   const claims = files.flatMap((file) => {
     const paths = [...ownPaths(file), ...elsewhere(strays?.aliasesOf(file.path) ?? [])];
     if (!strays && !paths.some((path) => evidence.knows(path))) return [];
-    const change = file.change();
-    const [target, own] = match(change, paths);
+    const [target, own] = match(file, paths);
     const all = [...new Set([...paths, ...elsewhere(strays?.originsOf(target, own) ?? [])])];
-    return all.length > paths.length ? match(change, all)[1] : own;
+    return all.length > paths.length ? match(file, all)[1] : own;
   });
 
   const committers = new Map<string, boolean>();
@@ -92,7 +99,7 @@ export function attribute(
     authors.set(authorId(author), { ...(note ? author : known), excerpt });
   }
   const ranges = [...award(believed, circumstances)].flatMap(([target, winners]) =>
-    rangesOf(target, winners, originals.get(target), authors),
+    rangesOf(originals.get(target) ?? target.change, winners, authors),
   );
   return { ranges, supersedes: [...byNote].flatMap(([other, own]) => (other && holdsMostOfNote(own) ? [other] : [])) };
 }
@@ -100,6 +107,15 @@ export function attribute(
 export const addedLinesOf = (files: FilePatch[]): number => files.reduce((sum, file) => sum + file.addedLines, 0);
 
 const ownPaths = ({ path, from }: FilePatch): string[] => (from ? [path, from] : [path]);
+
+/** A file's text in a commit's first parent. */
+export function oldTextOf(
+  { git }: Repository,
+  { parents: [parent] }: CommitHeader,
+  { path, from, isNew }: FilePatch,
+): string {
+  return isNew ? "" : decode(tryGit(git, ["cat-file", "blob", `${parent}:${from ?? path}`]).stdout);
+}
 
 function madeCommit({ store }: Repository, session: string, { authoredAt }: CommitHeader): boolean {
   const find = `SELECT 1 FROM calls WHERE session_id = (SELECT id FROM sessions WHERE key = ?)
@@ -113,21 +129,17 @@ function restCameLater({ git }: Repository, { source, target, missing }: Claim, 
   const longest = texts.reduce((best, text) => (text.length > best.length ? text : best));
   const descendants = ["--ancestry-path", `^${id}`, "--branches", "--remotes", "HEAD"];
   const search = ["log", "-1", "--format=%H", "--no-textconv", `-S${longest.match(/^[^\0]{0,200}/)}`, ...descendants];
-  return Boolean(gitLine(git, [...search, "--", `:(literal)${target.path}`]));
+  return Boolean(gitLine(git, [...search, "--", `:(literal)${target.change.path}`]));
 }
 
 type Writer = Pick<Source, "author" | "evidence" | "at">;
 
-/** `winners` has the writer of each line by its index. `original` is the change before it was redacted. */
+/** `winners` has the writer of each line by its index. */
 export function rangesOf(
-  target: Target,
+  { path, keys: all, numbers }: FileChange,
   winners: (Writer | undefined)[],
-  original: FileChange = target,
   authors = new Map<string, Author>(),
 ): Range[] {
-  const { path, texts, numbers } = target;
-  const keyAt = (index: number) =>
-    texts[index] === original.texts[index] ? (target.keys[index] ?? UNKNOWN) : keyOf(original.texts[index] ?? "");
   const authorOf = ({ author }: Writer) => authors.getOrInsert(authorId(author), author);
   const ranges: Range[] = [];
   for (let first = 0; first < winners.length; first++) {
@@ -141,7 +153,7 @@ export function rangesOf(
       at = Math.max(at, next.at);
     }
     const keys = new Uint32Array(last - first + 1 + 2 * MARGIN);
-    for (let index = 0; index < keys.length; index++) keys[index] = keyAt(first - MARGIN + index);
+    keys.set(all.slice(Math.max(0, first - MARGIN), last + 1 + MARGIN), Math.max(0, MARGIN - first));
     ranges.push({ path, start: numbers[first] ?? 0, end: numbers[last] ?? 0, author, evidence, at, keys });
     first = last;
   }

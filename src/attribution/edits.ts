@@ -1,11 +1,12 @@
 /** The store's edits to a repository, in any of its checkouts, as sources for the matcher. */
 import { MARKER } from "../redact/redact.ts";
-import type { EditRow, SessionRow } from "../store/rows.ts";
+import type { EditRow, PromptRow, SessionRow } from "../store/rows.ts";
 import { excerpt } from "../text/inert.ts";
 import type { CommitHeader } from "./commits.ts";
-import { keyOf, splitLines } from "./match/lines.ts";
-import { isAfter } from "./match/match.ts";
-import { type CreditableEdit, passageOf, type Source } from "./match/source.ts";
+import { isAfter } from "./limits.ts";
+import { keyOf, lineEnd, splitLines } from "./match/lines.ts";
+import { passageOf } from "./match/passage.ts";
+import type { CreditableEdit, Source } from "./match/source.ts";
 import { type Author, EXCERPT_CHARACTERS } from "./notes/note.ts";
 import { IN_REPOSITORY, type Repository } from "./repository.ts";
 
@@ -15,6 +16,12 @@ const MAX_OCCURRENCES = 200;
 
 const CREDITABLE_EDITS = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3
   AND evidence != 'timing' AND after != ''`;
+
+const SESSION = "SELECT key, assistant, origin, model FROM sessions WHERE id = ?";
+type SessionFacts = Pick<SessionRow, "key" | "assistant" | "origin" | "model">;
+
+const PROMPT = `SELECT at, model, iif((SELECT min(withheld) FROM carried WHERE prompt_id = prompts.id), NULL, text) AS text
+  FROM prompts WHERE id = ?`;
 
 export const byTime = (a: { at: number }, b: { at: number }): number => a.at - b.at;
 
@@ -27,12 +34,23 @@ export const editedPaths = ({ store, checkout }: Repository, since: number, unti
     until,
   );
 
+/** A file as it was before a commit. */
+export interface OldFile {
+  /** The parts that the commit's diff shows. */
+  hunks: () => string;
+  whole: () => string;
+}
+
 /** Reads each path's edits once, and works out what each wrote once, however many commits ask. */
 export class Edits {
   readonly #byPath = new Map<string, CreditableEdit[]>();
-  readonly #sources = new Map<CreditableEdit, Map<string, Source>>();
+  readonly #sources = new Map<CreditableEdit, Source>();
+  /** Sources whose old text had to be looked for, by the edit's id and what was found. */
+  readonly #completed = new Map<string, Source>();
   readonly #secrets = new Map<string, number[]>();
-  readonly #authors = new Map<string, Author>();
+  /** By the prompt's id or, for work that has none, the session's negated. */
+  readonly #authors = new Map<number, Author>();
+  readonly #sessions = new Map<number, SessionFacts>();
 
   constructor(
     private readonly repository: Repository,
@@ -68,94 +86,135 @@ export class Edits {
       after.includes(MARKER)
         ? splitLines(after)
             .filter((line) => line.includes(MARKER))
-            .map(keyOf)
+            .map((line) => keyOf(line))
         : [];
     return this.#secrets.getOrInsertComputed(path, () => this.at(path).flatMap(keysOf));
   }
 
-  /** What each of one file's edits wrote. `oldText` is what is known of the file before them. */
-  sourcesOf(edits: CreditableEdit[], oldText: () => string): Source[] {
+  /** What each of one file's edits wrote. A fragment is completed to whole lines, if they can be found. */
+  sourcesOf(edits: CreditableEdit[], old: OldFile): Source[] {
     const sources: Source[] = [];
     const texts: string[] = [];
     for (const edit of edits) {
-      const frames = isFragment(edit)
-        ? framesOf(edit.before ?? "", [...this.#textsBefore(edit), oldText(), ...texts.slice(-RECENT_TEXTS)])
-        : [];
-      if (frames.length === 0) frames.push(["", ""]);
-      for (const [head, tail] of frames) sources.push(this.sourceOf(edit, head, tail));
-      texts.push(frames.map(([head, tail]) => framed(edit, head, tail)).join("\n"));
+      const frames = isFragment(edit) ? framesOf(edit.before ?? "", this.#textWith(edit, texts, old)) : [];
+      if (frames.length === 0) sources.push(this.sourceOf(edit));
+      for (const [head, tail] of frames) {
+        const complete = () => this.#read(edit, head + edit.before + tail, framed(edit, head, tail));
+        sources.push(
+          head || tail
+            ? this.#completed.getOrInsertComputed(`${edit.id} ${head}\0${tail}`, complete)
+            : this.sourceOf(edit),
+        );
+      }
+      texts.push(frames.map(([head, tail]) => framed(edit, head, tail)).join("\n") || edit.after);
     }
     return sources;
   }
 
-  /** `head` and `tail` complete the first and last lines of a fragment. */
-  sourceOf(edit: CreditableEdit, head = "", tail = ""): Source {
-    const known = this.#sources.getOrInsertComputed(edit, () => new Map());
-    return known.getOrInsertComputed(head || tail ? `${head}\0${tail}` : "", () => {
-      const { type, evidence, at } = edit;
-      const blind = type === "write" && edit.before === null;
-      const before = blind ? this.#textBefore(edit) : (edit.before ?? "");
-      const passage = passageOf(head + before + tail, framed(edit, head, tail), evidence === "exact" && !blind);
-      passage.whole = type === "write";
-      return { passage, author: this.#author(edit), evidence, at, blind, edit };
-    });
+  /** The latest text that has what a fragment replaced: of the edits just before it, the old file, or any earlier edit. */
+  #textWith(edit: CreditableEdit, recent: string[], old: OldFile): string {
+    const hasIt = (text: string) => text.includes(edit.before ?? "");
+    const found = recent.slice(-RECENT_TEXTS).findLast(hasIt) ?? [old.hunks()].find(hasIt);
+    return found ?? this.#earlierThan(edit, RECENT_TEXTS).findLast(({ after }) => hasIt(after))?.after ?? "";
   }
 
-  #textsBefore(edit: CreditableEdit): string[] {
+  #earlierThan(edit: CreditableEdit, count = Infinity): CreditableEdit[] {
     const all = this.at(edit.path);
     const index = all.indexOf(edit);
-    return all.slice(Math.max(0, index - RECENT_TEXTS), index).map(({ after }) => after);
+    return all.slice(Math.max(0, index - count), index);
+  }
+
+  sourceOf(edit: CreditableEdit): Source {
+    let source = this.#sources.get(edit);
+    if (!source) {
+      source = this.#read(edit, (isBlind(edit) ? this.#textBefore(edit) : edit.before) ?? "", edit.after);
+      this.#sources.set(edit, source);
+    }
+    return source;
+  }
+
+  /**
+   * A whole file whose old text nothing recorded wrote only what the next commit's parent lacks. Work that `isLate` for
+   * a commit may not have met that one yet.
+   */
+  comparedWith(source: Source, old: OldFile, isLate: boolean): Source {
+    const edit = source.edit as CreditableEdit;
+    let compared = this.#completed.get(`${edit.id}`);
+    if (compared) return compared;
+    const before = this.#textBefore(edit) === undefined ? old.whole() : "";
+    compared = before ? this.#read(edit, before, edit.after) : source;
+    if (!isLate) this.#completed.set(`${edit.id}`, compared);
+    return compared;
+  }
+
+  #read(edit: CreditableEdit, before: string, after: string): Source {
+    const { type, evidence, at } = edit;
+    const blind = isBlind(edit);
+    const passage = passageOf(before, after, evidence === "exact" && !blind);
+    passage.whole = type === "write";
+    return { passage, author: this.#author(edit), evidence, at, blind, edit, note: undefined };
   }
 
   /** For a whole file whose old text was not reported: the session's own last version, or the one that it found. */
-  #textBefore(edit: CreditableEdit): string {
+  #textBefore(edit: CreditableEdit): string | undefined {
     const { session_id, checkout_id, path } = edit;
-    const all = this.at(path);
-    const earlier = all.slice(0, all.indexOf(edit));
-    const previous = earlier.findLast((each) => each.type === "write" && each.session_id === session_id);
+    const previous = this.#earlierThan(edit).findLast(
+      (each) => each.type === "write" && each.session_id === session_id,
+    );
     const base = "SELECT text FROM bases WHERE session_id = ? AND checkout_id = ? AND path = ?";
-    return previous?.after ?? this.repository.store.column<string | null>(base, session_id, checkout_id, path)[0] ?? "";
+    return (
+      previous?.after ??
+      this.repository.store.column<string | null>(base, session_id, checkout_id, path)[0] ??
+      undefined
+    );
   }
 
   #author({ session_id, prompt_id }: EditRow): Author {
-    return this.#authors.getOrInsertComputed(`${session_id} ${prompt_id}`, () => {
+    return this.#authors.getOrInsertComputed(prompt_id ?? -session_id, () => {
       const { store, config } = this.repository;
-      type Row = Pick<SessionRow, "key" | "assistant" | "origin" | "model"> & {
-        at: number | null;
-        text: string | null;
-      };
-      const { key, assistant, origin, model, at, text } = store.get<Row>(
-        `SELECT key, assistant, origin, coalesce(prompts.model, sessions.model) AS model, at,
-           iif((SELECT min(withheld) FROM carried WHERE prompt_id = ?2), NULL, text) AS text
-         FROM sessions LEFT JOIN prompts ON prompts.id = ?2 WHERE sessions.id = ?1`,
+      const session = this.#sessions.getOrInsertComputed(
         session_id,
-        prompt_id,
-      ) as Row;
-      const shown = config.readable && config.settings.commitBlock && text ? excerpt(text, EXCERPT_CHARACTERS) : null;
-      return { session: key, assistant, model, at, excerpt: shown, imported: this.importing || origin === "import" };
+        () => store.get(SESSION, session_id) as SessionFacts,
+      );
+      const prompt = store.get<Pick<PromptRow, "at" | "model"> & { text: string | null }>(PROMPT, prompt_id);
+      const text = config.readable && config.settings.commitBlock ? prompt?.text : undefined;
+      return {
+        session: session.key,
+        assistant: session.assistant,
+        model: prompt?.model ?? session.model,
+        at: prompt?.at ?? null,
+        excerpt: text ? excerpt(text, EXCERPT_CHARACTERS) : null,
+        imported: this.importing || session.origin === "import",
+      };
     });
   }
 }
 
-/** Hunks are whole lines. What an edit tool was given may begin or end in the middle of one. */
-export const isFragment = ({ type, before, after }: CreditableEdit): boolean =>
-  type === "replace" && Boolean(before) && !(before?.endsWith("\n") && after.endsWith("\n"));
+const isBlind = ({ type, before }: CreditableEdit): boolean => type === "write" && before === null;
+
+/** A hunk is whole lines, and mostly begins with unchanged ones. What an edit tool was given may begin or end in mid-line. */
+export function isFragment({ type, before, after }: CreditableEdit): boolean {
+  if (type !== "replace" || !before) return false;
+  return !(
+    before.endsWith("\n") &&
+    after.endsWith("\n") &&
+    after.startsWith(before.slice(0, before.indexOf("\n") + 1))
+  );
+}
 
 /** A tool takes a fragment that occurs twice only when it is told to replace them all. */
 const framed = ({ before, after }: CreditableEdit, head: string, tail: string): string =>
   head + after + (before ? tail.replaceAll(before, () => after) : tail);
 
-/** What surrounds a fragment on its first and last lines, wherever it is in the latest text that has it. */
-function framesOf(fragment: string, texts: string[]): [string, string][] {
-  const text = texts.findLast((each) => each.includes(fragment)) ?? "";
+/** What surrounds a fragment on its first and last lines, wherever it is in a text. */
+function framesOf(fragment: string, text: string): [string, string][] {
   const frames: [string, string][] = [];
   for (let at = text.indexOf(fragment); at >= 0 && frames.length < MAX_OCCURRENCES; ) {
     const end = at + fragment.length;
-    const lineEnd = text.indexOf("\n", end);
+    const last = fragment.endsWith("\n") ? end : lineEnd(text, end);
     const head = text.slice(at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1, at);
-    const tail = text.slice(end, lineEnd < 0 ? undefined : lineEnd);
-    frames.push([head, tail]);
-    at = lineEnd < 0 ? -1 : text.indexOf(fragment, lineEnd);
+    frames.push([head, text.slice(end, last)]);
+    at = text.indexOf(fragment, last);
   }
   return frames;
 }

@@ -53,7 +53,7 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
     for (const file of bare ? [] : files) {
       const credited = byPath.get(file.path) ?? [];
       if (countLines(credited) >= file.addedLines || !evidence.isNoted(file.from ?? file.path)) continue;
-      found.ranges.push(...(await reformattedRanges(repository, commit, file, credited, notes)));
+      found.ranges.push(...(await reformattedRanges(repository, evidence, commit, file, credited, notes)));
     }
     const ranges = bare ? [] : combine(found.ranges, existing.get(id)?.ranges ?? [], seen);
     const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };

@@ -95,7 +95,7 @@ export function gitBlame(git: GitProgram, path: string, text: string, commit?: s
 
 /** `onCommitted` is called whenever git reports a commit. */
 async function readOrigins(
-  output: AsyncIterable<string[]>,
+  output: AsyncIterable<string>,
   lines: BlamedLine[],
   onCommitted: (uncommitted?: Uncommitted) => void,
 ) {
@@ -104,8 +104,8 @@ async function readOrigins(
   let header: string[] | undefined;
   let known = new Map<string, string>();
   let uncommitted: Origin | undefined;
-  for await (const rows of output) {
-    for (const row of rows) {
+  for await (const piece of output) {
+    for (const row of splitLines(piece)) {
       if (!header) {
         header = row.split(" ");
         known = facts.getOrInsertComputed(header[0] ?? "", () => new Map());

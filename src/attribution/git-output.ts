@@ -6,19 +6,20 @@ export const asInput = (lines: Iterable<string>): string => [...lines].map((line
 
 export const outputLines = (output: Buffer): string[] => output.toString().split("\n").filter(Boolean);
 
-/** Starts git at once, and yields its lines as they come, some at a time. */
-export function streamGit({ path, cwd, env }: GitProgram, args: string[], input?: string): AsyncGenerator<string[]> {
+/** Starts git at once, and yields what it prints as it comes, in pieces that end where a line does. */
+export function streamGit({ path, cwd, env }: GitProgram, args: string[], input?: string): AsyncGenerator<string> {
   const child = Bun.spawn([path, ...args], { cwd, env, stdin: input ? Buffer.from(input) : "ignore", stderr: "pipe" });
   return (async function* () {
     const complaint = child.stderr.text();
     try {
-      const decoder = new TextDecoder();
-      let partial = "";
+      let partial: Uint8Array[] = [];
       for await (const chunk of child.stdout) {
-        const lines = decoder.decode(chunk, { stream: true }).split("\n");
-        lines[0] = partial + lines[0];
-        partial = lines.pop() ?? "";
-        yield lines;
+        const end = chunk.lastIndexOf(10) + 1;
+        if (end > 0) {
+          yield Buffer.concat([...partial, chunk.subarray(0, end)]).toString();
+          partial = [];
+        }
+        partial.push(chunk.subarray(end));
       }
       if ((await child.exited) !== 0) throw new Failure(`git ${args[0]} failed: ${(await complaint).trim()}`);
     } finally {

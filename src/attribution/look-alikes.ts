@@ -2,15 +2,18 @@
  * A diff pairs any equal lines, so `git blame` can trace a person's `}` or `return null;` to an assistant's that it
  * replaced, or that it sits beside. This puts that right, going by the lines that the note has around it.
  */
+
+import { KeyedLines } from "./match/keyed-lines.ts";
 import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "./match/lines.ts";
-import { type Lines, linesOf, type Remembered, runThrough, trusted } from "./match/run.ts";
+import type { Passage } from "./match/passage.ts";
+import { runThrough, trusted } from "./match/run.ts";
 import { passageOfRange } from "./match/source.ts";
 import { MARGIN, type Range } from "./notes/note.ts";
 import type { TracedLine } from "./traced.ts";
 
 export function mendLookAlikes(lines: TracedLine[]): void {
   if (!lines.some((line) => line.range?.keys.length)) return;
-  const file = linesOf(
+  const file = new KeyedLines(
     lines.map((line) => line.key),
     lines.map((line) => line.text),
   );
@@ -27,8 +30,8 @@ type Found = Map<Range, Set<number>>;
 /** The key of the line that was so many below this one when it was committed. */
 const keyAt = ({ range, number }: TracedLine, step: number) => range?.keys[number - range.start + MARGIN + step];
 
-function dropLooseIdioms(lines: TracedLine[], file: Lines): void {
-  const passages = new Map<Range, Remembered>();
+function dropLooseIdioms(lines: TracedLine[], file: KeyedLines): void {
+  const passages = new Map<Range, Passage>();
   for (let first = 0, next = 1; first < lines.length; first = next++) {
     const { range, number } = lines[first] as TracedLine;
     if (!range?.keys.length) continue;
@@ -65,8 +68,12 @@ function growRuns(lines: TracedLine[], found: Found): boolean {
 }
 
 /** A bracket goes with the line that opened it, and a blank line with the lines beside it. */
-function settlePunctuation(lines: TracedLine[], { keys, texts }: Lines, found: Found): void {
-  const openers = new Map(blockEnds(texts).map((end, start) => [end, start]));
+function settlePunctuation(lines: TracedLine[], { keys, texts }: KeyedLines, found: Found): void {
+  const openers = new Map(
+    blockEnds(texts)
+      .entries()
+      .map(([start, end]) => [end, start]),
+  );
   const openerOf = (index: number) => (closesBlock(texts[index] ?? "") ? lines[openers.get(index) ?? -1] : undefined);
   // A bracket holds nothing in place once the block that it closed has been replaced.
   const isLoose = (index: number) => {

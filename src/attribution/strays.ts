@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import type { Claim } from "./match/claim.ts";
 import { hasWords, UNKNOWN } from "./match/lines.ts";
-import type { Claim } from "./match/match.ts";
 import { CONVINCING, DISTINCT } from "./match/run.ts";
-import { type Target, unexplained } from "./match/target.ts";
+import type { Target } from "./match/target.ts";
 
 /** A line that is in more files than this says nothing of where a file came from. */
 const MAX_HOLDERS = 16;
@@ -38,8 +38,9 @@ export class Strays {
 
   /** Those that held half of the lines that `claims` leave unexplained or, for a new file, a quarter of whose lines it has. */
   originsOf(target: Target, claims: Claim[]): string[] {
-    const explained = new Set(claims.flatMap((claim) => claim.lines.map(({ line }) => line)));
-    const lines = unexplained(target, explained);
+    const explained = new Uint8Array(target.keys.length);
+    for (const claim of claims) for (const { line } of claim.lines) explained[line] = 1;
+    const lines = target.unexplained(explained);
     if (lines.reduce((sum, line) => sum + target.proof(line), 0) < PROOF_OF_MOVE) return [];
 
     const byKey = this.#index();
@@ -51,7 +52,7 @@ export class Strays {
     };
     const sought = keysOf(lines);
     const origins = votesOf(sought).filter(([, count]) => count * 2 >= sought.size);
-    if (target.from || !target.added.includes(false)) {
+    if (target.change.from || !target.added.includes(false)) {
       const isMuchOf = ([path, count]: [string, number]) =>
         count >= LINES_OF_MOVE && count * 4 >= (this.#sizes.get(path) ?? 0);
       const proofs = new Map<string, number>();

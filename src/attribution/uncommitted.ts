@@ -27,8 +27,9 @@ export function uncommittedRanges(
   const oldText = () => (old ??= head ? tryGit(git, ["cat-file", "blob", `${head}:${oldPath}`]).stdout.toString() : "");
   const texts = lines.map((line) => line.text);
   const numbers = texts.map((_, index) => index + 1);
-  const change = () => ({ path, from, texts, numbers, added, replacements: new Map(), oldText });
-  const file = { path, from, addedLines: added.filter(Boolean).length, change };
+  const keys = lines.map((line) => line.key);
+  const change = () => ({ path, from, texts, keys, numbers, added, replacements: [], oldText });
+  const file = { path, from, isNew: !head, addedLines: added.filter(Boolean).length, change };
   const checkoutId = checkoutRow(store, checkout)?.id;
   const waiting = "SELECT min(at) FROM edits INDEXED BY edits_open WHERE open AND checkout_id = ? AND path IN (?, ?)";
   const [firstWaiting] = store.column<number | null>(waiting, checkoutId, path, oldPath);

@@ -1,7 +1,7 @@
 /** Tells a run of lines that an assistant wrote from a common line or two that anyone might have typed. */
 import { keyOf } from "./lines.ts";
+import type { Passage } from "./passage.ts";
 import { DISTINCT, isUnbroken, type Run, trusted } from "./run.ts";
-import type { Passage } from "./source.ts";
 import type { Target } from "./target.ts";
 
 /** Unchanged lines need this much proof to say where an edit was made. */
@@ -46,9 +46,11 @@ const holdsAll = ({ start, end }: Run, { words }: Passage): boolean =>
 
 /** Whether a whole file was written, and the target is one of the same length with the run on the same lines. */
 const isSameFile = (shift: number, { whole, keys }: Passage, target: Target) =>
-  whole && shift === 0 && target.numbers.at(-1) === keys.length && target.keys.length === keys.length;
+  whole && shift === 0 && target.change.numbers.at(-1) === keys.length && target.keys.length === keys.length;
 
 function replacesSameLine({ shift }: Run, { words, removed }: Passage, target: Target): boolean {
-  const replacement = removed.length > 0 ? target.replacements.get((words[0] ?? 0) + shift) : undefined;
+  const line = (words[0] ?? 0) + shift;
+  const replacement =
+    removed.length > 0 ? target.change.replacements.find(({ start, end }) => start <= line && line < end) : undefined;
   return replacement?.oldTexts.some((text) => removed.includes(keyOf(text))) ?? false;
 }

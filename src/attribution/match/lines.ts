@@ -8,44 +8,71 @@ const LONGEST_CLOSING_WORD = 11;
 
 const FNV_PRIME = 0x01000193;
 
-const isSpace = (code: number): boolean => code <= 32 || code === 0xfeff;
-const isWordCharacter = (code: number): boolean =>
-  code > 127 ? code !== 0xfeff : (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
+/** What a character is. Its lowest bit says that it is not white space, and the next that it is a letter or a digit. */
+const SPACE = 0;
+const SIGN = 1;
+const WORD = 3;
+const ASCII = new Uint8Array(128).fill(SIGN, 33).fill(WORD, 48, 58).fill(WORD, 65, 91).fill(WORD, 97, 123);
+const kindOf = (code: number): number => (code < 128 ? (ASCII[code] ?? SPACE) : code === 0xfeff ? SPACE : WORD);
 
-const isClosingWord = (text: string, weight: number): boolean =>
-  weight > 1 && weight <= LONGEST_CLOSING_WORD && CLOSING_WORD.test(text);
+const isSpace = (code: number): boolean => kindOf(code) === SPACE;
 
-/** How much a line says: its letters and digits up to `most`, or nothing if it only closes a block. */
+/** Saves most lines the search for `CLOSING_WORD`. */
+const mayBeClosingWord = (weight: number, first: string): boolean =>
+  weight > 1 && weight <= LONGEST_CLOSING_WORD && ("efd<".includes(first) || first > "~");
+
+/** How much a line says: its letters and digits, up to `most`. */
 export function weightOf(text: string, most: number): number {
   let weight = 0;
-  for (let index = 0; index < text.length && weight < most; index++)
-    if (isWordCharacter(text.charCodeAt(index))) weight++;
-  return isClosingWord(text, weight) ? 0 : weight;
+  for (let index = 0; index < text.length && weight < most; index++) weight += kindOf(text.charCodeAt(index)) >> 1;
+  return weight;
 }
 
 /**
  * FNV-1a of a line without what formatters change: the kind of quote, a final comma or semicolon, and all white
- * space but one between words. It is cut to 30 bits so that it stays a small integer, and the lowest says whether the line has any weight.
+ * space but one between words. It is cut to 30 bits so that it stays a small integer, and the lowest says whether the
+ * line has words. `from` and `to` pick the line out of a longer text, which is quicker than slicing it.
  */
-export function keyOf(text: string): number {
-  let end = text.length;
-  while (end > 0 && isSpace(text.charCodeAt(end - 1))) end--;
-  if (end > 0 && (text[end - 1] === "," || text[end - 1] === ";")) end--;
+export function keyOf(text: string, from = 0, to = text.length): number {
+  let start = from;
+  let end = to;
+  while (start < end && isSpace(text.charCodeAt(start))) start++;
+  while (end > start && isSpace(text.charCodeAt(end - 1))) end--;
+  if (end > start && (text[end - 1] === "," || text[end - 1] === ";")) end--;
   let hash = 0x811c9dc5 | 0;
   let weight = 0;
-  // The index just after the last character that was not white space, if it was a letter or a digit.
-  let wordEnd = 0;
-  for (let index = 0; index < end; index++) {
+  // Each is 0 or 1, since a branch on the kind of character would be mispredicted at every word's edge.
+  let isAfterWord = 0;
+  let isBetweenWords = 0;
+  for (let index = start; index < end; index++) {
     const code = text.charCodeAt(index);
-    if (isSpace(code)) continue;
-    if (isWordCharacter(code)) {
-      if (wordEnd > 0 && wordEnd < index) hash = Math.imul(hash ^ 32, FNV_PRIME);
-      wordEnd = index + 1;
-      weight++;
-    } else wordEnd = 0;
-    hash = Math.imul(hash ^ (code === 39 ? 34 : code), FNV_PRIME);
+    const kind = kindOf(code);
+    const isSolid = kind & 1;
+    const isWord = kind >> 1;
+    if (isBetweenWords & isWord) hash = Math.imul(hash ^ 32, FNV_PRIME);
+    hash ^= (hash ^ Math.imul(hash ^ (code === 39 ? 34 : code), FNV_PRIME)) & -isSolid;
+    isBetweenWords = (isBetweenWords | isAfterWord) & ~isSolid;
+    isAfterWord = isWord;
+    weight += isWord;
   }
-  return ((hash >>> 3 || 1) << 1) | (weight === 0 || isClosingWord(text, weight) ? 0 : 1);
+  const isBare =
+    weight === 0 || (mayBeClosingWord(weight, text.charAt(start)) && CLOSING_WORD.test(text.slice(from, to)));
+  return ((hash >>> 3 || 1) << 1) | (isBare ? 0 : 1);
+}
+
+/** Where the line that begins at an offset ends. */
+export function lineEnd(text: string, start: number): number {
+  const newline = text.indexOf("\n", start);
+  return newline < 0 ? text.length : newline;
+}
+
+export function keysOf(text: string): number[] {
+  const keys: number[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = lineEnd(text, start);
+    keys.push(keyOf(text, start, end));
+  }
+  return keys;
 }
 
 /** False for blank lines, brackets and the like, which are everywhere and so prove nothing. */
@@ -68,17 +95,19 @@ export function indentOf(text: string): number {
 }
 
 /** For each line, the next one at the same indentation with only deeper ones between, or -1: for `if (a) {`, its `}`. */
-export function blockEnds(texts: string[]): number[] {
-  const ends = texts.map(() => -1);
-  const open: { index: number; indent: number }[] = [];
-  for (const [index, text] of texts.entries()) {
-    const indent = indentOf(text);
+export function blockEnds(texts: string[]): Int32Array {
+  const ends = new Int32Array(texts.length).fill(-1);
+  const open: number[] = [];
+  const indents: number[] = [];
+  for (let index = 0; index < texts.length; index++) {
+    const indent = indentOf(texts[index] ?? "");
     if (indent < 0) continue;
-    for (let last = open.at(-1); last && last.indent >= indent; last = open.at(-1)) {
-      if (last.indent === indent) ends[last.index] = index;
-      open.pop();
+    while (indents.length > 0 && (indents[indents.length - 1] ?? 0) >= indent) {
+      const opener = open.pop() ?? 0;
+      if (indents.pop() === indent) ends[opener] = index;
     }
-    open.push({ index, indent });
+    open.push(index);
+    indents.push(indent);
   }
   return ends;
 }

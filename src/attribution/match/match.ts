@@ -1,28 +1,11 @@
 /** Decides who wrote each added line of a commit, given every source that might explain it. */
-import { DAY, HOUR } from "../../text/format.ts";
-import { inPlace } from "./belief.ts";
+import { HOUR } from "../../text/format.ts";
+import { isAfter } from "../limits.ts";
+import type { Claim } from "./claim.ts";
 import { hasWords, UNKNOWN } from "./lines.ts";
-import { type Placed, place } from "./place.ts";
-import { rewrapper } from "./rewrap.ts";
-import { CONVINCING, DISTINCT } from "./run.ts";
+import { CONVINCING, DISTINCT, OVERWHELMING } from "./run.ts";
 import type { Source } from "./source.ts";
-import { type Target, unexplained } from "./target.ts";
-
-/** What is known of one path when a commit is made. */
-export interface Candidates {
-  sources: Source[];
-  /** Whether a line of a source's is accounted for already, so that finding it here proves nothing. */
-  isSpent(source: Source, key: number): boolean;
-}
-
-/** The lines of a target that one source explains. */
-export interface Claim {
-  source: Source;
-  target: Target;
-  lines: Placed[];
-  /** The indexes in the source's passage of the written lines with words that are not there. */
-  missing: number[];
-}
+import type { Target } from "./target.ts";
 
 export interface Circumstances {
   authoredAt: number;
@@ -39,48 +22,6 @@ export interface Circumstances {
 
 /** Old work is believed to be in a commit if this much of it is, in edits that are mostly there or in one long run. */
 const SUBSTANTIAL = 30;
-const LONG_RUN = 150;
-
-/** Git's dates are whole seconds. Work after the author's date got in, if at all, by an amend or a fixup. */
-export const isAfter = (at: number, gitDate: number): boolean => at >= gitDate + 1000;
-
-export function claimsOn(target: Target, { sources, isSpent }: Candidates, authoredAt: number): Claim[] {
-  const taken = new Set<number>();
-  const placements = sources.map((source) => {
-    let metSpent = false;
-    const spent = (key: number) => {
-      const answer = isSpent(source, key);
-      metSpent ||= answer;
-      return answer;
-    };
-    let placement = place(source.passage, target, spent, taken);
-    // An earlier commit may have had the same lines elsewhere in the file, or had them here until they were reverted.
-    if (metSpent && source.edit && !isAfter(source.at, authoredAt)) {
-      placement ??= place(source.passage, target, () => false, taken, inPlace);
-    }
-    for (const { line } of placement?.lines ?? []) taken.add(line);
-    return placement;
-  });
-
-  const isAllExplained = unexplained(target, taken).length === 0;
-  let rewrap: ReturnType<typeof rewrapper> | undefined;
-  const newest = sources.reduce((latest, source) => Math.max(latest, source.at), 0);
-  const claims: Claim[] = [];
-  for (const [position, source] of [...sources.entries()].reverse()) {
-    const { lines: all, found } = placements[position] ?? { lines: [], found: new Set<number>() };
-    // A blank line above a person's paragraph may be theirs.
-    const lines = all.filter(({ line, isSeam }) => !isSeam || taken.has(line + 1));
-    const { passage } = source;
-    const isRecent = lines.length > 0 || source.at > newest - DAY;
-    if (!isAllExplained && isRecent && passage.texts && passage.words.some((index) => !found.has(index))) {
-      rewrap ??= rewrapper(target, taken);
-      for (const placed of rewrap(passage, found, (key) => isSpent(source, key))) lines.push(placed);
-    }
-    if (lines.length === 0) continue;
-    claims.push({ source, target, lines, missing: passage.words.filter((index) => !found.has(index)) });
-  }
-  return claims;
-}
 
 const hasWordsAt = (target: Target, line: number): boolean => hasWords(target.keys[line] ?? UNKNOWN);
 
@@ -122,7 +63,7 @@ export function credible(claims: Claim[], addedLines: number, circumstances: Cir
       return group;
     const solid = group.filter(
       ({ source, missing, lines }) =>
-        missing.length * 2 <= source.passage.words.length || lines.some(({ proof }) => proof >= LONG_RUN),
+        missing.length * 2 <= source.passage.words.length || lines.some(({ proof }) => proof >= OVERWHELMING),
     );
     let [proof, count] = [0, 0];
     for (const { target, lines } of solid) {

@@ -1,143 +1,124 @@
 /** Finds where one passage's lines are in a changed file. Each is placed once, where the most of its neighbours agree. */
-import { believed } from "./belief.ts";
+import type { Belief } from "./belief.ts";
 import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "./lines.ts";
-import { CONVINCING, DISTINCT, type Run, runThrough } from "./run.ts";
-import { type Passage, seedsOf } from "./source.ts";
+import type { Passage } from "./passage.ts";
+import { CONVINCING, type Run, runThrough } from "./run.ts";
 import type { Target } from "./target.ts";
 
-/** An added line that a passage explains. */
-export interface Placed {
-  /** Its index in the target. */
-  line: number;
+export const NOWHERE = -1;
+
+/** By the index of each of a passage's lines. */
+export interface Placement {
+  /** Its index in the target, or `NOWHERE`. */
+  at: Int32Array;
   /** The proof of the run of equal lines that it was found in. */
-  proof: number;
-  /** It is a blank line that ended what was written, and the line below it is a new one. */
-  isSeam?: boolean;
+  proofs: Float32Array;
 }
 
-export interface Placement {
-  lines: Placed[];
-  /** The indexes in the passage of the lines that were found. */
-  found: Set<number>;
+export const nowhere = ({ keys }: Passage): Placement => ({
+  at: new Int32Array(keys.length).fill(NOWHERE),
+  proofs: new Float32Array(keys.length),
+});
+
+export interface Search {
+  passage: Passage;
+  target: Target;
+  /** Tells of a line that an earlier commit already took: it may come along with others, but proves nothing. */
+  isSpent: (key: number) => boolean;
+  /** Marks the target's lines that other passages explain. It only settles ties. */
+  taken: Uint8Array;
+  belief: Belief;
 }
 
 /** The most copies of one line that are tried, which keeps repetitive files linear. */
 const MAX_COPIES = 12;
 
-const NOWHERE = -1;
-
-/**
- * `spent` tells of a line that an earlier commit already took: it may come along with others, but proves nothing.
- * `taken` holds target lines that other passages explain, and only settles ties. `belief` picks the runs to go by.
- */
-export function place(
-  passage: Passage,
-  target: Target,
-  spent: (key: number) => boolean,
-  taken: Set<number>,
-  belief = believed,
-): Placement | undefined {
-  const runs = findRuns(passage, target, spent).flatMap((run) => belief(run, passage, target) ?? []);
-  if (runs.length === 0) return undefined;
-  const isTaken = (run: Run) => Number(taken.has(run.start + run.shift));
-  runs.sort((a, b) => b.proof - a.proof || b.end - b.start - (a.end - a.start) || isTaken(a) - isTaken(b));
-
-  const { keys, written } = passage;
-  const at = new Int32Array(keys.length).fill(NOWHERE);
-  const proofs = new Float32Array(keys.length);
-  const used = new Set<number>();
-  for (const [position, run] of runs.entries()) {
-    const { start, end, shift, proof } = run;
-    // Of two short runs that are as good as each other, one is someone else's.
-    const isTwin = (other?: Run) =>
-      other?.start === start && other.end === end && other.proof === proof && isTaken(other) === isTaken(run);
-    if (proof < CONVINCING && end - start === 1 && (isTwin(runs[position + 1]) || isTwin(runs[position - 1]))) continue;
-    const free: number[] = [];
-    for (let index = start; index < end; index++) {
-      if (hasWords(keys[index] ?? UNKNOWN) && at[index] === NOWHERE && !used.has(index + shift)) free.push(index);
-    }
-    const isNews = (index: number) => written[index] && target.added[index + shift] && !spent(keys[index] ?? UNKNOWN);
-    if (passage.words.length > 0 ? !free.some(isNews) : used.size > 0) continue;
-    for (const index of free) {
-      at[index] = index + shift;
-      proofs[index] = proof;
-      used.add(index + shift);
-    }
-  }
-  placePunctuation(passage, target, at, used);
-
-  return collect(passage, target, at, proofs, spent);
+export function place(search: Search): Placement | undefined {
+  const { passage, target, belief } = search;
+  // Most passages are still in one piece, which their first line leads to.
+  const [best] = ranked(findRuns(search, passage.words.slice(0, 1)), search);
+  const intact = best && best.proof >= CONVINCING && holdsAllWritten(best, passage) && belief(best, passage, target);
+  if (intact && holdsAllWritten(intact, passage)) return along(intact, passage);
+  const runs = findRuns(search, passage.seeds);
+  return runs.length > 0 ? inPieces(ranked(runs, search), search) : undefined;
 }
 
-/**
- * Keeps the written lines that the diff counts as added. A diff may also pair the idioms and brackets among new lines
- * with equal ones that were removed. Those are kept too, unless an earlier commit took part of the passage.
- */
-function collect(
-  passage: Passage,
-  target: Target,
-  at: Int32Array,
-  proofs: Float32Array,
-  spent: (key: number) => boolean,
-) {
-  const { keys, written, twins, words, whole } = passage;
-  const isDistinct = (line: number) => target.proof(line) >= DISTINCT;
-  let mayReclaim: boolean | undefined;
-  const isAmongNew = (index: number, step: 1 | -1) => {
-    for (let line = at[index] ?? NOWHERE; written[index] && at[index] === line; index += step, line += step)
-      if (isDistinct(line)) return target.added[line];
+const holdsAllWritten = ({ start, end }: Run, { written }: Passage): boolean =>
+  written.indexOf(true) >= start && written.lastIndexOf(true) < end;
+
+const isTaken = ({ start, shift }: Run, { taken }: Search): number => taken[start + shift] ?? 0;
+
+const ranked = (runs: Run[], search: Search): Run[] =>
+  runs.sort(
+    (a, b) => b.proof - a.proof || b.end - b.start - (a.end - a.start) || isTaken(a, search) - isTaken(b, search),
+  );
+
+function along({ start, end, shift, proof }: Run, passage: Passage): Placement {
+  const placement = nowhere(passage);
+  for (let index = start; index < end; index++) placement.at[index] = index + shift;
+  placement.proofs.fill(proof, start, end);
+  return placement;
+}
+
+function inPieces(runs: Run[], search: Search): Placement | undefined {
+  const { passage, target, isSpent, belief } = search;
+  const { keys, written, words } = passage;
+  const placement = nowhere(passage);
+  const { at, proofs } = placement;
+  const used = new Set<number>();
+  const isFree = (index: number, shift: number) =>
+    at[index] === NOWHERE && hasWords(keys[index] ?? UNKNOWN) && !used.has(index + shift);
+  const hasNews = ({ start, end, shift }: Run) => {
+    if (words.length === 0) return used.size === 0;
+    for (let index = start; index < end; index++) {
+      if (written[index] && target.added[index + shift] && isFree(index, shift) && !isSpent(keys[index] ?? UNKNOWN))
+        return true;
+    }
     return false;
   };
-  const closesNewBlock = (index: number) =>
-    closesBlock(target.texts[at[index] ?? NOWHERE] ?? "") &&
-    words.some((word) => target.added[at[word] ?? NOWHERE] && target.blockEnd(at[word] ?? NOWHERE) === at[index]);
-  const isReclaimed = (index: number) => {
-    mayReclaim ??=
-      !whole &&
-      !words.some((word) => at[word] !== NOWHERE && isDistinct(at[word] ?? NOWHERE) && spent(keys[word] ?? UNKNOWN));
-    return mayReclaim && (isAmongNew(index, -1) || isAmongNew(index, 1) || closesNewBlock(index));
-  };
-  const placement: Placement = { lines: [], found: new Set() };
-  let proof = 0;
-  for (let index = 0; index < keys.length; index++) {
-    proof = proofs[index] || proof;
-    const line = at[index] ?? NOWHERE;
-    if (!written[index] || line === NOWHERE) continue;
-    placement.found.add(index);
-    const twin = at[twins?.get(index) ?? index] ?? NOWHERE;
-    const isSeam =
-      keys[index] === BLANK &&
-      written[index + 1] === false &&
-      keys[index + 1] !== UNKNOWN &&
-      target.added[line + 1] &&
-      keys[index + 1] !== target.keys[line + 1];
-    if (target.added[line]) placement.lines.push({ line, proof, isSeam });
-    else if (target.added[twin] && !closesBlock(target.texts[line] ?? "")) placement.lines.push({ line: twin, proof });
-    else if (isReclaimed(index)) placement.lines.push({ line, proof, isSeam });
+  // Of two short runs that are as good as each other, one is someone else's.
+  const areTwins = (one: Run, other?: Run) =>
+    other?.start === one.start &&
+    other.end === one.end &&
+    other.proof === one.proof &&
+    isTaken(other, search) === isTaken(one, search) &&
+    belief(other, passage, target) !== undefined;
+
+  for (let rank = 0; rank < runs.length; rank++) {
+    const found = runs[rank] as Run;
+    const run = hasNews(found) && belief(found, passage, target);
+    if (!run || !hasNews(run)) continue;
+    const isShort = found.proof < CONVINCING && found.end - found.start === 1;
+    if (isShort && (areTwins(found, runs[rank + 1]) || areTwins(found, runs[rank - 1]))) continue;
+    for (let index = run.start; index < run.end; index++) {
+      if (!isFree(index, run.shift)) continue;
+      at[index] = index + run.shift;
+      proofs[index] = run.proof;
+      used.add(index + run.shift);
+    }
   }
-  return placement.lines.length > 0 ? placement : undefined;
+  if (used.size === 0) return undefined;
+  placePunctuation(passage, target, at, used);
+  return placement;
 }
 
-function findRuns(passage: Passage, target: Target, spent: (key: number) => boolean): Run[] {
-  const { keys } = passage;
+function findRuns({ passage, target, isSpent }: Search, seeds: number[]): Run[] {
   const runs: Run[] = [];
-
-  let reached: Map<number, number> | undefined;
+  /** By shift, the end of the last run. */
+  const reached = new Map<number, number>();
   let furthest: Run | undefined;
-  for (const seed of seedsOf(passage)) {
-    const key = keys[seed] ?? UNKNOWN;
-    let copies = target.addedAt.get(key);
-    if (!copies || spent(key)) continue;
+  for (const seed of seeds) {
+    const key = passage.keys[seed] ?? UNKNOWN;
+    let copies = target.addedAt(key);
+    if (copies.length === 0 || isSpent(key)) continue;
     if (copies.length > MAX_COPIES) {
       if (furthest && furthest.end > seed) continue;
       copies = nearest(copies, seed + (furthest?.shift ?? 0));
     }
-    reached ??= new Map();
     for (const line of copies) {
-      const shift = line - seed;
-      if ((reached.get(shift) ?? 0) > seed) continue;
-      const run = runThrough(seed, shift, passage, target);
-      reached.set(shift, run.end);
+      if ((reached.get(line - seed) ?? 0) > seed) continue;
+      const run = runThrough(seed, line - seed, passage, target);
+      reached.set(run.shift, run.end);
       runs.push(run);
       if (run.end > (furthest?.end ?? 0)) furthest = run;
     }

@@ -4,7 +4,7 @@ import { squeeze } from "./rewrap.ts";
 import type { FileChange, Replacement } from "./target.ts";
 
 /** By the index of each reformatted line, the numbers in the old file of the lines that it was made from. */
-export function reformatted({ texts }: FileChange, { oldTexts, oldNumber, start, end }: Replacement) {
+export function reformatted({ texts, keys }: FileChange, { oldTexts, oldNumber, start, end }: Replacement) {
   const pairs = new Map<number, number[]>();
   let [old, line] = [0, start];
   let [oldFrom, from] = [old, line];
@@ -20,7 +20,10 @@ export function reformatted({ texts }: FileChange, { oldTexts, oldNumber, start,
       }
     }
   };
-  for (const { added, removed, count } of Bun.diff.arrays(oldTexts.map(keyOf), texts.slice(start, end).map(keyOf))) {
+  for (const { added, removed, count } of Bun.diff.arrays(
+    oldTexts.map((text) => keyOf(text)),
+    keys.slice(start, end),
+  )) {
     if (added) line += count;
     else if (removed) old += count;
     else {

@@ -1,7 +1,8 @@
 /** Finds written lines that a formatter has split or joined: the same characters, with line breaks elsewhere. */
+import type { Placed } from "./claim.ts";
 import { hasWords, UNKNOWN } from "./lines.ts";
-import type { Placed } from "./place.ts";
-import type { Passage } from "./source.ts";
+import type { Passage } from "./passage.ts";
+import { NOWHERE } from "./place.ts";
 import type { Target } from "./target.ts";
 
 /** Lines are looked up by this many leading characters, and at most `MAX_TRIES` of those that share them are tried. */
@@ -11,16 +12,20 @@ const MIN_CHARACTERS = 12;
 
 export const squeeze = (text = ""): string => text.replace(/[\s,;]+/g, "").replaceAll("'", '"');
 
-/** Returns a function that takes a passage, with the lines of it that are accounted for, and places more of them. */
-export function rewrapper(target: Target, taken: Set<number>) {
+/** Returns a function that adds to where a passage's lines are `at`, and to the lines that it has `placed`. */
+export function rewrapper(target: Target, taken: Uint8Array) {
   const loose = new Map<number, string>();
   const byLead = new Map<string, number[]>();
-  for (const [line, text] of target.texts.entries()) {
-    if (!target.added[line] || (taken.has(line) && hasWords(target.keys[line] ?? UNKNOWN))) continue;
-    const squeezed = squeeze(text);
-    loose.set(line, squeezed);
-    if (hasWords(target.keys[line] ?? UNKNOWN))
-      byLead.getOrInsertComputed(squeezed.slice(0, LEAD), () => []).push(line);
+  let isIndexed = false;
+  function index(): void {
+    isIndexed = true;
+    for (let line = 0; line < target.keys.length; line++) {
+      const isWorded = hasWords(target.keys[line] ?? UNKNOWN);
+      if (!target.added[line] || (taken[line] && isWorded)) continue;
+      const squeezed = squeeze(target.texts[line]);
+      loose.set(line, squeezed);
+      if (isWorded) byLead.getOrInsertComputed(squeezed.slice(0, LEAD), () => []).push(line);
+    }
   }
 
   /** Reads on from a line of each until both end a line together. */
@@ -42,31 +47,42 @@ export function rewrapper(target: Target, taken: Set<number>) {
     return length >= MIN_CHARACTERS ? [index, line] : undefined;
   }
 
-  return (passage: Passage, found: Set<number>, spent: (key: number) => boolean): Placed[] => {
-    const placed: Placed[] = [];
-    if (!passage.texts || byLead.size === 0) return placed;
-    for (const index of passage.words) {
-      if (found.has(index) || spent(passage.keys[index] ?? UNKNOWN)) continue;
-      const starts = byLead.get(squeeze(passage.texts[index]).slice(0, LEAD)) ?? [];
-      for (const [position, start] of starts.slice(0, MAX_TRIES).entries()) {
-        let [endIndex, end] = follow(passage, index, start) ?? [index, start];
-        // One line for one line differs only in its commas, which is rewording.
-        if (endIndex - index + end - start <= 2) continue;
-        // Short lines beside these had no neighbour to vouch for them until now.
-        const isSame = (at: number, line: number) =>
-          passage.written[at] && !found.has(at) && loose.has(line) && passage.keys[at] === target.keys[line];
-        let above = 0;
-        while (isSame(index - above - 1, start - above - 1)) above++;
-        for (; isSame(endIndex, end); end++) endIndex++;
-        for (let each = index - above; each < endIndex; each++) found.add(each);
-        for (let line = start - above; line < end; line++) {
-          placed.push({ line, proof: target.proof(line) });
-          loose.delete(line);
-        }
+  /** Tries a line of the passage against one of the target. True if they began the same text. */
+  function join(passage: Passage, at: Int32Array, placed: Placed[], index: number, start: number): boolean {
+    let [endIndex, end] = follow(passage, index, start) ?? [index, start];
+    // One line for one line differs only in its commas, which is rewording.
+    if (endIndex - index + end - start <= 2) return false;
+    // Short lines beside these had no neighbour to vouch for them until now.
+    const isSame = (each: number, line: number) =>
+      passage.written[each] && at[each] === NOWHERE && loose.has(line) && passage.keys[each] === target.keys[line];
+    let above = 0;
+    while (isSame(index - above - 1, start - above - 1)) above++;
+    for (; isSame(endIndex, end); end++) endIndex++;
+    at.fill(start, index - above, endIndex);
+    for (let line = start - above; line < end; line++) {
+      placed.push({ line, proof: target.proof(line) });
+      loose.delete(line);
+    }
+    return true;
+  }
+
+  return (passage: Passage, at: Int32Array, placed: Placed[], isSpent: (key: number) => boolean): void => {
+    for (const word of passage.words) {
+      if (at[word] !== NOWHERE || isSpent(passage.keys[word] ?? UNKNOWN) || !passage.texts) continue;
+      if (!isIndexed) index();
+      const ours = squeeze(passage.texts[word]);
+      const starts = byLead.get(ours.slice(0, LEAD)) ?? [];
+      for (let position = 0; position < Math.min(starts.length, MAX_TRIES); position++) {
+        const start = starts[position] ?? NOWHERE;
+        const theirs = loose.get(start) ?? ours;
+        const isPart =
+          theirs.length > ours.length
+            ? theirs.startsWith(ours)
+            : theirs.length < ours.length && ours.startsWith(theirs);
+        if (!isPart || !join(passage, at, placed, word, start)) continue;
         starts.splice(position, 1);
         break;
       }
     }
-    return placed;
   };
 }

@@ -1,19 +1,7 @@
 /** Runs of equal lines, and how far they can be trusted. The matcher and `blame` both go by this. */
-import { BLANK, closesBlock, hasWords, indentOf, UNKNOWN, weightOf } from "./lines.ts";
-
-/** A file, or the parts of it that a diff shows. */
-export interface Lines {
-  keys: number[];
-  texts: string[];
-  /** How much it proves to find the line here: its weight, shared among its copies. */
-  proof: (index: number) => number;
-}
-
-/** Lines as they were when some of them were written. */
-export interface Remembered {
-  keys: number[];
-  written: boolean[];
-}
+import type { KeyedLines } from "./keyed-lines.ts";
+import { BLANK, closesBlock, hasWords, indentOf, UNKNOWN } from "./lines.ts";
+import type { Passage } from "./passage.ts";
 
 /** Lines that are equal one after another: `start` to `end` of the remembered ones, `shift` further on in the file. */
 export interface Run {
@@ -35,43 +23,30 @@ const LONG = 12;
 /** How far from some idioms a line may be to vouch for them. */
 const REACH = 12;
 
-/** One long line is less proof than two shorter ones. */
-const MAX_LINE_WEIGHT = 40;
+/** Proof is not counted past this. */
+export const OVERWHELMING = 150;
 
-export function linesOf(keys: number[], texts: string[]): Lines {
-  const copies = new Map<number, number>();
-  for (const key of keys) copies.set(key, (copies.get(key) ?? 0) + 1);
-  const proofs = new Float32Array(keys.length).fill(-1);
-  const proof = (index: number) => {
-    if (proofs[index] === -1) {
-      const key = keys[index] ?? UNKNOWN;
-      proofs[index] = hasWords(key) ? weightOf(texts[index] ?? "", MAX_LINE_WEIGHT) / (copies.get(key) ?? 1) : 0;
-    }
-    return proofs[index] ?? 0;
-  };
-  return { keys, texts, proof };
-}
-
-function runOf(start: number, end: number, shift: number, file: Lines): Run {
+function runOf(start: number, end: number, shift: number, file: KeyedLines): Run {
   let proof = 0;
-  for (let index = start; index < end; index++) proof += file.proof(index + shift);
-  return { start, end, shift, proof };
+  for (let index = start; index < end && proof < OVERWHELMING; index++) proof += file.proof(index + shift);
+  return { start, end, shift, proof: Math.min(proof, OVERWHELMING) };
 }
 
 /** The run through a remembered line that is equal to the file's `shift` further on. */
-export function runThrough(seed: number, shift: number, { keys }: Remembered, file: Lines): Run {
-  let [start, end] = [seed, seed + 1];
+export function runThrough(seed: number, shift: number, { keys }: Passage, file: KeyedLines): Run {
+  let start = seed;
+  let end = seed + 1;
   while (start > 0 && keys[start - 1] !== UNKNOWN && keys[start - 1] === file.keys[start - 1 + shift]) start--;
   while (end < keys.length && keys[end] !== UNKNOWN && keys[end] === file.keys[end + shift]) end++;
   return runOf(start, end, shift, file);
 }
 
 /** Whether a run stops only where nothing more is known of one side or the other. */
-export const isUnbroken = ({ start, end, shift }: Run, { keys }: Remembered, file: Lines): boolean =>
+export const isUnbroken = ({ start, end, shift }: Run, { keys }: Passage, file: KeyedLines): boolean =>
   !(keys[start - 1] && file.keys[start - 1 + shift]) && !(keys[end] && file.keys[end + shift]);
 
 /** What lies between two distinct lines of a run is certain. The idioms at either end stay only if they are held. */
-export function trusted(run: Run, past: Remembered, file: Lines): Run | undefined {
+export function trusted(run: Run, past: Passage, file: KeyedLines): Run | undefined {
   if (isUnbroken(run, past, file)) return run;
   const { start, end, shift } = run;
   let [first, last] = [start, end];
@@ -84,7 +59,7 @@ export function trusted(run: Run, past: Remembered, file: Lines): Run | undefine
 }
 
 /** Idioms are held by a distinct neighbour that is still in their block, less those that a copy could be taken for. */
-function held(run: Run, past: Remembered, file: Lines): Run | undefined {
+function held(run: Run, past: Passage, file: KeyedLines): Run | undefined {
   const { start, end, shift, proof } = run;
   const words: number[] = [];
   for (let index = start; index < end; index++) if (hasWords(past.keys[index] ?? UNKNOWN)) words.push(index);
@@ -94,7 +69,7 @@ function held(run: Run, past: Remembered, file: Lines): Run | undefined {
   const above = sideOf(run, own[0] ?? start, -1, depth, past, file);
   const below = sideOf(run, own.at(-1) ?? end, 1, depth, past, file);
   const hasCrossed = (from: Side, to: Side) =>
-    to.distinct.some((key) => from.then.includes(key) && !to.then.includes(key));
+    to.distinct.some((key) => from.before.includes(key) && !to.before.includes(key));
   if (hasCrossed(above, below) || hasCrossed(below, above)) return undefined;
   if (!above.hasWitness && !below.hasWitness && proof < 2 * CONVINCING) return undefined;
   const keys = words.map((index) => past.keys[index] ?? UNKNOWN);
@@ -106,12 +81,12 @@ function held(run: Run, past: Remembered, file: Lines): Run | undefined {
 /** The keys on one side of a run, nearest first. */
 interface Side {
   /** Those that were remembered. */
-  then: number[];
+  before: number[];
   /** Those that are there now and are distinct. */
   distinct: number[];
   hasWitness: boolean;
   /** Those with words between the run and its witness: as they were, those of them that were not written, and now. */
-  gap: { then: number[]; unwritten: number[]; now: number[] };
+  gap: { before: number[]; unwritten: number[]; now: number[] };
 }
 
 function sideOf(
@@ -119,29 +94,29 @@ function sideOf(
   from: number,
   step: 1 | -1,
   depth: number,
-  past: Remembered,
-  file: Lines,
+  past: Passage,
+  file: KeyedLines,
 ): Side {
   const inRun = step < 0 ? from - start : end - 1 - from;
   const lines = blockFrom(file.texts, from + shift, step, depth);
   const now = lines.map((line) => file.keys[line] ?? UNKNOWN);
-  const then: number[] = [];
+  const before: number[] = [];
   // Keys say nothing of indentation, so a block is taken to have ended at a blank line.
-  for (let index = from + step; then.length < REACH && past.keys[index]; index += step) {
-    if (past.keys[index] === BLANK && depth > 0 && then.length >= inRun) break;
-    then.push(past.keys[index] ?? UNKNOWN);
+  for (let index = from + step; before.length < REACH && past.keys[index]; index += step) {
+    if (past.keys[index] === BLANK && depth > 0 && before.length >= inRun) break;
+    before.push(past.keys[index] ?? UNKNOWN);
   }
   const distinct = now.filter((_, at) => file.proof(lines[at] ?? 0) >= DISTINCT);
-  const witness = distinct.find((key) => then.includes(key));
+  const witness = distinct.find((key) => before.includes(key));
   const gapOf = (keys: number[]) =>
     now.length < inRun ? [] : keys.slice(inRun, witness ? keys.indexOf(witness) : undefined);
-  const unwritten = gapOf(then).filter((_, at) => !past.written[from + step * (inRun + at + 1)]);
+  const unwritten = gapOf(before).filter((_, at) => !past.written[from + step * (inRun + at + 1)]);
   const gap = {
-    then: gapOf(then).filter(hasWords),
+    before: gapOf(before).filter(hasWords),
     unwritten: unwritten.filter(hasWords),
     now: gapOf(now).filter(hasWords),
   };
-  return { then, distinct, hasWitness: witness !== undefined, gap };
+  return { before, distinct, hasWitness: witness !== undefined, gap };
 }
 
 /** How many lines, from one end of a run, fit just as well further out: there, or where they were remembered. */
@@ -159,7 +134,7 @@ function inDoubt(inwards: number[], { gap }: Side): number {
     const fixed = inwards.findIndex((key, at) => !push(key, inwards.length - at));
     return fixed < 0 ? inwards.length : fixed;
   };
-  return Math.max(fitting(gap.then, gap.now), fitting(gap.now, gap.unwritten));
+  return Math.max(fitting(gap.before, gap.now), fitting(gap.now, gap.unwritten));
 }
 
 /**

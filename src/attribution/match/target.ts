@@ -1,4 +1,5 @@
-import { blockEnds, hasWords, keyOf, UNKNOWN, weightOf } from "./lines.ts";
+import { KeyedLines } from "./keyed-lines.ts";
+import { hasWords, UNKNOWN } from "./lines.ts";
 
 /** Lines that a diff takes out, and those that it puts in their place. */
 export interface Replacement {
@@ -10,72 +11,59 @@ export interface Replacement {
   end: number;
 }
 
-/** The new side of one file's diff. Hunks follow one another, with a line numbered 0 between them. */
+/** The new side of one file's diff. Hunks follow one another, with an unknown line numbered 0 between them. */
 export interface FileChange {
   path: string;
   /** The path before a rename. */
   from?: string;
   texts: string[];
+  keys: number[];
   numbers: number[];
   added: boolean[];
-  /** By the index of each added line that is part of one. A merge has none. */
-  replacements: Map<number, Replacement>;
+  /** In order. A merge has none. */
+  replacements: Replacement[];
   /** The old side of the same hunks. */
   oldText: () => string;
 }
 
 /** A change, indexed for matching. */
-export interface Target extends FileChange {
-  keys: number[];
-  /** Where each key is among the added lines. */
-  addedAt: Map<number, number[]>;
-  /** How much it proves to find the line here: its weight, shared among its copies. */
-  proof: (index: number) => number;
-  blockEnd: (index: number) => number;
-}
+export class Target extends KeyedLines {
+  readonly added: boolean[];
+  readonly #addedAt = new Map<number, number[]>();
 
-/** One long line is less proof than two shorter ones. */
-const MAX_LINE_WEIGHT = 40;
-
-export function toTarget(change: FileChange): Target {
-  const { texts, numbers, added } = change;
-  const keys: number[] = [];
-  const addedAt = new Map<number, number[]>();
-  const kept = new Map<number, number>();
-  for (let index = 0; index < texts.length; index++) {
-    const key = numbers[index] ? keyOf(texts[index] ?? "") : UNKNOWN;
-    const copies = added[index] && addedAt.get(key);
-    keys.push(key);
-    if (copies) copies.push(index);
-    else if (added[index]) addedAt.set(key, [index]);
-    else kept.set(key, (kept.get(key) ?? 0) + 1);
+  constructor(readonly change: FileChange) {
+    super(change.keys, change.texts);
+    this.added = change.added;
   }
-  const proofs = new Float32Array(keys.length).fill(-1);
-  let ends: number[] | undefined;
-  return {
-    ...change,
-    keys,
-    addedAt,
-    proof(index) {
-      if (proofs[index] === -1) {
-        const key = keys[index] ?? UNKNOWN;
-        const copies = (addedAt.get(key)?.length ?? 0) + (kept.get(key) ?? 0);
-        proofs[index] = hasWords(key) ? weightOf(texts[index] ?? "", MAX_LINE_WEIGHT) / copies : 0;
-      }
-      return proofs[index] ?? 0;
-    },
-    blockEnd(index) {
-      ends ??= blockEnds(texts);
-      return ends[index] ?? -1;
-    },
-  };
-}
 
-/** The indexes of the added lines that have words and are not among `explained`. */
-export function unexplained({ keys, added }: Target, explained: Set<number>): number[] {
-  const lines: number[] = [];
-  for (let line = 0; line < keys.length; line++) {
-    if (added[line] && hasWords(keys[line] ?? UNKNOWN) && !explained.has(line)) lines.push(line);
+  /** Where a key is among the added lines. */
+  addedAt(key: number): number[] {
+    let lines = this.#addedAt.get(key);
+    if (!lines) {
+      lines = this.copiesOf(key).filter((line) => this.added[line]);
+      if (lines.length > 1) this.#addedAt.set(key, lines);
+    }
+    return lines;
   }
-  return lines;
+
+  /** The keys of the added lines, with few repeats. */
+  addedKeys(): number[] {
+    const { keys, added } = this;
+    const found: number[] = [];
+    for (let line = 0; line < keys.length; line++) {
+      const copy = this.previousCopy(line);
+      if (added[line] && (copy < 0 || !added[copy])) found.push(keys[line] ?? UNKNOWN);
+    }
+    return found;
+  }
+
+  /** The added lines that have words and are not marked in `explained`. */
+  unexplained(explained: Uint8Array): number[] {
+    const { keys, added } = this;
+    const lines: number[] = [];
+    for (let line = 0; line < keys.length; line++) {
+      if (added[line] && !explained[line] && hasWords(keys[line] ?? UNKNOWN)) lines.push(line);
+    }
+    return lines;
+  }
 }

@@ -1,5 +1,5 @@
 /** Reads and writes whole notes refs, with one git process for any number of notes. */
-import { type GitProgram, runGit, tryGit } from "../../git/program.ts";
+import { type GitProgram, runGit, tryGit, withConfig } from "../../git/program.ts";
 import { Failure } from "../../system/failure.ts";
 import { asInput, outputLines } from "../git-output.ts";
 
@@ -80,8 +80,12 @@ export function writeNotes(git: GitProgram, { ref, parent, texts, at }: NotesCom
   for (let mark = 1; mark <= written.length + 1; mark++) script.push(`get-mark :${mark}\n`);
 
   const input = `${script.join("")}done\n`;
-  // As deltas of one another, notes would be slower to write and to read, and no smaller.
-  const { success, stdout, stderr } = tryGit(git, ["fast-import", "--quiet", "--done", "--depth=0"], { input });
+  // Notes are mostly hashes: deltas and hard compression would make them slower to write, and hardly smaller.
+  const { success, stdout, stderr } = tryGit(
+    withConfig(git, { "pack.compression": "1" }),
+    ["fast-import", "--quiet", "--done", "--depth=0"],
+    { input },
+  );
   if (!success) {
     const Kind = readRefs(git, ref).get(ref) === parent ? Failure : RefMoved;
     throw new Kind(`${ref} could not be written: ${stderr.toString().trim()}`);

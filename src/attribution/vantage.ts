@@ -1,0 +1,36 @@
+import type { ancestry, CommitHeader } from "./commits.ts";
+import { isAfter } from "./limits.ts";
+import type { CreditableEdit } from "./match/source.ts";
+
+/** One version of a commit's note, and how many lines it credits. */
+export interface Origin {
+  commit: string;
+  lines: number;
+  /** The commit has been examined again since. */
+  isOutdated: boolean;
+}
+
+/** How edits and other commits' notes look from one commit. */
+export class Vantage {
+  constructor(
+    readonly commit: CommitHeader,
+    /** Work from this stretch of time may be in the commit. */
+    readonly start: number,
+    readonly end: number,
+    private readonly isAncestor: ReturnType<typeof ancestry>,
+    private readonly mayPrecede: (edit: CreditableEdit) => boolean,
+  ) {}
+
+  isInTime(edit: CreditableEdit): boolean {
+    return edit.commit_id === this.commit.id || (edit.at >= this.start && edit.at <= this.end && this.mayPrecede(edit));
+  }
+
+  isLate({ at }: { at: number }): boolean {
+    return isAfter(at, this.commit.authoredAt);
+  }
+
+  relationTo({ commit, isOutdated }: Origin): "none" | "ancestor" | "other" {
+    if (isOutdated || commit === this.commit.id) return "none";
+    return this.isAncestor(commit, this.commit, this.start) ? "ancestor" : "other";
+  }
+}
