@@ -5,7 +5,6 @@ export const projectRoot = join(import.meta.dir, "..");
 /** Without the two `--no-compile-autoload` flags, a repository's `.env` and `bunfig.toml` would run inside our hooks. */
 const FLAGS = [
   "--compile",
-  "--bytecode",
   "--format=esm",
   "--splitting",
   "--minify",
@@ -21,15 +20,24 @@ const CONVTRACK_FLAGS = [
   "--conditions=browser",
 ];
 
+/** For any platform, from the source alone. */
+export const BYTECODE = "--bytecode";
+
+/**
+ * Most of our commands end before a JIT would pay, so machine code is up to twice as fast. It needs the development
+ * dependencies, and suits only the Bun that builds it. Bun calls it experimental, so it is used where the tests run it.
+ */
+export const FASTEST = process.platform === "linux" ? "--aot" : BYTECODE;
+
 /** Compiles a program into one executable and returns its path. */
-export function compile(entry: string, outfile: string, extraFlags: string[] = []): string {
-  const command = [process.execPath, "build", ...FLAGS, ...extraFlags, entry, "--outfile", outfile];
+export function compile(entry: string, outfile: string, flags: string[]): string {
+  const command = [process.execPath, "build", ...FLAGS, ...flags, entry, "--outfile", outfile];
   const { exitCode, stderr } = Bun.spawnSync(command, { cwd: projectRoot });
   if (exitCode !== 0) throw new Error(`Could not compile ${entry}:\n${stderr}`);
   return outfile;
 }
 
-export const compileConvtrack = (outfile = join(projectRoot, "dist", "convtrack"), extraFlags: string[] = []): string =>
-  compile("src/main.ts", outfile, [...CONVTRACK_FLAGS, ...extraFlags]);
+export const compileConvtrack = (outfile = join(projectRoot, "dist", "convtrack"), flags = [FASTEST]): string =>
+  compile("src/main.ts", outfile, [...CONVTRACK_FLAGS, ...flags]);
 
 if (import.meta.main) console.log(compileConvtrack(process.argv[2]));

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Context } from "../../src/system/context.ts";
-import { compile } from "../compile.ts";
+import { BYTECODE, compile } from "../compile.ts";
 
 /** One whole process to time. */
 export interface Run {
@@ -136,6 +136,6 @@ export class Bench {
   }
 
   #program(name: string, source: string): string {
-    return compile(this.write(`${name}.ts`, source), join(this.root, name));
+    return compile(this.write(`${name}.ts`, source), join(this.root, name), [BYTECODE]);
   }
 }

@@ -8,7 +8,7 @@ import { version } from "../../package.json";
 import { processContext } from "../../src/system/context.ts";
 import { makePrivateFolder, readText, writeAtomically } from "../../src/system/files.ts";
 import { dataFolder } from "../../src/system/folders.ts";
-import { compileConvtrack, projectRoot } from "../compile.ts";
+import { BYTECODE, compileConvtrack, projectRoot } from "../compile.ts";
 
 const folder = join(dataFolder({ ...processContext(), cwd: process.argv[2] ?? "" }), "bin");
 const name = process.platform === "win32" ? "convtrack.exe" : "convtrack";
@@ -23,7 +23,7 @@ if (!existsSync(binary) || (Bun.semver.order(version, builtVersion) || installed
   if (process.stderr.isTTY) console.error(`Compiling convtrack ${version} for this machine`);
   const stage = mkdtempSync(join(makePrivateFolder(folder), "build-"));
   try {
-    renameSync(compileConvtrack(join(stage, name)), binary);
+    renameSync(compileConvtrack(join(stage, name), [BYTECODE]), binary);
     writeAtomically(stampFile, `${version} ${installedAt}`);
   } finally {
     rmSync(stage, { recursive: true, force: true });

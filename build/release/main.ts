@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { optionalDependencies } from "../../package.json";
-import { compileConvtrack, projectRoot } from "../compile.ts";
+import { BYTECODE, compileConvtrack, FASTEST, projectRoot } from "../compile.ts";
 import { thirdPartyNotices } from "./notices.ts";
 
 /** Each platform's name, with the package that holds its Bun. The lockfile pins these by hash. */
@@ -41,8 +41,10 @@ function pack(platform: string, output: string): string {
   const program = platform.startsWith("windows") ? "convtrack.exe" : "convtrack";
   const archive = `convtrack-${platform}.tar.gz`;
   try {
-    const flags = [`--target=bun-${platform}`, `--compile-executable-path=${fetchRuntime(platform, stage)}`];
-    compileConvtrack(join(stage, program), flags);
+    const runtime = fetchRuntime(platform, stage);
+    const isOurs = readFileSync(runtime).equals(readFileSync(process.execPath));
+    const crossFlags = [BYTECODE, `--target=bun-${platform}`, `--compile-executable-path=${runtime}`];
+    compileConvtrack(join(stage, program), isOurs ? [FASTEST] : crossFlags);
     copyFileSync(join(projectRoot, "LICENSE"), join(stage, "LICENSE"));
     copyFileSync(join(output, NOTICES), join(stage, NOTICES));
     run(["tar", "-czf", join(output, archive), program, "LICENSE", NOTICES], stage);
