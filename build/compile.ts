@@ -21,13 +21,14 @@ const CONVTRACK_FLAGS = [
 ];
 
 /** For any platform, from the source alone. */
-export const BYTECODE = "--bytecode";
+export const BYTECODE = ["--bytecode"];
 
 /**
  * Most of our commands end before a JIT would pay, so machine code is up to twice as fast. It needs the development
  * dependencies, and suits only the Bun that builds it. Bun calls it experimental, so it is used where the tests run it.
+ * Without the inspector, the binary would refuse to start for anyone who has `--preload` in `BUN_OPTIONS`.
  */
-export const FASTEST = process.platform === "linux" ? "--aot" : BYTECODE;
+export const FASTEST = process.platform === "linux" ? ["--aot", "--compile-inspector"] : BYTECODE;
 
 /** Compiles a program into one executable and returns its path. */
 export function compile(entry: string, outfile: string, flags: string[]): string {
@@ -37,7 +38,7 @@ export function compile(entry: string, outfile: string, flags: string[]): string
   return outfile;
 }
 
-export const compileConvtrack = (outfile = join(projectRoot, "dist", "convtrack"), flags = [FASTEST]): string =>
+export const compileConvtrack = (outfile = join(projectRoot, "dist", "convtrack"), flags = FASTEST): string =>
   compile("src/main.ts", outfile, [...CONVTRACK_FLAGS, ...flags]);
 
 if (import.meta.main) console.log(compileConvtrack(process.argv[2]));

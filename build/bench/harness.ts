@@ -24,6 +24,8 @@ export interface Case {
   less?: Run;
   /** The yardstick is F, unless this names the files that P should parse. */
   parse?: string[];
+  /** Or it is this. */
+  yardstick?: { name: string; run: Run };
   /** In yardsticks. */
   target?: number;
   targetMegabytes?: number;
@@ -92,8 +94,9 @@ export class Bench {
   }
 
   /** Times a case and prints its row. */
-  async time({ work, run, less, parse, target, targetMegabytes, runs = parse ? 5 : 41 }: Case): Promise<void> {
-    const yardstick = { command: parse ? [this.#parser, this.write("inputs", parse.join("\n"))] : [this.#empty] };
+  async time(timed: Case): Promise<void> {
+    const { work, run, less, parse, target, targetMegabytes, runs = parse ? 5 : 41 } = timed;
+    const { name: unit, run: yardstick } = timed.yardstick ?? this.#yardstick(parse);
     const times = { run: [] as number[], less: [0], yardstick: [] as number[] };
     let megabytes = 0;
     if (less) times.less = [];
@@ -106,7 +109,7 @@ export class Bench {
     }
     const ms = median(times.run) - median(times.less);
     const ratio = ms / median(times.yardstick);
-    const unit = parse ? "P" : "F";
+
     const missed = ratio > (target ?? Infinity) || megabytes > (targetMegabytes ?? Infinity);
     const memory = (value?: number) => (targetMegabytes ? `, ${value?.toFixed(0)} MB` : "");
     const cells = [
@@ -117,6 +120,11 @@ export class Bench {
       target ? `${Number(target.toFixed(2))} ${unit}${memory(targetMegabytes)}${missed ? " (missed)" : ""}` : "",
     ];
     console.log(`| ${cells.join(" | ")} |`);
+  }
+
+  #yardstick(parse?: string[]): { name: string; run: Run } {
+    if (!parse) return { name: "F", run: { command: [this.#empty] } };
+    return { name: "P", run: { command: [this.#parser, this.write("inputs", parse.join("\n"))] } };
   }
 
   #time(run: Run): { ms: number; megabytes: number } {
@@ -136,6 +144,6 @@ export class Bench {
   }
 
   #program(name: string, source: string): string {
-    return compile(this.write(`${name}.ts`, source), join(this.root, name), [BYTECODE]);
+    return compile(this.write(`${name}.ts`, source), join(this.root, name), BYTECODE);
   }
 }

@@ -23,7 +23,7 @@ if (!existsSync(binary) || (Bun.semver.order(version, builtVersion) || installed
   if (process.stderr.isTTY) console.error(`Compiling convtrack ${version} for this machine`);
   const stage = mkdtempSync(join(makePrivateFolder(folder), "build-"));
   try {
-    renameSync(compileConvtrack(join(stage, name), [BYTECODE]), binary);
+    renameSync(compileConvtrack(join(stage, name), BYTECODE), binary);
     writeAtomically(stampFile, `${version} ${installedAt}`);
   } finally {
     rmSync(stage, { recursive: true, force: true });

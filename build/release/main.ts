@@ -43,8 +43,8 @@ function pack(platform: string, output: string): string {
   try {
     const runtime = fetchRuntime(platform, stage);
     const isOurs = readFileSync(runtime).equals(readFileSync(process.execPath));
-    const crossFlags = [BYTECODE, `--target=bun-${platform}`, `--compile-executable-path=${runtime}`];
-    compileConvtrack(join(stage, program), isOurs ? [FASTEST] : crossFlags);
+    const crossFlags = [...BYTECODE, `--target=bun-${platform}`, `--compile-executable-path=${runtime}`];
+    compileConvtrack(join(stage, program), isOurs ? FASTEST : crossFlags);
     copyFileSync(join(projectRoot, "LICENSE"), join(stage, "LICENSE"));
     copyFileSync(join(output, NOTICES), join(stage, NOTICES));
     run(["tar", "-czf", join(output, archive), program, "LICENSE", NOTICES], stage);

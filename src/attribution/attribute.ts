@@ -61,7 +61,8 @@ export function attribute(
     }
     const target = new Target(seen);
     originals.set(target, file);
-    const whole = () => oldTextOf(repository, commit, patch);
+    let oldText: string | undefined;
+    const whole = () => (oldText ??= oldTextOf(repository, commit, patch));
     const candidates = evidence.find(commit, paths, target.addedKeys(), { hunks: file.oldText, whole });
     return [target, claimsOn(target, candidates, commit.authoredAt)];
   }

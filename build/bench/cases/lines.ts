@@ -1,11 +1,10 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { attributePast } from "../../../src/attribution/past.ts";
 import { type Checkout, findCheckout } from "../../../src/git/checkout.ts";
 import { ensureCheckout } from "../../../src/store/checkouts.ts";
 import { addEdit, addPrompt, addVisit, prepareEdit, touchSession } from "../../../src/store/record.ts";
 import { Store } from "../../../src/store/store.ts";
 import { DAY, HOUR, MINUTE } from "../../../src/text/format.ts";
+import { timeAttribution } from "../attribution.ts";
 import { fillStore, generator, makeRepository, sourcePath } from "../data.ts";
 import type { Bench, Cases } from "../harness.ts";
 
@@ -55,25 +54,14 @@ function addHistory(bench: Bench, store: Store, checkout: Checkout, commits: num
 }
 
 export const cases: Cases = async (bench, scale) => {
-  const cwd = makeRepository(bench, "lines", Math.ceil(50_000 * scale));
+  const cwd = makeRepository(bench, "lines", 50_000);
   const commits = Math.ceil(1000 * scale);
   const checkout = findCheckout(cwd) as Checkout;
   bench.useHome("lines-home");
-  const context = bench.context(cwd);
-  const store = new Store(context);
+  const store = new Store(bench.context(cwd));
   addHistory(bench, store, checkout, commits);
-
-  const logPatches = { command: ["git", "log", "-p", `-${commits}`], cwd };
-  await bench.time({ work: `\`git log -p\` of ${commits} commits`, run: logPatches, runs: 3 });
-  const attributeAfresh = async () => {
-    rmSync(join(checkout.commonDir, "refs/notes"), { recursive: true, force: true });
-    store.run("DELETE FROM examined");
-    const start = performance.now();
-    await attributePast({ context, store }, checkout, { since: Date.now() - DAY - (commits + 1) * HOUR });
-    return performance.now() - start;
-  };
-  await bench.time({ work: "Attributing them (the target is twice that)", run: attributeAfresh, runs: 3 });
   store.close();
+  await timeAttribution(bench, cwd, commits);
 
   fillStore(bench, cwd, Math.ceil(100_000 * scale));
   const against = (work: string, path: string, ...args: string[]) =>
