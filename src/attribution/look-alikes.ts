@@ -4,10 +4,11 @@
  */
 
 import { KeyedLines } from "./match/keyed-lines.ts";
-import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "./match/lines.ts";
+import { BLANK, blockEnds, closesBlock, hasWords, indentOf, UNKNOWN, weightOf } from "./match/lines.ts";
 import type { Passage } from "./match/passage.ts";
-import { runThrough, trusted } from "./match/run.ts";
+import { CONVINCING, runThrough } from "./match/run.ts";
 import { passageOfRange } from "./match/source.ts";
+import { trusted } from "./match/trust.ts";
 import { MARGIN, type Range } from "./notes/note.ts";
 import type { TracedLine } from "./traced.ts";
 
@@ -38,15 +39,37 @@ function dropLooseIdioms(lines: TracedLine[], file: KeyedLines): void {
     while (lines[next]?.range === range && lines[next]?.number === number + next - first) next++;
     const passage = passages.getOrInsertComputed(range, passageOfRange);
     const shift = first - (number - range.start + MARGIN);
-    const { start, end } = trusted(runThrough(first - shift, shift, passage, file), passage, file) ?? {
-      start: 0,
-      end: 0,
+    const vouch = (own: number[]) => {
+      const opener = enclosing(file.texts, own[0] ?? first);
+      const isAtHome = opener < first && lines[opener]?.range === range && hasWords(lines[opener]?.key ?? UNKNOWN);
+      return isAtHome || saysMuch(own, file);
     };
+    const run = runThrough(first - shift, shift, passage, file);
+    const { start = 0, end = 0 } = trusted(run, passage, file, vouch) ?? {};
     for (let index = first; index < next; index++) {
       const line = lines[index] as TracedLine;
       if (hasWords(line.key) && (index < start + shift || index >= end + shift)) line.range = undefined;
     }
   }
+}
+
+/** Git has found these lines unchanged, so here it does not count against them that the file repeats them. */
+function saysMuch(own: number[], { keys, texts }: KeyedLines): boolean {
+  const weights = new Map(own.map((line) => [keys[line], weightOf(texts[line] ?? "", CONVINCING)]));
+  return weights.values().reduce((sum, weight) => sum + weight, 0) >= 2 * CONVINCING;
+}
+
+/** A block's first line is looked for this far up. */
+const LONGEST_BLOCK = 200;
+
+/** The line that opens the block that one is in, or -1. */
+function enclosing(texts: string[], index: number): number {
+  const depth = indentOf(texts[index] ?? "");
+  for (let line = index - 1; line >= Math.max(0, index - LONGEST_BLOCK); line--) {
+    const indent = indentOf(texts[line] ?? "");
+    if (indent >= 0 && indent < depth) return line;
+  }
+  return -1;
 }
 
 /** Gives a range the lines beside it that are as it left them, when git has found those lines nowhere. True if it did. */

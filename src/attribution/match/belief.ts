@@ -1,8 +1,9 @@
 /** Tells a run of lines that an assistant wrote from a common line or two that anyone might have typed. */
 import { keyOf } from "./lines.ts";
 import type { Passage } from "./passage.ts";
-import { DISTINCT, isUnbroken, type Run, trusted } from "./run.ts";
+import { DISTINCT, isUnbroken, type Run } from "./run.ts";
 import type { Target } from "./target.ts";
+import { trusted } from "./trust.ts";
 
 /** Unchanged lines need this much proof to say where an edit was made. */
 const PROOF_OF_PLACE = 12;
