@@ -49,8 +49,9 @@ export const fromConfigFile = (path: string): Source | undefined =>
   fromFile(path, (text) => pairsOf(parseConfig(path, text)));
 
 function fromFile(path: string, parse: (text: string) => [string, unknown][]): Source | undefined {
+  let text: string | undefined;
   try {
-    const text = readText(path);
+    text = readText(path);
     if (text === undefined) return undefined;
     if (text.length > MAX_FILE_CHARACTERS) throw new Error("it is larger than 1 MiB");
     if (text.includes("\0")) throw new Error("it is not UTF-8 text (UTF-16, perhaps); save it as UTF-8");
@@ -58,9 +59,17 @@ function fromFile(path: string, parse: (text: string) => [string, unknown][]): S
   } catch (error) {
     const line = error instanceof ConfigSyntaxError ? error.line : undefined;
     const problem = { source: path, line, message: `cannot be read: ${messageOf(error)}`, blocking: true };
-    return { name: path, entries: [], problems: [problem] };
+    const entries: Entry[] = turnsRecordingOff(text) ? [{ name: "enabled", value: false }] : [];
+    return { name: path, entries, problems: [problem] };
   }
 }
+
+const COMMENTS_AND_INGEST = /^[ \t]*(#|\/\/).*|\/\*\s[^*]*|ingest["']?[ \t]*:(\s*\{[^}]*|.*(\r?\n[ \t]+.*)*)/gm;
+const OFF = /(?<![\w.])(TRACKER_)?enabled["']?[ \t]*[:=][ \t]*["']?(false|no|off|0)\b/i;
+
+/** Whoever wrote `enabled: false` wants nothing recorded, whatever is wrong with the rest of the file. */
+const turnsRecordingOff = (text = ""): boolean =>
+  OFF.test(text.slice(0, MAX_FILE_CHARACTERS).replaceAll("\0", "").replace(COMMENTS_AND_INGEST, ""));
 
 const variablesOf = (env: Env): [string, unknown][] =>
   Object.keys(env)

@@ -55,6 +55,19 @@ test.each([
   expect(configOf(repo).readable).toBe(readable);
 });
 
+test.each([
+  [".talk/config.json", '{\n"enabled": false\n"autoCommit": true}', false],
+  [".talk/config.json", Buffer.from('{"enabled": false}', "utf16le"), false],
+  [".talk/config.yaml", "ingest:\n  enabled: true\nenabled: no\nb: [", false],
+  [".env", Buffer.from("TRACKER_ENABLED=false\r\n", "utf16le"), false],
+  [".talk/config.json", '{\n// "enabled": false,\n/* "enabled": false */ "a": 1\n"b": 2}', true],
+  [".talk/config.json", '{"ingest": {\n"enabled": false}\n"ingest.enabled": false}', true],
+  [".talk/config.yaml", "ingest:\n  enabled: false\nb: [", true],
+])("an unreadable %s still turns recording off if it says so (%#)", (name, text, enabled) => {
+  const { settings, readable } = configOf(cloned(null).write({ [name]: text }));
+  expect([settings.enabled, readable]).toEqual([enabled, false]);
+});
+
 describe("a cloned repository", () => {
   test("cannot name a command, a URL or a credential", () => {
     const secrets = "SUPABASE_URL=https://example.com\nMCP_ACCESS_KEY=12345678\nTRACKER_GIT_COMMAND=./evil";
