@@ -38,6 +38,21 @@ export function findSpokenPasswords(text: string, spans: Span[]): void {
   });
 }
 
+/** Chinese, Japanese and Korean for a password or a key, or the English word before a full-width sign. */
+const EAST_ASIAN =
+  /(?:(?:密[码碼钥鑰]|口令|パスワード|비밀번호)(?: ?[:：=＝]|[是为為は는][:：]?)|(?:assword|ASSWORD) ?[：＝])\s{0,2}[“「]?([!-~]{4,256})/dg;
+
+/** `密码：hunter2`. The value ends where the sentence's own script goes on, since no space need follow it. */
+export function findEastAsianPasswords(text: string, spans: Span[]): void {
+  if (Buffer.byteLength(text) === text.length) return;
+  eachMatch(EAST_ASIAN, text, ({ 1: word = "", indices }) => {
+    const start = indices?.[1]?.[0] ?? 0;
+    const value = valueAt(word, 0);
+    if (value.text.length < 4 || isExample(value.text) || (!value.quoted && isExpression(value.text))) return;
+    if (value.quoted || /[\d!@#$%^&*]/.test(value.text)) spans.push([start + value.span[0], start + value.span[1]]);
+  });
+}
+
 /** `curl -u me:hunter2`. */
 export function findCurlPasswords(text: string, spans: Span[]): void {
   if (!text.includes("curl ")) return;

@@ -1,6 +1,12 @@
 import { MIN_CREDENTIAL_LENGTH } from "../config/variables.ts";
 import { findAssignments } from "./assignments.ts";
-import { findCurlPasswords, findOptionPasswords, findSpokenPasswords, findUrlPasswords } from "./passwords.ts";
+import {
+  findCurlPasswords,
+  findEastAsianPasswords,
+  findOptionPasswords,
+  findSpokenPasswords,
+  findUrlPasswords,
+} from "./passwords.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { eachMatch, type Span } from "./span.ts";
 import { findTokens } from "./tokens.ts";
@@ -51,6 +57,7 @@ function findSecrets(text: string, own: RegExp[]): Span[] {
   findAssignments(text, spans);
   findUrlPasswords(text, spans);
   findSpokenPasswords(text, spans);
+  findEastAsianPasswords(text, spans);
   findCurlPasswords(text, spans);
   findOptionPasswords(text, spans);
   findPrivateKeys(text, spans);
