@@ -103,6 +103,23 @@ describe("a person's lines are not credited", () => {
     ]);
   });
 
+  test("when they move or copy a line that its rewrite of the file only repeated", async () => {
+    const shop = new Workshop({ files: { "cart.js": text(...TOTAL, "", ...SHIP) } });
+    shop.prompt("Add tax").write("cart.js", text(...TOTAL, "", ...SHIP, "", ...TAX), { blind: true });
+    await shop.commit();
+    shop.type("cart.js", TOTAL[1], `${SHIP[4]}\n${TOTAL[1]}`);
+    await expectCredited(shop, range(12, 18));
+  });
+
+  test("when the diff pairs their idiom with one in the function that they replaced", async () => {
+    const guard = ["  if (failure) {", "    return fail(e);", "  }"];
+    const shop = cart().prompt("Add a check");
+    shop.write("cart.js", text(...TOTAL, "function checkInventory(order) {", ...guard, "  reserveStock(order);", "}"));
+    await shop.commit();
+    shop.repo.write({ "cart.js": text(...TOTAL, "function refund(payment) {", "  undo(payment);", ...guard, "}") });
+    await expectCredited(shop, []);
+  });
+
   test("when its edit was thrown away", async () => {
     const shop = cart()
       .prompt("Add tax")
@@ -176,6 +193,34 @@ describe("an assistant's lines are credited", () => {
     ]);
     shop.prompt("Rename").replace("cart.js", "items", "goods");
     await expectCredited(shop, [1, 2]);
+  });
+
+  test("from a fragment that begins in mid-line and ends with the line", async () => {
+    await expectCredited(cart().prompt("Start at one").replace("cart.js", " 0);\n", " 1);\n"), [2]);
+  });
+
+  test("with the bracket of its function, though the diff pairs that with one that was removed", async () => {
+    const shop = new Workshop({ files: { "cart.js": text(...TOTAL, "", ...SHIP) } });
+    shop.prompt("Add tax").write("cart.js", text(...TOTAL, "", ...SHIP, "", ...TAX));
+    shop.repo.write({ "cart.js": text(...TOTAL, "", ...TAX) });
+    await shop.commit();
+    expect(await shop.credited("cart.js")).toEqual(expect.arrayContaining(range(5, 10)));
+  });
+
+  test("in a file that repeats them, after a person rewords the lines around them", async () => {
+    const body = [
+      "  const server = createServer(settings);",
+      "  server.register(loggingPlugin);",
+      "  await server.ready();",
+    ];
+    const cases = (kind) =>
+      [1, 2, 3].flatMap((n) => [`${kind}("case ${n}", async () => {`, ...body, `  ${kind}.done();`, "});"]);
+    const shop = cart()
+      .prompt("Test")
+      .write("cart.test.js", text(...cases("test")));
+    await shop.commit();
+    shop.repo.write({ "cart.test.js": text(...cases("check")) });
+    await expectCredited(shop, [2, 3, 4, 8, 9, 10, 14, 15, 16], "cart.test.js");
   });
 
   test("from a fragment that it replaced twice in one line", async () => {

@@ -93,6 +93,27 @@ test("after a rebase, a person's commit is not credited to the session that late
   expect([await shop.sessionsOf("HEAD~"), await shop.sessionsOf()]).toEqual([{}, { later: 5 }]);
 });
 
+test("after a rebase, a person's line is not credited to the session that later put a comma after it", async () => {
+  const shop = past();
+  shop.repo.write({ "job.js": text("configure(", "  readSettingsFromEnvironment(process)", ")") });
+  shop.commitUnseen();
+  shop.prompt("More", "later");
+  shop.write("job.js", text("configure(", "  readSettingsFromEnvironment(process),", "  extra", ")")).commitUnseen();
+  await rebase(shop);
+  expect(await shop.sessionsOf("HEAD~")).toEqual({});
+});
+
+test("a fragment of a line that was amended in just before it is found", async () => {
+  const shop = past();
+  shop.repo.write({ "job.js": text(...steps("manual", 3)) });
+  shop.commitUnseen();
+  shop.prompt("More", "first").write("job.js", text(...steps("manual", 3), ...steps("job", 2)));
+  shop.prompt("Reword", "second").replace("job.js", "jobPipeline.step1", "jobPipeline.finish");
+  shop.commitUnseen("Amended", "--amend");
+  await shop.import();
+  expect(await shop.sessionsOf()).toEqual({ first: 1, second: 1 });
+});
+
 test("a line is credited though another session's commit had the same one elsewhere in the file", async () => {
   const add = (name) => [`${name}Pipeline.step1, options);\n`, `${name}Pipeline.step1, options);\nawait settle();\n`];
   const shop = past();

@@ -180,6 +180,12 @@ test("the data is private, and holds no credential", () => {
   ]);
 });
 
+test("the binary runs for someone who preloads a script into every Bun program", () => {
+  const { repo } = shop();
+  const env = { BUN_OPTIONS: `--preload ${repo.write({ "trace.js": "" }).file("trace.js")}` };
+  expect(repo.convtrack("sessions", { env }).status).toBe(0);
+});
+
 test("a repository's bunfig.toml and .env have no effect on the binary", () => {
   const { repo, session } = shop();
   repo.write({
