@@ -15,10 +15,10 @@ export async function runCli(context: Context, argv: string[]): Promise<number> 
     const { cwd, words } = takeDirectory(context.cwd, argv);
     return (await dispatch(new Terminal({ ...context, cwd }), words)) ?? 0;
   } catch (thrown) {
-    const { explainStoreError } = await import("../store/store.ts");
+    const { explainIfStoreError } = await import("../store/store.ts");
     const { log } = await import("../system/log.ts");
     const { printable } = await import("../text/inert.ts");
-    const error = /^SQLite/.test((thrown as Error)?.name) ? explainStoreError(context, thrown) : thrown;
+    const error = explainIfStoreError(context, thrown);
     const terminal = new Terminal(context);
     terminal.say(`error: ${printable(messageOf(error))}`);
     if (!(error instanceof Failure)) log(context, "error", "cli", (error as Error)?.stack ?? messageOf(error));

@@ -3,7 +3,7 @@ import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import { version } from "../../package.json";
-import { explainStoreError, type Store } from "../store/store.ts";
+import { explainIfStoreError, type Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf, messageWithHint } from "../system/failure.ts";
 import { log } from "../system/log.ts";
@@ -45,7 +45,7 @@ async function answer(context: Context, run: () => ReturnType<Tool["run"]>): Pro
     if (typeof result === "string") return { content: [{ type: "text", text: result }] };
     return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: { ...result } };
   } catch (thrown) {
-    const error = /^SQLite/.test((thrown as Error)?.name) ? explainStoreError(context, thrown) : thrown;
+    const error = explainIfStoreError(context, thrown);
     if (!(error instanceof Failure)) log(context, "error", "mcp", (error as Error)?.stack ?? messageOf(error));
     const text = messageWithHint(error);
     return { content: [{ type: "text", text }], isError: true };

@@ -1,4 +1,5 @@
 /** The block of prompts in a commit message: writing it, and reading it back. */
+import type { Config } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
 import { counted, duration, localTime } from "../text/format.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
@@ -122,6 +123,20 @@ export interface BlockPrompt {
   session_key: string;
   at: number;
   text: string;
+}
+
+/** The block of stored prompts. The user's patterns are applied again, since some may have been added meanwhile. */
+export async function redactedBlockOf(
+  config: Config,
+  prompts: BlockPrompt[],
+  files: { path: string }[],
+): Promise<Block> {
+  const hasOwnRules = config.settings.redactPatterns.length + config.credentials.length > 0;
+  const redact = hasOwnRules ? (await import("../config/redactor.ts")).redactorFor(config) : String;
+  return blockOf(
+    prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) })),
+    files.map(({ path }) => path),
+  );
 }
 
 /** `prompts` are in the order in which they were given. */

@@ -10,7 +10,7 @@ import { explainStoreError, Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
-import { type Block, blockOf } from "./block.ts";
+import { type Block, redactedBlockOf } from "./block.ts";
 import { pathsOf, type Repository, treeCandidate } from "./candidates.ts";
 import { committingSession } from "./occasion.ts";
 import type { Plan } from "./plan.ts";
@@ -96,16 +96,8 @@ async function choose(
   const isNews = !amended || selection.prompts.some(({ id }) => !selection.repeated.has(id));
   const prompts = isNews ? selection.prompts.filter(({ id }) => !told.has(id)) : [];
   if (prompts.length === 0) return { plan };
-  // Patterns may have been added since a prompt was stored.
-  const redact = config.settings.redactPatterns.length
-    ? (await import("../config/redactor.ts")).redactorFor(config)
-    : String;
-  const redacted = prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) }));
   return {
     plan,
-    news: blockOf(
-      redacted,
-      files.map(({ path }) => path),
-    ),
+    news: await redactedBlockOf(config, prompts, files),
   };
 }

@@ -1,4 +1,5 @@
 /** Chooses the prompts that a commit carries. The git hook, `status` and the MCP tools all ask here. */
+
 import { withoutSpelled } from "../capture/own-lines.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import { PENDING_MS } from "../capture/spans.ts";
@@ -8,6 +9,7 @@ import { statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
 import type { CheckoutRow, EditRow, PromptRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
+import { IN_LIST } from "../store/store.ts";
 import { MINUTE } from "../text/format.ts";
 import { hasText, type Tracer, tracer } from "./trace.ts";
 import { unscannedChanges } from "./unscanned.ts";
@@ -40,7 +42,6 @@ export interface Selection {
 }
 
 const PROMPTS = "SELECT prompts.*, sessions.key AS session_key FROM prompts JOIN sessions ON sessions.id = session_id";
-const IN_LIST = "IN (SELECT value FROM json_each(?))";
 /** Of the edits that earlier commits took from these paths, this many of the latest are looked for again. */
 const MAX_SETTLED = 200;
 /** The edits of a file that is gone are looked for in this many of a commit's new files. */

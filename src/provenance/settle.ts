@@ -1,4 +1,5 @@
 /** Records in the store that a commit was made, or rewritten. */
+
 import { announce, requestScan } from "../capture/job-kinds.ts";
 import type { Places } from "../capture/places.ts";
 import type { Runtime } from "../capture/runtime.ts";
@@ -6,11 +7,10 @@ import { watchCommitted } from "../capture/snapshots.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
 import { addCommit } from "../store/commits.ts";
 import type { Store } from "../store/store.ts";
+import { IN_LIST } from "../store/store.ts";
 import type { CommitEvent, Plan } from "./plan.ts";
 
 type Variables = Record<string, string>;
-
-const IN_LIST = "IN (SELECT value FROM json_each(?))";
 
 export function takeCommit(
   { store }: Runtime,

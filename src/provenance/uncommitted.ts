@@ -2,7 +2,6 @@
 import { troubledJobs } from "../capture/jobs.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import type { Config } from "../config/load.ts";
-import { redactorFor } from "../config/redactor.ts";
 import { type Checkout, headBranch } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
 import type { DirtyPath } from "../git/provider.ts";
@@ -12,7 +11,7 @@ import { sessionById } from "../store/sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { recentErrors } from "../system/log.ts";
 import { counted, localTime } from "../text/format.ts";
-import { blockOf, renderBlock } from "./block.ts";
+import { redactedBlockOf, renderBlock } from "./block.ts";
 import { type Repository, treeCandidate, workTreeCandidate } from "./candidates.ts";
 import { type Candidate, pendingPrompts, selectPrompts } from "./select.ts";
 import { settle } from "./settle.ts";
@@ -105,11 +104,7 @@ export async function commitContext(
   const staged = treeCandidate(repository, await repository.git.diff(repository.head, { index: true }));
   const candidate = staged.files.length ? staged : await workTreeCandidate(repository);
   const { prompts } = await selectPrompts(runtime, config.settings, candidate);
-  const redact = redactorFor(config);
-  const block = blockOf(
-    prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) })),
-    candidate.files.map(({ path }) => path),
-  );
+  const block = await redactedBlockOf(config, prompts, candidate.files);
   return [message.trim(), prompts.length && renderBlock(block, config.settings)].filter(Boolean).join("\n\n");
 }
 

@@ -9,6 +9,9 @@ import { MIGRATIONS } from "./schema.ts";
 
 type Values = (SQLQueryBindings | undefined)[];
 
+/** Tests a column against a list, which is given as one value of JSON. */
+export const IN_LIST = "IN (SELECT value FROM json_each(?))";
+
 export const storePath = (context: Context): string => join(dataFolder(context), "store.db");
 
 export const isBusy = (error: unknown): boolean => codeOf(error)?.startsWith("SQLITE_BUSY") ?? false;
@@ -117,6 +120,10 @@ export class Store {
     }
   }
 }
+
+/** For where any file may be at fault: only SQLite's own errors are put down to the store. */
+export const explainIfStoreError = (context: Context, error: unknown): unknown =>
+  /^SQLite/.test((error as Error)?.name) ? explainStoreError(context, error) : error;
 
 /** Turns an error that is the fault of the store's file or folder into a `Failure`; any other comes back as it is. */
 export function explainStoreError(context: Context, error: unknown): unknown {
