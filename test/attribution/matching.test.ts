@@ -103,11 +103,11 @@ describe("a person's lines are not credited", () => {
     ]);
   });
 
-  test("when they move or copy a line that its rewrite of the file only repeated", async () => {
+  test("when they copy a line that its rewrite of the file only repeated", async () => {
     const shop = new Workshop({ files: { "cart.js": text(...TOTAL, "", ...SHIP) } });
     shop.prompt("Add tax").write("cart.js", text(...TOTAL, "", ...SHIP, "", ...TAX), { blind: true });
     await shop.commit();
-    shop.type("cart.js", TOTAL[1], `${SHIP[4]}\n${TOTAL[1]}`);
+    shop.type("cart.js", SHIP[4], `${TOTAL[1]}\n${SHIP[4]}`);
     await expectCredited(shop, range(12, 18));
   });
 

@@ -38,7 +38,7 @@ export function place(search: Search): Placement | undefined {
   // Most passages are still in one piece, which their first line leads to.
   const [best] = ranked(findRuns(search, passage.words.slice(0, 1)), search);
   const intact = best && best.proof >= CONVINCING && holdsAllWritten(best, passage) && belief(best, passage, target);
-  if (intact && holdsAllWritten(intact, passage)) return along(intact, passage);
+  if (intact && holdsAllWritten(intact, passage)) return along(intact, passage, target);
   const runs = findRuns(search, passage.seeds);
   return runs.length > 0 ? inPieces(ranked(runs, search), search) : undefined;
 }
@@ -53,9 +53,13 @@ const ranked = (runs: Run[], search: Search): Run[] =>
     (a, b) => b.proof - a.proof || b.end - b.start - (a.end - a.start) || isTaken(a, search) - isTaken(b, search),
   );
 
-function along({ start, end, shift, proof }: Run, passage: Passage): Placement {
+function along({ start, end, shift, proof }: Run, passage: Passage, target: Target): Placement {
   const placement = nowhere(passage);
   for (let index = start; index < end; index++) placement.at[index] = index + shift;
+  // A bracket is placed by the lines above it, never by those below.
+  for (let index = start; index < end && !hasWords(passage.keys[index] ?? UNKNOWN); index++) {
+    if (closesBlock(target.texts[index + shift] ?? "")) placement.at[index] = NOWHERE;
+  }
   placement.proofs.fill(proof, start, end);
   return placement;
 }
