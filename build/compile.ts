@@ -28,7 +28,8 @@ export const BYTECODE = ["--bytecode"];
  * dependencies, and suits only the Bun that builds it. Bun calls it experimental, so it is used where the tests run it.
  * Without the inspector, the binary would refuse to start for anyone who has `--preload` in `BUN_OPTIONS`.
  */
-export const FASTEST = process.platform === "linux" ? ["--aot", "--compile-inspector"] : BYTECODE;
+export const FASTEST =
+  process.platform === "linux" && process.arch === "x64" ? ["--aot", "--compile-inspector"] : BYTECODE;
 
 /** Compiles a program into one executable and returns its path. */
 export function compile(entry: string, outfile: string, flags: string[]): string {
