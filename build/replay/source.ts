@@ -1,5 +1,5 @@
 /** Reads a real history as the steps that it was made in. */
-import { keyOf } from "../../src/attribution/match/lines.ts";
+
 import { readBlobs } from "../../src/attribution/notes/ref.ts";
 import { runGit } from "../../src/git/program.ts";
 import type { Bench } from "../bench/harness.ts";
@@ -9,7 +9,7 @@ export interface Hunk {
   path: string;
   before: string;
   after: string;
-  /** The lines that are new in more than their white space and punctuation. */
+  /** The lines that are new in more than their white space. */
   added: string[];
 }
 
@@ -52,6 +52,8 @@ export function readSteps(bench: Bench, root: string, count: number): Step[] {
   });
 }
 
+const withoutSpace = (line: string): string => line.replace(/\s+/g, "");
+
 function hunksOf(path: string, before = "", after = ""): Hunk[] {
   if (after.length > MAX_CHARACTERS || after.includes("\0")) return [];
   const linesOf = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
@@ -61,8 +63,8 @@ function hunksOf(path: string, before = "", after = ""): Hunk[] {
   const close = () => {
     const [removed, lines] = [old.slice(start.oldAt, oldAt), now.slice(start.at, at)];
     if (removed.join("") === lines.join("")) return;
-    const known = new Set(removed.map((line) => keyOf(line)));
-    const added = lines.filter((line) => !known.has(keyOf(line)));
+    const known = new Set(removed.map(withoutSpace));
+    const added = lines.filter((line) => !known.has(withoutSpace(line)));
     const text = now.slice(0, at).join("") + old.slice(oldAt).join("");
     hunks.push({ path, before: hunks.at(-1)?.after ?? before, after: text, added });
   };
