@@ -3,16 +3,16 @@ import { MARKER } from "../redact/redact.ts";
 import type { EditRow, PromptRow, SessionRow } from "../store/rows.ts";
 import { excerpt } from "../text/inert.ts";
 import type { CommitHeader } from "./commits.ts";
+import { framed, framesOf, isFragment } from "./fragments.ts";
 import { isAfter } from "./limits.ts";
-import { keyOf, lineEnd, splitLines } from "./match/lines.ts";
+import { keyOf, splitLines } from "./match/lines.ts";
 import { passageOf } from "./match/passage.ts";
 import type { CreditableEdit, Source } from "./match/source.ts";
 import { type Author, EXCERPT_CHARACTERS } from "./notes/note.ts";
 import { IN_REPOSITORY, type Repository } from "./repository.ts";
 
-/** How many of a file's latest edits are searched for the line that a fragment is part of, and how many places it is taken from. */
+/** How many of a file's latest edits are searched for the line that a fragment is part of. */
 const RECENT_TEXTS = 24;
-const MAX_OCCURRENCES = 200;
 
 const CREDITABLE_EDITS = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3
   AND evidence != 'timing' AND after != ''`;
@@ -191,30 +191,3 @@ export class Edits {
 }
 
 const isBlind = ({ type, before }: CreditableEdit): boolean => type === "write" && before === null;
-
-/** A hunk is whole lines, and mostly begins with unchanged ones. What an edit tool was given may begin or end in mid-line. */
-export function isFragment({ type, before, after }: CreditableEdit): boolean {
-  if (type !== "replace" || !before) return false;
-  return !(
-    before.endsWith("\n") &&
-    after.endsWith("\n") &&
-    after.startsWith(before.slice(0, before.indexOf("\n") + 1))
-  );
-}
-
-/** A tool takes a fragment that occurs twice only when it is told to replace them all. */
-const framed = ({ before, after }: CreditableEdit, head: string, tail: string): string =>
-  head + after + (before ? tail.replaceAll(before, () => after) : tail);
-
-/** What surrounds a fragment on its first and last lines, wherever it is in a text. */
-function framesOf(fragment: string, text: string): [string, string][] {
-  const frames: [string, string][] = [];
-  for (let at = text.indexOf(fragment); at >= 0 && frames.length < MAX_OCCURRENCES; ) {
-    const end = at + fragment.length;
-    const last = fragment.endsWith("\n") ? end : lineEnd(text, end);
-    const head = text.slice(at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1, at);
-    frames.push([head, text.slice(end, last)]);
-    at = text.indexOf(fragment, last);
-  }
-  return frames;
-}

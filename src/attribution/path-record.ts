@@ -1,5 +1,6 @@
 /** What is known of one path: its edits and its notes, indexed as far as the commits so far have needed. */
-import { byTime, type Edits, isFragment } from "./edits.ts";
+import { byTime, type Edits } from "./edits.ts";
+import { isFragment } from "./fragments.ts";
 import { hasWords, UNKNOWN } from "./match/lines.ts";
 import { type CreditableEdit, type Source, sourceOfRange } from "./match/source.ts";
 import { Timeline } from "./match/timeline.ts";

@@ -36,7 +36,10 @@ export class Strays {
     return others.filter((other) => other.endsWith(`/${path}`) || path.endsWith(`/${other}`));
   }
 
-  /** Those that held half of the lines that `claims` leave unexplained or, for a new file, a quarter of whose lines it has. */
+  /**
+   * Those that held half of the lines that `claims` leave unexplained. For a new file, also those a quarter of whose
+   * lines it has, and those that alone held a few distinct ones.
+   */
   originsOf(target: Target, claims: Claim[]): string[] {
     const explained = new Uint8Array(target.keys.length);
     for (const claim of claims) for (const { line } of claim.lines) explained[line] = 1;
@@ -55,15 +58,20 @@ export class Strays {
     if (target.change.from || !target.added.includes(false)) {
       const isMuchOf = ([path, count]: [string, number]) =>
         count >= LINES_OF_MOVE && count * 4 >= (this.#sizes.get(path) ?? 0);
-      const proofs = new Map<string, number>();
-      for (const line of lines.filter((line) => target.proof(line) >= DISTINCT)) {
-        const [path, other] = byKey.get(target.keys[line] ?? UNKNOWN) ?? [];
-        if (path && !other) proofs.set(path, (proofs.get(path) ?? 0) + target.proof(line));
-      }
-      origins.push(...[...proofs].filter(([, proof]) => proof >= 2 * CONVINCING));
+      origins.push(...[...this.#soleHolders(target, lines)].filter(([, proof]) => proof >= 2 * CONVINCING));
       origins.push(...votesOf(new Set(target.keys)).filter(isMuchOf));
     }
     return origins.map(([path]) => path);
+  }
+
+  /** By path, the proof of those of some lines that are distinct and that no other path held. */
+  #soleHolders(target: Target, lines: number[]): Map<string, number> {
+    const proofs = new Map<string, number>();
+    for (const line of lines.filter((each) => target.proof(each) >= DISTINCT)) {
+      const [path, other] = this.#index().get(target.keys[line] ?? UNKNOWN) ?? [];
+      if (path && !other) proofs.set(path, (proofs.get(path) ?? 0) + target.proof(line));
+    }
+    return proofs;
   }
 
   #index(): Map<number, string[]> {

@@ -5,7 +5,7 @@ import { believed, inPlace } from "./belief.ts";
 import { BLANK, closesBlock, UNKNOWN } from "./lines.ts";
 import { NOWHERE, nowhere, type Placement, place, type Search } from "./place.ts";
 import { rewrapper } from "./rewrap.ts";
-import { DISTINCT } from "./run.ts";
+import { DISTINCT, REACH } from "./run.ts";
 import type { Source } from "./source.ts";
 import type { Target } from "./target.ts";
 
@@ -117,6 +117,7 @@ function inPlaceOfUnchanged(
   const isDistinct = (each: number) => target.proof(lineOf(each)) >= DISTINCT;
   const leadsToNewLine = (step: 1 | -1) => {
     for (let each = index; written[each] && lineOf(each) - line === each - index; each += step) {
+      if (Math.abs(each - index) > REACH) break;
       if (isDistinct(each)) return target.added[lineOf(each)];
     }
     return false;

@@ -1,8 +1,8 @@
 export const NONE = -1;
 
 /**
- * A map from line keys to indexes. Every line of every commit goes through one, and a `Map` takes three times as long,
- * because it spreads each entry over more memory. Keys are hashes already, and never 0.
+ * A map from line keys to indexes. Every line of every commit goes through one, and a `Map` is slower,
+ * because it spreads each entry over more memory. No key is 0.
  */
 export class KeyMap {
   /** Pairs of a key and its value, at most half of them in use. */
@@ -39,10 +39,13 @@ export class KeyMap {
   }
 }
 
+/** Keys come from other people's notes too, and must not be able to choose their places. */
+const SCATTER = (Math.random() * 2 ** 32) | 1;
+
 /** Where a key is, or would go. */
 function find(slots: Int32Array, key: number): number {
   const mask = slots.length - 2;
-  let at = key & mask;
+  let at = (Math.imul(key, SCATTER) >>> Math.clz32(mask)) & mask;
   while (slots[at] !== key && slots[at] !== 0) at = (at + 2) & mask;
   return at;
 }

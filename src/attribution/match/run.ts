@@ -16,6 +16,9 @@ export const DISTINCT = 16;
 /** A run with this much proof outranks one with less. With twice as much, even idioms need no neighbour. */
 export const CONVINCING = 24;
 
+/** How far from some idioms a line may be to vouch for them. */
+export const REACH = 12;
+
 /** Proof is not counted past this. */
 export const OVERWHELMING = 150;
 

@@ -40,8 +40,9 @@ export class Target extends KeyedLines {
   addedAt(key: number): number[] {
     let lines = this.#addedAt.get(key);
     if (!lines) {
-      lines = this.copiesOf(key).filter((line) => this.added[line]);
-      if (lines.length > 1) this.#addedAt.set(key, lines);
+      const copies = this.copiesOf(key);
+      lines = copies.filter((line) => this.added[line]);
+      if (copies.length > 1) this.#addedAt.set(key, lines);
     }
     return lines;
   }

@@ -2,13 +2,10 @@
 import type { KeyedLines } from "./keyed-lines.ts";
 import { BLANK, closesBlock, hasWords, indentOf, UNKNOWN } from "./lines.ts";
 import type { Passage } from "./passage.ts";
-import { CONVINCING, DISTINCT, isUnbroken, type Run, runOf } from "./run.ts";
+import { CONVINCING, DISTINCT, isUnbroken, REACH, type Run, runOf } from "./run.ts";
 
 /** So many written lines in a row are believed even in a file that repeats them all. */
 const LONG = 12;
-
-/** How far from some idioms a line may be to vouch for them. */
-const REACH = 12;
 
 /** Whether something other than their neighbours speaks for some lines of the file. */
 type Voucher = (lines: number[]) => boolean;
