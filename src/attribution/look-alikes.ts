@@ -109,14 +109,15 @@ function settlePunctuation(lines: TracedLine[], { keys, texts }: KeyedLines, fou
     const { range, number } = line;
     if (!range?.keys.length) continue;
     const isCloser = closesBlock(line.text);
-    if ((isCloser ? opener : lines[index + 1])?.range) continue;
+    const hasLostNext = line.key === BLANK && keyAt(line, 1) !== keys[index + 1];
+    // The paragraph that it came with has gone.
+    const isOrphan = hasLostNext && number < range.end;
+    if ((isCloser ? opener : lines[index + 1])?.range && !(isOrphan && !above?.range)) continue;
     const isHeldFromAbove =
       above?.range && (isCloser ? above.origin === line.origin && above.number === number - 1 : !isLoose(index - 1));
-    const hasLostNext = line.key === BLANK && keyAt(line, 1) !== keys[index + 1];
     // The blank line below an assistant's paragraph may have gone with the next one, and been typed again with another.
     const isSeam = hasLostNext && number === range.end && keyAt(line, 1);
     if (isHeldFromAbove && !isSeam) continue;
-    const isOrphan = hasLostNext && number < range.end;
     if (number !== range.start || keyAt(line, -1) !== keys[index - 1] || isOrphan) line.range = undefined;
   }
 }
