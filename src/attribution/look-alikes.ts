@@ -116,8 +116,7 @@ function settlePunctuation(lines: TracedLine[], { keys, texts }: KeyedLines, fou
     const isHeldFromAbove =
       above?.range && (isCloser ? above.origin === line.origin && above.number === number - 1 : !isLoose(index - 1));
     // The blank line below an assistant's paragraph may have gone with the next one, and been typed again with another.
-    const isSeam = hasLostNext && number === range.end && keyAt(line, 1);
-    if (isHeldFromAbove && !isSeam) continue;
+    if (isHeldFromAbove && !(hasLostNext && keyAt(line, 1))) continue;
     if (number !== range.start || keyAt(line, -1) !== keys[index - 1] || isOrphan) line.range = undefined;
   }
 }

@@ -4,7 +4,7 @@ import { playHistory } from "./histories.ts";
 /** Histories in which a person's `}`, blank line or idiom is hard to tell from an assistant's, each in its own way. */
 const HARD = [
   52, 224, 339, 410, 445, 505, 579, 595, 677, 712, 776, 832, 2045, 2107, 3206, 3232, 3250, 3457, 3563, 3769, 4243, 4651,
-  5529, 5735, 7071, 20315,
+  5529, 5735, 7071, 20315, 30007, 30479, 30502,
 ];
 
 /** `CONVTRACK_HISTORIES=2001-2300 ./build/test.sh test/attribution/property` plays those seeds, and prints the totals. */

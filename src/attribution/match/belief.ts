@@ -15,10 +15,13 @@ export const believed: Belief = (run, passage, target) => {
   const { start, end, shift, proof } = run;
   const { keys, written, words } = passage;
   if (words.length === 0) {
-    // With only punctuation written, the lines on both sides of it have to agree.
+    // With only punctuation written, the lines on both sides of it have to agree, and to say where it is.
     const reach = (index: number) => (keys[index] ? index : undefined);
     const [first, last] = [written.indexOf(true), written.lastIndexOf(true)];
-    return proof > 0 && start <= (reach(first - 1) ?? first) && end > (reach(last + 1) ?? last) ? run : undefined;
+    const isBetween = start <= (reach(first - 1) ?? first) && end > (reach(last + 1) ?? last);
+    const isDistinct = (_: number, offset: number) => target.proof(start + shift + offset) >= DISTINCT;
+    const isPlaced = (proof > 0 && isUnbroken(run, passage, target)) || keys.slice(start, end).some(isDistinct);
+    return isBetween && isPlaced ? run : undefined;
   }
   if (isSameFile(shift, passage, target) && !target.keys.some((_, line) => target.proof(line) >= DISTINCT)) return run;
   return (

@@ -99,21 +99,23 @@ function isSeam({ passage: { keys, written }, target }: Search, index: number, l
   return next !== UNKNOWN && !written[index + 1] && Boolean(target.added[line + 1]) && next !== target.keys[line + 1];
 }
 
-/**
- * For a written line that the diff calls unchanged, the line to take, if any. The diff may have slid the new block up or
- * down. Or it paired an idiom or a bracket among new lines with one that was removed, unless an earlier commit has
- * taken part of the passage.
- */
-function inPlaceOfUnchanged(
-  { search: { passage, target, isSpent }, placement: { at } }: Finding,
-  index: number,
-): number {
-  const { keys, written, words, twins, whole } = passage;
+/** For a written line that the diff calls unchanged, the line to take, if any. The diff may have slid the new block. */
+function inPlaceOfUnchanged(finding: Finding, index: number): number {
+  const { passage, target } = finding.search;
+  const lineOf = (each: number) => finding.placement.at[each] ?? NOWHERE;
+  const [line, twin] = [lineOf(index), lineOf(passage.twins?.get(index) ?? index)];
+  const hasTwin = target.added[twin] && !closesBlock(target.texts[line] ?? "");
+  if (hasTwin && passage.keys[index] === BLANK) return twin;
+  if (isMispaired(finding, index)) return line;
+  return hasTwin ? twin : NOWHERE;
+}
+
+/** Whether the diff paired an idiom or a bracket among new lines with an old one, and no earlier commit took any of them. */
+function isMispaired({ search: { passage, target, isSpent }, placement: { at } }: Finding, index: number): boolean {
+  const { keys, written, words, whole } = passage;
+  if (whole) return false;
   const lineOf = (each: number) => at[each] ?? NOWHERE;
-  const [line, twin] = [lineOf(index), lineOf(twins?.get(index) ?? index)];
-  const isCloser = closesBlock(target.texts[line] ?? "");
-  if (target.added[twin] && !isCloser) return twin;
-  if (whole) return NOWHERE;
+  const line = lineOf(index);
   const isDistinct = (each: number) => target.proof(lineOf(each)) >= DISTINCT;
   const leadsToNewLine = (step: 1 | -1) => {
     for (let each = index; written[each] && lineOf(each) - line === each - index; each += step) {
@@ -123,6 +125,7 @@ function inPlaceOfUnchanged(
     return false;
   };
   const isNewOpener = (each: number) => target.added[lineOf(each)] && target.blockEnd(lineOf(each)) === line;
-  if (!leadsToNewLine(-1) && !leadsToNewLine(1) && !(isCloser && words.some(isNewOpener))) return NOWHERE;
-  return words.some((word) => isSpent(keys[word] ?? UNKNOWN) && isDistinct(word)) ? NOWHERE : line;
+  const closesNewBlock = () => closesBlock(target.texts[line] ?? "") && words.some(isNewOpener);
+  if (!leadsToNewLine(-1) && !leadsToNewLine(1) && !closesNewBlock()) return false;
+  return !words.some((word) => isSpent(keys[word] ?? UNKNOWN) && isDistinct(word));
 }
