@@ -108,7 +108,11 @@ export class Evidence {
       fresh.size + unspent.length > 0
         ? unspent.filter(({ edit }) => edit && !fresh.has(edit))
         : records.flatMap((record) => record.spentSources(keys, vantage));
+    // Under another name there is no old text to compare a whole file with. Its note says what it wrote.
+    const isTakenElsewhere = ({ blind, edit, at }: Source) =>
+      blind && edit && edit.path !== paths[0] && this.#record(edit.path).wasCommittedAfter(at, vantage);
     const edited = [...older, ...this.edits.sourcesOf([...fresh], old)]
+      .filter((source) => !isTakenElsewhere(source))
       .map((source) => (source.blind ? this.edits.comparedWith(source, old, vantage.isLate(source)) : source))
       .sort(byTime);
 

@@ -49,13 +49,8 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
     const found: Attribution = bare
       ? { ranges: [], supersedes: [] }
       : attribute(repository, evidence, commit, files, hints);
-    const byPath = Map.groupBy(found.ranges, ({ path }) => path);
-    for (const file of bare ? [] : files) {
-      const credited = byPath.get(file.path) ?? [];
-      if (countLines(credited) >= file.addedLines || !evidence.isNoted(file.from ?? file.path)) continue;
-      found.ranges.push(...(await reformattedRanges(repository, evidence, commit, file, credited, notes)));
-    }
-    const ranges = bare ? [] : combine(found.ranges, existing.get(id)?.ranges ?? [], seen);
+    const kept = bare ? [] : await reformattedRanges(repository, evidence, commit, files, found.ranges, notes);
+    const ranges = bare ? [] : combine([...found.ranges, ...kept], existing.get(id)?.ranges ?? [], seen);
     const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };
     notes.set(id, note);
     evidence.addNote(id, note);

@@ -109,6 +109,13 @@ export class PathRecord {
     return fresh.filter((edit) => vantage.isInTime(edit)).slice(-MAX_FRESH_EDITS);
   }
 
+  /** Whether an ancestor of the commit has work on the path from this time or later. */
+  wasCommittedAfter(at: number, vantage: Vantage): boolean {
+    return this.noted.some(
+      ({ origin, ranges }) => ranges.some((range) => range.at >= at) && vantage.relationTo(origin) === "ancestor",
+    );
+  }
+
   /** The indexed edits that were made after a time, oldest first. */
   editsAfter(time: number): CreditableEdit[] {
     const all = this.edits.at(this.path);

@@ -5,13 +5,39 @@ import type { Evidence } from "./evidence.ts";
 import { gitBlame } from "./git-blame.ts";
 import { keyOf } from "./match/lines.ts";
 import { reformatted } from "./match/reformat.ts";
-import { authorId, type Note, type Range } from "./notes/note.ts";
+import { authorId, countLines, type Note, type Range } from "./notes/note.ts";
 import type { FilePatch } from "./patches.ts";
 import type { Repository } from "./repository.ts";
 import { creditLines, type TracedLine } from "./traced.ts";
 
-/** `credited` is what the commit's own work explains in the file, and `unsaved` has notes that are not in the notebook yet. */
+/** A formatter may have been through every file, and each needs a `git blame`. */
+const BLAMES_AT_ONCE = 4;
+
+/** `found` is what the commit's own work explains, and `unsaved` has notes that are not in the notebook yet. */
 export async function reformattedRanges(
+  repository: Repository,
+  evidence: Evidence,
+  commit: CommitHeader,
+  files: FilePatch[],
+  found: Range[],
+  unsaved: Map<string, Note>,
+): Promise<Range[]> {
+  const byPath = Map.groupBy(found, ({ path }) => path);
+  const credited = (file: FilePatch) => byPath.get(file.path) ?? [];
+  const open = files.filter(
+    (file) => countLines(credited(file)) < file.addedLines && evidence.isNoted(file.from ?? file.path),
+  );
+  const ranges: Range[][] = [];
+  for (let first = 0; first < open.length; first += BLAMES_AT_ONCE) {
+    const some = open.slice(first, first + BLAMES_AT_ONCE);
+    ranges.push(
+      ...(await Promise.all(some.map((file) => keptIn(repository, evidence, commit, file, credited(file), unsaved)))),
+    );
+  }
+  return ranges.flat();
+}
+
+async function keptIn(
   repository: Repository,
   evidence: Evidence,
   commit: CommitHeader,
@@ -35,7 +61,8 @@ export async function reformattedRanges(
   const blaming = gitBlame(git, path, oldTextOf(repository, commit, file), commit.parents[0]);
   await blaming.finished;
   const lines: TracedLine[] = blaming.lines;
-  const saved = notebook.read(lines.flatMap(({ origin }) => origin.commit ?? []));
+  const commits = new Set(lines.map(({ origin }) => origin.commit ?? ""));
+  const saved = notebook.read(commits.difference(unsaved));
   creditLines(lines, ({ commit: id }) => (unsaved.get(id ?? "") ?? saved.get(id ?? ""))?.ranges);
 
   const kept = new Array<Range | undefined>(change.texts.length);

@@ -111,6 +111,17 @@ describe("a person's lines are not credited", () => {
     await expectCredited(shop, range(12, 18));
   });
 
+  test("when they bring back, under a new name, a file that it once rewrote whole", async () => {
+    const shop = new Workshop({ files: { "cart.js": text(...TOTAL, "", ...SHIP) } });
+    const after = text(...TOTAL, "", ...SHIP, "", ...TAX);
+    await shop.prompt("Add tax").write("cart.js", after, { blind: true }).commit();
+    shop.repo.write({ "cart.js": null });
+    await shop.commit();
+    shop.repo.write({ "basket.js": after });
+    await shop.commit();
+    expect((await shop.credited("basket.js")).filter((line) => line <= 10)).toEqual([]);
+  });
+
   test("when the diff pairs their idiom with one in the function that they replaced", async () => {
     const guard = ["  if (failure) {", "    return fail(e);", "  }"];
     const shop = cart().prompt("Add a check");
