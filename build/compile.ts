@@ -1,3 +1,4 @@
+import { copyFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 
 export const projectRoot = join(import.meta.dir, "..");
@@ -36,6 +37,9 @@ export function compile(entry: string, outfile: string, flags: string[]): string
   const command = [process.execPath, "build", ...FLAGS, ...flags, entry, "--outfile", outfile];
   const { exitCode, stderr } = Bun.spawnSync(command, { cwd: projectRoot });
   if (exitCode !== 0) throw new Error(`Could not compile ${entry}:\n${stderr}`);
+  // Bun writes the file in small pieces, which the system then caches as small pages. A copy starts a fifth faster.
+  copyFileSync(outfile, `${outfile}.copy`);
+  renameSync(`${outfile}.copy`, outfile);
   return outfile;
 }
 
