@@ -1,6 +1,7 @@
 /** The block of prompts in a commit message: writing it, and reading it back. */
-import type { Config } from "../config/load.ts";
+
 import type { Settings } from "../config/settings.ts";
+import type { Redact } from "../redact/redact.ts";
 import { counted, duration, localTime } from "../text/format.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
 import { BLOCK, BLOCK_TITLE } from "./message.ts";
@@ -125,14 +126,8 @@ export interface BlockPrompt {
   text: string;
 }
 
-/** The block of stored prompts. The user's patterns are applied again, since some may have been added meanwhile. */
-export async function redactedBlockOf(
-  config: Config,
-  prompts: BlockPrompt[],
-  files: { path: string }[],
-): Promise<Block> {
-  const hasOwnRules = config.settings.redactPatterns.length + config.credentials.length > 0;
-  const redact = hasOwnRules ? (await import("../config/redactor.ts")).redactorFor(config) : String;
+/** The block of stored prompts. They are redacted again, since rules may have been added meanwhile. */
+export function redactedBlockOf(redact: Redact, prompts: BlockPrompt[], files: { path: string }[]): Block {
   return blockOf(
     prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) })),
     files.map(({ path }) => path),

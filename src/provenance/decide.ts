@@ -96,8 +96,7 @@ async function choose(
   const isNews = !amended || selection.prompts.some(({ id }) => !selection.repeated.has(id));
   const prompts = isNews ? selection.prompts.filter(({ id }) => !told.has(id)) : [];
   if (prompts.length === 0) return { plan };
-  return {
-    plan,
-    news: await redactedBlockOf(config, prompts, files),
-  };
+  const hasOwnRules = config.settings.redactPatterns.length + config.credentials.length > 0;
+  const redact = hasOwnRules ? (await import("../config/redactor.ts")).redactorFor(config) : String;
+  return { plan, news: redactedBlockOf(redact, prompts, files) };
 }

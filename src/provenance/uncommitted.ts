@@ -2,6 +2,7 @@
 import { troubledJobs } from "../capture/jobs.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import type { Config } from "../config/load.ts";
+import { redactorFor } from "../config/redactor.ts";
 import { type Checkout, headBranch } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
 import type { DirtyPath } from "../git/provider.ts";
@@ -104,7 +105,7 @@ export async function commitContext(
   const staged = treeCandidate(repository, await repository.git.diff(repository.head, { index: true }));
   const candidate = staged.files.length ? staged : await workTreeCandidate(repository);
   const { prompts } = await selectPrompts(runtime, config.settings, candidate);
-  const block = await redactedBlockOf(config, prompts, candidate.files);
+  const block = redactedBlockOf(redactorFor(config), prompts, candidate.files);
   return [message.trim(), prompts.length && renderBlock(block, config.settings)].filter(Boolean).join("\n\n");
 }
 
