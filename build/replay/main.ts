@@ -29,7 +29,7 @@ const { values, positionals } = parseArgs({
 /** The same trees with the story's dates, in a repository that has nothing else. */
 function rebuild(bench: Bench, source: string, commits: Commit[]): string {
   const root = join(bench.root, "app");
-  const git = (args: string, input?: string) => bench.exec(root, ["git", ...args.split(" ")], input);
+
   const person = (role: string, at: number) => `${role} Dev <dev@example.com> ${Math.floor(at / 1000)} +0000\n`;
   const script = commits.map(
     ({ tree, authoredAt, committedAt }) =>
@@ -50,7 +50,7 @@ function rebuild(bench: Bench, source: string, commits: Commit[]): string {
     scratch,
     root,
   ]);
-  git("repack -adfq");
+  bench.exec(root, ["git", "repack", "-adfq"]);
   return root;
 }
 

@@ -1,5 +1,6 @@
 /** Reads a real history as the steps that it was made in. */
 
+import { withoutSpace } from "../../src/attribution/match/passage.ts";
 import { readBlobs } from "../../src/attribution/notes/ref.ts";
 import { runGit } from "../../src/git/program.ts";
 import type { Bench } from "../bench/harness.ts";
@@ -51,8 +52,6 @@ export function readSteps(bench: Bench, root: string, count: number): Step[] {
     return { tree: commit.slice(0, commit.indexOf("\0")), hunks };
   });
 }
-
-const withoutSpace = (line: string): string => line.replace(/\s+/g, "");
 
 function hunksOf(path: string, before = "", after = ""): Hunk[] {
   if (after.length > MAX_CHARACTERS || after.includes("\0")) return [];

@@ -6,8 +6,7 @@ import type { Runtime } from "../capture/runtime.ts";
 import { watchCommitted } from "../capture/snapshots.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
 import { addCommit } from "../store/commits.ts";
-import type { Store } from "../store/store.ts";
-import { IN_LIST } from "../store/store.ts";
+import { IN_LIST, type Store } from "../store/store.ts";
 import type { CommitEvent, Plan } from "./plan.ts";
 
 type Variables = Record<string, string>;

@@ -79,7 +79,7 @@ function sameEnds(oldText: string, newText: string) {
 
 const ended = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
 
-const withoutSpace = (text = ""): string => text.replace(/\s+/g, "");
+export const withoutSpace = (text = ""): string => text.replace(/\s+/g, "");
 
 /** Diffs by key the lines from `start` to `end` with those that they replaced. */
 function compare(passage: Passage, oldTexts: string[], start: number, end: number, punctuation: boolean): void {
