@@ -1,8 +1,7 @@
 /** Works out the ranges of one commit. Live capture, rewrites, uncommitted lines and import all come through here. */
 import { redactorFor } from "../config/redactor.ts";
-import { gitLine, tryGit } from "../git/program.ts";
+import { gitLine } from "../git/program.ts";
 import { MARKER, type Redact } from "../redact/redact.ts";
-import { decode } from "../system/files.ts";
 import { DAY, MINUTE } from "../text/format.ts";
 import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
@@ -21,6 +20,8 @@ export interface Attribution {
   supersedes: string[];
 }
 
+export type ChangedFile = Omit<FilePatch, "blob" | "oldBlob">;
+
 export interface Hints {
   /** The commits that git said this one was rewritten from. */
   predecessors?: string[];
@@ -30,19 +31,19 @@ export interface Hints {
   followMoves: boolean;
 }
 
-export function attribute(
+export async function attribute(
   repository: Repository,
   evidence: Evidence,
   commit: CommitHeader,
-  files: FilePatch[],
+  files: ChangedFile[],
   { predecessors = [], checkoutId, followMoves }: Hints,
-): Attribution {
+): Promise<Attribution> {
   const originals = new Map<Target, FileChange>();
   const inCommit = new Set(files.flatMap(ownPaths));
   const elsewhere = (paths: string[]) => paths.filter((path) => !inCommit.has(path));
   let redact: Redact | undefined;
 
-  function match(patch: FilePatch, paths: string[]): [Target, Claim[]] {
+  async function match(patch: ChangedFile, paths: string[]): Promise<[Target, Claim[]]> {
     const file = patch.change();
     let seen = file;
     const secrets = paths.flatMap((path) => evidence.edits.secretsAt(path));
@@ -61,21 +62,21 @@ export function attribute(
     }
     const target = new Target(seen);
     originals.set(target, file);
-    let oldText: string | undefined;
-    const whole = () => (oldText ??= oldTextOf(repository, commit, patch));
-    const candidates = evidence.find(commit, paths, target.addedKeys(), { hunks: file.oldText, whole });
+    const old = { hunks: file.oldText, whole: patch.readOld };
+    const candidates = await evidence.find(commit, paths, target.addedKeys(), old);
     return [target, claimsOn(target, candidates, commit.authoredAt)];
   }
 
   evidence.readNotesAt([...inCommit]);
   const strays = followMoves && evidence.strays.size > 0 ? evidence.strays : undefined;
-  const claims = files.flatMap((file) => {
+  const claims: Claim[] = [];
+  for (const file of files) {
     const paths = [...ownPaths(file), ...elsewhere(strays?.aliasesOf(file.path) ?? [])];
-    if (!strays && !paths.some((path) => evidence.knows(path))) return [];
-    const [target, own] = match(file, paths);
+    if (!strays && !paths.some((path) => evidence.knows(path))) continue;
+    const [target, own] = await match(file, paths);
     const all = [...new Set([...paths, ...elsewhere(strays?.originsOf(target, own) ?? [])])];
-    return all.length > paths.length ? match(file, all)[1] : own;
-  });
+    for (const claim of all.length > paths.length ? (await match(file, all))[1] : own) claims.push(claim);
+  }
 
   const committers = new Map<string, boolean>();
   const circumstances: Circumstances = {
@@ -105,18 +106,9 @@ export function attribute(
   return { ranges, supersedes: [...byNote].flatMap(([other, own]) => (other && holdsMostOfNote(own) ? [other] : [])) };
 }
 
-export const addedLinesOf = (files: FilePatch[]): number => files.reduce((sum, file) => sum + file.addedLines, 0);
+export const addedLinesOf = (files: ChangedFile[]): number => files.reduce((sum, file) => sum + file.addedLines, 0);
 
-const ownPaths = ({ path, from }: FilePatch): string[] => (from ? [path, from] : [path]);
-
-/** A file's text in a commit's first parent. */
-export function oldTextOf(
-  { git }: Repository,
-  { parents: [parent] }: CommitHeader,
-  { path, from, isNew }: FilePatch,
-): string {
-  return isNew ? "" : decode(tryGit(git, ["cat-file", "blob", `${parent}:${from ?? path}`]).stdout);
-}
+const ownPaths = ({ path, from }: ChangedFile): string[] => (from ? [path, from] : [path]);
 
 function madeCommit({ store }: Repository, session: string, { authoredAt }: CommitHeader): boolean {
   const find = `SELECT 1 FROM calls WHERE session_id = (SELECT id FROM sessions WHERE key = ?)

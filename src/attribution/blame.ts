@@ -1,12 +1,12 @@
 /** Who wrote each line of a file: git says which commit it came from, and that commit's note says the rest. */
 import type { Runtime } from "../capture/runtime.ts";
 import { type Credit, creditOf } from "./credit.ts";
-import type { FileBlaming, Origin } from "./git-blame.ts";
+import type { BlamedLine, FileBlaming, Origin } from "./git-blame.ts";
 import type { Range } from "./notes/note.ts";
 import { GIT_AI_REF } from "./notes/ref.ts";
 import { recover } from "./recover.ts";
 import { type Repository, repositoryAt } from "./repository.ts";
-import { creditLines, type TracedLine } from "./traced.ts";
+import { creditLines } from "./traced.ts";
 
 export interface Blame {
   path: string;
@@ -17,7 +17,7 @@ export interface Blame {
 const FOCUS = 30;
 
 /** The notebook is opened, and uncommitted lines are matched, while git is still at work. */
-export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: number): Promise<TracedLine[]> {
+export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: number): Promise<BlamedLine[]> {
   const { path, lines } = blaming;
   const near = focus === undefined ? lines : lines.slice(Math.max(0, focus - FOCUS), focus + FOCUS);
   const repository = repositoryAt(runtime, blaming);

@@ -38,7 +38,7 @@ export const editedPaths = ({ store, checkout }: Repository, since: number, unti
 export interface OldFile {
   /** The parts that the commit's diff shows. */
   hunks: () => string;
-  whole: () => string;
+  whole: () => Promise<string>;
 }
 
 /** Reads each path's edits once, and works out what each wrote once, however many commits ask. */
@@ -47,6 +47,7 @@ export class Edits {
   readonly #sources = new Map<CreditableEdit, Source>();
   /** Sources whose old text had to be looked for, by the edit's id and what was found. */
   readonly #completed = new Map<string, Source>();
+  readonly #withoutOldText = new Set<CreditableEdit>();
   readonly #secrets = new Map<string, number[]>();
   /** By the prompt's id or, for work that has none, the session's negated. */
   readonly #authors = new Map<number, Author>();
@@ -127,7 +128,9 @@ export class Edits {
   sourceOf(edit: CreditableEdit): Source {
     let source = this.#sources.get(edit);
     if (!source) {
-      source = this.#read(edit, (isBlind(edit) ? this.#textBefore(edit) : edit.before) ?? "", edit.after);
+      const before = isBlind(edit) ? this.#textBefore(edit) : (edit.before ?? "");
+      if (before === undefined) this.#withoutOldText.add(edit);
+      source = this.#read(edit, before ?? "", edit.after);
       this.#sources.set(edit, source);
     }
     return source;
@@ -137,11 +140,11 @@ export class Edits {
    * A whole file whose old text nothing recorded wrote only what the next commit's parent lacks. Work that `isLate` for
    * a commit may not have met that one yet.
    */
-  comparedWith(source: Source, old: OldFile, isLate: boolean): Source {
+  async comparedWith(source: Source, old: OldFile, isLate: boolean): Promise<Source> {
     const edit = source.edit as CreditableEdit;
     let compared = this.#completed.get(`${edit.id}`);
     if (compared) return compared;
-    const before = this.#textBefore(edit) === undefined ? old.whole() : "";
+    const before = this.#withoutOldText.has(edit) ? await old.whole() : "";
     compared = before ? this.#read(edit, before, edit.after) : source;
     if (!isLate) this.#completed.set(`${edit.id}`, compared);
     return compared;

@@ -93,8 +93,13 @@ export class Evidence {
     return this.#olderNotes.getOrInsertComputed(path, look);
   }
 
+  /** It may say no of an ancestor that is older than any work which the commit could hold. */
+  isAncestor(other: string, commit: CommitHeader): boolean {
+    return this.#isAncestor(other, commit, startOf(commit));
+  }
+
   /** What may explain some added lines of a file that has had these paths. */
-  find(commit: CommitHeader, paths: string[], keys: number[], old: OldFile): Candidates {
+  async find(commit: CommitHeader, paths: string[], keys: number[], old: OldFile): Promise<Candidates> {
     const vantage = this.#vantageOf(commit);
     this.readNotesAt(paths);
     const records = paths.map((path) => this.#record(path));
@@ -114,8 +119,10 @@ export class Evidence {
       blind && edit && edit.path !== paths[0] && this.#record(edit.path).wasCommittedAfter(at, vantage);
     const edited = [...older, ...this.edits.sourcesOf([...fresh], old)]
       .filter((source) => !isTakenElsewhere(source))
-      .map((source) => (source.blind ? this.edits.comparedWith(source, old, vantage.isLate(source)) : source))
       .sort(byTime);
+    for (const [index, source] of edited.entries()) {
+      if (source.blind) edited[index] = await this.edits.comparedWith(source, old, vantage.isLate(source));
+    }
 
     const removedAt = this.#removals(records, commit, edited.at(-1)?.at ?? 0);
     // A line that late work took out before writing it was there already: it has only been moved, or put back.

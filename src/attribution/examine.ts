@@ -5,6 +5,7 @@ import type { CommitHeader } from "./commits.ts";
 import { Evidence } from "./evidence.ts";
 import { bareCommits, saveRow, supersede } from "./examined.ts";
 import { CLOCK_SKEW } from "./limits.ts";
+import { Lineage } from "./lineage.ts";
 import { authorId, countLines, mergeRanges, type Note, type Range } from "./notes/note.ts";
 import { patchesOf } from "./patches.ts";
 import { reformattedRanges } from "./reformatting.ts";
@@ -35,10 +36,13 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
   const patches = patchesOf(git, ids);
   const seen = checkoutId !== undefined;
   const evidence = new Evidence(repository, commits, { lateness: seen ? 999 : CLOCK_SKEW, importing });
+  const lineage = new Lineage(git, evidence);
+  const batch = { notebook, evidence, lineage, unsaved: notes };
   const existing = notebook.read(ids);
   const wasBare = bareCommits(repository);
   const rows: (() => void)[] = [];
-  for await (const files of patches) {
+  for await (const changed of patches) {
+    const files = changed.filter((file) => file.addedLines > 0);
     const commit = commits[notes.size] as CommitHeader;
     const { id, authoredAt } = commit;
     const hints = { checkoutId, predecessors: predecessors?.get(id), followMoves: true };
@@ -48,11 +52,12 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
       (hints.predecessors?.length ? hints.predecessors.every((old) => wasBare.has(old)) : false);
     const found: Attribution = bare
       ? { ranges: [], supersedes: [] }
-      : attribute(repository, evidence, commit, files, hints);
-    const kept = bare ? [] : await reformattedRanges(repository, evidence, commit, files, found.ranges, notes);
+      : await attribute(repository, evidence, commit, files, hints);
+    const kept = bare ? [] : await reformattedRanges(batch, commit, files, found.ranges);
     const ranges = bare ? [] : combine([...found.ranges, ...kept], existing.get(id)?.ranges ?? [], seen);
     const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };
     notes.set(id, note);
+    lineage.record(commit, changed, note);
     evidence.addNote(id, note);
     rows.push(() => {
       saveRow(repository, id, note, bare ? "bare" : seen ? "seen" : "found");

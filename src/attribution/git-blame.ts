@@ -6,7 +6,8 @@ import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { decode, pathWithin, realPath } from "../system/files.ts";
 import { streamGit, unquote } from "./git-output.ts";
-import { keyOf, splitLines } from "./match/lines.ts";
+import { keyOf, lineEnd, splitLines } from "./match/lines.ts";
+import type { Range } from "./notes/note.ts";
 import { type Site, siteOf } from "./site.ts";
 
 /** A commit that some lines come from, and the path that the file had in it. */
@@ -28,6 +29,8 @@ export interface BlamedLine {
   origin: Origin;
   /** Its number in the origin's version of the file. */
   number: number;
+  /** What credits it, once notes have been read. */
+  range: Range | undefined;
 }
 
 /** A user's path, absolute or relative to the root, as git names it. */
@@ -66,21 +69,25 @@ export function startBlame(context: Context, checkout: Checkout, file: string): 
   return { ...site, path, ...gitBlame(site.git, path, decode(bytes)) };
 }
 
+/** A file's lines, before any of them is traced to a commit. */
+export function linesFrom(path: string, text: string): BlamedLine[] {
+  const origin = { commit: null, path, author: "", authoredAt: 0, committedAt: 0, subject: "" };
+  const lines: BlamedLine[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = lineEnd(text, start);
+    const line = text.slice(start, text[end - 1] === "\r" ? end - 1 : end);
+    lines.push({ text: line, key: keyOf(text, start, end), origin, number: lines.length + 1, range: undefined });
+  }
+  return lines;
+}
+
 const BLAME = ["blame", "--incremental", "-w", "--no-textconv", "--encoding=UTF-8"];
 
 /** `text` is the file as `commit` has it, or else as the work tree does. Changes of white space alone are looked through. */
 export function gitBlame(git: GitProgram, path: string, text: string, commit?: string): Blaming {
   const args = [...BLAME, ...(commit ? [commit] : []), "--", path];
   const output = streamGit({ ...git, env: { ...git.env, LC_ALL: "C" } }, args);
-  const untracked = { commit: null, path, author: "", authoredAt: 0, committedAt: 0, subject: "" };
-  const lines = splitLines(text).map(
-    (line, index): BlamedLine => ({
-      text: line.replace(/\r$/, ""),
-      key: keyOf(line),
-      origin: untracked,
-      number: index + 1,
-    }),
-  );
+  const lines = linesFrom(path, text);
   const uncommitted = Promise.withResolvers<Uncommitted | undefined>();
   const finished = readOrigins(output, lines, uncommitted.resolve).catch((error) => {
     if (!/no such (path|ref)/.test(messageOf(error))) throw error;
@@ -95,7 +102,7 @@ export function gitBlame(git: GitProgram, path: string, text: string, commit?: s
 
 /** `onCommitted` is called whenever git reports a commit. */
 async function readOrigins(
-  output: AsyncIterable<string>,
+  output: AsyncIterable<Buffer>,
   lines: BlamedLine[],
   onCommitted: (uncommitted?: Uncommitted) => void,
 ) {
@@ -105,7 +112,7 @@ async function readOrigins(
   let known = new Map<string, string>();
   let uncommitted: Origin | undefined;
   for await (const piece of output) {
-    for (const row of splitLines(piece)) {
+    for (const row of splitLines(piece.toString())) {
       if (!header) {
         header = row.split(" ");
         known = facts.getOrInsertComputed(header[0] ?? "", () => new Map());

@@ -1,29 +1,27 @@
 /** What git reads and prints: lists of lines, and quoted paths. */
-import type { GitProgram } from "../git/program.ts";
-import { Failure } from "../system/failure.ts";
+import { type GitProgram, startGit } from "../git/program.ts";
 
 export const asInput = (lines: Iterable<string>): string => [...lines].map((line) => `${line}\n`).join("");
 
 export const outputLines = (output: Buffer): string[] => output.toString().split("\n").filter(Boolean);
 
 /** Starts git at once, and yields what it prints as it comes, in pieces that end where a line does. */
-export function streamGit({ path, cwd, env }: GitProgram, args: string[], input?: string): AsyncGenerator<string> {
-  const child = Bun.spawn([path, ...args], { cwd, env, stdin: input ? Buffer.from(input) : "ignore", stderr: "pipe" });
+export function streamGit(git: GitProgram, args: string[], input?: string): AsyncGenerator<Buffer> {
+  const { stdout, stop, finished } = startGit(git, args, input);
   return (async function* () {
-    const complaint = child.stderr.text();
     try {
       let partial: Uint8Array[] = [];
-      for await (const chunk of child.stdout) {
+      for await (const chunk of stdout) {
         const end = chunk.lastIndexOf(10) + 1;
         if (end > 0) {
-          yield Buffer.concat([...partial, chunk.subarray(0, end)]).toString();
+          yield Buffer.concat([...partial, chunk.subarray(0, end)]);
           partial = [];
         }
         partial.push(chunk.subarray(end));
       }
-      if ((await child.exited) !== 0) throw new Failure(`git ${args[0]} failed: ${(await complaint).trim()}`);
+      await finished();
     } finally {
-      child.kill();
+      stop();
     }
   })();
 }

@@ -2,6 +2,8 @@
  * A diff pairs any equal lines, so `git blame` can trace a person's `}` or `return null;` to an assistant's that it
  * replaced, or that it sits beside. This puts that right, going by the lines that the note has around it.
  */
+
+import type { BlamedLine } from "./git-blame.ts";
 import { KeyedLines } from "./match/keyed-lines.ts";
 import { BLANK, blockEnds, closesBlock, hasWords, indentOf, UNKNOWN, weightOf } from "./match/lines.ts";
 import type { Passage } from "./match/passage.ts";
@@ -9,9 +11,8 @@ import { CONVINCING, runThrough } from "./match/run.ts";
 import { passageOfRange } from "./match/source.ts";
 import { trusted } from "./match/trust.ts";
 import { MARGIN, type Range } from "./notes/note.ts";
-import type { TracedLine } from "./traced.ts";
 
-export function mendLookAlikes(lines: TracedLine[]): void {
+export function mendLookAlikes(lines: BlamedLine[]): void {
   if (!lines.some((line) => line.range?.keys.length)) return;
   const file = new KeyedLines(
     lines.map((line) => line.key),
@@ -28,12 +29,12 @@ export function mendLookAlikes(lines: TracedLine[]): void {
 type Found = Map<Range, Set<number>>;
 
 /** The key of the line that was so many below this one when it was committed. */
-const keyAt = ({ range, number }: TracedLine, step: number) => range?.keys[number - range.start + MARGIN + step];
+const keyAt = ({ range, number }: BlamedLine, step: number) => range?.keys[number - range.start + MARGIN + step];
 
-function dropLooseIdioms(lines: TracedLine[], file: KeyedLines): void {
+function dropLooseIdioms(lines: BlamedLine[], file: KeyedLines): void {
   const passages = new Map<Range, Passage>();
   for (let first = 0, next = 1; first < lines.length; first = next++) {
-    const { range, number } = lines[first] as TracedLine;
+    const { range, number } = lines[first] as BlamedLine;
     if (!range?.keys.length) continue;
     while (lines[next]?.range === range && lines[next]?.number === number + next - first) next++;
     const passage = passages.getOrInsertComputed(range, passageOfRange);
@@ -46,7 +47,7 @@ function dropLooseIdioms(lines: TracedLine[], file: KeyedLines): void {
     const run = runThrough(first - shift, shift, passage, file);
     const { start = 0, end = 0 } = trusted(run, passage, file, vouch) ?? {};
     for (let index = first; index < next; index++) {
-      const line = lines[index] as TracedLine;
+      const line = lines[index] as BlamedLine;
       if (hasWords(line.key) && (index < start + shift || index >= end + shift)) line.range = undefined;
     }
   }
@@ -72,11 +73,11 @@ function enclosing(texts: string[], index: number): number {
 }
 
 /** Gives a range the lines beside it that are as it left them, when git has found those lines nowhere. True if it did. */
-function growRuns(lines: TracedLine[], found: Found): boolean {
+function growRuns(lines: BlamedLine[], found: Found): boolean {
   let hasGrown = false;
   for (const step of [1, -1]) {
     for (let index = step > 0 ? 0 : lines.length - 1; lines[index + step]; index += step) {
-      const [line, next] = [lines[index] as TracedLine, lines[index + step] as TracedLine];
+      const [line, next] = [lines[index] as BlamedLine, lines[index + step] as BlamedLine];
       const [range, number] = [line.range, line.number + step];
       if (!range || next.range || number < range.start || number > range.end || found.get(range)?.has(number)) continue;
       if (keyAt(line, step) !== next.key || (step < 0 && !hasWords(next.key))) continue;
@@ -90,7 +91,7 @@ function growRuns(lines: TracedLine[], found: Found): boolean {
 }
 
 /** A bracket goes with the line that opened it, and a blank line with the lines beside it. */
-function settlePunctuation(lines: TracedLine[], { keys, texts }: KeyedLines, found: Found): void {
+function settlePunctuation(lines: BlamedLine[], { keys, texts }: KeyedLines, found: Found): void {
   const openers = new Map(
     blockEnds(texts)
       .entries()
@@ -99,7 +100,7 @@ function settlePunctuation(lines: TracedLine[], { keys, texts }: KeyedLines, fou
   const openerOf = (index: number) => (closesBlock(texts[index] ?? "") ? lines[openers.get(index) ?? -1] : undefined);
   // A bracket holds nothing in place once the block that it closed has been replaced.
   const isLoose = (index: number) => {
-    const [line, opener] = [lines[index] as TracedLine, openerOf(index)];
+    const [line, opener] = [lines[index] as BlamedLine, openerOf(index)];
     return opener && opener.origin !== line.origin && keyAt(line, -1) !== keys[index - 1];
   };
   for (const [index, line] of lines.entries()) {
@@ -122,7 +123,7 @@ function settlePunctuation(lines: TracedLine[], { keys, texts }: KeyedLines, fou
 }
 
 /** Gives a bracket to its opener's range if that has lost one like it, and to nobody if a person wrote the opener anew. */
-function followOpener(closer: TracedLine, opener: TracedLine, found: Found): void {
+function followOpener(closer: BlamedLine, opener: BlamedLine, found: Found): void {
   const { range } = opener;
   if (!range && opener.origin.authoredAt > closer.origin.authoredAt) closer.range = undefined;
   if (!range || range === closer.range) return;

@@ -1,66 +1,94 @@
 /** Streams what commits changed from one git process. White space is ignored, as it is by the `git blame` that we run. */
+import { BlobReader } from "../git/installed/cat-file.ts";
 import { type GitProgram, withConfig } from "../git/program.ts";
 import { Failure } from "../system/failure.ts";
+import { decode } from "../system/files.ts";
 import { asInput, streamGit, unquote } from "./git-output.ts";
 import { keyOf, lineEnd, UNKNOWN } from "./match/lines.ts";
 import type { FileChange, Replacement } from "./match/target.ts";
 
 export interface FilePatch {
   path: string;
-  from?: string;
-  /** No parent has it. */
-  isNew: boolean;
+  from: string | undefined;
+  blob: string;
+  /** Its blob in the first parent, if it has one. */
+  oldBlob: string | undefined;
   addedLines: number;
   /** Most files have no evidence to be matched with, so their lines are not taken apart until they are needed. */
   change(): FileChange;
+  /** Its whole text in the first parent. */
+  readOld(): Promise<string>;
 }
 
-const DIFF = ["diff-tree", "--stdin", "--always", "--root", "-r", "--cc", "-M", "-w", "-U3", "--ignore-submodules"];
+const DIFF = "diff-tree --stdin --always --root -r --cc -M -w -U3 --full-index --ignore-submodules".split(" ");
 
 /** A larger file counts as binary. It is twice the largest edit that is kept. */
 const SETTINGS = { "core.bigFileThreshold": "4m", "diff.suppressBlankEmpty": "false" };
 
-/** Yields the files that each commit adds lines to, in the order asked. A merge adds those that no parent has. */
-export async function* patchesOf(program: GitProgram, commits: string[]): AsyncGenerator<FilePatch[]> {
-  let patch = "";
+const FILE_START = "\ndiff --";
+
+/** Yields the files whose lines each commit changes, in the order asked. */
+export async function* patchesOf(git: GitProgram, commits: string[]): AsyncGenerator<FilePatch[]> {
+  using blobs = new BlobReader(git);
+  let patch: Buffer[] = [];
   let next = 0;
-  for await (const piece of streamGit(withConfig(program, SETTINGS), DIFF, asInput(commits))) {
+  for await (const piece of streamGit(withConfig(git, SETTINGS), DIFF, asInput(commits))) {
     let from = 0;
     for (let at = findLine(piece, commits[next], from); at >= 0; at = findLine(piece, commits[next], from)) {
-      if (next++ > 0) yield filesOf(patch + piece.slice(from, at));
-      [patch, from] = ["", lineEnd(piece, at)];
+      if (next++ > 0) yield filesOf([...patch, piece.subarray(from, at)], blobs);
+      [patch, from] = [[], piece.indexOf(10, at)];
     }
-    patch += piece.slice(from);
+    patch.push(piece.subarray(from));
   }
   if (next < commits.length) throw new Failure(`git diff-tree could not read the commit ${commits[next]}`);
-  if (next > 0) yield filesOf(patch);
+  if (next > 0) yield filesOf(patch, blobs);
 }
 
-/** Where a whole line begins in a text, or -1. */
-function findLine(text: string, line: string | undefined, from: number): number {
+/** Where a whole line begins in some output, or -1. */
+function findLine(output: Buffer, line: string | undefined, from: number): number {
   if (line === undefined) return -1;
-  return from === 0 && text.startsWith(`${line}\n`) ? 0 : text.indexOf(`\n${line}\n`, from) + 1 || -1;
+  if (from === 0 && output.toString("latin1", 0, line.length + 1) === `${line}\n`) return 0;
+  return output.indexOf(`\n${line}\n`, from) + 1 || -1;
 }
 
-const filesOf = (patch: string): FilePatch[] => patch.split("\ndiff --").flatMap(parseFile);
+/** Each file is decoded by itself, since one wide character makes a whole string slower to read. */
+function filesOf(pieces: Buffer[], blobs: BlobReader): FilePatch[] {
+  const patch = pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
+  const files: FilePatch[] = [];
+  for (let start = patch.indexOf(FILE_START), end = 0; start >= 0; start = end) {
+    end = patch.indexOf(FILE_START, start + 1);
+    const file = parseFile(patch.toString("utf8", start, end < 0 ? patch.length : end), blobs);
+    if (file) files.push(file);
+  }
+  return files;
+}
 
-function parseFile(text: string): FilePatch[] {
+/** A merge adds the lines that no parent has. */
+function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
   const first = text.indexOf("\n@@") + 1;
-  if (first === 0) return [];
-  const header = text.slice(0, first).split("\n");
+  const header = text.slice(0, first);
   const named = (prefix: string) => {
-    const name = header.find((line) => line.startsWith(prefix))?.slice(prefix.length);
-    return name && unquote(name.replace(/\t$/, ""));
+    const at = header.indexOf(prefix);
+    return at < 0 ? undefined : unquote(header.slice(at + prefix.length, lineEnd(header, at + 1)).replace(/\t$/, ""));
   };
-  const path = named("+++ ")?.slice("b/".length);
+  const [name, from] = [named("\n+++ "), named("\nrename from ")];
+  if (!name || name === "/dev/null") return undefined;
+  const path = name.slice("b/".length);
+  const [, oldBlob, blob = ""] = header.match(/\nindex (?:0+|(\w+))(?:,\w+)*\.\.(\w+)/) ?? [];
   // Each line begins with one column for each parent, and a hunk's header with one `@` more than that.
   const mark = "+".repeat(text.indexOf(" ", first) - first - 1);
-  const addedLines = countOf(`\n${mark}`, text, first);
-  if (!path || addedLines === 0) return [];
-  const from = named("rename from ");
   let change: FileChange | undefined;
-  const read = () => (change ??= readHunks({ path, from }, text, first, mark));
-  return [{ path, from, isNew: named("--- ") === "/dev/null", addedLines, change: read }];
+  let old: Promise<string> | undefined;
+  const readOld = async () => decode((oldBlob && (await blobs.read(oldBlob))) || new Uint8Array());
+  return {
+    path,
+    from,
+    blob,
+    oldBlob,
+    addedLines: countOf(`\n${mark}`, text, first),
+    change: () => (change ??= readHunks({ path, from }, text, first, mark)),
+    readOld: () => (old ??= readOld()),
+  };
 }
 
 function countOf(part: string, text: string, from: number): number {
@@ -93,16 +121,16 @@ function readHunks(
   for (let start = first, end = 0; start < text.length; start = end + 1) {
     end = lineEnd(text, start);
     const sign = width === 1 ? text[start] : signOf(text.slice(start, start + width), addedMark);
+    if (!open && width === 1 && (sign === "-" || sign === "+")) {
+      open = { oldTexts: [], oldNumber, number, start: change.keys.length, end: change.keys.length };
+      change.replacements.push(open);
+    }
     if (sign === "@") {
       const header = text.slice(start, end);
       oldNumber = Number(header.match(/ -(\d+)/)?.[1]);
       number = Number(header.match(/ \+(\d+)/)?.[1]);
       if (start > first) addLine(change, "@@", UNKNOWN, 0, false);
-    } else if (sign === "-" && width === 1) {
-      if (!open) {
-        open = { oldTexts: [], oldNumber, start: change.keys.length, end: change.keys.length };
-        change.replacements.push(open);
-      }
+    } else if (sign === "-" && open) {
       open.oldTexts.push(text.slice(start + 1, end));
       oldNumber++;
     } else if (sign === "+" || sign === " ") {

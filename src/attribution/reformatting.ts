@@ -1,51 +1,53 @@
 /** Git gives a line to the commit that requoted or rewrapped it, so that commit's note has to say whose it still is. */
-import { oldTextOf, rangesOf } from "./attribute.ts";
+import { rangesOf } from "./attribute.ts";
 import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
-import { gitBlame } from "./git-blame.ts";
+import type { Lineage } from "./lineage.ts";
 import { keyOf } from "./match/lines.ts";
 import { reformatted } from "./match/reformat.ts";
 import { authorId, countLines, type Note, type Range } from "./notes/note.ts";
+import type { Notebook } from "./notes/notebook.ts";
 import type { FilePatch } from "./patches.ts";
-import type { Repository } from "./repository.ts";
-import { creditLines, type TracedLine } from "./traced.ts";
+import { creditLines } from "./traced.ts";
 
-/** A formatter may have been through every file, and each needs a `git blame`. */
+/** A formatter may have been through every file, and each may need a `git blame`. */
 const BLAMES_AT_ONCE = 4;
 
-/** `found` is what the commit's own work explains, and `unsaved` has notes that are not in the notebook yet. */
+/** What is known while a batch of commits is examined. */
+interface Batch {
+  evidence: Evidence;
+  lineage: Lineage;
+  notebook: Notebook;
+  /** The notes that are not in the notebook yet. */
+  unsaved: Map<string, Note>;
+}
+
+/** `found` is what the commit's own work explains. */
 export async function reformattedRanges(
-  repository: Repository,
-  evidence: Evidence,
+  batch: Batch,
   commit: CommitHeader,
   files: FilePatch[],
   found: Range[],
-  unsaved: Map<string, Note>,
 ): Promise<Range[]> {
   const byPath = Map.groupBy(found, ({ path }) => path);
   const credited = (file: FilePatch) => byPath.get(file.path) ?? [];
   const open = files.filter(
-    (file) => countLines(credited(file)) < file.addedLines && evidence.isNoted(file.from ?? file.path),
+    (file) => countLines(credited(file)) < file.addedLines && batch.evidence.isNoted(file.from ?? file.path),
   );
   const ranges: Range[][] = [];
   for (let first = 0; first < open.length; first += BLAMES_AT_ONCE) {
     const some = open.slice(first, first + BLAMES_AT_ONCE);
-    ranges.push(
-      ...(await Promise.all(some.map((file) => keptIn(repository, evidence, commit, file, credited(file), unsaved)))),
-    );
+    ranges.push(...(await Promise.all(some.map((file) => keptIn(batch, commit, file, credited(file))))));
   }
   return ranges.flat();
 }
 
 async function keptIn(
-  repository: Repository,
-  evidence: Evidence,
+  { evidence, lineage, notebook, unsaved }: Batch,
   commit: CommitHeader,
   file: FilePatch,
   credited: Range[],
-  unsaved: Map<string, Note>,
 ): Promise<Range[]> {
-  const { git, notebook } = repository;
   const path = file.from ?? file.path;
   const change = file.change();
   const explained = new Uint8Array((change.numbers.at(-1) ?? 0) + 1);
@@ -58,9 +60,7 @@ async function keptIn(
     .filter(([line]) => isOpen(line));
   if (pairs.length === 0) return [];
 
-  const blaming = gitBlame(git, path, oldTextOf(repository, commit, file), commit.parents[0]);
-  await blaming.finished;
-  const lines: TracedLine[] = blaming.lines;
+  const lines = await lineage.blameBefore(commit, file);
   const commits = new Set(lines.map(({ origin }) => origin.commit ?? ""));
   const saved = notebook.read(commits.difference(unsaved));
   creditLines(lines, ({ commit: id }) => (unsaved.get(id ?? "") ?? saved.get(id ?? ""))?.ranges);

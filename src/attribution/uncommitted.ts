@@ -11,12 +11,12 @@ import type { Repository } from "./repository.ts";
 const LOOK_BACK = 7 * DAY;
 
 /** Attributes a file's uncommitted lines as if they were committed now. */
-export function uncommittedRanges(
+export async function uncommittedRanges(
   repository: Repository,
   path: string,
   lines: BlamedLine[],
   { origin, latest }: Uncommitted,
-): Range[] {
+): Promise<Range[]> {
   const { context, store, checkout, git } = repository;
   const now = context.now() + 1;
   const [head, oldPath = path] = origin.previous ?? [];
@@ -29,11 +29,11 @@ export function uncommittedRanges(
   const numbers = texts.map((_, index) => index + 1);
   const keys = lines.map((line) => line.key);
   const change = () => ({ path, from, texts, keys, numbers, added, replacements: [], oldText });
-  const file = { path, from, isNew: !head, addedLines: added.filter(Boolean).length, change };
+  const file = { path, from, addedLines: added.filter(Boolean).length, change, readOld: async () => oldText() };
   const checkoutId = checkoutRow(store, checkout)?.id;
   const waiting = "SELECT min(at) FROM edits INDEXED BY edits_open WHERE open AND checkout_id = ? AND path IN (?, ?)";
   const [firstWaiting] = store.column<number | null>(waiting, checkoutId, path, oldPath);
   const since = Math.min((latest?.authoredAt ?? 0) - LOOK_BACK, firstWaiting ?? Infinity);
   const evidence = new Evidence(repository, [commit], { lateness: 0, since });
-  return attribute(repository, evidence, commit, [file], { checkoutId, followMoves: !head }).ranges;
+  return (await attribute(repository, evidence, commit, [file], { checkoutId, followMoves: !head })).ranges;
 }

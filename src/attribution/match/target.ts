@@ -1,12 +1,13 @@
 import { KeyedLines } from "./keyed-lines.ts";
 import { hasWords, UNKNOWN } from "./lines.ts";
 
-/** Lines that a diff takes out, and those that it puts in their place. */
+/** Lines that a diff takes out, and those that it puts in their place. There may be none of either. */
 export interface Replacement {
   oldTexts: string[];
   /** The number of the first of them in the old file. */
   oldNumber: number;
-  /** Indexes in the change, with `end` left out. */
+  /** The number of the first new line, and the indexes of all of them in the change, with `end` left out. */
+  number: number;
   start: number;
   end: number;
 }

@@ -1,7 +1,7 @@
-import { Failure } from "../../system/failure.ts";
 import { isPlainName, plainName } from "../names.ts";
 import { fieldsOf, type GitProgram, gitFields, gitLine, runGit, startGit } from "../program.ts";
-import { type BlobName, type Commit, type GitProvider, TOO_LARGE, type TreeChange } from "../provider.ts";
+import type { BlobName, Commit, GitProvider, TreeChange } from "../provider.ts";
+import { answersIn, unanswered } from "./cat-file.ts";
 
 export function resolve(git: GitProgram, revision: string): string | undefined {
   return isPlainName(revision) ? gitLine(git, ["rev-parse", "-q", "--verify", `${revision}^{commit}`]) : undefined;
@@ -43,8 +43,6 @@ function batchName(git: GitProgram, object: BlobName): string {
   return /[\r\n]/.test(name) ? (gitLine(git, ["rev-parse", "-q", "--verify", name]) ?? "") : name;
 }
 
-const BATCH_HEADER = /^[0-9a-f]+ ([a-z]+) (\d+)$/;
-
 type Contents = (Uint8Array | undefined)[];
 
 export async function read(git: GitProgram, objects: BlobName[], maxBytes = Infinity): Promise<Contents> {
@@ -58,29 +56,12 @@ export async function read(git: GitProgram, objects: BlobName[], maxBytes = Infi
 async function readBatch(git: GitProgram, names: string[], maxBytes: number, contents: Contents): Promise<void> {
   const { stdout, stop, finished } = startGit(git, ["cat-file", "--batch", "--buffer"], `${names.join("\n")}\n`);
   const expected = contents.length + names.length;
-  let chunks: Uint8Array[] = [];
-  let lacking = 0;
-  for await (const chunk of stdout) {
-    chunks.push(chunk);
-    lacking -= chunk.length;
-    if (lacking > 0) continue;
-    let rest = Buffer.concat(chunks);
-    for (let start = rest.indexOf(10) + 1; start; start = rest.indexOf(10) + 1) {
-      const [, type, size] = rest.toString("latin1", 0, start - 1).match(BATCH_HEADER) ?? [];
-      if (Number(size) > maxBytes) {
-        contents.push(type === "blob" ? TOO_LARGE : undefined);
-        return stop();
-      }
-      const end = size ? start + Number(size) + 1 : start;
-      lacking = end - rest.length;
-      if (lacking > 0) break;
-      contents.push(type === "blob" ? rest.subarray(start, end - 1) : undefined);
-      rest = rest.subarray(end);
-    }
-    chunks = [rest];
+  for await (const { blob, isLast } of answersIn(stdout, maxBytes)) {
+    contents.push(blob);
+    if (isLast) return stop();
   }
   await finished();
-  if (contents.length < expected) throw new Failure("git cat-file ended without answering");
+  if (contents.length < expected) throw unanswered();
 }
 
 export function log(git: GitProgram, ...[tip, { exclude = [], limit } = {}]: Parameters<GitProvider["log"]>): Commit[] {

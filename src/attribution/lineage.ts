@@ -1,0 +1,102 @@
+/** Blames a file by the patches that have gone by. `git blame` would read and compare all those versions again. */
+import type { GitProgram } from "../git/program.ts";
+import type { CommitHeader } from "./commits.ts";
+import type { Evidence } from "./evidence.ts";
+import { type BlamedLine, gitBlame, linesFrom, type Origin } from "./git-blame.ts";
+import type { Note } from "./notes/note.ts";
+import type { FilePatch } from "./patches.ts";
+
+/** Lines `start` to `end` of a version are new, and those after them were `shift` further down in the one before. */
+interface Step {
+  start: number;
+  end: number;
+  shift: number;
+}
+
+/** A file as one commit left it. */
+interface Version {
+  origin: Origin & { commit: string };
+  /** In order. `end` is left out. */
+  steps: Step[];
+  /** The versions that it may have been made from. Undefined if no earlier line can have a credit. */
+  earlier: Version[] | undefined;
+}
+
+/** Serves a batch of commits, which must be taken parents first. */
+export class Lineage {
+  /** By blob and path. A revert or a cherry-pick makes the same one again. */
+  readonly #versions = new Map<string, Version[]>();
+
+  constructor(
+    private readonly git: GitProgram,
+    private readonly evidence: Evidence,
+  ) {}
+
+  /** Takes note of the files that have credited lines, or get them now. Call it before `Evidence.addNote`. */
+  record(commit: CommitHeader, files: FilePatch[], { ranges }: Note): void {
+    if (commit.parents.length > 1) return;
+    const { id, author, authoredAt, committedAt, subject } = commit;
+    const credited = new Set(ranges.map((range) => range.path));
+    for (const file of files) {
+      const before = this.#versionsBefore(file);
+      const wasNoted =
+        before.length > 0 || (file.oldBlob !== undefined && this.evidence.isNoted(file.from ?? file.path));
+      if (!wasNoted && !credited.has(file.path)) continue;
+      const steps = file.change().replacements.map(({ number, start, end, oldNumber, oldTexts }) => {
+        const next = number + end - start;
+        return { start: number, end: next, shift: oldNumber + oldTexts.length - next };
+      });
+      const origin = { commit: id, path: file.path, author, authoredAt, committedAt, subject };
+      const earlier = wasNoted ? before : undefined;
+      const name = `${file.blob} ${file.path}`;
+      this.#versions.set(name, [...(this.#versions.get(name) ?? []), { origin, steps, earlier }]);
+    }
+  }
+
+  /** The lines of a file as it was before a commit. Those that are older than any credit have no commit. */
+  async blameBefore(commit: CommitHeader, file: FilePatch): Promise<BlamedLine[]> {
+    const [path, text] = [file.from ?? file.path, await file.readOld()];
+    const history = this.#historyBefore(commit, file);
+    if (!history) {
+      const { lines, finished } = gitBlame(this.git, path, text, commit.parents[0]);
+      await finished;
+      return lines;
+    }
+    const lines = linesFrom(path, text);
+    history.reduce(stepBack, lines);
+    return lines;
+  }
+
+  #versionsBefore({ oldBlob, from, path }: FilePatch): Version[] {
+    return this.#versions.get(`${oldBlob} ${from ?? path}`) ?? [];
+  }
+
+  /** Latest first. Undefined if there is a gap: a merge, a change of name or white space alone, or the batch's start. */
+  #historyBefore(commit: CommitHeader, file: FilePatch): Version[] | undefined {
+    const history: Version[] = [];
+    for (let choices: Version[] | undefined = this.#versionsBefore(file); choices; ) {
+      const version: Version | undefined = choices.findLast(({ origin }) =>
+        this.evidence.isAncestor(origin.commit, commit),
+      );
+      if (!version) return undefined;
+      history.push(version);
+      choices = version.earlier;
+    }
+    return history;
+  }
+}
+
+/** Gives a version the lines that are new in it. Returns the others, numbered as they were before it. */
+function stepBack(lines: BlamedLine[], { origin, steps }: Version): BlamedLine[] {
+  const older: BlamedLine[] = [];
+  let [next, shift] = [0, 0];
+  for (const line of lines) {
+    for (let step = steps[next]; step && step.end <= line.number; step = steps[++next]) shift = step.shift;
+    if (line.number >= (steps[next]?.start ?? Infinity)) line.origin = origin;
+    else {
+      line.number += shift;
+      older.push(line);
+    }
+  }
+  return older;
+}
