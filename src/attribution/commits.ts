@@ -65,12 +65,15 @@ export function commitsInRange(git: GitProgram, range: string | undefined, limit
 
 /** Returns a test of whether a commit is an ancestor of one of these, back to a time. Git is asked once, and only if need be. */
 export function ancestry(git: GitProgram, commits: CommitHeader[], earliest: number) {
-  let graph: Map<string, { at: number; parents: string[] }> | undefined;
+  const listed = new Map(commits.map((commit) => [commit.id, commit]));
+  let graph: Map<string, Pick<CommitHeader, "committedAt" | "parents">> | undefined;
   const load = () => {
     const input = asInput(commits.flatMap((commit) => commit.parents));
     const args = ["rev-list", "--ignore-missing", "--timestamp", "--parents", sinceOption(earliest), "--stdin"];
     const rows = outputLines(runGit(git, args, { input })).map((line) => line.split(" "));
-    return new Map(rows.map(([seconds, id = "", ...parents]) => [id, { at: Number(seconds) * 1000, parents }]));
+    return new Map(
+      rows.map(([seconds, id = "", ...parents]) => [id, { committedAt: Number(seconds) * 1000, parents }]),
+    );
   };
   let walk = { from: "", ancestors: new Set<string>(), unwalked: [] as string[] };
   const reach = (id: string) => {
@@ -85,9 +88,10 @@ export function ancestry(git: GitProgram, commits: CommitHeader[], earliest: num
       commit.parents.forEach(reach);
     }
     while (!walk.ancestors.has(other) && walk.unwalked.length > 0) {
-      graph ??= load();
-      const node = graph.get(walk.unwalked.shift() ?? "");
-      if (node && node.at >= since) node.parents.forEach(reach);
+      const id = walk.unwalked.shift() ?? "";
+      if (!listed.has(id)) graph ??= load();
+      const node = listed.get(id) ?? graph?.get(id);
+      if (node && node.committedAt >= since) node.parents.forEach(reach);
     }
     return walk.ancestors.has(other);
   };

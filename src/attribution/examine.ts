@@ -33,7 +33,6 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
   if (commits.length === 0) return notes;
 
   const ids = commits.map((commit) => commit.id);
-  const patches = patchesOf(git, ids);
   const seen = checkoutId !== undefined;
   const evidence = new Evidence(repository, commits, { lateness: seen ? 999 : CLOCK_SKEW, importing });
   const lineage = new Lineage(git, evidence);
@@ -41,7 +40,7 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
   const existing = notebook.read(ids);
   const wasBare = bareCommits(repository);
   const rows: (() => void)[] = [];
-  for await (const changed of patches) {
+  for await (const changed of patchesOf(repository, ids)) {
     const files = changed.filter((file) => file.addedLines > 0);
     const commit = commits[notes.size] as CommitHeader;
     const { id, authoredAt } = commit;

@@ -1,11 +1,11 @@
 import { isAbsolute, join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import type { GitProgram } from "../git/program.ts";
+import { type GitProgram, startGit } from "../git/program.ts";
 import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { decode, pathWithin, realPath } from "../system/files.ts";
-import { streamGit, unquote } from "./git-output.ts";
+import { unquote, wholeLines } from "./git-output.ts";
 import { keyOf, lineEnd, splitLines } from "./match/lines.ts";
 import type { Range } from "./notes/note.ts";
 import { type Site, siteOf } from "./site.ts";
@@ -86,12 +86,14 @@ const BLAME = ["blame", "--incremental", "-w", "--no-textconv", "--encoding=UTF-
 /** `text` is the file as `commit` has it, or else as the work tree does. Changes of white space alone are looked through. */
 export function gitBlame(git: GitProgram, path: string, text: string, commit?: string): Blaming {
   const args = [...BLAME, ...(commit ? [commit] : []), "--", path];
-  const output = streamGit({ ...git, env: { ...git.env, LC_ALL: "C" } }, args);
+  const running = startGit({ ...git, env: { ...git.env, LC_ALL: "C" } }, args);
   const lines = linesFrom(path, text);
   const uncommitted = Promise.withResolvers<Uncommitted | undefined>();
-  const finished = readOrigins(output, lines, uncommitted.resolve).catch((error) => {
-    if (!/no such (path|ref)/.test(messageOf(error))) throw error;
-  });
+  const finished = readOrigins(wholeLines(running.stdout), lines, uncommitted.resolve)
+    .then(running.finished)
+    .catch((error) => {
+      if (!/no such (path|ref)/.test(messageOf(error))) throw error;
+    });
   // Whoever awaits `finished` hears of a failure, which may be a while after it.
   finished.then(
     () => uncommitted.resolve(lines[0] && { origin: lines[0].origin }),

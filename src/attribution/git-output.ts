@@ -1,29 +1,20 @@
 /** What git reads and prints: lists of lines, and quoted paths. */
-import { type GitProgram, startGit } from "../git/program.ts";
 
 export const asInput = (lines: Iterable<string>): string => [...lines].map((line) => `${line}\n`).join("");
 
 export const outputLines = (output: Buffer): string[] => output.toString().split("\n").filter(Boolean);
 
-/** Starts git at once, and yields what it prints as it comes, in pieces that end where a line does. */
-export function streamGit(git: GitProgram, args: string[], input?: string): AsyncGenerator<Buffer> {
-  const { stdout, stop, finished } = startGit(git, args, input);
-  return (async function* () {
-    try {
-      let partial: Uint8Array[] = [];
-      for await (const chunk of stdout) {
-        const end = chunk.lastIndexOf(10) + 1;
-        if (end > 0) {
-          yield Buffer.concat([...partial, chunk.subarray(0, end)]);
-          partial = [];
-        }
-        partial.push(chunk.subarray(end));
-      }
-      await finished();
-    } finally {
-      stop();
+/** Yields output as it comes, in pieces that end where a line does. */
+export async function* wholeLines(output: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+  let partial: Uint8Array[] = [];
+  for await (const chunk of output) {
+    const end = chunk.lastIndexOf(10) + 1;
+    if (end > 0) {
+      yield Buffer.concat([...partial, chunk.subarray(0, end)]);
+      partial = [];
     }
-  })();
+    partial.push(chunk.subarray(end));
+  }
 }
 
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };

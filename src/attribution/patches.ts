@@ -1,11 +1,14 @@
 /** Streams what commits changed from one git process. White space is ignored, as it is by the `git blame` that we run. */
 import { BlobReader } from "../git/installed/cat-file.ts";
-import { type GitProgram, withConfig } from "../git/program.ts";
+import { withConfig } from "../git/program.ts";
+import { spoolGit } from "../git/spool.ts";
 import { Failure } from "../system/failure.ts";
 import { decode } from "../system/files.ts";
-import { asInput, streamGit, unquote } from "./git-output.ts";
-import { keyOf, lineEnd, UNKNOWN } from "./match/lines.ts";
+import { dataFolder } from "../system/folders.ts";
+import { asInput, unquote, wholeLines } from "./git-output.ts";
+import { countOf, keyOf, lineEnd, UNKNOWN } from "./match/lines.ts";
 import type { FileChange, Replacement } from "./match/target.ts";
+import type { Repository } from "./repository.ts";
 
 export interface FilePatch {
   path: string;
@@ -25,23 +28,35 @@ const DIFF = "diff-tree --stdin --always --root -r --cc -M -w -U3 --full-index -
 /** A larger file counts as binary. It is twice the largest edit that is kept. */
 const SETTINGS = { "core.bigFileThreshold": "4m", "diff.suppressBlankEmpty": "false" };
 
+/** The patches of this many commits are on disk at a time. */
+const COMMITS_PER_RUN = 2000;
+
 const FILE_START = "\ndiff --";
 
 /** Yields the files whose lines each commit changes, in the order asked. */
-export async function* patchesOf(git: GitProgram, commits: string[]): AsyncGenerator<FilePatch[]> {
+export async function* patchesOf({ context, git }: Repository, commits: string[]): AsyncGenerator<FilePatch[]> {
   using blobs = new BlobReader(git);
+  for (let first = 0; first < commits.length; first += COMMITS_PER_RUN) {
+    const some = commits.slice(first, first + COMMITS_PER_RUN);
+    const output = spoolGit(withConfig(git, SETTINGS), DIFF, asInput(some), dataFolder(context));
+    for await (const patch of byCommit(wholeLines(output), some)) yield filesOf(patch, blobs);
+  }
+}
+
+/** Each commit's patch follows a line that has only its id. */
+async function* byCommit(output: AsyncIterable<Buffer>, commits: string[]): AsyncGenerator<Buffer[]> {
   let patch: Buffer[] = [];
   let next = 0;
-  for await (const piece of streamGit(withConfig(git, SETTINGS), DIFF, asInput(commits))) {
+  for await (const piece of output) {
     let from = 0;
     for (let at = findLine(piece, commits[next], from); at >= 0; at = findLine(piece, commits[next], from)) {
-      if (next++ > 0) yield filesOf([...patch, piece.subarray(from, at)], blobs);
+      if (next++ > 0) yield [...patch, piece.subarray(from, at)];
       [patch, from] = [[], piece.indexOf(10, at)];
     }
     patch.push(piece.subarray(from));
   }
   if (next < commits.length) throw new Failure(`git diff-tree could not read the commit ${commits[next]}`);
-  if (next > 0) yield filesOf(patch, blobs);
+  yield patch;
 }
 
 /** Where a whole line begins in some output, or -1. */
@@ -89,12 +104,6 @@ function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
     change: () => (change ??= readHunks({ path, from }, text, first, mark)),
     readOld: () => (old ??= readOld()),
   };
-}
-
-function countOf(part: string, text: string, from: number): number {
-  let count = 0;
-  for (let at = text.indexOf(part, from); at >= 0; at = text.indexOf(part, at + 1)) count++;
-  return count;
 }
 
 function readHunks(

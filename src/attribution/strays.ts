@@ -44,7 +44,9 @@ export class Strays {
     const explained = new Uint8Array(target.keys.length);
     for (const claim of claims) for (const { line } of claim.lines) explained[line] = 1;
     const lines = target.unexplained(explained);
-    if (lines.reduce((sum, line) => sum + target.proof(line), 0) < PROOF_OF_MOVE) return [];
+    let proof = 0;
+    for (let at = 0; at < lines.length && proof < PROOF_OF_MOVE; at++) proof += target.proof(lines[at] ?? 0);
+    if (proof < PROOF_OF_MOVE) return [];
 
     const byKey = this.#index();
     const keysOf = (indexes: number[]) => new Set(indexes.map((line) => target.keys[line] ?? UNKNOWN));
@@ -58,7 +60,7 @@ export class Strays {
     if (target.change.from || !target.added.includes(false)) {
       const isMuchOf = ([path, count]: [string, number]) =>
         count >= LINES_OF_MOVE && count * 4 >= (this.#sizes.get(path) ?? 0);
-      origins.push(...[...this.#soleHolders(target, lines)].filter(([, proof]) => proof >= 2 * CONVINCING));
+      origins.push(...[...this.#soleHolders(target, lines)].filter(([, sum]) => sum >= 2 * CONVINCING));
       origins.push(...votesOf(new Set(target.keys)).filter(isMuchOf));
     }
     return origins.map(([path]) => path);
@@ -67,9 +69,10 @@ export class Strays {
   /** By path, the proof of those of some lines that are distinct and that no other path held. */
   #soleHolders(target: Target, lines: number[]): Map<string, number> {
     const proofs = new Map<string, number>();
-    for (const line of lines.filter((each) => target.proof(each) >= DISTINCT)) {
+    for (const line of lines) {
       const [path, other] = this.#index().get(target.keys[line] ?? UNKNOWN) ?? [];
-      if (path && !other) proofs.set(path, (proofs.get(path) ?? 0) + target.proof(line));
+      if (path && !other && target.proof(line) >= DISTINCT)
+        proofs.set(path, (proofs.get(path) ?? 0) + target.proof(line));
     }
     return proofs;
   }

@@ -55,17 +55,27 @@ export function runGit(git: GitProgram, args: string[], options?: RunOptions): B
   throw failure(args, exitedDueToTimeout ? "it took too long" : stderr.toString());
 }
 
-/** Starts git at once. When its `stdout` has been read, `finished` throws with git's own words if it failed. */
-export function startGit(git: GitProgram, args: string[], input?: RunOptions["input"]) {
-  const child = Bun.spawn([git.path, ...args], { ...spawnOptions(git, { input }), stderr: "pipe" });
+/** Starts git at once. When its output has been read, `finished` throws with git's own words if it failed. */
+export function spawnGit<Output extends "pipe" | number>(
+  git: GitProgram,
+  args: string[],
+  input: RunOptions["input"],
+  stdout: Output,
+) {
+  const child = Bun.spawn([git.path, ...args], { ...spawnOptions(git, { input }), stdout, stderr: "pipe" });
   const words = child.stderr.text();
   return {
-    stdout: child.stdout,
-    stop: () => child.kill(),
+    child,
     async finished(): Promise<void> {
       if ((await child.exited) !== 0) throw failure(args, await words);
     },
   };
+}
+
+/** The same, with the output in a pipe. */
+export function startGit(git: GitProgram, args: string[], input?: RunOptions["input"]) {
+  const { child, finished } = spawnGit(git, args, input, "pipe");
+  return { stdout: child.stdout, stop: () => child.kill(), finished };
 }
 
 /** The NUL-terminated fields that git prints. It runs while the caller goes on. */

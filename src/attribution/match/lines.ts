@@ -8,23 +8,28 @@ const LONGEST_CLOSING_WORD = 11;
 
 const FNV_PRIME = 0x01000193;
 
-/** What a character is. Its lowest bit says that it is not white space, and the next that it is a letter or a digit. */
-const SPACE = 0;
-const SIGN = 1;
-const WORD = 3;
-const ASCII = new Uint8Array(128).fill(SIGN, 33).fill(WORD, 48, 58).fill(WORD, 65, 91).fill(WORD, 97, 123);
-const kindOf = (code: number): number => (code < 128 ? (ASCII[code] ?? SPACE) : code === 0xfeff ? SPACE : WORD);
+const QUOTE = 34;
+const APOSTROPHE = 39;
+const COMMA = 44;
+const SEMICOLON = 59;
 
-const isSpace = (code: number): boolean => kindOf(code) === SPACE;
+/** A character is 0 if it is white space. Any other is twice the code that is hashed, plus 1 for a letter or a digit. */
+const ASCII = new Uint8Array(128).map((_, code) => {
+  const isWord = (code >= 48 && code <= 57) || (code >= 65 && code <= 90) || (code >= 97 && code <= 122);
+  return code <= 32 ? 0 : 2 * (code === APOSTROPHE ? QUOTE : code) + Number(isWord);
+});
+const characterOf = (code: number): number => (code < 128 ? (ASCII[code] ?? 0) : code === 0xfeff ? 0 : 2 * code + 1);
 
-/** Saves most lines the search for `CLOSING_WORD`. */
-const mayBeClosingWord = (weight: number, first: string): boolean =>
-  weight > 1 && weight <= LONGEST_CLOSING_WORD && ("efd<".includes(first) || first > "~");
+const isSpace = (code: number): boolean => characterOf(code) === 0;
+
+/** Saves most lines the search for `CLOSING_WORD`: it begins with `d`, `e`, `f`, `<` or a wide space. */
+const mayBeClosingWord = (weight: number, first: number): boolean =>
+  weight > 1 && weight <= LONGEST_CLOSING_WORD && ((first >= 100 && first <= 102) || first === 60 || first > 126);
 
 /** How much a line says: its letters and digits, up to `most`. */
 export function weightOf(text: string, most: number): number {
   let weight = 0;
-  for (let index = 0; index < text.length && weight < most; index++) weight += kindOf(text.charCodeAt(index)) >> 1;
+  for (let index = 0; index < text.length && weight < most; index++) weight += characterOf(text.charCodeAt(index)) & 1;
   return weight;
 }
 
@@ -38,25 +43,26 @@ export function keyOf(text: string, from = 0, to = text.length): number {
   let end = to;
   while (start < end && isSpace(text.charCodeAt(start))) start++;
   while (end > start && isSpace(text.charCodeAt(end - 1))) end--;
-  if (end > start && (text[end - 1] === "," || text[end - 1] === ";")) end--;
+  if (end > start && (text.charCodeAt(end - 1) === COMMA || text.charCodeAt(end - 1) === SEMICOLON)) end--;
   let hash = 0x811c9dc5 | 0;
   let weight = 0;
   // Each is 0 or 1, since a branch on the kind of character would be mispredicted at every word's edge.
-  let isAfterWord = 0;
-  let isBetweenWords = 0;
+  let isWord = 0;
+  let isAfterWordAndSpace = 0;
   for (let index = start; index < end; index++) {
-    const code = text.charCodeAt(index);
-    const kind = kindOf(code);
-    const isSolid = kind & 1;
-    const isWord = kind >> 1;
-    if (isBetweenWords & isWord) hash = Math.imul(hash ^ 32, FNV_PRIME);
-    hash ^= (hash ^ Math.imul(hash ^ (code === 39 ? 34 : code), FNV_PRIME)) & -isSolid;
-    isBetweenWords = (isBetweenWords | isAfterWord) & ~isSolid;
-    isAfterWord = isWord;
+    const character = characterOf(text.charCodeAt(index));
+    if (character === 0) {
+      isAfterWordAndSpace = isWord;
+      continue;
+    }
+    isWord = character & 1;
+    if (isAfterWordAndSpace & isWord) hash = Math.imul(hash ^ 32, FNV_PRIME);
+    hash = Math.imul(hash ^ (character >> 1), FNV_PRIME);
+    isAfterWordAndSpace = 0;
     weight += isWord;
   }
   const isBare =
-    weight === 0 || (mayBeClosingWord(weight, text.charAt(start)) && CLOSING_WORD.test(text.slice(from, to)));
+    weight === 0 || (mayBeClosingWord(weight, text.charCodeAt(start)) && CLOSING_WORD.test(text.slice(from, to)));
   return ((hash >>> 3 || 1) << 1) | (isBare ? 0 : 1);
 }
 
@@ -81,6 +87,12 @@ export const hasWords = (key: number): boolean => (key & 1) === 1;
 export const closesBlock = (text: string): boolean => /^\s*[)\]}]/.test(text) || CLOSING_WORD.test(text);
 
 export const BLANK = keyOf("");
+
+export function countOf(part: string, text: string, from = 0): number {
+  let count = 0;
+  for (let at = text.indexOf(part, from); at >= 0; at = text.indexOf(part, at + 1)) count++;
+  return count;
+}
 
 export function splitLines(text: string): string[] {
   const lines = text.split("\n");

@@ -1,5 +1,5 @@
 /** Works out which lines of its new text an edit wrote. */
-import { closesBlock, hasWords, indentOf, keyOf, keysOf, splitLines, UNKNOWN } from "./lines.ts";
+import { closesBlock, countOf, hasWords, indentOf, keysOf, splitLines, UNKNOWN } from "./lines.ts";
 
 /** Consecutive lines of a file as an assistant left them: those that it wrote, and some around them. */
 export class Passage {
@@ -47,52 +47,56 @@ export function passageOfKeys(keys: Iterable<number>, margin: number): Passage {
 /** What replacing `before` with `after` wrote. With `punctuation`, a changed quote, comma or semicolon counts. */
 export function passageOf(before: string, after: string, punctuation: boolean): Passage {
   const keys = keysOf(after);
-  const { head, tail, old } = sameEnds(before, after);
+  const { head, tail, old } = sameEnds(ended(before), ended(after));
   const end = keys.length - tail;
   const passage = new Passage(keys, new Array<boolean>(keys.length).fill(false).fill(true, head, end), after);
-  if (old) compare(passage, splitLines(old), head, end, punctuation);
+  if (old) compare(passage, old, head, end, punctuation);
   else if (end > head) settle(passage, head, end);
   return withWords(passage);
 }
-
-const NEWLINE = 10;
 
 /**
  * How many lines are the very same at the head and the tail, and the old text between them. These are paired before
  * any others, or an old `}` might go with a new inner one.
  */
-function sameEnds(oldText: string, newText: string) {
-  const [before, after] = [ended(oldText), ended(newText)];
+function sameEnds(before: string, after: string) {
   const shorter = Math.min(before.length, after.length);
-  let [head, start, tail, end] = [0, 0, 0, 0];
-  for (let at = 0; at < shorter && before.charCodeAt(at) === after.charCodeAt(at); at++) {
-    if (before.charCodeAt(at) === NEWLINE) [head, start] = [head + 1, at + 1];
-  }
-  const beginsLine = (text: string, back: number) =>
-    back === text.length || text.charCodeAt(text.length - back - 1) === NEWLINE;
-  for (let back = 1; start + back <= shorter; back++) {
-    if (before.charCodeAt(before.length - back) !== after.charCodeAt(after.length - back)) break;
-    if (beginsLine(before, back) && beginsLine(after, back)) [tail, end] = [tail + 1, back];
-  }
-  return { head, tail, old: before.slice(start, before.length - end) };
+  const growth = after.length - before.length;
+  let start = 0;
+  while (start < shorter && before.charCodeAt(start) === after.charCodeAt(start)) start++;
+  if (start > 0) start = before.lastIndexOf("\n", start - 1) + 1;
+  const earliest = start + before.length - shorter;
+  let end = before.length;
+  while (end > earliest && before.charCodeAt(end - 1) === after.charCodeAt(end - 1 + growth)) end--;
+  if (!beginsLine(before, end) || !beginsLine(after, end + growth)) end = before.indexOf("\n", end) + 1 || end;
+  return {
+    head: countOf("\n", before.slice(0, start)),
+    tail: countOf("\n", before, end),
+    old: before.slice(start, end),
+  };
 }
+
+const beginsLine = (text: string, at: number): boolean => at === 0 || text[at - 1] === "\n";
 
 const ended = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
 
 export const withoutSpace = (text = ""): string => text.replace(/\s+/g, "");
 
+const differInSigns = (was = "", is = ""): boolean =>
+  was !== is && was.trim() !== is.trim() && withoutSpace(was) !== withoutSpace(is);
+
 /** Diffs by key the lines from `start` to `end` with those that they replaced. */
-function compare(passage: Passage, oldTexts: string[], start: number, end: number, punctuation: boolean): void {
+function compare(passage: Passage, old: string, start: number, end: number, punctuation: boolean): void {
   const { keys, written, removed } = passage;
-  const oldKeys = oldTexts.map((text) => keyOf(text));
+  let oldTexts: string[] | undefined;
   const insertions: [number, number][] = [];
   let [index, oldIndex, isReplacing] = [start, 0, false];
-  for (const part of Bun.diff.arrays(oldKeys, keys.slice(start, end))) {
+  for (const part of Bun.diff.arrays(keysOf(old), keys.slice(start, end))) {
     if (part.removed) for (const key of part.value) if (hasWords(key)) removed.push(key);
     if (part.added && !isReplacing) insertions.push([index, index + part.count]);
     for (let line = index; line < index + part.count && !part.added && !part.removed; line++) {
-      const [was, is] = [oldTexts[oldIndex + line - index], punctuation ? passage.texts?.[line] : undefined];
-      written[line] = punctuation && was !== is && withoutSpace(was) !== withoutSpace(is);
+      oldTexts ??= splitLines(old);
+      written[line] = punctuation && differInSigns(oldTexts[oldIndex + line - index], passage.texts?.[line]);
       if (written[line]) removed.push(keys[line] ?? UNKNOWN);
     }
     if (!part.removed) index += part.count;
