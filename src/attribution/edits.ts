@@ -1,6 +1,6 @@
 /** The store's edits to a repository, in any of its checkouts, as sources for the matcher. */
 import { MARKER } from "../redact/redact.ts";
-import type { EditRow, PromptRow, SessionRow } from "../store/rows.ts";
+import type { EditRow, SessionRow } from "../store/rows.ts";
 import { excerpt } from "../text/inert.ts";
 import type { CommitHeader } from "./commits.ts";
 import { framed, framesOf, isFragment } from "./fragments.ts";
@@ -17,11 +17,14 @@ const RECENT_TEXTS = 24;
 const CREDITABLE_EDITS = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3
   AND evidence != 'timing' AND after != ''`;
 
-const SESSION = "SELECT key, assistant, origin, model FROM sessions WHERE id = ?";
-type SessionFacts = Pick<SessionRow, "key" | "assistant" | "origin" | "model">;
-
-const PROMPT = `SELECT at, model, iif((SELECT min(withheld) FROM carried WHERE prompt_id = prompts.id), NULL, text) AS text
-  FROM prompts WHERE id = ?`;
+/** Without each `+`, SQLite would plan the query again for every pair of values. */
+const AUTHOR = `SELECT key, assistant, origin, coalesce(prompts.model, sessions.model) AS model, at,
+    iif((SELECT min(withheld) FROM carried WHERE prompt_id = prompts.id), NULL, text) AS text
+  FROM sessions LEFT JOIN prompts ON prompts.id = +? WHERE sessions.id = +?`;
+type AuthorRow = Pick<SessionRow, "key" | "assistant" | "origin" | "model"> & {
+  at: number | null;
+  text: string | null;
+};
 
 export const byTime = (a: { at: number }, b: { at: number }): number => a.at - b.at;
 
@@ -51,7 +54,6 @@ export class Edits {
   readonly #secrets = new Map<string, number[]>();
   /** By the prompt's id or, for work that has none, the session's negated. */
   readonly #authors = new Map<number, Author>();
-  readonly #sessions = new Map<number, SessionFacts>();
 
   constructor(
     private readonly repository: Repository,
@@ -175,19 +177,15 @@ export class Edits {
   #author({ session_id, prompt_id }: EditRow): Author {
     return this.#authors.getOrInsertComputed(prompt_id ?? -session_id, () => {
       const { store, config } = this.repository;
-      const session = this.#sessions.getOrInsertComputed(
-        session_id,
-        () => store.get(SESSION, session_id) as SessionFacts,
-      );
-      const prompt = store.get<Pick<PromptRow, "at" | "model"> & { text: string | null }>(PROMPT, prompt_id);
-      const text = config.readable && config.settings.commitBlock ? prompt?.text : undefined;
+      const { key, assistant, origin, model, at, text } = store.get(AUTHOR, prompt_id, session_id) as AuthorRow;
+      const isShown = config.readable && config.settings.commitBlock;
       return {
-        session: session.key,
-        assistant: session.assistant,
-        model: prompt?.model ?? session.model,
-        at: prompt?.at ?? null,
-        excerpt: text ? excerpt(text, EXCERPT_CHARACTERS) : null,
-        imported: this.importing || session.origin === "import",
+        session: key,
+        assistant,
+        model,
+        at,
+        excerpt: text && isShown ? excerpt(text, EXCERPT_CHARACTERS) : null,
+        imported: this.importing || origin === "import",
       };
     });
   }

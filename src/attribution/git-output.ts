@@ -13,7 +13,7 @@ export async function* wholeLines(output: AsyncIterable<Uint8Array>): AsyncGener
       yield Buffer.concat([...partial, chunk.subarray(0, end)]);
       partial = [];
     }
-    partial.push(chunk.subarray(end));
+    partial.push(Buffer.from(chunk.subarray(end)));
   }
 }
 

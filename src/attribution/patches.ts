@@ -72,16 +72,17 @@ function filesOf(pieces: Buffer[], blobs: BlobReader): FilePatch[] {
   const files: FilePatch[] = [];
   for (let start = patch.indexOf(FILE_START), end = 0; start >= 0; start = end) {
     end = patch.indexOf(FILE_START, start + 1);
-    const file = parseFile(patch.toString("utf8", start, end < 0 ? patch.length : end), blobs);
+    const file = parseFile(patch.subarray(start, end < 0 ? patch.length : end), blobs);
     if (file) files.push(file);
   }
   return files;
 }
 
 /** A merge adds the lines that no parent has. */
-function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
-  const first = text.indexOf("\n@@") + 1;
-  const header = text.slice(0, first);
+function parseFile(bytes: Buffer, blobs: BlobReader): FilePatch | undefined {
+  const first = bytes.indexOf("\n@@") + 1;
+  // A path that was cut from one string with the hunks would keep them in memory.
+  const [header, hunks] = [bytes.toString("utf8", 0, first), bytes.toString("utf8", first)];
   const named = (prefix: string) => {
     const at = header.indexOf(prefix);
     return at < 0 ? undefined : unquote(header.slice(at + prefix.length, lineEnd(header, at + 1)).replace(/\t$/, ""));
@@ -91,7 +92,7 @@ function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
   const path = name.slice("b/".length);
   const [, oldBlob, blob = ""] = header.match(/\nindex (?:0+|(\w+))(?:,\w+)*\.\.(\w+)/) ?? [];
   // Each line begins with one column for each parent, and a hunk's header with one `@` more than that.
-  const mark = "+".repeat(text.indexOf(" ", first) - first - 1);
+  const mark = "+".repeat(hunks.indexOf(" ") - 1);
   let change: FileChange | undefined;
   let old: Promise<string> | undefined;
   const readOld = async () => decode((oldBlob && (await blobs.read(oldBlob))) || new Uint8Array());
@@ -100,18 +101,13 @@ function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
     from,
     blob,
     oldBlob,
-    addedLines: countOf(`\n${mark}`, text, first),
-    change: () => (change ??= readHunks({ path, from }, text, first, mark)),
+    addedLines: countOf(`\n${mark}`, hunks),
+    change: () => (change ??= readHunks({ path, from }, hunks, mark)),
     readOld: () => (old ??= readOld()),
   };
 }
 
-function readHunks(
-  { path, from }: Pick<FilePatch, "path" | "from">,
-  text: string,
-  first: number,
-  addedMark: string,
-): FileChange {
+function readHunks({ path, from }: Pick<FilePatch, "path" | "from">, text: string, addedMark: string): FileChange {
   const width = addedMark.length;
   let oldText: string | undefined;
   const change: FileChange = {
@@ -122,12 +118,12 @@ function readHunks(
     numbers: [],
     added: [],
     replacements: [],
-    oldText: () => (oldText ??= oldSide(text.slice(first), addedMark)),
+    oldText: () => (oldText ??= oldSide(text, addedMark)),
   };
   let oldNumber = 0;
   let number = 0;
   let open: Replacement | undefined;
-  for (let start = first, end = 0; start < text.length; start = end + 1) {
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
     end = lineEnd(text, start);
     const sign = width === 1 ? text[start] : signOf(text.slice(start, start + width), addedMark);
     if (!open && width === 1 && (sign === "-" || sign === "+")) {
@@ -138,7 +134,7 @@ function readHunks(
       const header = text.slice(start, end);
       oldNumber = Number(header.match(/ -(\d+)/)?.[1]);
       number = Number(header.match(/ \+(\d+)/)?.[1]);
-      if (start > first) addLine(change, "@@", UNKNOWN, 0, false);
+      if (start > 0) addLine(change, "@@", UNKNOWN, 0, false);
     } else if (sign === "-" && open) {
       open.oldTexts.push(text.slice(start + 1, end));
       oldNumber++;
@@ -168,6 +164,11 @@ function addLine(change: FileChange, text: string, key: number, number: number, 
 }
 
 function oldSide(hunks: string, addedMark: string): string {
-  const lines = hunks.split("\n").filter((line) => /^[ +-]/.test(line) && !line.startsWith(addedMark));
-  return `${lines.map((line) => line.slice(addedMark.length)).join("\n")}\n`;
+  let text = "";
+  for (let start = 0, end = 0; start < hunks.length; start = end + 1) {
+    end = lineEnd(hunks, start);
+    const isOld = " +-".includes(hunks.charAt(start)) && !hunks.startsWith(addedMark, start);
+    if (isOld) text += `${hunks.slice(start + addedMark.length, end)}\n`;
+  }
+  return text;
 }

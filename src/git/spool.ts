@@ -7,7 +7,7 @@ const POLL_MS = 2;
 
 /**
  * Yields what git prints, by way of a nameless file in `folder`. A pipe holds only a few milliseconds of git's work,
- * so git and a busy reader would take turns rather than work side by side.
+ * so git and a busy reader would take turns rather than work side by side. Each chunk overwrites the last.
  */
 export async function* spoolGit(git: GitProgram, args: string[], input: string, folder: string) {
   using cleanup = new DisposableStack();
@@ -19,10 +19,10 @@ export async function* spoolGit(git: GitProgram, args: string[], input: string, 
   const { child, finished } = spawnGit(git, args, input, writer);
   cleanup.defer(() => child.kill());
 
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   for (let isRunning = true; isRunning; ) {
     isRunning = await Promise.race([child.exited.then(() => false), Bun.sleep(POLL_MS).then(() => true)]);
     for (let length = CHUNK_BYTES; length === CHUNK_BYTES; ) {
-      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       length = readSync(reader, chunk);
       yield chunk.subarray(0, length);
     }

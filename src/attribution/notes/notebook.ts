@@ -87,16 +87,13 @@ export class Notebook {
   /** The commits whose notes name a path and are no older than `since`. */
   commitsAt(path: string, since: number): string[] {
     const find = "SELECT commit_id FROM noted_paths WHERE repository_id = ? AND path = ? AND at >= ?";
-    return this.store.column(find, this.repositoryId, path, since);
+    return this.tip ? this.store.column(find, this.repositoryId, path, since) : [];
   }
 
   /** The times of the notes that name a path. */
   timesAt(path: string): number[] {
-    return this.store.column(
-      "SELECT at FROM noted_paths WHERE repository_id = ? AND path = ?",
-      this.repositoryId,
-      path,
-    );
+    const find = "SELECT at FROM noted_paths WHERE repository_id = ? AND path = ?";
+    return this.tip ? this.store.column(find, this.repositoryId, path) : [];
   }
 
   hasAnyBetween(since: number, until: number): boolean {
