@@ -58,20 +58,27 @@ export function replaceEdits(file: unknown, replacements: Replacement[], origina
     ({ before, after }): Edit => ({ type: "replace", path, before: text(before), after: text(after) }),
   );
   if (typeof original !== "string") return fragments;
+  const [only, second] = replacements;
+  // Redaction needs to see where a private key begins, so such a file stays whole.
+  if (only?.before && !only.all && !second && !original.includes("PRIVATE KEY")) {
+    const edit = inContext(path, only, original);
+    return edit ? [edit] : fragments;
+  }
   let result = original;
   for (const { before, after, all } of replacements) {
     if (typeof before !== "string" || typeof after !== "string" || !result.includes(before)) return fragments;
     result = all && before ? result.replaceAll(before, () => after) : result.replace(before, () => after);
   }
-  const [only, second] = replacements;
-  // Redaction needs to see where a private key begins, so such a file stays whole.
-  if (!only?.before || only.all || second || original.includes("PRIVATE KEY"))
-    return [writeEdit(path, result, original)];
-  const found = original.indexOf(only.before as string);
-  const start = linesBack(original, found);
-  const end = linesOn(original, found + (only.before as string).length);
-  const after = result.slice(start, end + result.length - original.length);
-  return [{ type: "replace", path, before: original.slice(start, end), after }];
+  return [writeEdit(path, result, original)];
+}
+
+function inContext(path: string, { before, after }: Replacement, original: string): Edit | undefined {
+  if (typeof before !== "string" || typeof after !== "string") return undefined;
+  const found = original.indexOf(before);
+  if (found < 0) return undefined;
+  const head = original.slice(linesBack(original, found), found);
+  const tail = original.slice(found + before.length, linesOn(original, found + before.length));
+  return { type: "replace", path, before: head + before + tail, after: head + after + tail };
 }
 
 const CONTEXT_LINES = 3;
