@@ -1,6 +1,7 @@
 /** Gathers what might explain a commit's lines: recorded edits, and the notes of commits that it may have been made from. */
+
 import { existsSync } from "node:fs";
-import { IN_LIST } from "../store/store.ts";
+import { inList } from "../store/sql.ts";
 import { ancestry, type CommitHeader } from "./commits.ts";
 import { byTime, Edits, editedPaths, type OldFile } from "./edits.ts";
 import { isAfter, MEMORY } from "./limits.ts";
@@ -180,7 +181,7 @@ export class Evidence {
 
 /** A hook knows to the millisecond when a commit was made. A time in whole seconds is only git's own. */
 function reportedTimes({ store }: Repository, commits: CommitHeader[]): Map<string, number> {
-  const find = `SELECT id, at FROM commits WHERE id ${IN_LIST} AND at % 1000 > 0`;
+  const find = `SELECT id, at FROM commits WHERE id ${inList()} AND at % 1000 > 0`;
   const rows = store.all<{ id: string; at: number }>(find, JSON.stringify(commits.map(({ id }) => id)));
   return new Map(rows.map(({ id, at }) => [id, at]));
 }

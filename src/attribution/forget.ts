@@ -3,6 +3,7 @@ import type { Runtime } from "../capture/runtime.ts";
 import { loadConfig } from "../config/load.ts";
 import { requireGit } from "../git/program.ts";
 import type { SessionRow } from "../store/rows.ts";
+import { inList } from "../store/sql.ts";
 import { type Note, parseNote, type Range } from "./notes/note.ts";
 import { Notebook } from "./notes/notebook.ts";
 import { dropHistory, listNotes, NOTES_REF, REMOTE_NOTES, readBlobs } from "./notes/ref.ts";
@@ -28,8 +29,8 @@ export function forgetInNotes(
     note && { ...note, ranges: note.ranges.filter((range) => !isForgotten(range)) };
   const visited = `SELECT path FROM repositories WHERE notes_tip IS NOT NULL AND path IN (
     SELECT repository FROM checkouts WHERE id IN (
-      SELECT checkout_id FROM visits WHERE session_id IN (SELECT value FROM json_each(?1))
-      UNION SELECT checkout_id FROM edits WHERE session_id IN (SELECT value FROM json_each(?1))))`;
+      SELECT checkout_id FROM visits WHERE session_id ${inList("?1")}
+      UNION SELECT checkout_id FROM edits WHERE session_id ${inList("?1")}))`;
   const repositories = store.column<string>(visited, JSON.stringify(sessions.map((session) => session.id)));
 
   const forgotten: ForgottenNotes = { removed: 0, shared: [] };

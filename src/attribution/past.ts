@@ -1,5 +1,6 @@
 import type { Runtime } from "../capture/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { inList } from "../store/sql.ts";
 import { listCommits, sinceOption } from "./commits.ts";
 import { examine, type Occasion } from "./examine.ts";
 import { needsExamining } from "./examined.ts";
@@ -36,7 +37,7 @@ export async function attributePast(
   return store.get<PastAttribution>(
     `SELECT count(*) AS commits, count(lines) AS attributedCommits, total(added_lines) AS addedLines, total(lines) AS aiLines
      FROM (SELECT added_lines, sum(lines) AS lines FROM examined LEFT JOIN credits USING (repository_id, commit_id)
-       WHERE repository_id = ?1 AND NOT superseded AND commit_id IN (SELECT value FROM json_each(?2)) GROUP BY commit_id)`,
+       WHERE repository_id = ?1 AND NOT superseded AND commit_id ${inList("?2")} GROUP BY commit_id)`,
     notebook.repositoryId,
     JSON.stringify(commits.map((commit) => commit.id)),
   ) as PastAttribution;

@@ -1,5 +1,7 @@
 /** Does the queued slow work, one process at a time, and exits. */
+
 import { existsSync } from "node:fs";
+import { inList } from "../store/sql.ts";
 import { explainStoreError, Store, storePath } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { messageOf, messageWithHint } from "../system/failure.ts";
@@ -90,7 +92,7 @@ async function runJobs(pass: Pass, kinds: JobKind[]): Promise<void> {
 
 function nextJob({ runtime: { context, store }, tried, eager }: Pass, kinds: JobKind[]) {
   const due = `SELECT * FROM jobs WHERE kind = ? AND (due_at <= ? OR (? AND attempts > 0))
-    AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT 1`;
+    AND id NOT ${inList()} ORDER BY id LIMIT 1`;
   for (const kind of kinds) {
     const job = store.get<JobRow>(due, kind.name, context.now(), eager, JSON.stringify([...tried]));
     if (job) return { kind, job };

@@ -1,4 +1,5 @@
 /** Gives a repository the sessions and edits that were recorded in checkouts of it which have moved or gone. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
@@ -6,6 +7,7 @@ import { type GitProgram, runGit } from "../git/program.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
 import { addVisit } from "../store/record.ts";
 import type { CheckoutRow, EditRow, SessionRow } from "../store/rows.ts";
+import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { readText } from "../system/files.ts";
 import { DAY } from "../text/format.ts";
@@ -74,9 +76,9 @@ function findStrays(store: Store, { commonDir }: Checkout, claimed: Set<number>)
   const columns = "edits.id, session_id, path, from_path, at";
   const placed = store.all<Stray & { root: string }>(
     `SELECT ${columns}, root FROM edits JOIN checkouts ON checkouts.id = checkout_id
-     WHERE checkout_id IN (SELECT value FROM json_each(?1)) AND NOT open
+     WHERE checkout_id ${inList("?1")} AND NOT open
      UNION SELECT ${columns}, root FROM sessions JOIN edits ON session_id = sessions.id JOIN checkouts ON checkouts.id = checkout_id
-     WHERE sessions.id IN (SELECT value FROM json_each(?2)) AND origin = 'import' AND repository != ?3
+     WHERE sessions.id ${inList("?2")} AND origin = 'import' AND repository != ?3
        AND EXISTS (SELECT 1 FROM checkouts AS home WHERE home.repository = checkouts.repository AND instr(cwd || '/', replace(home.root, '\\', '/') || '/') = 1)`,
     ...[gone, claimedIds, commonDir],
   );
@@ -86,8 +88,8 @@ function findStrays(store: Store, { commonDir }: Checkout, claimed: Set<number>)
   }
   const sessions = store.all<Pick<SessionRow, "id" | "cwd"> & { here: number }>(
     `SELECT id, cwd, id IN (${SESSIONS_OF_REPOSITORY}) AS here FROM sessions
-     WHERE id IN (SELECT value FROM json_each(?2)) OR NOT EXISTS (
-       SELECT 1 FROM visits WHERE session_id = sessions.id AND checkout_id NOT IN (SELECT value FROM json_each(?3)))`,
+     WHERE id ${inList("?2")} OR NOT EXISTS (
+       SELECT 1 FROM visits WHERE session_id = sessions.id AND checkout_id NOT ${inList("?3")})`,
     ...[commonDir, claimedIds, gone],
   );
   return { edits, sessions };

@@ -6,6 +6,7 @@ import { loadConfig } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { requireGit, tryGit } from "../git/program.ts";
 import { checkoutOnDisk } from "../store/checkouts.ts";
+import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
 import { adopt } from "./adopt.ts";
@@ -63,7 +64,7 @@ function claimedSessions(store: Store, { checkout, paths }: ImportRequest, claim
   if (claimedPaths.length === 0) return new Set();
   const sessions = store.all<{ id: number; cwd: string; isNew: number }>(
     `SELECT id, cwd, id IN unmatched OR id NOT IN (${SESSIONS_OF_REPOSITORY}) AS isNew FROM sessions
-     WHERE key IN (SELECT session_key FROM transcripts WHERE path IN (SELECT value FROM json_each(?2)))`,
+     WHERE key IN (SELECT session_key FROM transcripts WHERE path ${inList("?2")})`,
     ...[checkout?.commonDir, JSON.stringify(claimedPaths)],
   );
   const isFree = (cwd: string) =>

@@ -1,5 +1,7 @@
 /** The record of which transcript items have been dealt with, so that rereading a file or a fork adds nothing. */
+
 import type { Usage } from "../model/item.ts";
+import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { writeInSteps } from "./pace.ts";
 
@@ -102,10 +104,9 @@ export class Taken {
   /** Lets `import` read these sessions' transcripts afresh. */
   release(sessionKeys: string[]): void {
     this.file();
-    const among = "IN (SELECT value FROM json_each(?))";
-    this.store.run(`DELETE FROM taken WHERE session ${among}`, JSON.stringify(sessionKeys.map(markOf)));
+    this.store.run(`DELETE FROM taken WHERE session ${inList()}`, JSON.stringify(sessionKeys.map(markOf)));
     this.store.run(
-      `DELETE FROM transcripts WHERE session_key IS NULL OR session_key ${among}`,
+      `DELETE FROM transcripts WHERE session_key IS NULL OR session_key ${inList()}`,
       JSON.stringify(sessionKeys),
     );
   }

@@ -1,7 +1,7 @@
 /** The part of prepare-commit-msg that needs the store. */
 import { drain } from "../capture/drain.ts";
 import type { Config } from "../config/load.ts";
-
+import { redactorFor } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit, GitProvider, TreeChange } from "../git/provider.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
@@ -96,7 +96,5 @@ async function choose(
   const isNews = !amended || selection.prompts.some(({ id }) => !selection.repeated.has(id));
   const prompts = isNews ? selection.prompts.filter(({ id }) => !told.has(id)) : [];
   if (prompts.length === 0) return { plan };
-  const hasOwnRules = config.settings.redactPatterns.length + config.credentials.length > 0;
-  const redact = hasOwnRules ? (await import("../config/redactor.ts")).redactorFor(config) : String;
-  return { plan, news: redactedBlockOf(redact, prompts, files) };
+  return { plan, news: redactedBlockOf(redactorFor(config), prompts, files) };
 }

@@ -1,9 +1,11 @@
 /** Works out what git is doing when it calls prepare-commit-msg, since its arguments say too little. */
+
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit } from "../git/provider.ts";
 import type { SessionRow } from "../store/rows.ts";
+import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { readText } from "../system/files.ts";
@@ -75,10 +77,7 @@ const SESSION_VARIABLES = ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "COPILOT
 export function committingSession({ env }: Context, store: Store, { root }: Checkout): SessionRow | undefined {
   const keys = SESSION_VARIABLES.flatMap((name) => env[name] || []);
   if (keys.length) {
-    return store.get(
-      "SELECT * FROM sessions WHERE key IN (SELECT value FROM json_each(?)) ORDER BY active_at DESC",
-      JSON.stringify(keys),
-    );
+    return store.get(`SELECT * FROM sessions WHERE key ${inList()} ORDER BY active_at DESC`, JSON.stringify(keys));
   }
   if (!env.GEMINI_CLI) return undefined;
   const running = store.all<SessionRow>(

@@ -8,7 +8,8 @@ import type { Checkout } from "../git/checkout.ts";
 import { statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
 import type { CheckoutRow, EditRow, PromptRow } from "../store/rows.ts";
-import { IN_LIST, type Store } from "../store/store.ts";
+import { inList } from "../store/sql.ts";
+import type { Store } from "../store/store.ts";
 import { MINUTE } from "../text/format.ts";
 import { hasText, type Tracer, tracer } from "./trace.ts";
 import { unscannedChanges } from "./unscanned.ts";
@@ -60,7 +61,7 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   // Read before the edits: a scan that ends in between then counts twice, rather than not at all.
   const unscanned = candidate.madeBy ? [] : unscannedChanges(runtime, candidate);
   const onPaths = [row.id, JSON.stringify([...pathNow.keys()]), now - PENDING_MS];
-  const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${IN_LIST} AND at > ?`;
+  const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${inList()} AND at > ?`;
   const open = store.all<EditRow>(`${edits} AND open`, ...onPaths);
   const settled = store.all<EditRow>(
     `${edits} AND NOT open AND commit_id IS NOT NULL
@@ -134,7 +135,7 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   );
   const repeated = new Set(repeats.map((each) => each.prompt_id));
   const prompts = store.all<SessionPrompt>(
-    `${PROMPTS} WHERE prompts.id ${IN_LIST} AND at < ? ORDER BY at, prompts.id`,
+    `${PROMPTS} WHERE prompts.id ${inList()} AND at < ? ORDER BY at, prompts.id`,
     ...[JSON.stringify([...fresh, ...repeated]), madeBy],
   );
   return { prompts, repeated, taken, diffs };
@@ -147,7 +148,7 @@ function strayEdits(store: Store, { checkout, row }: Candidate): EditRow[] {
     row.id,
   );
   const gone = paths.filter((path) => !statWorkPath(checkout, path));
-  const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${IN_LIST} AND open AND after != '' ORDER BY at DESC LIMIT ${MAX_SETTLED}`;
+  const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${inList()} AND open AND after != '' ORDER BY at DESC LIMIT ${MAX_SETTLED}`;
   return gone.length ? store.all(edits, row.id, JSON.stringify(gone)) : [];
 }
 
@@ -168,7 +169,7 @@ export async function selectRepairs(
   const taken = edits.filter(({ path }) => paths.has(path));
   const ids = JSON.stringify(taken.map((edit) => edit.prompt_id));
   return {
-    prompts: store.all<SessionPrompt>(`${PROMPTS} WHERE prompts.id ${IN_LIST} ORDER BY at, prompts.id`, ids),
+    prompts: store.all<SessionPrompt>(`${PROMPTS} WHERE prompts.id ${inList()} ORDER BY at, prompts.id`, ids),
     repeated: new Set<number>(),
     taken,
     diffs: new Map((await read(taken.map(({ path }) => path))).map((diff) => [diff.path, diff])),

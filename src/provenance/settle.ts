@@ -6,7 +6,8 @@ import type { Runtime } from "../capture/runtime.ts";
 import { watchCommitted } from "../capture/snapshots.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
 import { addCommit } from "../store/commits.ts";
-import { IN_LIST, type Store } from "../store/store.ts";
+import { inList } from "../store/sql.ts";
+import type { Store } from "../store/store.ts";
 import type { CommitEvent, Plan } from "./plan.ts";
 
 type Variables = Record<string, string>;
@@ -42,14 +43,14 @@ export function settle(
 ): void {
   store.run(
     `INSERT OR IGNORE INTO carried (commit_id, checkout_id, at, withheld, repeated, prompt_id)
-     SELECT ?, ?, ?, ?, id ${IN_LIST}, id FROM prompts WHERE id ${IN_LIST}`,
+     SELECT ?, ?, ?, ?, id ${inList()}, id FROM prompts WHERE id ${inList()}`,
     ...[commit, checkoutId, at, withheld, JSON.stringify(plan.repeated), JSON.stringify(plan.prompts)],
   );
-  store.run(`UPDATE edits SET commit_id = ? WHERE id ${IN_LIST}`, commit, JSON.stringify(plan.taken));
-  store.run(`UPDATE edits SET open = 0 WHERE id ${IN_LIST}`, JSON.stringify(plan.closed));
+  store.run(`UPDATE edits SET commit_id = ? WHERE id ${inList()}`, commit, JSON.stringify(plan.taken));
+  store.run(`UPDATE edits SET open = 0 WHERE id ${inList()}`, JSON.stringify(plan.closed));
   // While the editor was open, the assistant may have gone on working.
   store.run(
-    `DELETE FROM pending WHERE checkout_id = ?1 AND prompt_id ${IN_LIST.replace("?", "?2")} AND NOT EXISTS (
+    `DELETE FROM pending WHERE checkout_id = ?1 AND prompt_id ${inList("?2")} AND NOT EXISTS (
        SELECT 1 FROM edits WHERE edits.prompt_id = pending.prompt_id AND checkout_id = ?1 AND open AND id > ?3)`,
     ...[checkoutId, JSON.stringify(plan.finished), plan.lastEdit],
   );

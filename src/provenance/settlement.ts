@@ -2,6 +2,7 @@
 
 import { fileDiff, readWorkFile } from "../git/file-diffs.ts";
 import type { EditRow } from "../store/rows.ts";
+import { inList } from "../store/sql.ts";
 import { type Repository, workTreeDiffs } from "./candidates.ts";
 import type { Plan } from "./plan.ts";
 import type { Selection } from "./select.ts";
@@ -15,7 +16,7 @@ export async function planSettlement(repository: Repository, selection: Selectio
   const prompts = selection.prompts.map(({ id }) => id);
   const sessions = [...new Set([...selection.prompts, ...selection.taken].map((each) => each.session_id))];
   const open = store.all<EditRow>(
-    "SELECT * FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open AND session_id IN (SELECT value FROM json_each(?))",
+    `SELECT * FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open AND session_id ${inList()}`,
     ...[row.id, JSON.stringify(sessions)],
   );
   const committed = new Map(

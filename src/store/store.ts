@@ -9,9 +9,6 @@ import { MIGRATIONS } from "./schema.ts";
 
 type Values = (SQLQueryBindings | undefined)[];
 
-/** Tests a column against a list, which is given as one value of JSON. */
-export const IN_LIST = "IN (SELECT value FROM json_each(?))";
-
 export const storePath = (context: Context): string => join(dataFolder(context), "store.db");
 
 export const isBusy = (error: unknown): boolean => codeOf(error)?.startsWith("SQLITE_BUSY") ?? false;

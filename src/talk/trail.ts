@@ -1,4 +1,5 @@
 /** What a branch changes, and the prompts behind its commits. */
+
 import { redactorFor } from "../config/redactor.ts";
 import { diffsOf } from "../git/file-diffs.ts";
 import type { Commit } from "../git/provider.ts";
@@ -8,6 +9,7 @@ import type { Change } from "../model/change.ts";
 import { type Block, mergeBlocks, parseBlocks, shortId } from "../provenance/block.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { promptsOf, sessionById } from "../store/sessions.ts";
+import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
 import { excerpt, undefuse } from "../text/inert.ts";
@@ -42,7 +44,7 @@ type Place = Pick<Repository, "checkout" | "config">;
 function storedPrompts(store: Store, { checkout, config }: Place, commits: Commit[]): Map<string, PromptRow[]> {
   const carried = store.all<PromptRow & { commit_id: string }>(
     `SELECT prompts.*, commit_id FROM carried JOIN prompts ON prompts.id = prompt_id
-     WHERE NOT withheld AND commit_id IN (SELECT value FROM json_each(?))`,
+     WHERE NOT withheld AND commit_id ${inList()}`,
     JSON.stringify(commits.map(({ id }) => id)),
   );
   const stored: Map<string, PromptRow[]> = Map.groupBy(carried, (prompt) => prompt.commit_id);

@@ -1,4 +1,5 @@
 import type { GitProgram } from "../../git/program.ts";
+import { inList } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";
 import { countLines, formatNote, type Note, parseNote, timeOf } from "./note.ts";
 import { listNotes, NOTES_REF, RefMoved, readBlobs, readRefs, writeNotes } from "./ref.ts";
@@ -58,7 +59,7 @@ export class Notebook {
   /** By commit, the blob of every note, or of those that some commits have. */
   blobs(commits?: string[]): Map<string, string> {
     if (commits?.length === 0) return new Map();
-    const among = commits ? "commit_id IN (SELECT value FROM json_each(?2))" : "?2 IS NULL";
+    const among = commits ? `commit_id ${inList("?2")}` : "?2 IS NULL";
     const rows = this.store.all<{ commit_id: string; blob_id: string }>(
       `SELECT commit_id, blob_id FROM notes WHERE repository_id = ?1 AND ${among}`,
       ...[this.repositoryId, commits && JSON.stringify(commits)],

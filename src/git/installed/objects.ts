@@ -1,6 +1,9 @@
+import { join, resolve as resolvePath } from "node:path";
+import type { Checkout } from "../checkout.ts";
 import { isPlainName, plainName } from "../names.ts";
 import { fieldsOf, type GitProgram, gitFields, gitLine, runGit, startGit } from "../program.ts";
 import type { BlobName, Commit, GitProvider, TreeChange } from "../provider.ts";
+import { cachedTree } from "./cached-tree.ts";
 import { answersIn, unanswered } from "./cat-file.ts";
 
 export function resolve(git: GitProgram, revision: string): string | undefined {
@@ -10,14 +13,20 @@ export function resolve(git: GitProgram, revision: string): string | undefined {
 export const emptyTree = (git: GitProgram): string =>
   runGit(git, ["hash-object", "-t", "tree", "--stdin"]).toString().trim();
 
-export async function diff(git: GitProgram, ...[from, to]: Parameters<GitProvider["diff"]>): Promise<TreeChange[]> {
+/** Git reads the whole index even to compare two trees, which in a large repository is most of the time that it takes. */
+export async function diff(
+  git: GitProgram,
+  { gitDir }: Checkout,
+  ...[from, to]: Parameters<GitProvider["diff"]>
+): Promise<TreeChange[]> {
   const flags = ["-r", "-z", "-M", "--raw", "--no-abbrev", "--ignore-submodules=none"];
   const base = from ? plainName(from) : emptyTree(git);
-  const args =
-    typeof to === "string"
-      ? ["diff-tree", ...flags, base, plainName(to), "--"]
-      : ["diff-index", "--cached", "--ita-invisible-in-index", ...flags, base, "--"];
-  const fields = await gitFields(git, args);
+  const index = resolvePath(git.cwd, git.env.GIT_INDEX_FILE || join(gitDir, "index"));
+  const tree = typeof to === "string" ? plainName(to) : cachedTree(index);
+  const withoutIndex = { ...git, env: { ...git.env, GIT_INDEX_FILE: `${index}.none` } };
+  const fields = await (tree
+    ? gitFields(withoutIndex, ["diff-tree", ...flags, base, tree, "--"])
+    : gitFields(git, ["diff-index", "--cached", "--ita-invisible-in-index", ...flags, base, "--"]));
   const changes: TreeChange[] = [];
   for (let at = 0; at < fields.length; ) {
     const [beforeMode, afterMode, beforeId, afterId, status] = (fields[at++] ?? "").slice(1).split(" ");

@@ -16,7 +16,7 @@ export function installedProvider(git: GitProgram, checkout: Checkout): GitProvi
     config: async (key) => (isPlainName(key) ? gitLine(git, ["config", "--get", key]) : undefined),
     status: () => status(git),
     ignored: async (paths) => ignored(git, checkout, paths),
-    diff: (from, to) => diff(git, from, to),
+    diff: (from, to) => diff(git, checkout, from, to),
     read: (objects, maxBytes) => read(git, objects, maxBytes),
     log: async (tip, options) => log(git, tip, options),
     mergeBase: async (first, second) =>
