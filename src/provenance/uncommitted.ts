@@ -32,6 +32,7 @@ async function openRepository(
     repository: checkout.commonDir,
     scanned_at: null,
     scanned_reflog: 0,
+    identity: null,
   };
   return { context, store, settings, git, checkout, row, head: (await git.head()).commit };
 }

@@ -8,6 +8,7 @@ export interface CheckoutRow {
   repository: string;
   scanned_at: number | null;
   scanned_reflog: number;
+  identity: string | null;
 }
 
 export type Origin = "hook" | "generic" | "monitor" | "library" | "import";

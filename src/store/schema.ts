@@ -2,7 +2,8 @@ import core from "./schema/core.sql" with { type: "text" };
 import history from "./schema/history.sql" with { type: "text" };
 import ingest from "./schema/ingest.sql" with { type: "text" };
 import lines from "./schema/lines.sql" with { type: "text" };
+import moves from "./schema/moves.sql" with { type: "text" };
 import talk from "./schema/talk.sql" with { type: "text" };
 
 /** Step N takes a store from version N to N + 1. A released step never changes: add the next one. */
-export const MIGRATIONS: string[] = [[core, history, lines, talk, ingest].join("\n")];
+export const MIGRATIONS: string[] = [[core, history, lines, talk, ingest].join("\n"), moves];

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { appendFileSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { waitingTranscripts } from "../../src/history/waiting.ts";
 import { Store } from "../../src/store/store.ts";
 import { DAY, HOUR } from "../../src/text/format.ts";
@@ -229,7 +229,9 @@ test("finds a checkout that moved and a worktree that is gone, but not another p
   ];
   expect(rows(shop, EDITS)).toEqual(expected(shop.path));
 
-  renameSync(shop.path, `${sandbox.root}/store`);
+  // As a move to another disk does.
+  cpSync(shop.path, `${sandbox.root}/store`, { recursive: true });
+  rmSync(shop.path, { recursive: true });
   const moved = sandbox.folder("store");
   moved.json("import");
   expect(rows(moved, EDITS)).toEqual(expected(moved.path));
