@@ -7,6 +7,7 @@ import { Conversation } from "../ingest/brain.ts";
 import { TOKENS } from "../redact/samples.ts";
 import { installGitHooks } from "../support/git-hooks.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
+import { storePromptsAs } from "../support/shop.ts";
 
 const GENERATIONS = { "2025-11-25": "legacy", "2026-07-28": { pin: "2026-07-28" } };
 
@@ -65,6 +66,12 @@ describe.each(Object.entries(GENERATIONS))("the official client, on %s", (versio
     expect(await text("generate_pr_description", { base_branch: "main" })).toMatch(
       /^## AI Provenance.*cart\.js.*Add a cart/s,
     );
+  });
+
+  test("redacts a commit message's prompts again", async () => {
+    storePromptsAs(repo, `Explain totals with ${TOKENS.GitHub}`);
+    expect(await text("generate_commit_context", {})).toContain("Explain totals with [REDACTED]");
+    storePromptsAs(repo, "Explain totals");
   });
 
   test("reads a conversation page by page, redacted", async () => {

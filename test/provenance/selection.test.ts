@@ -1,8 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
+import { TOKENS } from "../redact/samples.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { installGitHooks } from "../support/git-hooks.ts";
-import { CONFIG, pendingIn, promptsOn, shop } from "../support/shop.ts";
+import { CONFIG, pendingIn, promptsOn, shop, storePromptsAs } from "../support/shop.ts";
 
 const AUTH = "export function login(user) {\n  return checkPassword(user, 'secret');\n}\n";
 
@@ -286,4 +287,12 @@ test("a secret never reaches the commit, even where the cut would split it", () 
   repo.commit("Auth");
   expect(repo.message()).toContain("[REDACTED] use [REDACTED]");
   expect(repo.exec(["grep", "-rlE", "ghp_aB3d|ACME-77", repo.flush().sandbox.data]).stdout).toBe("");
+});
+
+test("a prompt that was stored before a rule existed is redacted on its way to the commit", () => {
+  const { repo, session } = shop();
+  session.prompt("Log in").write("auth.ts", AUTH).stop();
+  storePromptsAs(repo, `Log in with ${TOKENS.GitHub}`);
+  repo.commit("Auth");
+  expect(promptsOn(repo)).toEqual(["Log in with [REDACTED]"]);
 });

@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { ClaudeSession } from "./claude-session.ts";
 import { installGitHooks } from "./git-hooks.ts";
 import { Sandbox } from "./sandbox.ts";
@@ -23,6 +24,14 @@ export const pendingIn = (repo) =>
 /** Reads the store directly, after all background work. */
 export function query(repo, sql, ...values) {
   repo.flush();
-  using database = new (require("bun:sqlite").Database)(`${repo.sandbox.data}/store.db`, { readonly: true });
+  using database = new Database(`${repo.sandbox.data}/store.db`, { readonly: true });
   return database.query(sql).all(...values);
+}
+
+/** Changes the text of the pending prompts, past redaction. */
+export function storePromptsAs(repo, text) {
+  repo.flush();
+  using database = new Database(`${repo.sandbox.data}/store.db`);
+  database.run("PRAGMA busy_timeout = 10000");
+  database.run("UPDATE prompts SET text = ? WHERE id IN (SELECT prompt_id FROM pending)", [text]);
 }
