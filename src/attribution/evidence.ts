@@ -8,6 +8,7 @@ import { isAfter, MEMORY } from "./limits.ts";
 import type { Candidates } from "./match/claim.ts";
 import type { CreditableEdit, Source } from "./match/source.ts";
 import { countLines, type Note } from "./notes/note.ts";
+import type { Rename } from "./notes/notebook.ts";
 import { PathRecord } from "./path-record.ts";
 import type { Repository } from "./repository.ts";
 import { Strays } from "./strays.ts";
@@ -34,8 +35,8 @@ export class Evidence {
   /** The latest version of each note, since a commit may be examined again. */
   readonly #origins = new Map<string, Origin>();
   readonly #reportedAt: Map<string, number>;
-  /** By path, whether it has notes from before `#since`, which are not read. */
-  readonly #olderNotes = new Map<string, boolean>();
+  /** By path, whether it has notes that are not read: from before `#since`, or under an earlier name. */
+  readonly #unreadNotes = new Map<string, boolean>();
   #strays?: Strays;
 
   constructor(
@@ -74,6 +75,12 @@ export class Evidence {
     }
   }
 
+  /** Makes what credits a file's lines count under its new name too. */
+  addRenames(renames: Rename[]): void {
+    this.readNotesAt(renames.map(({ from }) => from));
+    for (const { from, path } of renames) if (this.isNoted(from)) this.#unreadNotes.set(path, true);
+  }
+
   /** Whether anything at all is known of a path whose notes have been read. */
   knows(path: string): boolean {
     return this.#record(path).noted.length > 0 || this.edits.at(path).length > 0;
@@ -81,17 +88,17 @@ export class Evidence {
 
   /** Whether any note, however old, credits lines of a path. */
   isNoted(path: string): boolean {
-    return this.#record(path).noted.length > 0 || this.#hasOlderNotes(path);
+    return this.#record(path).noted.length > 0 || this.#hasUnreadNotes(path);
   }
 
   /** Whether any note, however old, may credit such a line of a path that `find` has been asked about. */
   mayBeNoted(path: string, key: number): boolean {
-    return this.#record(path).credits(key) || this.#hasOlderNotes(path);
+    return this.#record(path).credits(key) || this.#hasUnreadNotes(path);
   }
 
-  #hasOlderNotes(path: string): boolean {
+  #hasUnreadNotes(path: string): boolean {
     const look = () => this.repository.notebook.timesAt(path).some((at) => at < this.#since);
-    return this.#olderNotes.getOrInsertComputed(path, look);
+    return this.#unreadNotes.getOrInsertComputed(path, look);
   }
 
   /** It may say no of an ancestor that is older than any work which the commit could hold. */

@@ -24,7 +24,7 @@ const ROWS_PER_TRANSACTION = 500;
 
 /** Takes commits children first, as git lists them. Returns the note of each, which may have no ranges. */
 export async function examine(repository: Repository, listed: CommitHeader[], occasion: Occasion = {}) {
-  const { context, store, git, checkout, config, notebook } = repository;
+  const { context, store, checkout, config, notebook } = repository;
   const { checkoutId, predecessors, importing, onProgress } = occasion;
   const notes = new Map<string, Note>();
   // Where a shallow clone is cut off, every line looks new.
@@ -35,8 +35,8 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
   const ids = commits.map((commit) => commit.id);
   const seen = checkoutId !== undefined;
   const evidence = new Evidence(repository, commits, { lateness: seen ? 999 : CLOCK_SKEW, importing });
-  const lineage = new Lineage(git, evidence);
-  const batch = { notebook, evidence, lineage, unsaved: notes };
+  const lineage = new Lineage(evidence);
+  const batch = { ...repository, evidence, lineage, unsaved: notes };
   const existing = notebook.read(ids);
   const wasBare = bareCommits(repository);
   const rows: (() => void)[] = [];
@@ -57,9 +57,12 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
     const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };
     notes.set(id, note);
     lineage.record(commit, changed, note);
+    const renames = changed.flatMap(({ from, path }) => (from ? { from, path } : []));
+    evidence.addRenames(renames);
     evidence.addNote(id, note);
     rows.push(() => {
       saveRow(repository, id, note, bare ? "bare" : seen ? "seen" : "found");
+      for (const rename of renames) notebook.addRename(rename);
       for (const other of [...found.supersedes, ...(hints.predecessors ?? [])]) {
         if (other !== id) supersede(repository, other);
       }

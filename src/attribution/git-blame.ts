@@ -102,6 +102,12 @@ export function gitBlame(git: GitProgram, path: string, text: string, commit?: s
   return { lines, uncommitted: uncommitted.promise, finished };
 }
 
+export async function blamedLines(...args: Parameters<typeof gitBlame>): Promise<BlamedLine[]> {
+  const { lines, finished } = gitBlame(...args);
+  await finished;
+  return lines;
+}
+
 /** `onCommitted` is called whenever git reports a commit. */
 async function readOrigins(
   output: AsyncIterable<Buffer>,

@@ -1,8 +1,7 @@
 /** Blames a file by the patches that have gone by. `git blame` would read and compare all those versions again. */
-import type { GitProgram } from "../git/program.ts";
 import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
-import { type BlamedLine, gitBlame, linesFrom, type Origin } from "./git-blame.ts";
+import { type BlamedLine, linesFrom, type Origin } from "./git-blame.ts";
 import type { Note } from "./notes/note.ts";
 import type { FilePatch } from "./patches.ts";
 
@@ -27,10 +26,7 @@ export class Lineage {
   /** By blob and path. A revert or a cherry-pick makes the same one again. */
   readonly #versions = new Map<string, Version[]>();
 
-  constructor(
-    private readonly git: GitProgram,
-    private readonly evidence: Evidence,
-  ) {}
+  constructor(private readonly evidence: Evidence) {}
 
   /** Takes note of the files that have credited lines, or get them now. Call it before `Evidence.addNote`. */
   record(commit: CommitHeader, files: FilePatch[], { ranges }: Note): void {
@@ -38,32 +34,29 @@ export class Lineage {
     const { id, author, authoredAt, committedAt, subject } = commit;
     const credited = new Set(ranges.map((range) => range.path));
     for (const file of files) {
-      const before = this.#versionsBefore(file);
-      const wasNoted =
-        before.length > 0 || (file.oldBlob !== undefined && this.evidence.isNoted(file.from ?? file.path));
-      if (!wasNoted && !credited.has(file.path)) continue;
+      const wasNoted = file.oldBlob !== undefined && this.evidence.isNoted(file.from ?? file.path);
+      if (!file.blob || !(wasNoted || credited.has(file.path))) continue;
       const steps = file.change().replacements.map(({ number, start, end, oldNumber, oldTexts }) => {
         const next = number + end - start;
         return { start: number, end: next, shift: oldNumber + oldTexts.length - next };
       });
       const origin = { commit: id, path: file.path, author, authoredAt, committedAt, subject };
-      const earlier = wasNoted ? before : undefined;
+      const earlier = wasNoted ? this.#versionsBefore(file) : undefined;
       const name = `${file.blob} ${file.path}`;
       this.#versions.set(name, [...(this.#versions.get(name) ?? []), { origin, steps, earlier }]);
     }
   }
 
-  /** The lines of a file as it was before a commit. Those that are older than any credit have no commit. */
-  async blameBefore(commit: CommitHeader, file: FilePatch): Promise<BlamedLine[]> {
-    const [path, text] = [file.from ?? file.path, await file.readOld()];
+  /**
+   * The lines of a file's `text` before a commit, of which those that are older than any credit have no commit. Undefined
+   * if its history has a gap: a merge of two changes, a change of name or white space alone, or the batch's start.
+   */
+  blameBefore(commit: CommitHeader, file: FilePatch, text: string): BlamedLine[] | undefined {
     const history = this.#historyBefore(commit, file);
-    if (!history) {
-      const { lines, finished } = gitBlame(this.git, path, text, commit.parents[0]);
-      await finished;
-      return lines;
-    }
-    const lines = linesFrom(path, text);
-    history.reduce(stepBack, lines);
+    if (!history) return undefined;
+    const lines = linesFrom(file.from ?? file.path, text);
+    let untraced = lines;
+    for (const version of history) untraced = stepBack(untraced, version);
     return lines;
   }
 
@@ -71,7 +64,7 @@ export class Lineage {
     return this.#versions.get(`${oldBlob} ${from ?? path}`) ?? [];
   }
 
-  /** Latest first. Undefined if there is a gap: a merge, a change of name or white space alone, or the batch's start. */
+  /** Latest first. */
   #historyBefore(commit: CommitHeader, file: FilePatch): Version[] | undefined {
     const history: Version[] = [];
     for (let choices: Version[] | undefined = this.#versionsBefore(file); choices; ) {

@@ -13,8 +13,8 @@ import type { Repository } from "./repository.ts";
 export interface FilePatch {
   path: string;
   from: string | undefined;
-  blob: string;
-  /** Its blob in the first parent, if it has one. */
+  /** Its blobs in the commit and in the first parent. Git gives neither for a file that was only renamed. */
+  blob: string | undefined;
   oldBlob: string | undefined;
   addedLines: number;
   /** Most files have no evidence to be matched with, so their lines are not taken apart until they are needed. */
@@ -33,7 +33,7 @@ const COMMITS_PER_RUN = 2000;
 
 const FILE_START = "\ndiff --";
 
-/** Yields the files whose lines each commit changes, in the order asked. */
+/** Yields the files that each commit renames or changes lines of, in the order asked. */
 export async function* patchesOf({ context, git }: Repository, commits: string[]): AsyncGenerator<FilePatch[]> {
   using blobs = new BlobReader(git);
   for (let first = 0; first < commits.length; first += COMMITS_PER_RUN) {
@@ -80,7 +80,7 @@ function filesOf(pieces: Buffer[], blobs: BlobReader): FilePatch[] {
 
 /** A merge adds the lines that no parent has. */
 function parseFile(bytes: Buffer, blobs: BlobReader): FilePatch | undefined {
-  const first = bytes.indexOf("\n@@") + 1;
+  const first = bytes.indexOf("\n@@") + 1 || bytes.length;
   // A path that was cut from one string with the hunks would keep them in memory.
   const [header, hunks] = [bytes.toString("utf8", 0, first), bytes.toString("utf8", first)];
   const named = (prefix: string) => {
@@ -88,11 +88,11 @@ function parseFile(bytes: Buffer, blobs: BlobReader): FilePatch | undefined {
     return at < 0 ? undefined : unquote(header.slice(at + prefix.length, lineEnd(header, at + 1)).replace(/\t$/, ""));
   };
   const [name, from] = [named("\n+++ "), named("\nrename from ")];
-  if (!name || name === "/dev/null") return undefined;
-  const path = name.slice("b/".length);
-  const [, oldBlob, blob = ""] = header.match(/\nindex (?:0+|(\w+))(?:,\w+)*\.\.(\w+)/) ?? [];
+  const path = name ? name.slice("b/".length) : named("\nrename to ");
+  if (!path || name === "/dev/null") return undefined;
+  const [, oldBlob, blob] = header.match(/\nindex (?:0+|(\w+))(?:,\w+)*\.\.(\w+)/) ?? [];
   // Each line begins with one column for each parent, and a hunk's header with one `@` more than that.
-  const mark = "+".repeat(hunks.indexOf(" ") - 1);
+  const mark = "+".repeat(Math.max(1, hunks.indexOf(" ") - 1));
   let change: FileChange | undefined;
   let old: Promise<string> | undefined;
   const readOld = async () => decode((oldBlob && (await blobs.read(oldBlob))) || new Uint8Array());

@@ -2,37 +2,34 @@
 import { rangesOf } from "./attribute.ts";
 import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
+import { type BlamedLine, blamedLines } from "./git-blame.ts";
 import type { Lineage } from "./lineage.ts";
 import { keyOf } from "./match/lines.ts";
 import { reformatted } from "./match/reformat.ts";
+import type { FileChange } from "./match/target.ts";
 import { authorId, countLines, type Note, type Range } from "./notes/note.ts";
-import type { Notebook } from "./notes/notebook.ts";
 import type { FilePatch } from "./patches.ts";
+import type { Repository } from "./repository.ts";
 import { creditLines } from "./traced.ts";
 
 /** A formatter may have been through every file, and each may need a `git blame`. */
 const BLAMES_AT_ONCE = 4;
 
 /** What is known while a batch of commits is examined. */
-interface Batch {
+interface Batch extends Repository {
   evidence: Evidence;
   lineage: Lineage;
-  notebook: Notebook;
   /** The notes that are not in the notebook yet. */
   unsaved: Map<string, Note>;
 }
 
 /** `found` is what the commit's own work explains. */
-export async function reformattedRanges(
-  batch: Batch,
-  commit: CommitHeader,
-  files: FilePatch[],
-  found: Range[],
-): Promise<Range[]> {
+export async function reformattedRanges(batch: Batch, commit: CommitHeader, files: FilePatch[], found: Range[]) {
+  const { evidence } = batch;
   const byPath = Map.groupBy(found, ({ path }) => path);
   const credited = (file: FilePatch) => byPath.get(file.path) ?? [];
   const open = files.filter(
-    (file) => countLines(credited(file)) < file.addedLines && batch.evidence.isNoted(file.from ?? file.path),
+    (file) => countLines(credited(file)) < file.addedLines && evidence.isNoted(file.from ?? file.path),
   );
   const ranges: Range[][] = [];
   for (let first = 0; first < open.length; first += BLAMES_AT_ONCE) {
@@ -42,17 +39,11 @@ export async function reformattedRanges(
   return ranges.flat();
 }
 
-async function keptIn(
-  { evidence, lineage, notebook, unsaved }: Batch,
-  commit: CommitHeader,
-  file: FilePatch,
-  credited: Range[],
-): Promise<Range[]> {
+async function keptIn(batch: Batch, commit: CommitHeader, file: FilePatch, credited: Range[]): Promise<Range[]> {
+  const { git, evidence, lineage } = batch;
   const path = file.from ?? file.path;
   const change = file.change();
-  const explained = new Uint8Array((change.numbers.at(-1) ?? 0) + 1);
-  for (const { start, end } of credited) explained.fill(1, start, end + 1);
-  const isOpen = (line: number) => !explained[change.numbers[line] ?? 0];
+  const isOpen = uncreditedIn(change, credited);
   const pairs = change.replacements
     .filter(({ start, end }) => change.keys.slice(start, end).some((_, offset) => isOpen(start + offset)))
     .filter(({ oldTexts }) => oldTexts.some((text) => evidence.mayBeNoted(path, keyOf(text))))
@@ -60,15 +51,26 @@ async function keptIn(
     .filter(([line]) => isOpen(line));
   if (pairs.length === 0) return [];
 
-  const lines = await lineage.blameBefore(commit, file);
-  const commits = new Set(lines.map(({ origin }) => origin.commit ?? ""));
-  const saved = notebook.read(commits.difference(unsaved));
-  creditLines(lines, ({ commit: id }) => (unsaved.get(id ?? "") ?? saved.get(id ?? ""))?.ranges);
-
+  const text = await file.readOld();
+  const lines = lineage.blameBefore(commit, file, text) ?? (await blamedLines(git, path, text, commit.parents[0]));
+  credit(batch, lines);
   const kept = new Array<Range | undefined>(change.texts.length);
   for (const [line, numbers] of pairs) {
     const [first, ...rest] = numbers.map((number) => lines[number - 1]?.range);
     if (first && rest.every((other) => other && authorId(other.author) === authorId(first.author))) kept[line] = first;
   }
   return rangesOf(change, kept);
+}
+
+/** Returns a test of whether a line, by its index in the change, is in none of some ranges. */
+function uncreditedIn({ numbers }: FileChange, ranges: Range[]): (line: number) => boolean {
+  const credited = new Uint8Array((numbers.at(-1) ?? 0) + 1);
+  for (const { start, end } of ranges) credited.fill(1, start, end + 1);
+  return (line) => !credited[numbers[line] ?? 0];
+}
+
+function credit({ notebook, unsaved }: Batch, lines: BlamedLine[]): void {
+  const commits = new Set(lines.map(({ origin }) => origin.commit ?? ""));
+  const saved = notebook.read(commits.difference(unsaved));
+  creditLines(lines, ({ commit }) => (unsaved.get(commit ?? "") ?? saved.get(commit ?? ""))?.ranges);
 }

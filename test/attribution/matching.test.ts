@@ -297,6 +297,15 @@ describe("an assistant's lines are credited", () => {
     expect(await shop.credited("hi.js")).toEqual(range(1, 7));
   });
 
+  test("after one commit renames their file and another requotes them", async () => {
+    const shop = cart().prompt("Greet");
+    await shop.write("hi.js", text("greet('hello', visitor, { loud: true })", "leave('now')")).commit();
+    shop.git("mv", "hi.js", "hello.js");
+    await shop.commit();
+    await shop.type("hello.js", "'", '"').commit();
+    expect(await shop.credited("hello.js")).toEqual([1, 2]);
+  });
+
   test("after they are reverted and put back", async () => {
     const shop = cart()
       .prompt("Add tax")
