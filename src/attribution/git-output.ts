@@ -4,13 +4,15 @@ export const asInput = (lines: Iterable<string>): string => [...lines].map((line
 
 export const outputLines = (output: Buffer): string[] => output.toString().split("\n").filter(Boolean);
 
-/** Yields output as it comes, in pieces that end where a line does. */
+/** Yields output as it comes, in pieces of whole lines. Only a line that two chunks share is copied. */
 export async function* wholeLines(output: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
-  let partial: Uint8Array[] = [];
-  for await (const chunk of output) {
-    const end = chunk.lastIndexOf(10) + 1;
+  let partial: Buffer[] = [];
+  for await (const { buffer, byteOffset, length } of output) {
+    const chunk = Buffer.from(buffer, byteOffset, length);
+    const [start, end] = [chunk.indexOf(10) + 1, chunk.lastIndexOf(10) + 1];
     if (end > 0) {
-      yield Buffer.concat([...partial, chunk.subarray(0, end)]);
+      yield Buffer.concat([...partial, chunk.subarray(0, start)]);
+      yield chunk.subarray(start, end);
       partial = [];
     }
     partial.push(Buffer.from(chunk.subarray(end)));

@@ -31,7 +31,7 @@ const SETTINGS = { "core.bigFileThreshold": "4m", "diff.suppressBlankEmpty": "fa
 /** The patches of this many commits are on disk at a time. */
 const COMMITS_PER_RUN = 2000;
 
-const FILE_START = "\ndiff --";
+const FILE_START = "diff --";
 
 /** Yields the files that each commit renames or changes lines of, in the order asked. */
 export async function* patchesOf({ context, git }: Repository, commits: string[]): AsyncGenerator<FilePatch[]> {
@@ -39,24 +39,27 @@ export async function* patchesOf({ context, git }: Repository, commits: string[]
   for (let first = 0; first < commits.length; first += COMMITS_PER_RUN) {
     const some = commits.slice(first, first + COMMITS_PER_RUN);
     const output = spoolGit(withConfig(git, SETTINGS), DIFF, asInput(some), dataFolder(context));
-    for await (const patch of byCommit(wholeLines(output), some)) yield filesOf(patch, blobs);
+    for await (const texts of byCommit(wholeLines(output), some)) {
+      yield texts.flatMap((text) => parseFile(text, blobs) ?? []);
+    }
   }
 }
 
-/** Each commit's patch follows a line that has only its id. */
-async function* byCommit(output: AsyncIterable<Buffer>, commits: string[]): AsyncGenerator<Buffer[]> {
-  let patch: Buffer[] = [];
+/** Yields the patches of each commit's files. They follow a line that has only the commit's id. */
+async function* byCommit(output: AsyncIterable<Buffer>, commits: string[]): AsyncGenerator<string[]> {
+  let files: string[] = [];
   let next = 0;
   for await (const piece of output) {
     let from = 0;
     for (let at = findLine(piece, commits[next], from); at >= 0; at = findLine(piece, commits[next], from)) {
-      if (next++ > 0) yield [...patch, piece.subarray(from, at)];
-      [patch, from] = [[], piece.indexOf(10, at)];
+      addTo(files, piece.subarray(from, at));
+      if (next++ > 0) yield files;
+      [files, from] = [[], piece.indexOf(10, at)];
     }
-    patch.push(piece.subarray(from));
+    addTo(files, piece.subarray(from));
   }
   if (next < commits.length) throw new Failure(`git diff-tree could not read the commit ${commits[next]}`);
-  yield patch;
+  yield files;
 }
 
 /** Where a whole line begins in some output, or -1. */
@@ -67,22 +70,20 @@ function findLine(output: Buffer, line: string | undefined, from: number): numbe
 }
 
 /** Each file is decoded by itself, since one wide character makes a whole string slower to read. */
-function filesOf(pieces: Buffer[], blobs: BlobReader): FilePatch[] {
-  const patch = pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
-  const files: FilePatch[] = [];
-  for (let start = patch.indexOf(FILE_START), end = 0; start >= 0; start = end) {
-    end = patch.indexOf(FILE_START, start + 1);
-    const file = parseFile(patch.subarray(start, end < 0 ? patch.length : end), blobs);
-    if (file) files.push(file);
+function addTo(files: string[], lines: Buffer): void {
+  for (let start = 0, end = 0; start < lines.length; start = end) {
+    end = lines.indexOf(`\n${FILE_START}`, start) + 1 || lines.length;
+    const text = lines.toString("utf8", start, end);
+    if (text.startsWith(FILE_START)) files.push(text);
+    else if (files.length > 0) files[files.length - 1] += text;
   }
-  return files;
 }
 
 /** A merge adds the lines that no parent has. */
-function parseFile(bytes: Buffer, blobs: BlobReader): FilePatch | undefined {
-  const first = bytes.indexOf("\n@@") + 1 || bytes.length;
-  // A path that was cut from one string with the hunks would keep them in memory.
-  const [header, hunks] = [bytes.toString("utf8", 0, first), bytes.toString("utf8", first)];
+function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
+  const first = text.indexOf("\n@@") + 1 || text.length;
+  // A path that was merely sliced from the patch would keep all of it in memory.
+  const [header, hunks] = [Buffer.from(text.slice(0, first)).toString(), text.slice(first)];
   const named = (prefix: string) => {
     const at = header.indexOf(prefix);
     return at < 0 ? undefined : unquote(header.slice(at + prefix.length, lineEnd(header, at + 1)).replace(/\t$/, ""));
