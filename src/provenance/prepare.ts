@@ -1,12 +1,14 @@
 /** prepare-commit-msg: has what a commit carries decided, and writes its block. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
 import type { GitProvider, TreeChange } from "../git/provider.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
-import { blockTexts, mergeBlocks, parseBlocks, renderBlock } from "./block.ts";
+import { type Block, blockTexts, mergeBlocks, parseBlocks, renderBlock } from "./block.ts";
+import type { Making } from "./decide.ts";
 import { aboveScissors, chosenPrefix, withBlock, withBlocksOutdented, withoutBlocks, writtenText } from "./message.ts";
 import { foldedCommits, isAmend, replayOf } from "./occasion.ts";
 import type { Plan } from "./plan.ts";
@@ -55,23 +57,34 @@ export async function prepareMessage(
 
   // `--amend -m` replaces the message, but the commit still holds the work that its block tells of.
   const inherited = amended && source === "message" && present.length === 0 ? amended.message : "";
-  let [block] = blockTexts(inherited);
   const dropped = (await Promise.all(folded.map(details))).flatMap((commit) => parseBlocks(commit?.message ?? ""));
-  if (news || isJoined || dropped.length) {
-    const merged = mergeBlocks([...present, ...parseBlocks(inherited), ...dropped, ...(news ? [news] : [])]);
-    const changes = amended ? await git.diff(amended.parents[0], { index: true }) : news && (await staged());
-    block = renderBlock(
-      changes ? { ...merged, files: changes.map(({ path }) => path), moreFiles: 0 } : merged,
-      settings,
-    );
+  const blocks = [...present, ...parseBlocks(inherited), ...dropped];
+  const hasChanged = news || isJoined || dropped.length > 0;
+  const block = hasChanged ? await joinedBlock(making, settings, blocks, news) : blockTexts(inherited)[0];
+  const deferred = block && settings.commitBlock && (await putBlock(context, git, { file, source, message }, block));
+  return plan && deferred ? { ...plan, deferred } : plan;
+}
+
+async function joinedBlock({ git, amended, staged }: Making, settings: Settings, blocks: Block[], news?: Block) {
+  const merged = mergeBlocks(news ? [...blocks, news] : blocks);
+  const changes = amended ? await git.diff(amended.parents[0], { index: true }) : news && (await staged());
+  return renderBlock(changes ? { ...merged, files: changes.map(({ path }) => path), moreFiles: 0 } : merged, settings);
+}
+
+/** Writes a block into a message that the author has given. Otherwise it has to wait for the editor. */
+async function putBlock(
+  { env }: Context,
+  git: GitProvider,
+  { file, source, message }: Record<"file" | "source" | "message", string>,
+  block: string,
+): Promise<Plan["deferred"]> {
+  const prefix = env.GIT_EDITOR === ":" ? undefined : await commentPrefixOf(git, message);
+  const written = writtenText(message, prefix);
+  if (!written || source === "" || source === "template") {
+    return prefix === undefined ? undefined : { block, template: written, commentPrefix: prefix };
   }
-  if (block && settings.commitBlock) {
-    const prefix = context.env.GIT_EDITOR === ":" ? undefined : await commentPrefixOf(git, message);
-    const written = writtenText(message, prefix);
-    if (written && source !== "" && source !== "template") writeFileSync(file, withBlock(message, block, prefix));
-    else if (plan && prefix !== undefined) plan.deferred = { block, template: written, commentPrefix: prefix };
-  }
-  return plan;
+  writeFileSync(file, withBlock(message, block, prefix));
+  return undefined;
 }
 
 const isAncestor = async (git: GitProvider, revision: string, head: string): Promise<boolean> =>
