@@ -1,4 +1,4 @@
-/** Lists commits and their ancestors. Only plumbing is used, so that no user's setting changes the output. */
+/** Lists commits. Only plumbing is used, so that no user's setting changes the output. */
 import { isPlainName } from "../git/names.ts";
 import { type GitProgram, runGit, tryGit } from "../git/program.ts";
 import { Failure } from "../system/failure.ts";
@@ -61,38 +61,4 @@ export function commitsInRange(git: GitProgram, range: string | undefined, limit
   throw new Failure(`${JSON.stringify(range)} names no commits in this repository`, {
     hint: "Give a branch, a tag, a commit, or a range such as main..HEAD.",
   });
-}
-
-/** Returns a test of whether a commit is an ancestor of one of these, back to a time. Git is asked once, and only if need be. */
-export function ancestry(git: GitProgram, commits: CommitHeader[], earliest: number) {
-  const listed = new Map(commits.map((commit) => [commit.id, commit]));
-  let graph: Map<string, Pick<CommitHeader, "committedAt" | "parents">> | undefined;
-  const load = () => {
-    const input = asInput(commits.flatMap((commit) => commit.parents));
-    const args = ["rev-list", "--ignore-missing", "--timestamp", "--parents", sinceOption(earliest), "--stdin"];
-    const rows = outputLines(runGit(git, args, { input })).map((line) => line.split(" "));
-    return new Map(
-      rows.map(([seconds, id = "", ...parents]) => [id, { committedAt: Number(seconds) * 1000, parents }]),
-    );
-  };
-  let walk = { from: "", ancestors: new Set<string>(), unwalked: [] as string[] };
-  const reach = (id: string) => {
-    if (!walk.ancestors.has(id)) walk.unwalked.push(id);
-    walk.ancestors.add(id);
-  };
-  return (other: string, commit: CommitHeader, since: number): boolean => {
-    // The walk goes only as far as a question needs, and a child takes over its parent's.
-    if (walk.from !== commit.id || walk.ancestors.size === 0) {
-      if (!commit.parents.includes(walk.from)) walk = { from: "", ancestors: new Set(), unwalked: [] };
-      walk.from = commit.id;
-      commit.parents.forEach(reach);
-    }
-    while (!walk.ancestors.has(other) && walk.unwalked.length > 0) {
-      const id = walk.unwalked.shift() ?? "";
-      if (!listed.has(id)) graph ??= load();
-      const node = listed.get(id) ?? graph?.get(id);
-      if (node && node.committedAt >= since) node.parents.forEach(reach);
-    }
-    return walk.ancestors.has(other);
-  };
 }

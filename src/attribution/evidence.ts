@@ -2,7 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { inList } from "../store/sql.ts";
-import { ancestry, type CommitHeader } from "./commits.ts";
+import { Ancestry } from "./ancestry.ts";
+import type { CommitHeader } from "./commits.ts";
 import { byTime, Edits, editedPaths, type OldFile } from "./edits.ts";
 import { isAfter, MEMORY } from "./limits.ts";
 import type { Candidates } from "./match/claim.ts";
@@ -30,13 +31,13 @@ export class Evidence {
   readonly edits: Edits;
   readonly #since: number;
   readonly #until: number;
-  readonly #isAncestor: ReturnType<typeof ancestry>;
+  readonly #ancestry: Ancestry;
   readonly #records = new Map<string, PathRecord>();
   /** The latest version of each note, since a commit may be examined again. */
   readonly #origins = new Map<string, Origin>();
   readonly #reportedAt: Map<string, number>;
-  /** By path, whether it has notes that are not read: from before `#since`, or under an earlier name. */
-  readonly #unreadNotes = new Map<string, boolean>();
+  /** By path, the time of its earliest note before the batch. Those before `#since` are not read. */
+  readonly #firstNotedAt = new Map<string, number>();
   #strays?: Strays;
 
   constructor(
@@ -49,7 +50,7 @@ export class Evidence {
     this.#until = commits.reduce((last, commit) => Math.max(last, this.#endOf(commit)), 0);
     this.#reportedAt = reportedTimes(repository, commits);
     this.edits = new Edits(repository, this.#since, reach.importing ?? false);
-    this.#isAncestor = ancestry(repository.git, commits, this.#since);
+    this.#ancestry = new Ancestry(repository.git, commits, this.#since);
     if (commits.length > FEW_COMMITS) this.readNotesAt(repository.notebook.pathsSince(this.#since));
   }
 
@@ -77,8 +78,7 @@ export class Evidence {
 
   /** Makes what credits a file's lines count under its new name too. */
   addRenames(renames: Rename[]): void {
-    this.readNotesAt(renames.map(({ from }) => from));
-    for (const { from, path } of renames) if (this.isNoted(from)) this.#unreadNotes.set(path, true);
+    for (const { from, path } of renames) if (this.isNoted(from)) this.#firstNotedAt.set(path, -Infinity);
   }
 
   /** Whether anything at all is known of a path whose notes have been read. */
@@ -88,22 +88,22 @@ export class Evidence {
 
   /** Whether any note, however old, credits lines of a path. */
   isNoted(path: string): boolean {
-    return this.#record(path).noted.length > 0 || this.#hasUnreadNotes(path);
+    return this.#record(path).noted.length > 0 || this.#firstNoted(path) < Infinity;
   }
 
   /** Whether any note, however old, may credit such a line of a path that `find` has been asked about. */
   mayBeNoted(path: string, key: number): boolean {
-    return this.#record(path).credits(key) || this.#hasUnreadNotes(path);
+    return this.#record(path).credits(key) || this.#firstNoted(path) < this.#since;
   }
 
-  #hasUnreadNotes(path: string): boolean {
-    const look = () => this.repository.notebook.timesAt(path).some((at) => at < this.#since);
-    return this.#unreadNotes.getOrInsertComputed(path, look);
+  #firstNoted(path: string): number {
+    const look = () => this.repository.notebook.timesAt(path).reduce((first, at) => Math.min(first, at), Infinity);
+    return this.#firstNotedAt.getOrInsertComputed(path, look);
   }
 
   /** It may say no of an ancestor that is older than any work which the commit could hold. */
   isAncestor(other: string, commit: CommitHeader): boolean {
-    return this.#isAncestor(other, commit, startOf(commit));
+    return this.#ancestry.isAncestor(other, commit, startOf(commit));
   }
 
   /** What may explain some added lines of a file that has had these paths. */
@@ -143,7 +143,7 @@ export class Evidence {
     const reportedAt = this.#reportedAt.get(commit.id);
     const end = Math.min(this.#endOf(commit), reportedAt ?? Infinity);
     const mayPrecede = (edit: CreditableEdit) => reportedAt !== undefined || this.edits.mayPrecede(edit, commit);
-    return new Vantage(commit, startOf(commit), end, this.#isAncestor, mayPrecede);
+    return new Vantage(commit, startOf(commit), end, this.#ancestry, mayPrecede);
   }
 
   /** By key, when work between a commit's author date and a later time first took such a line out. */

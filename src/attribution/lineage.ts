@@ -2,6 +2,7 @@
 import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
 import { type BlamedLine, linesFrom, type Origin } from "./git-blame.ts";
+import type { Replacement } from "./match/target.ts";
 import type { Note } from "./notes/note.ts";
 import type { FilePatch } from "./patches.ts";
 
@@ -25,25 +26,26 @@ interface Version {
 export class Lineage {
   /** By blob and path. A revert or a cherry-pick makes the same one again. */
   readonly #versions = new Map<string, Version[]>();
+  /** Those in which no line has a credit. */
+  readonly #uncredited = new Set<string>();
 
   constructor(private readonly evidence: Evidence) {}
 
-  /** Takes note of the files that have credited lines, or get them now. Call it before `Evidence.addNote`. */
+  /** Call it before the note is added to the evidence. */
   record(commit: CommitHeader, files: FilePatch[], { ranges }: Note): void {
     if (commit.parents.length > 1) return;
     const { id, author, authoredAt, committedAt, subject } = commit;
     const credited = new Set(ranges.map((range) => range.path));
-    for (const file of files) {
-      const wasNoted = file.oldBlob !== undefined && this.evidence.isNoted(file.from ?? file.path);
-      if (!file.blob || !(wasNoted || credited.has(file.path))) continue;
-      const steps = file.change().replacements.map(({ number, start, end, oldNumber, oldTexts }) => {
-        const next = number + end - start;
-        return { start: number, end: next, shift: oldNumber + oldTexts.length - next };
-      });
-      const origin = { commit: id, path: file.path, author, authoredAt, committedAt, subject };
-      const earlier = wasNoted ? this.#versionsBefore(file) : undefined;
-      const name = `${file.blob} ${file.path}`;
-      this.#versions.set(name, [...(this.#versions.get(name) ?? []), { origin, steps, earlier }]);
+    for (const file of files.filter(({ blob }) => blob)) {
+      const [oldName, name] = [oldNameOf(file), `${file.blob} ${file.path}`];
+      if (!file.oldBlob || !this.evidence.isNoted(file.from ?? file.path)) this.#uncredited.add(oldName);
+      const earlier = this.#uncredited.has(oldName) ? undefined : (this.#versions.get(oldName) ?? []);
+      if (earlier || credited.has(file.path)) {
+        const origin = { commit: id, path: file.path, author, authoredAt, committedAt, subject };
+        const version = { origin, steps: file.change().replacements.map(stepOf), earlier };
+        this.#versions.set(name, [...(this.#versions.get(name) ?? []), version]);
+        this.#uncredited.delete(name);
+      } else this.#uncredited.add(name);
     }
   }
 
@@ -52,7 +54,7 @@ export class Lineage {
    * if its history has a gap: a merge of two changes, a change of name or white space alone, or the batch's start.
    */
   blameBefore(commit: CommitHeader, file: FilePatch, text: string): BlamedLine[] | undefined {
-    const history = this.#historyBefore(commit, file);
+    const history = this.#uncredited.has(oldNameOf(file)) ? [] : this.#historyBefore(commit, file);
     if (!history) return undefined;
     const lines = linesFrom(file.from ?? file.path, text);
     let untraced = lines;
@@ -60,14 +62,10 @@ export class Lineage {
     return lines;
   }
 
-  #versionsBefore({ oldBlob, from, path }: FilePatch): Version[] {
-    return this.#versions.get(`${oldBlob} ${from ?? path}`) ?? [];
-  }
-
   /** Latest first. */
   #historyBefore(commit: CommitHeader, file: FilePatch): Version[] | undefined {
     const history: Version[] = [];
-    for (let choices: Version[] | undefined = this.#versionsBefore(file); choices; ) {
+    for (let choices: Version[] | undefined = this.#versions.get(oldNameOf(file)) ?? []; choices; ) {
       const version: Version | undefined = choices.findLast(({ origin }) =>
         this.evidence.isAncestor(origin.commit, commit),
       );
@@ -77,6 +75,13 @@ export class Lineage {
     }
     return history;
   }
+}
+
+const oldNameOf = ({ oldBlob, from, path }: FilePatch): string => `${oldBlob} ${from ?? path}`;
+
+function stepOf({ number, start, end, oldNumber, oldTexts }: Replacement): Step {
+  const next = number + end - start;
+  return { start: number, end: next, shift: oldNumber + oldTexts.length - next };
 }
 
 /** Gives a version the lines that are new in it. Returns the others, numbered as they were before it. */

@@ -1,4 +1,5 @@
-import type { ancestry, CommitHeader } from "./commits.ts";
+import type { Ancestry } from "./ancestry.ts";
+import type { CommitHeader } from "./commits.ts";
 import { isAfter } from "./limits.ts";
 import type { CreditableEdit } from "./match/source.ts";
 
@@ -17,7 +18,7 @@ export class Vantage {
     /** Work from this stretch of time may be in the commit. */
     readonly start: number,
     readonly end: number,
-    private readonly isAncestor: ReturnType<typeof ancestry>,
+    private readonly ancestry: Ancestry,
     private readonly mayPrecede: (edit: CreditableEdit) => boolean,
   ) {}
 
@@ -31,6 +32,6 @@ export class Vantage {
 
   relationTo({ commit, isOutdated }: Origin): "none" | "ancestor" | "other" {
     if (isOutdated || commit === this.commit.id) return "none";
-    return this.isAncestor(commit, this.commit, this.start) ? "ancestor" : "other";
+    return this.ancestry.isAncestor(commit, this.commit, this.start) ? "ancestor" : "other";
   }
 }

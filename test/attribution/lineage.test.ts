@@ -84,3 +84,20 @@ test("follows them through a change of name", async () => {
   shop.commitUnseen();
   await expectAfterFormatting({ shop, ran }, { blames: 1, lines: OURS, path: "main.js" });
 });
+
+test("asks git about lines whose note was written before the batch", async () => {
+  const { shop, ran } = written();
+  await shop.import();
+  shop.type("app.js", text("start('application')"), "").commitUnseen();
+  await expectAfterFormatting({ shop, ran }, { blames: 1, lines: OURS });
+});
+
+test("follows lines that bring the file back to a version with no credits", async () => {
+  const { shop, ran } = written();
+  shop.repo.write({ "jobs.js": text(THEIRS[0], ...MORE) });
+  shop.commitUnseen();
+  shop.type("jobs.js", text(...MORE), "").commitUnseen();
+  shop.prompt("Restore").replace("jobs.js", text(THEIRS[0]), text(THEIRS[0], ...MORE));
+  shop.commitUnseen();
+  await expectAfterFormatting({ shop, ran }, { blames: 0, lines: MORE, path: "jobs.js" });
+});
