@@ -14,6 +14,8 @@ import { IN_REPOSITORY, type Repository } from "./repository.ts";
 /** How many of a file's latest edits are searched for the line that a fragment is part of. */
 const RECENT_TEXTS = 24;
 
+const EDITED_PATHS = `SELECT path, min(at) AS at FROM edits WHERE ${IN_REPOSITORY} AND at >= ?2 GROUP BY path`;
+
 const CREDITABLE_EDITS = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3
   AND evidence != 'timing' AND after != ''`;
 
@@ -28,15 +30,6 @@ type AuthorRow = Pick<SessionRow, "key" | "assistant" | "origin" | "model"> & {
 
 export const byTime = (a: { at: number }, b: { at: number }): number => a.at - b.at;
 
-/** The paths that were edited in a stretch of time. */
-export const editedPaths = ({ store, checkout }: Repository, since: number, until: number): string[] =>
-  store.column(
-    `SELECT DISTINCT path FROM edits WHERE ${IN_REPOSITORY} AND at BETWEEN ?2 AND ?3`,
-    checkout.commonDir,
-    since,
-    until,
-  );
-
 /** A file as it was before a commit. */
 export interface OldFile {
   /** The parts that the commit's diff shows. */
@@ -46,6 +39,7 @@ export interface OldFile {
 
 /** Reads each path's edits once, and works out what each wrote once, however many commits ask. */
 export class Edits {
+  #paths?: Set<string>;
   readonly #byPath = new Map<string, CreditableEdit[]>();
   readonly #sources = new Map<CreditableEdit, Source>();
   /** Sources whose old text had to be looked for, by the edit's id and what was found. */
@@ -62,8 +56,17 @@ export class Edits {
     private readonly importing: boolean,
   ) {}
 
+  /** The paths that were edited up to a time. Once they have been listed, the store is not asked about any other. */
+  pathsUntil(until: number): string[] {
+    const { store, checkout } = this.repository;
+    const rows = store.all<{ path: string; at: number }>(EDITED_PATHS, checkout.commonDir, this.since);
+    this.#paths = new Set(rows.map(({ path }) => path));
+    return rows.filter(({ at }) => at <= until).map(({ path }) => path);
+  }
+
   /** Oldest first. */
   at(path: string): CreditableEdit[] {
+    if (this.#paths?.has(path) === false) return [];
     const { store, checkout } = this.repository;
     // SQLite would copy every text to sort them.
     return this.#byPath.getOrInsertComputed(path, () =>

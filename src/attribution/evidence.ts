@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { inList } from "../store/sql.ts";
 import { Ancestry } from "./ancestry.ts";
 import type { CommitHeader } from "./commits.ts";
-import { byTime, Edits, editedPaths, type OldFile } from "./edits.ts";
+import { byTime, Edits, type OldFile } from "./edits.ts";
 import { isAfter, MEMORY } from "./limits.ts";
 import type { Candidates } from "./match/claim.ts";
 import type { CreditableEdit, Source } from "./match/source.ts";
@@ -160,10 +160,7 @@ export class Evidence {
   /** The paths that are known of but are not in the work tree. Looking for them costs a pass over the store's index. */
   get strays(): Strays {
     const { repository } = this;
-    const known = () => [
-      ...editedPaths(repository, this.#since, this.#until),
-      ...repository.notebook.pathsSince(this.#since),
-    ];
+    const known = () => [...this.edits.pathsUntil(this.#until), ...repository.notebook.pathsSince(this.#since)];
     this.#strays ??= new Strays(
       [...new Set(known())].filter((path) => !existsSync(`${repository.checkout.root}/${path}`)),
       (paths) => {

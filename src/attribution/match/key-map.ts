@@ -9,7 +9,7 @@ export class KeyMap {
   #slots: Int32Array;
   #size = 0;
 
-  constructor(expected = 16) {
+  constructor(expected = 1) {
     this.#slots = new Int32Array(2 ** Math.ceil(Math.log2(4 * expected + 4)));
   }
 
