@@ -2,21 +2,19 @@ import { type GitProgram, runGit } from "../git/program.ts";
 import { type CommitHeader, sinceOption } from "./commits.ts";
 import { asInput, outputLines } from "./git-output.ts";
 
-type Links = Pick<CommitHeader, "committedAt" | "parents">;
-
 /** Each branch needs a walk of its own, so nodes point to each other, and no step of a walk looks anything up. */
 interface Node {
   id: string;
   /** The number of the last walk that reached it. */
   walk: number;
-  committedAt: number;
   parents: Node[] | undefined;
 }
 
 /** Tells the ancestors of some commits, back to a time. Git is asked once, and only about those that are not listed. */
 export class Ancestry {
-  readonly #listed: Map<string, Links>;
-  #others?: Map<string, Links>;
+  /** The parents of each commit. */
+  readonly #listed: Map<string, string[]>;
+  #others?: Map<string, string[]>;
   readonly #nodes = new Map<string, Node>();
   #walk = { number: 0, from: undefined as string | undefined, reached: [] as Node[], done: 0 };
 
@@ -25,17 +23,17 @@ export class Ancestry {
     commits: CommitHeader[],
     private readonly earliest: number,
   ) {
-    this.#listed = new Map(commits.map((commit) => [commit.id, commit]));
+    this.#listed = new Map(commits.map((commit) => [commit.id, commit.parents]));
   }
 
-  /** The walk goes only as far as a question needs, and not past commits that were made before `since`. */
-  isAncestor(other: string, commit: CommitHeader, since: number): boolean {
+  /** The walk goes only as far as a question needs. */
+  isAncestor(other: string, commit: CommitHeader): boolean {
     if (this.#walk.from !== commit.id) this.#walkFrom(commit);
     const [walk, sought] = [this.#walk, this.#node(other)];
     while (sought.walk !== walk.number && walk.done < walk.reached.length) {
       const node = walk.reached[walk.done++] as Node;
-      const parents = node.parents ?? this.#link(node);
-      if (node.committedAt >= since) for (const parent of parents) this.#reach(parent);
+      node.parents ??= this.#parentsOf(node.id);
+      for (const parent of node.parents) this.#reach(parent);
     }
     return sought.walk === walk.number;
   }
@@ -54,23 +52,18 @@ export class Ancestry {
   }
 
   #node(id: string): Node {
-    return this.#nodes.getOrInsertComputed(id, () => ({ id, walk: 0, committedAt: 0, parents: undefined }));
+    return this.#nodes.getOrInsertComputed(id, () => ({ id, walk: 0, parents: undefined }));
   }
 
-  #link(node: Node): Node[] {
-    if (!this.#listed.has(node.id)) this.#others ??= this.#askGit();
-    const links = this.#listed.get(node.id) ?? this.#others?.get(node.id);
-    node.committedAt = links?.committedAt ?? 0;
-    node.parents = links?.parents.map((id) => this.#node(id)) ?? [];
-    return node.parents;
+  #parentsOf(id: string): Node[] {
+    if (!this.#listed.has(id)) this.#others ??= this.#askGit();
+    return (this.#listed.get(id) ?? this.#others?.get(id) ?? []).map((parent) => this.#node(parent));
   }
 
-  #askGit(): Map<string, Links> {
-    const input = asInput(this.#listed.values().flatMap((commit) => commit.parents));
-    const args = ["rev-list", "--ignore-missing", "--timestamp", "--parents", sinceOption(this.earliest), "--stdin"];
+  #askGit(): Map<string, string[]> {
+    const input = asInput([...this.#listed.values()].flat());
+    const args = ["rev-list", "--ignore-missing", "--parents", sinceOption(this.earliest), "--stdin"];
     const rows = outputLines(runGit(this.git, args, { input })).map((line) => line.split(" "));
-    return new Map(
-      rows.map(([seconds, id = "", ...parents]) => [id, { committedAt: Number(seconds) * 1000, parents }]),
-    );
+    return new Map(rows.map(([id = "", ...parents]) => [id, parents]));
   }
 }

@@ -1,5 +1,4 @@
 /** Gathers what might explain a commit's lines: recorded edits, and the notes of commits that it may have been made from. */
-
 import { existsSync } from "node:fs";
 import { inList } from "../store/sql.ts";
 import { Ancestry } from "./ancestry.ts";
@@ -9,7 +8,6 @@ import { isAfter, MEMORY } from "./limits.ts";
 import type { Candidates } from "./match/claim.ts";
 import type { CreditableEdit, Source } from "./match/source.ts";
 import { countLines, type Note } from "./notes/note.ts";
-import type { Rename } from "./notes/notebook.ts";
 import { PathRecord } from "./path-record.ts";
 import type { Repository } from "./repository.ts";
 import { Strays } from "./strays.ts";
@@ -29,15 +27,16 @@ export interface Reach {
 /** Serves a batch of commits, which must be taken parents first. */
 export class Evidence {
   readonly edits: Edits;
+  readonly ancestry: Ancestry;
   readonly #since: number;
   readonly #until: number;
-  readonly #ancestry: Ancestry;
   readonly #records = new Map<string, PathRecord>();
   /** The latest version of each note, since a commit may be examined again. */
   readonly #origins = new Map<string, Origin>();
   readonly #reportedAt: Map<string, number>;
   /** By path, the time of its earliest note before the batch. Those before `#since` are not read. */
   readonly #firstNotedAt = new Map<string, number>();
+  readonly #renamed: Set<string>;
   #strays?: Strays;
 
   constructor(
@@ -49,8 +48,9 @@ export class Evidence {
     this.#since = Math.max(earliest, reach.since ?? 0);
     this.#until = commits.reduce((last, commit) => Math.max(last, this.#endOf(commit)), 0);
     this.#reportedAt = reportedTimes(repository, commits);
+    this.#renamed = new Set(repository.notebook.renamedPaths());
     this.edits = new Edits(repository, this.#since, reach.importing ?? false);
-    this.#ancestry = new Ancestry(repository.git, commits, this.#since);
+    this.ancestry = new Ancestry(repository.git, commits, this.#since);
     if (commits.length > FEW_COMMITS) this.readNotesAt(repository.notebook.pathsSince(this.#since));
   }
 
@@ -76,9 +76,11 @@ export class Evidence {
     }
   }
 
-  /** Makes what credits a file's lines count under its new name too. */
-  addRenames(renames: Rename[]): void {
-    for (const { from, path } of renames) if (this.isNoted(from)) this.#firstNotedAt.set(path, -Infinity);
+  /** Makes what credits each renamed file's lines count under its new name too. Returns those names. */
+  addRenames(files: { from?: string; path: string }[]): string[] {
+    const paths = files.filter(({ from }) => from && this.isNoted(from)).map(({ path }) => path);
+    for (const path of paths) this.#renamed.add(path);
+    return paths;
   }
 
   /** Whether anything at all is known of a path whose notes have been read. */
@@ -88,22 +90,17 @@ export class Evidence {
 
   /** Whether any note, however old, credits lines of a path. */
   isNoted(path: string): boolean {
-    return this.#record(path).noted.length > 0 || this.#firstNoted(path) < Infinity;
+    return this.#record(path).noted.length > 0 || this.#renamed.has(path) || this.#firstNoted(path) < Infinity;
   }
 
   /** Whether any note, however old, may credit such a line of a path that `find` has been asked about. */
   mayBeNoted(path: string, key: number): boolean {
-    return this.#record(path).credits(key) || this.#firstNoted(path) < this.#since;
+    return this.#record(path).credits(key) || this.#renamed.has(path) || this.#firstNoted(path) < this.#since;
   }
 
   #firstNoted(path: string): number {
     const look = () => this.repository.notebook.timesAt(path).reduce((first, at) => Math.min(first, at), Infinity);
     return this.#firstNotedAt.getOrInsertComputed(path, look);
-  }
-
-  /** It may say no of an ancestor that is older than any work which the commit could hold. */
-  isAncestor(other: string, commit: CommitHeader): boolean {
-    return this.#ancestry.isAncestor(other, commit, startOf(commit));
   }
 
   /** What may explain some added lines of a file that has had these paths. */
@@ -143,7 +140,7 @@ export class Evidence {
     const reportedAt = this.#reportedAt.get(commit.id);
     const end = Math.min(this.#endOf(commit), reportedAt ?? Infinity);
     const mayPrecede = (edit: CreditableEdit) => reportedAt !== undefined || this.edits.mayPrecede(edit, commit);
-    return new Vantage(commit, startOf(commit), end, this.#ancestry, mayPrecede);
+    return new Vantage(commit, startOf(commit), end, this.ancestry, mayPrecede);
   }
 
   /** By key, when work between a commit's author date and a later time first took such a line out. */

@@ -57,12 +57,11 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
     const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };
     notes.set(id, note);
     lineage.record(commit, changed, note);
-    const renames = changed.flatMap(({ from, path }) => (from ? { from, path } : []));
-    evidence.addRenames(renames);
+    const renamed = evidence.addRenames(changed);
     evidence.addNote(id, note);
     rows.push(() => {
       saveRow(repository, id, note, bare ? "bare" : seen ? "seen" : "found");
-      for (const rename of renames) notebook.addRename(rename);
+      for (const path of renamed) notebook.addRenamedPath(path);
       for (const other of [...found.supersedes, ...(hints.predecessors ?? [])]) {
         if (other !== id) supersede(repository, other);
       }

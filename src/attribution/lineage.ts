@@ -6,7 +6,7 @@ import type { Replacement } from "./match/target.ts";
 import type { Note } from "./notes/note.ts";
 import type { FilePatch } from "./patches.ts";
 
-/** Lines `start` to `end` of a version are new, and those after them were `shift` further down in the one before. */
+/** The lines of a version from `start` and before `end` are new. Those after them were `shift` further down in the one before. */
 interface Step {
   start: number;
   end: number;
@@ -16,9 +16,9 @@ interface Step {
 /** A file as one commit left it. */
 interface Version {
   origin: Origin & { commit: string };
-  /** In order. `end` is left out. */
+  /** In order. */
   steps: Step[];
-  /** The versions that it may have been made from. Undefined if no earlier line can have a credit. */
+  /** The versions that it may have been made from. Undefined if no earlier line has a credit. */
   earlier: Version[] | undefined;
 }
 
@@ -26,58 +26,50 @@ interface Version {
 export class Lineage {
   /** By blob and path. A revert or a cherry-pick makes the same one again. */
   readonly #versions = new Map<string, Version[]>();
-  /** Those in which no line has a credit. */
-  readonly #uncredited = new Set<string>();
 
   constructor(private readonly evidence: Evidence) {}
 
   /** Call it before the note is added to the evidence. */
   record(commit: CommitHeader, files: FilePatch[], { ranges }: Note): void {
-    if (commit.parents.length > 1) return;
-    const { id, author, authoredAt, committedAt, subject } = commit;
+    const { id, parents, author, authoredAt, committedAt, subject } = commit;
     const credited = new Set(ranges.map((range) => range.path));
     for (const file of files.filter(({ blob }) => blob)) {
-      const [oldName, name] = [oldNameOf(file), `${file.blob} ${file.path}`];
-      if (!file.oldBlob || !this.evidence.isNoted(file.from ?? file.path)) this.#uncredited.add(oldName);
-      const earlier = this.#uncredited.has(oldName) ? undefined : (this.#versions.get(oldName) ?? []);
-      if (earlier || credited.has(file.path)) {
-        const origin = { commit: id, path: file.path, author, authoredAt, committedAt, subject };
-        const version = { origin, steps: file.change().replacements.map(stepOf), earlier };
-        this.#versions.set(name, [...(this.#versions.get(name) ?? []), version]);
-        this.#uncredited.delete(name);
-      } else this.#uncredited.add(name);
+      const origin = { commit: id, path: file.path, author, authoredAt, committedAt, subject };
+      // What a merge's patch says is not enough to go back by, so that is left as a gap.
+      const version: Version = { origin, steps: [], earlier: [] };
+      if (parents.length < 2) {
+        const wasNoted = file.oldBlob && this.evidence.isNoted(file.from ?? file.path);
+        version.earlier = wasNoted ? this.#before(file) : undefined;
+        if (wasNoted || credited.has(file.path)) version.steps = file.change().replacements.map(stepOf);
+      }
+      const name = `${file.blob} ${file.path}`;
+      this.#versions.set(name, [...(this.#versions.get(name) ?? []), version]);
     }
   }
 
   /**
-   * The lines of a file's `text` before a commit, of which those that are older than any credit have no commit. Undefined
-   * if its history has a gap: a merge of two changes, a change of name or white space alone, or the batch's start.
+   * The lines of a file's `text` before a commit, of which those that are older than any credit have no commit.
+   * Undefined if only git can tell: past a merge of two changes, a change of name or of white space alone, a version
+   * that two ancestors made, or the batch's start.
    */
   blameBefore(commit: CommitHeader, file: FilePatch, text: string): BlamedLine[] | undefined {
-    const history = this.#uncredited.has(oldNameOf(file)) ? [] : this.#historyBefore(commit, file);
-    if (!history) return undefined;
+    const isAncestor = ({ origin }: Version) => this.evidence.ancestry.isAncestor(origin.commit, commit);
+    const history: Version[] = [];
+    for (let choices: Version[] | undefined = this.#before(file); choices; choices = history.at(-1)?.earlier) {
+      const [version, rival] = choices.filter(isAncestor);
+      if (!version || rival) return undefined;
+      history.push(version);
+    }
     const lines = linesFrom(file.from ?? file.path, text);
     let untraced = lines;
     for (const version of history) untraced = stepBack(untraced, version);
     return lines;
   }
 
-  /** Latest first. */
-  #historyBefore(commit: CommitHeader, file: FilePatch): Version[] | undefined {
-    const history: Version[] = [];
-    for (let choices: Version[] | undefined = this.#versions.get(oldNameOf(file)) ?? []; choices; ) {
-      const version: Version | undefined = choices.findLast(({ origin }) =>
-        this.evidence.isAncestor(origin.commit, commit),
-      );
-      if (!version) return undefined;
-      history.push(version);
-      choices = version.earlier;
-    }
-    return history;
+  #before({ oldBlob, from, path }: FilePatch): Version[] {
+    return this.#versions.get(`${oldBlob} ${from ?? path}`) ?? [];
   }
 }
-
-const oldNameOf = ({ oldBlob, from, path }: FilePatch): string => `${oldBlob} ${from ?? path}`;
 
 function stepOf({ number, start, end, oldNumber, oldTexts }: Replacement): Step {
   const next = number + end - start;

@@ -2,7 +2,6 @@
  * A diff pairs any equal lines, so `git blame` can trace a person's `}` or `return null;` to an assistant's that it
  * replaced, or that it sits beside. This puts that right, going by the lines that the note has around it.
  */
-
 import type { BlamedLine } from "./git-blame.ts";
 import { KeyedLines } from "./match/keyed-lines.ts";
 import { BLANK, blockEnds, closesBlock, hasWords, indentOf, UNKNOWN, weightOf } from "./match/lines.ts";

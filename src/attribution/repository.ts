@@ -1,6 +1,7 @@
 import type { Runtime } from "../capture/runtime.ts";
 import type { Config } from "../config/load.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { followMove } from "../store/checkouts.ts";
 import { Notebook } from "./notes/notebook.ts";
 import { type Site, siteOf } from "./site.ts";
 
@@ -10,6 +11,7 @@ export interface Repository extends Runtime, Site {
 }
 
 export function repositoryAt({ context, store }: Runtime, { checkout, config, git }: Site): Repository {
+  followMove(store, checkout);
   return { context, store, checkout, config, git, notebook: new Notebook(store, git, checkout.commonDir) };
 }
 

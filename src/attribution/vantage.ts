@@ -32,6 +32,6 @@ export class Vantage {
 
   relationTo({ commit, isOutdated }: Origin): "none" | "ancestor" | "other" {
     if (isOutdated || commit === this.commit.id) return "none";
-    return this.ancestry.isAncestor(commit, this.commit, this.start) ? "ancestor" : "other";
+    return this.ancestry.isAncestor(commit, this.commit) ? "ancestor" : "other";
   }
 }

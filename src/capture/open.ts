@@ -1,5 +1,5 @@
 import { findCheckout } from "../git/checkout.ts";
-import { checkoutRow } from "../store/checkouts.ts";
+import { followMove } from "../store/checkouts.ts";
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { drain } from "./drain.ts";
@@ -10,8 +10,7 @@ import type { Runtime } from "./runtime.ts";
 export function openRuntime(context: Context): Runtime {
   const runtime = { context, store: new Store(context) };
   const checkout = findCheckout(context.cwd);
-  // Looking a checkout up is how the store learns that it has moved.
-  if (checkout) checkoutRow(runtime.store, checkout);
+  if (checkout) followMove(runtime.store, checkout);
   refresh(runtime);
   return runtime;
 }

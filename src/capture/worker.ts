@@ -1,5 +1,4 @@
 /** Does the queued slow work, one process at a time, and exits. */
-
 import { existsSync } from "node:fs";
 import { inList } from "../store/sql.ts";
 import { explainStoreError, Store, storePath } from "../store/store.ts";

@@ -4,7 +4,7 @@ import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit, GitProvider, TreeChange } from "../git/provider.ts";
-import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
+import { ensureCheckout, followMove } from "../store/checkouts.ts";
 import { addVisit } from "../store/record.ts";
 import { explainStoreError, Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
@@ -49,7 +49,7 @@ export async function decide(context: Context, config: Config, making: Making): 
     // A session may commit in a repository that none of its events has named.
     const committer = committingSession(context, store, checkout);
     if (committer) addVisit(store, committer.id, ensureCheckout(store, checkout), committer.active_at);
-    const row = checkoutRow(store, checkout);
+    const row = followMove(store, checkout);
     return row
       ? await choose(
           { context, store, settings: config.settings, git, checkout, row, head },

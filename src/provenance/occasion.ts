@@ -1,5 +1,4 @@
 /** Works out what git is doing when it calls prepare-commit-msg, since its arguments say too little. */
-
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";

@@ -1,5 +1,4 @@
 /** What a branch changes, and the prompts behind its commits. */
-
 import { redactorFor } from "../config/redactor.ts";
 import { diffsOf } from "../git/file-diffs.ts";
 import type { Commit } from "../git/provider.ts";

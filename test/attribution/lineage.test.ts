@@ -58,7 +58,7 @@ test("takes nothing from the same file on a branch that was never merged", async
   shop.replace("app.js", text(OURS[2]), text(OURS[2], ...MORE)).commitUnseen();
   shop.git("switch", "-q", "main");
   shop.wait(100 * DAY);
-  await expectAfterFormatting({ shop, ran }, { blames: 1, lines: OURS });
+  await expectAfterFormatting({ shop, ran }, { blames: 0, lines: OURS });
 });
 
 test("asks git past a change of white space alone, which has no patch", async () => {
@@ -99,5 +99,29 @@ test("follows lines that bring the file back to a version with no credits", asyn
   shop.type("jobs.js", text(...MORE), "").commitUnseen();
   shop.prompt("Restore").replace("jobs.js", text(THEIRS[0]), text(THEIRS[0], ...MORE));
   shop.commitUnseen();
+  await expectAfterFormatting({ shop, ran }, { blames: 1, lines: MORE, path: "jobs.js" });
+});
+
+test("asks git when a person and an assistant made the same file on two branches that were merged", async () => {
+  const { shop, ran } = written();
+  shop.git("branch", "side");
+  shop.type("app.js", text(OURS[2]), text(OURS[2], ...MORE)).commitUnseen("By hand");
+  shop.git("switch", "-q", "side");
+  shop.wait(HOUR).prompt("Refund");
+  shop.replace("app.js", text(OURS[2]), text(OURS[2], ...MORE)).commitUnseen();
+  shop.git("switch", "-q", "main");
+  shop.git("merge", "-q", "--no-edit", "side");
+  await expectAfterFormatting({ shop, ran }, { blames: 1, lines: OURS });
+});
+
+test("loses nothing to a person's copy of the file on another branch", async () => {
+  const { shop, ran } = written();
+  shop.git("branch", "release");
+  shop.prompt("Refund").write("jobs.js", text(...MORE));
+  shop.commitUnseen();
+  shop.wait(100 * DAY).git("switch", "-q", "release");
+  shop.git("checkout", "main", "--", "jobs.js");
+  shop.commitUnseen("Backport");
+  shop.git("switch", "-q", "main");
   await expectAfterFormatting({ shop, ran }, { blames: 0, lines: MORE, path: "jobs.js" });
 });

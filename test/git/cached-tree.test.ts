@@ -27,6 +27,13 @@ test.each([
   expect([treeIn(repo), await staged()]).toEqual([tree, fromEntries]);
 });
 
+test("compares trees in a sparse checkout whose settings ask for a split index", async () => {
+  const repo = newSandbox().repo("shop", FILES);
+  repo.git("sparse-checkout", "set", "--sparse-index", "src");
+  repo.git("config", "core.splitIndex", "true");
+  expect(await PROVIDERS.git(repo).diff(undefined, "HEAD")).toHaveLength(3);
+});
+
 test("finds none without an index, before any commit, or while a file is only intended", () => {
   const repo = newSandbox().repo("shop", null).write(FILES);
   expect(treeIn(repo)).toBeUndefined();

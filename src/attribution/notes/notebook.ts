@@ -8,11 +8,6 @@ import { listNotes, NOTES_REF, RefMoved, readBlobs, readRefs, writeNotes } from 
 const NOTES_PER_TRANSACTION = 200;
 const MAX_WRITE_ATTEMPTS = 8;
 
-export interface Rename {
-  from: string;
-  path: string;
-}
-
 /** A repository's notes ref, with the index of it that the store keeps. */
 export class Notebook {
   readonly repositoryId: number;
@@ -96,11 +91,13 @@ export class Notebook {
     return this.tip ? this.store.column(find, this.repositoryId, path, since) : [];
   }
 
-  /** Files the notes of a path under its new name too, as older than any other, since they do not say that name. */
-  addRename({ from, path }: Rename): void {
-    const copy = `INSERT OR IGNORE INTO noted_paths
-      SELECT repository_id, commit_id, ?, 0 FROM noted_paths WHERE repository_id = ? AND path = ?`;
-    this.store.run(copy, path, this.repositoryId, from);
+  /** The paths whose credited lines may be in notes under another name. */
+  renamedPaths(): string[] {
+    return this.store.column("SELECT path FROM renamed_paths WHERE repository_id = ?", this.repositoryId);
+  }
+
+  addRenamedPath(path: string): void {
+    this.store.run("INSERT OR IGNORE INTO renamed_paths VALUES (?, ?)", this.repositoryId, path);
   }
 
   /** The times of the notes that name a path. */
