@@ -13,18 +13,24 @@ interface Step {
   shift: number;
 }
 
+/** What a file was before a commit. */
+interface Link {
+  /** Its path. */
+  from: string;
+  /** The versions that have its blob. Undefined if none of its lines has a credit. */
+  earlier: Version[] | undefined;
+}
+
 /** A file as one commit left it. */
-interface Version {
+interface Version extends Link {
   origin: Origin & { commit: string };
   /** In order. */
   steps: Step[];
-  /** The versions that it may have been made from. Undefined if no earlier line has a credit. */
-  earlier: Version[] | undefined;
 }
 
 /** Serves a batch of commits, which must be taken parents first. */
 export class Lineage {
-  /** By blob and path. A revert or a cherry-pick makes the same one again. */
+  /** By blob. A revert, a cherry-pick or a copy makes the same one again. */
   readonly #versions = new Map<string, Version[]>();
 
   constructor(private readonly evidence: Evidence) {}
@@ -33,17 +39,21 @@ export class Lineage {
   record(commit: CommitHeader, files: FilePatch[], { ranges }: Note): void {
     const { id, parents, author, authoredAt, committedAt, subject } = commit;
     const credited = new Set(ranges.map((range) => range.path));
-    for (const file of files.filter(({ blob }) => blob)) {
-      const origin = { commit: id, path: file.path, author, authoredAt, committedAt, subject };
+    for (const file of files) {
+      const { path, from = path, blob, oldBlob } = file;
+      if (!blob) continue;
+      const origin = { commit: id, path, author, authoredAt, committedAt, subject };
       // What a merge's patch says is not enough to go back by, so that is left as a gap.
-      const version: Version = { origin, steps: [], earlier: [] };
+      const version: Version = { origin, from, steps: [], earlier: [] };
       if (parents.length < 2) {
-        const wasNoted = file.oldBlob && this.evidence.isNoted(file.from ?? file.path);
-        version.earlier = wasNoted ? this.#before(file) : undefined;
-        if (wasNoted || credited.has(file.path)) version.steps = file.change().replacements.map(stepOf);
+        const earlier = this.#withBlob(oldBlob);
+        // A merge can rename a file unseen.
+        const mayHaveCredits =
+          oldBlob && (this.evidence.isNoted(from) || earlier.some((each) => each.origin.path !== from));
+        version.earlier = mayHaveCredits ? [...earlier] : undefined;
+        if (mayHaveCredits || credited.has(path)) version.steps = file.change().replacements.map(stepOf);
       }
-      const name = `${file.blob} ${file.path}`;
-      this.#versions.set(name, [...(this.#versions.get(name) ?? []), version]);
+      this.#versions.getOrInsert(blob, []).push(version);
     }
   }
 
@@ -54,20 +64,22 @@ export class Lineage {
    */
   blameBefore(commit: CommitHeader, file: FilePatch, text: string): BlamedLine[] | undefined {
     const isAncestor = ({ origin }: Version) => this.evidence.ancestry.isAncestor(origin.commit, commit);
+    const path = file.from ?? file.path;
     const history: Version[] = [];
-    for (let choices: Version[] | undefined = this.#before(file); choices; choices = history.at(-1)?.earlier) {
-      const [version, rival] = choices.filter(isAncestor);
-      if (!version || rival) return undefined;
+    for (let later: Link = { from: path, earlier: this.#withBlob(file.oldBlob) }; later.earlier; ) {
+      const [version, rival]: Version[] = later.earlier.filter(isAncestor);
+      if (rival || version?.origin.path !== later.from) return undefined;
       history.push(version);
+      later = version;
     }
-    const lines = linesFrom(file.from ?? file.path, text);
+    const lines = linesFrom(path, text);
     let untraced = lines;
     for (const version of history) untraced = stepBack(untraced, version);
     return lines;
   }
 
-  #before({ oldBlob, from, path }: FilePatch): Version[] {
-    return this.#versions.get(`${oldBlob} ${from ?? path}`) ?? [];
+  #withBlob(blob = ""): Version[] {
+    return this.#versions.get(blob) ?? [];
   }
 }
 

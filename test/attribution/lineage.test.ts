@@ -125,3 +125,16 @@ test("loses nothing to a person's copy of the file on another branch", async () 
   shop.git("switch", "-q", "main");
   await expectAfterFormatting({ shop, ran }, { blames: 0, lines: MORE, path: "jobs.js" });
 });
+
+test("credits nothing to an old file of the name that a person's equal one is given", async () => {
+  const { shop, ran } = written();
+  shop.prompt("Refund").write("jobs.js", text(...MORE));
+  shop.commitUnseen();
+  shop.git("rm", "-q", "jobs.js");
+  shop.commitUnseen();
+  shop.wait(100 * DAY).repo.write({ "mine.js": text(...MORE) });
+  shop.commitUnseen();
+  shop.git("mv", "mine.js", "jobs.js");
+  shop.commitUnseen();
+  await expectAfterFormatting({ shop, ran }, { blames: 1, lines: [], path: "jobs.js" });
+});
