@@ -19,6 +19,8 @@ interface Link {
   from: string;
   /** The versions that have its blob. Undefined if none of its lines has a credit. */
   earlier: Version[] | undefined;
+  /** How many merges the batch had up to the commit. */
+  merges: number;
 }
 
 /** A file as one commit left it. */
@@ -32,19 +34,21 @@ interface Version extends Link {
 export class Lineage {
   /** By blob. A revert, a cherry-pick or a copy makes the same one again. */
   readonly #versions = new Map<string, Version[]>();
+  #merges = 0;
 
   constructor(private readonly evidence: Evidence) {}
 
   /** Call it before the note is added to the evidence. */
   record(commit: CommitHeader, files: FilePatch[], { ranges }: Note): void {
     const { id, parents, author, authoredAt, committedAt, subject } = commit;
+    if (parents.length > 1) this.#merges++;
     const credited = new Set(ranges.map((range) => range.path));
     for (const file of files) {
       const { path, from = path, blob, oldBlob } = file;
       if (!blob) continue;
       const origin = { commit: id, path, author, authoredAt, committedAt, subject };
       // What a merge's patch says is not enough to go back by, so that is left as a gap.
-      const version: Version = { origin, from, steps: [], earlier: [] };
+      const version: Version = { origin, from, steps: [], earlier: [], merges: this.#merges };
       if (parents.length < 2) {
         const earlier = this.#withBlob(oldBlob);
         // A merge can rename a file unseen.
@@ -59,16 +63,17 @@ export class Lineage {
 
   /**
    * The lines of a file's `text` before a commit, of which those that are older than any credit have no commit.
-   * Undefined if only git can tell: past a merge of two changes, a change of name or of white space alone, a version
-   * that two ancestors made, or the batch's start.
+   * Undefined if only git can tell: past the batch's start, a change of name or of white space alone, or a merge of
+   * two changes to the file.
    */
   blameBefore(commit: CommitHeader, file: FilePatch, text: string): BlamedLine[] | undefined {
     const isAncestor = ({ origin }: Version) => this.evidence.ancestry.isAncestor(origin.commit, commit);
     const path = file.from ?? file.path;
     const history: Version[] = [];
-    for (let later: Link = { from: path, earlier: this.#withBlob(file.oldBlob) }; later.earlier; ) {
-      const [version, rival]: Version[] = later.earlier.filter(isAncestor);
-      if (rival || version?.origin.path !== later.from) return undefined;
+    let later: Link = { from: path, earlier: this.#withBlob(file.oldBlob), merges: this.#merges };
+    while (later.earlier) {
+      const version = sourceOf(later, later.earlier.filter(isAncestor));
+      if (!version) return undefined;
       history.push(version);
       later = version;
     }
@@ -81,6 +86,13 @@ export class Lineage {
   #withBlob(blob = ""): Version[] {
     return this.#versions.get(blob) ?? [];
   }
+}
+
+/** Of two ancestors that made the same file, the later is the source only if no merge could have chosen the other. */
+function sourceOf({ from, merges }: Link, ancestors: Version[]): Version | undefined {
+  const latest = ancestors.at(-1);
+  const isCertain = ancestors.length === 1 || latest?.merges === merges;
+  return isCertain && ancestors.every(({ origin }) => origin.path === from) ? latest : undefined;
 }
 
 function stepOf({ number, start, end, oldNumber, oldTexts }: Replacement): Step {
