@@ -20,8 +20,6 @@ export interface Attribution {
   supersedes: string[];
 }
 
-export type ChangedFile = Omit<FilePatch, "blob" | "oldBlob">;
-
 export interface Hints {
   /** The commits that git said this one was rewritten from. */
   predecessors?: string[];
@@ -35,7 +33,7 @@ export async function attribute(
   repository: Repository,
   evidence: Evidence,
   commit: CommitHeader,
-  files: ChangedFile[],
+  files: FilePatch[],
   { predecessors = [], checkoutId, followMoves }: Hints,
 ): Promise<Attribution> {
   const originals = new Map<Target, FileChange>();
@@ -43,7 +41,7 @@ export async function attribute(
   const elsewhere = (paths: string[]) => paths.filter((path) => !inCommit.has(path));
   let redact: Redact | undefined;
 
-  async function match(patch: ChangedFile, paths: string[]): Promise<[Target, Claim[]]> {
+  async function match(patch: FilePatch, paths: string[]): Promise<[Target, Claim[]]> {
     const file = patch.change();
     let seen = file;
     const secrets = paths.flatMap((path) => evidence.edits.secretsAt(path));
@@ -106,9 +104,9 @@ export async function attribute(
   return { ranges, supersedes: [...byNote].flatMap(([other, own]) => (other && holdsMostOfNote(own) ? [other] : [])) };
 }
 
-export const addedLinesOf = (files: ChangedFile[]): number => files.reduce((sum, file) => sum + file.addedLines, 0);
+export const addedLinesOf = (files: FilePatch[]): number => files.reduce((sum, file) => sum + file.addedLines, 0);
 
-const ownPaths = ({ path, from }: ChangedFile): string[] => (from ? [path, from] : [path]);
+const ownPaths = ({ path, from }: FilePatch): string[] => (from ? [path, from] : [path]);
 
 function madeCommit({ store }: Repository, session: string, { authoredAt }: CommitHeader): boolean {
   const find = `SELECT 1 FROM calls WHERE session_id = (SELECT id FROM sessions WHERE key = ?)

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { type GitProgram, startGit } from "../git/program.ts";
+import { type GitProgram, startGit, withEnv } from "../git/program.ts";
 import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
@@ -86,7 +86,7 @@ const BLAME = ["blame", "--incremental", "-w", "--no-textconv", "--encoding=UTF-
 /** `text` is the file as `commit` has it, or else as the work tree does. Changes of white space alone are looked through. */
 export function gitBlame(git: GitProgram, path: string, text: string, commit?: string): Blaming {
   const args = [...BLAME, ...(commit ? [commit] : []), "--", path];
-  const running = startGit({ ...git, env: { ...git.env, LC_ALL: "C" } }, args);
+  const running = startGit(withEnv(git, { LC_ALL: "C" }), args);
   const lines = linesFrom(path, text);
   const uncommitted = Promise.withResolvers<Uncommitted | undefined>();
   const finished = readOrigins(wholeLines(running.stdout), lines, uncommitted.resolve)

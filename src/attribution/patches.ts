@@ -1,4 +1,4 @@
-/** Streams what commits changed from one git process. White space is ignored, as it is by the `git blame` that we run. */
+/** Streams what commits changed, with one git process for many. White space is ignored, as it is by the `git blame` that we run. */
 import { BlobReader } from "../git/installed/cat-file.ts";
 import { withConfig } from "../git/program.ts";
 import { spoolGit } from "../git/spool.ts";
@@ -14,8 +14,8 @@ export interface FilePatch {
   path: string;
   from: string | undefined;
   /** Its blobs in the commit and in the first parent. Git gives neither for a file that was only renamed. */
-  blob: string | undefined;
-  oldBlob: string | undefined;
+  blob?: string;
+  oldBlob?: string;
   addedLines: number;
   /** Most files have no evidence to be matched with, so their lines are not taken apart until they are needed. */
   change(): FileChange;

@@ -94,9 +94,12 @@ export function gitLine(git: GitProgram, args: string[]): string | undefined {
   return success ? stdout.toString().replace(/\n$/, "") : undefined;
 }
 
+/** The same program with more in its environment. */
+export const withEnv = (git: GitProgram, env: Env): GitProgram => ({ ...git, env: { ...git.env, ...env } });
+
 /** The same program with settings that outrank every file's, as `git -c` gives them. */
 export function withConfig(git: GitProgram, settings: Record<string, string>): GitProgram {
   const quoted = Object.entries(settings).map((pair) => `'${pair.join("=").replaceAll("'", "'\\''")}'`);
   const GIT_CONFIG_PARAMETERS = [git.env.GIT_CONFIG_PARAMETERS, ...quoted].filter(Boolean).join(" ");
-  return { ...git, env: { ...git.env, GIT_CONFIG_PARAMETERS } };
+  return withEnv(git, { GIT_CONFIG_PARAMETERS });
 }

@@ -20,8 +20,9 @@ export async function* spoolGit(git: GitProgram, args: string[], input: string, 
   cleanup.defer(() => child.kill());
 
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  const ended = child.exited.then(() => false);
   for (let isRunning = true; isRunning; ) {
-    isRunning = await Promise.race([child.exited.then(() => false), Bun.sleep(POLL_MS).then(() => true)]);
+    isRunning = await Promise.race([ended, Bun.sleep(POLL_MS).then(() => true)]);
     for (let length = CHUNK_BYTES; length === CHUNK_BYTES; ) {
       length = readSync(reader, chunk);
       yield chunk.subarray(0, length);

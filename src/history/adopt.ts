@@ -1,5 +1,4 @@
 /** Gives a repository the sessions and edits that were recorded in checkouts of it which have moved or gone. */
-
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";

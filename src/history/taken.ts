@@ -1,5 +1,4 @@
 /** The record of which transcript items have been dealt with, so that rereading a file or a fork adds nothing. */
-
 import type { Usage } from "../model/item.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";

@@ -1,5 +1,4 @@
 /** The block of prompts in a commit message: writing it, and reading it back. */
-
 import type { Settings } from "../config/settings.ts";
 import type { Redact } from "../redact/redact.ts";
 import { counted, duration, localTime } from "../text/format.ts";

@@ -1,5 +1,4 @@
 /** Records in the store that a commit was made, or rewritten. */
-
 import { announce, requestScan } from "../capture/job-kinds.ts";
 import type { Places } from "../capture/places.ts";
 import type { Runtime } from "../capture/runtime.ts";

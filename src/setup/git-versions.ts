@@ -1,5 +1,5 @@
 import { delimiter, isAbsolute } from "node:path";
-import { findGit, tryGit } from "../git/program.ts";
+import { findGit, tryGit, withEnv } from "../git/program.ts";
 import type { Context } from "../system/context.ts";
 import { realPath } from "../system/files.ts";
 
@@ -14,7 +14,7 @@ export function gitVersions(context: Context): { hasNew: boolean; hasOld: boolea
   const gits = (context.env.PATH ?? "").split(delimiter).flatMap((folder) => {
     const PATH = context.platform === "darwin" && folder === "/usr/bin" ? APPLE_TOOLS : folder;
     const git = isAbsolute(PATH) && findGit({ ...context, env: { ...context.env, PATH } }, context.cwd);
-    return git ? [[realPath(git.path), { ...git, env: { ...git.env, PATH: context.env.PATH } }] as const] : [];
+    return git ? [[realPath(git.path), withEnv(git, { PATH: context.env.PATH })] as const] : [];
   });
   const areNew = [...new Map(gits).values()].map((git) => {
     const printed = tryGit(git, ["version"]).stdout.toString();

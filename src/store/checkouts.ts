@@ -21,9 +21,9 @@ export function ensureCheckout(store: Store, checkout: Checkout): number {
 export function followMove(store: Store, checkout: Checkout): CheckoutRow | undefined {
   const [row, identity] = [checkoutRow(store, checkout), identityOf(checkout)];
   if (!identity || (row && row.identity !== identity) || row?.repository === checkout.commonDir) return row;
-  const alike = store.all<CheckoutRow>("SELECT * FROM checkouts WHERE identity = ?", identity);
+  const alike = () => store.all<CheckoutRow>("SELECT * FROM checkouts WHERE identity = ?", identity);
   // A folder can have two paths at once, as when a container mounts it.
-  const moved = row ?? alike.find(({ id }) => identityOf(checkoutOnDisk(store, id)) !== identity);
+  const moved = row ?? alike().find(({ id }) => identityOf(checkoutOnDisk(store, id)) !== identity);
   if (!moved) return undefined;
   store.transaction(() => {
     const repositories = [checkout.commonDir, moved.repository];

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Checkout } from "../checkout.ts";
 import { plainName, treePath } from "../names.ts";
-import { type GitProgram, gitLine, runGit, withConfig } from "../program.ts";
+import { type GitProgram, gitLine, runGit, withConfig, withEnv } from "../program.ts";
 import type { NewCommit } from "../provider.ts";
 import { sortForCommit } from "../work-tree.ts";
 import { emptyTree } from "./objects.ts";
@@ -33,15 +33,12 @@ export function commit(git: GitProgram, checkout: Checkout, draft: NewCommit): s
 function writeTree(base: GitProgram, checkout: Checkout, { parent, paths, files = {} }: NewCommit): string {
   const sorted = sortForCommit(checkout, paths.map(treePath), ignored(base, checkout, paths));
   const folder = mkdtempSync(join(base.env.TMPDIR || tmpdir(), "convtrack-index-"));
-  const git = withConfig(
-    { ...base, env: { ...base.env, GIT_INDEX_FILE: join(folder, "index") } },
-    {
-      "core.splitIndex": "false",
-      "core.fsmonitor": "false",
-      "core.sparseCheckout": "false",
-      "core.hooksPath": folder,
-    },
-  );
+  const git = withConfig(withEnv(base, { GIT_INDEX_FILE: join(folder, "index") }), {
+    "core.splitIndex": "false",
+    "core.fsmonitor": "false",
+    "core.sparseCheckout": "false",
+    "core.hooksPath": folder,
+  });
   const update = (flags: string[], entries: string[]) => {
     if (entries.length) runGit(git, ["update-index", "-z", ...flags], { input: `${entries.join("\0")}\0` });
   };

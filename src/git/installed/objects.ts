@@ -1,7 +1,7 @@
 import { join, resolve as resolvePath } from "node:path";
 import type { Checkout } from "../checkout.ts";
 import { isPlainName, plainName } from "../names.ts";
-import { fieldsOf, type GitProgram, gitFields, gitLine, runGit, startGit, withConfig } from "../program.ts";
+import { fieldsOf, type GitProgram, gitFields, gitLine, runGit, startGit, withConfig, withEnv } from "../program.ts";
 import type { BlobName, Commit, GitProvider, TreeChange } from "../provider.ts";
 import { cachedTree } from "./cached-tree.ts";
 import { answersIn, unanswered } from "./cat-file.ts";
@@ -24,10 +24,7 @@ export async function diff(
   const index = resolvePath(git.cwd, git.env.GIT_INDEX_FILE || join(gitDir, "index"));
   const tree = typeof to === "string" ? plainName(to) : cachedTree(index);
   // Git would try to split the missing index, which it refuses to do in a sparse checkout.
-  const withoutIndex = withConfig(
-    { ...git, env: { ...git.env, GIT_INDEX_FILE: `${index}.none` } },
-    { "core.splitIndex": "false" },
-  );
+  const withoutIndex = withConfig(withEnv(git, { GIT_INDEX_FILE: `${index}.none` }), { "core.splitIndex": "false" });
   const fields = await (tree
     ? gitFields(withoutIndex, ["diff-tree", ...flags, base, tree, "--"])
     : gitFields(git, ["diff-index", "--cached", "--ita-invisible-in-index", ...flags, base, "--"]));
