@@ -1,9 +1,16 @@
+import branches from "./schema/branches.sql" with { type: "text" };
 import core from "./schema/core.sql" with { type: "text" };
+import evidence from "./schema/evidence.sql" with { type: "text" };
 import history from "./schema/history.sql" with { type: "text" };
 import ingest from "./schema/ingest.sql" with { type: "text" };
 import lines from "./schema/lines.sql" with { type: "text" };
 import moves from "./schema/moves.sql" with { type: "text" };
+import queue from "./schema/queue.sql" with { type: "text" };
 import talk from "./schema/talk.sql" with { type: "text" };
 
 /** Step N takes a store from version N to N + 1. A released step never changes: add the next one. */
-export const MIGRATIONS: string[] = [[core, history, lines, talk, ingest].join("\n"), moves];
+export const MIGRATIONS: string[] = [
+  [core, history, lines, talk, ingest].join("\n"),
+  moves,
+  [evidence, branches, queue].join("\n"),
+];

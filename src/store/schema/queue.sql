@@ -1,0 +1,1 @@
+-- Format 3: the queue of jobs, and transcripts that are followed.
