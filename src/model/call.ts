@@ -22,3 +22,20 @@ export interface Call {
   /** Empty when the call failed. */
   edits: Edit[];
 }
+
+/** What a shell command spells out of the text that it writes. */
+export interface Spelling {
+  text: string;
+  /** `text` holds a script or a format, so that lines are put together from its words and need not stand in it. */
+  computed: boolean;
+  /** The files that it may bring other lines from. */
+  reads: string[];
+}
+
+/** One way in which a shell command, by its own text, changes files. */
+export interface ShellWrite extends Spelling {
+  /** `maybe` is for a path that a script mentions, or one that is not known. `generate` is a package manager's work. */
+  how: "overwrite" | "append" | "edit" | "remove" | "generate" | "maybe";
+  /** Files or folders as typed, with any `cd` put before them. `*` stands for a part that is not known. */
+  paths: string[];
+}
