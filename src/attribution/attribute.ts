@@ -1,7 +1,8 @@
 /** Works out the ranges of one commit. Live capture, rewrites, uncommitted lines and import all come through here. */
 import { redactorFor } from "../config/redactor.ts";
 import { gitLine } from "../git/program.ts";
-import { MARKER, type Redact } from "../redact/redact.ts";
+import type { Redact } from "../redact/redact.ts";
+import { fingerprinter, withoutTags, withTags } from "../store/fingerprints.ts";
 import { DAY, MINUTE } from "../text/format.ts";
 import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
@@ -47,11 +48,13 @@ export async function attribute(
     const secrets = paths.flatMap((path) => evidence.edits.secretsAt(path));
     if (secrets.length > 0) {
       // Edits were redacted on their way into the store, so the file must be too. Notes' keys were not.
-      redact ??= redactorFor(repository.config);
+      redact ??= withTags(redactorFor(repository.config), fingerprinter(repository.context));
       const redacted = redact(file.texts.join("\n")).split("\n");
       const known = new Set(secrets);
-      const texts = redacted.map((text, index) =>
-        text.includes(MARKER) && known.has(keyOf(text)) ? text : (file.texts[index] ?? ""),
+      // Edits from a store of format 2 have no tags.
+      const asStored = (text: string) => [text, withoutTags(text)].find((form) => known.has(keyOf(form)));
+      const texts = file.texts.map(
+        (text, index) => (redacted[index] !== text && asStored(redacted[index] ?? "")) || text,
       );
       const keys = file.keys.map((key, index) =>
         texts[index] === file.texts[index] ? key : keyOf(texts[index] ?? ""),
@@ -110,7 +113,7 @@ const ownPaths = ({ path, from }: FilePatch): string[] => (from ? [path, from] :
 
 function madeCommit({ store }: Repository, session: string, { authoredAt }: CommitHeader): boolean {
   const find = `SELECT 1 FROM calls WHERE session_id = (SELECT id FROM sessions WHERE key = ?)
-    AND at BETWEEN ? AND ? AND kind = 'shell' AND target LIKE '%git%commit%'`;
+    AND at BETWEEN ? AND ? AND commits`;
   return store.get(find, session, authoredAt - 2 * MINUTE, authoredAt + 2 * MINUTE) !== undefined;
 }
 

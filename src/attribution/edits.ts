@@ -1,5 +1,5 @@
 /** The store's edits to a repository, in any of its checkouts, as sources for the matcher. */
-import { MARKER } from "../redact/redact.ts";
+import { MARKER_START } from "../store/fingerprints.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { excerpt } from "../text/inert.ts";
 import type { CommitHeader } from "./commits.ts";
@@ -16,8 +16,11 @@ const RECENT_TEXTS = 24;
 
 const EDITED_PATHS = `SELECT path, min(at) AS at FROM edits WHERE ${IN_REPOSITORY} AND at >= ?2 GROUP BY path`;
 
+/** A whole file with no old text waits for the scan that says whether a person had lines in it. */
 const CREDITABLE_EDITS = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3
-  AND evidence != 'timing' AND after != ''`;
+  AND evidence != 'indirect' AND after != '' AND NOT (type = 'write' AND before IS NULL AND (open OR commit_id NOT NULL)
+    AND EXISTS (SELECT 1 FROM jobs WHERE kind = 'scan' AND checkout_id = edits.checkout_id)
+    AND at > (SELECT coalesce(scanned_at, 0) FROM checkouts WHERE id = edits.checkout_id))`;
 
 /** Without each `+`, SQLite would plan the query again for every pair of values. */
 const AUTHOR = `SELECT key, assistant, origin, coalesce(prompts.model, sessions.model) AS model, at,
@@ -89,9 +92,9 @@ export class Edits {
   /** The keys of the lines that were redacted in a path's edits. */
   secretsAt(path: string): number[] {
     const keysOf = ({ after }: CreditableEdit) =>
-      after.includes(MARKER)
+      after.includes(MARKER_START)
         ? splitLines(after)
-            .filter((line) => line.includes(MARKER))
+            .filter((line) => line.includes(MARKER_START))
             .map((line) => keyOf(line))
         : [];
     return this.#secrets.getOrInsertComputed(path, () => this.at(path).flatMap(keysOf));

@@ -1,10 +1,13 @@
-/** Tells a command's lines from those that someone else may have written, in one file's change. */
+/** Tells a command's lines from those that it copied, or that someone else wrote, in one file's change. */
+import type { Spelling } from "../model/call.ts";
 
-/** `replaced` is the text that stood in the line's place, and `follows` says that the line before it was accepted. */
-type Test = (line: string, replaced: string, follows: boolean) => boolean;
+/** Says which lines of a block that was added are the command's. `replaced` stood in its place. */
+type Judge = (lines: string[], replaced: string[]) => boolean[];
 
-/** `after`, with the added lines that pass a test undone. Removed lines come back too, if `removals` is set. */
-function undo(before: string, after: string, passes: Test, removals: boolean): string {
+const linesOf = (text: string): string[] => (text ? text.split(/(?<=\n)/) : []);
+
+/** `after`, with the added lines that a judge accepts undone. Removed lines come back too, if `removals` is set. */
+export function undo(before: string, after: string, judge: Judge, removals = false): string {
   const parts = Bun.diff.lines(before, after);
   let result = "";
   for (const [index, { value, added, removed }] of parts.entries()) {
@@ -13,50 +16,101 @@ function undo(before: string, after: string, passes: Test, removals: boolean): s
       continue;
     }
     const replaced = parts[index - 1]?.removed ? (parts[index - 1]?.value ?? "") : "";
-    const lines = value.split(/(?<=\n)/);
-    let follows = false;
-    const kept = lines.filter((line) => {
-      follows = passes(line, replaced, follows);
-      return !follows;
-    });
+    const lines = linesOf(value);
+    const verdicts = judge(lines, linesOf(replaced));
+    const kept = lines.filter((_, line) => !verdicts[line]);
     result += (kept.length < lines.length ? replaced : "") + kept.join("");
   }
   return result;
 }
 
-const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
-
-/** The file without the changes that a command spells out, as `echo` and `sed` do. */
-export function withoutSpelled(command: string, before: string, after: string): string {
-  const typed = new Set(wordsOf(command.replace(/\\[nt]/g, " ")));
-  const known = new Map<string, Set<string>>();
-  const isSpelled: Test = (line, replaced, follows) => {
-    const old = known.getOrInsertComputed(replaced, () => new Set(wordsOf(replaced)));
-    const words = wordsOf(line);
-    const fresh = words.filter((word) => !old.has(word));
-    if (!fresh.every((word) => typed.has(word))) return false;
-    if (fresh.length > 0 && fresh.length < words.length) return true;
-    return command.includes(line.trim()) && (words.length > 0 || (follows && /\n|\\n/.test(command)));
-  };
-  return undo(before, after, isSpelled, false);
-}
-
 /** What a formatter leaves of a text: its words and signs, without spacing, quotes, brackets or separators. */
-const tokensOf = (text: string): string => (text.match(/[\p{L}\p{N}_]+|[^\s,;'"`(){}]/gu) ?? []).join(" ");
+const tokensOf = (text: string): string => (text.match(/[\p{L}\p{N}_]+|[^\s,;'"`(){}\\]/gu) ?? []).join(" ");
 
-/** Looking for a line across the old ones' breaks costs a search, so in a vast change the rest are taken to be old. */
+/** The words of a text, and those within its names. */
+const wordsOf = (text: string): string[] =>
+  (text.match(/\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{N}+|\p{L}/gu) ?? []).map((word) => word.toLowerCase());
+
+/** Looking for a line across others' breaks costs a search, so a vast change gets only so many. */
 const MAX_SEARCHES = 5000;
 
-/** The file without its new text. Lines that were only moved, rewrapped or requoted are still whoever's they were. */
-export function withoutNew(before: string, after: string): string {
-  const removed = Bun.diff.lines(before, after).flatMap((part) => (part.removed ? part.value.split("\n") : []));
-  const lines = new Set(removed.map(tokensOf));
-  const joined = ` ${tokensOf(removed.join("\n"))} `;
+/** Finds a line's tokens in a text, where a formatter may have broken them differently. Undefined once it stops looking. */
+function finder(text: string): (tokens: string, acrossLines?: boolean) => boolean | undefined {
+  const lines = new Set(text.split("\n").map(tokensOf));
+  const joined = ` ${tokensOf(text)} `;
   let searches = 0;
-  const isNew: Test = (line, replaced, follows) => {
-    const tokens = tokensOf(line);
-    if (!tokens) return follows || !replaced;
-    return removed.length === 0 || (!lines.has(tokens) && searches++ < MAX_SEARCHES && !joined.includes(` ${tokens} `));
+  return (tokens, acrossLines = true) => {
+    if (lines.has(tokens)) return true;
+    if (!acrossLines || !text) return false;
+    return searches++ < MAX_SEARCHES ? joined.includes(` ${tokens} `) : undefined;
   };
-  return undo(before, after, isNew, true);
+}
+
+/** A bracket or a blank line goes with the words above it in its block or, failing those, below. */
+function withPunctuation(verdicts: (boolean | undefined)[], alone: boolean): boolean[] {
+  let latest = verdicts.find((verdict) => verdict !== undefined) ?? alone;
+  return verdicts.map((verdict) => {
+    latest = verdict ?? latest;
+    return latest;
+  });
+}
+
+/** Accepts new text. Lines that were only moved, rewrapped or requoted are still whoever's they were. */
+export function newLines(before: string, after: string): Judge {
+  const removed = Bun.diff.lines(before, after).flatMap((part) => (part.removed ? part.value : []));
+  const isOld = finder(removed.join("\n"));
+  const verdictOf = (tokens: string) => (tokens ? isOld(tokens) === false : undefined);
+  return (lines, replaced) => withPunctuation(lines.map(tokensOf).map(verdictOf), replaced.length === 0);
+}
+
+export const addsWords = (before: string, after: string): boolean =>
+  !new Set(wordsOf(after)).isSubsetOf(new Set(wordsOf(before)));
+
+/** The pairs of texts in substitutions such as `s/old/new/`. */
+export const substitutionsIn = (script: string): [string, string][] =>
+  [...script.slice(0, 10_000).matchAll(/(?<![a-z])s([/|#@,:~])((?:\\.|(?!\1)[^\\\n])+)\1((?:\\.|(?!\1)[^\\\n])*)\1/g)]
+    .map(([, , ...sides]) => sides.map((side) => side.replace(/^\^|\$$|\\[b<>]|\\(.)/g, "$1")) as [string, string])
+    .slice(0, 20);
+
+/** A shorter line may stand within one of a command's by chance. */
+const DISTINCT_LENGTH = 12;
+
+/**
+ * Accepts the lines that a command spells out, or makes from old ones by a substitution that it spells out. If nobody
+ * changed the file afterwards, a script is also given those that it could have put together from its words, but for
+ * any that are in the files that it read.
+ */
+export function spelledLines({ text, computed }: Spelling, undisturbed: boolean, filesRead: () => string): Judge {
+  const unescaped = text.replace(/\\n/g, "\n").replace(/\\[t1-9]/g, " ");
+  const isSpelled = finder(unescaped === text ? text : `${text}\n${unescaped}`);
+  const typed = new Set(computed && undisturbed ? wordsOf(unescaped) : []);
+  const swaps = computed ? substitutionsIn(text) : [];
+  const counts = typed.has("seq") || typed.has("range");
+  let brought: Set<string> | undefined;
+
+  return (lines, replaced) => {
+    const swap = (method: "replace" | "replaceAll") => (line: string) =>
+      swaps.reduce((result, [from, to]) => result[method](from, () => to), line);
+    const swapped = new Set([...replaced.map(swap("replace")), ...replaced.map(swap("replaceAll"))].map(tokensOf));
+    const unchanged = new Set(replaced.map(tokensOf));
+    const old = new Set(typed.size ? wordsOf(replaced.join("")) : []);
+    const isComposed = (line: string) => {
+      const fresh = wordsOf(line).filter((word) => !old.has(word));
+      const others = fresh.filter((word) => !typed.has(word));
+      if (fresh.length === 0 || (others.length === fresh.length && !counts)) return false;
+      if (!others.every((word) => /^\d+$/.test(word))) return false;
+      brought ??= new Set(filesRead().split("\n").map(tokensOf));
+      return !brought.has(tokensOf(line));
+    };
+    const verdicts = lines.map((line) => {
+      const tokens = tokensOf(line);
+      if (!tokens) return undefined;
+      if (unchanged.has(tokens)) return false;
+      return isSpelled(tokens, tokens.length >= DISTINCT_LENGTH) || swapped.has(tokens) || isComposed(line);
+    });
+    const isInText = (line: string) => unescaped.includes(line.trim() || "\n") || (computed && !line.trim());
+    return withPunctuation(verdicts, false).map(
+      (verdict, index) => verdict && (verdicts[index] !== undefined || isInText(lines[index] ?? "")),
+    );
+  };
 }

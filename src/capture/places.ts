@@ -5,6 +5,7 @@ import type { Settings } from "../config/settings.ts";
 import { withEventVariables } from "../config/variables.ts";
 import { type Checkout, findCheckout, headBranch } from "../git/checkout.ts";
 import type { Redact } from "../redact/redact.ts";
+import { type Fingerprint, fingerprinter } from "../store/fingerprints.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, realPath } from "../system/files.ts";
 
@@ -21,7 +22,11 @@ export class Places {
   readonly #checkouts = new Map<string, Checkout | undefined>();
   readonly #places = new Map<string, Place>();
 
-  constructor(private readonly context: Context) {}
+  readonly fingerprint: Fingerprint;
+
+  constructor(private readonly context: Context) {
+    this.fingerprint = fingerprinter(context);
+  }
 
   absolute(cwd: string, path: string): string {
     return resolve(

@@ -1,6 +1,6 @@
 /**
- * Finds what changed without an edit tool: by `sed`, a formatter or a generator, or under `monitor`. A scan runs when
- * a turn begins and ends, and after a commit. Each change goes to whoever was at work when the file changed.
+ * Finds what changed without an edit tool: by a shell command, or under `monitor`. A scan runs when a turn begins, when
+ * one that made a call ends, and after a commit. `explain.ts` decides whose each change is.
  */
 import { loadConfig, talkFolder } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
@@ -8,17 +8,17 @@ import { openGit } from "../git/open.ts";
 import { pathsOf } from "../provenance/candidates.ts";
 import { settleUnhooked, unhookedCommits } from "../provenance/unhooked.ts";
 import { checkoutOnDisk, checkoutRow } from "../store/checkouts.ts";
+import { fingerprinter, withTags } from "../store/fingerprints.ts";
 import type { CheckoutRow } from "../store/rows.ts";
 import { sessionById } from "../store/sessions.ts";
 import { pathWithin } from "../system/files.ts";
 import { activitySince } from "./activity.ts";
 import { drain } from "./drain.ts";
-import { judge, pairMoves, prepareFinding } from "./findings.ts";
+import { findingsOf, prepareFinding } from "./findings.ts";
 import type { Subject } from "./jobs.ts";
 import { waitForLock } from "./lock.ts";
 import { type Runtime, sessionConfig } from "./runtime.ts";
 import * as snapshots from "./snapshots.ts";
-import { PENDING_MS } from "./spans.ts";
 
 /** Files to a transaction. */
 const BATCH = 100;
@@ -55,10 +55,12 @@ async function scan(runtime: Runtime, checkoutId: number): Promise<void> {
   const talk = pathWithin(checkout.root, talkFolder(checkout, config.settings));
   const isOurs = (path: string) => path.startsWith(`${talk}/conversations/`) || path === `${talk}/index.md`;
   const dirty = new Set((await git.status()).map(({ path }) => path).filter((path) => !isOurs(path)));
+  const fingerprint = fingerprinter(context);
   const survey = {
     store,
     git,
-    redact: redactorFor(config),
+    redact: withTags(redactorFor(config), fingerprint),
+    fingerprint,
     checkout,
     checkoutId,
     scannedAt,
@@ -69,12 +71,8 @@ async function scan(runtime: Runtime, checkoutId: number): Promise<void> {
   // The events that explain what was just seen may have arrived meanwhile.
   drain(runtime);
   const earliest = sightings.reduce((least, { since }) => Math.min(least, since), startedAt);
-  const activity = activitySince(store, checkoutId, Math.max(earliest, startedAt - PENDING_MS));
-  const findings = sightings.map((sighting) => judge(survey, activity, sighting, context.now()));
-  const owned = findings.filter(({ owners, claims }) => owners.length || claims.length);
-  const earlier = await snapshots.earlierTexts(survey, owned);
-  for (const finding of owned) finding.before = earlier.get(finding.path);
-  pairMoves(owned.filter(({ claims, undecided }) => claims.length === 0 && !undecided));
+  const activity = activitySince(store, checkoutId, earliest);
+  const findings = await findingsOf(survey, activity, sightings, context.now());
 
   for (let start = 0; start < findings.length; start += BATCH) {
     const writes = findings.slice(start, start + BATCH).map((finding) => prepareFinding(survey, activity, finding));

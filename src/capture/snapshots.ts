@@ -1,15 +1,17 @@
-/** Compares a checkout's dirty files with how they were at its last scan. */
+/** Compares a checkout's dirty files with how they were at its last scan, of which only fingerprints of lines are kept. */
 import type { Checkout } from "../git/checkout.ts";
 import { fileDiff } from "../git/file-diffs.ts";
 import type { GitProvider } from "../git/provider.ts";
 import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
-import type { Redact } from "../redact/redact.ts";
+import { MARKER, type Redact } from "../redact/redact.ts";
+import type { Fingerprint } from "../store/fingerprints.ts";
 import type { Store } from "../store/store.ts";
-import { changedAt, type Sign, stampOf } from "./activity.ts";
+import { stampOf, timesOf } from "./activity.ts";
+import type { ChangeTimes, Text } from "./explain.ts";
 
-/** A larger file counts as changed, but its text is not kept. */
+/** A larger file counts as changed, but its lines are not looked at. */
 const MAX_FILE_BYTES = 1 << 20;
-/** Nor is any more text once one scan has read this much, as in a folder of dependencies that nobody ignored. */
+/** Nor are any more once one scan has read this much, as in a folder of dependencies that nobody ignored. */
 const MAX_SCAN_BYTES = 64 << 20;
 
 export interface Snapshot {
@@ -20,18 +22,14 @@ export interface Snapshot {
   held_since: number | null;
 }
 
-/** A file's redacted text: null if it is missing, and undefined if it is binary or too large. */
-export type Text = string | null | undefined;
-
 /** A file that may have changed since the last scan. */
-export interface Sighting extends Sign {
+export interface Sighting extends ChangeTimes {
   stamp: string;
-  bornAt: number;
   dirty: boolean;
   /** Absent if the file was clean. */
   previous?: Snapshot;
-
-  after: Text;
+  /** Not redacted. */
+  text: Text;
 }
 
 /** Has the next scan look at files that a commit has just made clean, as the turn that is running may have changed them. */
@@ -54,7 +52,9 @@ export function watchCommitted(
 export interface Survey {
   store: Store;
   git: GitProvider;
+  /** For the text of edits. */
   redact: Redact;
+  fingerprint: Fingerprint;
   checkout: Checkout;
   checkoutId: number;
   head?: string;
@@ -62,14 +62,14 @@ export interface Survey {
   scannedAt: number;
 }
 
-function textOf(redact: Redact, bytes: Uint8Array | undefined): Text {
+function textOf(bytes: Uint8Array | undefined): Text {
   const { after, opaque } = fileDiff("", undefined, bytes);
-  return opaque ? undefined : after && redact(after.replaceAll("\r\n", "\n"));
+  return opaque ? undefined : (after?.replaceAll("\r\n", "\n") ?? null);
 }
 
 /** The files that have changed, and the snapshots of those that are no longer dirty. */
 export function sightChanges(survey: Survey, dirty: Set<string>): { sightings: Sighting[]; stale: Snapshot[] } {
-  const { store, redact, checkout, checkoutId, scannedAt } = survey;
+  const { store, checkout, checkoutId, scannedAt } = survey;
   const columns = "path, stamp, base_commit, commit_id, held_since";
   const rows = store.all<Snapshot>(`SELECT ${columns} FROM snapshots WHERE checkout_id = ?`, checkoutId);
   const snapshots = new Map(rows.map((row) => [row.path, row]));
@@ -88,17 +88,8 @@ export function sightChanges(survey: Survey, dirty: Set<string>): { sightings: S
       const bytes = readWorkFile(checkout, path, Math.min(MAX_FILE_BYTES, budget));
       budget -= bytes?.length ?? 0;
       const since = previous?.held_since ?? scannedAt;
-      sightings.push({
-        path,
-        stamp,
-        at: changedAt(checkout, path, stats),
-        bornAt: Math.floor(stats?.birthtimeMs ?? 0),
-        missing: !stats,
-        dirty: dirty.has(path),
-        previous,
-        since,
-        after: textOf(redact, bytes),
-      });
+      const times = timesOf(checkout, path, stats);
+      sightings.push({ path, stamp, ...times, since, dirty: dirty.has(path), previous, text: textOf(bytes) });
     }
   }
   return { sightings, stale };
@@ -108,27 +99,36 @@ export function sightChanges(survey: Survey, dirty: Set<string>): { sightings: S
 export const baseCommitOf = ({ head }: Survey, { previous }: Sighting): string | undefined =>
   previous?.stamp === "" ? (previous.base_commit ?? undefined) : head;
 
-/** Each file's text at the last scan. */
-export async function earlierTexts(survey: Survey, sightings: Sighting[]): Promise<Map<string, Text>> {
-  const { store, git, redact, checkoutId } = survey;
-  const texts = new Map<string, Text>();
-  const clean: { commit: string; path: string }[] = [];
-  for (const sighting of sightings) {
-    const { path, previous } = sighting;
+/**
+ * Each file's text at the last scan, not redacted. For one that was dirty, each line is looked for by its fingerprint:
+ * in these files as they are and as they were committed, and in `guesses`. One that is nowhere becomes a marker.
+ */
+export async function earlierTexts<Each extends Sighting>(
+  survey: Survey,
+  sightings: Each[],
+  guesses: (sighting: Each) => string[],
+): Promise<Text[]> {
+  const { store, git, fingerprint, checkoutId } = survey;
+  const names = sightings.flatMap((sighting) => {
     const commit = baseCommitOf(survey, sighting);
-    if (previous?.stamp) {
-      const [text] = store.column<string | null>(
-        "SELECT text FROM snapshots WHERE checkout_id = ? AND path = ?",
-        checkoutId,
-        path,
-      );
-      texts.set(path, previous.stamp === stampOf(undefined) ? null : (text ?? undefined));
-    } else if (commit) clean.push({ commit, path });
-    else texts.set(path, null);
-  }
-  const blobs = await git.read(clean, MAX_FILE_BYTES);
-  for (const [index, { path }] of clean.entries()) texts.set(path, textOf(redact, blobs[index]));
-  return texts;
+    return commit ? [{ commit, path: sighting.path }] : [];
+  });
+  const blobs = await git.read(names, MAX_FILE_BYTES);
+  const committed = new Map(names.map(({ path }, index) => [path, textOf(blobs[index])]));
+  const wasDirty = sightings.filter(({ previous }) => previous?.stamp);
+  const texts = wasDirty.flatMap((sighting) => [committed.get(sighting.path), ...guesses(sighting)]);
+  const lines = new Map<number, string>();
+  for (const text of wasDirty.length ? [...texts, ...sightings.map((sighting) => sighting.text)] : [])
+    for (const line of text?.split("\n") ?? []) lines.set(fingerprint(line), line);
+
+  return sightings.map(({ path, previous }) => {
+    if (!previous?.stamp) return committed.has(path) ? committed.get(path) : null;
+    if (previous.stamp === stampOf(undefined)) return null;
+    const kept = "SELECT lines FROM snapshots WHERE checkout_id = ? AND path = ?";
+    const [bytes] = store.column<Uint8Array | null>(kept, checkoutId, path);
+    if (!bytes) return undefined;
+    return Array.from(new Uint32Array(bytes.slice().buffer), (mark) => lines.get(mark) ?? MARKER).join("\n");
+  });
 }
 
 /** A commit that came while the scan was reading has marked the row for the next scan, so then it stays. */
@@ -136,13 +136,12 @@ export function dropSnapshot({ store, checkoutId }: Survey, { path, commit_id }:
   store.run("DELETE FROM snapshots WHERE checkout_id = ? AND path = ? AND commit_id IS ?", checkoutId, path, commit_id);
 }
 
-/** Makes a sighting the one that the next scan compares with. */
-export function keepSnapshot(survey: Survey, { path, stamp, after, dirty, previous }: Sighting): void {
-  if (previous && !dirty) dropSnapshot(survey, previous);
-  else {
-    const replace = "INSERT OR REPLACE INTO snapshots (checkout_id, path, stamp, text) VALUES (?, ?, ?, ?)";
-    survey.store.run(replace, survey.checkoutId, path, stamp, after);
-  }
+/** Returns the write that makes a sighting the one that the next scan compares with. */
+export function prepareSnapshot(survey: Survey, { path, stamp, text, dirty, previous }: Sighting): () => void {
+  if (previous && !dirty) return () => dropSnapshot(survey, previous);
+  const lines = typeof text === "string" ? Uint32Array.from(text.split("\n"), survey.fingerprint) : null;
+  const replace = "INSERT OR REPLACE INTO snapshots (checkout_id, path, stamp, lines) VALUES (?, ?, ?, ?)";
+  return () => survey.store.run(replace, survey.checkoutId, path, stamp, lines);
 }
 
 /** Leaves a sighting to be judged again by the next scan, against the same earlier text. */

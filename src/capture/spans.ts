@@ -7,8 +7,11 @@ import { DAY, MINUTE } from "../text/format.ts";
 /** A turn that sends no end event, as when it is interrupted, is over after this long without any other. */
 export const QUIET_MS = 10 * MINUTE;
 
-/** How long work waits for a commit. */
+/** How long a prompt waits for work to follow it, or for a commit. */
 export const PENDING_MS = 14 * DAY;
+
+/** How long an edit waits for a commit, and with it the prompts that led to it. */
+export const OPEN_EDIT_MS = 90 * DAY;
 
 const latestSpan = (store: Store, sessionId: number, at: number): SpanRow | undefined =>
   store.get(

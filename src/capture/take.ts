@@ -1,24 +1,26 @@
 /** Records one event. */
-import { dirname } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 import { redactorFor } from "../config/redactor.ts";
 import { knownVariables } from "../config/settings.ts";
 import { keepOut } from "../history/forgotten.ts";
 import { noteDestination } from "../ingest/periods.ts";
 import type { Call } from "../model/call.ts";
 import type { Event } from "../model/event.ts";
+import type { Effects } from "../shell/read-command.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
+import { withTags } from "../store/fingerprints.ts";
 import * as record from "../store/record.ts";
 import type { Origin, SessionRow } from "../store/rows.ts";
 import { sessionByKey } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
+import { realPath } from "../system/files.ts";
 import { counted, MINUTE } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 import { endSession, scanVisited } from "./endings.ts";
-import { announce } from "./job-kinds.ts";
+import { announce, requestScan } from "./job-kinds.ts";
 import { type Place, Places } from "./places.ts";
 import { contentDigest, isEcho } from "./receipts.ts";
 import type { Runtime } from "./runtime.ts";
-import { readCommand } from "./shell.ts";
 import { beginTurn, endSpans, resumeTurn, touchSpan } from "./spans.ts";
 
 /** How an event reached us. */
@@ -61,7 +63,8 @@ export function prepareEvent({ store }: Runtime, places: Places, raw: Event, arr
   }
   const event = raw.type === "call" ? { ...raw, call: withAbsolutePaths(raw.call, places, arrival.cwd) } : raw;
   const edits = event.type === "call" ? placeEdits(event.call, places, home, arrival) : [];
-  const reached = event.type === "call" && event.call.kind === "shell" ? reachedBy(event.call, places, arrival) : [];
+  const effects = event.type === "call" ? effectsOf(event.call, places, home) : undefined;
+  const reached = effects ? reachedBy(effects, places, arrival) : [];
   const content = contentDigest(event);
 
   return () => {
@@ -77,7 +80,7 @@ export function prepareEvent({ store }: Runtime, places: Places, raw: Event, arr
     noteDestination(store, home.settings, session, event, arrival.at);
     const scene = { store, session, home, at: arrival.at };
     for (const place of reached) if (place !== home) visit(scene, place);
-    const what = apply(scene, event, edits);
+    const what = apply(scene, event, edits, effects);
     const endedGeneric = event.type === "session-end" && event.assistant === "generic" ? session.id : undefined;
     return { summary: `Recorded ${what} in ${name}.`, session, endedGeneric };
   };
@@ -104,16 +107,34 @@ function placeEdits(call: Call, places: Places, home: Place, { variables }: Arri
     if (!place.settings.enabled || /(^|\/)\.git\//.test(path)) return [];
     const redact = place === home ? home.redact : redactorFor(home.config, place.config);
     const from = edit.from && places.of(edit.from, variables).path;
-    return record.prepareEdit(redact, { ...edit, path, from }).map((prepared) => ({ place, edit: prepared }));
+    const prepared = record.prepareEdit(withTags(redact, places.fingerprint), { ...edit, path, from });
+    return prepared.map((each) => ({ place, edit: each }));
   });
 }
 
-/** The places that a command goes to or writes in, which may be other repositories. */
-function reachedBy({ target = "" }: Call, places: Places, { cwd, variables }: Arrival): Place[] {
-  const { folders, written, looks } = readCommand(target.slice(0, 2000));
-  if (looks) return [];
-  const paths = [...new Set([...folders, ...written.map((path) => dirname(path))])].slice(0, 10);
-  return paths
+/** A shell call's command, parsed and redacted. A relative path stays so, since a payload's folder may be from after a `cd`. */
+function effectsOf({ kind, target = "" }: Call, places: Places, home: Place): Effects | undefined {
+  if (kind !== "shell") return undefined;
+  const { readCommand }: typeof import("../shell/read-command.ts") = require("../shell/read-command.ts");
+  const effects = readCommand(target);
+  const redact = withTags(home.redact, places.fingerprint);
+  const placed = (path: string) =>
+    home.redact(isAbsolute(path) || path.startsWith("~/") ? realPath(places.absolute("/", path)) : path);
+  const writes = effects.writes.map((write) => ({
+    ...write,
+    paths: write.paths.map(placed),
+    reads: write.reads.map(placed),
+    text: record.storedText(redact, write.text, record.MAX_EDIT_CHARACTERS),
+  }));
+  return { ...effects, writes };
+}
+
+/** The places in which a command writes or commits, which may be other repositories. */
+function reachedBy({ folders, writes, commits }: Effects, places: Places, { cwd, variables }: Arrival): Place[] {
+  if (writes.length === 0 && !commits) return [];
+  const paths = new Set([...folders, ...writes.flatMap((write) => write.paths.map((path) => dirname(path)))]);
+  return [...paths]
+    .slice(0, 20)
     .map((path) => places.at(places.absolute(cwd, path), variables))
     .filter((place) => place.settings.enabled);
 }
@@ -168,7 +189,7 @@ function visit({ store, session, at }: Scene, { checkout, branch }: Place): numb
 }
 
 /** Returns a few words on what was recorded. */
-function apply(scene: Scene, event: Event, edits: PlacedEdit[]): string {
+function apply(scene: Scene, event: Event, edits: PlacedEdit[], effects?: Effects): string {
   const { store, session, home, at } = scene;
   const sessionId = session.id;
   const checkoutId = visit(scene, home);
@@ -192,16 +213,16 @@ function apply(scene: Scene, event: Event, edits: PlacedEdit[]): string {
       scanVisited(store, sessionId);
       return "activity, but no prompt (the text is not a person's),";
     case "call":
-      return applyCall(scene, event, edits);
+      return applyCall(scene, event, edits, effects);
     case "reply":
     case "turn-end": {
-      const { prompt_id: promptId } = touchSpan(store, sessionId, event, at);
+      const { prompt_id: promptId, started_at: began } = touchSpan(store, sessionId, event, at);
       const reply = event.type === "reply" ? event.text : event.reply;
       if (promptId && reply) record.setReply(store, home.redact, promptId, reply);
       if (event.type === "reply") return "a reply";
       noteModel(store, promptId, event);
       endSpans(store, sessionId, at, true);
-      scanVisited(store, sessionId);
+      if (mayHaveChanged(store, sessionId, began)) scanVisited(store, sessionId);
       announce(store, "turn-end", { session: sessionId });
       return "the end of a turn";
     }
@@ -211,13 +232,21 @@ function apply(scene: Scene, event: Event, edits: PlacedEdit[]): string {
   }
 }
 
-function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedEdit[]): string {
+/** After a turn that only talked or read there is nothing to scan for, unless a change was held until it ended. */
+const mayHaveChanged = (store: Store, sessionId: number, since: number): boolean =>
+  store.get(
+    `SELECT 1 FROM calls WHERE session_id = ?1 AND at >= ?2 AND kind IN ('edit', 'shell')
+     UNION ALL SELECT 1 FROM visits JOIN snapshots USING (checkout_id) WHERE session_id = ?1 AND held_since NOT NULL`,
+    ...[sessionId, since],
+  ) !== undefined;
+
+function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedEdit[], effects?: Effects): string {
   const { store, session, home, at } = scene;
   const { call, callKey, durationMs } = event;
   const span = touchSpan(store, session.id, event, at);
   const work = { sessionId: session.id, promptId: span.prompt_id ?? undefined, at };
   noteModel(store, span.prompt_id, event);
-  if (call.kind !== "edit" && edits.length === 0 && !home.settings.trackAllTools)
+  if (call.kind !== "edit" && edits.length === 0 && !effects?.writes.length && !home.settings.trackAllTools)
     return "activity only, as `trackAllTools` is false,";
 
   // With no duration, the call began some time after the event before it.
@@ -225,12 +254,13 @@ function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedE
   record.addCall(
     store,
     home.redact,
-    { ...work, key: callKey, timed: durationMs !== undefined, startedAt: Math.max(began, span.started_at) },
+    { ...work, ...effects, key: callKey, timed: durationMs !== undefined, startedAt: Math.max(began, span.started_at) },
     call,
   );
   for (const { place, edit } of edits) {
     const checkoutId = visit(scene, place);
     record.addEdit(store, { ...work, checkoutId, evidence: "exact", open: checkoutId !== undefined }, edit);
+    if (checkoutId && edit.type === "write" && edit.before === undefined) requestScan(store, checkoutId);
   }
   const files = new Set(edits.map(({ edit }) => edit.path)).size;
   return `a call of ${excerpt(call.tool, 60)}${files ? ` that changed ${counted(files, "file")}` : ""}`;

@@ -7,7 +7,7 @@ import { enforceCap, readEvent, setAsideFolder } from "./inbox.ts";
 import { inboxFolder } from "./post.ts";
 import { firstReceipt } from "./receipts.ts";
 import type { Runtime } from "./runtime.ts";
-import { PENDING_MS } from "./spans.ts";
+import { OPEN_EDIT_MS, PENDING_MS } from "./spans.ts";
 
 export function tidy({ context, store }: Runtime): void {
   const now = context.now();
@@ -21,8 +21,12 @@ export function tidy({ context, store }: Runtime): void {
   if (!firstReceipt(store, `tidy:${Math.floor(now / HOUR)}`, now)) return;
 
   const expired = now - PENDING_MS;
-  store.run("DELETE FROM pending WHERE (SELECT at FROM prompts WHERE id = prompt_id) < ?", expired);
-  store.run("UPDATE edits INDEXED BY edits_open SET open = 0 WHERE open AND at < ?", expired);
+  store.run("UPDATE edits INDEXED BY edits_open SET open = 0 WHERE open AND at < ?", now - OPEN_EDIT_MS);
+  store.run(
+    `DELETE FROM pending WHERE EXISTS (SELECT 1 FROM prompts WHERE id = prompt_id AND at < ?
+       AND session_id NOT IN (SELECT session_id FROM edits INDEXED BY edits_open WHERE open))`,
+    expired,
+  );
   store.run("DELETE FROM snapshots WHERE checkout_id IN (SELECT id FROM checkouts WHERE scanned_at < ?)", expired);
   store.run("DELETE FROM commits WHERE at < ?", expired);
   store.run("DELETE FROM receipts WHERE at < ?", now - 2 * DAY);

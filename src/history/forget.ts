@@ -116,9 +116,9 @@ function requirePrompt({ key }: SessionRow, prompts: PromptRow[], number: number
 
 function removeRows(store: Store, session: SessionRow, prompt?: PromptRow): void {
   for (const each of prompt ? [prompt] : promptsOf(store, session.id)) unindex(store, each);
-  // A scan's copy of a dirty file holds what the session wrote there.
+  // A scan's fingerprints could confirm a guess at what the session wrote.
   store.run(
-    `UPDATE snapshots SET text = NULL WHERE (checkout_id, path) IN (
+    `UPDATE snapshots SET lines = NULL WHERE (checkout_id, path) IN (
        SELECT checkout_id, path FROM edits WHERE session_id = ?1 AND (?2 IS NULL OR prompt_id = ?2))`,
     ...[session.id, prompt?.id],
   );

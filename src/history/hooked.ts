@@ -55,7 +55,7 @@ export function addUnhookedEdit(store: Store, work: Work & { checkoutId?: number
   for (const { id, evidence, before, after } of earlier.filter(({ evidence }) => evidence !== "exact")) {
     const { added } = changedLines(before ?? "", after ?? "", (line) => line.trim());
     // A shell command may have added more to the same file.
-    const explained = evidence === "timing" || added.every((line) => written.has(line));
+    const explained = evidence === "indirect" || added.every((line) => written.has(line));
     if (explained) store.run("DELETE FROM edits WHERE id = ?", id);
   }
 }

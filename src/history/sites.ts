@@ -7,6 +7,7 @@ import { redactorFor } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Edit } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
+import { withTags } from "../store/fingerprints.ts";
 import { type PreparedEdit, prepareEdit } from "../store/record.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, realPath } from "../system/files.ts";
@@ -80,7 +81,11 @@ export class Sites {
       const site = this.file(resolveFrom(cwd, edit.path));
       if (!site.config.settings.enabled || (site.checkout && /(^|\/)\.git\//.test(site.path))) return [];
       const from = edit.from && this.file(resolveFrom(cwd, edit.from)).path;
-      const prepared = prepareEdit(this.redactor(home, site), { ...edit, path: site.path, from });
+      const prepared = prepareEdit(withTags(this.redactor(home, site), this.#places.fingerprint), {
+        ...edit,
+        path: site.path,
+        from,
+      });
       return prepared.map((each) => ({ checkout: site.checkout, edit: each }));
     });
   }

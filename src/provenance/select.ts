@@ -1,8 +1,7 @@
 /** Chooses the prompts that a commit carries. The git hook, `status` and the MCP tools all ask here. */
 
-import { withoutSpelled } from "../capture/own-lines.ts";
 import type { Runtime } from "../capture/runtime.ts";
-import { PENDING_MS } from "../capture/spans.ts";
+import { OPEN_EDIT_MS, PENDING_MS } from "../capture/spans.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { statWorkPath } from "../git/work-tree.ts";
@@ -47,10 +46,11 @@ const MAX_SETTLED = 200;
 /** The edits of a file that is gone are looked for in this many of a commit's new files. */
 const MAX_NEW_HOMES = 50;
 
-export const pendingPrompts = ({ context, store }: Runtime, checkoutId: number): SessionPrompt[] =>
+/** Those that are pending now, or were at the time of some work. */
+export const pendingPrompts = ({ context, store }: Runtime, checkoutId: number, at = context.now()): SessionPrompt[] =>
   store.all(
     `${PROMPTS} WHERE prompts.id IN (SELECT prompt_id FROM pending WHERE checkout_id = ?) AND at > ? ORDER BY at, prompts.id`,
-    ...[checkoutId, context.now() - PENDING_MS],
+    ...[checkoutId, at - PENDING_MS],
   );
 
 export async function selectPrompts(runtime: Runtime, settings: Settings, candidate: Candidate): Promise<Selection> {
@@ -60,13 +60,13 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const pathNow = new Map(files.flatMap(({ path, from }) => [[from ?? path, path] as const, [path, path] as const]));
   // Read before the edits: a scan that ends in between then counts twice, rather than not at all.
   const unscanned = candidate.madeBy ? [] : unscannedChanges(runtime, candidate);
-  const onPaths = [row.id, JSON.stringify([...pathNow.keys()]), now - PENDING_MS];
+  const onPaths = [row.id, JSON.stringify([...pathNow.keys()])];
   const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${inList()} AND at > ?`;
-  const open = store.all<EditRow>(`${edits} AND open`, ...onPaths);
+  const open = store.all<EditRow>(`${edits} AND open`, ...onPaths, now - OPEN_EDIT_MS);
   const settled = store.all<EditRow>(
     `${edits} AND NOT open AND commit_id IS NOT NULL
        AND NOT EXISTS (SELECT 1 FROM carried WHERE commit_id = edits.commit_id AND withheld) ORDER BY at DESC LIMIT ${MAX_SETTLED}`,
-    ...onPaths,
+    ...[...onPaths, now - PENDING_MS],
   );
 
   const added = files
@@ -80,7 +80,7 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
       .map((edit) => pathNow.get(edit.path) as string)
       .concat(
         strays.length ? added : [],
-        unscanned.flatMap(({ path, mustSpell }) => (mustSpell ? [path] : [])),
+        unscanned.map(({ path }) => path),
       ),
   );
   const diffs = new Map((await candidate.read([...wanted])).map((diff) => [diff.path, diff]));
@@ -92,7 +92,8 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
     return diff !== undefined && tracers.getOrInsertComputed(diff.path, () => tracer(diff))(edit, whole);
   };
   const taken = [
-    ...open.filter((edit) => isInCommit(edit, false)),
+    // The older an edit, the likelier that it was discarded, and shares a line with other work by chance.
+    ...open.filter((edit) => isInCommit(edit, edit.at < now - PENDING_MS)),
     ...strays.filter((edit) => added.some((path) => isInCommit(edit, true, path))),
   ];
   // After `reset --soft` or `merge --squash`, work that one commit took is being committed anew.
@@ -105,10 +106,9 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
       .sort((a, b) => a.at - b.at)
       .map((edit) => [edit.path, edit.at]),
   );
-  const unclaimed = unscanned.filter(({ path, claimedSince, mustSpell }) => {
-    const { before, after } = diffs.get(path) ?? {};
-    const isSpelled = mustSpell === undefined || (after && withoutSpelled(mustSpell, before ?? "", after) !== after);
-    return isSpelled && (claimedAt.get(path) ?? 0) < claimedSince;
+  const unclaimed = unscanned.flatMap(({ path, changedBy }) => {
+    const diff = diffs.get(path);
+    return diff ? changedBy(diff, claimedAt.get(path)) : [];
   });
   const others = [committer, ...unclaimed.map(({ sessionId }) => sessionId)].filter((id) => id !== undefined);
   const isChosen = (sessionId: number) =>
@@ -121,8 +121,13 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   sessions.clear();
   for (const edit of taken) sessions.add(edit.session_id);
 
+  const workedAt = new Map(taken.toSorted((a, b) => b.at - a.at).map((edit) => [edit.session_id, edit.at]));
+  const isPending = ({ session_id, at }: PromptRow) =>
+    isChosen(session_id) && at > (workedAt.get(session_id) ?? now) - PENDING_MS;
   const fresh = new Set([
-    ...pendingPrompts(runtime, row.id).flatMap((prompt) => (isChosen(prompt.session_id) ? [prompt.id] : [])),
+    ...pendingPrompts(runtime, row.id, Math.min(now, ...workedAt.values())).flatMap((prompt) =>
+      isPending(prompt) ? prompt.id : [],
+    ),
     ...taken.flatMap((edit) => edit.prompt_id ?? []),
     ...unclaimed.flatMap(({ promptId }) => promptId ?? []),
     ...store.column<number>(
@@ -160,7 +165,7 @@ export async function selectRepairs(
   since: number,
 ) {
   const edits = store.all<EditRow>(
-    "SELECT * FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open AND at >= ? AND evidence != 'timing'",
+    "SELECT * FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open AND at >= ? AND evidence != 'indirect'",
     ...[checkoutId, since],
   );
   if (edits.length === 0) return undefined;

@@ -58,7 +58,7 @@ export async function settleUnhooked(
   const checkoutId = repository.row.id;
   const [committer] = store.column<number>(
     `SELECT session_id FROM visits JOIN calls USING (session_id)
-     WHERE checkout_id = ?1 AND active_at >= ?2 AND at >= ?2 AND started_at < ?2 + 1000 AND target LIKE '%git%commit%'`,
+     WHERE checkout_id = ?1 AND active_at >= ?2 AND at >= ?2 AND started_at < ?2 + 1000 AND commits`,
     ...[checkoutId, at],
   );
   const candidate = {

@@ -1,6 +1,6 @@
 /** The only code that adds to the core tables, for hooks and transcripts alike. It redacts what it writes. */
 import type { Assistant } from "../model/assistant.ts";
-import type { Call, Edit } from "../model/call.ts";
+import type { Call, Edit, ShellWrite } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
 import { sidesOf } from "../text/hunks.ts";
 import type { Evidence, Origin, SessionRow } from "./rows.ts";
@@ -84,16 +84,27 @@ export interface Work {
   at: number;
 }
 
-export function addCall(
-  store: Store,
-  redact: Redact,
-  work: Work & { key?: string; startedAt?: number; timed?: boolean },
-  call: Call,
-): void {
+/** What a hook knows of a call, and a transcript does not. `writes` are redacted already. */
+interface CallDetails {
+  key?: string;
+  startedAt?: number;
+  timed?: boolean;
+  writes?: ShellWrite[];
+  commits?: boolean;
+}
+
+/** Most commands that are imported need no parsing. */
+function runsCommit({ kind, target }: Call): boolean {
+  if (kind !== "shell" || !target?.includes("commit")) return false;
+  const { readCommand }: typeof import("../shell/read-command.ts") = require("../shell/read-command.ts");
+  return readCommand(target).commits;
+}
+
+export function addCall(store: Store, redact: Redact, work: Work & CallDetails, call: Call): void {
   const target = call.target && storedText(redact, call.target, MAX_TARGET_CHARACTERS);
   store.run(
-    `INSERT INTO calls (session_id, prompt_id, key, started_at, at, tool, kind, target, failed, timed)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO calls (session_id, prompt_id, key, started_at, at, tool, kind, target, failed, timed, writes, commits)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[
       work.sessionId,
       work.promptId,
@@ -105,6 +116,8 @@ export function addCall(
       target,
       call.failed,
       work.timed ?? false,
+      work.writes?.length ? JSON.stringify(work.writes) : null,
+      work.commits ?? runsCommit(call),
     ],
   );
 }

@@ -62,9 +62,11 @@ export interface CallRow {
   kind: Call["kind"];
   target: string | null;
   failed: 0 | 1;
+  writes: string | null;
+  commits: 0 | 1;
 }
 
-export type Evidence = "exact" | "inferred" | "timing";
+export type Evidence = "exact" | "inferred" | "indirect";
 
 export interface EditRow {
   id: number;

@@ -1,5 +1,6 @@
 import type { Checkout } from "../git/checkout.ts";
 import { Failure } from "../system/failure.ts";
+import { withoutTags } from "./fingerprints.ts";
 import type { CallRow, EditRow, PromptRow, SessionRow } from "./rows.ts";
 import type { Store } from "./store.ts";
 
@@ -50,8 +51,13 @@ export const promptsOf = (store: Store, sessionId: number): PromptRow[] =>
 export const callsOf = (store: Store, sessionId: number): CallRow[] =>
   store.all("SELECT * FROM calls WHERE session_id = ? ORDER BY at, id", sessionId);
 
+/** As people are shown them. */
 export const editsOf = (store: Store, sessionId: number): EditRow[] =>
-  store.all("SELECT * FROM edits WHERE session_id = ? ORDER BY at, id", sessionId);
+  store.all<EditRow>("SELECT * FROM edits WHERE session_id = ? ORDER BY at, id", sessionId).map((edit) => ({
+    ...edit,
+    before: edit.before && withoutTags(edit.before),
+    after: edit.after && withoutTags(edit.after),
+  }));
 
 /** Where a session worked: in the given repository if it did, and otherwise where it began. */
 export function placeOf(store: Store, session: SessionRow, checkout?: Checkout) {

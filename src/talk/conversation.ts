@@ -19,7 +19,7 @@ export interface Workplace extends Repository {
   checkoutId: number;
   /** The session ran here, and did not just reach in. */
   isHome: boolean;
-  /** The session's edits, by each path that they touched. A file that changed while no tool ran may be anyone's. */
+  /** The session's edits, by each path that they touched. */
   edits: Map<string, EditRow[]>;
   redact: Redact;
 }
@@ -38,9 +38,8 @@ export function openWorkplace(runtime: Runtime, session: SessionRow, checkoutId:
   const context = sessionContext(runtime.context, session);
   const config = sessionConfig(runtime.context, session, checkout);
   const edits = new Map<string, EditRow[]>();
-  const isOwn = ({ evidence, at }: EditRow) => evidence !== "timing" || wasRunning(runtime.store, session, at, at);
   for (const edit of editsOf(runtime.store, session.id)) {
-    if (edit.checkout_id !== checkoutId || isSummaryPath(edit.path) || !isOwn(edit)) continue;
+    if (edit.checkout_id !== checkoutId || isSummaryPath(edit.path)) continue;
     for (const path of new Set([edit.path, edit.from_path ?? edit.path])) edits.getOrInsert(path, []).push(edit);
   }
   const isHome = findCheckout(session.cwd)?.root === checkout.root;

@@ -73,7 +73,7 @@ export async function mixedPaths(place: Workplace, parent: string | undefined, c
     if (diff.after === null) return true;
     // With no text to go by, the file is the session's if nobody had changed it before.
     const isBlind = diff.opaque || own.some(({ type, after }) => after === null && !["move", "delete"].includes(type));
-    const certain = own.filter(({ evidence }) => evidence !== "timing" || diff.before === null);
+    const certain = own.filter(({ evidence }) => evidence !== "indirect" || diff.before === null);
     return isBlind ? !wasDirty.has(diff.path) : explains(certain, diff, redact);
   };
   const diffs = await diffsOf(git, await git.diff(parent, commit));

@@ -65,7 +65,7 @@ export const opening = (text: string): string => undefuse(excerpt(text, 80));
 function gatherSessions(store: Store, stored: PromptRow[], blocks: Block[], repository: string): TrailSession[] {
   const sessions = new Map<string, TrailSession>();
   const editedBy = `SELECT DISTINCT path FROM edits JOIN checkouts ON checkouts.id = checkout_id
-    WHERE prompt_id = ? AND repository = ? AND evidence != 'timing'`;
+    WHERE prompt_id = ? AND repository = ?`;
   const ids = new Set(stored.map(({ id }) => id));
   for (const sessionId of new Set(stored.map((prompt) => prompt.session_id))) {
     const session = sessionById(store, sessionId);

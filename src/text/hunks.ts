@@ -9,3 +9,11 @@ export function sidesOf(lines: string[]): { before: string; after: string } {
   }
   return { before, after };
 }
+
+/** A file's text after a recorded edit. One that does not fit changes nothing. */
+export function applyEdit(text: string, edit: { type: string; before: string | null; after: string | null }): string {
+  const { type, before, after } = edit;
+  if (type === "delete") return "";
+  if (type === "write") return after ?? text;
+  return before ? text.replace(before, () => after ?? "") : text;
+}

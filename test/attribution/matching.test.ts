@@ -169,10 +169,10 @@ describe("a person's lines are not credited", () => {
     await expectCredited(shop, [2], "log.txt");
   });
 
-  test("when the file only changed during a turn", async () => {
+  test("when a command only brought them", async () => {
     const shop = cart()
       .prompt("Think")
-      .write("cart.js", text(...TOTAL, "", ...TAX), { evidence: "timing" });
+      .write("cart.js", text(...TOTAL, "", ...TAX), { evidence: "indirect" });
     await expectCredited(shop, []);
   });
 });

@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { TOKENS } from "../redact/samples.ts";
@@ -142,6 +143,35 @@ describe("an edit", () => {
     session.prompt("Do both").write("local.txt", "some local setting\n").write("auth.ts", AUTH).stop();
     repo.commit("Auth");
     expect(pendingIn(repo)).toEqual([]);
+  });
+});
+
+describe("after a fortnight", () => {
+  function age(repo, days) {
+    repo.flush();
+    using database = new Database(`${repo.sandbox.data}/store.db`);
+    database.run("PRAGMA busy_timeout = 10000");
+    for (const table of ["prompts", "edits"]) database.run(`UPDATE ${table} SET at = at - ?`, [days * 86_400_000]);
+    // Has the next worker let go of what has expired.
+    database.run("DELETE FROM receipts");
+    repo.flush();
+  }
+
+  test("work still gets the prompts that led to it, but not the chat of long before", () => {
+    const { repo, session } = shop();
+    age(session.prompt("Long ago").stop().folder, 20);
+    session.prompt("Login is missing").stop().prompt("Add it").write("auth.ts", AUTH).stop();
+    age(repo, 15);
+    repo.commit("Auth");
+    expect(promptsOn(repo)).toEqual(["Login is missing", "Add it"]);
+  });
+
+  test("a discarded edit is not taken for other work that shares a line with it", () => {
+    const { repo, session } = shop();
+    session.prompt("Add login").write("auth.ts", AUTH).stop();
+    age(repo, 15);
+    repo.write({ "auth.ts": "export function login(user) {\n  return true;\n}\n" }).commit("By hand");
+    expect(repo.message()).toBe("By hand");
   });
 });
 

@@ -1,0 +1,168 @@
+/**
+ * Decides whose a file's change is, when no edit tool reported it. That it changed while a command ran says nothing,
+ * since people type while assistants work: the command must write that file, and is credited only with its own lines.
+ */
+import { readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Checkout } from "../git/checkout.ts";
+import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
+import type { ShellWrite } from "../model/call.ts";
+import { type Reach, reachOf } from "../shell/paths.ts";
+import type { Evidence } from "../store/rows.ts";
+import type { Writer } from "./activity.ts";
+import { addsWords, newLines, spelledLines, undo } from "./own-lines.ts";
+
+/** A file's text: null if it is missing, and undefined if it is binary or too large. */
+export type Text = string | null | undefined;
+
+export interface ChangeTimes {
+  path: string;
+  /** When the file last changed, when it was made, and when it was last seen before the change. */
+  at: number;
+  bornAt: number;
+  since: number;
+}
+
+export interface FileChange extends ChangeTimes {
+  before: Text;
+  after: Text;
+  /** When an edit tool last reported the file. */
+  editedAt?: number;
+}
+
+/** One turn's part of a change. */
+export interface Part {
+  writer: Writer;
+  evidence: Evidence;
+  before: Text;
+  after: Text;
+}
+
+export type PathWriter = Writer & { reach?: Reach };
+
+const ranAt = ({ from, to }: Writer, time: number): boolean => from <= time && time <= to;
+
+/** Those that could have made a change, going by its path and time alone. */
+export function writersOf(writers: Writer[], { root }: Checkout, { path, at, since }: ChangeTimes): PathWriter[] {
+  return writers.flatMap((writer) => {
+    if (writer.to < since || writer.from > at) return [];
+    if (!writer.write) return ranAt(writer, at) ? [writer] : [];
+    const reaches = writer.write.paths.map((typed) => reachOf(typed, root, path));
+    const reach = (["named", "inside", "pattern"] as const).find((each) => reaches.includes(each));
+    return reach ? [{ ...writer, reach }] : [];
+  });
+}
+
+/** Whether we know how the file was when a turn began. If not, any line that is written anew may be a person's. */
+export const knowsOldText = ({ since, before, bornAt }: FileChange, began: number): boolean =>
+  since >= began || (before === null && bornAt > began);
+
+/** `writers` are from `writersOf`. The parts come oldest first, and are none if the change is a person's. */
+export function explain(checkout: Checkout, change: FileChange, writers: PathWriter[]): Part[] {
+  const commands = writers.filter((writer) => writer.write);
+  const parts = spelledParts(checkout, change, commands);
+  if (parts.length > 0) return parts;
+  const { before, after } = change;
+  const writer = commands.findLast((each) => changedIt(each, change));
+  if (writer) return [{ writer, before, after, evidence: "indirect" }];
+  const voucher = writers.findLast(({ write }) => !write);
+  return voucher && change.at > (change.editedAt ?? 0) ? vouchedParts(checkout, change, voucher) : [];
+}
+
+function spelledParts(checkout: Checkout, change: FileChange, writers: PathWriter[]): Part[] {
+  const { at, before, editedAt = 0 } = change;
+  if (!change.after || before === undefined) return [];
+  const isUndisturbed = at <= editedAt || writers.some((writer) => ranAt(writer, at));
+  const usable = writers.filter(
+    ({ write, reach, began }) =>
+      write?.text &&
+      (reach === "named" || isUndisturbed) &&
+      (write.how === "append" || write.how === "edit" || knowsOldText(change, began)),
+  );
+  const parts: Part[] = [];
+  let after = change.after;
+  const turns = Map.groupBy(usable, ({ sessionId, promptId }) => `${sessionId} ${promptId}`);
+  for (const turn of [...turns.values()].reverse()) {
+    const writes = turn.map(({ write }) => write as ShellWrite);
+    const undone = (text: string, removals: boolean) =>
+      // A script's words must not be mixed with those of a here-document, which are no recipe for other lines.
+      [false, true].reduce((rest, computed) => {
+        const own = writes.filter((write) => write.computed === computed);
+        const spelling = { text: own.map((write) => write.text).join("\n"), computed, reads: [] };
+        const judge = spelledLines(spelling, isUndisturbed, () => readFiles(checkout, change.path, own));
+        return own.length ? undo(before ?? "", rest, judge, removals) : rest;
+      }, text);
+    let rest = undone(after, false);
+    if (rest === after) continue;
+    if (isUndisturbed && writes.some(({ how }) => how !== "append")) rest = undone(after, true);
+    parts.unshift({ writer: turn.at(-1) as Writer, before: rest, after, evidence: "inferred" });
+    after = rest;
+  }
+  return parts;
+}
+
+/** The text of the other files that some commands read. */
+function readFiles({ root }: Checkout, own: string, writes: ShellWrite[]): string {
+  const paths = new Set(writes.flatMap(({ reads }) => reads.map((path) => resolve(root, path))));
+  paths.delete(join(root, own));
+  return [...paths].map(readStart).join("\n");
+}
+
+function readStart(path: string): string {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= MAX_TEXT_BYTES ? readFileSync(path, "utf8") : "";
+  } catch {
+    // Most words of a command name no file.
+    return "";
+  }
+}
+
+/** Whether a command that spells out none of a change made it all the same. The less it names, the more the change must fit. */
+function changedIt(writer: PathWriter, { at, bornAt, before, after }: FileChange): boolean {
+  const { write, reach, failed } = writer;
+  const isNew = before === null;
+  const wasRunning = ranAt(writer, at) || (isNew && ranAt(writer, bornAt));
+  if (after === null) return write?.how === "remove" && (wasRunning || (!failed && reach !== "pattern"));
+  if (!wasRunning) return false;
+  const isNamed = reach === "named";
+  const onlyReworks = () => {
+    if (typeof before !== "string" || after === undefined) return isNamed;
+    return isNamed ? !addsWords(before, after) : undo(before, after, newLines(before, after)) === after;
+  };
+  switch (write?.how) {
+    case "generate":
+      return true;
+    case "overwrite":
+    case "append":
+      return isNamed || isNew;
+    case "edit":
+      // With no text it is a linter or the like, whose fixes may be anything.
+      return !isNew && ((isNamed && !write.text) || onlyReworks());
+    case "maybe":
+      return isNamed && onlyReworks();
+    default:
+      return false;
+  }
+}
+
+function vouchedParts(checkout: Checkout, change: FileChange, writer: Writer): Part[] {
+  const { before, after } = change;
+  const isKnown = knowsOldText(change, writer.began);
+  // A deleted file's time is a guess. Unless it was seen after the turn began, it may have been gone long before.
+  if (after === null && !isKnown) return [];
+  const part = (evidence: Evidence, sides = {}): Part => ({ writer, evidence, before, after, ...sides });
+  if (!after || before === undefined || !isKnown || gitWroteAt(checkout, change.at)) return [part("indirect")];
+  const rest = undo(before ?? "", after, newLines(before ?? "", after), true);
+  if (rest === after) return [part("indirect")];
+  if (rest === (before ?? "")) return [part("inferred")];
+  return [part("indirect", { after: rest }), part("inferred", { before: rest })];
+}
+
+const GIT_TRACES = ["ORIG_HEAD", "SQUASH_MSG", "MERGE_MSG", "AUTO_MERGE", "refs", "refs/stash"];
+
+/** With no command to read, git's own traces must say that it wrote the file. */
+function gitWroteAt({ gitDir }: Checkout, at: number): boolean {
+  const times = GIT_TRACES.map((name) => statSync(join(gitDir, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  return times.some((time) => time > at - 10 && time < at + 300);
+}
