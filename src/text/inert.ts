@@ -20,21 +20,28 @@ export function excerpt(text: string, max: number): string {
   return characters.length <= max ? line : `${characters.slice(0, max - 3).join("")}...`;
 }
 
-/** Each matches the text up to the place where an invisible character stops a forge or CI service from acting on it. */
+/**
+ * Each matches the text up to the place where an invisible character stops a forge, a tracker, a CI service or a
+ * version tagger from acting on it. Teams make up their own words, so most of these go by shape.
+ */
 const TRIGGERS = new RegExp(
   [
     /(?<![\p{L}\p{N}])@(?=[\w<])/u, // a mention
-    /[#!](?=\d)|\bGH-(?=\d)/u, // a reference, which "fixes" before it would close
+    /#(?=[\p{L}\p{N}_-])/u, // #12, AB#12, Jira's #close, a tagger's #major
+    /!(?=\d)|\bGH-(?=\d)|\^(?=[a-z]\w*-\d)/u, // other references, which words around them would close
     /\/(?=(?:issues|pulls?|merge_requests|work_items)\/\d)/u, // the same, as a URL
-    /\b(?:clos|fix|resolv|implement)\w*(?=:? +(?:issues? +)?[a-z]\w+-\d)/u, // the same, in another tracker
-    /\[(?=(?:skip|no)[ _-]\w+\]|\w+[ _-]skip\])|\*\*\*(?=NO_CI)|skip-(?=checks)/u, // skipping CI
+    /\b(?:clos|fix|resolv|implement|complet)\w*(?=:? +(?:issues? +)?[a-z]\w+-\d)/u, // the same, in another tracker
+    /\[(?!REDACTED\]|[a-z]+-\d+\])(?=[a-z][^[\]\n]{1,60}\])/u, // [skip ci], [release], but not [SHOP-12]
+    /[a-z]-[a-z]+(?=:)|\+(?=[a-z]+:)/u, // Release-As:, skip-checks:, +semver:
+    /\bBREAKING(?=[ _-]CHANGE)|\((?=(?:MAJOR|MINOR|PATCH)\))/u, // a version's bump
+    /\*\*\*(?=NO_CI)|\bBEGIN_(?=COMMIT_OVERRIDE|NESTED_COMMIT)|\breverts(?= commit [\da-f]{7})/u,
   ]
     .map((trigger) => trigger.source)
     .join("|"),
   "giu",
 );
 
-/** For a line of a commit message or a title: it reads the same, but mentions nobody, closes nothing and skips no CI. */
+/** For a line of a commit message or a title: it reads the same, but no program takes it for an order. */
 export const defuse = (line: string): string => line.replace(TRIGGERS, `$&${ZERO_WIDTH_SPACE}`);
 
 /** Undoes `defuse`. */

@@ -10,14 +10,29 @@ test.each([
   ["[skip ci]", /\[skip ci\]/],
   ["[CI SKIP]", /\[ci skip\]/i],
   ["[skip actions]", /\[skip/],
+  ["PROJ-12 #close #time 2h #comment done", /#\w/],
+  ["PROJ-12 #fermé #在审", /#\p{L}/u],
+  ["#major, then x#minor, #patch or #none", /#\w/],
+  ["fixes AB#1", /AB#1/],
+  ["^SHOP-12 Fixed", /\^SHOP/],
+  ["completes ENG-3", /completes ENG/],
+  ["+semver: major", /\+semver/],
+  ["[release] [deploy:prod] x[bump 1.2.3] [Finishes 12]", /\[\w/],
+  ["(MAJOR) (minor)", /\(m/i],
+  ["a BREAKING CHANGE or BREAKING-CHANGE: x", /BREAKING[ -]CHANGE/],
+  ["Release-As: 2.0.0 skip-checks: true Co-authored-by: A", /[\w-]+:/],
+  ["BEGIN_COMMIT_OVERRIDE feat!: x", /BEGIN_COMMIT/],
+  ["This reverts commit 0123abcd.", /reverts commit/],
   ["***NO_CI***", /\*\*\*NO_CI/],
 ])("%s reads the same and triggers nothing", (line, trigger) => {
   expect(defuse(line)).not.toMatch(trigger);
   expect(undefuse(defuse(line))).toBe(line);
+  expect(defuse(defuse(line))).toBe(defuse(line));
 });
 
 test("ordinary text is left exactly as it is", () => {
-  const line = "Fix the bug in dev@example.com's C# file, see a[0] and #include";
+  const line =
+    "Fix the bug in dev@example.com's C# file, see a[0], b[i], [SHOP-12] and [REDACTED]: x + y in UTF-8 (a well-known note)";
   expect(defuse(line)).toBe(line);
 });
 
