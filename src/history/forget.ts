@@ -147,7 +147,8 @@ function removeLooseFiles(context: Context, sessions: SessionRow[]): void {
 
 /** Asks git, which also knows of copies made by a rebase or a cherry-pick. Without it, the store's record must do. */
 function commitsThatQuote({ context, store }: Runtime, session: SessionRow, prompt: PromptRow | undefined): string[] {
-  const opening = prompt ? excerpt(prompt.text, 60).replace(/\.\.\.$/, "") : "";
+  // As much as a block keeps even of a prompt whose every character counts double.
+  const opening = prompt ? excerpt(prompt.text, 48).replace(/\.\.\.$/, "") : "";
   const since = `--since=${new Date(Math.max(0, session.started_at - DAY)).toISOString()}`;
   const search = ["log", "--all", since, "-z", "--format=%H %B", "-F", `--grep=id: ${shortId(session.key)}`];
   const carried = `SELECT commit_id FROM carried JOIN prompts ON prompts.id = prompt_id

@@ -1,14 +1,15 @@
 /** The block of prompts in a commit message: writing it, and reading it back. */
 import type { Settings } from "../config/settings.ts";
 import type { Redact } from "../redact/redact.ts";
-import { counted, duration, localTime } from "../text/format.ts";
+import { counted, duration, HOUR, localTime, MINUTE } from "../text/format.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
 import { BLOCK, BLOCK_TITLE } from "./message.ts";
+import { quoteFinder } from "./quotes.ts";
 
 export interface BlockSession {
   /** The first 8 characters of the session's id, or more if another's are the same. */
   id: string;
-  /** The times of its first and last prompts. A block that is read back knows only the first, to the minute. */
+  /** The times of its first and last prompts. A block that is read back knows them only roughly. */
   from: number;
   to: number;
   /** Redacted. */
@@ -26,6 +27,9 @@ export interface Block {
 const TOP_RULE = BLOCK_TITLE.padEnd(59, "─");
 const BOTTOM_RULE = "─".repeat(57);
 const MAX_FILES = 8;
+const MAX_ID = 40;
+/** commitlint's limit, which it counts in UTF-16 units, as `length` does. */
+const MAX_LINE = 100;
 
 /** As it stands in a block, where it must not upset the line around it. */
 export const shortId = (key: string, length = 8): string => key.slice(0, length).replace(/[^\w.:-]/g, "_");
@@ -41,7 +45,33 @@ export function shortIds(keys: string[]): (key: string) => string {
   };
 }
 
-export function renderBlock(block: Block, settings: Pick<Settings, "verboseThreshold" | "maxPromptLines">): string {
+export type Layout = Pick<Settings, "verboseThreshold" | "maxPromptLines">;
+
+/** The line for the largest size, up to `most`, that fits once it is defused. */
+function fitted(most: number, lineOf: (size: number) => string): string {
+  for (let size = most; ; size--) {
+    const line = defuse(lineOf(size));
+    if (line.length <= MAX_LINE) return line;
+  }
+}
+
+/** It is never wrapped, because convtrack 0.1 reads only the last such line. */
+function filesLine({ files, moreFiles }: Block): string {
+  const names = files.slice(0, MAX_FILES).map((file) => excerpt(file, 4096));
+  const lineOf = (shown: string[]) => {
+    const more = files.length - shown.length + moreFiles;
+    return `Files: ${shown.join(", ")}${more ? ` (+${more} more)` : ""}`;
+  };
+  if (defuse(lineOf(names.slice(0, 1))).length <= MAX_LINE)
+    return fitted(names.length, (count) => lineOf(names.slice(0, count)));
+  return fitted(MAX_LINE, (size) => lineOf([`...${[...(names[0] ?? "")].slice(-size).join("")}`]));
+}
+
+/** Whether a block's text could have been written by `renderBlock` today, as far as linters and bots can tell. */
+export const isHarmless = (text: string): boolean =>
+  text.split(/\r?\n/).every((line) => line.length <= MAX_LINE && defuse(line) === line);
+
+export function renderBlock(block: Block, settings: Layout): string {
   const { sessions, files } = block;
   const total = sessions.reduce((sum, session) => sum + session.prompts.length, block.morePrompts);
   const long = total > settings.verboseThreshold;
@@ -56,15 +86,12 @@ export function renderBlock(block: Block, settings: Pick<Settings, "verboseThres
     const shown = long ? prompts.slice(0, settings.maxPromptLines - listed) : prompts;
     if (shown.length === 0) break;
     listed += shown.length;
-    const heading = `Session ${index + 1}  (${localTime(from)}, id: ${id}, ${counted(prompts.length, "prompt")})`;
-    paragraphs.push([heading, ...shown.map((prompt) => `  • ${defuse(excerpt(prompt, long ? 100 : 90))}`)].join("\n"));
+    const heading = `Session ${index + 1}  (${localTime(from)}, id: ${shortId(id, MAX_ID)}, ${counted(prompts.length, "prompt")})`;
+    const bullet = (prompt: string) => fitted(long ? MAX_LINE : 90, (size) => `  • ${excerpt(prompt, size)}`);
+    paragraphs.push([heading, ...shown.map(undefuse).map(bullet)].join("\n"));
   }
   if (listed < total) paragraphs.push(`(+${counted(total - listed, "more prompt")} — see \`convtrack show\`)`);
-  if (files.length) {
-    const more = Math.max(files.length - MAX_FILES, 0) + block.moreFiles;
-    const names = files.slice(0, MAX_FILES).map((file) => defuse(excerpt(file, 200)));
-    paragraphs.push(`Files: ${names.join(", ")}${more ? ` (+${more} more)` : ""}`);
-  }
+  if (files.length) paragraphs.push(filesLine(block));
   return [...paragraphs, BOTTOM_RULE].join("\n\n");
 }
 
@@ -89,25 +116,22 @@ function parseBody(body: string): Block {
       block.moreFiles = Number(count);
     }
   }
+  // Of the times of later prompts, only the line of totals says anything.
+  const [, hours = 0, minutes = 0, seconds = 0] = body.match(/^\d.* over (?:(\d+)h ?)?(?:(\d+)m)?(?:(\d+)s)?/m) ?? [];
+  const [first] = block.sessions;
+  if (first) first.to += Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * 1000;
   return block;
 }
 
 /** One block for several. A prompt that more than one of them lists is listed once. */
 export function mergeBlocks(blocks: Block[]): Block {
   const sessions = new Map<string, BlockSession>();
-  // The two layouts cut a prompt at different lengths.
-  const opening = (prompt: string) => undefuse(excerpt(prompt, 80));
   for (const block of blocks) {
-    const before = new Map([...sessions].map(([id, { prompts }]) => [id, prompts.map(opening)]));
+    const listed = new Map([...sessions].map(([id, { prompts }]) => [id, quoteFinder(prompts, (text) => text)]));
     for (const { id, from, to, prompts } of block.sessions) {
       const merged = sessions.getOrInsert(id, { id, from, to, prompts: [] });
       Object.assign(merged, { from: Math.min(from, merged.from), to: Math.max(to, merged.to) });
-      const unmatched = before.get(id) ?? [];
-      for (const prompt of prompts) {
-        const index = unmatched.indexOf(opening(prompt));
-        if (index < 0) merged.prompts.push(prompt);
-        else unmatched.splice(index, 1);
-      }
+      merged.prompts.push(...prompts.filter((prompt) => listed.get(id)?.take(prompt) === undefined));
     }
   }
   return {

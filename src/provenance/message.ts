@@ -8,6 +8,15 @@ export const BLOCK =
 
 export const withoutBlocks = (message: string): string => message.replace(BLOCK, "");
 
+/** Puts what `revise` makes of each block's text in its place. */
+export function replaceBlocks(message: string, revise: (text: string) => string): string {
+  const revised = message.replace(BLOCK, (match) => {
+    const text = revise(match.trimEnd());
+    return text && text + match.slice(match.trimEnd().length);
+  });
+  return revised === message ? message : revised.replace(/\n\n$/, "\n");
+}
+
 /** `merge --squash` quotes each commit's message, four spaces in. */
 export const withBlocksOutdented = (message: string): string =>
   message.replace(/^ {4}── AI Provenance ─+\n(?: *\n| {4}[^─\n].*\n)* {4}─{20,}$/gm, (block) =>
@@ -16,6 +25,9 @@ export const withBlocksOutdented = (message: string): string =>
 
 const SCISSORS = /^\S+ -{24} >8 -{24}\r?$/;
 const TRAILER = /^[A-Za-z0-9][A-Za-z0-9-]*[ \t]*:/;
+/** Conventional Commits has two kinds of footer that are no trailers to git. */
+const ISSUE_FOOTER = /^[\w-]+ #\d/;
+const BREAKING_FOOTER = /^[\s*]*BREAKING[ -]CHANGES?:/;
 const GENERATED_TRAILER = /^(Signed-off-by: |\(cherry picked from commit )/;
 
 /** What begins a comment line. Undefined when no editor opens, for git then keeps every line. */
@@ -45,23 +57,27 @@ export const chosenPrefix = (message: string): string =>
     .findLast((line) => line.trim())
     ?.match(/^[#;@!$%^&|:]/)?.[0] ?? "#";
 
-/** Puts a block in place of any that the message has: after its text, and before its trailers and final comments. */
+/** Puts a block in place of any that the message has: after its text, and before its footers and final comments. */
 export function withBlock(message: string, block: string, prefix: CommentPrefix): string {
   const [above, below] = splitAtScissors(message);
   const lines = withoutBlocks(`${above.join("\n")}\n`).split("\n");
   const isText = (line: string) => line.trim() !== "" && !isComment(line, prefix);
   const end = lines.findLastIndex(isText) + 1;
-  const start = lines.slice(0, end).findLastIndex((line) => line.trim() === "") + 1;
+  const paragraphAt = (index: number) => lines.findLastIndex((line, at) => at < index && line.trim() === "") + 1;
+  const start = paragraphAt(end);
   const hasTrailers = lines.slice(0, start).some(isText) && areTrailers(lines.slice(start, end).filter(isText));
-  const [head, trailers] = hasTrailers ? [lines.slice(0, start), lines.slice(start, end)] : [lines.slice(0, end), []];
+  // A changelog prints all that follows this footer as the account of the change.
+  const breaking = paragraphAt(lines.findIndex((line) => BREAKING_FOOTER.test(line)));
+  const cut = lines.slice(0, breaking).some(isText) ? breaking : hasTrailers ? start : end;
+  const [head, trailers] = [lines.slice(0, cut), lines.slice(cut, end)];
   const paragraphs = [head.join("\n").trimEnd(), block, trailers.join("\n"), lines.slice(end).join("\n").trim()];
   return `${paragraphs.filter(Boolean).join("\n\n")}\n${below.join("\n")}`;
 }
 
-/** git's own rule: every line is a trailer, or a quarter are and git wrote one of them. */
+/** git's own rule: every line is a trailer (or here a footer), or a quarter are and git wrote one of them. */
 function areTrailers(paragraph: string[]): boolean {
   const lines = paragraph.filter((line, index) => index === 0 || !/^\s/.test(line));
-  const trailers = lines.filter((line) => TRAILER.test(line) || GENERATED_TRAILER.test(line));
+  const trailers = lines.filter((line) => [TRAILER, GENERATED_TRAILER, ISSUE_FOOTER].some((kind) => kind.test(line)));
   return (
     trailers.length === lines.length ||
     (trailers.some((line) => GENERATED_TRAILER.test(line)) && trailers.length * 4 >= lines.length)

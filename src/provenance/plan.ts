@@ -3,6 +3,9 @@ import { join } from "node:path";
 import type { Context } from "../system/context.ts";
 import { dataFolder } from "../system/folders.ts";
 
+/** How long a git hook waits for another process to finish with the store. */
+export const STORE_WAIT_MS = 200;
+
 export interface Plan {
   /** The row ids of the prompts that the commit carries, and of those among them that are only repeats. */
   prompts: number[];

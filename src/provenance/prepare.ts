@@ -1,17 +1,28 @@
 /** prepare-commit-msg: has what a commit carries decided, and writes its block. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Config } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
 import type { GitProvider, TreeChange } from "../git/provider.ts";
+import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
-import { type Block, blockTexts, mergeBlocks, parseBlocks, renderBlock } from "./block.ts";
+import { type Block, blockTexts, isHarmless, mergeBlocks, parseBlocks, renderBlock } from "./block.ts";
 import type { Making } from "./decide.ts";
-import { aboveScissors, chosenPrefix, withBlock, withBlocksOutdented, withoutBlocks, writtenText } from "./message.ts";
+import {
+  aboveScissors,
+  BLOCK_TITLE,
+  chosenPrefix,
+  replaceBlocks,
+  withBlock,
+  withBlocksOutdented,
+  withoutBlocks,
+  writtenText,
+} from "./message.ts";
 import { foldedCommits, isAmend, replayOf } from "./occasion.ts";
-import type { Plan } from "./plan.ts";
+import { type Plan, STORE_WAIT_MS } from "./plan.ts";
 
 /** `args` are the hook's: the message's file, where the message came from, and the commit whose message it is. */
 export async function prepareMessage(
@@ -26,12 +37,11 @@ export async function prepareMessage(
   // A message in another encoding would be damaged by being written back.
   if (aboveScissors(original).includes("\ufffd")) return;
   let message = source === "squash" ? withBlocksOutdented(original) : original;
-  let present = parseBlocks(aboveScissors(message));
   // Squashing joins the messages of several commits.
-  const isJoined = present.length > 1 || message !== original;
+  const isJoined = blockTexts(aboveScissors(message)).length > 1 || message !== original;
   const replay = replayOf(checkout, source, message);
   const folded = replay ? foldedCommits(checkout) : [];
-  if (replay && !replay.stoppedAt && !isJoined && folded.length === 0) return;
+  if (replay && !replay.stoppedAt && folded.length === 0 && !message.includes(BLOCK_TITLE)) return;
 
   // The git that runs this hook has put itself first on PATH.
   const git = openGit(context, checkout, { gitProvider: "auto", gitCommand: "git" }, true);
@@ -41,9 +51,17 @@ export async function prepareMessage(
   // Started now, git works while we open the store. A failure is met again where the answer is used.
   if (!replay) staged().catch(() => {});
 
-  const config = await usableConfig(context, checkout);
+  const config = (await import("../config/load.ts")).loadConfig(context, checkout);
   const { settings } = config;
+  // A commit that is only moved keeps its wording. Any other goes before the linter again.
+  const revise = reviser(context, config, settings.enabled && (!replay || source === "commit"));
+  const revised = await revise(message);
+  if (revised !== message) writeFileSync(file, revised);
+  message = revised;
+  let present = parseBlocks(aboveScissors(message));
   if (!settings.enabled) return;
+  await requireReadable(config);
+
   const details = async (commit = head) => (commit ? (await git.log(commit, { limit: 1 }))[0] : undefined);
   const amended = (await isAmend(context, source, details)) ? await details() : undefined;
   if (reused && head && present.length && !amended && !replay && (await isAncestor(git, reused, head))) {
@@ -56,13 +74,27 @@ export async function prepareMessage(
     replay && !replay.stoppedAt ? {} : await (await import("./decide.ts")).decide(context, config, making);
 
   // `--amend -m` replaces the message, but the commit still holds the work that its block tells of.
-  const inherited = amended && source === "message" && present.length === 0 ? amended.message : "";
-  const dropped = (await Promise.all(folded.map(details))).flatMap((commit) => parseBlocks(commit?.message ?? ""));
+  const inherited = amended && source === "message" && present.length === 0 ? await revise(amended.message) : "";
+  const foldedMessages = (await Promise.all(folded.map(details))).map((commit) => commit?.message ?? "");
+  const dropped = parseBlocks(await revise(foldedMessages.join("\n")));
   const blocks = [...present, ...parseBlocks(inherited), ...dropped];
-  const hasChanged = news || isJoined || dropped.length > 0;
+  const hasChanged = news || (isJoined && present.length > 0) || dropped.length > 0;
   const block = hasChanged ? await joinedBlock(making, settings, blocks, news) : blockTexts(inherited)[0];
   const deferred = block && settings.commitBlock && (await putBlock(context, git, { file, source, message }, block));
   return plan && deferred ? { ...plan, deferred } : plan;
+}
+
+/** Makes an old message fit to be written again: it loses forgotten prompts and, with `refit`, what a linter or a bot would seize on. */
+function reviser(context: Context, config: Config, refit: boolean) {
+  let store: Store | undefined;
+  const refitted = (text: string) =>
+    isHarmless(text) ? text : renderBlock(mergeBlocks(parseBlocks(text)), config.settings);
+  return async (message: string): Promise<string> => {
+    if (!message.includes(BLOCK_TITLE)) return message;
+    store ??= new (await import("../store/store.ts")).Store(context, STORE_WAIT_MS);
+    const kept = (await import("./forgotten-quotes.ts")).withoutForgotten(store, config, message);
+    return refit ? replaceBlocks(kept, refitted) : kept;
+  };
 }
 
 async function joinedBlock({ git, amended, staged }: Making, settings: Settings, blocks: Block[], news?: Block) {
@@ -90,10 +122,9 @@ async function putBlock(
 const isAncestor = async (git: GitProvider, revision: string, head: string): Promise<boolean> =>
   (await git.mergeBase(revision, head)) === (await git.resolve(revision));
 
-async function usableConfig(context: Context, checkout: Checkout) {
-  const config = (await import("../config/load.ts")).loadConfig(context, checkout);
-  const blocking = config.settings.enabled && config.problems.find((problem) => problem.blocking);
-  if (!blocking) return config;
+async function requireReadable({ problems }: Config): Promise<void> {
+  const blocking = problems.find((problem) => problem.blocking);
+  if (!blocking) return;
   const { describeProblem } = await import("../config/sources.ts");
   throw new Failure(`no block was written, since the settings are unreadable: ${describeProblem(blocking)}`);
 }

@@ -12,10 +12,12 @@ import type { Commit, GitProvider } from "../git/provider.ts";
 import type { Range } from "../git/range.ts";
 import { classifyAll } from "../impact/classify.ts";
 import { parseBlocks, shortId } from "../provenance/block.ts";
+import { repeatableQuotes } from "../provenance/forgotten-quotes.ts";
+import { quoteFinder } from "../provenance/quotes.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { sessionById } from "../store/sessions.ts";
 import { isSummaryPath } from "../talk/folder.ts";
-import { opening, promptsBehind } from "../talk/trail.ts";
+import { promptsBehind, shownCommits } from "../talk/trail.ts";
 import { counted, localTime } from "../text/format.ts";
 import type { Report, ReportCommit, Turn } from "./report.ts";
 import { sourceOf } from "./session.ts";
@@ -30,7 +32,7 @@ export interface Place {
 export async function rangeReport(runtime: Runtime, place: Place, range: Range, name: string): Promise<Report> {
   const { checkout, config, git } = place;
   const redact = redactorFor(config);
-  const log = await git.log(range.tip, { exclude: range.exclude });
+  const log = await shownCommits(runtime.store, place, range.tip, range.exclude);
   const diffs = (await diffsBetween(git, range.base, range.tip)).filter(({ path }) => !isSummaryPath(path));
   // Judging comes before redacting, or a changed password would look like no change.
   const changes = classifyAll(diffs, config.settings).map((change) => ({
@@ -41,7 +43,15 @@ export async function rangeReport(runtime: Runtime, place: Place, range: Range, 
   }));
 
   const { turns, unlisted } = await turnsBehind(runtime, place, log);
-  const byOpening = Map.groupBy(turns, ({ session, prompt = "" }) => `${session} ${opening(prompt)}`);
+  const finders = new Map<string, ReturnType<typeof quoteFinder<RecordedTurn>>>();
+  const quotedTurn = (id: string, quote: string) => {
+    const finder = () =>
+      quoteFinder(
+        turns.filter(({ session }) => session === id),
+        ({ prompt = "" }) => prompt,
+      );
+    return finders.getOrInsertComputed(id, finder).find(quote);
+  };
   const byTime = new Map(turns.map((turn) => [`${turn.session} ${turn.row?.at}`, turn]));
   const attributed = await attribution(runtime, place, range, log);
   const commits = log.map(({ id, message, author, authoredAt }): ReportCommit => {
@@ -51,12 +61,13 @@ export async function rangeReport(runtime: Runtime, place: Place, range: Range, 
       path,
       author: { session, at, excerpt },
     } of ranges) {
-      const key = `${shortId(session)} ${opening(redact(excerpt ?? ""))}`;
-      let turn = byTime.get(`${shortId(session)} ${at}`) ?? byOpening.get(key)?.[0];
-      if (!turn && excerpt) {
-        turn = excerptedTurn(shortId(session), redact(excerpt));
+      const quoted = { id: shortId(session), from: at ?? 0, prompts: [excerpt ?? ""] };
+      let turn = byTime.get(`${quoted.id} ${at}`) ?? quotedTurn(quoted.id, redact(excerpt ?? ""));
+      // A note that was shared can come back from the remote after its prompt was forgotten.
+      if (!turn && excerpt && repeatableQuotes(runtime.store, config, quoted).length) {
+        turn = excerptedTurn(quoted.id, redact(excerpt));
         turns.push(turn);
-        byOpening.set(key, [turn]);
+        finders.delete(quoted.id);
       }
       if (turn) own.add(Object.assign(turn, { at: turn.at ?? at ?? undefined }));
       turn?.paths.add(path);
@@ -64,7 +75,7 @@ export async function rangeReport(runtime: Runtime, place: Place, range: Range, 
     const blocks = parseBlocks(redact(message));
     for (const { sessions, files } of blocks) {
       const listed = sessions.flatMap((session) =>
-        session.prompts.flatMap((text) => byOpening.get(`${session.id} ${opening(text)}`)?.[0] ?? []),
+        session.prompts.flatMap((text) => quotedTurn(session.id, text) ?? []),
       );
       for (const turn of listed) {
         own.add(turn);

@@ -6,12 +6,13 @@ import { classifyAll } from "../impact/classify.ts";
 import type { Assistant } from "../model/assistant.ts";
 import type { Change } from "../model/change.ts";
 import { type Block, mergeBlocks, parseBlocks, shortId } from "../provenance/block.ts";
+import { shownMessage } from "../provenance/forgotten-quotes.ts";
+import { quoteFinder } from "../provenance/quotes.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { promptsOf, sessionById } from "../store/sessions.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
-import { excerpt, undefuse } from "../text/inert.ts";
 import { branchesOf, HEADS } from "./branches.ts";
 import { promptsIn } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";
@@ -58,9 +59,6 @@ function storedPrompts(store: Store, { checkout, config }: Place, commits: Commi
   return stored;
 }
 
-/** As much of a prompt as every block keeps. */
-export const opening = (text: string): string => undefuse(excerpt(text, 80));
-
 /** Takes the prompts that the store and the commit messages both have once, and in full. */
 function gatherSessions(store: Store, stored: PromptRow[], blocks: Block[], repository: string): TrailSession[] {
   const sessions = new Map<string, TrailSession>();
@@ -90,15 +88,26 @@ function gatherSessions(store: Store, stored: PromptRow[], blocks: Block[], repo
   const parts = blocks.flatMap((block) => block.sessions.map((session) => ({ ...block, sessions: [session] })));
   for (const [id, own] of Map.groupBy(parts, (part) => part.sessions[0]?.id ?? "")) {
     const { from = 0, prompts = [] } = mergeBlocks(own).sessions[0] ?? {};
-    const known = Map.groupBy(sameId.get(id)?.flatMap((each) => each.prompts) ?? [], ({ text }) => opening(text));
-    const unknown = prompts.filter((text) => !known.get(opening(text))?.pop());
+    const known = quoteFinder(sameId.get(id)?.flatMap((each) => each.prompts) ?? [], ({ text }) => text);
+    const unknown = prompts.filter((text) => !known.take(text));
     const session = sessions.getOrInsert(id, { id, startedAt: from, prompts: [] });
     for (const text of unknown) session.prompts.push({ text, paths: [] });
   }
   return [...sessions.values()].sort((a, b) => a.startedAt - b.startedAt);
 }
 
-/** The prompts that some commits carry, by the store and by their messages. `commits` are newest first. */
+/** A range's commits, newest first, with no forgotten prompt in their messages. */
+export async function shownCommits(
+  store: Store,
+  { git, config }: Pick<Repository, "git" | "config">,
+  tip: string,
+  exclude: string[],
+): Promise<Commit[]> {
+  const commits = await git.log(tip, { exclude });
+  return commits.map((commit) => ({ ...commit, message: shownMessage(store, config, commit.message) }));
+}
+
+/** The prompts that some `shownCommits` carry, by the store and by their messages. */
 export function promptsBehind(store: Store, place: Place, commits: Commit[]): Pick<Trail, "sessions" | "unlisted"> {
   const redact = redactorFor(place.config);
   const stored = storedPrompts(store, place, commits);
@@ -132,7 +141,7 @@ export async function readTrail(
     const hint = "In a shallow clone, `git fetch --unshallow` brings it in.";
     throw new Failure(`${head} and ${base} have no commit in common`, { hint });
   }
-  const commits = await git.log(tip, { exclude: [start] });
+  const commits = await shownCommits(store, repository, tip, [start]);
   const files = (await git.diff(fork, tip)).filter(({ path }) => !isSummaryPath(path));
   const redact = redactorFor(config);
   const changes = classifyAll(await diffsOf(git, files), config.settings);

@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { blockOf, mergeBlocks, parseBlocks, renderBlock } from "../../src/provenance/block.ts";
 import { withBlock } from "../../src/provenance/message.ts";
+import { isQuoteOf } from "../../src/provenance/quotes.ts";
 import { localTime } from "../../src/text/format.ts";
-import { excerpt, undefuse } from "../../src/text/inert.ts";
 
 const settings = { verboseThreshold: 5, maxPromptLines: 40 };
 const START = Date.UTC(2026, 1, 26, 9);
@@ -34,10 +34,10 @@ test("above the threshold the block counts, caps its lines and names the rest", 
   ]);
 });
 
-test("a prompt is cut to 90 characters, or 100 in the long form", () => {
+test("a prompt is cut to 90 characters, or in the long form to what fits a line", () => {
   const long = (count) => prompts("s", count).map((prompt) => ({ ...prompt, text: "x".repeat(200) }));
   expect(renderBlock(blockOf(long(5), []), settings)).toContain(`• ${"x".repeat(87)}...\n`);
-  expect(renderBlock(blockOf(long(6), []), settings)).toContain(`• ${"x".repeat(97)}...\n`);
+  expect(renderBlock(blockOf(long(6), []), settings)).toContain(`• ${"x".repeat(93)}...\n`);
 });
 
 test("merging lists a shared prompt once, and one that was typed twice twice", () => {
@@ -74,17 +74,44 @@ test("any prompts are read back from a message as they were shown", () => {
       );
       const message = withBlock(withBlock("Subject\n\nKey: value\n", block), block);
       expect(message).toBe(`Subject\n\n${block}\n\nKey: value\n`);
-      expect(parseBlocks(message)).toEqual([
-        {
-          sessions: [{ id: "s", from: START, to: START, prompts: texts.map((each) => undefuse(excerpt(each, 90))) }],
-          files: ["a"],
-          morePrompts: 0,
-          moreFiles: 0,
-        },
-      ]);
+      const [read] = parseBlocks(message);
+      expect(read).toMatchObject({ sessions: [{ id: "s", from: START, to: START }], files: ["a"], morePrompts: 0 });
+      expect(read.sessions[0].prompts.map((quote, index) => isQuoteOf(quote, texts[index]))).toEqual(
+        texts.map(() => true),
+      );
     }),
     { seed: 1, numRuns: 200 },
   );
+});
+
+test("a prompt is merged with its quote wherever that was cut, and not with another that begins alike", () => {
+  const block = (...texts) =>
+    blockOf(
+      texts.map((text) => ({ session_key: "s", at: START, text })),
+      [],
+    );
+  const [wide, alike] = ["😀".repeat(200), "x".repeat(84)];
+  const [read] = parseBlocks(renderBlock(block(wide, `${alike} A`), settings));
+  expect(mergeBlocks([read, block(wide, `${alike} B`)]).sessions[0].prompts).toEqual([
+    `${"😀".repeat(46)}...`,
+    `${alike} A`,
+    `${alike} B`,
+  ]);
+});
+
+test("a long block keeps its span when it is written again", () => {
+  const block = renderBlock(blockOf(prompts("s", 70), []), { ...settings, maxPromptLines: 70 });
+  expect(renderBlock(parseBlocks(block)[0], settings)).toContain("70 prompts · 1 session over 1h 9m");
+});
+
+test("the line of files names as many as fit, and the end of a path that is too long", () => {
+  const lineOf = (files) =>
+    renderBlock(blockOf(prompts("s", 1), files), settings)
+      .split("\n\n")
+      .at(-2);
+  const files = ["Header", "Footer", "Sidebar", "Layout"].map((name) => `src/components/${name}.tsx`);
+  expect(lineOf(files)).toBe(`Files: ${files.slice(0, 3).join(", ")} (+1 more)`);
+  expect(lineOf([`${"d/".repeat(80)}name.ts`, "b"])).toBe(`Files: .../${"d/".repeat(36)}name.ts (+1 more)`);
 });
 
 test("sessions whose ids begin alike stay apart", () => {

@@ -1,0 +1,39 @@
+/** Recognises a prompt in a quote of it. Blocks and notes put a prompt on one line, and cut it wherever their room ends. */
+import { excerpt, undefuse } from "../text/inert.ts";
+
+/** How much of a prompt a quote that was cut can hold. */
+const MIN_KEPT = 30;
+const MAX_KEPT = 300;
+
+/** Where an escape sequence was dropped, two spaces can meet. */
+const oneLine = (text: string): string => excerpt(undefuse(text), MAX_KEPT).replace(/ +/g, " ");
+
+const isCutFrom = (quote: string, line: string): boolean =>
+  quote === line || (quote.length >= MIN_KEPT + 3 && quote.endsWith("...") && line.startsWith(quote.slice(0, -3)));
+
+/** Whether a quote shows nothing but the start of a text, or all of it. */
+export const isQuoteOf = (quote: string, text: string): boolean => isCutFrom(oneLine(quote), oneLine(text));
+
+/** Looks up the first item whose text is the same prompt as another, where either may have been cut. */
+export function quoteFinder<Item>(items: Item[], textOf: (item: Item) => string) {
+  const byStart = Map.groupBy(
+    items.map((item) => ({ item, line: oneLine(textOf(item)) })),
+    ({ line }) => line.slice(0, MIN_KEPT),
+  );
+  function search(text: string) {
+    const wanted = oneLine(text);
+    const alike = byStart.get(wanted.slice(0, MIN_KEPT)) ?? [];
+    return { alike, index: alike.findIndex(({ line }) => isCutFrom(wanted, line) || isCutFrom(line, wanted)) };
+  }
+  return {
+    find(text: string): Item | undefined {
+      const { alike, index } = search(text);
+      return alike[index]?.item;
+    },
+    /** Gives each item once, for a prompt may have been typed twice. */
+    take(text: string): Item | undefined {
+      const { alike, index } = search(text);
+      return index < 0 ? undefined : alike.splice(index, 1)[0]?.item;
+    },
+  };
+}
