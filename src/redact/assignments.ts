@@ -1,25 +1,21 @@
 /** Secrets that are known by their name, as in `NAME=value`, `"name": "value"` and `Name: value`. */
 import { findAuthorization, findCookies } from "./headers.ts";
+import { kindOf } from "./names.ts";
+import { looksRandom } from "./random.ts";
 import { eachMatch, matchAt, type Span } from "./span.ts";
-import { isExpression, isStandIn, looksRandom, type Value, valueAt } from "./values.ts";
+import { couldBePassword, isExpression, isStandIn, type Value, valueAt } from "./values.ts";
 
 /** Searching for the rare sign and looking back for how a name ends is several times faster than searching for names. */
-const SIGN = /[:=](?<=(?:key|ken|ret|ass|ord|wd|ase|ials?|uth|tion|okie|sig|ture|alue)["'`\\\]* ]*.)/gi;
+const SIGN =
+  /[:=](?<=(?:key|ken|ret|ass|ord|wd|pw|psk|ase|scode|salt|ials?|uth|tion|okie|sig|ture|alue)["'`\\\]* ]*.)/gi;
 const NAME = /(?<=([\w.-]{1,80})(["'`\\\]*]{0,4}) {0,40})/y;
-/** Kubernetes and others list a variable as `name: DB_PASSWORD` and then `value: …`. */
-const LISTED_NAME = /(?<=name"?: ?["']?([\w.-]{1,80})["']?,?\s{0,40}"?value"?)/y;
+/** Kubernetes, .NET and others list a variable as `name: DB_PASSWORD` or `key="DbPassword"`, and then its `value`. */
+const LISTED_NAME = /(?<=(?:name|key)"? ?[:=] ?["']?([\w.-]{1,80})["']?,?\s{0,40}"?value"? ?)/iy;
 const OPERATOR = /(?::=|=>|:(?: ?(?:str|string|String|&str) ?=)?(?:\*\*(?= ))?|=)(?![=:~])[ \t]{0,40}/y;
 
 /** `API_KEY_PROD=`, but not `KEY_ID=`. */
 const WITH_SUFFIX =
   /(?:KEY|TOKEN|SECRET|PASSWORD)(?:\d|_[A-Z\d_]{1,30})=(?<!(?:ID|HASH|SHA\d*|FINGERPRINT|PREFIX|NAME|ARN)=)/g;
-
-const PASSWORD = /pass(word|wd|phrase)$|[-_.](pass|pwd)$|^pwd$/i;
-const TOKEN =
-  /(secret|token|credentials?|_auth|secret_key_base|(api|access|secret|private|auth|signing|encryption|master|license|account|subscription|role|client|app)[-_.]?key)$/i;
-const MAYBE = /(key|^auth|^pass|^sig|amz-signature)$/i;
-const HARMLESS =
-  /(page|next|continuation|sync|cancel\w*|cache|sort|primary|foreign|partition|pub|public|publishable|idempotency|storage|gpg)[-_.]?(key|token)$/i;
 
 /** In a shell, only these are code: `os.environ[`, `getenv(NAME)`. */
 const LOOKUP =
@@ -50,21 +46,32 @@ function examine(text: string, sign: number, spans: Span[]): number {
   const before = spaced ? "" : text.charAt(sign - written.length - 1);
   // In JSON-escaped text, the `n` of a `\n` comes before the name.
   const own = before === "\\" ? written.slice(1) : written;
-  const name = (own === "value" && matchAt(LISTED_NAME, text, sign)?.[1]) || own;
+  const name = (own.toLowerCase() === "value" && matchAt(LISTED_NAME, text, sign)?.[1]) || own;
   const at = sign + operator.length;
   if (/authorization$/i.test(name)) return findAuthorization(text, at, spans);
   if (/cookie$/i.test(name)) return findCookies(text, at, spans);
-  if (!(PASSWORD.test(name) || TOKEN.test(name) || MAYBE.test(name)) || HARMLESS.test(name)) return at;
+  if (!kindOf(name)) return at;
 
   const tight = operator === "=" && !closing && !spaced;
   const value = valueAt(text, at, tight && /[?&;]/.test(before));
-  if (isSecret(name, value, tight, /[?&]/.test(before))) spans.push(value.span);
+  const form = { tight, inQuery: /[?&]/.test(before), colon: operator.trim() === ":" };
+  if (isSecret(name, value, form)) spans.push(value.span);
   // A bare value may have no end, and going back over it for each name inside would be quadratic.
   return value.quoted ? at : Math.max(at, value.span[1] - 200);
 }
 
-/** `tight` is `name=value` with no spaces, as in a shell, a `.env` file or a URL. */
-function isSecret(name: string, { text, quoted, after }: Value, tight: boolean, inQuery: boolean): boolean {
+interface Form {
+  /** `name=value` with no spaces, as in a shell, a `.env` file or a URL. */
+  tight?: boolean;
+  inQuery?: boolean;
+  colon?: boolean;
+}
+
+export function isSecret(
+  name: string,
+  { text, quoted, after }: Value,
+  { tight = false, inQuery = false, colon = false }: Form = {},
+): boolean {
   if (text.length < 4 || isStandIn(text) || NUMBER.test(text)) return false;
   const isConstant = !/[a-z]/.test(name);
   const inShell = isConstant && tight;
@@ -72,8 +79,11 @@ function isSecret(name: string, { text, quoted, after }: Value, tight: boolean, 
   const isDottedToken = isRandom && /^[\w.-]{30,}$/.test(text);
   if (!quoted && !isDottedToken && (inShell ? LOOKUP.test(text) : isExpression(text))) return false;
 
-  const isPassword = PASSWORD.test(name);
-  if (!isPassword && !TOKEN.test(name)) {
+  const kind = kindOf(name);
+  const isPassword = kind === "password";
+  if (kind === "maybe") {
+    // `PASS` is a test runner's verdict.
+    if (/([Pp]ass|[Pp]wd?|PW)$/.test(name) && couldBePassword(text)) return true;
     return isRandom && text.length >= 16 && (inQuery || /^x-/i.test(name) || (isConstant && name.includes("_")));
   }
   if (/^pwd$/i.test(name) && /[\\/]/.test(text + after)) return false;
@@ -88,6 +98,10 @@ function isSecret(name: string, { text, quoted, after }: Value, tight: boolean, 
   }
   if (quoted) return !text.includes(" ") || (isPassword && /^[a-z\d ]+$/.test(text) && !text.includes("password"));
   if (/[\d!@#$%^&*]/.test(text)) return true;
+  const isInYaml = isPassword && colon && /^(?!pass)[a-z]+$/.test(text);
   // A plain word is a value in YAML or a connection string, and a variable where code goes on after it.
-  return /^[a-z][a-z_-]{5,}$/.test(text) && (tight ? !/^[,)]/.test(after) : isConstant && /^[\r\n\\]?$/.test(after));
+  return (
+    /^[a-z][a-z_-]{5,}$/.test(text) &&
+    (tight ? !/^[,)]/.test(after) : /^[\r\n\\]?$/.test(after) && (isConstant || isInYaml))
+  );
 }

@@ -1,6 +1,7 @@
 /** The values of HTTP headers that carry credentials. Each function returns how far it read. */
+import { looksRandom } from "./random.ts";
 import { matchAt, type Span } from "./span.ts";
-import { isStandIn, looksRandom } from "./values.ts";
+import { isStandIn } from "./values.ts";
 
 const CREDENTIALS = /(?:\\{0,3}["'`])?(?:([A-Za-z][\w-]{1,20}) +)?([\w.~+/:-]*[\w~+/-]={0,2})(\()?/dy;
 

@@ -1,5 +1,5 @@
+import { looksRandom } from "./random.ts";
 import { eachMatch, matchAt, type Span } from "./span.ts";
-import { looksRandom } from "./values.ts";
 
 /** An armour line, or a stretch of base64. Backslashes count as base64, so that a JSON-escaped key is one stretch. */
 const PIECE = /-{4} ?(BEGIN|END) ([A-Z\d ]{1,40}) ?-{4}|[A-Za-z\d+/=\\]{16,}/g;

@@ -1,14 +1,12 @@
 import { MIN_CREDENTIAL_LENGTH } from "../config/variables.ts";
+import { findInAddresses } from "./addresses.ts";
 import { findAssignments } from "./assignments.ts";
-import {
-  findCurlPasswords,
-  findEastAsianPasswords,
-  findOptionPasswords,
-  findSpokenPasswords,
-  findUrlPasswords,
-} from "./passwords.ts";
+import { findInCommands } from "./commands.ts";
+import { findLabelled } from "./labels.ts";
 import { findPrivateKeys } from "./private-keys.ts";
+import { findEastAsianPasswords } from "./prose.ts";
 import { eachMatch, type Span } from "./span.ts";
+import { findInSql } from "./sql.ts";
 import { findTokens } from "./tokens.ts";
 
 /** Replaces each secret in a text with a marker. Lines stay where they were, and redacting twice changes nothing more. */
@@ -55,11 +53,11 @@ function findSecrets(text: string, own: RegExp[]): Span[] {
   const spans: Span[] = [];
   findTokens(text, spans);
   findAssignments(text, spans);
-  findUrlPasswords(text, spans);
-  findSpokenPasswords(text, spans);
+  findLabelled(text, spans);
+  findInAddresses(text, spans);
+  findInCommands(text, spans);
+  findInSql(text, spans);
   findEastAsianPasswords(text, spans);
-  findCurlPasswords(text, spans);
-  findOptionPasswords(text, spans);
   findPrivateKeys(text, spans);
   for (const pattern of own) addMatches(pattern, text, spans);
   return spans;
@@ -72,7 +70,7 @@ function addMatches(pattern: RegExp, text: string, spans: Span[]): void {
 }
 
 /** Spans that touch become one marker. Earlier markers count as spans, so a pattern that matches in one leaves it whole. */
-function mask(text: string, spans: Span[]): string {
+export function mask(text: string, spans: Span[]): string {
   addMatches(MARKERS, text, spans);
   const merged: Span[] = [];
   for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {

@@ -1,7 +1,8 @@
-/** Secrets that are one long word: vendors' keys, JWTs, and a random word that the text before it calls a token. */
+/** Secrets that are one long word: vendors' keys, JWTs, and a random word straight after a word such as "Bearer". */
+import { looksRandom } from "./random.ts";
 import { findWithSecretlint, SECRETLINT_PREFIXES } from "./secretlint.ts";
 import { eachMatch, matchAt, type Span } from "./span.ts";
-import { isStandIn, looksRandom } from "./values.ts";
+import { isStandIn } from "./values.ts";
 
 const SHORTEST = 20;
 

@@ -1,7 +1,9 @@
 /** Reads a value, and tells one that may be a secret from the words, references and examples that stand in for one. */
+import { looksRandom } from "./random.ts";
 import { matchAt, type Span } from "./span.ts";
 
-const QUOTED = /(\\{0,3}["'`])((?:[^\\\n\r]|\\.){0,4096}?)\1/dy;
+/** SQL Server's `N'…'` and Python's `b"…"` have a letter before the quote. */
+const QUOTED = /(?:[Nbru](?=["']\w))?(\\{0,3}["'`])((?:[^\\\n\r]|\\.){0,4096}?)\1/dy;
 const OPENING_QUOTE = /\\{0,3}["'`]/y;
 const VALUE_END = /[\s"'`\\，。、；]|[&;,][\w-]{1,40}[=:]/g;
 const LIST_VALUE_END = /[\s"'`\\&;]/g;
@@ -32,6 +34,16 @@ export function valueAt(text: string, at: number, inList = false): Value {
   };
 }
 
+/**
+ * The same for one word of a command or a sentence, which is short, so that many in a row stay cheap. `quote` is one that
+ * opened earlier in the word.
+ */
+export function wordAt(text: string, at: number, quote = ""): Value {
+  const value = valueAt(quote + text.slice(at, at + 300), 0);
+  const shift = at - quote.length;
+  return { ...value, span: [value.span[0] + shift, value.span[1] + shift] };
+}
+
 /** `a.b`, `f(`, `a[`, `List<`, `a?b`, `!a`, `null,`, `/^a/`. */
 const EXPRESSION =
   /^[!&*@:]?[A-Za-z_$][\w$]*((\??\.#?|::|->)[A-Za-z_$][\w$]*([-.?:,;!|&+([<]|$)|[([<]|\?[\w"'.?])|^[!&*][A-Za-z_]+$|^(null|void|true|false|!?\d)[,;)}]|^\/[\^[(\\]/;
@@ -39,14 +51,14 @@ const EXPRESSION =
 export const isExpression = (value: string): boolean => EXPRESSION.test(value);
 
 const REFERENCE =
-  /^\$([{(]|[A-Z_][A-Z\d_]*$|[A-Za-z_:]+$|\d$)|^%(\w+%$|\(|s\b)|^[<{[(][\w\s.,:!'"/*-]*([>}\])]|$)|^[+,)]? |^#\{|\$\{|\{\{/;
+  /^\$([{(]|[A-Z_][A-Z\d_]*$|[A-Za-z_:]+$|\d$)|^%(\w+%$|\(|s\b)|^[<{[(][\w\s.,:!'"/*-]*([>}\])]|$)|^[+,)]? |^#\{|\$\{|\{\{|^env\(\w*\)?$|^@@?[A-Za-z_][A-Za-z_.]*\d?$|^\+[\w.]+\+/;
 const LOCATION = /^(~|\.\.?)\/|^\/([a-z_.-]+|Users|Library)(\/|$)|^[a-z]+:\/\//;
 const EXAMPLE =
   /^(your|insert|replace|enter|paste)(?![a-z\d])|^your|[-_ ]here$|x{4}|\*{3}|\.{3}|…|•|redacted|placeholder/i;
 const KEYWORD =
   /^(true|false|null|nil|none|undefined|yes|no|on|off|empty|required|optional|default|include|omit|same-origin|inherit|read|write|str|string|number|boolean|object|unknown|never|value|bytes|(big)?u?(int|float)\d+(array)?)$/i;
 
-/** `$TOKEN`, `<your key>`, `****`, a path, `null`, `string`. */
+/** `$TOKEN`, `env(TOKEN)`, `@token`, `<your key>`, `****`, a path, `null`, `string`. */
 export const isStandIn = (value: string): boolean =>
   !/[\p{L}\d]/u.test(value) ||
   REFERENCE.test(value) ||
@@ -54,16 +66,34 @@ export const isStandIn = (value: string): boolean =>
   EXAMPLE.test(value) ||
   KEYWORD.test(value);
 
-/** Whether a value was generated rather than spelled: `Ed25519PrivateKey` and `user-profile-v2` are mostly words. */
-export function looksRandom(value: string): boolean {
-  const letters = value.replace(/[^A-Za-z\d]/g, "");
-  if (letters.length < 8) return false;
-  const mixed = /\d/.test(letters)
-    ? /[A-Za-z]/.test(letters)
-    : letters.length >= 16 && /[a-z]/.test(letters) && /[A-Z]/.test(letters);
-  if (!mixed) return false;
-  const longestPart = value.split(/[^A-Za-z\d]/).reduce((most, part) => Math.max(most, part.length), 0);
-  if (longestPart >= 16 && /\d\D+\d/.test(letters) && !/([A-Z][a-z]{3,}\d*){2}/.test(value)) return true;
-  const outsideWords = value.replace(/[A-Z]?[a-z]{3,}|(?<![A-Za-z\d])[A-Z]{3,}(?![A-Za-z\d])|[^A-Za-z\d]/g, "");
-  return outsideWords.length > letters.length * 0.4;
-}
+/** For a place that only a password can fill, where documents write the word itself. */
+export const isExample = (value: string): boolean => isStandIn(value) || /^(pass(word|wd)?|pwd?)$/i.test(value);
+
+/** Words with a digit or a sign that are common near a password: `argon2id`, `8-character`, `v2`, `#12`, `login.ts:40`. */
+const TERM =
+  /^(sha|md|base|utf|aes|rsa|argon|pbkdf|oauth|pkcs|http|tls|ipv|wpa|ec|ed|[hre]s|win|python|sqlite|log|auth|v|x)-?\d[a-z\d]*([-_.]\w+)*$|^\d+(st|nd|rd|th|[a-z]{1,2}|password|[-+][a-z-]*)$|^#\d+$|^[\w./-]+\.[a-z]{1,4}([:#]L?\d+)*$|^[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]+$|^[\w@/-]+@[v^~]?\d+\.|^[\w.-]*[a-z]{3}\/[\w./-]*$/i;
+
+export const isTerm = (word: string): boolean => TERM.test(word);
+
+const CODE =
+  /[[\]{}()<>=|]|[^!-~]|^[*&#-]|\*\*|^\$[A-Z_]{3,}\b|^[A-Z]+-\d+$|^[a-z\d]+(_[a-z\d]+)+$|^[A-Z\d]+(_[A-Z\d]+)+$/;
+
+/** Not a word of the language, nor code: it has a digit or a sign. Enough where the text says that a password comes next. */
+export const couldBePassword = (word: string): boolean =>
+  word.length >= 5 &&
+  word.length <= 128 &&
+  /[A-Za-z]/.test(word) &&
+  /\d|[!@#$%^&*]./.test(word) &&
+  !(isTerm(word) || CODE.test(word) || isExpression(word) || isStandIn(word));
+
+/** The numbers in names are mostly sizes and versions: `asUint8Array`, `toBase64`, `ClientV2`, `PBKDF2Hasher`. */
+const IDENTIFIER =
+  /^[A-Za-z]*(?:(?:[a-z]|UTF|SHA|AES)(?:8|16|32|64|128|256|384|512)|[A-Z]\d|Auth[02])(?:[A-Z][a-z]+)*$/;
+
+/** Made to satisfy a password policy, as `Summer2030` and `p4ss!word` are, or generated. Hex is more often a hash. */
+export const looksLikePassword = (word: string): boolean =>
+  word.length >= 8 &&
+  couldBePassword(word) &&
+  !/^[\da-f-]+$|[:,;]/.test(word) &&
+  !IDENTIFIER.test(word) &&
+  (/[!@#$%^&*]/.test(word) || /^(?=.*[a-z])[A-Za-z\d]+$/.test(word) || looksRandom(word));

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { createRedactor, MARKER } from "../../src/redact/redact.ts";
+import { NAMED } from "./forms.ts";
 import { armour, hex, KEY, KEY_LINES, random, TOKENS } from "./samples.ts";
 
 const redact = createRedactor({ patterns: [], credentials: [] });
@@ -97,7 +98,30 @@ test.each([
   expect(redact(place.replace("§", () => value))).toBe(place.replace("§", MARKER));
 });
 
+describe.each(Object.entries(NAMED))("in %s", (_, forms) => {
+  test.each(forms)("%j hides its value", (place, value) => {
+    expect(redact(place.replace("§", () => value))).toBe(place.replace("§", MARKER));
+  });
+});
+
 test.each([
+  'password = "env(DB_PASSWORD)" secret = "env(OAUTH2_SECRET)" AUTH_TOKEN=env(TWILIO_TOKEN)',
+  "SET password = @new_password; Password=@pw1; IDENTIFIED BY @password; WHERE token = @token2",
+  "Hash the password with argon2id, keep the password in base64, and check the password in login.ts:40",
+  "The password is 8-character at least. Reset the password for user1. Is the password field a v2 input?",
+  "The password is incorrect. The password is missing, the password is wrong, or the password is optional.",
+  "self.password = credentials\nself.passwd = password_mgr\n{\n  password: passphrase\n}",
+  "--- PASS: TestE2E_Checkout (1.2s)\nPASS TestParse2Files",
+  "Never send the password to someone. Type the password to confirm.",
+  "Log in with OAuth2 as qa@example.com, then pass asUint8Array to the token parser. 2. **Pass linting**",
+  `The cache key is ${hex(32)}, the public key is ${random(32)}, and the token broke in ${hex(40)}`,
+  'fields = ["password", "email2"]; getpass("Password: "); headers.set("token", "none"); t("password", "Password")',
+  'raise Error("wrong password " + name + "!"); log("with password ", hidden)',
+  "Use the --username and --password options. A user is identified by email.",
+  "type Login struct {\n\tPassword string\n\tDBPassword Secret\n}",
+  "git push -u origin main:main; docker run -u node:node -p 8080:80 -w /app2 img; mkdir -p build2; ssh -p 2222 host",
+  "echo $TOKEN | docker login --password-stdin; echo hello | grep login; cargo test -p s3store",
+  "npm:left-pad@1.3.0 node:22@sha256:abc mailto:user2024@example.com c359:f57c:21e5:39eb:1187:e501:f936:b452",
   `commit ${hex(40)} and sha256:${hex(64)}, session ${UUID}`,
   `"integrity": "sha512-${random(86)}=="`,
   `CACHE_KEY=${hex(40)} { key: "${UUID}", next_page_token: "${random(30)}" }`,
@@ -226,6 +250,16 @@ test.each([
   "name:key value:",
   "Cookie: a=",
   "Authorization:",
+  "password ",
+  "password,",
+  "the key is ",
+  "-ua:",
+  " -p-",
+  "a:b@",
+  "echo a|",
+  "<<<a",
+  "user identified by ",
+  ":1234:a",
   armour("BEGIN"),
 ])("finds a secret after half a megabyte of %j", (filler) => {
   const text = `${filler.repeat(500_000 / filler.length)}\n${TOKENS.GitHub}`;

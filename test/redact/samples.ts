@@ -53,3 +53,23 @@ export const TOKENS = Object.fromEntries(
 export const armour = (edge, kind = "RSA ") => `-----${edge} ${kind}PRIVATE${" KEY"}-----`;
 export const KEY_LINES = [`MIIE${random(60)}`, `${random(30)}+/${random(32)}`, `${random(63)}/`, "Qw3rT9=="];
 export const KEY = [armour("BEGIN"), ...KEY_LINES, armour("END")];
+
+/** Seeded makers of keys, by alphabet. Unlike `random`, they also make the keys that happen to resemble words. */
+export function generator(seed) {
+  let count = 0;
+  const from = (alphabet) => (length) =>
+    Array.from({ length }, () => alphabet[Bun.hash.xxHash32(`${seed} ${count++}`) % alphabet.length]).join("");
+  const [digits, small] = ["0123456789", "abcdefghijklmnopqrstuvwxyz"];
+  const letters = small + small.toUpperCase();
+  return {
+    digits: from(digits),
+    hex: from(`${digits}abcdef`),
+    lower: from(small + digits),
+    upper: from(small.toUpperCase() + digits),
+    letters: from(letters),
+    base62: from(letters + digits),
+    base64: from(`${letters}${digits}+/`),
+    base64url: from(`${letters}${digits}-_`),
+    printable: from(`${letters}${digits}!@#$%^&*`),
+  };
+}

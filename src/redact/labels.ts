@@ -1,0 +1,81 @@
+/** Secrets that follow their name with no sign between: in an option, a call, an element, a directive or a sentence. */
+import { isSecret } from "./assignments.ts";
+import { kindOf } from "./names.ts";
+import { findInSentence } from "./prose.ts";
+import { eachMatch, matchAt, type Span } from "./span.ts";
+import { couldBePassword, isExample, looksLikePassword, wordAt } from "./values.ts";
+
+/** How a name ends, if what follows could lead to a value. */
+const ENDING =
+  /(?:pass(?:w(?:or)?d|wort|phrase|code|e)?|pwd?|pin|secret|token|key|salt|auth|cred(?:ential)?s|log ?in|sign in|kennwort|contraseña|senha|пароль)(?=[ \t>,]|[:.]\s|\.?$|["'], ?["']|\(["']|=\(["'])/gim;
+const NAME = /(?<=([\p{L}\d_.-]{1,80}))/uy;
+
+const ELEMENT = />[^\s<]{4,256}<\//y;
+const SECOND_ARGUMENT = /["'], ?(?=["'])/y;
+const FIRST_OF_CALL = /(?<=[({] ?["'])/y;
+const ACCOUNT = /=?\(["'][^\s"']{1,80}["'], ?(?=["'])/y;
+const GAP = /[ \t]{1,40}(?=[^\s-])/y;
+/** The start of a line, or a word such as `ENV` or `config set` that makes a setting of what follows. */
+const DIRECTIVE = /(?<=(?:^[ \t]{0,40}|\b(?:ENV|setx?|setenv|SET)(?: -\w{1,3})? ))/my;
+const AFTER_OPTION = /(?<=\s-[\w-]{1,30}[ =]\S{1,80} )/y;
+const LINE_END = /["']?;?[ \t]{0,40}(?:$|`)/my;
+const NETRC = /(?<=\b(?:machine \S{1,200}|(?:machine \S{1,200}|default)\s{1,20}login \S{1,80})\s{1,20})/y;
+
+export function findLabelled(text: string, spans: Span[]): void {
+  eachMatch(ENDING, text, ({ 0: ending, index }) => {
+    const end = index + ending.length;
+    const name = matchAt(NAME, text, end)?.[1] ?? "";
+    const start = end - name.length;
+    const span = inCode(text, name, start, end);
+    if (span) spans.push(span);
+    else findInSentence(text, name, start, end, spans);
+  });
+}
+
+function inCode(text: string, name: string, start: number, end: number): Span | undefined {
+  const after = (pattern: RegExp) => matchAt(pattern, text, end) && wordAt(text, pattern.lastIndex);
+  // `login("me", "hunter2")`, `auth=("me", "hunter2")`
+  const password = /(auth|login|credentials)$/i.test(name) && after(ACCOUNT);
+  if (password) return couldBePassword(password.text) ? password.span : undefined;
+  const kind = kindOf(name);
+  if (!kind) return undefined;
+
+  // `<password>hunter2</password>`
+  if (matchAt(ELEMENT, text, end)) {
+    const span: Span = [end + 1, ELEMENT.lastIndex - 2];
+    const value = { text: text.slice(...span), span, quoted: true, after: "" };
+    return !isExample(value.text) && isSecret(name, value) ? span : undefined;
+  }
+  // `setPassword("hunter2")`. Except in SQL, a plain word there is a prompt or a field's name.
+  if (text[end] === "(") {
+    const value = wordAt(text, end + 1);
+    const isLiteral = name === "PASSWORD" ? !isExample(value.text) : couldBePassword(value.text);
+    return kind === "password" && isLiteral ? value.span : undefined;
+  }
+  // `define("DB_PASSWORD", "hunter2")`, but not a list of names.
+  const argument = after(SECOND_ARGUMENT);
+  if (argument) {
+    const isPair = matchAt(FIRST_OF_CALL, text, start) && matchAt(/["'] ?[)}]/y, text, argument.span[1]);
+    const isPlain = kind === "password" && /^[A-Z_]+$/.test(name) && /^[a-z]+$/.test(argument.text);
+    const isOdd = /\d|[!@#$%^&*]/.test(argument.text);
+    return isPair && (isPlain || isOdd) && isSecret(name, argument) ? argument.span : undefined;
+  }
+
+  const value = after(GAP);
+  if (!value || isExample(value.text)) return undefined;
+  if (name === "password" && matchAt(NETRC, text, start)) return value.span;
+  // `--api-key …`. In prose, the word after an option is often just the next word.
+  if (name.startsWith("-")) {
+    if (kind !== "password") return isSecret(name.replace(/^-+/, ""), value, { tight: true }) ? value.span : undefined;
+    const isLiteral = value.quoted && text[value.span[1]] !== "`";
+    const isInCommand = matchAt(AFTER_OPTION, text, start) || matchAt(/ --?[a-z]|$/my, text, value.span[1]);
+    const isPlain =
+      isInCommand && /^[a-z]{6,}$/.test(value.text) && !/^(option|argument|switch|param)/.test(value.text);
+    return isLiteral || isPlain || couldBePassword(value.text) ? value.span : undefined;
+  }
+  // `requirepass hunter2`, `ENV DB_PASSWORD hunter2`. A plain word counts if the name is none, and neither is a type.
+  if (!matchAt(DIRECTIVE, text, start) || !matchAt(LINE_END, text, value.span[1])) return undefined;
+  if (kind !== "password") return isSecret(name, value) && looksLikePassword(value.text) ? value.span : undefined;
+  const isSetting = /^([A-Z_]+|[a-z_.-]+)$/.test(name) && !/^pass(word|wd|phrase|code)$|^pwd$/i.test(name);
+  return couldBePassword(value.text) || (isSetting && /^[a-z]{6,}$/.test(value.text)) ? value.span : undefined;
+}
