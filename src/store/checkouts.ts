@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { sep } from "node:path";
+import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { CheckoutRow } from "./rows.ts";
 import type { Store } from "./store.ts";
@@ -10,21 +10,38 @@ export const checkoutRow = (store: Store, checkout: Pick<Checkout, "root">): Che
 /** The id of a checkout's row, which is added if it is new. */
 export function ensureCheckout(store: Store, checkout: Checkout): number {
   const row = followMove(store, checkout);
-  const identity = identityOf(checkout);
-  if (row?.repository === checkout.commonDir && row.identity === identity) return row.id;
-  const upsert = `INSERT INTO checkouts (root, repository, identity) VALUES (?1, ?2, ?3)
-    ON CONFLICT (root) DO UPDATE SET repository = ?2, identity = ?3 RETURNING id`;
-  return store.column<number>(upsert, checkout.root, checkout.commonDir, identity)[0] as number;
+  const isCurrent =
+    row?.repository === checkout.commonDir &&
+    row.identity === identityOf(checkout) &&
+    row.first_entry === firstEntryOf(checkout);
+  return isCurrent ? row.id : saveCheckout(store, checkout).id;
 }
+
+const saveCheckout = (store: Store, checkout: Checkout): CheckoutRow =>
+  store.get(
+    `INSERT INTO checkouts (root, repository, identity, first_entry) VALUES (?1, ?2, ?3, ?4)
+     ON CONFLICT (root) DO UPDATE SET repository = ?2, identity = ?3, first_entry = ?4 RETURNING *`,
+    ...[checkout.root, checkout.commonDir, identityOf(checkout), firstEntryOf(checkout)],
+  ) as CheckoutRow;
 
 /** Returns a checkout's row, having brought it along if the checkout or its repository has been moved. */
 export function followMove(store: Store, checkout: Checkout): CheckoutRow | undefined {
-  const [row, identity] = [checkoutRow(store, checkout), identityOf(checkout)];
-  if (!identity || (row && row.identity !== identity) || row?.repository === checkout.commonDir) return row;
-  const alike = () => store.all<CheckoutRow>("SELECT * FROM checkouts WHERE identity = ?", identity);
+  const row = checkoutRow(store, checkout);
+  if (row && (row.repository === checkout.commonDir || !row.identity || row.identity !== identityOf(checkout)))
+    return row;
+  const alike = (column: "identity" | "first_entry", markOf: typeof identityOf) => {
+    const mark = markOf(checkout);
+    const rows = store.all<CheckoutRow>(`SELECT * FROM checkouts WHERE ${column} = ?`, mark);
+    return { rows, gone: rows.find(({ id }) => markOf(checkoutOnDisk(store, id)) !== mark) };
+  };
   // A folder can have two paths at once, as when a container mounts it.
-  const moved = row ?? alike().find(({ id }) => identityOf(checkoutOnDisk(store, id)) !== identity);
-  if (!moved) return undefined;
+  let moved = row ?? alike("identity", identityOf).gone;
+  if (!moved) {
+    // A move to another disk is a copy whose original is gone. One that is met beside its original stays a copy.
+    const { rows, gone } = alike("first_entry", firstEntryOf);
+    if (!gone) return rows.length ? saveCheckout(store, checkout) : undefined;
+    moved = gone;
+  }
   store.transaction(() => {
     const repositories = [checkout.commonDir, moved.repository];
     store.run("UPDATE OR IGNORE checkouts SET root = ? WHERE id = ?", checkout.root, moved.id);
@@ -44,6 +61,16 @@ export function followMove(store: Store, checkout: Checkout): CheckoutRow | unde
 function identityOf(checkout: Checkout | undefined): string | null {
   const stats = checkout && statSync(checkout.gitDir, { bigint: true, throwIfNoEntry: false });
   return stats?.birthtimeNs ? `${stats.ino} ${stats.birthtimeNs}` : null;
+}
+
+/** A hash of the first entry of HEAD's reflog, which says when the clone was made. Worktrees are often made at once. */
+function firstEntryOf(checkout: Checkout | undefined): string | null {
+  const reflog = checkout && checkout.gitDir === checkout.commonDir && join(checkout.gitDir, "logs", "HEAD");
+  if (!reflog || !existsSync(reflog)) return null;
+  const [file, start] = [openSync(reflog, "r"), Buffer.alloc(400)];
+  const [entry] = start.toString("latin1", 0, readSync(file, start)).split("\n");
+  closeSync(file);
+  return entry ? Bun.hash(entry).toString(36) : null;
 }
 
 /** The checkout that a row stands for, or undefined if it has since been removed. */

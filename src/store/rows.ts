@@ -9,6 +9,7 @@ export interface CheckoutRow {
   scanned_at: number | null;
   scanned_reflog: number;
   identity: string | null;
+  first_entry?: string | null;
 }
 
 export type Origin = "hook" | "generic" | "monitor" | "library" | "import";

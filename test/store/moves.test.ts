@@ -17,6 +17,15 @@ test("a repository that was moved keeps its pending prompts and uncommitted line
   expect(moved.flush().json("why", "config.ts:1").ai.prompt).toBe("Raise the timeout");
 });
 
+test("so does one that went to another disk, as a copy whose original was deleted", () => {
+  const { sandbox, repo } = withPendingPrompt();
+  cpSync(repo.path, `${sandbox.root}/store`, { recursive: true });
+  rmSync(repo.path, { recursive: true });
+  const moved = sandbox.folder("store");
+  moved.commit("Timeout");
+  expect(promptsOn(moved)).toEqual(["Raise the timeout"]);
+});
+
 test("its sessions are there for the first command that asks", () => {
   const { sandbox, repo } = withPendingPrompt();
   renameSync(repo.path, `${sandbox.root}/store`);

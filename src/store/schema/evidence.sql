@@ -22,3 +22,6 @@ DELETE FROM snapshots WHERE stamp != '';
 ALTER TABLE snapshots DROP COLUMN text;
 ALTER TABLE snapshots ADD COLUMN lines BLOB;
 CREATE INDEX snapshots_held ON snapshots (checkout_id, held_since) WHERE held_since IS NOT NULL;
+
+-- A hash of how the checkout's reflog begins, which stays the same when it is moved to another disk.
+ALTER TABLE checkouts ADD COLUMN first_entry TEXT;
