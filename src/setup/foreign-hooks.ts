@@ -18,6 +18,7 @@ import {
 import { basename, dirname, join } from "node:path";
 import { readText } from "../system/files.ts";
 import { shQuote } from "./command-lines.ts";
+import { LFS_PADDING } from "./lfs.ts";
 import { SHEBANG } from "./pieces.ts";
 
 /** What pre-commit and lefthook rename a hook to when they take its place. */
@@ -40,7 +41,9 @@ export function isForeign(hook: string): boolean {
   if (!entry) return false;
   if (!entry.isFile() || (process.platform !== "win32" && !(entry.mode & 0o100))) return true;
   const bytes = readFileSync(hook);
-  return !isUtf8(bytes) || !/^#! ?\S*[/](env +)?(ba|da)?sh( [^\r\n]*)?\n/.test(bytes.toString());
+  if (!isUtf8(bytes)) return true;
+  const text = bytes.toString();
+  return !text.startsWith(LFS_PADDING) && !/^#! ?\S*[/](env +)?(ba|da)?sh( [^\r\n]*)?\n/.test(text);
 }
 
 export function stubOf(hook: string): string {

@@ -13,7 +13,8 @@ import { literalGlob } from "../talk/visibility.ts";
 import { type GitHook, gitLine, mendLine, shPath, slashed } from "./command-lines.ts";
 import { exclusions } from "./exclusions.ts";
 import { asideFolder } from "./foreign-hooks.ts";
-import { type Piece, SCRIPT_START, SHEBANG } from "./pieces.ts";
+import { isLfsHook, isWantedByLfs } from "./lfs.ts";
+import { type Piece, SCRIPT_START, withoutScript, withPiece } from "./pieces.ts";
 
 /** Fires when git writes its index, and so between a hook manager's reinstall and the next commit. None of them owns it. */
 const WATCHER = "post-index-change";
@@ -104,20 +105,29 @@ const unlessNewGit = (lines: string[]): string[] => [
   "fi",
 ];
 
+const watcherLines = (context: Context, hooks: GitHook[]): string[] => [
+  "# Puts convtrack's lines back when another program has replaced a hook. `convtrack uninstall` removes them all.",
+  `for convtrack_hook in ${hooks.join(" ")}; do`,
+  "  while read -r convtrack_line; do",
+  `    [ "$convtrack_line" != '${SCRIPT_START}' ] || continue 2`,
+  `  done 2>/dev/null <"\${0%/*}/$convtrack_hook" || :`,
+  `  ${mendLine(context, "hooks")}`,
+  "  break",
+  "done",
+];
+
 export function scriptPieces(context: Context, folder: string, hooks: GitHook[], besideConfig = false): Piece[] {
-  const watcher = [
-    "# Puts convtrack's lines back when a hook manager has replaced a hook. `convtrack uninstall` removes them all.",
-    `for convtrack_hook in ${hooks.join(" ")}; do`,
-    `  { read -r convtrack_line && read -r convtrack_line; } 2>/dev/null <"\${0%/*}/$convtrack_hook" &&`,
-    `    [ "$convtrack_line" = '${SCRIPT_START}' ] && continue`,
-    `  ${mendLine(context, "hooks")}`,
-    "  break",
-    "done",
+  const script = (name: string, lines: string[]): Piece => ({
+    ...ours,
+    type: "script",
+    path: join(folder, name),
+    lines: besideConfig ? unlessNewGit(lines) : lines,
+    besideLfs: isWantedByLfs(context.platform, name),
+  });
+  return [
+    ...hooks.map((hook) => script(hook, hookLines(context, hook))),
+    script(WATCHER, watcherLines(context, hooks)),
   ];
-  const script = (name: string, lines: string[]): Piece => {
-    return { ...ours, type: "script", path: join(folder, name), lines: besideConfig ? unlessNewGit(lines) : lines };
-  };
-  return [...hooks.map((hook) => script(hook, hookLines(context, hook))), script(WATCHER, watcher)];
 }
 
 /**
@@ -135,12 +145,19 @@ export function forwardingHooks(
   const forwarders = names.map((name): Piece => {
     const hook = hooks.find((each) => each === name);
     const target = shPath(context, `${theirs}/${name}`);
-    const lines = [...(hook ? hookLines(context, hook) : []), `[ ! -x ${target} ] || exec ${target} "$@"`];
+    const own = hook ? hookLines(context, hook) : name === WATCHER ? watcherLines(context, hooks) : [];
+    const path = join(folder, name);
+    // Git LFS installs into this folder. It must not displace a hook of theirs, as it would not have without us.
+    const theirHook = readText(resolve(root, theirs, name));
+    const besideLfs = isWantedByLfs(context.platform, name) && (theirHook === undefined || isLfsHook(theirHook));
+    const present = withoutScript(readText(path) ?? "");
+    const lfsHook = besideLfs && theirHook === undefined && isLfsHook(present) ? present : undefined;
+    const lines = [...own, `[ ! -x ${target} ] || exec ${target} "$@"`];
     return {
       ...ours,
       type: "file",
-      path: join(folder, name),
-      text: `${SHEBANG}${lines.join("\n")}\n`,
+      path,
+      text: withPiece(lfsHook, { type: "script", lines, besideLfs }),
       executable: true,
     };
   });

@@ -2,6 +2,7 @@
 import { getNodeValue, type Node } from "jsonc-parser/lib/esm/main.js";
 import { isAssistantLine } from "./command-lines.ts";
 import { insert, nodeAt, parseObject, remove } from "./json-text.ts";
+import { isLfsHook, LFS_PADDING } from "./lfs.ts";
 import { withoutTable, withTable } from "./toml-text.ts";
 
 interface JsonPlace {
@@ -24,8 +25,8 @@ export type Shape =
   | { type: "section"; header: string; lines: string[] }
   /** A line of `info/exclude`. */
   | { type: "pattern"; pattern: string }
-  /** Lines at the top of a git hook. */
-  | { type: "script"; lines: string[] }
+  /** Lines at the top of a git hook, or with `besideLfs` out of Git LFS's sight if the hook has nothing else to do. */
+  | { type: "script"; lines: string[]; besideLfs?: boolean }
   /** A whole file. */
   | { type: "file"; text: string; executable?: boolean };
 
@@ -44,7 +45,7 @@ export function idOf(piece: Piece): string {
 
 export const SCRIPT_START = "# >>> convtrack";
 const SCRIPT_END = "# <<< convtrack";
-const SCRIPT_BLOCK = new RegExp(`^${SCRIPT_START}\\n[^]*?^${SCRIPT_END}\\n`, "m");
+const SCRIPT_BLOCK = new RegExp(`^(?:${LFS_PADDING})?${SCRIPT_START}\\n[^]*?^${SCRIPT_END}\\n`, "m");
 export const SHEBANG = "#!/bin/sh\n";
 
 /** The patterns of ours that the text of `info/exclude` holds. */
@@ -69,13 +70,24 @@ export function withPiece(text: string | undefined, piece: Shape): string {
       if (text && found) return text.replace(found, () => added);
       return !text || text.endsWith("\n") ? (text ?? "") + added : text + newline + added;
     }
-    case "script": {
-      const block = `${[SCRIPT_START, ...piece.lines, SCRIPT_END].join("\n")}\n`;
-      return (text ?? SHEBANG).replace(SCRIPT_BLOCK, "").replace("\n", () => `\n${block}`);
-    }
+    case "script":
+      return withScript(withoutScript(text ?? ""), piece);
     case "file":
       return piece.text;
   }
+}
+
+export const withoutScript = (text: string): string => text.replace(SCRIPT_BLOCK, "");
+
+function withScript(rest: string, { lines, besideLfs }: Extract<Shape, { type: "script" }>): string {
+  const block = (...first: string[]) => `${[SCRIPT_START, ...first, ...lines, SCRIPT_END].join("\n")}\n`;
+  if (besideLfs && (rest === "" || rest === SHEBANG))
+    return (
+      LFS_PADDING +
+      block("# Git LFS may replace this hook, as it begins with blanks. To add your own lines, put #!/bin/sh first.")
+    );
+  if (besideLfs && isLfsHook(rest)) return rest + LFS_PADDING + block("[ $? = 0 ] || exit 1");
+  return (rest.startsWith("#!") ? rest : SHEBANG + rest).replace("\n", () => `\n${block()}`);
 }
 
 /** Undefined when nothing is left but what we put there. */
