@@ -31,10 +31,9 @@ export const afterCommit: JobRunner = async (runtime, subject) => {
   return undefined;
 };
 
-/** Deleting the block while rewording a commit keeps its prompts back, as it does when the commit is first made. */
+/** Deleting the block while rewording or squashing keeps its prompts back, as it does when the commit is first made. */
 function withholdDeletedBlocks({ store, git }: Repository, predecessors: Map<string, string[]>): void {
-  // A fixup keeps the first commit's message, and says nothing of the others' blocks.
-  const pairs = [...predecessors].flatMap(([commit, [first]]) => (first ? [[commit, first] as const] : []));
+  const pairs = [...predecessors].flatMap(([commit, olds]) => olds.map((old) => [commit, old] as const));
   const objects = readBlobs(
     git,
     pairs.flat().map((id) => [id, id]),
