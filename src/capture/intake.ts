@@ -71,7 +71,7 @@ function* batches(names: string[]): Generator<string[]> {
 }
 
 /** A fault is thrown only by the write, so that just one of the processes that meet it sets the event aside. */
-function prepareFile(runtime: Runtime, places: Places, file: string): { write: Write; attended?: boolean } {
+export function prepareFile(runtime: Runtime, places: Places, file: string): { write: Write; attended?: boolean } {
   const split = file.indexOf("\n");
   let envelope: Envelope | undefined;
   try {

@@ -1,25 +1,27 @@
 /** The part of prepare-commit-msg that needs the store. */
 import { drain } from "../capture/drain.ts";
+import type { Runtime } from "../capture/runtime.ts";
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit, GitProvider, TreeChange } from "../git/provider.ts";
 import { ensureCheckout, followMove } from "../store/checkouts.ts";
 import { addVisit } from "../store/record.ts";
-import { explainStoreError, Store } from "../store/store.ts";
+import { explainStoreError, isBusy, Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
-import { type Block, redactedBlockOf } from "./block.ts";
+import { type Block, type BlockPrompt, redactedBlockOf } from "./block.ts";
 import { pathsOf, type Repository, treeCandidate } from "./candidates.ts";
+import { BLOCK_TITLE } from "./message.ts";
 import { committingSession } from "./occasion.ts";
-import type { Plan } from "./plan.ts";
+import { type Plan, STORE_WAIT_MS } from "./plan.ts";
 import { selectPrompts, selectRepairs } from "./select.ts";
 import { planSettlement } from "./settlement.ts";
 import { unscannedActivity } from "./unscanned.ts";
 
-/** How long a commit may wait for the store. Past it the commit goes on without a block, and its prompts stay pending. */
-const DEADLINE_MS = 500;
+/** How long a commit may spend on a backlog of events. Past it the commit goes on without a block, and its prompts stay pending. */
+const BACKLOG_MS = 2000;
 
 /** The commit that git is making. */
 export interface Making {
@@ -30,7 +32,6 @@ export interface Making {
   staged: () => Promise<TreeChange[]>;
   /** Set during a merge, a rebase or the like: when it stopped. */
   stoppedAt?: number;
-  startedAt: number;
 }
 
 export interface Decision {
@@ -39,25 +40,20 @@ export interface Decision {
   news?: Block;
 }
 
-/** Decides nothing if no session has been here, or if the store cannot be had in time. */
+/** Decides nothing if no session has been here, or if the store cannot be read. */
 export async function decide(context: Context, config: Config, making: Making): Promise<Decision> {
-  const { git, checkout, head, startedAt } = making;
+  const deadline = context.now() + BACKLOG_MS;
   try {
-    const deadline = startedAt + DEADLINE_MS;
-    const store = new Store(context, Math.max(deadline - context.now() - 100, 50));
-    if (!drain({ context, store }, deadline)) throw new Failure("the inbox could not be drained in time");
-    // A session may commit in a repository that none of its events has named.
-    const committer = committingSession(context, store, checkout);
-    if (committer) addVisit(store, committer.id, ensureCheckout(store, checkout), committer.active_at);
-    const row = followMove(store, checkout);
-    return row
-      ? await choose(
-          { context, store, settings: config.settings, git, checkout, row, head },
-          config,
-          making,
-          committer?.id,
-        )
-      : {};
+    try {
+      const store = new Store(context, STORE_WAIT_MS);
+      if (!drain({ context, store }, deadline)) throw new Failure("the inbox could not be drained in time");
+      return await decideFrom({ context, store }, config, making);
+    } catch (error) {
+      if (!isBusy(error)) throw error;
+      const { store, portable } = (await import("./store-copy.ts")).copyWithInbox(context, making.checkout, deadline);
+      const { plan, news } = await decideFrom({ context, store }, config, making);
+      return { plan: plan && portable(plan), news };
+    }
   } catch (error) {
     log(
       context,
@@ -69,13 +65,23 @@ export async function decide(context: Context, config: Config, making: Making): 
   }
 }
 
+async function decideFrom({ context, store }: Runtime, config: Config, making: Making): Promise<Decision> {
+  const { git, checkout, head } = making;
+  // A session may commit in a repository that none of its events has named.
+  const committer = committingSession(context, store, checkout);
+  if (committer) addVisit(store, committer.id, ensureCheckout(store, checkout), committer.active_at);
+  const row = followMove(store, checkout);
+  if (!row) return {};
+  return choose({ context, store, settings: config.settings, git, checkout, row, head }, config, making, committer?.id);
+}
+
 async function choose(
   repository: Repository,
   config: Config,
   { amended, staged, stoppedAt }: Making,
   committer?: number,
 ): Promise<Decision> {
-  const { store, row, head } = repository;
+  const { context, store, row, head } = repository;
   const isUnscanned = unscannedActivity(repository, row).spans.length > 0;
   const told = new Set(
     amended ? store.column<number>("SELECT prompt_id FROM carried WHERE commit_id = ?", amended.id) : [],
@@ -95,6 +101,22 @@ async function choose(
   // Amending with nothing new leaves the block as it was, whatever the batch window would repeat.
   const isNews = !amended || selection.prompts.some(({ id }) => !selection.repeated.has(id));
   const prompts = isNews ? selection.prompts.filter(({ id }) => !told.has(id)) : [];
-  if (prompts.length === 0) return { plan };
-  return { plan, news: redactedBlockOf(redactorFor(config), prompts, files) };
+  // Were these alone shown in an editor, nothing would record that the author deleted them.
+  const mayAdd = amended && (prompts.length > 0 || context.env.GIT_EDITOR === ":");
+  const all = [...(mayAdd ? unwrittenPrompts(store, amended) : []), ...prompts];
+  if (all.length === 0) return { plan };
+  return { plan, news: redactedBlockOf(redactorFor(config), all, files) };
 }
+
+/** The prompts of a commit whose block never had its chance. Until a rewrite's job has run, it may have been deleted instead. */
+const unwrittenPrompts = (store: Store, { id, message }: Commit): BlockPrompt[] =>
+  message.includes(BLOCK_TITLE)
+    ? []
+    : store.all(
+        `SELECT key AS session_key, prompts.at, text FROM carried
+         JOIN prompts ON prompts.id = prompt_id JOIN sessions ON sessions.id = session_id
+         WHERE commit_id = ?1 AND NOT withheld
+           AND NOT EXISTS (SELECT 1 FROM jobs WHERE instr(subject ->> 'rewrites', ?1))
+         ORDER BY prompts.at`,
+        id,
+      );

@@ -4,6 +4,7 @@
  */
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
+import { createOutwardRedactor } from "../redact/outward.ts";
 import type { Store } from "../store/store.ts";
 import { HOUR } from "../text/format.ts";
 import { type BlockSession, parseBlocks, renderBlock, shortId } from "./block.ts";
@@ -21,7 +22,7 @@ export function repeatableQuotes(store: Store, config: Config, session: Omit<Blo
   const forgotten = "SELECT DISTINCT session_key FROM forgotten WHERE session_key GLOB ? AND at > ?";
   if (!store.column<string>(forgotten, pattern, from - ZONES_APART_MS).some(isNamed)) return prompts;
 
-  const redact = redactorFor(config);
+  const redact = createOutwardRedactor(redactorFor(config), () => []);
   const stored = store
     .all<{ key: string; text: string }>(
       "SELECT key, text FROM sessions JOIN prompts ON session_id = sessions.id WHERE key GLOB ?",
@@ -29,7 +30,7 @@ export function repeatableQuotes(store: Store, config: Config, session: Omit<Blo
     )
     .filter(({ key }) => isNamed(key))
     .map(({ text }) => text);
-  // The block may have been written under other rules of redaction than today's.
+  // A block masks more than the store does, and may have been written under other rules than today's.
   const known = quoteFinder([...stored, ...stored.map(redact)], (text) => text);
   const isKnown = (quote: string) => isQuoteOf(quote, known.find(quote) ?? "");
   return prompts.filter((quote) => isKnown(quote) || isKnown(redact(quote)));

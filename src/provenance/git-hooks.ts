@@ -5,7 +5,8 @@ import { keepsRefsInFiles } from "../git/builtin/refs.ts";
 import { type Checkout, findCheckout, headBranch } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
 import { makePrivateFolder, realPath } from "../system/files.ts";
-import { aboveScissors, chosenPrefix, withBlock, withoutBlocks, writtenText } from "./message.ts";
+import { chosenPrefix, withBlock, withoutBlocks, writtenText } from "./message.ts";
+import { openMessage } from "./message-file.ts";
 import { type Handover, handoverFile, readHandover } from "./plan.ts";
 import { reportGitEvent } from "./post-commit.ts";
 import { prepareMessage } from "./prepare.ts";
@@ -20,7 +21,7 @@ export async function runGitHook(context: Context, name: string, args: string[],
       const handover = { messageFile: resolve(context.cwd, args[0] ?? ""), headFile: headFileOf(checkout) };
       // First without a plan, so that a failure leaves none of an earlier, aborted commit.
       saveHandover(context, handover);
-      const plan = await prepareMessage(context, checkout, args, startedAt);
+      const plan = await prepareMessage(context, checkout, args);
       return plan && saveHandover(context, { ...handover, plan });
     }
     case "commit-msg":
@@ -47,14 +48,15 @@ function saveHandover(context: Context, handover: Handover): void {
 /** After the editor. A message with nothing of the author's in it must abort the commit, so it is given no block and keeps none. */
 async function finishMessage(context: Context, file: string): Promise<void> {
   if (context.env.GIT_EDITOR === ":") return;
-  const message = readFileSync(file, "utf8");
+  const { text: message, write } = openMessage(file);
+  if (!write) return;
   const bare = withoutBlocks(message);
-  if (bare !== message && !writtenText(bare, chosenPrefix(message))) writeFileSync(file, bare);
+  if (bare !== message && !writtenText(bare, chosenPrefix(message))) write(bare);
   const handover = await readHandover(context, context.cwd);
   if (!handover?.plan?.deferred) return;
   const { deferred, ...plan } = handover.plan;
   const written = writtenText(message, deferred.commentPrefix);
-  if (!written || written === deferred.template || aboveScissors(message).includes("\ufffd")) return;
-  writeFileSync(file, withBlock(message, deferred.block, deferred.commentPrefix));
+  if (!written || written === deferred.template) return;
+  write(withBlock(message, deferred.block, deferred.commentPrefix));
   saveHandover(context, { ...handover, plan });
 }

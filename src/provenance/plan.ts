@@ -21,13 +21,25 @@ export interface Plan {
   unscanned?: { base?: string; paths: string[] };
   /** A block that waits for the author to write a message, with what the editor opened on. */
   deferred?: { block: string; template: string; commentPrefix: string };
+  /** Given if the plan was made from a copy of the store: the rows whose ids hold only there. */
+  rowKeys?: { prompts: RowKey[]; edits: RowKey[]; madeAt: number };
+}
+
+export interface RowKey {
+  id: number;
+  /** The session's key. */
+  session: string;
+  at: number;
+  /** For an edit: its file, and which of its call's hunks there it is. */
+  path?: string;
+  hunk?: number;
 }
 
 /** What post-commit sends to the inbox. */
 export interface CommitEvent {
   commit: string;
   plan?: Plan;
-  /** The message went in without its block. */
+  /** The author kept the block out of the message. */
   withheld: boolean;
 }
 

@@ -15,9 +15,9 @@ export async function reportCommit(context: Context, at: number): Promise<void> 
   ]);
   const event: CommitEvent = {
     commit: commit.trim(),
-    // With `--no-verify` the block never had its chance, and the prompts stay pending.
-    plan: plan?.deferred ? { ...plan, deferred: undefined, prompts: [], finished: [] } : plan,
-    withheld: !aboveScissors(message).includes(BLOCK_TITLE),
+    plan: plan && { ...plan, deferred: undefined },
+    // A block that still waits, as after `--no-verify`, was never seen, and so was not refused.
+    withheld: !plan?.deferred && !aboveScissors(message).includes(BLOCK_TITLE),
   };
   await reportGitEvent(context, "post-commit", at, JSON.stringify(event));
   await handoverFile(context, context.cwd).delete();

@@ -1,5 +1,4 @@
 /** prepare-commit-msg: has what a commit carries decided, and writes its block. */
-import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Config } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
@@ -21,21 +20,15 @@ import {
   withoutBlocks,
   writtenText,
 } from "./message.ts";
+import { type MessageFile, openMessage } from "./message-file.ts";
 import { foldedCommits, isAmend, replayOf } from "./occasion.ts";
 import { type Plan, STORE_WAIT_MS } from "./plan.ts";
 
 /** `args` are the hook's: the message's file, where the message came from, and the commit whose message it is. */
-export async function prepareMessage(
-  context: Context,
-  checkout: Checkout,
-  args: string[],
-  startedAt: number,
-): Promise<Plan | undefined> {
+export async function prepareMessage(context: Context, checkout: Checkout, args: string[]): Promise<Plan | undefined> {
   const [name = "", source = "", reused] = args;
   const file = resolve(context.cwd, name);
-  const original = readFileSync(file, "utf8");
-  // A message in another encoding would be damaged by being written back.
-  if (aboveScissors(original).includes("\ufffd")) return;
+  const { text: original, write } = openMessage(file);
   let message = source === "squash" ? withBlocksOutdented(original) : original;
   // Squashing joins the messages of several commits.
   const isJoined = blockTexts(aboveScissors(message)).length > 1 || message !== original;
@@ -56,7 +49,7 @@ export async function prepareMessage(
   // A commit that is only moved keeps its wording. Any other goes before the linter again.
   const revise = reviser(context, config, settings.enabled && (!replay || source === "commit"));
   const revised = await revise(message);
-  if (revised !== message) writeFileSync(file, revised);
+  if (revised !== message) write?.(revised);
   message = revised;
   let present = parseBlocks(aboveScissors(message));
   if (!settings.enabled) return;
@@ -67,9 +60,9 @@ export async function prepareMessage(
   if (reused && head && present.length && !amended && !replay && (await isAncestor(git, reused, head))) {
     // `commit -C` borrows a message for other work, of which its block says nothing.
     [message, present] = [withoutBlocks(message), []];
-    writeFileSync(file, message);
+    write?.(message);
   }
-  const making = { git, checkout, head, amended, staged, startedAt, stoppedAt: replay?.stoppedAt };
+  const making = { git, checkout, head, amended, staged, stoppedAt: replay?.stoppedAt };
   const { plan, news } =
     replay && !replay.stoppedAt ? {} : await (await import("./decide.ts")).decide(context, config, making);
 
@@ -80,7 +73,7 @@ export async function prepareMessage(
   const blocks = [...present, ...parseBlocks(inherited), ...dropped];
   const hasChanged = news || (isJoined && present.length > 0) || dropped.length > 0;
   const block = hasChanged ? await joinedBlock(making, settings, blocks, news) : blockTexts(inherited)[0];
-  const deferred = block && settings.commitBlock && (await putBlock(context, git, { file, source, message }, block));
+  const deferred = block && settings.commitBlock && (await putBlock(context, git, { write, source, message }, block));
   return plan && deferred ? { ...plan, deferred } : plan;
 }
 
@@ -103,19 +96,20 @@ async function joinedBlock({ git, amended, staged }: Making, settings: Settings,
   return renderBlock(changes ? { ...merged, files: changes.map(({ path }) => path), moreFiles: 0 } : merged, settings);
 }
 
-/** Writes a block into a message that the author has given. Otherwise it has to wait for the editor. */
+/** Writes a block into a message that the author has given. Otherwise it has to wait for the editor, or for an amend. */
 async function putBlock(
   { env }: Context,
   git: GitProvider,
-  { file, source, message }: Record<"file" | "source" | "message", string>,
+  { write, source, message }: Pick<MessageFile, "write"> & Record<"source" | "message", string>,
   block: string,
 ): Promise<Plan["deferred"]> {
   const prefix = env.GIT_EDITOR === ":" ? undefined : await commentPrefixOf(git, message);
   const written = writtenText(message, prefix);
+  if (!write) return { block, template: "", commentPrefix: prefix ?? "#" };
   if (!written || source === "" || source === "template") {
     return prefix === undefined ? undefined : { block, template: written, commentPrefix: prefix };
   }
-  writeFileSync(file, withBlock(message, block, prefix));
+  write(withBlock(message, block, prefix));
   return undefined;
 }
 

@@ -8,6 +8,7 @@ import { addCommit } from "../store/commits.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import type { CommitEvent, Plan } from "./plan.ts";
+import { withStoredIds } from "./row-keys.ts";
 
 type Variables = Record<string, string>;
 
@@ -25,7 +26,7 @@ export function takeCommit(
   if (!checkout || !commit || !(settings.enabled || checkoutRow(store, checkout))) return;
   const checkoutId = ensureCheckout(store, checkout);
   addCommit(store, commit, plan?.parent, at);
-  if (plan) settle(store, checkoutId, commit, plan, at, withheld);
+  if (plan) settle(store, checkoutId, commit, withStoredIds(store, plan), at, withheld);
   if (plan?.unscanned) watchCommitted(store, checkoutId, commit, plan.unscanned.base, plan.unscanned.paths);
   // The scan also lets go of the snapshots of what was committed.
   if (store.get("SELECT 1 FROM snapshots WHERE checkout_id = ?", checkoutId)) requestScan(store, checkoutId);

@@ -19,10 +19,11 @@ export class Store {
   readonly #isCurrent: () => boolean;
   readonly #statements = new Map<string, Statement>();
 
-  /** `patienceMs` is how long any one statement waits for another process's transaction. */
+  /** `patienceMs` is how long any one statement waits for another process's transaction. One in `memory` starts empty. */
   constructor(
     context: Context,
     private readonly patienceMs = 10_000,
+    place: "file" | "memory" = "file",
   ) {
     const path = storePath(context);
     try {
@@ -32,7 +33,7 @@ export class Store {
       }
       const { ino } = statSync(path);
       this.#isCurrent = () => statSync(path, { throwIfNoEntry: false })?.ino === ino;
-      this.#database = new Database(path);
+      this.#database = new Database(place === "file" ? path : ":memory:");
       this.#patiently(() => this.#database.run("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL"));
       this.#migrate(path);
     } catch (error) {

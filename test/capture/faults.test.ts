@@ -104,10 +104,11 @@ describe("a commit goes on, and no event is lost, with a store that is", () => {
     const mend = breakStore(`${sandbox.data}/store.db`);
     session.prompt("Meanwhile").edit("config.ts", "= 30", "= 60");
     expect(repo.exec(["git", "commit", "-qam", "Bare"])).toEqual(SILENT);
-    expect(repo.message()).toBe("Bare");
+    const isReadable = trouble === "is locked";
+    expect(promptsOn(repo).includes("Meanwhile")).toBe(isReadable);
     expect(faultsOf(repo)).toContain(trouble);
     mend();
-    expect(pendingIn(repo)).toContain("Meanwhile");
+    expect(pendingIn(repo).includes("Meanwhile")).toBe(!isReadable);
   }
 
   test("locked", () =>

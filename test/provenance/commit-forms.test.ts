@@ -1,7 +1,8 @@
+import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { chmodSync } from "node:fs";
 import { ClaudeSession } from "../support/claude-session.ts";
-import { pendingIn, promptsOn, shop } from "../support/shop.ts";
+import { pendingIn, promptsOn, query, shop } from "../support/shop.ts";
 
 const PROMPT = "Raise the timeout";
 
@@ -145,10 +146,86 @@ describe("a commit that aborts consumes no prompt", () => {
   });
 });
 
-test("an editor commit with --no-verify gets no block, and its prompt stays pending", () => {
+test("an editor commit with --no-verify has no block, but carries its prompt, which an amend then writes", () => {
   const { repo } = edited();
+  repo.git("switch", "-qc", "topic");
   repo.git("commit", "-a", "--no-verify", typing(repo));
-  expect([repo.message(), pendingIn(repo)]).toEqual(["Subject", [PROMPT]]);
+  expect([repo.message(), pendingIn(repo)]).toEqual(["Subject", []]);
+  expect(repo.json("pr", "--dry-run", "--base", "main").body).toContain(PROMPT);
+  repo.git("commit", "--amend", "--no-edit", "--no-verify");
+  expect(promptsOn(repo)).toEqual([PROMPT]);
+  expect(repo.message()).toContain("Files: config.ts");
+});
+
+describe("an amend does not bring back a block", () => {
+  const deleting = (repo) => editor(repo, 'echo Subject > "$1"');
+  test.each([
+    ["that was turned off", (repo) => repo.commit("Subject", { env: { TRACKER_COMMIT_BLOCK: "false" } })],
+    ["that was deleted", (repo) => repo.git("commit", "-aem", "Subject", deleting(repo))],
+    ["that was deleted in an amend", (repo) => [repo.commit("Subject"), repo.git("commit", "--amend", deleting(repo))]],
+    [
+      "that was deleted in a squash",
+      (repo) => {
+        repo.git("commit", "--allow-empty", "-m", "By hand");
+        repo.git("commit", "-a", "--squash", "HEAD", "-m", "More");
+        const env = { ...deleting(repo).env, GIT_SEQUENCE_EDITOR: "true" };
+        repo.git("rebase", "-i", "--autosquash", "HEAD~2", { env });
+      },
+    ],
+  ])("%s", (_, commit) => {
+    const { repo } = edited();
+    commit(repo);
+    repo.git("commit", "--amend", "--no-edit");
+    repo.flush().git("commit", "--amend", "--no-edit");
+    expect(repo.message()).toBe("Subject");
+  });
+});
+
+describe("while another program holds the store's write lock", () => {
+  function lock({ sandbox }) {
+    const database = new Database(`${sandbox.data}/store.db`);
+    database.run("PRAGMA busy_timeout = 10000; BEGIN IMMEDIATE");
+    return database;
+  }
+
+  test("a commit gets the prompts of the store and of the inbox, and they are settled afterwards", () => {
+    const { repo, session } = edited({ settings: { batchWindowMinutes: 0 } });
+    // Rows that the copy leaves out, so that its new ids differ from the store's.
+    const elsewhere = repo.sandbox.repo("elsewhere");
+    new ClaudeSession(elsewhere).prompt("Elsewhere").write("far.ts", "export const far = 1;\n").stop().end();
+    const holder = lock(repo.flush());
+    session.prompt("Add notes").edit("notes.md", "Notes", "Better notes").stop();
+    const other = new ClaudeSession(repo).prompt("Add two files").write("one.ts", "export const one = 1;\n");
+    other.write("two.ts", "export const two = 2;\n").stop();
+    repo.git("add", "config.ts", "notes.md", "one.ts");
+    repo.git("commit", "-m", "First", { env: { CLAUDE_CODE_SESSION_ID: session.id } });
+    expect(promptsOn(repo)).toEqual([PROMPT, "Add notes", "Add two files"]);
+    const second = repo.commit("Second");
+    expect(promptsOn(repo)).toEqual(["Add two files"]);
+    holder.close();
+
+    const first = repo.git("rev-parse", "HEAD~");
+    expect([pendingIn(repo.flush()), pendingIn(elsewhere)]).toEqual([[], ["Elsewhere"]]);
+    expect(query(repo, "SELECT path, open, commit_id FROM edits ORDER BY id").map(Object.values)).toEqual([
+      ["config.ts", 0, first],
+      ["far.ts", 1, null],
+      ["notes.md", 0, first],
+      ["one.ts", 0, first],
+      ["two.ts", 0, second],
+    ]);
+    expect(repo.json("show", session.id).prompts.map((each) => each.commit_hash)).toEqual([first, first]);
+  });
+
+  test("an untouched message still aborts, and uses up nothing", () => {
+    const { repo } = shop();
+    new ClaudeSession(repo).prompt("Chat").stop().end();
+    const holder = lock(repo.flush());
+    new ClaudeSession(repo).prompt(PROMPT).edit("config.ts", "= 30", "= 60").stop();
+    expect(repo.exec(["git", "commit", "-a"], editor(repo, "true")).status).toBe(1);
+    repo.git("commit", "-a", typing(repo));
+    holder.close();
+    expect(promptsOn(repo)).toEqual([PROMPT]);
+  });
 });
 
 test("a block that the author deletes is not repeated on the next commit", () => {
@@ -230,14 +307,21 @@ test("commits squashed in a rebase get one block between them", () => {
   expect(repo.message()).toStartWith("First\n\nSecond\n\n── AI");
 });
 
-test("a message that is not UTF-8 is left as it is", () => {
+test("a message that is not UTF-8 is left as it is, and its prompt is known all the same", () => {
   const { repo } = edited();
   const file = repo.sandbox
     .folder()
     .write({ message: Buffer.from("Caf\xe9\n", "latin1") })
     .file("message");
   repo.git("-c", "i18n.commitEncoding=ISO-8859-1", "commit", "-aF", file);
-  expect(repo.message()).toBe("Café");
+  expect([repo.message(), pendingIn(repo)]).toEqual(["Café", []]);
+  expect(repo.json("show").prompts[0].commit_hash).toBe(repo.git("rev-parse", "HEAD"));
+});
+
+test("a replacement character does not make a message pass for another encoding", () => {
+  const { repo } = edited();
+  repo.commit("Mend the \ufffd in names");
+  expect(promptsOn(repo)).toEqual([PROMPT]);
 });
 
 describe("resolving a conflict is work of its own", () => {

@@ -4,7 +4,7 @@ import { writeScript } from "../setup/support.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { promptsOn, shop } from "../support/shop.ts";
 
-const KEPT = `Raise the timeout, see #12, ${"and so on ".repeat(12)}`;
+const KEPT = `Raise the timeout, see #12 and qZ8vK2mXw9RtL4nB7yHc3Fd6, ${"and so on ".repeat(12)}`;
 const PRIVATE = "Note that Zanzibar is the codename";
 const isKept = expect.stringMatching(/^Raise the timeout/);
 
