@@ -1,4 +1,6 @@
 /** The store's edits to a repository, in any of its checkouts, as sources for the matcher. */
+import { outwardRedactorFor } from "../config/redactor.ts";
+import type { Redact } from "../redact/redact.ts";
 import { MARKER_START } from "../store/fingerprints.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { excerpt } from "../text/inert.ts";
@@ -13,6 +15,9 @@ import { IN_REPOSITORY, type Repository } from "./repository.ts";
 
 /** How many of a file's latest edits are searched for the line that a fragment is part of. */
 const RECENT_TEXTS = 24;
+
+/** Well past the end of an excerpt. Redacting the rest of a long prompt might ask git about hashes that nobody will see. */
+const QUOTABLE_CHARACTERS = 10 * EXCERPT_CHARACTERS;
 
 const EDITED_PATHS = `SELECT path, min(at) AS at FROM edits WHERE ${IN_REPOSITORY} AND at >= ?2 GROUP BY path`;
 
@@ -51,6 +56,7 @@ export class Edits {
   readonly #secrets = new Map<string, number[]>();
   /** By the prompt's id or, for work that has none, the session's negated. */
   readonly #authors = new Map<number, Author>();
+  #redact?: Redact;
 
   constructor(
     private readonly repository: Repository,
@@ -185,12 +191,13 @@ export class Edits {
       const { store, config } = this.repository;
       const { key, assistant, origin, model, at, text } = store.get(AUTHOR, prompt_id, session_id) as AuthorRow;
       const isShown = config.readable && config.settings.commitBlock;
+      this.#redact ??= outwardRedactorFor(this.repository);
       return {
         session: key,
         assistant,
         model,
         at,
-        excerpt: text && isShown ? excerpt(text, EXCERPT_CHARACTERS) : null,
+        excerpt: text && isShown ? excerpt(this.#redact(text.slice(0, QUOTABLE_CHARACTERS)), EXCERPT_CHARACTERS) : null,
         imported: this.importing || origin === "import",
       };
     });

@@ -2,7 +2,7 @@
  * Exchanges notes with a remote. The local ref holds every note and is never pushed. What is shared is committed on top
  * of the remote's own ref, so nothing is forced, and nothing that was held back is in its history.
  */
-import { redactorFor } from "../config/redactor.ts";
+import { outwardRedactorFor } from "../config/redactor.ts";
 import { isPlainName, isRefName } from "../git/names.ts";
 import { type GitProgram, gitLine, runGit, tryGit } from "../git/program.ts";
 import { Failure } from "../system/failure.ts";
@@ -157,7 +157,8 @@ function chooseOutgoing(repository: Repository, theirs: Map<string, string>, tip
     ids.flatMap((id): [string, string][] => (theirs.has(id) ? [[id, theirs.get(id) ?? ""]] : [])),
   );
 
-  const redact = redactorFor(config);
+  const excerpts = [...notes.values()].flatMap((note) => note.ranges.flatMap(({ author }) => author.excerpt ?? []));
+  const redact = outwardRedactorFor(repository, excerpts);
   const asShared = (range: Range): Range => {
     const { excerpt } = range.author;
     return {

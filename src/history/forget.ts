@@ -5,6 +5,7 @@ import { forgetInNotes } from "../attribution/forget.ts";
 import { setAsideFolder } from "../capture/inbox.ts";
 import { enqueue } from "../capture/jobs.ts";
 import { type Runtime, sessionConfig } from "../capture/runtime.ts";
+import { outwardRedactorFor } from "../config/redactor.ts";
 import { findGit, tryGit } from "../git/program.ts";
 import { requeueUnsent } from "../ingest/queue.ts";
 import { shortId } from "../provenance/block.ts";
@@ -148,19 +149,21 @@ function removeLooseFiles(context: Context, sessions: SessionRow[]): void {
 /** Asks git, which also knows of copies made by a rebase or a cherry-pick. Without it, the store's record must do. */
 function commitsThatQuote({ context, store }: Runtime, session: SessionRow, prompt: PromptRow | undefined): string[] {
   // As much as a block keeps even of a prompt whose every character counts double.
-  const opening = prompt ? excerpt(prompt.text, 48).replace(/\.\.\.$/, "") : "";
+  const opening = (text: string) => excerpt(text, 48).replace(/\.\.\.$/, "");
   const since = `--since=${new Date(Math.max(0, session.started_at - DAY)).toISOString()}`;
   const search = ["log", "--all", since, "-z", "--format=%H %B", "-F", `--grep=id: ${shortId(session.key)}`];
   const carried = `SELECT commit_id FROM carried JOIN prompts ON prompts.id = prompt_id
     WHERE checkout_id = ? AND session_id = ? AND prompt_id = coalesce(?, prompt_id)`;
   const commits = visitedCheckouts(store, session.id).flatMap((id) => {
     const checkout = checkoutOnDisk(store, id);
-    const git =
-      checkout && findGit(context, checkout.root, sessionConfig(context, session, checkout).settings.gitCommand);
+    const config = sessionConfig(context, session, checkout);
+    const git = checkout && findGit(context, checkout.root, config.settings.gitCommand);
     if (!git) return store.column<string>(carried, id, session.id, prompt?.id);
+    const text = prompt?.text ?? "";
+    const openings = [text, outwardRedactorFor({ context, checkout, config })(text)].map(opening);
     const entries = tryGit(git, search).stdout.toString().split("\0");
     return entries
-      .filter((entry) => entry && undefuse(entry).includes(opening))
+      .filter((entry) => entry && openings.some((each) => undefuse(entry).includes(each)))
       .map((entry) => entry.split(" ", 1)[0] ?? "");
   });
   return [...new Set(commits)];

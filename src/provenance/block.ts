@@ -1,6 +1,5 @@
 /** The block of prompts in a commit message: writing it, and reading it back. */
 import type { Settings } from "../config/settings.ts";
-import type { Redact } from "../redact/redact.ts";
 import { counted, duration, HOUR, localTime, MINUTE } from "../text/format.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
 import { BLOCK, BLOCK_TITLE } from "./message.ts";
@@ -149,15 +148,7 @@ export interface BlockPrompt {
   text: string;
 }
 
-/** The block of stored prompts. They are redacted again, since rules may have been added meanwhile. */
-export function redactedBlockOf(redact: Redact, prompts: BlockPrompt[], files: { path: string }[]): Block {
-  return blockOf(
-    prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) })),
-    files.map(({ path }) => path),
-  );
-}
-
-/** `prompts` are in the order in which they were given. */
+/** `prompts` come from `outwardPrompts`, in the order in which they were given. */
 export function blockOf(prompts: BlockPrompt[], files: string[]): Block {
   const bySession = Map.groupBy(prompts, (prompt) => prompt.session_key);
   const idOf = shortIds([...bySession.keys()]);

@@ -2,7 +2,7 @@
 import { drain } from "../capture/drain.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import type { Config } from "../config/load.ts";
-import { redactorFor } from "../config/redactor.ts";
+import { outwardPrompts } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit, GitProvider, TreeChange } from "../git/provider.ts";
 import { ensureCheckout, followMove } from "../store/checkouts.ts";
@@ -11,7 +11,7 @@ import { explainStoreError, isBusy, Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
-import { type Block, type BlockPrompt, redactedBlockOf } from "./block.ts";
+import { type Block, type BlockPrompt, blockOf } from "./block.ts";
 import { pathsOf, type Repository, treeCandidate } from "./candidates.ts";
 import { BLOCK_TITLE } from "./message.ts";
 import { committingSession } from "./occasion.ts";
@@ -105,7 +105,8 @@ async function choose(
   const mayAdd = amended && (prompts.length > 0 || context.env.GIT_EDITOR === ":");
   const all = [...(mayAdd ? unwrittenPrompts(store, amended) : []), ...prompts];
   if (all.length === 0) return { plan };
-  return { plan, news: redactedBlockOf(redactorFor(config), all, files) };
+  const paths = files.map(({ path }) => path);
+  return { plan, news: blockOf(outwardPrompts({ ...repository, config }, all), paths) };
 }
 
 /** The prompts of a commit whose block never had its chance. Until a rewrite's job has run, it may have been deleted instead. */

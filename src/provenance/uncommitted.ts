@@ -2,7 +2,7 @@
 import { troubledJobs } from "../capture/jobs.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import type { Config } from "../config/load.ts";
-import { redactorFor } from "../config/redactor.ts";
+import { outwardPrompts } from "../config/redactor.ts";
 import { type Checkout, headBranch } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
 import type { DirtyPath } from "../git/provider.ts";
@@ -12,7 +12,7 @@ import { sessionById } from "../store/sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { recentErrors } from "../system/log.ts";
 import { counted, localTime } from "../text/format.ts";
-import { redactedBlockOf, renderBlock } from "./block.ts";
+import { blockOf, renderBlock } from "./block.ts";
 import { type Repository, treeCandidate, workTreeCandidate } from "./candidates.ts";
 import { type Candidate, pendingPrompts, selectPrompts } from "./select.ts";
 import { settle } from "./settle.ts";
@@ -106,7 +106,8 @@ export async function commitContext(
   const staged = treeCandidate(repository, await repository.git.diff(repository.head, { index: true }));
   const candidate = staged.files.length ? staged : await workTreeCandidate(repository);
   const { prompts } = await selectPrompts(runtime, config.settings, candidate);
-  const block = redactedBlockOf(redactorFor(config), prompts, candidate.files);
+  const paths = candidate.files.map(({ path }) => path);
+  const block = blockOf(outwardPrompts({ ...repository, config }, prompts), paths);
   return [message.trim(), prompts.length && renderBlock(block, config.settings)].filter(Boolean).join("\n\n");
 }
 

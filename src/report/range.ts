@@ -130,7 +130,7 @@ const excerptedTurn = (session: string, prompt: string): RecordedTurn => ({
 
 /** Whole turns for the prompts that this store knows the commits to carry, and excerpts for the rest. */
 async function turnsBehind(runtime: Runtime, place: Place, commits: Commit[]) {
-  const { sessions, unlisted } = promptsBehind(runtime.store, place, commits);
+  const { sessions, unlisted } = promptsBehind(runtime.store, { ...place, context: runtime.context }, commits);
   const turns: RecordedTurn[] = [];
   for (const { id, prompts } of sessions) {
     const session = sessionById(runtime.store, prompts.find(({ row }) => row)?.row?.session_id ?? 0);
@@ -139,7 +139,7 @@ async function turnsBehind(runtime: Runtime, place: Place, commits: Commit[]) {
       (source ? (await readTurns(runtime, source)).turns : []).map((turn) => [turn.row?.id, turn]),
     );
     const turnOf = (text: string, row?: PromptRow) => (row && recorded.get(row.id)) ?? excerptedTurn(id, text);
-    for (const { text, row } of prompts) turns.push({ ...turnOf(text, row), session: id });
+    for (const { text, row } of prompts) turns.push({ ...turnOf(text, row), prompt: text, session: id });
   }
   return { turns, unlisted };
 }

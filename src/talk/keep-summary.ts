@@ -3,6 +3,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Runtime, sessionConfig } from "../capture/runtime.ts";
 import { talkFolder } from "../config/load.ts";
+import { outwardPrompts } from "../config/redactor.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { mainCheckout, workTrees } from "../git/linked.ts";
 import { mayBeTracked } from "../git/tracked.ts";
@@ -39,7 +40,7 @@ export async function summarise(place: Workplace): Promise<Summary> {
   return {
     id: conversationId(runtime.store, session),
     session,
-    prompts: promptsIn(runtime.store, session, checkoutId, checkout.commonDir),
+    prompts: outwardPrompts(place, promptsIn(runtime.store, session, checkoutId, checkout.commonDir)),
     changes: await changesIn(place),
     branch: branch?.name,
     commit: branch?.work ?? undefined,
@@ -108,7 +109,8 @@ export async function keepSummary(place: Workplace, summary: Summary): Promise<v
 /** For a deliberate session that ran in no repository. Undefined for any other. */
 export function summariseOutsideGit({ context, store }: Runtime, session: SessionRow) {
   if (!isDeliberate(session) || findCheckout(session.cwd) || !existsSync(session.cwd)) return undefined;
-  const { settings } = sessionConfig(context, session);
+  const config = sessionConfig(context, session);
+  const { settings } = config;
   const root = realPath(session.cwd);
   const short = (path: string) => pathWithin(root, path) ?? path;
   const edits = editsOf(store, session.id)
@@ -118,7 +120,7 @@ export function summariseOutsideGit({ context, store }: Runtime, session: Sessio
   const summary: Summary = {
     id,
     session,
-    prompts: promptsOf(store, session.id),
+    prompts: outwardPrompts({ context, config }, promptsOf(store, session.id)),
     changes: withBareReports(session, edits, classifyAll(diffsFromEdits(edits), settings)),
   };
   return { folder: locateTalk(root, settings), summary, settings };

@@ -1,5 +1,5 @@
 /** What a branch changes, and the prompts behind its commits. */
-import { redactorFor } from "../config/redactor.ts";
+import { outwardRedactorFor, redactorFor } from "../config/redactor.ts";
 import { diffsOf } from "../git/file-diffs.ts";
 import type { Commit } from "../git/provider.ts";
 import { classifyAll } from "../impact/classify.ts";
@@ -8,6 +8,7 @@ import type { Change } from "../model/change.ts";
 import { type Block, mergeBlocks, parseBlocks, shortId } from "../provenance/block.ts";
 import { shownMessage } from "../provenance/forgotten-quotes.ts";
 import { quoteFinder } from "../provenance/quotes.ts";
+import type { Redact } from "../redact/redact.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { promptsOf, sessionById } from "../store/sessions.ts";
 import { inList } from "../store/sql.ts";
@@ -38,7 +39,7 @@ export interface Trail {
   unlisted: number;
 }
 
-type Place = Pick<Repository, "checkout" | "config">;
+type Place = Pick<Repository, "context" | "checkout" | "config">;
 
 /** The prompts that this store knows each commit to carry. */
 function storedPrompts(store: Store, { checkout, config }: Place, commits: Commit[]): Map<string, PromptRow[]> {
@@ -60,7 +61,13 @@ function storedPrompts(store: Store, { checkout, config }: Place, commits: Commi
 }
 
 /** Takes the prompts that the store and the commit messages both have once, and in full. */
-function gatherSessions(store: Store, stored: PromptRow[], blocks: Block[], repository: string): TrailSession[] {
+function gatherSessions(
+  store: Store,
+  stored: PromptRow[],
+  blocks: Block[],
+  repository: string,
+  redact: Redact,
+): TrailSession[] {
   const sessions = new Map<string, TrailSession>();
   const editedBy = `SELECT DISTINCT path FROM edits JOIN checkouts ON checkouts.id = checkout_id
     WHERE prompt_id = ? AND repository = ?`;
@@ -70,7 +77,7 @@ function gatherSessions(store: Store, stored: PromptRow[], blocks: Block[], repo
     if (!session) continue;
     const own = promptsOf(store, sessionId).filter(({ id }) => ids.has(id));
     const prompts = own.map((row) => ({
-      text: row.text,
+      text: redact(row.text),
       paths: store.column<string>(editedBy, row.id, repository),
       row,
     }));
@@ -109,14 +116,20 @@ export async function shownCommits(
 
 /** The prompts that some `shownCommits` carry, by the store and by their messages. */
 export function promptsBehind(store: Store, place: Place, commits: Commit[]): Pick<Trail, "sessions" | "unlisted"> {
-  const redact = redactorFor(place.config);
   const stored = storedPrompts(store, place, commits);
-  // Another tool, or this one before a pattern was added, may have written these.
   const blocks = commits.toReversed().flatMap(({ id, message }) => {
-    const found = parseBlocks(redact(message));
+    const found = parseBlocks(message);
     return stored.has(id) ? found.map((block) => ({ ...block, morePrompts: 0 })) : found;
   });
-  const sessions = gatherSessions(store, [...stored.values()].flat(), blocks, place.checkout.commonDir);
+  const rows = [...stored.values()].flat();
+  // Another tool, or this one before a pattern was added, may have written the blocks.
+  const quoted = blocks.flatMap((block) => block.sessions);
+  const redact = outwardRedactorFor(place, [
+    ...rows.map(({ text }) => text),
+    ...quoted.flatMap((each) => each.prompts),
+  ]);
+  for (const session of quoted) session.prompts = session.prompts.map(redact);
+  const sessions = gatherSessions(store, rows, blocks, place.checkout.commonDir, redact);
   const unlisted = blocks.reduce((most, block) => Math.max(most, block.morePrompts), 0);
   return { sessions, unlisted };
 }
