@@ -75,7 +75,7 @@ export async function rangeReport(runtime: Runtime, place: Place, range: Range, 
     const blocks = parseBlocks(redact(message));
     for (const { sessions, files } of blocks) {
       const listed = sessions.flatMap((session) =>
-        session.prompts.flatMap((text) => quotedTurn(session.id, text) ?? []),
+        session.prompts.flatMap((text) => quotedTurn(session.id, text) ?? quotedTurn(shortId(session.id), text) ?? []),
       );
       for (const turn of listed) {
         own.add(turn);

@@ -92,11 +92,13 @@ function gatherSessions(
   }
 
   const sameId = Map.groupBy(sessions.values(), ({ id }) => id);
+  // A block lengthens ids that begin alike, and only then.
   const parts = blocks.flatMap((block) => block.sessions.map((session) => ({ ...block, sessions: [session] })));
   for (const [id, own] of Map.groupBy(parts, (part) => part.sessions[0]?.id ?? "")) {
     const { from = 0, prompts = [] } = mergeBlocks(own).sessions[0] ?? {};
-    const known = quoteFinder(sameId.get(id)?.flatMap((each) => each.prompts) ?? [], ({ text }) => text);
+    const known = quoteFinder(sameId.get(shortId(id))?.flatMap((each) => each.prompts) ?? [], ({ text }) => text);
     const unknown = prompts.filter((text) => !known.take(text));
+    if (unknown.length === 0) continue;
     const session = sessions.getOrInsert(id, { id, startedAt: from, prompts: [] });
     for (const text of unknown) session.prompts.push({ text, paths: [] });
   }
