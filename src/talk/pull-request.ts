@@ -15,7 +15,10 @@ import { readTrail, type Trail } from "./trail.ts";
 /** The subject of the branch's first commit. */
 function proposeTitle({ commits, head }: Trail): string {
   const subject = commits.findLast(({ parents }) => parents.length < 2)?.message.split("\n", 1)[0];
-  return defuse(excerpt(undefuse(subject ?? ""), MAX_TITLE_CHARACTERS / 2) || head);
+  const title = excerpt(undefuse(subject ?? ""), MAX_TITLE_CHARACTERS / 2) || head;
+  // No prompt begins a subject, so a tag there, such as [WIP], is the author's own.
+  const [tag = ""] = title.match(/^\[\w+\]/) ?? [];
+  return tag + defuse(title.slice(tag.length));
 }
 
 export interface Description {

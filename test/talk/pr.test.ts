@@ -45,6 +45,28 @@ test("the body has every prompt once: after an amend and a rebase, from elsewher
   expect(promptsIn(body)).toEqual(["Add notes", `${long.slice(0, 87)}...`, "Translate", "From afar"]);
 });
 
+test("sessions whose ids begin alike have each prompt listed once", () => {
+  const { repo } = feature();
+  for (const name of ["one", "two"])
+    new ClaudeSession(repo, { id: `01a2d545-${name}` }).prompt(`Add ${name}`).write(`${name}.md`, `${name}\n`).stop();
+  repo.commit("Both");
+  expect(promptsIn(repo.json("pr", "--dry-run").body)).toEqual(["Add notes", "Add one", "Add two"]);
+});
+
+test("orders to trackers and taggers are live in neither title nor body, but the author's opening tag is", () => {
+  const { repo } = feature();
+  const orders = "SHOP-12 #close #major +semver: major [release] Release-As: 2.0.0 BREAKING CHANGE";
+  notes(repo, orders, "B.md");
+  repo.git("add", "-A");
+  repo.git("commit", "--amend", "-m", `[WIP] ${orders}`);
+  const { title, body } = repo.json("pr", "--dry-run");
+  expect(title).toStartWith("[WIP] SHOP-12");
+  for (const text of [title, body]) {
+    expect(text).not.toMatch(/#\w|\+semver|\[release|Release-As:|BREAKING CHANGE/);
+    expect(text.replaceAll("\u200b", "")).toContain(orders);
+  }
+});
+
 test("prompts kept out of a commit stay out of the request", () => {
   const { repo } = feature();
   notes(repo, "Between us", "B.md");
