@@ -5,7 +5,7 @@ import { pathWithin, realPath } from "../system/files.ts";
 import { type Checkout, findCheckout } from "./checkout.ts";
 import { findGit, tryGit } from "./program.ts";
 
-/** Whether a file may have come with a clone. Trust depends on it, so every doubt answers yes. */
+/** Whether a file, or any in a folder, may have come with a clone. Trust depends on it, so every doubt answers yes. */
 export function mayBeTracked(context: Context, checkout: Checkout, file: string): boolean {
   const path = pathWithin(checkout.root, file);
   if (!path || realPath(file) !== file || findCheckout(file)?.root !== checkout.root) return true;
@@ -19,5 +19,5 @@ export function mayBeTracked(context: Context, checkout: Checkout, file: string)
   const index = readFileSync(indexPath, "latin1");
   // Version 4 abbreviates its paths, and a split index keeps them in another file.
   const spellsOutPaths = index.charCodeAt(7) < 4 && !index.includes("link\0\0");
-  return !spellsOutPaths || index.toLowerCase().includes(`${Buffer.from(path).toString("latin1").toLowerCase()}\0`);
+  return !spellsOutPaths || new RegExp(`${RegExp.escape(Buffer.from(path).toString("latin1"))}[\0/]`, "i").test(index);
 }
