@@ -39,10 +39,10 @@ async function commands(): Promise<string> {
   return [optionTable(GLOBAL_OPTIONS), ...sections].join("\n\n");
 }
 
-function repositoryRights({ trust }: Setting<unknown>): string {
-  if (typeof trust === "function") return "tighten";
-  return trust === undefined ? "set" : trust === "additive" ? "add" : "no";
-}
+const RIGHTS = { any: "set", additive: "add", project: "propose", personal: "suggest", credential: "no" };
+
+const repositoryRights = ({ trust }: Setting<unknown>): string =>
+  typeof trust === "function" ? "tighten" : trust ? RIGHTS[trust] : "no";
 
 function settings(): string {
   const rows = SETTING_NAMES.map((name) => {

@@ -20,7 +20,7 @@ const RATE = "export const standardTaxRate = 0.2;\n";
 
 function start(env) {
   const repo = new Sandbox({ env }).repo("shop", FILES);
-  succeed(repo, "init");
+  succeed(repo, "init", "--branches");
   return repo;
 }
 
@@ -109,7 +109,7 @@ test("3. your checkout is yours: a session's summary and branch leave HEAD, inde
   const edited = state();
   repo.write({ "config.ts": CONFIG });
 
-  succeed(repo, "init");
+  succeed(repo, "init", "--branches");
   expect(state()).toEqual(untouched);
   new ClaudeSession(repo).prompt("Wait longer").edit("config.ts", "30", "60").stop().end();
   repo.flush();

@@ -1,4 +1,4 @@
-/** Remembers where the user ran `init`, and which of that repository's own settings they accepted by doing so. */
+/** Remembers where the user ran `init`, what they chose there, and which of the repository's own settings they accepted. */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
@@ -6,13 +6,30 @@ import type { Context } from "../system/context.ts";
 import { makePrivateFolder, readText, writeAtomically } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
 import type { Settings } from "./settings.ts";
+import { fromConfigFile, type Source } from "./sources.ts";
 
 const folderOf = (context: Context): string => join(dataFolder(context), "consent");
 
 type Repository = Pick<Checkout, "commonDir">;
 
-const fileOf = (context: Context, checkout: Repository): string =>
-  join(folderOf(context), `${Bun.SHA256.hash(checkout.commonDir, "hex").slice(0, 32)}.json`);
+/** Stands for the repositories of `init --global`. */
+export const EVERYWHERE: Repository = { commonDir: "everywhere" };
+
+const fileOf = (context: Context, { commonDir }: Repository, ending = "json"): string =>
+  join(folderOf(context), `${Bun.SHA256.hash(commonDir, "hex").slice(0, 32)}.${ending}`);
+
+const choicesFile = (context: Context, checkout: Repository): string => fileOf(context, checkout, "chosen.json");
+
+/** The settings that options of `init` have set. They are kept here because the repository's own file may be tracked. */
+export function readChoices(context: Context, checkout: Repository): Source | undefined {
+  const source = fromConfigFile(choicesFile(context, checkout));
+  return source && { ...source, name: checkout === EVERYWHERE ? "init --global --branches" : "init --branches" };
+}
+
+export function keepChoices(context: Context, checkout: Repository, choices: Partial<Settings>): void {
+  makePrivateFolder(folderOf(context));
+  writeAtomically(choicesFile(context, checkout), JSON.stringify(choices), 0o600);
+}
 
 /** Undefined if `init` was never run in this repository. */
 export function readConsent(context: Context, checkout: Repository): Partial<Settings> | undefined {
@@ -26,5 +43,5 @@ export function giveConsent(context: Context, checkout: Repository, accepted: Pa
 }
 
 export function withdrawConsent(context: Context, checkout: Repository): void {
-  rmSync(fileOf(context, checkout), { force: true });
+  for (const path of [fileOf(context, checkout), choicesFile(context, checkout)]) rmSync(path, { force: true });
 }

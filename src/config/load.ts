@@ -6,8 +6,8 @@ import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, realPath } from "../system/files.ts";
 import { configFolder } from "../system/folders.ts";
-import { readConsent } from "./consent.ts";
-import { SETTING_NAMES, type SettingName, type Settings, settingOf } from "./settings.ts";
+import { EVERYWHERE, readChoices, readConsent } from "./consent.ts";
+import { isPrivate, SETTING_NAMES, type SettingName, type Settings, settingOf } from "./settings.ts";
 import { type Entry, fromConfigFile, fromEnvFile, fromEnvironment, type Problem, type Source } from "./sources.ts";
 import { settingsInEnv, WITHHELD } from "./variables.ts";
 
@@ -18,10 +18,10 @@ export interface Config {
   problems: Problem[];
   /** No problem is blocking. While this is false, nothing may be published or sent. */
   readable: boolean;
-  /** What tracked files ask for that shows or sends more than the default. Running `init` accepts these. */
+  /** What tracked files ask for that needs accepting. Without `accepting`, only what `init` has yet to accept. */
   requests: Partial<Settings>;
-  /** Those of `requests` that have not been accepted, and so are not in effect. */
-  unaccepted: SettingName[];
+  /** The folders that a repository's settings are read from, lowest first. The last is the one to write to. */
+  folders: string[];
   /** Every credential that any source names, in effect or not, for redaction. */
   credentials: string[];
 }
@@ -32,6 +32,10 @@ const CONFIG_FILES = ["config.json", "config", "config.yaml", "config.yml"];
 export const configFileIn = (folder: string): string =>
   CONFIG_FILES.map((name) => join(folder, name)).find((path) => existsSync(path)) ?? join(folder, "config.json");
 
+/** The file that takes a new setting for a repository. */
+export const repositoryFile = ({ root }: Checkout, { folders }: Config): string =>
+  configFileIn(resolve(root, folders.at(-1) ?? ""));
+
 export const talkFolder = (checkout: Checkout, settings: Settings): string =>
   resolve(checkout.root, settings.talkDirectory);
 
@@ -41,51 +45,74 @@ export function staysInside(checkout: Checkout, folder: string): boolean {
   return Boolean(path) && !/(^|\/)\.git(\/|$)/i.test(path ?? "");
 }
 
-/** The settings in effect in a checkout, or outside any. */
-export function loadConfig(context: Context, checkout?: Checkout): Config {
-  const { OB_PROJECT_ROOT } = context.env;
-  const user = fromConfigFile(configFileIn(configFolder(context)));
-  const named = OB_PROJECT_ROOT ? fromEnvFile(resolve(context.cwd, OB_PROJECT_ROOT, ".env.local")) : undefined;
-  const environment = fromEnvironment(context.env);
-  if (!checkout) return merge(context, undefined, [user], [], [named, environment]);
-
-  const { root } = checkout;
-  const shared = fromConfigFile(join(root, "conversation-tracker.config.json"));
-  const envFiles = envFilesIn(root);
-  // Every other source may move the folder that the last one is in.
-  const movesTalk = [user, shared, ...envFiles, named, environment].some((source) => has(source, "talkDirectory"));
-  const talkDirectory = movesTalk
-    ? merge(context, checkout, [user], [shared, ...envFiles], [named, environment]).settings.talkDirectory
-    : ".talk";
-  const talk = fromConfigFile(configFileIn(resolve(root, talkDirectory)));
-  const inherited = inheritedSources(context, checkout, talkDirectory);
-  return merge(context, checkout, [user], [...inherited, shared, talk, ...envFiles], [named, environment]);
+export interface LoadOptions {
+  /** Take all that tracked files ask for as accepted, as it will be after `init`. */
+  accepting?: boolean;
 }
 
-const envFilesIn = (root: string): Sources => [".env", ".env.local"].map((name) => fromEnvFile(join(root, name)));
-
-/** git gives a linked worktree only tracked files, so it goes by the untracked settings of the main one. */
-function inheritedSources(context: Context, checkout: Checkout, talkDirectory: string): Sources {
-  const main = checkout.gitDir === checkout.commonDir ? undefined : mainCheckout(checkout);
-  if (!main || main.root === checkout.root) return [];
-  const configs = [
-    join(main.root, "conversation-tracker.config.json"),
-    configFileIn(resolve(main.root, talkDirectory)),
+/** The settings in effect in a checkout, or outside any. */
+export function loadConfig(context: Context, checkout?: Checkout, { accepting = false }: LoadOptions = {}): Config {
+  const { OB_PROJECT_ROOT } = context.env;
+  const below = [
+    readChoices(context, EVERYWHERE),
+    fromConfigFile(configFileIn(configFolder(context))),
+    checkout && readChoices(context, checkout),
   ];
-  return [...configs.map((path) => fromConfigFile(path)), ...envFilesIn(main.root)].flatMap((source) => {
-    const says = source && source.entries.length + source.problems.length > 0;
-    return says && !mayBeTracked(context, main, source.name) ? [{ ...source, checkout: main }] : [];
+  const named = OB_PROJECT_ROOT ? fromEnvFile(resolve(context.cwd, OB_PROJECT_ROOT, ".env.local")) : undefined;
+  const above = [named, fromEnvironment(context.env)];
+  if (!checkout) return merge(context, [...below, ...above], accepting);
+
+  const [shared] = filesOf(context, checkout, [SHARED_FILE]);
+  const envFiles = filesOf(context, checkout, ENV_FILES);
+  // Every other source may move the folder that the last one is in.
+  const others = [...below, shared, ...envFiles, ...above];
+  const first = others.some((source) => has(source, "talkDirectory")) ? merge(context, others, accepting) : undefined;
+  // A repository that moves the folder, or asks to, must not silence settings in either place that keep something back.
+  const isMovedByRepository = [shared, ...envFiles].some((source) => has(source, "talkDirectory"));
+  const folder = first?.settings.talkDirectory ?? ".talk";
+  const also = isMovedByRepository ? new Set([".talk", first?.requests.talkDirectory ?? folder]) : [];
+  const folders = [...[...also].filter((each) => each !== folder), folder];
+  // Every name is read, so that a tracked file cannot hide the user's by taking an earlier one.
+  const talkFiles = folders.flatMap((each) => CONFIG_FILES.toReversed().map((name) => join(each, name)));
+  const inherited = inheritedSources(context, checkout, [SHARED_FILE, ...talkFiles, ...ENV_FILES]);
+  const repository = [...inherited, shared, ...filesOf(context, checkout, talkFiles), ...envFiles];
+  return { ...merge(context, [...below, ...repository, ...above], accepting), folders };
+}
+
+const SHARED_FILE = "conversation-tracker.config.json";
+const ENV_FILES = [".env", ".env.local"];
+
+/** `repository` is set on a file of a work tree, and only those are screened. */
+type Layer = Source & { repository?: { checkout: Checkout; isTracked(): boolean } };
+
+function filesOf(context: Context, checkout: Checkout, names: string[]): Layer[] {
+  return names.flatMap((name) => {
+    const path = resolve(checkout.root, name);
+    const source = ENV_FILES.includes(name) ? fromEnvFile(path) : fromConfigFile(path);
+    // Asking starts git, so it is put off until the answer matters.
+    let tracked: boolean | undefined;
+    const isTracked = () => (tracked ??= mayBeTracked(context, checkout, path));
+    return source ? { ...source, repository: { checkout, isTracked } } : [];
   });
 }
 
-/** `checkout` is set on a file of another work tree. */
-type Sources = ((Source & { checkout?: Checkout }) | undefined)[];
+/** git gives a linked worktree only tracked files, so it goes by the untracked settings of the main one. */
+function inheritedSources(context: Context, checkout: Checkout, names: string[]): Layer[] {
+  const main = checkout.gitDir === checkout.commonDir ? undefined : mainCheckout(checkout);
+  if (!main || main.root === checkout.root) return [];
+  return filesOf(context, main, names).filter(
+    ({ entries, problems, repository }) => entries.length + problems.length > 0 && !repository?.isTracked(),
+  );
+}
 
 const has = (source: Source | undefined, name: SettingName): boolean =>
   source?.entries.some((entry) => entry.name === name) ?? false;
 
-/** Applies the sources from lowest to highest. Only those of the repository are screened. */
-function merge(context: Context, checkout: Checkout | undefined, below: Sources, repository: Sources, above: Sources) {
+/** With one of these set to true, `autoCreateBranch` is on unless it is set too. */
+const NEED_A_BRANCH = ["autoCommit", "switchToBranch", "autoPush", "autoCreateMR"] as const;
+
+/** Applies the sources from lowest to highest. */
+function merge(context: Context, layers: (Layer | undefined)[], accepting: boolean): Config {
   const values: Record<string, unknown> = {};
   for (const name of SETTING_NAMES) values[name] = settingOf(name).default;
   const config: Config = {
@@ -94,56 +121,71 @@ function merge(context: Context, checkout: Checkout | undefined, below: Sources,
     problems: [],
     readable: true,
     requests: {},
-    unaccepted: [],
+    folders: [],
     credentials: settingsInEnv(context.env).credentials,
   };
-  const own = new Map(below.flatMap((source) => source?.entries ?? []).map(({ name, value }) => [name, value]));
-  for (const source of [...below, ...repository, ...above]) {
-    if (!source) continue;
-    config.problems.push(...source.problems);
-    const screen =
-      checkout && repository.includes(source)
-        ? screener(context, source.checkout ?? checkout, source, own, config)
-        : undefined;
+  const applied: Screening["applied"] = [];
+  for (const layer of layers) {
+    if (!layer) continue;
+    config.problems.push(...layer.problems);
     // Many projects have a SUPABASE_URL of their own. Our key goes only to the one that was set beside it.
-    const paired = has(source, "ingest.supabaseUrl") && has(source, "ingest.accessKey");
-    for (const entry of source.entries) {
+    const paired = has(layer, "ingest.supabaseUrl") && has(layer, "ingest.accessKey");
+    for (const entry of layer.entries) {
       const { name, value } = entry;
       const { trust } = settingOf(name);
       if (trust === "credential") config.credentials.push(value as string);
       if (!paired && (name === "ingest.supabaseUrl" || name === "ingest.accessKey")) continue;
-      const refusal = screen?.(entry);
+      const refusal = screen({ context, applied, accepting, requests: config.requests }, layer, entry);
       if (refusal) {
-        config.problems.push({ source: source.name, line: entry.line, message: `${name} ${refusal}`, blocking: false });
+        config.problems.push({ source: layer.name, line: entry.line, message: `${name} ${refusal}`, blocking: false });
         continue;
       }
+      applied.push({ ...entry, layer });
       values[name] = trust === "additive" ? [values[name], value].flat() : value;
-      config.sources[name] = source.name;
+      config.sources[name] = layer.name;
     }
   }
+  const { settings, sources } = config;
+  if (!sources.autoCreateBranch)
+    settings.autoCreateBranch = NEED_A_BRANCH.some((name) => sources[name] && settings[name]);
   config.credentials = [...new Set(config.credentials)].filter((value) => value && value !== WITHHELD);
   config.readable = !config.problems.some((problem) => problem.blocking);
   return config;
 }
 
-/** Makes a function that says why an entry of a repository's file does not count, or nothing if it does. */
-function screener(context: Context, checkout: Checkout, source: Source, own: Map<string, unknown>, config: Config) {
-  let tracked: boolean | undefined;
-  const isTracked = () => (tracked ??= mayBeTracked(context, checkout, source.name));
-  return ({ name, value }: Entry): string | undefined => {
-    const { trust, default: fallback } = settingOf(name);
-    if (name === "talkDirectory" && !staysInside(checkout, value as string)) {
-      return "is ignored: it must be a folder inside the repository";
-    }
-    if (trust === "private" || trust === "credential") {
-      if (source.name === join(checkout.root, ".env.local") && readConsent(context, checkout) && !isTracked()) return;
-      return "is ignored: set it in the environment, your own config, or an untracked .env.local after `convtrack init`";
-    }
-    if (typeof trust !== "function" || trust(value) <= trust(own.get(name) ?? fallback) || !isTracked()) return;
-    if (own.has(name)) return "is ignored: a tracked file cannot loosen your own config";
-    Object.assign(config.requests, { [name]: value });
-    if (readConsent(context, checkout)?.[name] === value) return;
-    config.unaccepted.push(name);
-    return `is not in effect: \`convtrack init\` would accept ${JSON.stringify(value)}`;
-  };
+interface Screening {
+  context: Context;
+  /** The entries of lower sources that count. */
+  applied: (Entry & { layer: Layer })[];
+  accepting: boolean;
+  /** Gains each entry that needs accepting. */
+  requests: Partial<Settings>;
+}
+
+/** Why an entry of a repository's file does not count, or nothing if it does. */
+function screen({ context, applied, accepting, requests }: Screening, layer: Layer, { name, value }: Entry) {
+  if (!layer.repository) return;
+  const { checkout, isTracked } = layer.repository;
+  const { trust } = settingOf(name);
+  if (name === "talkDirectory" && !staysInside(checkout, value as string)) {
+    return "is ignored: it must be a folder inside the repository";
+  }
+  if (isPrivate(name)) {
+    if (layer.name === join(checkout.root, ".env.local") && readConsent(context, checkout) && !isTracked()) return;
+    return "is ignored: set it in the environment, your own config, or an untracked .env.local after `convtrack init`";
+  }
+  if (trust === "any" || trust === "additive") return;
+
+  // An untracked file is as much the user's as their own config is.
+  const ownEntry = (wanted: string) =>
+    applied.findLast((entry) => entry.name === wanted && !entry.layer.repository?.isTracked());
+  const yoursOf = (wanted: string) => ownEntry(wanted)?.value ?? settingOf(wanted as SettingName).default;
+  const own = ownEntry(name);
+  if (Bun.deepEquals(own?.value, value) || (typeof trust === "function" && trust(value, yoursOf(name), yoursOf)))
+    return;
+  if (own && trust !== "project")
+    return isTracked() ? "is ignored: a tracked file cannot override your own setting" : undefined;
+  if ((!accepting && Bun.deepEquals(readConsent(context, checkout)?.[name], value)) || !isTracked()) return;
+  Object.assign(requests, { [name]: value });
+  return accepting ? undefined : `is not in effect: \`convtrack init\` would accept ${JSON.stringify(value)}`;
 }

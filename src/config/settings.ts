@@ -1,16 +1,22 @@
 import { amount, flag, integer, type Kind, listOf, mapOf, oneOf, pattern, text } from "./kinds.ts";
 
+/** Whether a value shows and sends no more than `yours`, the user's own or the default. `yoursOf` gives other settings'. */
+type Harmless<T> = (value: T, yours: T, yoursOf: (name: string) => unknown) => boolean;
+
 export interface Setting<T> {
   kind: Kind<T>;
   default: T;
   about: string;
   /**
-   * What a repository's files may do with it; without this they may set it freely.
-   * - `private`: nothing, because it runs a command or names a URL. `credential` is the same, and is never shown.
-   * - `additive`: every source adds to the list.
-   * - a function: make it stricter. The function scores a value, and higher shows or sends more.
+   * What a file that came with a clone may do with it. Without this it may do nothing, and `credential` is the same
+   * for a value that is never shown.
+   * - `any`: set it, since no value can publish or forge anything.
+   * - `additive`: add to the list, as every source does.
+   * - `project`: set it once `init` has accepted the value. It describes the project, so it then outranks the user's.
+   * - `personal`: the same, but only where the user has not set it.
+   * - a function: as `personal`, except that a value which the function finds harmless needs no accepting.
    */
-  trust?: "private" | "credential" | "additive" | ((value: T) => number);
+  trust?: "credential" | "any" | "additive" | "project" | "personal" | Harmless<T>;
   /** It changes only how things look, so a model may set it. */
   presentation?: boolean;
   /** Variables that set it, besides `TRACKER_<NAME>`. */
@@ -21,9 +27,16 @@ function setting<T>(kind: Kind<T>, value: NoInfer<T>, about: string, more: Parti
   return { kind, default: value, about, ...more };
 }
 
-const strictWhenOff = { trust: (value: boolean) => Number(value) };
-const strictWhenOn = { trust: (value: boolean) => -Number(value) };
+const any = { trust: "any" } as const;
+const project = { trust: "project" } as const;
+const personal = { trust: "personal" } as const;
+const strictWhenOff = { trust: (value: boolean, yours: boolean) => !value || yours };
+const strictWhenOn = { trust: (value: boolean, yours: boolean) => value || !yours };
+const strictWhenLow = { trust: (value: number, yours: number) => value <= yours };
 const presentation = { presentation: true };
+/** The short form lists every prompt, so a high threshold would get round `maxPromptLines`. */
+const listsNoMore: Harmless<number> = (count, yours, yoursOf) =>
+  count <= Math.max(yours, yoursOf("maxPromptLines") as number);
 const url = text("an http or https URL", /^(https?:\/\/\S+)?$/i);
 const refName = text(
   "usable in a branch name",
@@ -41,53 +54,53 @@ const platformHooks = {
 export const SETTINGS = {
   enabled: setting(flag, true, "Record sessions and write commit blocks", strictWhenOff),
   trackAllTools: setting(flag, true, "Record every tool call, not only edits", strictWhenOff),
-  idleMinutes: setting(amount, 30, "End a session after this long without an event; 0 for never"),
+  idleMinutes: setting(amount, 30, "End a session after this long without an event; 0 for never", personal),
   redactPatterns: setting(listOf(pattern), [], "Your own patterns to redact", { trust: "additive" }),
-  platformHooks: setting(mapOf(mapOf(text())), platformHooks, "Other tools' names for `start`, `action` and `end`"),
+  platformHooks: setting(mapOf(mapOf(text())), platformHooks, "Other tools' names for `start`, `action` and `end`", personal),
 
   commitBlock: setting(flag, true, "Put prompts in commit messages", strictWhenOff),
-  commitScope: setting(oneOf("touched", "all"), "touched", "Carry the prompts of sessions that touched the commit, or all pending ones", { trust: (scope) => Number(scope === "all") }),
-  verboseThreshold: setting(integer(1), 5, "Above this many prompts, the block takes its long form", presentation),
-  batchWindowMinutes: setting(amount, 10, "Repeat a session's prompts on its commits within this time", presentation),
-  maxPromptLines: setting(integer(1), 40, "The most prompts that a long-form block lists", presentation),
+  commitScope: setting(oneOf("touched", "all"), "touched", "Carry the prompts of sessions that touched the commit, or all pending ones", { trust: (scope, yours) => scope === "touched" || yours === "all" }),
+  verboseThreshold: setting(integer(1), 5, "Above this many prompts, the block takes its long form", { ...presentation, trust: listsNoMore }),
+  batchWindowMinutes: setting(amount, 10, "Repeat a session's prompts on its commits within this time", { ...presentation, ...strictWhenLow }),
+  maxPromptLines: setting(integer(1), 40, "The most prompts that a long-form block lists", { ...presentation, ...strictWhenLow }),
   syncOnPush: setting(flag, false, "Run `convtrack sync` on every `git push`", strictWhenOff),
 
-  preferLowLevel: setting(flag, true, "Give a doubtful change the lower impact"),
-  impactRules: setting(mapOf(oneOf("high", "mid", "low")), {}, "The impact of paths, by glob"),
+  preferLowLevel: setting(flag, true, "Give a doubtful change the lower impact", any),
+  impactRules: setting(mapOf(oneOf("high", "mid", "low")), {}, "The impact of paths, by glob", any),
 
-  talkDirectory: setting(text("a folder", /^[^\x00-\x1f]+$/), ".talk", "Where summaries go", { variables: ["TRACKER_TALK_DIR"] }),
+  talkDirectory: setting(text("a folder", /^[^\x00-\x1f]+$/), ".talk", "Where summaries go", { ...personal, variables: ["TRACKER_TALK_DIR"] }),
   shareSummaries: setting(flag, false, "Let git see summaries as ordinary files", strictWhenOff),
-  autoCreateBranch: setting(flag, true, "Give a session that ends with uncommitted changes a branch"),
-  autoCommit: setting(flag, true, "Commit the session's changes to that branch"),
+  autoCreateBranch: setting(flag, false, "Give a session that ends with uncommitted changes a branch; unless set, on for `hook` and the library", strictWhenOff),
+  autoCommit: setting(flag, true, "Commit the session's changes to that branch", { trust: (on) => !on }),
   switchToBranch: setting(flag, false, "Move the checkout onto that branch", strictWhenOff),
-  branchPrefix: setting(refName, "claude-conv-", "Begins that branch's name"),
-  authorName: setting(identity, "Claude", "The author of its commits; unless set, the session's own assistant"),
-  authorEmail: setting(identity, "noreply@anthropic.com", "That author's address"),
+  branchPrefix: setting(refName, "claude-conv-", "Begins that branch's name", project),
+  authorName: setting(identity, "Claude", "The author of its commits; unless set, the session's own assistant", personal),
+  authorEmail: setting(identity, "noreply@anthropic.com", "That author's address", personal),
 
   autoPush: setting(flag, false, "Push the conversation branch", strictWhenOff),
   autoCreateMR: setting(flag, false, "Push it and open a pull request", strictWhenOff),
-  defaultTargetBranch: setting(refName, "main", "The base of pull requests"),
-  mergeRequestProvider: setting(oneOf("auto", "github", "gitlab", "azure", "gitea", "forgejo", "custom", "none"), "auto", "The forge; `auto` goes by the remote", { variables: ["TRACKER_MR_PROVIDER"] }),
-  mergeRequestCommand: setting(text(), "", "The command that the `custom` forge runs", { trust: "private", variables: ["TRACKER_MR_COMMAND"] }),
-  forgeUrl: setting(url, "", "The address of a self-hosted forge", { trust: "private" }),
+  defaultTargetBranch: setting(refName, "main", "The base of pull requests", project),
+  mergeRequestProvider: setting(oneOf("auto", "github", "gitlab", "azure", "gitea", "forgejo", "custom", "none"), "auto", "The forge; `auto` goes by the remote", { trust: (forge) => forge === "none", variables: ["TRACKER_MR_PROVIDER"] }),
+  mergeRequestCommand: setting(text(), "", "The command that the `custom` forge runs", { variables: ["TRACKER_MR_COMMAND"] }),
+  forgeUrl: setting(url, "", "The address of a self-hosted forge"),
   forgeToken: setting(text(), "", "The token for that forge", { trust: "credential" }),
-  gitProvider: setting(oneOf("auto", "builtin", "git"), "auto", "Which git implementation does the work"),
-  gitCommand: setting(text("a program", /^[^\x00-\x1f]+$/), "git", "The git program to run", { trust: "private" }),
+  gitProvider: setting(oneOf("auto", "builtin", "git"), "auto", "Which git implementation does the work", personal),
+  gitCommand: setting(text("a program", /^[^\x00-\x1f]+$/), "git", "The git program to run"),
 
   "ingest.enabled": setting(flag, true, "Send finished sessions, once a destination is set", strictWhenOff),
-  "ingest.supabaseUrl": setting(url, "", "The Supabase project that hosts Open Brain", { trust: "private", variables: ["SUPABASE_URL"] }),
+  "ingest.supabaseUrl": setting(url, "", "The Supabase project that hosts Open Brain", { variables: ["SUPABASE_URL"] }),
   "ingest.accessKey": setting(text(), "", "Its access key, which must come from the same source", { trust: "credential", variables: ["MCP_ACCESS_KEY"] }),
-  "ingest.endpoint": setting(text(), "open-brain-rest", "`open-brain-rest`, `smart-ingest`, or the URL to send to", { trust: "private" }),
-  "ingest.url": setting(url, "", "The URL to send to, instead of a Supabase project", { trust: "private" }),
+  "ingest.endpoint": setting(text(), "open-brain-rest", "`open-brain-rest`, `smart-ingest`, or the URL to send to"),
+  "ingest.url": setting(url, "", "The URL to send to, instead of a Supabase project"),
   "ingest.key": setting(text(), "", "The key for that URL", { trust: "credential" }),
-  "ingest.minUserTurns": setting(integer(0), 3, "Skip a session with fewer prompts", { trust: (turns) => -turns, variables: ["MIN_USER_TURNS"] }),
+  "ingest.minUserTurns": setting(integer(0), 3, "Skip a session with fewer prompts", { trust: (turns, yours) => turns >= yours, variables: ["MIN_USER_TURNS"] }),
   "ingest.skipAutomated": setting(flag, true, "Skip subagent and scripted sessions", strictWhenOn),
   "ingest.skipRestricted": setting(flag, true, "Skip a session that holds restricted content", strictWhenOn),
-  "ingest.skipReasons": setting(listOf(text()), ["clear", "resume"], "Skip a session that ended for one of these reasons", { trust: "private" }),
-  "ingest.fetchTimeoutMs": setting(integer(1), 10_000, "How long to wait for one request; unless set, 150 s for smart-ingest", { variables: ["FETCH_TIMEOUT_MS"] }),
-  "ingest.hardTimeoutMs": setting(integer(1), 25_000, "How long one run may spend sending; unless set, 300 s for smart-ingest", { variables: ["HARD_TIMEOUT_MS"] }),
-  "ingest.retryMaxAttempts": setting(integer(1), 5, "Attempts before a part is set aside", { variables: ["RETRY_MAX_ATTEMPTS"] }),
-  "ingest.retryBatchSize": setting(integer(1), 3, "Retries in one run", { variables: ["RETRY_BATCH_SIZE"] }),
+  "ingest.skipReasons": setting(listOf(text()), ["clear", "resume"], "Skip a session that ended for one of these reasons"),
+  "ingest.fetchTimeoutMs": setting(integer(1), 10_000, "How long to wait for one request; unless set, 150 s for smart-ingest", { ...personal, variables: ["FETCH_TIMEOUT_MS"] }),
+  "ingest.hardTimeoutMs": setting(integer(1), 25_000, "How long one run may spend sending; unless set, 300 s for smart-ingest", { ...personal, variables: ["HARD_TIMEOUT_MS"] }),
+  "ingest.retryMaxAttempts": setting(integer(1), 5, "Attempts before a part is set aside", { ...personal, variables: ["RETRY_MAX_ATTEMPTS"] }),
+  "ingest.retryBatchSize": setting(integer(1), 3, "Retries in one run", { ...personal, variables: ["RETRY_BATCH_SIZE"] }),
 };
 
 export type SettingName = keyof typeof SETTINGS;
@@ -96,6 +109,10 @@ export type Settings = { [Name in SettingName]: (typeof SETTINGS)[Name]["default
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
 export const settingOf = (name: SettingName) => SETTINGS[name] as Setting<unknown>;
+
+/** Whether only the user's own sources may set it, as for a command, a URL or a credential. */
+export const isPrivate = (name: SettingName): boolean =>
+  [undefined, "credential"].includes(settingOf(name).trust as string);
 
 /** `ingest.minUserTurns` is `TRACKER_INGEST_MIN_USER_TURNS`. */
 export const variableOf = (name: SettingName): string =>

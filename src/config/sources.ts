@@ -152,7 +152,7 @@ function collect(source: string, pairs: [string, unknown][], text?: string): Sou
       // One bad pattern must not cost the good ones.
       const good = trust === "additive" && Array.isArray(raw) ? raw.filter((item) => kind.parse([item])) : undefined;
       if (good) entries.push({ name, value: good, line });
-      const blocking = trust === "additive" || (typeof trust === "function" && typeof fallback !== "number");
+      const blocking = trust === "additive" || (typeof trust === "function" && typeof fallback === "boolean");
       problems.push({ source, line, message: `${key} must be ${kind.expected}`, blocking });
     }
   }

@@ -1,7 +1,7 @@
 /** What the settings allow for one session, as one process sees them. */
 import { join, resolve } from "node:path";
 import type { Runtime } from "../capture/runtime.ts";
-import { type Config, loadConfig, talkFolder } from "../config/load.ts";
+import { type Config, loadConfig } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import type { Settings } from "../config/settings.ts";
 import { describeProblem } from "../config/sources.ts";
@@ -52,7 +52,9 @@ export function policyIn(context: Context, checkouts: (Checkout | undefined)[]):
     configFolder(context),
     // Git does not give a linked worktree the untracked patterns of the main one.
     ...places.flatMap(({ checkout, config }) =>
-      checkout ? [checkout, mainCheckout(checkout)].map((tree) => talkFolder(tree, config.settings)) : [],
+      (checkout ? [checkout, mainCheckout(checkout)] : []).flatMap(({ root }) =>
+        [...config.folders, config.settings.talkDirectory].map((folder) => resolve(root, folder)),
+      ),
     ),
     ...(OB_PROJECT_ROOT ? [resolve(context.cwd, OB_PROJECT_ROOT, "config")] : []),
   ];

@@ -28,7 +28,7 @@ export function openScope(overrides: Configuration, { cwd = ".", env }: Surround
   const home = (own.platform === "win32" ? env?.USERPROFILE : env?.HOME) || own.home;
   const context = { ...own, env: { ...(env ?? own.env) }, home, cwd: resolve(own.cwd, cwd) };
   const checkout = findCheckout(context.cwd);
-  const current = loadConfig(context, checkout).settings;
+  const current = libraryConfig(context, checkout).settings;
   for (const [key, raw] of Object.entries(overrides)) {
     const name = requireSetting(key);
     if (raw === undefined || Bun.deepEquals(raw, current[name])) continue;
@@ -40,7 +40,14 @@ export function openScope(overrides: Configuration, { cwd = ".", env }: Surround
     }
     context.env[variableOf(name)] = typeof value === "object" ? JSON.stringify(value) : String(value);
   }
-  return { context, checkout, config: loadConfig(context, checkout) };
+  return { context, checkout, config: libraryConfig(context, checkout) };
+}
+
+/** A program that tracks its own conversations gets branches unless it says otherwise. */
+function libraryConfig(context: Context, checkout: Checkout | undefined): Config {
+  const config = loadConfig(context, checkout);
+  config.settings.autoCreateBranch ||= !config.sources.autoCreateBranch;
+  return config;
 }
 
 /** The settings that the command line would use here, with `overrides` on top. Throws on a bad name or value. */

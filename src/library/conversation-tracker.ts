@@ -13,6 +13,7 @@ import { latestBranch } from "../talk/branches.ts";
 import { conversationId, idAt, workplacesOf } from "../talk/conversation.ts";
 import { locateTalk, summaryName } from "../talk/folder.ts";
 import { summarise, summariseOutsideGit } from "../talk/keep-summary.ts";
+import { type LeftOut, leftOutOf } from "../talk/left-out.ts";
 import { describePullRequest } from "../talk/pull-request.ts";
 import type { Change, ChangeAnalyzer } from "./change-analyzer.ts";
 import { type Configuration, openScope, type Scope } from "./config-manager.ts";
@@ -32,6 +33,8 @@ export interface ConversationSummary {
   summaryPath?: string;
   branch?: string;
   commit?: string;
+  /** The changed files that the branch did not take. */
+  leftOut: LeftOut[];
   mergeRequestUrl?: string;
   /** Why work such as a push is still queued. `convtrack flush` tries it again. */
   problems: string[];
@@ -79,7 +82,7 @@ export class ConversationTracker {
     if (!conversation) throw new Failure("No conversation is open; call startConversation first");
     this.#open = undefined;
     const { id, key, runtime } = conversation;
-    const empty = { id, sessionId: key, initialPrompt: "", changes: [], filesModified: [], problems: [] };
+    const empty = { id, sessionId: key, initialPrompt: "", changes: [], filesModified: [], leftOut: [], problems: [] };
     try {
       const session = record(conversation, { type: "session-end" });
       if (!runtime || !session) return empty;
@@ -133,6 +136,7 @@ export class ConversationTracker {
       summaryPath: existsSync(path) ? path : undefined,
       branch: summary.branch,
       commit: summary.commit,
+      leftOut: place ? leftOutOf(store, session.id, place.checkoutId) : [],
       mergeRequestUrl,
       problems,
     };

@@ -11,6 +11,8 @@ import type { CheckoutRow, SessionRow } from "../store/rows.ts";
 import { sessionById } from "../store/sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { recentErrors } from "../system/log.ts";
+import { HEADS } from "../talk/branches.ts";
+import { leftOutIn } from "../talk/left-out.ts";
 import { counted, localTime } from "../text/format.ts";
 import { blockOf, renderBlock } from "./block.ts";
 import { type Repository, treeCandidate, workTreeCandidate } from "./candidates.ts";
@@ -35,6 +37,17 @@ async function openRepository(
     identity: null,
   };
   return { context, store, settings, git, checkout, row, head: (await git.head()).commit };
+}
+
+/** Assistants' unpushed conversation branches. Someone who has branches off may not know that they are there. */
+async function leftoverBranches({ store, git, checkout }: Repository): Promise<string[]> {
+  const names = store.column<string>(
+    `SELECT name FROM branches LEFT JOIN sessions ON sessions.id = session_id
+     WHERE repository = ? AND NOT pushed AND coalesce(origin, 'hook') = 'hook' ORDER BY built_at`,
+    checkout.commonDir,
+  );
+  const refs = names.length ? await git.refs(HEADS) : undefined;
+  return names.filter((name) => refs?.has(HEADS + name));
 }
 
 /** Every pending prompt, by session, and whether a commit of all that is dirty would carry it. `dirty` is a status already asked for. */
@@ -82,6 +95,9 @@ export async function uncommittedWork(
     }),
     git_files_changed: paths,
     git_diff_stat: paths.length ? [`${counted(paths.length, "file")} changed`, ...stat].join(", ") : "",
+    /** Dirty files that the conversation branches of their sessions did not take. */
+    left_out_of_branches: leftOutIn(store, repository.row.id).filter(({ path }) => paths.includes(path)),
+    leftover_branches: config.settings.autoCreateBranch ? [] : await leftoverBranches(repository),
     /** Background work that failed or is being held, in this checkout or in none. */
     waiting_jobs: troubledJobs(store)
       .filter((job) => [null, repository.row.id].includes(job.checkout_id))
@@ -89,7 +105,7 @@ export async function uncommittedWork(
     recent_errors: recentErrors(context)
       .slice(-5)
       .map(({ at, source, message }) => ({ timestamp: localTime(at), source, message })),
-    unaccepted_settings: config.unaccepted,
+    unaccepted_settings: Object.keys(config.requests),
   };
 }
 

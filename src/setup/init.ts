@@ -1,12 +1,13 @@
 /** All that `init` does, in the order that lets it refuse before it has changed anything. */
 import { SETUPS, type SetupName } from "../assistants/setups.ts";
-import { giveConsent } from "../config/consent.ts";
-import { type Config, loadConfig, staysInside, talkFolder } from "../config/load.ts";
+import { EVERYWHERE, giveConsent, keepChoices } from "../config/consent.ts";
+import { loadConfig, talkFolder } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
 import { describeProblem } from "../config/sources.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
+import { canHaveTalk } from "../talk/folder.ts";
 import { createTalk } from "../talk/scaffold.ts";
 import { planForRepository, planForUser, planGitHooks } from "./install.ts";
 import { carryOut, type Edit, type Plan } from "./plan.ts";
@@ -19,27 +20,30 @@ export interface InitResult {
   talk?: { path: string; changed: boolean };
   /** What the repository's tracked settings asked for, and now have. */
   accepted: Partial<Settings>;
+  /** Whether assistants' sessions get a branch, and the source that forbids it, if one does. */
+  branches: { on: boolean; offIn?: string };
   /** What the user should know or do. */
   notes: string[];
 }
 
-/** A clone can bring a `.talk` that is a link to anywhere. */
-export const mayHaveTalk = (checkout: Checkout, { settings, sources }: Config): boolean =>
-  sources.talkDirectory !== undefined || staysInside(checkout, settings.talkDirectory);
+export interface InitOptions {
+  names: SetupName[];
+  /** Turn `autoCreateBranch` on. False leaves it as it is. */
+  branches: boolean;
+  dryRun: boolean;
+}
 
-export function initRepository(context: Context, checkout: Checkout, names: SetupName[], dryRun: boolean): InitResult {
-  const config = loadConfig(context, checkout);
+export function initRepository(context: Context, checkout: Checkout, options: InitOptions): InitResult {
+  const { names, dryRun } = options;
+  // `init` is what accepts the tracked files' requests, so they hold from here on.
+  const config = loadConfig(context, checkout, { accepting: true });
   const unreadable = config.problems.find((problem) => problem.blocking);
   if (unreadable) {
     throw new Failure(describeProblem(unreadable), { hint: "Nothing was changed. Mend it, then try again." });
   }
-  // `init` is what accepts the tracked files' requests, so they hold from here on.
-  const settings = {
-    ...config.settings,
-    ...Object.fromEntries(config.unaccepted.map((name) => [name, config.requests[name]])),
-  };
+  const { settings } = config;
   const path = talkFolder(checkout, settings);
-  const hasTalk = mayHaveTalk(checkout, config);
+  const hasTalk = canHaveTalk(checkout, settings);
   const starters = hasTalk ? createTalk(checkout, settings, { dryRun: true }) : [];
   const hidden = settings.shareSummaries ? [] : starters;
   const plan = planForRepository(context, checkout, { names, hidden, settings });
@@ -53,23 +57,34 @@ export function initRepository(context: Context, checkout: Checkout, names: Setu
     edits: plan.edits,
     talk: hasTalk ? { path, changed: starters.length > 0 } : undefined,
     accepted: config.requests,
+    branches: chooseBranches(context, checkout, options),
     notes: [
       ...notesOn(context, plan, names),
-      ...(hasTalk ? [] : [`${path} leads out of the repository, so no summaries will be written.`]),
+      ...(hasTalk ? [] : [`${path} is a link or leads out of the repository, so no summaries will be written.`]),
       ...(settings.enabled ? [] : [`Nothing is recorded while \`enabled\` is false in ${config.sources.enabled}.`]),
     ],
   };
 }
 
 /** On git older than 2.54 this also reaches the repository that it is run in. A session's first visit reaches the others. */
-export function initUser(context: Context, names: SetupName[], dryRun: boolean): InitResult {
+export function initUser(context: Context, options: InitOptions): InitResult {
+  const { names, dryRun } = options;
   const plan = planForUser(context, names);
   const checkout = findCheckout(context.cwd);
   const here = checkout && planGitHooks(context, checkout, plan.receipt);
   const plans = here ? [plan, here] : [plan];
   if (!dryRun) for (const each of plans) carryOut(context, each);
   const edits = plans.flatMap((each) => each.edits);
-  return { assistants: plan.receipt.assistants, edits, accepted: {}, notes: notesOn(context, plan, names) };
+  const branches = chooseBranches(context, undefined, options);
+  return { assistants: plan.receipt.assistants, edits, accepted: {}, branches, notes: notesOn(context, plan, names) };
+}
+
+/** Without a checkout, the choice is for all of them. */
+function chooseBranches(context: Context, checkout: Checkout | undefined, { branches, dryRun }: InitOptions) {
+  if (branches && dryRun) return { on: true };
+  if (branches) keepChoices(context, checkout ?? EVERYWHERE, { autoCreateBranch: true });
+  const { settings, sources } = loadConfig(context, checkout, { accepting: true });
+  return settings.autoCreateBranch ? { on: true } : { on: false, offIn: sources.autoCreateBranch };
 }
 
 function notesOn(context: Context, { receipt }: Plan, names: SetupName[]): string[] {

@@ -1,7 +1,7 @@
 /** Takes out what the receipts list, and whatever else is recognisably ours, as after a repository has been moved. */
 import { join, resolve } from "node:path";
 import { SETUP_NAMES } from "../assistants/setups.ts";
-import { withdrawConsent } from "../config/consent.ts";
+import { EVERYWHERE, withdrawConsent } from "../config/consent.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { workTrees } from "../git/linked.ts";
@@ -9,12 +9,12 @@ import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { pathWithin, realPath } from "../system/files.ts";
+import { canHaveTalk } from "../talk/folder.ts";
 import { removeTalk } from "../talk/scaffold.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
 import { GIT_HOOKS } from "./command-lines.ts";
 import { presentExclusions } from "./exclusions.ts";
 import { chosenHooksPath, configHooks, forwardingHooks, globalConfigFile, scriptPieces } from "./git-hooks.ts";
-import { mayHaveTalk } from "./init.ts";
 import { workTreePieces } from "./install.ts";
 import type { Piece } from "./pieces.ts";
 import { carryOut, dropping, type Edit, type Plan, planParts } from "./plan.ts";
@@ -59,8 +59,8 @@ function uninstallScope(context: Context, commonDir: string, options: UninstallO
   const strays = trees.flatMap((tree) => straysIn(context, tree));
   const { edits } = planRemoval(context, commonDir, strays);
   const talk = trees.flatMap((tree) => {
-    const config = loadConfig(context, tree);
-    const changes = mayHaveTalk(tree, config) ? removeTalk(context, tree, config.settings, options) : [];
+    const { settings } = loadConfig(context, tree);
+    const changes = canHaveTalk(tree, settings) ? removeTalk(context, tree, settings, options) : [];
     return changes.flatMap(({ path, text }) => (text === null ? path : []));
   });
   if (!options.dryRun) {
@@ -91,7 +91,10 @@ export function uninstallEverywhere(context: Context, options: UninstallOptions,
     ...SETUP_NAMES.flatMap((name) => assistantPieces(context, name)),
     ...configHooks(context, globalConfigFile(context), GIT_HOOKS),
   ]);
-  if (!options.dryRun) carryOut(context, plan);
+  if (!options.dryRun) {
+    carryOut(context, plan);
+    withdrawConsent(context, EVERYWHERE);
+  }
   const removal: Removal = { edits: plan.edits, talk: [], refusals: [] };
   const scopes = [...allReceipts(context).map((receipt) => receipt.scope), ...(here ? [here.commonDir] : [])];
   for (const scope of new Set(scopes.filter((each) => each !== USER))) {

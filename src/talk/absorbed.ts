@@ -63,19 +63,26 @@ async function isAbsorbed(git: GitProvider, { base, tip }: BranchRow, commits: s
   return changes.length === 0;
 }
 
+interface Options {
+  /** The branches to examine; without this, all of them. */
+  only?: BranchRow[];
+  /** A commit that was made just now. */
+  made?: string;
+  dryRun?: boolean;
+}
+
 /**
  * Removes each branch that is unmoved, unpushed and not checked out, and whose changes are all in the checked-out
- * branch or in the newest conversation branch. `made` is a commit that was made just now; `spare` names a branch to
- * keep. Returns the names.
+ * branch or in the newest conversation branch. Returns the names.
  */
 export async function removeAbsorbed(
   { context, store }: Runtime,
   checkout: Checkout,
   settings: Settings,
-  { made, spare, dryRun }: { made?: string; spare?: string; dryRun?: boolean } = {},
+  { only, made, dryRun }: Options = {},
 ): Promise<string[]> {
-  const rows = branchesOf(store, checkout);
-  if (rows.every((row) => row.pushed || row.name === spare)) return [];
+  const rows = (only ?? branchesOf(store, checkout)).filter((row) => !row.pushed);
+  if (rows.length === 0) return [];
   const git = openGit(context, checkout, settings);
   const [head, refs, remote] = [await git.head(), await git.refs(HEADS), await remoteBranches(git)];
   const busy = await busyBranches(context, checkout, settings);
@@ -86,13 +93,15 @@ export async function removeAbsorbed(
     store.get("SELECT 1 FROM jobs WHERE kind = ? AND session_id = ?", PUBLISH, row.session_id);
 
   const removed: string[] = [];
-  const newest = rows.findLast((row) => refs.get(HEADS + row.name) === row.tip && row.work !== row.base);
+  const newest = branchesOf(store, checkout).findLast(
+    (row) => refs.get(HEADS + row.name) === row.tip && row.work !== row.base,
+  );
   for (const row of rows) {
     const { name, base, tip } = row;
-    if (!refs.has(HEADS + name) && !row.pushed) dropBranch(store, checkout, name);
-    if (refs.get(HEADS + name) !== tip || row.pushed || remote.has(name) || busy.has(name) || name === spare) continue;
+    if (!refs.has(HEADS + name)) dropBranch(store, checkout, name);
+    if (refs.get(HEADS + name) !== tip || remote.has(name) || busy.has(name)) continue;
     if (row.work === base && awaitsPush(row)) continue;
-    const later = newest && newest.built_at >= row.built_at && newest !== row ? [newest.tip] : [];
+    const later = newest && newest.built_at >= row.built_at && newest.id !== row.id ? [newest.tip] : [];
     if (!(await isAbsorbed(git, row, [...kept, ...later]))) continue;
     if (dryRun) removed.push(name);
     if (dryRun || !(await git.updateRef(HEADS + name, undefined, tip))) continue;
@@ -103,9 +112,27 @@ export async function removeAbsorbed(
   return removed;
 }
 
+/** Examining a branch takes several runs of git, so a commit or a new branch pays for this many that it may not concern. */
+const MAX_GUESSES = 2;
+
+/** A new branch may contain those that were made just before it from the same commit. */
+export async function removeReplaced(runtime: Runtime, checkout: Checkout, settings: Settings, name: string) {
+  const rows = branchesOf(runtime.store, checkout);
+  const base = rows.find((row) => row.name === name)?.base;
+  const only = rows.filter((row) => row.base === base && row.name !== name).slice(-MAX_GUESSES);
+  await removeAbsorbed(runtime, checkout, settings, { only });
+}
+
+/** The branches of the sessions whose edits a commit took, and the latest that start or end at its parent. */
+const CONCERNED = `SELECT * FROM branches WHERE repository = ?1 AND session_id IN (SELECT session_id FROM edits WHERE commit_id = ?2)
+  UNION SELECT * FROM (SELECT * FROM branches WHERE repository = ?1 AND NOT pushed
+    AND (SELECT parent FROM commits WHERE id = ?2) IN (base, tip) ORDER BY built_at DESC LIMIT ${MAX_GUESSES})
+  ORDER BY built_at, id`;
+
 export const pruneAfterCommit: JobRunner = async (runtime, { checkout: id = 0, commit, variables = {} }) => {
   const checkout = checkoutOnDisk(runtime.store, id);
-  if (!checkout || branchesOf(runtime.store, checkout).length === 0) return;
+  const only = checkout ? runtime.store.all<BranchRow>(CONCERNED, checkout.commonDir, commit) : [];
+  if (!checkout || only.length === 0) return;
   const context = { ...runtime.context, env: withEventVariables(runtime.context.env, variables) };
-  await removeAbsorbed(runtime, checkout, loadConfig(context, checkout).settings, { made: commit });
+  await removeAbsorbed(runtime, checkout, loadConfig(context, checkout).settings, { only, made: commit });
 };

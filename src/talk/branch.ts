@@ -22,12 +22,14 @@ import { type Summary, titleOf } from "./summary.ts";
 
 export const SUMMARY_SUBJECT = "Summarise conversation ";
 
-/** `monitor` watches people as well as assistants, so for it a default is not enough. */
 export function isOn(
-  { session, config }: Workplace,
+  { session: { origin }, config: { settings, sources } }: Workplace,
   name: "autoCreateBranch" | "autoCommit" | "autoPush" | "autoCreateMR",
 ): boolean {
-  return config.settings[name] && (session.origin !== "monitor" || name in config.sources);
+  if (name in sources) return settings[name];
+  // `monitor` watches people as well as assistants, so it does only what is set outright.
+  if (origin === "monitor") return false;
+  return settings[name] || (name === "autoCreateBranch" && (origin === "generic" || origin === "library"));
 }
 
 type Head = { commit?: string; branch?: string };
@@ -85,11 +87,24 @@ function commitMessage(place: Workplace, summary: Summary, paths: string[]): str
   return `${subject}\n\n${renderBlock(blockOf(prompts, paths), settings)}`;
 }
 
+/** The session's uncommitted files, as they were found fit for a branch. */
+export interface Work {
+  paths: string[];
+  /** Dirty files that must stay out. */
+  unfit: Set<string>;
+  /** Whether one of the session's files has been saved since it was examined. */
+  isStale(): boolean;
+}
+
 /**
- * Commits `dirty` and then the summary, and returns the summary as it now stands. With nothing dirty, the branch
- * carries what the assistant committed itself. Undefined if there was nothing to make a branch of.
+ * Commits the work and then the summary, and returns the summary as it now stands. With no paths, the branch carries
+ * what the assistant committed itself. Undefined if there was nothing to make a branch of.
  */
-export async function buildBranch(place: Workplace, draft: Summary, dirty: string[]): Promise<Summary | undefined> {
+export async function buildBranch(
+  place: Workplace,
+  draft: Summary,
+  { paths: dirty, unfit, isStale }: Work,
+): Promise<Summary | undefined> {
   const { context, runtime, session, checkout, checkoutId, config, git, edits } = place;
   const { settings } = config;
   const head = await git.head();
@@ -102,10 +117,11 @@ export async function buildBranch(place: Workplace, draft: Summary, dirty: strin
 
   // A file that the reopened session put back is no longer dirty, but the branch must follow it.
   const retouched = [...edits].filter(([, own]) => own.some(({ at }) => at > (earlier?.built_at ?? Infinity)));
-  const paths = commits ? [...new Set([...dirty, ...retouched.map(([path]) => path)])].sort() : [];
+  const paths = commits ? [...new Set([...dirty, ...retouched.map(([path]) => path)]).difference(unfit)].sort() : [];
   const parent = earlier?.tip ?? head.commit;
   const message = commitMessage(place, draft, paths);
   const added = paths.length ? await git.commit({ parent, paths, message, author }) : undefined;
+  if (added && isStale()) throw new Failure(`A file changed while ${name} was built`);
   if (paths.length && !added && !earlier) return undefined;
   const work = added ?? earlier?.work ?? (dirty.length ? undefined : head.commit);
   const summary = { ...draft, branch: name, commit: work };
@@ -132,7 +148,7 @@ export async function buildBranch(place: Workplace, draft: Summary, dirty: strin
   });
   if (!(await git.updateRef(HEADS + name, tip, earlier?.tip))) throw new Failure(`${name} moved while it was built`);
 
-  if (settings.switchToBranch && config.readable && Bun.deepEquals(await git.head(), movedHead(head, name, tip))) {
+  if (settings.switchToBranch && Bun.deepEquals(await git.head(), movedHead(head, name, tip))) {
     const staged = (await git.diff(head.commit, tip)).flatMap(({ path, from }) => (from ? [path, from] : path));
     await git.switchTo(name, staged);
     // The summary is tracked from here on, so it must be what was committed.

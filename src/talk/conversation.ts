@@ -24,13 +24,6 @@ export interface Workplace extends Repository {
   redact: Redact;
 }
 
-/** Whether one of a session's shell calls, or its monitor, was running at some time in a stretch. */
-export function wasRunning(store: Store, session: SessionRow, from: number, to: number): boolean {
-  if (session.origin === "monitor") return session.started_at <= to && from <= (session.ended_at ?? Infinity);
-  const call = "SELECT 1 FROM calls WHERE session_id = ? AND kind = 'shell' AND at >= ? AND started_at <= ?";
-  return Boolean(store.get(call, session.id, from, to));
-}
-
 /** Undefined if the checkout is gone. */
 export function openWorkplace(runtime: Runtime, session: SessionRow, checkoutId: number): Workplace | undefined {
   const checkout = checkoutOnDisk(runtime.store, checkoutId);

@@ -22,20 +22,31 @@ export interface TalkFolder {
   within?: { checkout: Checkout; path: string };
 }
 
+type Place = Checkout | string;
+type TalkSetting = Pick<Settings, "talkDirectory">;
+
 /** `place` is a checkout, or the working directory of a session that has none. The folder need not exist. */
-export function locateTalk(place: Checkout | string, { talkDirectory }: Pick<Settings, "talkDirectory">): TalkFolder {
+function findTalk(place: Place, { talkDirectory }: TalkSetting): TalkFolder | undefined {
   const root = typeof place === "string" ? realPath(place) : place.root;
   const named = resolve(root, talkDirectory);
   const path = realPath(named);
+  const inner = pathWithin(root, named) ?? pathWithin(root, path);
   // Only the user's own settings can name a folder elsewhere.
-  if (pathWithin(root, named) === undefined && pathWithin(root, path) === undefined) return { path };
-  if (isLink(path) || !staysInside({ root } as Checkout, path)) {
-    throw new Failure(`${named} does not lead to a folder inside ${root}, so nothing is kept in it`, {
-      hint: "Replace it with a folder, or set talkDirectory.",
-    });
-  }
-  if (typeof place === "string") return { path };
-  return { path, within: { checkout: place, path: pathWithin(root, path) ?? "" } };
+  if (inner === undefined) return { path };
+  // Even a link that stays inside could lead to a web root.
+  if (isLinked({ path: root }, inner) || !staysInside({ root } as Checkout, path)) return undefined;
+  return typeof place === "string" ? { path } : { path, within: { checkout: place, path: inner } };
+}
+
+export const canHaveTalk = (place: Place, settings: TalkSetting): boolean => Boolean(findTalk(place, settings));
+
+export function locateTalk(place: Place, settings: TalkSetting): TalkFolder {
+  const folder = findTalk(place, settings);
+  if (folder) return folder;
+  const named = resolve(typeof place === "string" ? place : place.root, settings.talkDirectory);
+  throw new Failure(`${named} is a link or is no folder of the project's, so nothing is kept in it`, {
+    hint: "Replace it with a folder, or set talkDirectory.",
+  });
 }
 
 const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;

@@ -21,3 +21,10 @@ export function updateIndex(folder: TalkFolder, changed: string): void {
   const updated = `${heading.trimEnd()}\n\n${entries.join("")}`;
   if (updated !== text) writeAtomically(talkPath(folder, INDEX), updated);
 }
+
+/** Takes the entries out, since each quotes a prompt. */
+export function clearIndex(folder: TalkFolder): void {
+  const lines = readTalk(folder, INDEX)?.split("\n") ?? [];
+  const rest = lines.filter((line) => !ENTRY.test(line));
+  if (rest.length < lines.length) writeAtomically(talkPath(folder, INDEX), rest.join("\n"));
+}

@@ -2,12 +2,14 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Runtime, sessionConfig } from "../capture/runtime.ts";
+import { EVERYWHERE, readChoices, readConsent } from "../config/consent.ts";
 import { talkFolder } from "../config/load.ts";
 import { outwardPrompts } from "../config/redactor.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { mainCheckout, workTrees } from "../git/linked.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import { classifyAll } from "../impact/classify.ts";
+import type { Change } from "../model/change.ts";
 import { diffsFromEdits } from "../provenance/session-diffs.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { editsOf, promptsOf } from "../store/sessions.ts";
@@ -18,20 +20,38 @@ import { latestBranch } from "./branches.ts";
 import { changesIn, conversationId, promptsIn, type Workplace, withBareReports } from "./conversation.ts";
 import { INDEX, isLinked, locateTalk, readTalk, summaryName, type TalkFolder, TEMPLATE, talkPath } from "./folder.ts";
 import { updateIndex } from "./index-file.ts";
+import { leftOutOf, REASONS } from "./left-out.ts";
 import { ATTRIBUTES } from "./scaffold.ts";
 import { renderSummary, type Summary } from "./summary.ts";
 import { DEFAULT_TEMPLATE, templateFault } from "./template.ts";
-import { addOwnIgnoreFile, applyChange, visibilityChanges } from "./visibility.ts";
+import { applyChange, canHideIndex, visibilityChanges } from "./visibility.ts";
 
 /** Someone asked for this very session to be tracked, so it always gets a summary. */
 const isDeliberate = ({ origin }: SessionRow): boolean => ["generic", "monitor", "library"].includes(origin);
 
 /** Whether the session may leave anything in a checkout. One `.talk/` serves for all of a repository's work trees. */
-export function isWelcome({ session, checkout, config: { settings }, isHome, edits }: Workplace): boolean {
+export function isWelcome({ context, session, checkout, config: { settings }, isHome, edits }: Workplace): boolean {
   if (!settings.enabled) return false;
   if (isDeliberate(session)) return isHome || edits.size > 0;
-  const hasTalk = (tree: Checkout) => existsSync(talkFolder(tree, settings));
-  return edits.size > 0 && (hasTalk(checkout) || workTrees(checkout.commonDir, []).some(hasTalk));
+  if (edits.size === 0) return false;
+  if (settings.autoCreateBranch && readChoices(context, EVERYWHERE)) return true;
+  const hasTalk = (tree: Checkout) => {
+    const path = talkFolder(tree, settings);
+    // One that came with a clone is no choice of the user's, until they run `init`.
+    const isChosen = () =>
+      Boolean(readConsent(context, tree)) || !pathWithin(tree.root, path) || !mayBeTracked(context, tree, path);
+    return existsSync(path) && isChosen();
+  };
+  return hasTalk(checkout) || workTrees(checkout.commonDir, []).some(hasTalk);
+}
+
+/** A change's reasons quote the file, so one that stays off the branch must not get there by way of the summary. */
+export function noteLeftOut({ runtime, session, checkoutId }: Workplace, changes: Change[]): Change[] {
+  const leftOut = new Map(leftOutOf(runtime.store, session.id, checkoutId).map(({ path, reason }) => [path, reason]));
+  return changes.map((change) => {
+    const reason = leftOut.get(change.path);
+    return reason ? { ...change, reasons: [`is left out of the branch, as it ${REASONS[reason]}`] } : change;
+  });
 }
 
 export async function summarise(place: Workplace): Promise<Summary> {
@@ -41,7 +61,7 @@ export async function summarise(place: Workplace): Promise<Summary> {
     id: conversationId(runtime.store, session),
     session,
     prompts: outwardPrompts(place, promptsIn(runtime.store, session, checkoutId, checkout.commonDir)),
-    changes: await changesIn(place),
+    changes: noteLeftOut(place, await changesIn(place)),
     branch: branch?.name,
     commit: branch?.work ?? undefined,
   };
@@ -67,20 +87,13 @@ export function summaryText(context: Context, home: TalkFolder, summary: Summary
 async function unseen({ context, checkout, git }: Workplace, folder: TalkFolder, names: string[]): Promise<string[]> {
   const { within } = folder;
   if (!within) return names;
-  const ignored = async () => {
-    const found = await git.ignored(names.map((name) => `${within.path}/${name}`));
-    return names.filter((name) => found.has(`${within.path}/${name}`));
-  };
-  const hidden = await ignored();
-  const isExposed = (name: string) =>
-    !hidden.includes(name) && !mayBeTracked(context, checkout, talkPath(folder, name));
-  if (!names.some(isExposed)) return hidden;
-  addOwnIgnoreFile(folder);
-  const rehidden = await ignored();
-  if (rehidden.length === hidden.length) {
-    log(context, "error", "summary", `${join(folder.path, ".gitignore")} lets git see summaries, so none is written`);
+  const ignored = await git.ignored(names.map((name) => `${within.path}/${name}`));
+  const hidden = names.filter((name) => ignored.has(`${within.path}/${name}`));
+  for (const path of names.flatMap((name) => (hidden.includes(name) ? [] : talkPath(folder, name)))) {
+    if (!mayBeTracked(context, checkout, path))
+      log(context, "error", "summary", `A .gitignore lets git see ${path}, so it is not written`);
   }
-  return rehidden;
+  return hidden;
 }
 
 /** Writes the summary and the index, or takes the summary away again if its session has undone all that it did. */
@@ -94,7 +107,7 @@ export async function keepSummary(place: Workplace, summary: Summary): Promise<v
 
   const isShared = config.settings.shareSummaries && config.readable;
   visibilityChanges(folder, !isShared).forEach(applyChange);
-  const names = isLinked(folder, INDEX) ? [name] : [name, INDEX];
+  const names = isLinked(folder, INDEX) || !(isShared || canHideIndex(folder)) ? [name] : [name, INDEX];
   const writable = isShared ? names : await unseen(place, folder, names);
   if (isShared && !existsSync(talkPath(folder, ".gitattributes"))) {
     writeAtomically(talkPath(folder, ".gitattributes"), ATTRIBUTES);
@@ -130,7 +143,7 @@ export function keepSummaryOutsideGit(runtime: Runtime, session: SessionRow): vo
   const outside = summariseOutsideGit(runtime, session);
   if (!outside) return;
   const { folder, summary, settings } = outside;
-  if (!settings.shareSummaries) addOwnIgnoreFile(folder);
+  visibilityChanges(folder, !settings.shareSummaries).forEach(applyChange);
   writeAtomically(talkPath(folder, summaryName(summary.id)), summaryText(runtime.context, folder, summary));
-  updateIndex(folder, summaryName(summary.id));
+  if (settings.shareSummaries || canHideIndex(folder)) updateIndex(folder, summaryName(summary.id));
 }

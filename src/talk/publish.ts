@@ -2,6 +2,8 @@
 import type { JobRunner, Postponement } from "../capture/jobs.ts";
 import { RateLimited } from "../forges/api.ts";
 import { parseRemote } from "../forges/remote.ts";
+import { diffsBetween } from "../git/file-diffs.ts";
+import type { Commit } from "../git/provider.ts";
 import { sessionById } from "../store/sessions.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
@@ -9,9 +11,11 @@ import { counted, DAY, localTime } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 import { branchesOf, HEADS } from "./branches.ts";
 import { openWorkplace, type Workplace } from "./conversation.ts";
+import { isSummaryPath } from "./folder.ts";
 import { madeBySession } from "./ownership.ts";
 import { openPullRequest } from "./pull-request.ts";
 import { pushBranch, type Remote, requireRemote, targetBranch } from "./remote.ts";
+import { addsSecret } from "./unfit.ts";
 
 /** After this long, a push that was held would come as a surprise. */
 const MAX_HOLD_MS = 14 * DAY;
@@ -22,6 +26,7 @@ async function objection(place: Workplace, remote: Remote, tip: string): Promise
   const { git, runtime, checkout, session } = place;
   const exclude = [...new Set(remote.branches.values())];
   const unpushed = new Map((await git.log(tip, { exclude, limit: MAX_EXAMINED_COMMITS })).map((c) => [c.id, c]));
+  const commits = [...unpushed.values()];
   const mixed: string[] = [];
   for (const row of branchesOf(runtime.store, checkout).filter((each) => each.session_id === session.id)) {
     if (!unpushed.has(row.tip) || row.tip === row.base) continue;
@@ -32,9 +37,25 @@ async function objection(place: Workplace, remote: Remote, tip: string): Promise
   mixed.push(...[...made.values()].flat());
   const others = unpushed.size - made.size;
   if (others) return `${counted(others, "unpushed commit")} that the session did not make`;
-  const paths = [...new Set(mixed)].map((path) => excerpt(path, 100));
-  const named = paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "");
-  return named ? `edits to ${named} that are not the session's` : undefined;
+  if (mixed.length) return `edits to ${listPaths(mixed)} that are not the session's`;
+  const secrets = await secretsIn(place, commits);
+  return secrets.length ? `a secret in ${listPaths(secrets)}` : undefined;
+}
+
+function listPaths(all: string[]): string {
+  const paths = [...new Set(all)].map((path) => excerpt(path, 100));
+  return paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "");
+}
+
+/** The assistant's own commits were made by git, which took whatever it was given. */
+async function secretsIn({ git, redact }: Workplace, commits: Commit[]): Promise<string[]> {
+  const paths: string[] = [];
+  for (const { id, parents } of commits) {
+    for (const { path, before, after } of await diffsBetween(git, parents[0], id)) {
+      if (after !== null && !isSummaryPath(path) && addsSecret(redact, path, before ?? "", after)) paths.push(path);
+    }
+  }
+  return paths;
 }
 
 async function publishBranch(place: Workplace, branch: string, tip: string): Promise<Postponement | undefined> {

@@ -1,15 +1,18 @@
 /** What becomes of a session's work when it ends. */
 import { enqueue, type JobRunner } from "../capture/jobs.ts";
+import { statWorkPath } from "../git/work-tree.ts";
 import { sessionById } from "../store/sessions.ts";
-import { removeAbsorbed } from "./absorbed.ts";
-import { buildBranch, isOn } from "./branch.ts";
+import { removeReplaced } from "./absorbed.ts";
+import { buildBranch, isOn, type Work } from "./branch.ts";
 import { latestBranch, operationIn } from "./branches.ts";
 import { type Workplace, workplacesOf } from "./conversation.ts";
 import { PUBLISH } from "./jobs.ts";
-import { keepSummary, keepSummaryOutsideGit, summarise } from "./keep-summary.ts";
+import { keepSummary, keepSummaryOutsideGit, noteLeftOut, summarise } from "./keep-summary.ts";
+import { saveLeftOut } from "./left-out.ts";
 import { madeBySession, uncommittedPaths } from "./ownership.ts";
 import { findRemote, targetBranch } from "./remote.ts";
 import { inEach } from "./turn-end.ts";
+import { unfitFiles } from "./unfit.ts";
 
 const MAX_RECENT_COMMITS = 200;
 
@@ -29,6 +32,24 @@ async function ownCommits(place: Workplace): Promise<{ branch?: string; isPushed
   return { branch: own, isPushed: own !== undefined && remote?.branches.get(own) === commit };
 }
 
+/** Also records the files that are left out. Unless the branch `commits`, none has to be. */
+async function findWork(place: Workplace, commits: boolean): Promise<Work> {
+  const { runtime, session, checkout, checkoutId, git, edits } = place;
+  const stamps = () => [...edits.keys()].map((path) => statWorkPath(checkout, path)?.ctimeMs).join();
+  const examined = stamps();
+  // Git's status leaves ignored files out.
+  const dirty = (await git.status()).map(({ path }) => path).filter((path) => edits.has(path));
+  const uncommitted = await uncommittedPaths(place, dirty);
+  const unfit = await unfitFiles(place, (await git.head()).commit, commits ? dirty : []);
+  const leftOut = [...unfit].flatMap(([path, reason]) => (uncommitted.includes(path) ? { path, reason } : []));
+  saveLeftOut(runtime.store, session.id, checkoutId, leftOut);
+  return {
+    paths: uncommitted.filter((path) => !unfit.has(path)),
+    unfit: new Set(unfit.keys()),
+    isStale: () => stamps() !== examined,
+  };
+}
+
 /** Returns the reason, if the branch has to wait. */
 async function conclude(place: Workplace): Promise<string | undefined> {
   const { runtime, session, checkout, checkoutId, config } = place;
@@ -37,20 +58,23 @@ async function conclude(place: Workplace): Promise<string | undefined> {
   const proposes = isOn(place, "autoCreateMR");
   const branches = isOn(place, "autoCreateBranch");
   if (summary.changes.length === 0 || !(branches || proposes)) return undefined;
+  // They may forbid a branch, or name a secret.
+  if (!config.readable) return `The branch for ${summary.id} waits until the settings can be read`;
   const operation = operationIn(checkout);
   if (operation) return `The branch for ${summary.id} waits until the ${operation} in ${checkout.root} is over`;
 
-  const dirty = await uncommittedPaths(place);
-  const isCarried = dirty.length > 0 && branches && isOn(place, "autoCommit");
-  const own = proposes && !isCarried ? await ownCommits(place) : undefined;
+  const commits = branches && isOn(place, "autoCommit");
+  const work = await findWork(place, commits);
+  const isDirty = work.paths.length > 0;
+  const own = proposes && !(isDirty && commits) ? await ownCommits(place) : undefined;
   // A branch that the assistant pushed is proposed as it is.
-  const needsBranch = branches && (dirty.length > 0 || (own && !own.isPushed));
+  const needsBranch = branches && (isDirty || (own && !own.isPushed));
   let built: string | undefined;
   if (needsBranch) {
-    const final = await buildBranch(place, summary, dirty);
+    const final = await buildBranch(place, { ...summary, changes: noteLeftOut(place, summary.changes) }, work);
     built = final?.branch;
     if (final) await keepSummary(place, final);
-    await removeAbsorbed(runtime, checkout, config.settings, { spare: built });
+    if (built) await removeReplaced(runtime, checkout, config.settings, built);
   }
   const hasWork = built && (own || latestBranch(runtime.store, session.id, checkoutId)?.work);
   const proposesHead = own && (own.isPushed || !branches);

@@ -39,7 +39,10 @@ const MAX_TEMPLATE_CHARACTERS = 65_536;
 const MAX_PLACEHOLDERS = 100;
 
 /** An image or a tag would have a preview fetch an address, which could be made of the prompts. */
-const FETCHES = /!(?=\[)|<(?=[a-z])(?!(?:details|summary|br|hr|b|i|sub|sup|kbd) ?\/?>)/gi;
+const FETCHES = /!(?=\[)|<(?!!--|\s|\/?(?:details|summary|br|hr|b|i|sub|sup|kbd) ?\/?>)/gi;
+
+/** The end of a text after which a new word begins, perhaps in emphasis or quotes. */
+const APART = /(?:^|\s)[*_"'(>]{0,8}$/;
 
 /** Why a template cannot be used, if it cannot. */
 export function templateFault(template: string): string | undefined {
@@ -57,6 +60,8 @@ export function fillTemplate(template: string, values: Record<string, string | n
   return text.replace(PLACEHOLDER, (placeholder, name: string, at: number) => {
     if (!Object.hasOwn(values, name)) return placeholder;
     const value = String(values[name]);
+    // Joined to an address, a prompt would be sent along when the link is followed.
+    if (name === "initialPrompt" && !value.includes("\n") && !APART.test(text.slice(0, at))) return ` ${value}`;
     // A fence holds only if it begins its line and ends it.
     const before = at > 0 && text[at - 1] !== "\n" ? "\n" : "";
     const after = /[^\n]/.test(text[at + placeholder.length] ?? "") ? "\n" : "";

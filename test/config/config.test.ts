@@ -9,7 +9,12 @@ import { Sandbox } from "../support/sandbox.ts";
 
 const json = JSON.stringify;
 const configOf = (repo, env) => loadConfig(repo.context(env), findCheckout(repo.path));
-const accept = (repo) => giveConsent(repo.context(), findCheckout(repo.path), configOf(repo).requests);
+const accept = (repo) =>
+  giveConsent(
+    repo.context(),
+    findCheckout(repo.path),
+    loadConfig(repo.context(), findCheckout(repo.path), { accepting: true }).requests,
+  );
 const cloned = (files, own) => (own ? new Sandbox().configure(own) : new Sandbox()).repo("shop", files);
 
 test("each source outranks the one below it", () => {
@@ -48,7 +53,7 @@ test.each([
   [".talk/config.json", '{\n"a": 1\n"b": 2}', ":3: cannot be read: invalid JSON (comma expected)", false],
   [".talk/config.yaml", "a: 1\nb: [\nc: 2", ":3: cannot be read", false],
   [".talk/config.json", Buffer.from('{"a":1}', "utf16le"), ": cannot be read: it is not UTF-8", false],
-  [".env", "A=1\nTRACKER_AUTO_COMMIT=maybe", ":2: TRACKER_AUTO_COMMIT must be true or false", true],
+  [".env", "A=1\nTRACKER_PREFER_LOW_LEVEL=maybe", ":2: TRACKER_PREFER_LOW_LEVEL must be true or false", true],
 ])("a fault in %s is reported with its line (%#)", (name, text, problem, readable) => {
   const repo = cloned(null).write({ [name]: text });
   expect(repo.convtrack("config").stderr).toContain(repo.file(name) + problem);
@@ -184,7 +189,7 @@ test("one bad pattern does not cost the good ones, and a project's own .env is n
 });
 
 test("a linked worktree goes by the main one's untracked settings, and its own tracked ones", () => {
-  const repo = cloned({ "conversation-tracker.config.json": json({ authorName: "Tracked" }) });
+  const repo = cloned({ "conversation-tracker.config.json": json({ verboseThreshold: 9 }) });
   repo.git("worktree", "add", "-q", "../other");
   repo.write({
     ".talk/config.json": json({ commitBlock: false }),
@@ -192,7 +197,7 @@ test("a linked worktree goes by the main one's untracked settings, and its own t
   });
   expect(configOf(repo.sandbox.folder("other")).settings).toMatchObject({
     commitBlock: false,
-    authorName: "Tracked",
+    verboseThreshold: 9,
     maxPromptLines: 40,
   });
 });

@@ -57,7 +57,7 @@ const both = [true, false];
 test.each(both.flatMap((a) => both.flatMap((b) => both.map((c) => [a, b, c]))))(
   "autoCreateBranch %p, autoCommit %p, switchToBranch %p",
   (autoCreateBranch, autoCommit, switchToBranch) => {
-    const repo = shop();
+    const repo = shop({ branches: false });
     repo.sandbox.configure({ autoCreateBranch, autoCommit, switchToBranch });
     repo.write({ "README.md": "staged\n" }).git("add", "README.md");
     finish(notes(repo));
@@ -181,7 +181,7 @@ test("another assistant's work is not put down to Claude", () => {
 });
 
 test("monitor makes a branch only if told to", () => {
-  const repo = shop();
+  const repo = shop({ branches: false });
   repo.convtrack("monitor", "Write", "--", "sh", "-c", "echo a > a.txt");
   expect([branches(repo.flush()), summaries(repo).length]).toEqual([[], 1]);
   const env = { TRACKER_AUTO_CREATE_BRANCH: "true", TRACKER_AUTO_COMMIT: "true" };

@@ -3,11 +3,11 @@ import { addOrigin, startForge, TOKEN } from "../forges/servers.ts";
 import { writeScript } from "../setup/support.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { branches, LOADED, notes, shop } from "./shop.ts";
+import { branches, filesOf, LOADED, notes, shop } from "./shop.ts";
 
 function connected(settings = { autoCreateMR: true }, kind = "github") {
   const forge = startForge(kind);
-  const repo = shop({ env: forge.env });
+  const repo = shop({ env: forge.env, branches: false });
   repo.sandbox.configure(settings);
   const origin = addOrigin(repo, forge);
   const end = (session) => session.end().folder.convtrackAsync("flush");
@@ -18,7 +18,7 @@ test("with default settings nothing is pushed or sent, whatever a cloned file as
   const { forge, repo, origin, end } = connected({});
   repo.write({ ".talk/config.json": '{"autoPush":true,"autoCreateMR":true}' }).commit("Ask");
   await end(notes(repo));
-  expect([branches(repo).length, branches(origin), forge.seen]).toEqual([1, [], []]);
+  expect([branches(repo).length, branches(origin), forge.seen]).toEqual([0, [], []]);
 });
 
 test("autoPush pushes, and opens nothing", async () => {
@@ -59,19 +59,34 @@ test("a push that would publish the user's commits is held until they are pushed
   expect(forge.pulls).toHaveLength(1);
 });
 
-test.each(["before", "after"])("a push is held for the user's edit made %s the session's, until pr", async (when) => {
-  const { forge, repo, origin, end } = connected();
+test.each(["before", "after"])("a push lacks a file that the user edited %s the session", async (when) => {
+  const { repo, origin, end } = connected();
   const mine = () => repo.write({ "README.md": repo.read("README.md").replace("Three.", "Private.") });
   if (when === "before") mine();
-  const session = new ClaudeSession(repo).prompt("Translate").edit("README.md", "One.", "Uno.").stop();
+  const session = notes(repo).prompt("Translate").edit("README.md", "One.", "Uno.").stop();
   if (when === "after") mine();
   await end(session);
+  expect(filesOf(origin, `${branches(origin)[0]}~`)).toEqual(["NOTES.md"]);
+});
+
+test("a push that would publish another session's lines is held, until pr", async () => {
+  const { forge, repo, origin, end } = connected();
+  new ClaudeSession(repo).prompt("Experiment").edit("README.md", "Three.", "Tres.").stop();
+  await end(new ClaudeSession(repo).prompt("Translate").edit("README.md", "One.", "Uno.").stop());
   expect(branches(origin)).toEqual([]);
   expect(repo.convtrack("status").stdout).toContain("edits to README.md that are not the session's");
   await repo.convtrackAsync("pr", "--head", branches(repo)[0]);
   await repo.convtrackAsync("flush");
   expect(forge.pulls).toHaveLength(1);
   expect(repo.convtrack("status").stdout).not.toContain("held");
+});
+
+test("an assistant's commit that holds a secret is held", async () => {
+  const { repo, origin, end } = connected();
+  const session = new ClaudeSession(repo).prompt("Configure").write("db.yml", "password: hunter2hunter2X9\n");
+  await end(session.shell("git add -A && git commit -qm Configure").stop());
+  expect(branches(origin)).toEqual([]);
+  expect(repo.convtrack("status").stdout).toContain("a secret in db.yml");
 });
 
 test("work that the assistant committed is proposed, and main is never pushed", async () => {
@@ -137,8 +152,11 @@ test("nothing goes out while the settings cannot be read", async () => {
   const session = notes(repo);
   repo.write({ "conversation-tracker.config.json": "{ broken" });
   await end(session);
-  expect((await repo.convtrackAsync("pr", "--head", branches(repo)[0])).status).toBe(1);
-  expect([branches(origin), forge.seen]).toEqual([[], []]);
+  repo.git("branch", "mine");
+  expect((await repo.convtrackAsync("pr", "--head", "mine")).stderr).toContain("settings cannot be read");
+  expect([branches(repo), branches(origin), forge.seen]).toEqual([[], [], []]);
+  await repo.write({ "conversation-tracker.config.json": null }).convtrackAsync("flush");
+  expect(forge.pulls).toHaveLength(1);
 });
 
 test("a custom command gets its values as variables", () => {
@@ -147,7 +165,7 @@ test("a custom command gets its values as variables", () => {
     TRACKER_MR_PROVIDER: "custom",
     TRACKER_MR_COMMAND: 'printf "%s\\n" "$CONVTRACK_TITLE" "$CONVTRACK_BASE" > ../sent; cat >> ../sent',
   };
-  const repo = shop({ env });
+  const repo = shop({ env, branches: false });
   const origin = addOrigin(repo);
   notes(repo, "$(touch ran) `touch ran`; touch ran").end();
   expect(repo.flush().read("../sent")).toStartWith("Claude: $(touch ran) `touch ran`; touch ran\nmain\n<!-- convtrack");

@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { giveConsent, keepChoices } from "../../src/config/consent.ts";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { createTalk } from "../../src/talk/scaffold.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
@@ -23,9 +24,11 @@ export const LOADED = [
   "<!-- convtrack:end -->",
 ];
 
-/** A repository with git's hooks and a committed `.talk/`. */
-export function shop({ env, files = FILES, sandbox = new Sandbox({ env }), name, initFlags } = {}) {
+/** A repository with git's hooks and a committed `.talk/`, as after `init --branches`. */
+export function shop({ env, files = FILES, sandbox = new Sandbox({ env }), name, initFlags, branches = true } = {}) {
   const repo = sandbox.repo(name, null, initFlags);
+  giveConsent(repo.context(), findCheckout(repo.path), {});
+  if (branches) keepChoices(repo.context(), findCheckout(repo.path), { autoCreateBranch: true });
   createTalk(findCheckout(repo.path), { talkDirectory: ".talk" });
   if (files) repo.write(files).commit("Start");
   return installGitHooks(repo);
@@ -44,7 +47,11 @@ export const branches = (repo) =>
   repo.git("for-each-ref", "--format=%(refname:short)", "refs/heads/claude-conv-*").split("\n").filter(Boolean);
 
 export const summaries = (repo) =>
-  repo.has(".talk/conversations") ? readdirSync(repo.file(".talk/conversations")).sort() : [];
+  repo.has(".talk/conversations")
+    ? readdirSync(repo.file(".talk/conversations"))
+        .filter((name) => name.endsWith(".md"))
+        .sort()
+    : [];
 
 export const summaryOf = (repo) => repo.read(`.talk/conversations/${summaries(repo).at(-1)}`);
 

@@ -86,8 +86,6 @@ test("a generic session always gets its summary, in a repository or not", () => 
 
 test("a .gitignore that takes Markdown back in does not expose summaries", () => {
   const repo = shop({ files: { ...FILES, ".gitignore": "!*/\n!*.md\n" } });
-  repo.git("rm", "-q", "--cached", ".talk/index.md");
-  repo.git("commit", "-qm", "Untrack the index");
   finish(notes(repo));
   expect([summaries(repo).length, repo.git("status", "--porcelain")]).toEqual([1, "?? NOTES.md"]);
 });
@@ -158,6 +156,16 @@ test("a template cannot send prompts anywhere, or break their fences", () => {
   expect(html).toContain("<code>&lt;p&gt;");
 });
 
+test.each([
+  "[x](https://h.invalid/{{initialPrompt}})",
+  "[x](<//h.invalid/ {{initialPrompt}}>)",
+  "www.h.invalid/?{{initialPrompt}}",
+])("a template cannot make a prompt part of a link: %s", (template) => {
+  const html = Bun.markdown.html(fillTemplate(template, { initialPrompt: "Private" }), { autolinks: true });
+  expect(html).toContain("Private");
+  expect(html).not.toMatch(/href="[^"]*Private/);
+});
+
 test.each([".talk", ".talk/conversations", ".talk/index.md", ".talk/templates"])(
   "a link at %s is not followed",
   (name) => {
@@ -185,7 +193,7 @@ test("removing .talk keeps what people made, and keeps summaries hidden", () => 
   generic(repo, { TRACKER_TALK_DIR: settings.talkDirectory });
 
   removeTalk(repo.context(), checkout, settings);
-  expect(readdirSync(repo.file("notes [ai]")).sort()).toEqual(["conversations", "index.md"]);
+  expect(readdirSync(repo.file("notes [ai]")).sort()).toEqual([".gitignore", "conversations", "index.md"]);
   expect(repo.git("status", "--porcelain")).toBe("");
   repo.write({ "notes [ai]/config.json": "{}" });
   removeTalk(repo.context(), checkout, settings, { purge: true });

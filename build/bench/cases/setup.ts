@@ -15,7 +15,11 @@ export const cases: Cases = async (bench, scale) => {
   const checkout = findCheckout(hooked);
   const nothing = Bun.which("true");
   if (!checkout || !nothing) throw new Error("The repository or `true` is missing");
-  initRepository({ ...bench.context(hooked), self: [nothing] }, checkout, ["claude"], false);
+  initRepository({ ...bench.context(hooked), self: [nothing] }, checkout, {
+    names: ["claude"],
+    branches: false,
+    dryRun: false,
+  });
   const commit = (cwd: string): Run => ({
     command: ["git", "commit", "-qam", "Change"],
     cwd,

@@ -1,5 +1,5 @@
-import { configFileIn, loadConfig, talkFolder } from "../../config/load.ts";
-import { SETTING_NAMES, type SettingName, settingOf } from "../../config/settings.ts";
+import { configFileIn, loadConfig, repositoryFile } from "../../config/load.ts";
+import { isPrivate, SETTING_NAMES, type SettingName, settingOf } from "../../config/settings.ts";
 import { requireSetting, shownValue } from "../../config/show.ts";
 import { configFolder } from "../../system/folders.ts";
 import { excerpt, printable } from "../../text/inert.ts";
@@ -65,12 +65,12 @@ async function change(terminal: Terminal, input: Input, name: SettingName, raw: 
   const { writeRepositorySetting, writeSetting } = await import("../../config/write.ts");
   const inRepository = input.flag("repo");
   const { trust } = settingOf(name);
-  if (inRepository && (trust === "private" || trust === "credential")) {
+  if (inRepository && isPrivate(name)) {
     throw misuse(`${name} is never taken from a repository's settings file`, "Leave out --repo to put it in your own.");
   }
-  const file = configFileIn(
-    inRepository ? talkFolder(terminal.checkout(), terminal.config().settings) : configFolder(context),
-  );
+  const file = inRepository
+    ? repositoryFile(terminal.checkout(), terminal.config())
+    : configFileIn(configFolder(context));
   if (inRepository) writeRepositorySetting(context, terminal.checkout(), file, name, raw);
   else writeSetting(file, name, raw, 0o600);
   terminal.say(`${raw === undefined ? "Removed" : "Set"} ${name} in ${file}`);

@@ -4,6 +4,7 @@ import { openGit } from "../../git/open.ts";
 import { shortIds } from "../../provenance/block.ts";
 import type { UncommittedWork } from "../../provenance/uncommitted.ts";
 import type { Context } from "../../system/context.ts";
+import { REASONS } from "../../talk/left-out.ts";
 import { counted } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import type { Command } from "../command.ts";
@@ -15,7 +16,7 @@ const MAX_OTHERS = 5;
 export const command: Command = {
   summary: "Show the prompts that wait for a commit",
   about:
-    "Lists the prompts that a commit of everything would carry, then those of sessions that have no uncommitted change here, then any background work that failed or is being held.",
+    "Lists the prompts that a commit of everything would carry, then those of sessions that have no uncommitted change here, then the files that conversation branches left out, and any background work that failed or is being held.",
   options: { "--json": "Print JSON" },
   examples: { status: "See what the next commit will say" },
   async run(terminal, input) {
@@ -85,13 +86,22 @@ function describePrompts(work: UncommittedWork, { bold, dim, cyan }: Colors): st
 }
 
 function describeTroubles(
-  { waiting_jobs, recent_errors, unaccepted_settings }: UncommittedWork,
+  { waiting_jobs, recent_errors, unaccepted_settings, left_out_of_branches, leftover_branches }: UncommittedWork,
   { yellow, dim }: Colors,
 ): string[] {
   const section = (title: string, lines: string[]) =>
     lines.length ? [[yellow(title), ...[...new Set(lines)].map((line) => `  ${printable(line)}`)].join("\n")] : [];
   const errors = recent_errors.filter(({ message }) => !waiting_jobs.some(({ reason }) => reason === message));
+  const leftover = `${counted(leftover_branches.length, "branch", "branches")}; \`convtrack prune\` lists and removes them`;
   return [
+    ...section(
+      "Left out of conversation branches, and still in your work tree:",
+      left_out_of_branches.map(({ path, reason }) => `${excerpt(path, 200)} ${REASONS[reason]}`),
+    ),
+    ...section(
+      "Earlier sessions left conversation branches, whose prompts and files `git push --all` would publish:",
+      leftover_branches.length ? [leftover] : [],
+    ),
     ...section(
       "Background work is waiting (`convtrack flush` tries it again):",
       waiting_jobs.map(({ job, reason }) => `${job}: ${reason}`),

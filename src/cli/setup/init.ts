@@ -17,11 +17,13 @@ export const command: Command = {
   options: {
     "--global": "Set up every repository",
     "--assistant <names>": `Any of ${SETUP_NAMES.join(", ")} (default: those installed)`,
+    "--branches": "Keep each session's uncommitted changes and prompts on a branch of its own",
     "--dry-run": "Show what would change, and change nothing",
     "--mend <part>": "Only put back git's `hooks`, or set up a new `worktree`; git runs this for you",
   },
   examples: {
     init: "Set up this repository",
+    "init --branches": "Also give each session a conversation branch",
     "init --global --assistant claude,codex": "Record these two assistants everywhere",
   },
   async run(terminal, input) {
@@ -40,7 +42,8 @@ export const command: Command = {
     const found =
       named(input, isGlobal) ?? installedAssistants(context).filter((name) => isGlobal || name !== "claude-desktop");
     const names: SetupName[] = found.length ? found : ["claude"];
-    const init = () => (checkout ? initRepository(context, checkout, names, dryRun) : initUser(context, names, dryRun));
+    const options = { names, branches: input.flag("branches"), dryRun };
+    const init = () => (checkout ? initRepository(context, checkout, options) : initUser(context, options));
     const result = dryRun ? init() : await alone(context, init);
     if (!found.length)
       result.notes.push("No assistant was found, so Claude Code was assumed. Name yours with --assistant.");
@@ -65,7 +68,7 @@ function named(input: Input, isGlobal: boolean): SetupName[] | undefined {
 
 function show(
   terminal: Terminal,
-  { assistants, edits, talk, accepted, notes }: InitResult,
+  { assistants, edits, talk, accepted, branches, notes }: InitResult,
   isGlobal: boolean,
   dryRun: boolean,
 ) {
@@ -88,9 +91,19 @@ function show(
     );
   }
   for (const note of notes) terminal.print(yellow(printable(note)));
+  terminal.print(printable(describeBranches(branches, isGlobal)));
   const titles = assistants.map((name) => SETUPS[name](terminal.context).title);
   const outcome = `Set up ${listed(titles)} for ${isGlobal ? "every" : "this"} repository.`;
   terminal.print(dryRun ? "Nothing was changed." : `${bold(outcome)} \`convtrack doctor\` checks that it works.`);
+}
+
+function describeBranches({ on, offIn }: InitResult["branches"], isGlobal: boolean): string {
+  const scope = isGlobal ? "" : " --repo";
+  if (on) {
+    return `Conversation branches are on. They hold prompts, and \`git push --all\` sends them; \`convtrack config set${scope} autoCreateBranch false\` turns them off.`;
+  }
+  if (offIn) return `Conversation branches are off, since \`autoCreateBranch\` is false in ${offIn}.`;
+  return `Conversation branches are off. \`convtrack init${isGlobal ? " --global" : ""} --branches\` gives each session one.`;
 }
 
 async function mentionHistory(terminal: Terminal): Promise<void> {

@@ -1,0 +1,103 @@
+/** Decides by content whether a file's change is all the work of some edits. In doubt it is not. */
+import type { FileDiff } from "../model/change.ts";
+import type { EditRow } from "../store/rows.ts";
+import { changedLines } from "../text/lines.ts";
+import type { Workplace } from "./conversation.ts";
+
+export interface Version extends FileDiff {
+  /** The id of the new content as a blob. */
+  id?: string;
+  isLink?: boolean;
+}
+
+/** Package managers write these from the manifest, so none of their lines is anyone's. */
+const LOCK_FILE = /[.-]lock(\.json|\.yaml|b|file)?$|(^|\/)(npm-shrinkwrap\.json|Package\.resolved|go\.(work\.)?sum)$/;
+
+const isCredited = ({ evidence }: EditRow): boolean => evidence === "exact" || evidence === "inferred";
+
+const trim = (line: string): string => line.trim();
+
+/** What is left of a text whichever way a formatter lays it out. */
+const unformatted = (text: string): string => text.replace(/[\s,;'"`]+/g, "");
+
+/** `commit` is any commit of the repository, for the length of its id tells the hash. */
+export const blobId = (commit: string, content: Uint8Array): string =>
+  new Bun.CryptoHasher(commit.length > 40 ? "sha256" : "sha1")
+    .update(`blob ${content.length}\0`)
+    .update(content)
+    .digest("hex");
+
+/** An edit that does not fit the text changes nothing: it was made on top of someone else's lines. */
+function applyEdit(text: string, { type, before, after }: EditRow): string {
+  if (type === "delete") return "";
+  if (after === null) return text;
+  if (type === "write" && (!before || before === text)) return after;
+  return before ? text.replace(before, () => after) : text;
+}
+
+/**
+ * Whether the edits account for every line that goes or comes between two texts. They are also replayed, since an edit
+ * may hold only part of a line. The lines that an edit merely repeats are not its own.
+ */
+export function explains(edits: EditRow[], before: string, after: string): boolean {
+  const replayed = edits.reduce(applyEdit, before);
+  if (unformatted(replayed) === unformatted(after)) return true;
+  const actual = changedLines(before, after, trim);
+  const steps = edits.map((edit) => changedLines(edit.before ?? "", edit.after ?? "", trim));
+  return (["added", "removed"] as const).every((side) => {
+    const beyond = (lines: string[], allowed: string[]) =>
+      changedLines(allowed.join("\n"), lines.join("\n"), trim).added;
+    const unwritten = new Set(
+      beyond(
+        actual[side],
+        steps.flatMap((step) => step[side]),
+      ),
+    );
+    return !beyond(actual[side], changedLines(before, replayed, trim)[side]).some((line) => unwritten.has(line));
+  });
+}
+
+/**
+ * Makes a function that tells whether some edits made all of a file's change since `parent`. `isAsLeft` says that the
+ * file has not changed since the last of them.
+ */
+export function authorship({ git, runtime, session, checkoutId, redact }: Workplace, parent: string | undefined) {
+  const dirtyBefore = "SELECT path FROM bases WHERE session_id = ? AND checkout_id = ? AND dirty";
+  const wasDirty = new Set(runtime.store.column<string>(dirtyBefore, session.id, checkoutId));
+  const isVouchedFor = session.origin === "monitor" || session.origin === "library";
+  const stored = (text: string | null) => redact(text ?? "").replaceAll("\r\n", "\n");
+  let blobs: Set<string | undefined> | undefined;
+
+  return async (version: Version, edits: EditRow[], isAsLeft = true): Promise<boolean> => {
+    const { path, from = path, opaque, id } = version;
+    if (version.after === null) return edits.some((edit) => edit.type === "delete" || edit.from_path === path);
+    const wasClean = !wasDirty.has(path) && !wasDirty.has(from);
+    if (parent && edits.some((edit) => opaque || !isCredited(edit))) {
+      blobs ??= new Set((await git.diff(undefined, parent)).map(({ afterId }) => afterId));
+    }
+    if (id && blobs?.has(id)) return true;
+
+    const counts = (edit: EditRow) => {
+      const { type, before, after } = edit;
+      // A whole file that was written without its old text may repeat a person's lines.
+      if (type === "write" && before === null) return wasClean && (isCredited(edit) || session.origin !== "hook");
+      if (isCredited(edit) || isVouchedFor) return true;
+      // What a command only brought may be a person's, unless it is known to be nobody's or is committed already.
+      if (LOCK_FILE.test(path) || version.isLink) return true;
+      if (after === null) return false;
+      const isCopy = parent && blobs?.has(blobId(parent, Buffer.from(after)));
+      return isCopy || unformatted(before ?? "") === unformatted(after);
+    };
+    const own = edits.filter(counts);
+    const after = stored(version.after);
+    if (!opaque && explains(own, stored(version.before), after)) return true;
+
+    // With no text to go by, the file is the session's if nobody changed it before or after.
+    const isReported = session.origin !== "hook";
+    const isBlind = (edit: EditRow) =>
+      edit.type !== "move" &&
+      edit.type !== "delete" &&
+      (opaque || edit.after === null || (isReported && (edit.before === edit.after || !after.includes(edit.after))));
+    return wasClean && own.some(isBlind) && (isAsLeft || isReported);
+  };
+}
