@@ -12,8 +12,10 @@ export const wording = (text: string): string => text.replace(/\s+/g, " ").trim(
 export const digestOf = (text: string): number => Bun.hash.crc32(wording(text)) & 0xffff;
 
 /** Keeps out the turn of a prompt, given as the store would hold it, or with no text all of a session up to `at`. */
-export function keepOut(store: Store, sessionKey: string, at: number, text?: string): void {
-  const digest = text === undefined ? null : digestOf(text);
+export const keepOut = (store: Store, sessionKey: string, at: number, text?: string): void =>
+  keepOutDigest(store, sessionKey, at, text === undefined ? null : digestOf(text));
+
+export function keepOutDigest(store: Store, sessionKey: string, at: number, digest: number | null): void {
   store.run("INSERT INTO forgotten (session_key, at, digest) VALUES (?, ?, ?)", sessionKey, at, digest);
 }
 
