@@ -10,7 +10,7 @@ import { Failure } from "../system/failure.ts";
 import { canHaveTalk } from "../talk/folder.ts";
 import { createTalk } from "../talk/scaffold.ts";
 import { planForRepository, planForUser, planGitHooks } from "./install.ts";
-import { carryOut, type Edit, type Plan } from "./plan.ts";
+import { carryOut, changes, type Edit, type Plan } from "./plan.ts";
 import { piecesOf, USER } from "./receipts.ts";
 
 export interface InitResult {
@@ -87,8 +87,11 @@ function chooseBranches(context: Context, checkout: Checkout | undefined, { bran
   return settings.autoCreateBranch ? { on: true } : { on: false, offIn: sources.autoCreateBranch };
 }
 
-function notesOn(context: Context, { receipt }: Plan, names: SetupName[]): string[] {
-  return names.flatMap((name) => {
+function notesOn(context: Context, { receipt, edits }: Plan, names: SetupName[]): string[] {
+  // An assistant that was not named has its hooks brought up to date too, and may then have to trust them again.
+  const changed = new Set(edits.filter(changes).flatMap(({ wanted }) => wanted.map(({ owner }) => owner)));
+  const others = receipt.assistants.filter((name) => changed.has(SETUPS[name](context).title));
+  return [...new Set([...names, ...others])].flatMap((name) => {
     const { title, hooks, server, lastStep } = SETUPS[name](context);
     const own = piecesOf(receipt).filter((piece) => piece.owner === title);
     const notes = [
