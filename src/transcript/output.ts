@@ -1,9 +1,9 @@
-import { lstatSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { entriesOf } from "../assistants/folders.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure, messageOf } from "../system/failure.ts";
-import { realPath, writeAtomically } from "../system/files.ts";
+import { realPath } from "../system/files.ts";
 import type { Chunk } from "./chunks.ts";
 
 export interface OutputFile {
@@ -35,7 +35,7 @@ export function chunkWriter(path: string, input: string): (chunk: Chunk) => Outp
   let count = 0;
   return ({ bytes, tokens, isLast }) => {
     const target = ++count === 1 && isLast ? path : join(folder, prefix + count + suffix);
-    writing(target, () => writeAtomically(target, bytes, 0o600));
+    writePrivately(target, bytes);
     return { path: target, tokens };
   };
 }
@@ -43,7 +43,16 @@ export function chunkWriter(path: string, input: string): (chunk: Chunk) => Outp
 /** Writes a file that only its owner can read. A symlink there is replaced, and the file `input` is refused. */
 export function writePrivateFile(path: string, content: string | Uint8Array, input?: string): void {
   refuseToReplace(dirname(path), [basename(path)], input);
-  writing(path, () => writeAtomically(path, content, 0o600));
+  writePrivately(path, content);
+}
+
+/** Not by way of a draft, which a kill would leave in the temporary folder for good. */
+function writePrivately(path: string, content: string | Uint8Array): void {
+  writing(path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    rmSync(path, { force: true });
+    writeFileSync(path, content, { flag: "wx", mode: 0o600 });
+  });
 }
 
 function refuseToReplace(folder: string, names: string[], input: string | undefined): void {
