@@ -32,6 +32,14 @@ export interface Case {
   runs?: number;
 }
 
+interface Row extends Pick<Case, "work" | "target" | "targetMegabytes"> {
+  ms: number;
+  /** The yardstick's name. */
+  unit: string;
+  yardstickMs: number;
+  megabytes?: number;
+}
+
 /** What a file in `cases/` exports. `scale` multiplies the size of its data. */
 export type Cases = (bench: Bench, scale: number) => Promise<void>;
 
@@ -46,7 +54,7 @@ for (const path of (await Bun.file(process.argv[2]).text()).split("\\n")) {
   }
 }`;
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 /** A scratch folder with the two yardsticks. Each case takes turns with its yardstick, so both meet the same noise. */
 export class Bench {
@@ -108,14 +116,22 @@ export class Bench {
       times.yardstick.push(this.#time(yardstick).ms);
     }
     const ms = median(times.run) - median(times.less);
-    const ratio = ms / median(times.yardstick);
+    this.printRow({ work, ms, unit, yardstickMs: median(times.yardstick), target, megabytes, targetMegabytes });
+  }
 
+  /** F in CPU time, by a meter from `all-cpu.ts`. */
+  emptyCpu(cpu: (work: () => void) => number): number {
+    return median(Array.from({ length: 5 }, () => cpu(() => this.#spawn({ command: [this.#empty] }, "ignore"))));
+  }
+
+  printRow({ work, ms, unit, yardstickMs, target, megabytes = 0, targetMegabytes }: Row): void {
+    const ratio = ms / yardstickMs;
     const missed = ratio > (target ?? Infinity) || megabytes > (targetMegabytes ?? Infinity);
     const memory = (value?: number) => (targetMegabytes ? `, ${value?.toFixed(0)} MB` : "");
     const cells = [
       work,
       `${ms.toFixed(1)} ms`,
-      `${unit} = ${median(times.yardstick).toFixed(1)} ms`,
+      `${unit} = ${yardstickMs.toFixed(1)} ms`,
       `${ratio.toFixed(2)} ${unit}${memory(megabytes)}`,
       target ? `${Number(target.toFixed(2))} ${unit}${memory(targetMegabytes)}${missed ? " (missed)" : ""}` : "",
     ];
