@@ -39,6 +39,8 @@ export interface HookSettings extends SettingsFile {
   rejectsBom?: boolean;
   /** It passes over a repository's file until the user has trusted the folder. */
   needsTrust?: boolean;
+  /** It skips a hook that has changed until the user trusts it again, so only `init` may change one. */
+  trustsEachHook?: boolean;
   /** The files that can turn hooks off, weakest first; and for each setting that does, its keys and its value. */
   offSwitches?: { files: string[]; switches: { at: string[]; value: unknown }[] };
 }

@@ -1,6 +1,5 @@
 /** Ends sessions. */
 import { visitedCheckouts } from "../store/checkouts.ts";
-import type { SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { announce, requestScan } from "./job-kinds.ts";
 import { endSpans } from "./spans.ts";
@@ -23,12 +22,4 @@ export function endSession(
   endSpans(store, sessionId, at, stopped);
   scanVisited(store, sessionId);
   announce(store, "session-end", { session: sessionId });
-}
-
-/** Ends the sessions whose assistant was closed or killed without saying so. */
-export function endIdleSessions(store: Store, now: number): void {
-  store.transaction(() => {
-    const idle = store.all<SessionRow>("SELECT id, idle_at FROM sessions WHERE ended_at IS NULL AND idle_at <= ?", now);
-    for (const { id, idle_at } of idle) endSession(store, id, idle_at as number, "idle", false);
-  });
 }

@@ -92,7 +92,11 @@ async function record(context: Context, request: Request, at: number, verbose: b
     variables,
     attended,
   };
-  const posted = await post(context, envelope, withoutCredentials(payload, credentials));
+  const posted = await post(context, envelope, withoutCredentials(payload, credentials)).catch(async (error) => {
+    // Whatever becomes of this, the first error is the one to report.
+    await import("./note-missed.ts").then((it) => it.noteMissed(context, envelope, payload.toString())).catch(() => {});
+    throw error;
+  });
   if (attended) return (await import("./attend.ts")).attend(context, posted, verbose);
 
   if (name === "probe") return;

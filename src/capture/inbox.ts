@@ -17,6 +17,8 @@ export const setAsideFolder = (context: Context): string => join(dataFolder(cont
 export const waitingEvents = (context: Context): string[] =>
   listFolder(inboxFolder(context)).filter((name) => name.endsWith(".event"));
 
+export const timeOf = (name: string): number => Number.parseInt(name, 10) || 0;
+
 export const sizeOf = (name: string): number => Number.parseInt(name.slice(name.lastIndexOf("-") + 1), 10) || 0;
 
 /** Closes the inbox to hooks if it is past its limits, and opens it again if not. True if it is closed. */

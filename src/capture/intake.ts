@@ -10,6 +10,7 @@ import { Failure, messageOf } from "../system/failure.ts";
 import { makePrivateFolder, writeAtomically } from "../system/files.ts";
 import { log } from "../system/log.ts";
 import { readEvent, setAsideFolder, sizeOf } from "./inbox.ts";
+import { parseMissed, takeMissed } from "./missed.ts";
 import { Places } from "./places.ts";
 import { type Envelope, inboxFolder } from "./post.ts";
 import { firstReceipt, keepOutcome } from "./receipts.ts";
@@ -35,7 +36,7 @@ export function takeFiles(runtime: Runtime, names: string[], deadline: number): 
     if (context.now() > deadline) return false;
     const prepared = batch.flatMap((name) => {
       const file = readEvent(context, name);
-      return file === undefined ? [] : [{ name, ...prepareFile(runtime, places, file) }];
+      return file === undefined ? [] : [{ name, ...prepareFile(runtime, places, file, name) }];
     });
     if (prepared.length === 0) continue;
     store.transaction(() => {
@@ -71,10 +72,17 @@ function* batches(names: string[]): Generator<string[]> {
 }
 
 /** A fault is thrown only by the write, so that just one of the processes that meet it sets the event aside. */
-export function prepareFile(runtime: Runtime, places: Places, file: string): { write: Write; attended?: boolean } {
+export function prepareFile(
+  runtime: Runtime,
+  places: Places,
+  file: string,
+  name = "",
+): { write: Write; attended?: boolean } {
   const split = file.indexOf("\n");
   let envelope: Envelope | undefined;
   try {
+    const missed = parseMissed(name);
+    if (missed) return { write: () => void takeMissed(runtime.store, missed) };
     envelope = JSON.parse(file.slice(0, split)) as Envelope;
     return { write: prepare(runtime, places, envelope, file.slice(split + 1)), attended: envelope.attended };
   } catch (error) {
@@ -86,16 +94,14 @@ export function prepareFile(runtime: Runtime, places: Places, file: string): { w
 }
 
 function prepare(runtime: Runtime, places: Places, envelope: Envelope, body: string): Write {
-  const { name, from, at, cwd: hookFolder } = envelope;
+  const { name, at, cwd: hookFolder } = envelope;
   const variables = knownVariables(envelope.variables);
   if (name === "probe") return () => void firstReceipt(runtime.store, `probe:${body}`, at);
   if (name === "post-commit")
     return () => void takeCommit(runtime, places, hookFolder, variables, JSON.parse(body), at);
   if (name === "post-rewrite") return () => void takeRewrites(runtime, places, hookFolder, variables, body);
 
-  const payload = parsePayload(body, from === undefined || from === "generic");
-  const cwd = places.absolute(hookFolder, payloadFolder(payload) ?? ".");
-  const event = toEvent({ name, from, payload }, places.at(cwd, variables).settings);
+  const { event, cwd } = readDelivery(places, envelope, body);
   if (!event) return () => ({ summary: "Not recorded: this event holds nothing to record." });
   return prepareEvent(runtime, places, event, {
     at,
@@ -103,6 +109,14 @@ function prepare(runtime: Runtime, places: Places, envelope: Envelope, body: str
     variables,
     origin: event.assistant === "generic" ? "generic" : "hook",
   });
+}
+
+/** An assistant's event, and where it happened. Throws if it makes no sense. */
+export function readDelivery(places: Places, { name, from, cwd: hookFolder, variables }: Envelope, body: string) {
+  const payload = parsePayload(body, from === undefined || from === "generic");
+  const cwd = places.absolute(hookFolder, payloadFolder(payload) ?? ".");
+  const home = places.at(cwd, knownVariables(variables));
+  return { event: toEvent({ name, from, payload }, home.settings), cwd, home };
 }
 
 function parsePayload(body: string, optional: boolean): Fields {

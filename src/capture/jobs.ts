@@ -32,6 +32,8 @@ export interface Postponement {
   reason?: string;
   /** Makes `flush` exit 1, as throwing would, while leaving the job to choose when it is tried again. */
   failed?: boolean;
+  /** `flush` does not wait for `until`. */
+  flushRetries?: boolean;
 }
 
 /** Jobs must be safe to run twice. One that throws is logged, shown by `status` and tried again later, and by `flush`. */
@@ -41,6 +43,8 @@ export interface JobKind {
   /** Stored with each job, and shown to users. */
   name: string;
   on: Moment[];
+  /** A moment after which a job that is still waiting for the same subject is no longer needed. */
+  droppedOn?: Moment;
   /** Every hook that drains loads the list of kinds, so the code is loaded apart. */
   load: () => Promise<JobRunner>;
   /** When a process should stay to wake up for this kind's sake. Asked once the worker has nothing left to do. */

@@ -28,3 +28,14 @@ export async function waitForLock(context: Context, name: string): Promise<() =>
     await Bun.sleep(pause);
   }
 }
+
+/**
+ * Waits for a lock, unless another process is waiting already. That one starts later than now, so it will find
+ * whatever this one came to do, and at most two are ever alive for one lock.
+ */
+export async function lockUnlessAwaited(context: Context, name: string): Promise<(() => void) | undefined> {
+  const free = tryLock(context, name);
+  if (free) return free;
+  const leaveQueue = tryLock(context, `${name}-next`);
+  return leaveQueue && waitForLock(context, name).finally(leaveQueue);
+}

@@ -2,16 +2,18 @@ import { findCheckout } from "../git/checkout.ts";
 import { followMove } from "../store/checkouts.ts";
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
+import { recoverMissed } from "./catch-up.ts";
 import { drain } from "./drain.ts";
 import { startWorker } from "./post.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Opens the store and brings it up to date. */
-export function openRuntime(context: Context): Runtime {
+export async function openRuntime(context: Context): Promise<Runtime> {
   const runtime = { context, store: new Store(context) };
   const checkout = findCheckout(context.cwd);
   if (checkout) followMove(runtime.store, checkout);
   refresh(runtime);
+  await recoverMissed(runtime);
   return runtime;
 }
 

@@ -1,17 +1,21 @@
-/** Does the queued slow work, one process at a time, and exits. */
-import { existsSync } from "node:fs";
+/**
+ * Does the queued slow work, and exits. Every prompt starts a worker, so each of its three stages admits only a few, and
+ * one that is turned away leaves its work to a process that is sure to see it.
+ */
+import { existsSync, rmSync } from "node:fs";
+import { RECOVER } from "../history/jobs.ts";
 import { inList } from "../store/sql.ts";
 import { explainStoreError, Store, storePath } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { messageOf, messageWithHint } from "../system/failure.ts";
-import { dataFolder } from "../system/folders.ts";
+import { dataFolder, scratchFolder } from "../system/folders.ts";
 import { log } from "../system/log.ts";
 import { HOUR, MINUTE } from "../text/format.ts";
 import { drain } from "./drain.ts";
 import { enforceCap } from "./inbox.ts";
 import { JOB_KINDS, SCAN } from "./job-kinds.ts";
 import type { JobKind, JobRow, Postponement } from "./jobs.ts";
-import { tryLock, waitForLock } from "./lock.ts";
+import { lockUnlessAwaited, tryLock, waitForLock } from "./lock.ts";
 import type { Runtime } from "./runtime.ts";
 import { tidy } from "./tidy.ts";
 
@@ -35,13 +39,18 @@ interface Pass {
 
 const newPass = (runtime: Runtime, eager = false): Pass => ({ runtime, tried: new Set(), troubles: [], eager });
 
+/** So many checkouts can be scanned at once. */
+const SCANNERS = 3;
+
+const claimOf = (job: JobRow): string => `claim-${(job.checkout_id ?? 0) % SCANNERS}`;
+
 /** The body of the detached process. */
 export async function runWorker(context: Context): Promise<void> {
   // `uninstall --purge` may have come between the hook and us.
   if (!existsSync(dataFolder(context))) return;
   try {
-    enforceCap(context);
-    const runtime = { context, store: new Store(context) };
+    const runtime = await takeInbox(context);
+    if (!runtime) return;
     await work(runtime);
     await sleepUntilNeeded(runtime);
   } catch (error) {
@@ -49,51 +58,88 @@ export async function runWorker(context: Context): Promise<void> {
   }
 }
 
+/** Undefined if that is left to another worker, as most of a burst's are before they have opened the store. */
+async function takeInbox(context: Context): Promise<Runtime | undefined> {
+  const release = await lockUnlessAwaited(context, "inbox");
+  if (!release) return undefined;
+  try {
+    const wasFull = enforceCap(context);
+    const runtime = { context, store: new Store(context) };
+    drain(runtime);
+    if (wasFull) enforceCap(context);
+    return runtime;
+  } finally {
+    release();
+  }
+}
+
 async function work(runtime: Runtime): Promise<void> {
   const pass = newPass(runtime);
-  // Work that arrives just before the lock is let go has had its own worker turned away, so look once more.
-  do {
-    const release = tryLock(runtime.context, "worker");
-    // What was dirty when a turn began must be noted now, even while the running worker waits on the network.
-    if (!release) return runJobs(pass, [SCAN]);
-    try {
-      await runJobs(pass, JOB_KINDS);
-      tidy(runtime);
-    } finally {
-      release();
-    }
-    drain(runtime);
-  } while (nextJob(pass, JOB_KINDS));
+  // A scan would take what an unrecorded command wrote for a person's work.
+  await runKind(runtime, RECOVER, 0);
+  // What was dirty when a turn began must be noted now, even while another worker waits on the network.
+  while (await runFreeScan(pass));
+  const others = JOB_KINDS.filter((kind) => kind !== SCAN);
+  const release = nextJob(pass, others) && (await lockUnlessAwaited(runtime.context, "worker"));
+  if (release) await runAll(pass).finally(release);
+}
+
+/** False if no scan is due that can be claimed. Whoever holds a claim looks for more once it has let go. */
+async function runFreeScan(pass: Pass): Promise<boolean> {
+  for (const job of dueJobs(pass, SCAN)) {
+    const release = tryLock(pass.runtime.context, claimOf(job));
+    if (release)
+      return runJob(pass, SCAN, job)
+        .finally(release)
+        .then(() => true);
+  }
+  return false;
 }
 
 /** Waits for a running worker, finishes all that is due, and returns what failed or is being held, leaving out other sessions' if one is named. */
 export async function flush(runtime: Runtime, sessionId?: number): Promise<Trouble[]> {
   const pass = newPass(runtime, true);
   const release = await waitForLock(runtime.context, "worker");
-  try {
-    await runJobs(pass, JOB_KINDS);
-    tidy(runtime);
-  } finally {
-    release();
-  }
+  await runAll(pass).finally(release);
   return pass.troubles.filter(({ session = sessionId }) => sessionId === undefined || session === sessionId);
 }
 
-async function runJobs(pass: Pass, kinds: JobKind[]): Promise<void> {
-  for (;;) {
-    drain(pass.runtime);
-    const next = nextJob(pass, kinds);
-    if (!next) return;
-    pass.tried.add(next.job.id);
-    await runJob(pass, next.kind, next.job);
+/** Does one kind's jobs in this process, unless another worker is still busy after `patienceMs`. */
+export async function runKind(runtime: Runtime, kind: JobKind, patienceMs: number): Promise<void> {
+  const pass = newPass(runtime);
+  const deadline = performance.now() + patienceMs;
+  for (let next = nextJob(pass, [kind]); next; next = nextJob(pass, [kind])) {
+    const release = tryLock(runtime.context, "worker");
+    if (release) await runJob(pass, kind, next.job).finally(release);
+    else if (performance.now() >= deadline) return;
+    else await Bun.sleep(10);
   }
 }
 
-function nextJob({ runtime: { context, store }, tried, eager }: Pass, kinds: JobKind[]) {
+/** Needs the worker's lock. */
+async function runAll(pass: Pass): Promise<void> {
+  const { runtime } = pass;
+  // A worker that was killed may have left something.
+  rmSync(scratchFolder(runtime.context), { recursive: true, force: true });
+  for (;;) {
+    drain(runtime);
+    const next = nextJob(pass, JOB_KINDS);
+    if (!next) return tidy(runtime);
+    // Later jobs rely on a scan, so one that another worker has claimed is waited for.
+    const release = next.kind === SCAN ? await waitForLock(runtime.context, claimOf(next.job)) : undefined;
+    await runJob(pass, next.kind, next.job).finally(release);
+  }
+}
+
+function dueJobs({ runtime: { context, store }, tried, eager }: Pass, kind: JobKind, limit = -1): JobRow[] {
   const due = `SELECT * FROM jobs WHERE kind = ? AND (due_at <= ? OR (? AND attempts > 0))
-    AND id NOT ${inList()} ORDER BY id LIMIT 1`;
+    AND id NOT ${inList()} ORDER BY id LIMIT ?`;
+  return store.all(due, kind.name, context.now(), eager, JSON.stringify([...tried]), limit);
+}
+
+function nextJob(pass: Pass, kinds: JobKind[]) {
   for (const kind of kinds) {
-    const job = store.get<JobRow>(due, kind.name, context.now(), eager, JSON.stringify([...tried]));
+    const [job] = dueJobs(pass, kind, 1);
     if (job) return { kind, job };
   }
   return undefined;
@@ -101,23 +147,27 @@ function nextJob({ runtime: { context, store }, tried, eager }: Pass, kinds: Job
 
 async function runJob({ runtime, troubles, tried }: Pass, kind: JobKind, job: JobRow): Promise<void> {
   const { context, store } = runtime;
-  let attempts = 0;
+  // The claim's last holder may have done it.
+  if (!store.get("SELECT 1 FROM jobs WHERE id = ?", job.id)) return;
+  tried.add(job.id);
   let postponed: Postponement | undefined;
   try {
     postponed = await (await kind.load())(runtime, JSON.parse(job.subject));
   } catch (error) {
     const reason = messageWithHint(error);
     log(context, "error", kind.name, reason);
-    attempts = job.attempts + 1;
-    postponed = { until: context.now() + Math.min(MINUTE * 2 ** job.attempts, 6 * HOUR), reason, failed: true };
+    const until = context.now() + Math.min(MINUTE * 2 ** job.attempts, 6 * HOUR);
+    postponed = { until, reason, failed: true, flushRetries: true };
   }
   if (!postponed) {
     store.run("DELETE FROM jobs WHERE id = ?", job.id);
     tried.delete(job.id);
     return;
   }
-  const { until = 0, reason, failed = false } = postponed;
-  store.run("UPDATE jobs SET due_at = ?, attempts = ?, trouble = ? WHERE id = ?", until, attempts, reason, job.id);
+  const { until = 0, reason, failed = false, flushRetries } = postponed;
+  const attempts = flushRetries ? job.attempts + 1 : 0;
+  const postpone = "UPDATE jobs SET due_at = ?, postponed_at = ?, attempts = ?, trouble = ? WHERE id = ?";
+  store.run(postpone, until, context.now(), attempts, reason, job.id);
   if (reason || failed)
     troubles.push({ kind: kind.name, session: job.session_id ?? undefined, reason: reason ?? "it failed", failed });
 }
@@ -129,13 +179,17 @@ async function sleepUntilNeeded(runtime: Runtime): Promise<void> {
     const times = await Promise.all(JOB_KINDS.map((kind) => kind.wakeAt?.(runtime)));
     return Math.min(...times.map((time) => time ?? Infinity));
   };
-  const release = Number.isFinite(await nextWake()) && tryLock(context, "sleeper");
-  if (!release) return;
-  for (let wake = await nextWake(); Number.isFinite(wake); wake = await nextWake()) {
-    // Short naps notice a nearer deadline, a session that has ended by itself, and a data folder that is gone.
-    await Bun.sleep(Math.min(Math.max(wake - context.now(), 200), 5000));
-    if (!existsSync(storePath(context))) break;
-    if (context.now() >= wake) await work(runtime);
+  // A deadline that was set just before the lock was let go has had its own worker turned away, so look once more.
+  while (Number.isFinite(await nextWake())) {
+    const release = tryLock(context, "sleeper");
+    if (!release) return;
+    for (let wake = await nextWake(); Number.isFinite(wake); wake = await nextWake()) {
+      // Short naps notice a nearer deadline, a session that has ended by itself, and a data folder that is gone.
+      await Bun.sleep(Math.min(Math.max(wake - context.now(), 200), 5000));
+      if (!existsSync(storePath(context))) return;
+      drain(runtime);
+      if (context.now() >= wake) await work(runtime);
+    }
+    release();
   }
-  release();
 }

@@ -69,7 +69,7 @@ export class Terminal {
 
   /** The store, with the inbox drained into it. */
   async runtime(): Promise<Runtime> {
-    this.#runtime ??= (await import("../capture/open.ts")).openRuntime(this.context);
+    this.#runtime ??= await (await import("../capture/open.ts")).openRuntime(this.context);
     return this.#runtime;
   }
 }

@@ -1,5 +1,6 @@
 import type { Settings } from "../config/settings.ts";
 import type { Context } from "../system/context.ts";
+import { scratchFolder } from "../system/folders.ts";
 import { readLooseBlob } from "./builtin/loose.ts";
 import { keepsRefsInFiles, listRefs, readHead } from "./builtin/refs.ts";
 import type { Checkout } from "./checkout.ts";
@@ -23,7 +24,7 @@ export function openGit(context: Context, checkout: Checkout, settings: GitSetti
   const git = findGit(context, checkout.root, gitCommand, inHook);
   if (!git)
     return mayChoose ? builtin() : deferred(() => Promise.reject(missingGit(gitCommand, "follow your settings")));
-  const installed = installedProvider(git, checkout);
+  const installed = installedProvider(git, checkout, scratchFolder(context));
   if (!mayChoose) return installed;
   const read: GitProvider["read"] = async (names, maxBytes = Infinity) => {
     const loose = names.map((name) => (typeof name === "string" ? readLooseBlob(checkout, name) : undefined));

@@ -1,9 +1,12 @@
 /** Takes from a live session's transcript what its hooks do not say. */
 import { enqueue, type JobRunner } from "../capture/jobs.ts";
+import type { Runtime } from "../capture/runtime.ts";
+import type { SessionRow } from "../store/rows.ts";
 import { sessionById } from "../store/sessions.ts";
-import { subagentTranscripts, tryTranscript } from "../transcript/find.ts";
-import { transcriptOfSession } from "../transcript/resolve.ts";
+import { subagentTranscripts } from "../transcript/find.ts";
 import { beginIntake, takeIn } from "./intake.ts";
+import { FOLLOW_AGAIN } from "./jobs.ts";
+import { transcriptOf } from "./live-transcript.ts";
 import { Sites } from "./sites.ts";
 
 /** Assistants write their last lines after their hooks have run, so the file is read once more after this long. */
@@ -12,18 +15,26 @@ const SETTLED_MS = 2000;
 export const follow: JobRunner = async (runtime, subject) => {
   const { context, store } = runtime;
   const session = sessionById(store, subject.session ?? 0);
-  if (!session || session.assistant === "generic") return;
-  const { key, assistant, transcript_path: path, started_at: createdAt } = session;
-  const main = (path && (await tryTranscript(path))) || (await transcriptOfSession(context, key, assistant));
-  if (!main) return;
+  if (!session || !(await readOn(runtime, session))) return;
+  const settledAt = session.active_at + SETTLED_MS;
+  if (context.now() < settledAt) enqueue(store, FOLLOW_AGAIN, { session: session.id }, settledAt);
+};
 
+export const followAgain: JobRunner = async (runtime, subject) => {
+  const session = sessionById(runtime.store, subject.session ?? 0);
+  if (session) await readOn(runtime, session);
+  return undefined;
+};
+
+/** False if the session has no transcript. */
+export async function readOn(runtime: Runtime, session: SessionRow, reread = false): Promise<boolean> {
+  const { context } = runtime;
+  const main = await transcriptOf(context, session);
+  if (!main) return false;
   const intake = beginIntake(runtime, new Sites(context, JSON.parse(session.variables)));
   for (const transcript of [main, ...(await subagentTranscripts(context, main))]) {
-    await takeIn(intake, { transcript, key, createdAt });
+    await takeIn(intake, { transcript, key: session.key, createdAt: session.started_at, reread });
   }
   intake.batch.write();
-  const settledAt = session.active_at + SETTLED_MS;
-  if (!subject.detail && context.now() < settledAt) {
-    enqueue(store, "transcript", { session: session.id, detail: "again" }, settledAt);
-  }
-};
+  return true;
+}

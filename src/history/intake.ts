@@ -36,12 +36,14 @@ export interface Source {
   createdAt: number;
   /** Given by `import`, which also takes the turns from before hooks saw the session. */
   stamp?: string;
+  /** The store now has turns that earlier readings passed over. */
+  reread?: boolean;
 }
 
 /** Returns how many lines could not be read, or undefined if recording is off where the session ran. */
 export async function takeIn(intake: Intake, source: Source): Promise<number | undefined> {
   const { store, sites, taken, batch } = intake;
-  const { transcript, key, stamp } = source;
+  const { transcript, key, stamp, reread } = source;
   const { path, assistant, branch, subagentOf } = transcript;
   if (batch.holds(key)) batch.write();
   const row = sessionByKey(store, key);
@@ -56,8 +58,8 @@ export async function takeIn(intake: Intake, source: Source): Promise<number | u
     path,
   );
   // A subagent's file is all one turn, and would otherwise be read again after each of the session's.
-  if (!importing && last?.settled_size === transcript.size) return 0;
-  const from = importing && !last?.stamp ? undefined : (last?.bookmark ?? undefined);
+  if (!importing && !reread && last?.settled_size === transcript.size) return 0;
+  const from = reread || (importing && !last?.stamp) ? undefined : (last?.bookmark ?? undefined);
   const reading = transcript.read({ from });
   const redact = sites.redactor(home);
   const hooked = hookedPartOf(store, row);
@@ -75,14 +77,17 @@ export async function takeIn(intake: Intake, source: Source): Promise<number | u
     if (item.type !== "call")
       return item.type === "prompt" && !subagent ? { ...item, text: storedText(redact, item.text) } : item;
     const { call, callKey } = item;
-    if (call.kind !== "edit" && call.edits.length === 0 && !trackAllTools) return undefined;
+    // A live turn is read again with the next, and its calls must stay out even if the setting has changed by then.
+    if (call.kind !== "edit" && call.edits.length === 0 && !trackAllTools)
+      return importing ? undefined : { type: "untracked", id, at, model, subagent };
     const folder = item.cwd ?? cwd;
     const target = call.target && call.kind !== "shell" ? resolveFrom(folder, call.target) : call.target;
     // A call's result can come in a later reading than the call, so its edits are marked apart.
     const editsMark = call.edits.length ? markOf(`${id} edits`) : undefined;
     const wanted = editsMark && !hooked.callKeys.has(callKey ?? "") && !taken.has(editsMark);
     const edits = wanted ? sites.edits(home, folder, call.edits) : [];
-    return { type: "call", id, at, model, subagent, callKey, call: { ...call, target, edits: [] }, edits, editsMark };
+    const step = { id, at, model, subagent, callKey, edits, editsMark, answered: item.output !== undefined };
+    return { ...step, type: "call", call: { ...call, target, edits: [] } };
   }
 
   for await (const items of reading) {
@@ -92,11 +97,13 @@ export async function takeIn(intake: Intake, source: Source): Promise<number | u
     }
   }
   batch.add(writer, () => {
-    const complete = turns.finish();
+    const { complete, hasGap } = turns.finish();
     store.run(
-      `INSERT INTO transcripts (path, session_key, branch, stamp, bookmark, settled_size) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-       ON CONFLICT DO UPDATE SET session_key = ?2, stamp = ?4, bookmark = ?5, settled_size = ?6`,
+      `INSERT INTO transcripts (path, session_key, branch, stamp, bookmark, settled_size, has_gap)
+       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+       ON CONFLICT DO UPDATE SET session_key = ?2, stamp = ?4, bookmark = ?5, settled_size = ?6, has_gap = ?7 OR (has_gap AND ?8)`,
       ...[path, key, branch, stamp, complete ? reading.bookmark : from, complete ? transcript.size : null],
+      ...[hasGap, reading.start > 0],
     );
     if (transcript.automated && !subagentOf) store.run("UPDATE sessions SET automated = 1 WHERE key = ?", key);
   });
@@ -104,7 +111,7 @@ export async function takeIn(intake: Intake, source: Source): Promise<number | u
 }
 
 function charactersOf(step: Step): number {
-  if (step.type !== "call") return step.type === "usage" ? 0 : step.text.length;
+  if (step.type !== "call") return "text" in step ? step.text.length : 0;
   const target = step.call.target?.length ?? 0;
   return step.edits.reduce((sum, { edit }) => sum + (edit.before?.length ?? 0) + (edit.after?.length ?? 0), target);
 }

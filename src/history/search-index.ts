@@ -57,3 +57,10 @@ function ends(text: string): string {
 export function unindex(store: Store, { id, at }: PromptRow): void {
   for (const index of INDEXES) store.run(`DELETE FROM ${index} WHERE rowid = ?`, entryId(at, id));
 }
+
+/** Gives a prompt another time. Its entries and its count go by its day, so they are made again. */
+export function redate(store: Store, prompt: PromptRow, at: number): void {
+  unindex(store, prompt);
+  store.run("UPDATE prompts SET at = ? WHERE id = ?", at, prompt.id);
+  store.run("INSERT OR IGNORE INTO stale_prompts VALUES (?)", prompt.id);
+}

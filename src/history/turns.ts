@@ -1,4 +1,5 @@
 /** Decides, item by item, whose turn a transcript is in and what of it the store lacks. */
+import { onlyLooks } from "../assistants/looking-tools.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Call } from "../model/call.ts";
 import type { Item } from "../model/item.ts";
@@ -7,6 +8,7 @@ import { addCall, addEdit, addPrompt, setReply, storedText } from "../store/reco
 import type { PromptRow } from "../store/rows.ts";
 import type { Reading } from "../transcript/reading.ts";
 import { forgottenOf } from "./forgotten.ts";
+import { type HeardCall, heardCalls, isAmong, lastTurnEnd, UNHEARD_CALL } from "./heard-calls.ts";
 import { addUnhookedEdit, type Hooked, hasSpan, hookSawEdit, joinPending, spanAt, UNHOOKED_CALL } from "./hooked.ts";
 import type { Intake, Source } from "./intake.ts";
 import { knownPrompts } from "./known-prompts.ts";
@@ -16,16 +18,20 @@ import { markOf } from "./taken.ts";
 
 type ItemOf<Type> = Extract<Item, { type: Type }>;
 
-interface CallStep extends Pick<Item, "id" | "at" | "model" | "subagent"> {
+type Placed = Pick<Item, "id" | "at" | "model" | "subagent">;
+
+interface CallStep extends Placed {
   type: "call";
   call: Call;
   callKey?: string;
   edits: PlacedEdit[];
   editsMark?: number;
+  /** Its result is on record. */
+  answered: boolean;
 }
 
 /** An item that is ready to write: a prompt's text and a call's edits are redacted. */
-export type Step = ItemOf<"prompt" | "reply" | "usage"> | CallStep;
+export type Step = ItemOf<"prompt" | "reply" | "usage"> | CallStep | (Placed & { type: "untracked" });
 
 interface Scene extends Intake {
   session: ReturnType<typeof sessionWriter>;
@@ -47,6 +53,7 @@ interface Open {
   live: boolean;
   replies: string[];
   model?: string;
+  heard?: HeardCall[];
 }
 
 /** By this long after a prompt was typed, its hook has been heard from, if it had one. */
@@ -62,6 +69,8 @@ export function turnWriter(scene: Scene) {
   let turn: Turn | undefined;
   let clock = source.transcript.startedAt ?? source.createdAt;
   let complete = true;
+  let hasGap = false;
+  const turnsOverAt = hooked.since === Infinity ? 0 : lastTurnEnd(store, session.id());
 
   const promptRow = (id: number | null | undefined) => store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
 
@@ -148,6 +157,13 @@ export function turnWriter(scene: Scene) {
     if (superseded) setReply(store, redact, row.id, reply);
   }
 
+  /** Whether a call in a turn that hooks recorded was passed over by their matcher. */
+  function isUnheard(call: Call, key: string | undefined, open: Open): boolean {
+    if (!onlyLooks(call.tool) || hooked.callKeys.has(key ?? "")) return false;
+    open.heard ??= heardCalls(store, session.id() ?? 0, open.promptId, open.startedAt);
+    return !isAmong(open.heard, call, key);
+  }
+
   function writeCall({ id, at, call, callKey, edits, editsMark }: CallStep, open: Open): void {
     const { promptId, startedAt } = open;
     const isNew = taken.add(markOf(id), owner);
@@ -157,10 +173,11 @@ export function turnWriter(scene: Scene) {
     const missed = ({ edit }: PlacedEdit) =>
       at !== undefined && !hookSawEdit(store, session.id() ?? 0, startedAt, edit.path);
     const wanted = live ? newEdits.filter(missed) : newEdits;
-    if (wanted.length === 0 && (live || !isNew)) return;
+    if (wanted.length === 0 && !(isNew && (!live || isUnheard(call, callKey, open)))) return;
 
     const work = { sessionId: session.add(clock), promptId, at: clock };
-    if (live || isNew) addCall(store, redact, { ...work, key: live ? UNHOOKED_CALL : undefined }, call);
+    const key = wanted.length ? UNHOOKED_CALL : UNHEARD_CALL;
+    if (live || isNew) addCall(store, redact, { ...work, key: live ? key : undefined }, call);
     for (const { checkout, edit } of wanted) {
       const placed = { ...work, checkoutId: session.visit(checkout) };
       if (live && !importing) addUnhookedEdit(store, placed, edit);
@@ -170,22 +187,32 @@ export function turnWriter(scene: Scene) {
   }
 
   /** Whether a hook may yet report what the transcript says now. */
-  function mustWait(): boolean {
-    const early = typeof turn === "object" && turn.live && clock > hooked.until;
-    if (early) complete = false;
-    return early;
+  function mustWait(step: Step): boolean {
+    // An interrupted turn has no event after its last reads.
+    const early =
+      step.type === "call" && onlyLooks(step.call.tool)
+        ? clock > turnsOverAt && !(step.answered && clock < context.now() - HOOK_WAIT_MS)
+        : clock > hooked.until;
+    const waits = early && typeof turn === "object" && turn.live;
+    if (waits) complete = false;
+    return waits;
   }
 
   function write(step: Step): void {
     clock = step.at ?? clock;
+    // It was written before the clock was set back.
+    if (clock > context.now() && hooked.until < clock) clock = Math.min(hooked.until, turnsOverAt || Infinity);
     if (step.type === "prompt") {
       if (step.subagent && !source.transcript.subagentOf) return;
-      if (!(step.queued && mustWait())) begin(step.subagent ? turnAtClock() : turnOfPrompt(step));
+      if (!(step.queued && mustWait(step))) begin(step.subagent ? turnAtClock() : turnOfPrompt(step));
       return;
     }
     // A command such as /model fires no hook, but a background task may set the assistant to work after it.
     if (!turn || (turn === "skipped" && spanAtClock())) turn = turnAtClock();
-    if (turn === "skipped") return;
+    if (turn === "skipped") {
+      hasGap ||= step.type === "reply" && !source.transcript.subagentOf && hooked.since < clock && clock < hooked.until;
+      return;
+    }
     if (turn === "barred") {
       if (step.type !== "reply") taken.add(markOf(step.id), owner);
       if (step.type === "call" && step.editsMark) taken.add(step.editsMark, owner);
@@ -196,7 +223,8 @@ export function turnWriter(scene: Scene) {
     else if (step.type === "usage") {
       const added = taken.addUsage(markOf(step.id), owner, step.usage);
       if (added) session.addUsage(clock, step.model, added);
-    } else if (!mustWait()) writeCall(step, turn);
+    } else if (step.type === "untracked") taken.add(markOf(step.id), owner);
+    else if (!mustWait(step)) writeCall(step, turn);
   }
 
   function begin(next: Turn | undefined): void {
@@ -210,10 +238,10 @@ export function turnWriter(scene: Scene) {
 
   return {
     write,
-    /** False if something was left for a later reading to decide. */
-    finish(): boolean {
+    /** Not `complete` if something was left for a later reading to decide. */
+    finish(): { complete: boolean; hasGap: boolean } {
       close();
-      return complete;
+      return { complete, hasGap };
     },
   };
 }

@@ -1,5 +1,6 @@
 /** Says whether capture works here, by trying it, and how to mend what does not. */
-
+import { existsSync } from "node:fs";
+import { recoverMissed } from "../capture/catch-up.ts";
 import { drain } from "../capture/drain.ts";
 import { captureFaults, probeArrived } from "../capture/health.ts";
 import { troubledJobs } from "../capture/jobs.ts";
@@ -26,7 +27,7 @@ export async function diagnose(context: Context, checkout?: Checkout): Promise<F
   const receipts = found.filter((receipt): receipt is Receipt => Boolean(receipt?.assistants.length));
   const faults = captureFaults(context).map(({ message, hint }) => failed("Store", message, hint));
   const probes = sendProbes(context, receipts);
-  const runtime = tryRuntime(context);
+  const runtime = await tryRuntime(context);
   const arrivals = runtime ? probes.map((check) => check(runtime)) : [];
   const hint = checkout
     ? "Run `convtrack init`."
@@ -35,6 +36,7 @@ export async function diagnose(context: Context, checkout?: Checkout): Promise<F
     ...(receipts.length ? [] : [failed("Setup", "convtrack is not set up here", hint)]),
     ...faults,
     ...arrivals,
+    ...(runtime ? checkGaps(runtime) : []),
     ...checkSettings(context, checkout),
     ...(receipts.length ? await checkAssistants(context, receipts, checkout, runtime) : []),
     ...(receipts.length ? checkGit(context, receipts, checkout) : []),
@@ -44,10 +46,11 @@ export async function diagnose(context: Context, checkout?: Checkout): Promise<F
 }
 
 /** Undefined if the store cannot be used, for a reason that `captureFaults` gives. */
-function tryRuntime(context: Context): Runtime | undefined {
+async function tryRuntime(context: Context): Promise<Runtime | undefined> {
   try {
     const runtime = { context, store: new Store(context, STORE_PATIENCE_MS) };
     drain(runtime);
+    await recoverMissed(runtime);
     return runtime;
   } catch {
     return undefined;
@@ -70,6 +73,21 @@ function sendProbes(context: Context, receipts: Receipt[]): ((runtime: Runtime) 
         ? fine("Capture", "a test event went through the hook and into the store")
         : failed("Capture", `a test event sent through ${program}, which hooks call, did not arrive`, hint);
   });
+}
+
+function checkGaps({ store }: Runtime): Finding[] {
+  const missed = store.column("SELECT DISTINCT session_key FROM missed_events").length;
+  const gapped = store.column<string>(
+    "SELECT path FROM transcripts WHERE has_gap AND session_key IN (SELECT key FROM sessions)",
+  );
+  const unheard = gapped.find((path) => existsSync(path));
+  const waiting = `events of ${counted(missed, "session")} could not be written down, and are not yet recovered`;
+  return [
+    ...(missed ? [failed("History", waiting, "`convtrack flush` tries again, and says what stands in the way.")] : []),
+    ...(unheard
+      ? [failed("History", `${unheard} has a turn that no hook reported`, "`convtrack import` takes it in.")]
+      : []),
+  ];
 }
 
 function checkSettings(context: Context, checkout?: Checkout): Finding[] {

@@ -1,11 +1,12 @@
 /** Keeps what `init` asked for true as repositories change. It acts only where `init` or `init --global` was run. */
-import type { JobRunner } from "../capture/jobs.ts";
+import { join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import type { Context } from "../system/context.ts";
+import { globalConfigFile } from "./git-hooks.ts";
 import { coveringReceipt, planGitHooks, planWorkTree } from "./install.ts";
 import { alone, carryOut, type Plan } from "./plan.ts";
 import { readReceipt, USER } from "./receipts.ts";
+import { planUpgrade } from "./upgrade.ts";
 
 type Planner = (context: Context, checkout: Checkout) => Plan | undefined;
 
@@ -24,10 +25,16 @@ export const mendGitHooks = (context: Context, checkout: Checkout) => mend(conte
 export const setUpWorkTree = (context: Context, checkout: Checkout) =>
   mend(context, checkout, [planWorkTree, planGitHooks]);
 
-export const mendJob: JobRunner = async ({ context, store }, { session, checkout }) => {
-  for (const id of checkout === undefined ? visitedCheckouts(store, session ?? 0) : [checkout]) {
-    const found = checkoutOnDisk(store, id);
-    if (found) await mendGitHooks(context, found);
-  }
-  return undefined;
-};
+const UPGRADES: Planner[] = [
+  (context) => planUpgrade(context, readReceipt(context, USER)),
+  (context, { commonDir }) => planUpgrade(context, readReceipt(context, commonDir)),
+];
+
+/** Mends git's hooks and the assistants', and returns the files whose change would call for it again. */
+export async function mendAll(context: Context, checkout: Checkout): Promise<string[]> {
+  await mend(context, checkout, [planGitHooks, ...UPGRADES]);
+  const parts = readReceipt(context, checkout.commonDir)?.parts;
+  const hooks = [...(parts?.config ?? []), ...(parts?.folder ?? [])].map(({ path }) => path);
+  const gitConfigs = [join(checkout.commonDir, "config"), join(checkout.gitDir, "config.worktree")];
+  return [...new Set([...context.self, globalConfigFile(context), ...gitConfigs, ...hooks])];
+}

@@ -1,5 +1,6 @@
 /** What convtrack puts into other programs' files, as plain data, and how each kind goes into a text and out again. */
 import { getNodeValue, type Node } from "jsonc-parser/lib/esm/main.js";
+import { isOurMatcher } from "../assistants/looking-tools.ts";
 import { isAssistantLine } from "./command-lines.ts";
 import { insert, nodeAt, parseObject, remove } from "./json-text.ts";
 import { isLfsHook, LFS_PADDING } from "./lfs.ts";
@@ -129,12 +130,21 @@ function withJson(text: string, piece: JsonShape): string {
   const missing = Object.entries(piece.required ?? {}).find(([key]) => !nodeAt(root, [key]));
   if (missing) return withJson(insert(text, [missing[0]], missing[1]), piece);
   const [node, ...others] = nodesOf(root, piece);
-  const wanted = (piece.value as { hooks?: object[] }).hooks?.[0] ?? piece.value;
   // Keys that the user or the assistant added to our entry, such as `env`, are theirs to keep.
-  const present = node && getNodeValue(node);
-  if (present && !others.length && Bun.deepEquals({ ...present, ...wanted }, { ...present })) return text;
-  const value = piece.type === "key" && node?.type === "object" ? { ...present, ...piece.value } : piece.value;
-  return insert(withoutJson(text, piece), piece.at, value, piece.type === "handler");
+  const present = node?.type === "object" ? { ...getNodeValue(node) } : undefined;
+  if (piece.type === "key") {
+    const value = { ...present, ...piece.value };
+    return Bun.deepEquals(value, present) ? text : insert(withoutJson(text, piece), piece.at, value, false);
+  }
+  const { hooks, matcher: ours, ...flat } = piece.value as { hooks?: object[]; matcher?: string };
+  const handler = { ...present, ...(hooks?.[0] ?? flat) };
+  const holder = hooks ? node?.parent?.parent?.parent : node;
+  const found = holder && nodeAt(holder, ["matcher"])?.value;
+  // So is a matcher of their own.
+  const matcher = typeof found === "string" && !isOurMatcher(found) ? found : ours;
+  if (!others.length && matcher === found && Bun.deepEquals(handler, present)) return text;
+  const value = hooks ? { matcher, hooks: [handler] } : { ...handler, matcher };
+  return insert(withoutJson(text, piece), piece.at, value, true);
 }
 
 function withoutJson(text: string, piece: JsonShape): string {

@@ -14,3 +14,6 @@ export function configFolder({ env, home, platform }: Context): string {
   if (platform === "win32") return join(env.APPDATA || join(home, "AppData", "Roaming"), "convtrack");
   return join(env.XDG_CONFIG_HOME || join(home, ".config"), "convtrack");
 }
+
+/** For the temporary files of whoever holds the worker's lock. The next holder empties it, so a kill leaves no litter. */
+export const scratchFolder = (context: Context): string => join(dataFolder(context), "scratch");

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { applicationFolder } from "../application-folder.ts";
+import { CLAUDE_LOOKING, matcherFor } from "../looking-tools.ts";
 import type { AssistantSetup } from "../setups.ts";
 
 export function claudeSetup({ env, home, platform }: Context): AssistantSetup {
@@ -22,7 +23,10 @@ export function claudeSetup({ env, home, platform }: Context): AssistantSetup {
         "StopFailure",
         "SessionEnd",
       ],
-      entry: (command) => ({ hooks: [{ type: "command", command, timeout: 10 }] }),
+      entry: (command, event) => ({
+        ...matcherFor(event, CLAUDE_LOOKING),
+        hooks: [{ type: "command", command, timeout: 10 }],
+      }),
       shOnWindows: true,
       offSwitches: {
         files: [join(folder, "settings.json"), ".claude/settings.json", ".claude/settings.local.json"],

@@ -19,6 +19,7 @@ export function codexSetup({ env, home }: Context): AssistantSetup {
       }),
       rejectsBom: true,
       needsTrust: true,
+      trustsEachHook: true,
       offSwitches: {
         files: [join(folder, "config.toml"), ".codex/config.toml"],
         switches: [{ at: ["features", "hooks"], value: false }],

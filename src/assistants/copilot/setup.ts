@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
+import { CLAUDE_LOOKING, matcherFor } from "../looking-tools.ts";
 import type { AssistantSetup, HookSettings } from "../setups.ts";
 
 const folderOf = ({ env, home }: Context): string => env.COPILOT_HOME || join(home, ".copilot");
@@ -10,7 +11,7 @@ export const copilotHooks = (context: Context): HookSettings => ({
   user: join(folderOf(context), "hooks/convtrack.json"),
   project: ".github/hooks/convtrack.json",
   events: ["SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"],
-  entry: (command) => ({ type: "command", command, timeout: 10 }),
+  entry: (command, event) => ({ ...matcherFor(event, CLAUDE_LOOKING), type: "command", command, timeout: 10 }),
   required: { version: 1 },
   needsTrust: true,
   offSwitches: {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
+import { GEMINI_LOOKING, matcherFor } from "../looking-tools.ts";
 import type { AssistantSetup } from "../setups.ts";
 
 export function geminiSetup({ env, home }: Context): AssistantSetup {
@@ -14,7 +15,10 @@ export function geminiSetup({ env, home }: Context): AssistantSetup {
       from: "gemini",
       events: ["SessionStart", "BeforeAgent", "AfterTool", "AfterAgent", "SessionEnd"],
       // Its timeout is in milliseconds.
-      entry: (command) => ({ hooks: [{ name: "convtrack", type: "command", command, timeout: 10_000 }] }),
+      entry: (command, event) => ({
+        ...matcherFor(event, GEMINI_LOOKING),
+        hooks: [{ name: "convtrack", type: "command", command, timeout: 10_000 }],
+      }),
       quiet: () => "{}",
       onlyInRoot: true,
       offSwitches: {

@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { makePrivateFolder } from "../../system/files.ts";
 import type { Checkout } from "../checkout.ts";
 import { plainName, treePath } from "../names.ts";
 import { type GitProgram, gitLine, runGit, withConfig, withEnv } from "../program.ts";
@@ -12,9 +12,9 @@ import { ignored } from "./work.ts";
 /** A signing program may wait for a passphrase that nobody is there to type. */
 const SIGNING_TIMEOUT_MS = 120_000;
 
-export function commit(git: GitProgram, checkout: Checkout, draft: NewCommit): string | undefined {
+export function commit(git: GitProgram, checkout: Checkout, draft: NewCommit, scratch: string): string | undefined {
   const parent = draft.parent && plainName(draft.parent);
-  const tree = writeTree(git, checkout, draft);
+  const tree = writeTree(git, checkout, draft, scratch);
   if (tree === (parent ? gitLine(git, ["rev-parse", "--verify", `${parent}^{tree}`]) : emptyTree(git))) return;
   const { name, email } = draft.author;
   const knowsUser = gitLine(withConfig(git, { "user.useConfigOnly": "true" }), ["var", "GIT_COMMITTER_IDENT"]);
@@ -30,9 +30,14 @@ export function commit(git: GitProgram, checkout: Checkout, draft: NewCommit): s
 }
 
 /** Builds the tree in an index of its own, so that filters apply and the user's index is never opened for writing. */
-function writeTree(base: GitProgram, checkout: Checkout, { parent, paths, files = {} }: NewCommit): string {
+function writeTree(
+  base: GitProgram,
+  checkout: Checkout,
+  { parent, paths, files = {} }: NewCommit,
+  scratch: string,
+): string {
   const sorted = sortForCommit(checkout, paths.map(treePath), ignored(base, checkout, paths));
-  const folder = mkdtempSync(join(base.env.TMPDIR || tmpdir(), "convtrack-index-"));
+  const folder = mkdtempSync(join(makePrivateFolder(scratch), "index-"));
   const git = withConfig(withEnv(base, { GIT_INDEX_FILE: join(folder, "index") }), {
     "core.splitIndex": "false",
     "core.fsmonitor": "false",

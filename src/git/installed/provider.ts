@@ -6,8 +6,8 @@ import type { GitProvider } from "../provider.ts";
 import { diff, log, read, resolve } from "./objects.ts";
 import { ignored, status } from "./work.ts";
 
-/** Does everything through the git program. */
-export function installedProvider(git: GitProgram, checkout: Checkout): GitProvider {
+/** Does everything through the git program. `scratch` is a folder for temporary files. */
+export function installedProvider(git: GitProgram, checkout: Checkout, scratch: string): GitProvider {
   const remoteUrl = (remote: string) => (isPlainName(remote) ? gitLine(git, ["remote", "get-url", remote]) : undefined);
   return {
     head: async () => head(git),
@@ -23,7 +23,7 @@ export function installedProvider(git: GitProgram, checkout: Checkout): GitProvi
       runGit(git, ["merge-base", plainName(first), plainName(second)], { accept: 1 })
         .toString()
         .trim() || undefined,
-    commit: async (draft) => (await import("./commit.ts")).commit(git, checkout, draft),
+    commit: async (draft) => (await import("./commit.ts")).commit(git, checkout, draft, scratch),
     updateRef: async (ref, id, expected) => updateRef(git, refName(ref), id, expected),
     switchTo: async (branch, paths) => switchTo(git, branch, paths),
     remotes: async () => runGit(git, ["remote"]).toString().split("\n").slice(0, -1),

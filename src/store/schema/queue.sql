@@ -1,1 +1,17 @@
 -- Format 3: the queue of jobs, and transcripts that are followed.
+
+-- When `due_at` was set, if it lies ahead. A time in the future shows that the clock has been set back.
+ALTER TABLE jobs ADD COLUMN postponed_at INTEGER;
+
+-- JSON: the time of each file that its hooks depend on, as it was when they were last mended.
+ALTER TABLE checkouts ADD COLUMN hook_files TEXT;
+
+-- Events that a hook could not write down, which wait to be recovered from their session's transcript.
+CREATE TABLE missed_events (
+  -- That of the empty file which the hook left. capture/missed.ts says what it holds.
+  name TEXT PRIMARY KEY,
+  session_key TEXT NOT NULL
+) WITHOUT ROWID;
+
+-- It holds a turn that no hook reported, although hooks reported turns before and after it. `import` takes it in.
+ALTER TABLE transcripts ADD COLUMN has_gap INTEGER NOT NULL DEFAULT 0;

@@ -1,0 +1,21 @@
+/** Mending runs git several times. So after a session's first event, it waits until a file that it depends on has changed. */
+import { statSync } from "node:fs";
+import type { JobRunner } from "../capture/jobs.ts";
+import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
+
+const stampsOf = (paths: string[]): string =>
+  JSON.stringify(
+    Object.fromEntries(paths.map((path) => [path, statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0])),
+  );
+
+export const mendJob: JobRunner = async ({ context, store }, { session, checkout: visited }) => {
+  for (const id of visited === undefined ? visitedCheckouts(store, session ?? 0) : [visited]) {
+    const [known] = store.column<string | null>("SELECT hook_files FROM checkouts WHERE id = ?", id);
+    if (visited === undefined && known && known === stampsOf(Object.keys(JSON.parse(known)))) continue;
+    const checkout = checkoutOnDisk(store, id);
+    if (!checkout) continue;
+    const files = await (await import("./mend.ts")).mendAll(context, checkout);
+    store.run("UPDATE checkouts SET hook_files = ? WHERE id = ?", stampsOf(files), id);
+  }
+  return undefined;
+};

@@ -1,0 +1,94 @@
+import { expect, test } from "bun:test";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { waitForLock } from "../../src/capture/lock.ts";
+import { rows } from "../history/claude-transcript.ts";
+import { ClaudeSession } from "../support/claude-session.ts";
+import { binary, Sandbox } from "../support/sandbox.ts";
+import { shop } from "../support/shop.ts";
+
+async function until(condition) {
+  for (const deadline = Date.now() + 30_000; !condition(); await Bun.sleep(20))
+    if (Date.now() > deadline) throw new Error(`It never came true: ${condition}`);
+}
+
+const workersOf = ({ data }) =>
+  readdirSync("/proc").filter((pid) => {
+    try {
+      const read = (name) => readFileSync(`/proc/${pid}/${name}`, "utf8");
+      return read("cmdline").endsWith("\0hook\0worker\0") && read("environ").includes(`CONVTRACK_HOME=${data}\0`);
+    } catch {
+      return false;
+    }
+  });
+
+const jobsOf = (repo) => rows(repo, "SELECT kind FROM jobs WHERE due_at = 0");
+
+/** A git that holds on, whenever its arguments have this word, until the sandbox has a file `go`. */
+function slowGit(sandbox, word) {
+  const wait = `touch ${sandbox.root}/waiting; until [ -e ${sandbox.root}/go ] || [ ! -e ${sandbox.root} ]; do sleep 0.05; done`;
+  const script = `#!/bin/sh\ncase "$*" in *${word}*) ${wait};; esac\nexec ${Bun.which("git")} "$@"\n`;
+  const bin = sandbox.folder("slow").write({ git: script });
+  bin.exec(["chmod", "+x", "git"]);
+  return { PATH: `${bin.path}:${sandbox.env.PATH}` };
+}
+
+test.skipIf(process.platform !== "linux")("a burst leaves a handful of workers, which finish every job", async () => {
+  const sandbox = new Sandbox();
+  const repo = sandbox.repo();
+  const env = slowGit(sandbox, "status");
+  async function write() {
+    const session = new ClaudeSession(repo);
+    for (let index = 0; index < 6; index++) {
+      const input = session.payload("UserPromptSubmit", { prompt: `Step ${index}` });
+      await repo.spawn([binary, "hook", "UserPromptSubmit", "--from", "claude"], { input, env }).exited;
+    }
+  }
+  await Promise.all(Array.from({ length: 8 }, write));
+  await until(() => workersOf(sandbox).length <= 3);
+  sandbox.folder(".").write({ go: "" });
+  await until(() => workersOf(sandbox).length === 0);
+  expect(rows(repo, "SELECT count(*) FROM prompts")).toEqual([48]);
+  expect(jobsOf(repo)).toEqual([]);
+});
+
+test("a scan does not wait for the worker's lock, and other jobs are done as soon as it is let go", async () => {
+  const { repo, session } = shop();
+  session.prompt("First").stop();
+  repo.flush();
+  const release = await waitForLock(repo.context(), "worker");
+  const sentAt = Date.now();
+  session.prompt("Second").stop();
+  await until(() => rows(repo, "SELECT scanned_at FROM checkouts")[0] >= sentAt && jobsOf(repo).includes("index"));
+  release();
+  await until(() => jobsOf(repo).length === 0);
+});
+
+test("a slow scan does not hold up another checkout's", async () => {
+  const sandbox = new Sandbox();
+  const [slow, quick] = [sandbox.repo("slow-repo"), sandbox.repo("quick-repo")];
+  new ClaudeSession(slow, { env: slowGit(sandbox, "status") }).prompt("One");
+  await until(() => existsSync(`${sandbox.root}/waiting`));
+  new ClaudeSession(quick).prompt("Two");
+  const scanned = () => rows(quick, "SELECT root FROM checkouts WHERE scanned_at");
+  await until(() => scanned().length);
+  expect(scanned()).toEqual([quick.path]);
+  sandbox.folder(".").write({ go: "" }).flush();
+});
+
+test("a worker that is killed while it builds a branch leaves no litter", async () => {
+  const sandbox = new Sandbox();
+  const repo = sandbox.repo();
+  repo.convtrack("hook", "start", "Add notes");
+  repo.write({ "notes.md": "# Notes\n" });
+  const action = { tool: { name: "Write", parameters: { file_path: "notes.md", content: "# Notes\n" } } };
+  repo.convtrack("hook", "action", JSON.stringify(action));
+  repo.flush();
+  const end = repo.spawn([binary, "hook", "end"], { env: slowGit(sandbox, "write-tree") });
+  await until(() => existsSync(`${sandbox.root}/waiting`));
+  end.kill("SIGKILL");
+  await end.exited;
+  expect(readdirSync(sandbox.env.TMPDIR)).toEqual([]);
+  sandbox.folder(".").write({ go: "" });
+  expect(repo.flush().git("branch", "--list", "claude-conv-*")).not.toBe("");
+  expect(readdirSync(`${sandbox.data}/scratch`)).toEqual([]);
+});

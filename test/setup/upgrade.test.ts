@@ -1,0 +1,72 @@
+import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
+import { ClaudeSession } from "../support/claude-session.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { succeed } from "./support.ts";
+
+const FILES = {
+  claude: [".claude/settings.local.json", "PostToolUse"],
+  gemini: [".gemini/settings.json", "AfterTool"],
+  copilot: [".github/hooks/convtrack.json", "PostToolUse"],
+};
+const CODEX = ".codex/hooks.json";
+
+const toolHooks = (repo, name) => JSON.parse(repo.read(FILES[name][0])).hooks[FILES[name][1]];
+
+/** Hooks and a receipt as a version with no matchers, and another timeout for Codex, would have left them. */
+function olderInstall() {
+  const sandbox = new Sandbox();
+  const repo = sandbox.repo();
+  succeed(repo, "init", "--assistant", "claude,gemini,copilot,codex");
+  const receipts = readdirSync(`${sandbox.data}/setup`).map((name) => `${sandbox.data}/setup/${name}`);
+  const older = (key, value) => {
+    if (key === "timeout" && value === 3) return 2;
+    return key === "matcher" ? undefined : value;
+  };
+  for (const path of [...receipts, CODEX, ...Object.values(FILES).map(([file]) => file)])
+    repo.write({ [path]: JSON.stringify(JSON.parse(repo.read(path), older), null, 2) });
+  return repo;
+}
+
+test.each([
+  ["claude", "Read Grep Glob WebFetch", "Edit Write Bash Agent mcp__files__Read ReadAndFix NewTool"],
+  ["copilot", "Read Grep Glob", "Edit Write Bash files-write"],
+  ["gemini", "read_file grep_search glob", "replace write_file run_shell_command mcp_files_read_file"],
+])("%s has a hook for every tool but those that only look", (name, looking, others) => {
+  const repo = new Sandbox().repo();
+  succeed(repo, "init", "--assistant", name);
+  const [{ matcher }] = toolHooks(repo, name);
+  for (const pattern of [new RegExp(matcher), new RegExp(`^(?:${matcher})$`)])
+    expect(`${looking} ${others}`.split(" ").filter((tool) => pattern.test(tool))).toEqual(others.split(" "));
+});
+
+test("a session brings older hooks up to date, but only init changes Codex's", () => {
+  const repo = olderInstall();
+  const codex = repo.read(CODEX);
+  new ClaudeSession(repo).prompt("Hello").stop();
+  repo.flush();
+  for (const name of Object.keys(FILES))
+    expect(toolHooks(repo, name)).toMatchObject([{ matcher: expect.stringMatching(/read/i) }]);
+  expect(repo.read(CODEX)).toBe(codex);
+  expect(succeed(repo, "doctor")).toContain("Found no problems");
+
+  expect(succeed(repo, "init", "--assistant", "claude")).toContain("trust");
+  expect(repo.read(CODEX)).not.toBe(codex);
+  succeed(repo, "uninstall");
+  expect([CODEX, ...Object.values(FILES).map(([file]) => file)].filter((file) => repo.has(file))).toEqual([]);
+});
+
+test("that keeps a user's own matcher and keys, and puts back no hook that was taken out", () => {
+  const repo = olderInstall();
+  const [path] = FILES.claude;
+  const { hooks } = JSON.parse(repo.read(path));
+  hooks.PostToolUse[0].matcher = "Edit";
+  hooks.PostToolUseFailure[0].hooks[0].statusMessage = "Noting";
+  repo.write({ [path]: JSON.stringify({ hooks }), [FILES.copilot[0]]: null });
+  new ClaudeSession(repo).prompt("Hello");
+  expect(JSON.parse(repo.flush().read(path)).hooks).toMatchObject({
+    PostToolUse: [{ matcher: "Edit" }],
+    PostToolUseFailure: [{ matcher: expect.stringContaining("Read"), hooks: [{ statusMessage: "Noting" }] }],
+  });
+  expect(repo.has(FILES.copilot[0])).toBe(false);
+});
