@@ -1,4 +1,5 @@
 /** The part of prepare-commit-msg that needs the store. */
+import { recoverMissed } from "../capture/catch-up.ts";
 import { drain } from "../capture/drain.ts";
 import type { Runtime } from "../capture/runtime.ts";
 import type { Config } from "../config/load.ts";
@@ -47,6 +48,7 @@ export async function decide(context: Context, config: Config, making: Making): 
     try {
       const store = new Store(context, STORE_WAIT_MS);
       if (!drain({ context, store }, deadline)) throw new Failure("the inbox could not be drained in time");
+      await recoverMissed({ context, store });
       return await decideFrom({ context, store }, config, making);
     } catch (error) {
       if (!isBusy(error)) throw error;
