@@ -1,6 +1,8 @@
 /** Decides by content whether a file's change is all the work of some edits. In doubt it is not. */
 import type { FileDiff } from "../model/change.ts";
+import { withoutTags } from "../store/fingerprints.ts";
 import type { EditRow } from "../store/rows.ts";
+import { applyEdit } from "../text/hunks.ts";
 import { changedLines } from "../text/lines.ts";
 import type { Workplace } from "./conversation.ts";
 
@@ -27,35 +29,35 @@ export const blobId = (commit: string, content: Uint8Array): string =>
     .update(content)
     .digest("hex");
 
-/** An edit that does not fit the text changes nothing: it was made on top of someone else's lines. */
-function applyEdit(text: string, { type, before, after }: EditRow): string {
-  if (type === "delete") return "";
-  if (after === null) return text;
-  if (type === "write" && (!before || before === text)) return after;
-  return before ? text.replace(before, () => after) : text;
-}
+/** A whole file that was written over some other text may keep lines of it, so it is not replayed. */
+const replay = (text: string, edit: EditRow): string =>
+  edit.type === "write" && edit.before && edit.before !== text ? text : applyEdit(text, edit);
+
+/** The lines that are left when each of `allowed` has struck out one like it. */
+const beyond = (lines: string[], allowed: string[]): string[] =>
+  changedLines(allowed.join("\n"), lines.join("\n"), trim).added;
 
 /**
  * Whether the edits account for every line that goes or comes between two texts. They are also replayed, since an edit
  * may hold only part of a line. The lines that an edit merely repeats are not its own.
  */
-export function explains(edits: EditRow[], before: string, after: string): boolean {
-  const replayed = edits.reduce(applyEdit, before);
+function explains(edits: EditRow[], before: string, after: string): boolean {
+  const replayed = edits.reduce(replay, before);
   if (unformatted(replayed) === unformatted(after)) return true;
-  const actual = changedLines(before, after, trim);
+  const [actual, expected] = [changedLines(before, after, trim), changedLines(before, replayed, trim)];
   const steps = edits.map((edit) => changedLines(edit.before ?? "", edit.after ?? "", trim));
   return (["added", "removed"] as const).every((side) => {
-    const beyond = (lines: string[], allowed: string[]) =>
-      changedLines(allowed.join("\n"), lines.join("\n"), trim).added;
-    const unwritten = new Set(
-      beyond(
-        actual[side],
-        steps.flatMap((step) => step[side]),
-      ),
-    );
-    return !beyond(actual[side], changedLines(before, replayed, trim)[side]).some((line) => unwritten.has(line));
+    const stated = steps.flatMap((step) => step[side]);
+    return new Set(beyond(actual[side], stated)).isDisjointFrom(new Set(beyond(actual[side], expected[side])));
   });
 }
+
+/** An edit's text as the redactor would give it. */
+const untagged = ({ before, after, ...edit }: EditRow): EditRow => ({
+  ...edit,
+  before: before && withoutTags(before),
+  after: after && withoutTags(after),
+});
 
 /**
  * Makes a function that tells whether some edits made all of a file's change since `parent`. `isAsLeft` says that the
@@ -88,7 +90,7 @@ export function authorship({ git, runtime, session, checkoutId, redact }: Workpl
       const isCopy = parent && blobs?.has(blobId(parent, Buffer.from(after)));
       return isCopy || unformatted(before ?? "") === unformatted(after);
     };
-    const own = edits.filter(counts);
+    const own = edits.map(untagged).filter(counts);
     const after = stored(version.after);
     if (!opaque && explains(own, stored(version.before), after)) return true;
 

@@ -130,3 +130,21 @@ test.each([[{}], [{ "src/feature.js": "export {};\n" }]])(
     expect(branch).toBeUndefined();
   },
 );
+
+test.each([
+  [{}, true],
+  [{ autoCreateBranch: false }, false],
+])("with the settings %j a branch is made: %p, and what it leaves out is listed", async (settings, isMade) => {
+  const repo = new Sandbox().repo();
+  const config = new ConfigManager(settings, within(repo)).getConfig();
+  const git = await GitProviderFactory.create(undefined, within(repo));
+  const tracker = new ConversationTracker(git, undefined, undefined, undefined, config);
+  await tracker.startConversation("Configure");
+  for (const name of ["app.js", ".env"]) {
+    repo.write({ [name]: "PORT=80\n" });
+    await tracker.trackToolUse({ name: "Write", parameters: { file_path: name } });
+  }
+  const { branch, leftOut } = await tracker.endConversation();
+  expect([config.autoCreateBranch, Boolean(branch)]).toEqual([isMade, isMade]);
+  expect(leftOut).toEqual(isMade ? [{ path: ".env", reason: "secret" }] : []);
+});

@@ -130,6 +130,14 @@ describe("a branch leaves out, and status names,", () => {
     expect([taken(repo), leftOut(repo)]).toEqual([["sizes.js"], []]);
   });
 
+  test("nor the work of commands that spell it out or write a lock file", () => {
+    const repo = shop();
+    const npm = `echo '{"lockfileVersion":3}' | tr 3 4 > package-lock.json`;
+    const session = new ClaudeSession(repo).prompt("Use the shell").shell(npm).shell("sed -i s/One/Uno/ README.md");
+    finish(session.shell("cat > tax.js <<'EOF'\nexport const rate = 0.2;\nEOF").stop());
+    expect([taken(repo), leftOut(repo)]).toEqual([["README.md", "package-lock.json", "tax.js"], []]);
+  });
+
   test("a person's later edit, when a reopened session goes on with its branch", () => {
     const repo = shop();
     const session = finish(notes(repo));
