@@ -11,7 +11,7 @@ const commandUpTo = (text: string, at: number): string => matchAt(COMMAND, text,
 
 /** In these, even a plain word is a password. Each is tested against the command up to the value. */
 const TAKES_PASSWORD =
-  /(?<![\w.-])(?:(?:mysql\w*|mariadb[\w-]*)\s(?:\s*[-\\].*\s)?-p|(?:7za?|(?:un)?rar) .*-p|sshpass -p ?|(?:\w+ login|mongo(?:sh|dump|restore|export|import)?)\s(?:\s*[-\\\w].*\s)?-p |(?:redis|valkey)-cli\s.*-a |(?:(?:un)?zip|sqlcmd|bcp|ipmitool|mosquitto_\w+)\s.*-P ?|ldap\w+\s.*-w |openssl .*(?:-k |pass:))$/s;
+  /(?<![\w.-])(?:(?:mysql\w*|mariadb[\w-]*)\s(?:.*\s)?-p|(?:7za?|(?:un)?rar) .*-p|sshpass -p ?|(?:\w+ login|mongo(?:sh|dump|restore|export|import)?)\s(?:\s*[-\\\w].*\s)?-p |(?:redis|valkey)-cli\s.*-a |(?:(?:un)?zip|sqlcmd|bcp|ipmitool|mosquitto_\w+)\s.*-P ?|ldap\w+\s.*-w |openssl .*(?:-k |pass:))$/s;
 const TAKES_ACCOUNT = /(?<![\w.-])(?:curl|https?|xh|smbclient|skopeo)\s/;
 
 /** Any other program that is told who signs in, or where, may be told the password as well. */

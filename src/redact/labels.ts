@@ -7,7 +7,7 @@ import { couldBePassword, isExample, looksLikePassword, wordAt } from "./values.
 
 /** How a name ends, if what follows could lead to a value. */
 const ENDING =
-  /(?:pass(?:w(?:or)?d|wort|phrase|code|e)?|pwd?|pin|secret|token|key|salt|auth|cred(?:ential)?s|log ?in|sign in|kennwort|contraseña|senha|пароль)(?=[ \t>,]|[:.]\s|\.?$|["'], ?["']|\(["']|=\(["'])/gim;
+  /(?:pass(?:w(?:or)?d|wort|phrase|code|e)?|pwd?|pin|secret|token|key|salt|auth|cred(?:ential)?s|log ?in|sign in|kennwort|contraseña|senha|пароль)(?=[ \t>,]|[:.]\s|\.?$|["'], ?["']|\(["']|=\(["']|['’]s )/gim;
 const NAME = /(?<=([\p{L}\d_.-]{1,80}))/uy;
 
 const ELEMENT = />[^\s<]{4,256}<\//y;
@@ -35,7 +35,7 @@ export function findLabelled(text: string, spans: Span[]): void {
 function inCode(text: string, name: string, start: number, end: number): Span | undefined {
   const after = (pattern: RegExp) => matchAt(pattern, text, end) && wordAt(text, pattern.lastIndex);
   // `login("me", "hunter2")`, `auth=("me", "hunter2")`
-  const password = /(auth|login|credentials)$/i.test(name) && after(ACCOUNT);
+  const password = /(auth|login|credentials?)$/i.test(name) && after(ACCOUNT);
   if (password) return couldBePassword(password.text) ? password.span : undefined;
   const kind = kindOf(name);
   if (!kind) return undefined;

@@ -25,11 +25,25 @@ const PATH =
 /** A URL up to the end of its host. Webhooks and some APIs have a key in the rest. */
 const ORIGIN = /^(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?\/|^[^/]*:\/\/[^/?#]*/;
 
-/** `Xk9#mP2$vL8q`: small letters, capitals, a digit and a sign. */
-const isStrongPassword = (word: string): boolean =>
-  [/[a-z]/, /[A-Z]/, /\d/, /[!@#$%^&*]/].every((kind) => kind.test(word)) &&
-  !/#\d+$|%[\dA-F]{2}/.test(word) &&
-  looksLikePassword(word);
+/** A whole word, or the end of `user:word` or `user/word`. */
+const LONE_WORD = /(?<=^|[\s"'`(=,>:]|(?:^|\s)\w{1,20}\/)[\w!#$%^&*@+-]{8,64}(?=[.:?]?(?:$|[\s"'`,;)]))/g;
+const ABOUT_ACCOUNT =
+  /\b(?:user(?:name|[:=])|admin|root|account|(?:log|sign)(?:ged|ed)?[ -]?in|ssh|wi-?fi|unlock|decrypt|pass)\b| -u |passw|secret|cred(?:s|ential)|[a-z]@[a-z]/i;
+
+/** A word of a password's shape is taken for one if it has a sign too, or if its line speaks of an account nearby. */
+function findLonePasswords(text: string, spans: Span[]): void {
+  eachMatch(LONE_WORD, text, ({ 0: word, index }) => {
+    if (!/\d/.test(word) || !looksLikePassword(word)) return;
+    const end = index + word.length;
+    const before = text
+      .slice(Math.max(0, index - 60), index)
+      .split("\n")
+      .at(-1);
+    const after = text.slice(end, end + 30).split("\n")[0];
+    const hasSign = /[!#$%^&*@]/.test(word.replace(/#\d+$|-\*$|%[\dA-F]{2}/g, "")) && /[a-z]/.test(word);
+    if (hasSign || ABOUT_ACCOUNT.test(`${before} ${after}`)) spans.push([index, end]);
+  });
+}
 
 /** Signs cut a key into runs. One long random run is enough, and so are short ones that are random together. */
 function isKey(key: string): boolean {
@@ -48,8 +62,6 @@ function findRandomWords(text: string): Span[] {
     const word = found.slice(0, length);
     const origin = ORIGIN.exec(word.slice(0, 300))?.[0] ?? "";
     if (!origin && length <= 1024 && PATH.test(word)) return;
-    const value = word.replace(/^[\w.@-]{1,60}[:=]/, "");
-    if (!origin && isStrongPassword(value)) return void spans.push([index + length - value.length, index + length]);
     const rest = word.slice(origin.length).replace(ID, (id) => " ".repeat(id.length));
     eachMatch(origin ? KEY_IN_URL : KEY, rest, ({ 0: key, index: offset }) => {
       const start = index + origin.length + offset;
@@ -58,6 +70,7 @@ function findRandomWords(text: string): Span[] {
       else spans.push([start, start + key.length]);
     });
   });
+  findLonePasswords(text, spans);
   return spans.filter((span) => !ids.has(text.slice(...span)));
 }
 

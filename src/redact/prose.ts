@@ -14,7 +14,7 @@ import {
   wordAt,
 } from "./values.ts";
 
-const PASSWORD = /^(pass(word|wd|phrase|code|wort|e)|pwd?|kennwort|contraseña|senha|пароль)$|_password$/i;
+const PASSWORD = /^(pass(word|wd|phrase|code|wort|e)|pwd?|kennwort|contraseña|senha|пароль)$|[_.]password$/i;
 const ACCOUNT = /^([Cc]red(ential)?s|[Ll]ogin|in|[Pp]ass|[Aa]uth|AUTH|LOGIN)$/;
 
 /** How far from its noun a secret may stand. */
@@ -22,9 +22,9 @@ const MAX_WORDS = 8;
 
 /** A plain word, or a sign that joins two, with the space after it. After a colon the sentence may go on a line below. */
 const FILLER =
-  /(?:[\p{L}\d][\p{L}\d'’@._-]{0,60}(?<!\.)|\([\w .-]{1,40}\)|[-–—/|→]|[-=]>|=)?(?::\s{1,8}|,?[ \t]{1,8})/uy;
+  /(?:[\p{L}\d][\p{L}\d'’@._-]{0,60}(?<!\.)|\([\w .-]{1,40}\)|['’]s|[-–—/|→]|[-=]>|=)?(?::\s{1,8}|,?[ \t]{1,8})/uy;
 /** The words and signs that say that the value comes next. */
-const LINK = /^(?:is|was|are|be|to|now|ist|lautet|es|est|é|[-–—|→]|[-=]>)\s+$|:\s+$/i;
+const LINK = /^(?:['’]s|is|was|are|be|to|now|ist|lautet|es|est|é|[-–—|→]|[-=]>)\s+$|:\s+$/i;
 const USER = /[\w.@-]{1,60}[:/](?!\/)/y;
 /** "… as the password", "… is my admin password". */
 const BEFORE = /(?<=(?<!\S)["'`]?([^\s"'`]{5,128})["'`]? (?:as|is|for) (?:the |my |our |a |its )?(?:\w{1,20} )?)/dy;

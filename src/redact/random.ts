@@ -30,7 +30,7 @@ const SYLLABLES = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
  * How far a run of letters and digits is from spelling, as a share of its length: about 0.1 for an identifier, and 0.7
  * for a key. It counts rare pairs of letters, and pieces that are too short to be a word.
  */
-function oddness(run: string): number {
+export function oddness(run: string): number {
   let odd = 0;
   for (const piece of run.match(SYLLABLES) ?? []) {
     if (piece.length < 3) odd++;

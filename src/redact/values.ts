@@ -1,5 +1,5 @@
 /** Reads a value, and tells one that may be a secret from the words, references and examples that stand in for one. */
-import { looksRandom } from "./random.ts";
+import { oddness } from "./random.ts";
 import { matchAt, type Span } from "./span.ts";
 
 /** SQL Server's `N'…'` and Python's `b"…"` have a letter before the quote. */
@@ -71,7 +71,7 @@ export const isExample = (value: string): boolean => isStandIn(value) || /^(pass
 
 /** Words with a digit or a sign that are common near a password: `argon2id`, `8-character`, `v2`, `#12`, `login.ts:40`. */
 const TERM =
-  /^(sha|md|base|utf|aes|rsa|argon|pbkdf|oauth|pkcs|http|tls|ipv|wpa|ec|ed|[hre]s|win|python|sqlite|log|auth|v|x)-?\d[a-z\d]*([-_.]\w+)*$|^\d+(st|nd|rd|th|[a-z]{1,2}|password|[-+][a-z-]*)$|^#\d+$|^[\w./-]+\.[a-z]{1,4}([:#]L?\d+)*$|^[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]+$|^[\w@/-]+@[v^~]?\d+\.|^[\w.-]*[a-z]{3}\/[\w./-]*$/i;
+  /^(sha|md|base|utf|aes|rsa|argon|pbkdf|oauth|pkcs|http|tls|ipv|wpa|ec|ed|[hre]s|win|python|sqlite|log|auth|v|x)-?\d[a-z\d]*([-_.]\w+)*$|^\d+(st|nd|rd|th|[a-z]{1,2}|password|[-+][a-z-]*)$|^#\d+$|^[\w./-]+\.[a-z]{1,4}([:#]L?\d+)*$|^[\w.+-]+@[\w-]+(\.[\w-]+)*\.[a-z]+$|^[\w@/-]+@(v\d|[\^~]?\d+\.)|^[\w.-]*[a-z]{3}\/[\w./-]*$/i;
 
 export const isTerm = (word: string): boolean => TERM.test(word);
 
@@ -86,14 +86,15 @@ export const couldBePassword = (word: string): boolean =>
   /\d|[!@#$%^&*]./.test(word) &&
   !(isTerm(word) || CODE.test(word) || isExpression(word) || isStandIn(word));
 
-/** The numbers in names are mostly sizes and versions: `asUint8Array`, `toBase64`, `ClientV2`, `PBKDF2Hasher`. */
-const IDENTIFIER =
-  /^[A-Za-z]*(?:(?:[a-z]|UTF|SHA|AES)(?:8|16|32|64|128|256|384|512)|[A-Z]\d|Auth[02])(?:[A-Z][a-z]+)*$/;
+/**
+ * One word with digits in it, words that end in a number, or a digit in a letter's place: `Blue42sky`, `BlueSky42`,
+ * `BlueR0ses`. In an identifier, a number is a part of its own or a size: `parseHTTP2Frame`, `toBase64`.
+ */
+const MADE_UP = /^[A-Z]?[a-z\d]+$|^[A-Za-z\d]+\d\d$(?<![a-z](?:16|32|64|128|256))|^[A-Za-z]+[013457][a-z][A-Za-z\d]*$/;
 
-/** Made to satisfy a password policy, as `Summer2030` and `p4ss!word` are, or generated. Hex is more often a hash. */
+/** Made to satisfy a password policy, or generated. Hex is more often a hash. */
 export const looksLikePassword = (word: string): boolean =>
   word.length >= 8 &&
   couldBePassword(word) &&
   !/^[\da-f-]+$|[:,;]/.test(word) &&
-  !IDENTIFIER.test(word) &&
-  (/[!@#$%^&*]/.test(word) || /^(?=.*[a-z])[A-Za-z\d]+$/.test(word) || looksRandom(word));
+  (/[!@#$%^&*]/.test(word) || MADE_UP.test(word) || (/^[A-Za-z\d]+$/.test(word) && oddness(word) >= 0.5));

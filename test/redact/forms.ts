@@ -101,7 +101,7 @@ export const NAMED = {
   ],
 };
 
-/** Nothing names these, so they are masked only in text that goes outward. */
+/** No rule knows these, so they are masked only in text that goes outward. */
 export const BARE = [
   ["try § instead", base62(32)],
   ["§", hex(64)],
@@ -113,4 +113,7 @@ export const BARE = [
   ["call https://rpc.example.com/v3/§ for blocks", hex(32)],
   ["it rejects (§)", letters(24)],
   ["try again with §", "Xk9#mP2$vL8q"],
+  ["ssh in as root with §", "hunter22"],
+  ["admin/§ works for Grafana", "Blue42sky"],
+  ['mysqli_connect("localhost", "root", "§")', "s3cr3t!pw"],
 ];

@@ -32,6 +32,7 @@ test.each([
   "AWS_S3_BUCKET_V2_URL pthread_mutexattr_setpshared i18nBundleLoader claude-sonnet-4-5-20250929 useSWRInfinite",
   "Geschwindigkeitsbegrenzung, najprawdopodobniej, 2030-01-02T03-04-05-678Z, 12345678901234567890, React@18.3.1",
   `sha256:${hex(64)}, trace id ${hex(32)}, sha512-${base64(86)}==, ${hex(12)}, https://${hex(32)}.example.com/a`,
+  "On login, the admin page calls i18nLoader, Web3Provider and toBase64, as e2e-tests and actions/checkout@v6 do",
   "Owner/Repo#1234 and API_KEY_ID=XXXXXXXXXXXXXXXXXXXXXXXX",
 ])("leaves %j alone", (text) => {
   expect(outward(text)).toBe(text);
