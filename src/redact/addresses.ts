@@ -12,11 +12,11 @@ const URL_TOKEN = /:\/\/([\w-]{20,256})(?::x-oauth-basic|:)?@/dg;
 
 /** The last `@` of a word, before Go's `tcp(…)`, or else a host that is no version or digest. */
 const HOST =
-  /@(?<=[^\s"'`(]@)(?:(tcp[46]?\(|unix\()|(?!v\d|sha\d)(?:\/\/)?(?:[a-z]|\d+\.\d+\.\d+\.\d)[\w.-]{0,80}(?![\w.-]|[^\s/,]{0,40}@))/g;
+  /@(?<=[^\s"'`(]@)(?:((?:tcp[46]?|unix)?\((?=[\w/][\w./:-]{0,80}\)))|(?!v\d|sha\d)(?:\/\/)?(?:[a-z]|\d+\.\d+\.\d+\.\d)[\w.-]{0,80}(?![\w.-]|[^\s/,]{0,40}@))/gi;
 
 /** `user:password`, or Oracle's `user/password`, with no scheme before it. */
 const ACCOUNT =
-  /(?<=(?:(\b(?:sqlplus|sqlldr|expdp|impdp|rman) (?:\S{1,20} ){0,2}|jdbc:oracle:\w{1,8}:)\w{1,40}\/|(?<![^\s"'`=(])[\w.-]{1,40}:(?!\/))([^\s"'`:]{3,128}))/dy;
+  /(?<=(?:(\b(?:sqlplus|sqlldr|expdp|impdp|rman) (?:\S{1,20} ){0,2}|jdbc:oracle:\w{1,8}:)\w{1,40}\/|(?<![^\s"'`=(])\w[\w.-]{0,40}[:/](?!\/))([^\s"'`:/]{3,128}))/dy;
 
 const PGPASS =
   /:(?:\d{4,5}|\*):(?![\da-f]{4}:)[A-Za-z_*][\w-]{0,62}:[A-Za-z_][\w.-]{0,62}:([^\s"'`:\\]{4,128})(?![^\s"'`\\])/dg;

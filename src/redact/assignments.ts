@@ -3,7 +3,7 @@ import { findAuthorization, findCookies } from "./headers.ts";
 import { kindOf } from "./names.ts";
 import { looksRandom } from "./random.ts";
 import { eachMatch, matchAt, type Span } from "./span.ts";
-import { couldBePassword, isExpression, isStandIn, type Value, valueAt } from "./values.ts";
+import { couldBePassword, isExpression, isStandIn, looksLikePassword, type Value, valueAt } from "./values.ts";
 
 /** Searching for the rare sign and looking back for how a name ends is several times faster than searching for names. */
 const SIGN =
@@ -11,6 +11,8 @@ const SIGN =
 const NAME = /(?<=([\w.-]{1,80})(["'`\\\]*]{0,4}) {0,40})/y;
 /** Kubernetes, .NET and others list a variable as `name: DB_PASSWORD` or `key="DbPassword"`, and then its `value`. */
 const LISTED_NAME = /(?<=(?:name|key)"? ?[:=] ?["']?([\w.-]{1,80})["']?,?\s{0,40}"?value"? ?)/iy;
+/** `pass` may be a compiler's or a test's, but not beside a user. */
+const AFTER_USER = /(?<=\buser(?:name)?["']? ?[:=].{1,80}\s{0,20}["']?pass["']? ?)/y;
 const OPERATOR = /(?::=|=>|:(?: ?(?:str|string|String|&str) ?=)?(?:\*\*(?= ))?|=)(?![=:~])[ \t]{0,40}/y;
 
 /** `API_KEY_PROD=`, but not `KEY_ID=`. */
@@ -46,7 +48,8 @@ function examine(text: string, sign: number, spans: Span[]): number {
   const before = spaced ? "" : text.charAt(sign - written.length - 1);
   // In JSON-escaped text, the `n` of a `\n` comes before the name.
   const own = before === "\\" ? written.slice(1) : written;
-  const name = (own.toLowerCase() === "value" && matchAt(LISTED_NAME, text, sign)?.[1]) || own;
+  const listed = own.toLowerCase() === "value" && matchAt(LISTED_NAME, text, sign)?.[1];
+  const name = listed || (own === "pass" && matchAt(AFTER_USER, text, sign) ? "password" : own);
   const at = sign + operator.length;
   if (/authorization$/i.test(name)) return findAuthorization(text, at, spans);
   if (/cookie$/i.test(name)) return findCookies(text, at, spans);
@@ -54,7 +57,8 @@ function examine(text: string, sign: number, spans: Span[]): number {
 
   const tight = operator === "=" && !closing && !spaced;
   const value = valueAt(text, at, tight && /[?&;]/.test(before));
-  const form = { tight, inQuery: /[?&]/.test(before), colon: operator.trim() === ":" };
+  const isEntry = operator.trim() === ":" || matchAt(/(?<=^\w{1,80} )/my, text, sign) !== null;
+  const form = { tight, inQuery: /[?&]/.test(before), isEntry };
   if (isSecret(name, value, form)) spans.push(value.span);
   // A bare value may have no end, and going back over it for each name inside would be quadratic.
   return value.quoted ? at : Math.max(at, value.span[1] - 200);
@@ -64,26 +68,28 @@ interface Form {
   /** `name=value` with no spaces, as in a shell, a `.env` file or a URL. */
   tight?: boolean;
   inQuery?: boolean;
-  colon?: boolean;
+  /** As in YAML, or at the margin as in an INI file, where a word needs no quotes. */
+  isEntry?: boolean;
 }
 
 export function isSecret(
   name: string,
   { text, quoted, after }: Value,
-  { tight = false, inQuery = false, colon = false }: Form = {},
+  { tight = false, inQuery = false, isEntry = false }: Form = {},
 ): boolean {
   if (text.length < 4 || isStandIn(text) || NUMBER.test(text)) return false;
   const isConstant = !/[a-z]/.test(name);
   const inShell = isConstant && tight;
   const isRandom = !text.includes(" ") && looksRandom(text);
-  const isDottedToken = isRandom && /^[\w.-]{30,}$/.test(text);
-  if (!quoted && !isDottedToken && (inShell ? LOOKUP.test(text) : isExpression(text))) return false;
+  const isLiteral = quoted || (isRandom && /^[\w.-]{30,}$/.test(text)) || (tight && couldBePassword(text));
+  if (!isLiteral && (inShell ? LOOKUP.test(text) : isExpression(text))) return false;
 
   const kind = kindOf(name);
   const isPassword = kind === "password";
   if (kind === "maybe") {
     // `PASS` is a test runner's verdict.
     if (/([Pp]ass|[Pp]wd?|PW)$/.test(name) && couldBePassword(text)) return true;
+    if (quoted && /[!#$^&*]/.test(text) && /\d/.test(text) && looksLikePassword(text)) return true;
     return isRandom && text.length >= 16 && (inQuery || /^x-/i.test(name) || (isConstant && name.includes("_")));
   }
   if (/^pwd$/i.test(name) && /[\\/]/.test(text + after)) return false;
@@ -98,10 +104,10 @@ export function isSecret(
   }
   if (quoted) return !text.includes(" ") || (isPassword && /^[a-z\d ]+$/.test(text) && !text.includes("password"));
   if (/[\d!@#$%^&*]/.test(text)) return true;
-  const isInYaml = isPassword && colon && /^(?!pass)[a-z]+$/.test(text);
+  const isPlainEntry = isPassword && isEntry && /^(?!pass)[a-z]+$/.test(text);
   // A plain word is a value in YAML or a connection string, and a variable where code goes on after it.
   return (
     /^[a-z][a-z_-]{5,}$/.test(text) &&
-    (tight ? !/^[,)]/.test(after) : /^[\r\n\\]?$/.test(after) && (isConstant || isInYaml))
+    (tight ? !/^[,)]/.test(after) : /^[\r\n\\]?$/.test(after) && (isConstant || isPlainEntry))
   );
 }

@@ -7,10 +7,10 @@ import { couldBePassword, isExample, looksLikePassword, wordAt } from "./values.
 
 /** How a name ends, if what follows could lead to a value. */
 const ENDING =
-  /(?:pass(?:w(?:or)?d|wort|phrase|code|e)?|pwd?|pin|secret|token|key|salt|auth|cred(?:ential)?s|log ?in|sign in|kennwort|contraseña|senha|пароль)(?=[ \t>,]|[:.]\s|\.?$|["'], ?["']|\(["']|=\(["']|['’]s )/gim;
+  /(?:pass(?:w(?:or)?d|wort|phrase|code|e)?|pwd?|pin|secret|token|key|salt|auth|cred(?:ential)?s|log ?in|sign in|kennwort|contraseña|senha|пароль)(?=[ \t>,]|[:.]\s|\.?$|["'](?:>|, ?["'])|\(["']|=\(["']|['’]s )/gim;
 const NAME = /(?<=([\p{L}\d_.-]{1,80}))/uy;
 
-const ELEMENT = />[^\s<]{4,256}<\//y;
+const ELEMENT = /["']?>([^\s<]{4,256})<\//dy;
 const SECOND_ARGUMENT = /["'], ?(?=["'])/y;
 const FIRST_OF_CALL = /(?<=[({] ?["'])/y;
 const ACCOUNT = /=?\(["'][^\s"']{1,80}["'], ?(?=["'])/y;
@@ -40,11 +40,13 @@ function inCode(text: string, name: string, start: number, end: number): Span | 
   const kind = kindOf(name);
   if (!kind) return undefined;
 
-  // `<password>hunter2</password>`
-  if (matchAt(ELEMENT, text, end)) {
-    const span: Span = [end + 1, ELEMENT.lastIndex - 2];
+  // `<password>hunter2</password>`, `<entry key="password">hunter2</entry>`
+  const span = matchAt(ELEMENT, text, end)?.indices?.[1];
+  if (span) {
     const value = { text: text.slice(...span), span, quoted: true, after: "" };
-    return !isExample(value.text) && isSecret(name, value) ? span : undefined;
+    // After an attribute it may be a form's label.
+    const isLiteral = text[end] === ">" ? !isExample(value.text) : couldBePassword(value.text);
+    return isLiteral && isSecret(name, value) ? span : undefined;
   }
   // `setPassword("hunter2")`. Except in SQL, a plain word there is a prompt or a field's name.
   if (text[end] === "(") {
@@ -64,13 +66,16 @@ function inCode(text: string, name: string, start: number, end: number): Span | 
   const value = after(GAP);
   if (!value || isExample(value.text)) return undefined;
   if (name === "password" && matchAt(NETRC, text, start)) return value.span;
+  // `keyPassword "hunter2"`. The quote may also close one string, with code between it and the next.
+  const isQuotedWord = value.quoted && text[value.span[1]] !== "`" && /^[\w!@#$%^&*.-]+$/.test(value.text);
+  if (kind === "password" && isQuotedWord && isSecret(name, value)) return value.span;
   // `--api-key …`. In prose, the word after an option is often just the next word.
   if (name.startsWith("-")) {
     if (kind !== "password") return isSecret(name.replace(/^-+/, ""), value, { tight: true }) ? value.span : undefined;
     const isLiteral = value.quoted && text[value.span[1]] !== "`";
     const isInCommand = matchAt(AFTER_OPTION, text, start) || matchAt(/ --?[a-z]|$/my, text, value.span[1]);
     const isPlain =
-      isInCommand && /^[a-z]{6,}$/.test(value.text) && !/^(option|argument|switch|param)/.test(value.text);
+      isInCommand && /^[a-z][a-z-]{5,}$/.test(value.text) && !/^(option|argument|switch|param)/.test(value.text);
     return isLiteral || isPlain || couldBePassword(value.text) ? value.span : undefined;
   }
   // `requirepass hunter2`, `ENV DB_PASSWORD hunter2`. A plain word counts if the name is none, and neither is a type.

@@ -1,5 +1,5 @@
 /** For text that others will read. No list knows every vendor's keys, so there a word that looks random is masked too. */
-import { isRandomRun } from "./random.ts";
+import { isRandomKey } from "./random.ts";
 import { mask, type Redact } from "./redact.ts";
 import { eachMatch, matchAt, type Span } from "./span.ts";
 import { looksLikePassword } from "./values.ts";
@@ -28,7 +28,7 @@ const ORIGIN = /^(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?\/|^[^/]*:\/\/[^/?#]*/;
 /** A whole word, or the end of `user:word` or `user/word`. */
 const LONE_WORD = /(?<=^|[\s"'`(=,>:]|(?:^|\s)\w{1,20}\/)[\w!#$%^&*@+-]{8,64}(?=[.:?]?(?:$|[\s"'`,;)]))/g;
 const ABOUT_ACCOUNT =
-  /\b(?:user(?:name|[:=])|admin|root|account|(?:log|sign)(?:ged|ed)?[ -]?in|ssh|wi-?fi|unlock|decrypt|pass)\b| -u |passw|secret|cred(?:s|ential)|[a-z]@[a-z]/i;
+  /\b(?:user(?:name|[:=])|admin|root|account|(?:log|sign)(?:ged|ed)?[ -]?in|ssh|wi-?fi|unlock|decrypt|pass|protected)\b| -[up] |:\/\/|auth(?!or)|passw|secret|connect|host[=:]|cred(?:s|ential)|[a-z]@[a-z]/i;
 
 /** A word of a password's shape is taken for one if it has a sign too, or if its line speaks of an account nearby. */
 function findLonePasswords(text: string, spans: Span[]): void {
@@ -45,14 +45,6 @@ function findLonePasswords(text: string, spans: Span[]): void {
   });
 }
 
-/** Signs cut a key into runs. One long random run is enough, and so are short ones that are random together. */
-function isKey(key: string): boolean {
-  const runs = key.split(/[^A-Za-z\d]+/);
-  if (runs.some(isRandomRun)) return true;
-  const mixed = runs.filter((run) => /[a-z][A-Z]|[A-Z]{2}[a-z]|\d[A-Za-z]|[A-Za-z]\d/.test(run)).join("");
-  return mixed.length >= 16 && mixed.length >= key.length / 2 && isRandomRun(mixed);
-}
-
 function findRandomWords(text: string): Span[] {
   const spans: Span[] = [];
   const ids = new Set<string>();
@@ -65,7 +57,7 @@ function findRandomWords(text: string): Span[] {
     const rest = word.slice(origin.length).replace(ID, (id) => " ".repeat(id.length));
     eachMatch(origin ? KEY_IN_URL : KEY, rest, ({ 0: key, index: offset }) => {
       const start = index + origin.length + offset;
-      if (!isKey(key)) return;
+      if (!isRandomKey(key)) return;
       if (matchAt(CALLED_ID, text, start)) ids.add(key);
       else spans.push([start, start + key.length]);
     });

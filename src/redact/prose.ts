@@ -1,6 +1,6 @@
 /** Secrets that a sentence gives: "the password for staging is hunter2", "here's the key: …". */
 import { kindOf } from "./names.ts";
-import { isRandomRun } from "./random.ts";
+import { isRandomKey } from "./random.ts";
 import { eachMatch, matchAt, type Span } from "./span.ts";
 import {
   couldBePassword,
@@ -25,6 +25,7 @@ const FILLER =
   /(?:[\p{L}\d][\p{L}\d'’@._-]{0,60}(?<!\.)|\([\w .-]{1,40}\)|['’]s|[-–—/|→]|[-=]>|=)?(?::\s{1,8}|,?[ \t]{1,8})/uy;
 /** The words and signs that say that the value comes next. */
 const LINK = /^(?:['’]s|is|was|are|be|to|now|ist|lautet|es|est|é|[-–—|→]|[-=]>)\s+$|:\s+$/i;
+const QUALIFIER = / (?:for|of|on|to|here|I|we) /y;
 const USER = /[\w.@-]{1,60}[:/](?!\/)/y;
 /** "… as the password", "… is my admin password". */
 const BEFORE = /(?<=(?<!\S)["'`]?([^\s"'`]{5,128})["'`]? (?:as|is|for) (?:the |my |our |a |its )?(?:\w{1,20} )?)/dy;
@@ -34,7 +35,7 @@ const WORD_BEFORE = /(?<=(\w{1,20}) )/y;
 type Test = (value: Value, link: string, distance: number) => boolean;
 
 /** What is said of a password is mostly known by its ending: "required", "missing", "optional", "incorrect". */
-const ADJECTIVE = /(ed|ing|ble|ive|al|ly|ent|ect|id|ure|ory|ary|wn|less|text|ous|ic|ate|en|er|ere|lete|case)$/;
+const ADJECTIVE = /(ed|ing|ble|ive|al|ent|ect|id|ure|ory|ary|wn|less|text|ous|ic|ate|en|er|ere|lete|case)$/;
 
 const isPassword: Test = ({ text, quoted, after }, link, distance) => {
   if (!link && distance > 0) return looksLikePassword(text);
@@ -50,10 +51,7 @@ const isPassword: Test = ({ text, quoted, after }, link, distance) => {
 };
 
 const isKey: Test = ({ text }, link, distance) =>
-  (link !== "" || distance === 0) &&
-  /^[\w+/~.:-]{16,}=*$/.test(text) &&
-  text.split(/[^A-Za-z\d]/).some(isRandomRun) &&
-  !isStandIn(text);
+  (link !== "" || distance === 0) && /^[\w+/~.:-]{16,}=*$/.test(text) && isRandomKey(text) && !isStandIn(text);
 
 /** A secret or an API key, unlike just any key, may also be short or made up. */
 const isToken: Test = (value, link, distance) =>
@@ -69,7 +67,7 @@ function testFor(text: string, noun: string, start: number): Test | undefined {
   if (PASSWORD.test(noun)) return isPassword;
   if (ACCOUNT.test(noun)) return isOfAccount;
   if (noun === "PIN") return isPin;
-  if (!/^(key|token|secret)$/i.test(noun)) return undefined;
+  if (!/^(key|token|secret)$/i.test(noun)) return kindOf(noun) === "token" ? isKey : undefined;
   // Alone, as in `key: …`, it is a field of some record.
   const before = matchAt(WORD_BEFORE, text, start)?.[1];
   const kind = before && kindOf(`${before}_${noun}`);
@@ -83,6 +81,8 @@ export function findInSentence(text: string, noun: string, start: number, end: n
   const earlier = matchAt(BEFORE, text, start)?.indices?.[1];
   if (earlier && test(wordAt(text, earlier[0]), test === isPassword ? "" : "is", MAX_WORDS)) spans.push(earlier);
 
+  // "The password for staging is" says as much as "the password is". "The password field is" does not.
+  const isQualified = matchAt(QUALIFIER, text, end) !== null;
   for (let distance = 0, at = end; distance < MAX_WORDS; distance++) {
     const filler = matchAt(FILLER, text, at)?.[0];
     if (!filler) return;
@@ -93,7 +93,7 @@ export function findInSentence(text: string, noun: string, start: number, end: n
     const link = LINK.exec(filler)?.[0].trim() ?? (test !== isPassword && filler.includes(",") ? "," : "");
     // Backticks more often hold the name of something.
     if (text[value.span[1]] === "`") value.quoted = false;
-    if (test(value, link, distance)) return void spans.push(value.span);
+    if (test(value, link, isQualified && link === "is" ? 1 : distance)) return void spans.push(value.span);
   }
 }
 

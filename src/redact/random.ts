@@ -40,10 +40,21 @@ export function oddness(run: string): number {
   return odd / run.length;
 }
 
-/** For letters and digits with nothing beside them to go by, so it asks for more than `looksRandom` does. */
-export function isRandomRun(run: string): boolean {
+function isRandomRun(run: string): boolean {
   if (run.length < 12 || !/[A-Za-z]/.test(run) || /x{8}/i.test(run)) return false;
   // Shorter hex is a checksum or the id of a request, since 64 bits are too few for a key.
   if (/^(0x)?[\da-f]+$/i.test(run)) return run.length >= 20 && /\d/.test(run);
   return oddness(run) >= (run.length < 16 ? 0.5 : run.length < 24 ? 0.38 : 0.3);
+}
+
+/**
+ * For a word with little beside it to go by, so it asks for more than `looksRandom` does. Signs cut it into runs: one
+ * long random run is enough, and so are short ones that are random together.
+ */
+export function isRandomKey(key: string): boolean {
+  const isLicenceKey = /^[A-Z\d]{4,6}(-[A-Z\d]{4,6}){3,8}$/.test(key) && /\d[A-Z]|[A-Z]\d[A-Z\d]/.test(key);
+  const runs = key.split(/[^A-Za-z\d]+/);
+  if (isLicenceKey || runs.some(isRandomRun)) return true;
+  const mixed = runs.filter((run) => /[a-z][A-Z]|[A-Z]{2}[a-z]|\d[A-Za-z]|[A-Za-z]\d/.test(run)).join("");
+  return mixed.length >= 16 && mixed.length >= key.length / 2 && isRandomRun(mixed);
 }

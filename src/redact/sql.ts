@@ -6,7 +6,7 @@ import { couldBePassword, isExample, wordAt } from "./values.ts";
 const IDENTIFIED =
   /identified(?:(?<=\b(?:user|role|grant|connect to)\s[^;]{1,200})|(?=\s{1,20}by '))\s{1,20}(?:(?:with|via) \w{1,40}\s{1,20})?(?:by|as|using) (?:password )?/gi;
 const PASSWORD =
-  /password(?: (?=['"])(?<=\b(?:(?:create|alter) (?:user|role)\s[^;]{1,200}|with |encrypted )password )| for \S{1,120} ?= ?)/gi;
+  /password(?: (?=['"])(?<=\b(?:(?:create|alter) (?:user|role)\s[^;]{1,200}|with |encrypted )password )|(?: for \S{1,120}|(?<=\bset password)) ?= ?(?:password\()?)/gi;
 
 export function findInSql(text: string, spans: Span[]): void {
   for (const pattern of [IDENTIFIED, PASSWORD]) {

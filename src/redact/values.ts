@@ -54,7 +54,7 @@ const REFERENCE =
   /^\$([{(]|[A-Z_][A-Z\d_]*$|[A-Za-z_:]+$|\d$)|^%(\w+%$|\(|s\b)|^[<{[(][\w\s.,:!'"/*-]*([>}\])]|$)|^[+,)]? |^#\{|\$\{|\{\{|^env\(\w*\)?$|^@@?[A-Za-z_][A-Za-z_.]*\d?$|^\+[\w.]+\+/;
 const LOCATION = /^(~|\.\.?)\/|^\/([a-z_.-]+|Users|Library)(\/|$)|^[a-z]+:\/\//;
 const EXAMPLE =
-  /^(your|insert|replace|enter|paste)(?![a-z\d])|^your|[-_ ]here$|x{4}|\*{3}|\.{3}|…|•|redacted|placeholder/i;
+  /^(your|insert|replace|enter|paste)(?![a-z\d])|^your\D*$|[-_ ]here$|x{4}|\*{3}|\.{3}|…|•|redacted|placeholder/i;
 const KEYWORD =
   /^(true|false|null|nil|none|undefined|yes|no|on|off|empty|required|optional|default|include|omit|same-origin|inherit|read|write|str|string|number|boolean|object|unknown|never|value|bytes|(big)?u?(int|float)\d+(array)?)$/i;
 
@@ -76,7 +76,7 @@ const TERM =
 export const isTerm = (word: string): boolean => TERM.test(word);
 
 const CODE =
-  /[[\]{}()<>=|]|[^!-~]|^[*&#-]|\*\*|^\$[A-Z_]{3,}\b|^[A-Z]+-\d+$|^[a-z\d]+(_[a-z\d]+)+$|^[A-Z\d]+(_[A-Z\d]+)+$/;
+  /[[\]{}()<>=|]|[^!-~]|^-|^[*&#]+[\w.:-]+\*?$|^\*\*|\*\*$|^\$[A-Z_]{3,}\b|^[A-Z]+-\d+$|^[a-z\d]+(_[a-z\d]+)+$|^[A-Z\d]+(_[A-Z\d]+)+$/;
 
 /** Not a word of the language, nor code: it has a digit or a sign. Enough where the text says that a password comes next. */
 export const couldBePassword = (word: string): boolean =>
@@ -84,7 +84,8 @@ export const couldBePassword = (word: string): boolean =>
   word.length <= 128 &&
   /[A-Za-z]/.test(word) &&
   /\d|[!@#$%^&*]./.test(word) &&
-  !(isTerm(word) || CODE.test(word) || isExpression(word) || isStandIn(word));
+  !(isTerm(word) || CODE.test(word) || isStandIn(word)) &&
+  (!isExpression(word) || /^[A-Z][a-z]+\.[A-Za-z]*\d+!?$/.test(word));
 
 /**
  * One word with digits in it, words that end in a number, or a digit in a letter's place: `Blue42sky`, `BlueSky42`,
@@ -96,5 +97,5 @@ const MADE_UP = /^[A-Z]?[a-z\d]+$|^[A-Za-z\d]+\d\d$(?<![a-z](?:16|32|64|128|256)
 export const looksLikePassword = (word: string): boolean =>
   word.length >= 8 &&
   couldBePassword(word) &&
-  !/^[\da-f-]+$|[:,;]/.test(word) &&
+  !/^(0x)?[\da-f-]+$|[:,;]/.test(word) &&
   (/[!@#$%^&*]/.test(word) || MADE_UP.test(word) || (/^[A-Za-z\d]+$/.test(word) && oddness(word) >= 0.5));

@@ -7,7 +7,9 @@ import { createOutwardRedactor } from "../../src/redact/outward.ts";
 import { createRedactor, MARKER } from "../../src/redact/redact.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { BARE } from "./forms.ts";
+import { MIXED } from "./mixed-forms.ts";
 import { generator } from "./samples.ts";
+import { UNSEEN } from "./unseen-forms.ts";
 
 const outward = createOutwardRedactor(createRedactor({ patterns: [], credentials: [] }), () => []);
 const { base62, base64, hex } = generator(2);
@@ -15,6 +17,20 @@ const UUID = "3f2b8c1e-9d4a-4e7b-a6c5-0f1e2d3c4b5a";
 
 test.each(BARE)("%j hides its value", (place, value) => {
   expect(outward(place.replace("§", () => value))).toBe(place.replace("§", MARKER));
+});
+
+/** The forms of which eight characters in a row are left, or all of a shorter secret. */
+const leaksAmong = (forms) =>
+  forms.filter(([place, value]) => {
+    const text = outward(place.replace("§", () => value));
+    const pieces = Array.from({ length: Math.max(1, value.length - 7) }, (_, at) => value.slice(at, at + 8));
+    return pieces.some((piece) => text.includes(piece) && !place.includes(piece));
+  });
+
+test("none of the mixed forms gets out, and at most 5 of 89 that the rules were not tuned on", () => {
+  expect(leaksAmong(MIXED)).toEqual([]);
+  expect(UNSEEN).toHaveLength(89);
+  expect(leaksAmong(UNSEEN).length).toBeLessThanOrEqual(5);
 });
 
 test.each(["hex", "lower", "upper", "letters", "base62", "base64", "base64url"])(
