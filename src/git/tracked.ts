@@ -14,10 +14,16 @@ export function mayBeTracked(context: Context, checkout: Checkout, file: string)
     const { success, stdout } = tryGit(git, ["ls-files", "--", `:(icase,literal)${path}`]);
     return !success || stdout.length > 0;
   }
-  const indexPath = join(checkout.gitDir, "index");
-  if (!existsSync(indexPath)) return false;
+  return !surelyUntracked(checkout, [path]);
+}
+
+/** Searches the index for these paths, in any case, which is quicker than starting git. False says nothing. */
+export function surelyUntracked({ gitDir }: Checkout, paths: string[]): boolean {
+  const indexPath = join(gitDir, "index");
+  if (!existsSync(indexPath)) return true;
   const index = readFileSync(indexPath, "latin1");
-  // Version 4 abbreviates its paths, and a split index keeps them in another file.
-  const spellsOutPaths = index.charCodeAt(7) < 4 && !index.includes("link\0\0");
-  return !spellsOutPaths || new RegExp(`${RegExp.escape(Buffer.from(path).toString("latin1"))}[\0/]`, "i").test(index);
+  // Version 4 abbreviates its paths, a split index keeps them in another file, and a sparse one has only folders for some.
+  if (index.charCodeAt(7) >= 4 || index.includes("link\0\0") || index.includes("sdir\0\0")) return false;
+  const names = paths.map((path) => RegExp.escape(Buffer.from(path).toString("latin1")));
+  return !new RegExp(`(?:${names.join("|")})\0`, "i").test(index);
 }

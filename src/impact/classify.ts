@@ -40,8 +40,15 @@ export function classifyAll(diffs: FileDiff[], settings: ImpactSettings): Change
     .flatMap(([rule, list]) =>
       byFolder(list).flatMap((siblings) => siblings.map((diff) => rate(diff, rule, siblings, settings))),
     )
-    .sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || (a.path < b.path ? -1 : 1));
+    .sort(byImpact);
 }
+
+export const byImpact = (a: Change, b: Change): number =>
+  LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || (a.path < b.path ? -1 : 1);
+
+/** Files that have the same answer must be given to `classifyAll` together. */
+export const ratedWith = (path: string): string =>
+  ruleOf(path).spansFolder ? path.slice(0, path.lastIndexOf("/") + 1) : path;
 
 /** As in .gitignore, the last pattern that matches wins, one without a slash matches at any depth, and a folder covers what it holds. */
 function teamRule({ path, from }: FileDiff, rules: Settings["impactRules"]): Finding[] | undefined {

@@ -22,6 +22,8 @@ export interface Rule {
   path: RegExp;
   /** `siblings` are the changed files of the same folder that this rule covers. */
   judge(diff: FileDiff, siblings: FileDiff[]): Finding[];
+  /** Whether `judge` looks at them. */
+  spansFolder?: boolean;
 }
 
 const contract = (path: RegExp, judge: Rule["judge"]): Rule => ({ role: "contract", path, judge });
@@ -76,10 +78,10 @@ export const RULES: Rule[] = [
   aside(/\.min\.(js|css)$|\.map$/, "generated code", lowOrMid),
   module(/\.[cm]?[jt]sx?$/, sourceIn(typescript)),
   module(/\.pyi?$/, sourceIn(python)),
-  module(/\.go$/, sourceIn(go)),
+  { ...module(/\.go$/, sourceIn(go)), spansFolder: go.spansFolder },
   module(/\.rs$/, sourceIn(rust)),
   module(/\.java$/, sourceIn(java)),
-  module(/\.cs$/, sourceIn(csharp)),
+  { ...module(/\.cs$/, sourceIn(csharp)), spansFolder: csharp.spansFolder },
   module(/\.(c|h|cc|cpp|cxx|hpp|m|mm|kts?|scala|swift|dart|groovy|zig|sol|fs|cu|glsl)$/, codeIn(SYNTAX.c)),
   module(/\.(rb|rake|exs?|pl|pm|r|jl|nim|sh|bash|zsh|fish|ps1|tcl|cr|coffee|gd|nix|erl|clj|ml|vb|bat)$/i, codeIn(SYNTAX.hash)),
   module(/\.php$/, codeIn(SYNTAX.mixed)),

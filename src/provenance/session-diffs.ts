@@ -9,6 +9,7 @@ import type { FileDiff } from "../model/change.ts";
 import { checkoutRow } from "../store/checkouts.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { editsOf } from "../store/sessions.ts";
+import { inList } from "../store/sql.ts";
 import { hasText, tracer } from "./trace.ts";
 
 interface Base {
@@ -73,10 +74,14 @@ export async function sessionDiffs(
   { context, store }: Runtime,
   session: SessionRow,
   checkout: Checkout,
+  edits = editsOf(store, session.id),
 ): Promise<FileDiff[]> {
   const checkoutId = checkoutRow(store, checkout)?.id;
-  const histories = [...historiesOf(editsOf(store, session.id).filter((edit) => edit.checkout_id === checkoutId))];
-  const rows = store.all<Base>("SELECT * FROM bases WHERE session_id = ? AND checkout_id = ?", session.id, checkoutId);
+  const histories = [...historiesOf(edits.filter((edit) => edit.checkout_id === checkoutId))];
+  const rows = store.all<Base>(
+    `SELECT * FROM bases WHERE session_id = ? AND checkout_id = ? AND path ${inList()}`,
+    ...[session.id, checkoutId, JSON.stringify(histories.map(([, { origin }]) => origin))],
+  );
   const bases = new Map(rows.map((base) => [base.path, base]));
   const config = sessionConfig(context, session, checkout);
   const redact = redactorFor(config);

@@ -92,15 +92,13 @@ export function withBareReports(session: SessionRow, edits: EditRow[], changes: 
   return [...seen, ...[...bare].map((path): Change => ({ path, before: "", after: "", level: "low", reasons }))];
 }
 
-/** Ignored files are left out, since a summary may be pushed. */
-export async function changesIn({ runtime, session, checkout, config, git, edits }: Workplace): Promise<Change[]> {
+/** Ignored files are left out, since a summary may be pushed. Git is not asked about those that it has just listed as `dirty`. */
+export async function changesIn(place: Workplace, dirty = new Set<string>()): Promise<Change[]> {
+  const { runtime, session, checkout, config, git, edits } = place;
   if (edits.size === 0) return [];
-  const diffs = (await sessionDiffs(runtime, session, checkout)).filter(({ path }) => edits.has(path));
-  const ignored = await git.ignored([...edits.keys()]);
+  const own = [...new Set([...edits.values()].flat())].sort((a, b) => a.at - b.at || a.id - b.id);
+  const diffs = await sessionDiffs(runtime, session, checkout, own);
+  const ignored = await git.ignored([...edits.keys()].filter((path) => !dirty.has(path)));
   const isSeen = ({ path }: { path: string }) => !ignored.has(path);
-  return withBareReports(
-    session,
-    [...edits.values()].flat().filter(isSeen),
-    classifyAll(diffs.filter(isSeen), config.settings),
-  );
+  return withBareReports(session, own.filter(isSeen), classifyAll(diffs.filter(isSeen), config.settings));
 }

@@ -7,7 +7,7 @@ import { talkFolder } from "../config/load.ts";
 import { outwardPrompts } from "../config/redactor.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { mainCheckout, workTrees } from "../git/linked.ts";
-import { mayBeTracked } from "../git/tracked.ts";
+import { mayBeTracked, surelyUntracked } from "../git/tracked.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Change } from "../model/change.ts";
 import { diffsFromEdits } from "../provenance/session-diffs.ts";
@@ -24,7 +24,7 @@ import { leftOutOf, REASONS } from "./left-out.ts";
 import { ATTRIBUTES } from "./scaffold.ts";
 import { renderSummary, type Summary } from "./summary.ts";
 import { DEFAULT_TEMPLATE, templateFault } from "./template.ts";
-import { applyChange, canHideIndex, visibilityChanges } from "./visibility.ts";
+import { applyChange, canHideIndex, hasOwnRules, visibilityChanges } from "./visibility.ts";
 
 /** Someone asked for this very session to be tracked, so it always gets a summary. */
 const isDeliberate = ({ origin }: SessionRow): boolean => ["generic", "monitor", "library"].includes(origin);
@@ -54,14 +54,14 @@ export function noteLeftOut({ runtime, session, checkoutId }: Workplace, changes
   });
 }
 
-export async function summarise(place: Workplace): Promise<Summary> {
+export async function summarise(place: Workplace, findChanges = changesIn): Promise<Summary> {
   const { runtime, session, checkout, checkoutId } = place;
   const branch = latestBranch(runtime.store, session.id, checkoutId);
   return {
     id: conversationId(runtime.store, session),
     session,
     prompts: outwardPrompts(place, promptsIn(runtime.store, session, checkoutId, checkout.commonDir)),
-    changes: noteLeftOut(place, await changesIn(place)),
+    changes: noteLeftOut(place, await findChanges(place)),
     branch: branch?.name,
     commit: branch?.work ?? undefined,
   };
@@ -87,6 +87,14 @@ export function summaryText(context: Context, home: TalkFolder, summary: Summary
 async function unseen({ context, checkout, git }: Workplace, folder: TalkFolder, names: string[]): Promise<string[]> {
   const { within } = folder;
   if (!within) return names;
+  if (
+    hasOwnRules(folder) &&
+    surelyUntracked(
+      checkout,
+      names.map((name) => `${within.path}/${name}`),
+    )
+  )
+    return names;
   const ignored = await git.ignored(names.map((name) => `${within.path}/${name}`));
   const hidden = names.filter((name) => ignored.has(`${within.path}/${name}`));
   for (const path of names.flatMap((name) => (hidden.includes(name) ? [] : talkPath(folder, name)))) {

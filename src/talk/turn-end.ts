@@ -2,6 +2,7 @@ import type { JobRunner } from "../capture/jobs.ts";
 import { sessionById } from "../store/sessions.ts";
 import { type Workplace, workplacesOf } from "./conversation.ts";
 import { isWelcome, keepSummary, keepSummaryOutsideGit, summarise } from "./keep-summary.ts";
+import { changesSoFar } from "./ratings.ts";
 
 /** Trouble in one checkout does not keep the work from the others. */
 export async function inEach<Result>(places: Workplace[], work: (place: Workplace) => Promise<Result>) {
@@ -23,5 +24,5 @@ export const endTurn: JobRunner = async (runtime, subject) => {
   keepSummaryOutsideGit(runtime, session);
   // A file that git sees must not change under someone who is about to commit.
   const hidden = workplacesOf(runtime, session).filter(({ config }) => !config.settings.shareSummaries);
-  await inEach(hidden, async (place) => keepSummary(place, await summarise(place)));
+  await inEach(hidden, async (place) => keepSummary(place, await summarise(place, changesSoFar)));
 };

@@ -35,6 +35,9 @@ const rulesOf = (folder: TalkFolder): string =>
   [".npmignore", OUTER].flatMap((name) => (isThere(folder, name) ? (readTalk(folder, name) ?? "") : []))[0] ??
   IGNORE_FILES[OUTER];
 
+/** Nothing outranks our own ignore file, so git need not be asked what it hides. */
+export const hasOwnRules = (folder: TalkFolder): boolean => readTalk(folder, OUTER) === IGNORE_FILES[OUTER];
+
 /** False where the folder has an ignore file that is not ours, and that leaves the index in sight. */
 export const canHideIndex = (folder: TalkFolder): boolean => /^(\/?index\.md|\*)\s*$/m.test(rulesOf(folder));
 

@@ -15,3 +15,17 @@ CREATE TABLE missed_events (
 
 -- It holds a turn that no hook reported, although hooks reported turns before and after it. `import` takes it in.
 ALTER TABLE transcripts ADD COLUMN has_gap INTEGER NOT NULL DEFAULT 0;
+
+-- The impact of each file of a session, as its latest turn's summary had it. talk/ratings.ts says what the columns hold.
+CREATE TABLE ratings (
+  session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  checkout_id INTEGER NOT NULL REFERENCES checkouts,
+  path TEXT NOT NULL,
+  stamp TEXT NOT NULL,
+  change TEXT,
+  PRIMARY KEY (session_id, checkout_id, path)
+) WITHOUT ROWID;
+
+-- A rating names what a prompt wrote, so it must not outlive one that is forgotten.
+CREATE TRIGGER prompt_removed AFTER DELETE ON prompts
+BEGIN DELETE FROM ratings WHERE session_id = old.session_id; END;

@@ -1,0 +1,69 @@
+/**
+ * Keeps each file's impact from one turn's summary to the next, so that a turn costs what it changed and not what its
+ * whole session has. The summary at a session's end is made afresh.
+ */
+import { byImpact, ratedWith } from "../impact/classify.ts";
+import type { Change } from "../model/change.ts";
+import { changesIn, type Workplace } from "./conversation.ts";
+
+interface Rating {
+  path: string;
+  /** All that the rating depends on. */
+  stamp: string;
+  /** JSON. Null for a file that the summary leaves out. */
+  change: string | null;
+}
+
+/** As `changesIn` gives them, but without the files' text. */
+export async function changesSoFar(place: Workplace): Promise<Change[]> {
+  const { runtime, session, checkoutId, edits } = place;
+  const { store } = runtime;
+  const kept = "SELECT path, stamp, change FROM ratings WHERE session_id = ? AND checkout_id = ?";
+  const ratings = new Map(store.all<Rating>(kept, session.id, checkoutId).map((rating) => [rating.path, rating]));
+  const { stamps, dirty } = stampsOf(place);
+  const changed = [...stamps].filter(([path, stamp]) => ratings.get(path)?.stamp !== stamp).map(([path]) => path);
+  const stale = withRelatives(place, changed);
+
+  const fresh = await changesIn({ ...place, edits: new Map([...edits].filter(([path]) => stale.has(path))) }, dirty);
+  const byPath = new Map(fresh.map((change) => [change.path, JSON.stringify({ ...change, before: "", after: "" })]));
+  store.transaction(() => {
+    for (const path of stale) {
+      const rating = { path, stamp: stamps.get(path) ?? "", change: byPath.get(path) ?? null };
+      ratings.set(path, rating);
+      const replace = "REPLACE INTO ratings (session_id, checkout_id, path, stamp, change) VALUES (?, ?, ?, ?, ?)";
+      store.run(replace, session.id, checkoutId, path, rating.stamp, rating.change);
+    }
+  });
+  const changes = [...edits.keys()].flatMap((path): Change => JSON.parse(ratings.get(path)?.change ?? "[]"));
+  return changes.sort(byImpact);
+}
+
+/** The scan that came before has looked at the files, so its notes stand in for them. */
+function stampsOf({ runtime: { store }, session, checkoutId, config, edits }: Workplace) {
+  const seen = store.all<{ path: string; stamp: string | null }>(
+    `SELECT path, stamp FROM bases LEFT JOIN snapshots USING (checkout_id, path) WHERE session_id = ? AND checkout_id = ?`,
+    ...[session.id, checkoutId],
+  );
+  const scanned = new Map(seen.map(({ path, stamp }) => [path, stamp]));
+  const { impactRules, preferLowLevel, redactPatterns } = config.settings;
+  const settings = Bun.hash.crc32(JSON.stringify([impactRules, preferLowLevel, redactPatterns]));
+  const stamps = new Map<string, string>();
+  for (const [path, own] of edits) {
+    const history = Bun.hash.crc32(own.map(({ id, open, commit_id }) => `${id}${open}${commit_id}`).join());
+    stamps.set(path, `${settings} ${history} ${scanned.get(path)}`);
+  }
+  return { stamps, dirty: new Set(seen.filter(({ stamp }) => stamp).map(({ path }) => path)) };
+}
+
+/** Adds the files that must be rated with these: the other ends of their moves, and the rest of a package. */
+function withRelatives({ edits }: Workplace, paths: string[]): Set<string> {
+  const found = new Set(paths);
+  for (const path of found) {
+    for (const edit of edits.get(path) ?? []) found.add(edit.path).add(edit.from_path ?? edit.path);
+    const group = ratedWith(path);
+    if (group === path) continue;
+    for (const other of edits.keys())
+      if (!found.has(other) && other.startsWith(group) && ratedWith(other) === group) found.add(other);
+  }
+  return found;
+}
