@@ -121,7 +121,7 @@ export class Bench {
 
   /** F in CPU time, by a meter from `all-cpu.ts`. */
   emptyCpu(cpu: (work: () => void) => number): number {
-    return median(Array.from({ length: 5 }, () => cpu(() => this.#spawn({ command: [this.#empty] }, "ignore"))));
+    return cpu(() => this.#spawn({ command: [this.#empty] }, "ignore"));
   }
 
   printRow({ work, ms, unit, yardstickMs, target, megabytes = 0, targetMegabytes }: Row): void {

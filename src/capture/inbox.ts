@@ -5,7 +5,7 @@ import type { Context } from "../system/context.ts";
 import { codeOf } from "../system/failure.ts";
 import { listFolder } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
-import { fullMarker, inboxFolder } from "./post.ts";
+import { type Envelope, fullMarker, inboxFolder } from "./post.ts";
 
 const MAX_EVENTS = 20_000;
 const MAX_BYTES = 1 << 30;
@@ -39,4 +39,10 @@ export function readEvent(context: Context, name: string): string | undefined {
     if (codeOf(error) === "ENOENT") return undefined;
     throw error;
   }
+}
+
+/** Throws if the first line is no envelope. */
+export function splitEvent(file: string): [envelope: Envelope, payload: string] {
+  const end = file.indexOf("\n");
+  return [JSON.parse(file.slice(0, end)), file.slice(end + 1)];
 }

@@ -9,7 +9,7 @@ import { explainStoreError } from "../store/store.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { makePrivateFolder, writeAtomically } from "../system/files.ts";
 import { log } from "../system/log.ts";
-import { readEvent, setAsideFolder, sizeOf } from "./inbox.ts";
+import { readEvent, setAsideFolder, sizeOf, splitEvent } from "./inbox.ts";
 import { parseMissed, takeMissed } from "./missed.ts";
 import { Places } from "./places.ts";
 import { type Envelope, inboxFolder } from "./post.ts";
@@ -78,18 +78,18 @@ export function prepareFile(
   file: string,
   name = "",
 ): { write: Write; attended?: boolean } {
-  const split = file.indexOf("\n");
-  let envelope: Envelope | undefined;
+  let attended: boolean | undefined;
   try {
     const missed = parseMissed(name);
     if (missed) return { write: () => void takeMissed(runtime.store, missed) };
-    envelope = JSON.parse(file.slice(0, split)) as Envelope;
-    return { write: prepare(runtime, places, envelope, file.slice(split + 1)), attended: envelope.attended };
+    const [envelope, body] = splitEvent(file);
+    attended = envelope.attended;
+    return { write: prepare(runtime, places, envelope, body), attended };
   } catch (error) {
     const write = () => {
       throw error;
     };
-    return { write, attended: envelope?.attended };
+    return { write, attended };
   }
 }
 

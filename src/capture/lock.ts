@@ -12,7 +12,7 @@ export function tryLock(context: Context, name: string): (() => void) | undefine
   const file = new Database(join(dataFolder(context), `${name}.lock`));
   try {
     // IMMEDIATE always has one winner; two tries for EXCLUSIVE can each make the other fail.
-    file.run("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
+    file.run("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
     return () => file.close();
   } catch (error) {
     file.close();

@@ -1,21 +1,42 @@
-/** What a hook does with an event that it could not write down. */
+/** What becomes of an event when there is no room for it. */
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { knownVariables } from "../config/settings.ts";
 import { digestOf } from "../history/forgotten.ts";
 import { storedText } from "../store/record.ts";
 import type { Context } from "../system/context.ts";
-import { timeOf, waitingEvents } from "./inbox.ts";
+import { readEvent, splitEvent, timeOf, waitingEvents } from "./inbox.ts";
 import { readDelivery } from "./intake.ts";
 import { fingerprintOf, MADE_UP_KEY, type Missed, nameOf, parseMissed } from "./missed.ts";
 import { Places } from "./places.ts";
 import { type Envelope, inboxFolder } from "./post.ts";
 
+/** The worker of each prompt and turn's end looks at so many, which is enough to reach back to the last worker's. */
+const LATEST_EVENTS = 200;
+
+const remove = (context: Context, name: string) => rmSync(join(inboxFolder(context), name), { force: true });
+
+/** For when the store cannot be written. By the time that it can, recording may be on again, and would take these in. */
+export function dropPrivateEvents(context: Context): void {
+  const places = new Places(context);
+  for (const name of waitingEvents(context).sort().slice(-LATEST_EVENTS)) {
+    try {
+      const [envelope, payload] = splitEvent(readEvent(context, name) ?? "");
+      const { event, home } = readDelivery(places, envelope, payload);
+      if (!event || home.settings.enabled) continue;
+      remove(context, name);
+      noteMissed(context, envelope, payload);
+    } catch {
+      // It is not an assistant's, or makes no sense. The drain deals with both.
+    }
+  }
+}
+
 export function noteMissed(context: Context, envelope: Envelope, payload: string): void {
   const { at } = envelope;
-  const remove = (name: string) => rmSync(join(inboxFolder(context), name), { force: true });
   const waiting = waitingEvents(context);
-  waiting.filter((name) => name.startsWith(`${at}-${process.pid}-`)).forEach(remove);
+  // What this hook managed to write of it.
+  for (const name of waiting) if (name.startsWith(`${at}-${process.pid}-`)) remove(context, name);
 
   const { event, home } = readDelivery(new Places(context), envelope, payload);
   if (!event?.sessionKey || event.assistant === "generic" || event.type === "session-start") return;
@@ -37,5 +58,5 @@ export function noteMissed(context: Context, envelope: Envelope, payload: string
     .findLast((name) => parseMissed(name)?.sessionKey === missed.sessionKey);
   writeFileSync(join(inboxFolder(context), nameOf(missed)), "", { mode: 0o600 });
   if (previous && previous !== nameOf(missed) && !isPrompt && parseMissed(previous)?.type === "activity")
-    remove(previous);
+    remove(context, previous);
 }

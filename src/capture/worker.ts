@@ -68,6 +68,9 @@ async function takeInbox(context: Context): Promise<Runtime | undefined> {
     drain(runtime);
     if (wasFull) enforceCap(context);
     return runtime;
+  } catch (error) {
+    (await import("./note-missed.ts")).dropPrivateEvents(context);
+    throw error;
   } finally {
     release();
   }
@@ -86,12 +89,11 @@ async function work(runtime: Runtime): Promise<void> {
 
 /** False if no scan is due that can be claimed. Whoever holds a claim looks for more once it has let go. */
 async function runFreeScan(pass: Pass): Promise<boolean> {
-  for (const job of dueJobs(pass, SCAN)) {
+  for (const job of dueJobs(pass, "id").filter(({ kind }) => kind === SCAN.name)) {
     const release = tryLock(pass.runtime.context, claimOf(job));
-    if (release)
-      return runJob(pass, SCAN, job)
-        .finally(release)
-        .then(() => true);
+    if (!release) continue;
+    await runJob(pass, SCAN, job).finally(release);
+    return true;
   }
   return false;
 }
@@ -131,18 +133,15 @@ async function runAll(pass: Pass): Promise<void> {
   }
 }
 
-function dueJobs({ runtime: { context, store }, tried, eager }: Pass, kind: JobKind, limit = -1): JobRow[] {
-  const due = `SELECT * FROM jobs WHERE kind = ? AND (due_at <= ? OR (? AND attempts > 0))
-    AND id NOT ${inList()} ORDER BY id LIMIT ?`;
-  return store.all(due, kind.name, context.now(), eager, JSON.stringify([...tried]), limit);
+function dueJobs({ runtime: { context, store }, tried, eager }: Pass, onePer: "kind" | "id"): JobRow[] {
+  const due = `SELECT *, min(id) FROM jobs WHERE (due_at <= ? OR (? AND attempts > 0)) AND id NOT ${inList()}
+    GROUP BY ${onePer}`;
+  return store.all(due, context.now(), eager, JSON.stringify([...tried]));
 }
 
 function nextJob(pass: Pass, kinds: JobKind[]) {
-  for (const kind of kinds) {
-    const [job] = dueJobs(pass, kind, 1);
-    if (job) return { kind, job };
-  }
-  return undefined;
+  const oldest = dueJobs(pass, "kind");
+  return kinds.flatMap((kind) => oldest.filter((job) => job.kind === kind.name).map((job) => ({ kind, job })))[0];
 }
 
 async function runJob({ runtime, troubles, tried }: Pass, kind: JobKind, job: JobRow): Promise<void> {

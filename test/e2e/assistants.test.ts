@@ -1,6 +1,8 @@
 /** The real assistants, set up by nothing but `init`. */
 import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { copyFileSync, rmSync } from "node:fs";
+import { UNHEARD_CALL } from "../../src/history/heard-calls.ts";
+import { rows } from "../history/claude-transcript.ts";
 import { succeed, withNewGit, withOldGit } from "../setup/support.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
 import { driveAssistant } from "./drive-assistant.ts";
@@ -117,6 +119,28 @@ describe.each(Object.keys(ASSISTANTS))("%s", (name) => {
     );
   });
 });
+
+test.each(["claude", "gemini", "copilot"])(
+  "%s runs no hook for a read, which is recorded all the same",
+  async (name) => {
+    const { repo } = start(name);
+    const steps = [{ read: "cart.js" }, { shell: "sed -i s/1/2/ price.js" }, { subagent: [{ read: "src/index.js" }] }];
+    await driveAssistant(name, repo, { prompt: "Raise the price", steps });
+    await driveAssistant(name, repo, { prompt: "Check it", steps: [{ read: "price.js" }], resume: true });
+    repo.flush().json("import");
+    const reads = "SELECT text, target, key FROM calls JOIN prompts ON prompts.id = prompt_id WHERE kind = 'read'";
+    expect(rows(repo, `${reads} ORDER BY calls.at`)).toEqual([
+      ["Raise the price", repo.file("cart.js"), UNHEARD_CALL],
+      ["Raise the price", repo.file("src/index.js"), UNHEARD_CALL],
+      ["Check it", repo.file("price.js"), UNHEARD_CALL],
+    ]);
+    const order =
+      "SELECT min(started_at) FILTER (WHERE kind = 'shell') >= min(at) FILTER (WHERE kind = 'read') FROM calls";
+    expect(rows(repo, order)).toEqual([1]);
+    expect(rows(repo, "SELECT path, evidence FROM edits")).toEqual([["price.js", "inferred"]]);
+    expect(succeed(repo, "doctor")).toContain("Found no problems");
+  },
+);
 
 test("Gemini CLI turns the hooks folder off, so before git 2.54 only the lines of its own commit name the prompt", async () => {
   const { repo } = start("gemini", [], withOldGit());

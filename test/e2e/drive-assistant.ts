@@ -36,14 +36,14 @@ function isolation() {
 
 function callsOf(assistant, folder, steps) {
   return steps.flatMap((step) => {
-    const kind = ["edit", "write", "shell", "mcp", "subagent"].find((key) => key in step);
+    const kind = ["edit", "read", "write", "shell", "mcp", "subagent"].find((key) => key in step);
     return kind ? assistant[kind](step, typeof step[kind] === "string" && folder.file(step[kind])) : step;
   });
 }
 
 /**
  * `steps` are what the model does, in order:
- * - `{edit: path, old, new}` (whole lines), `{write: path, content}` or `{shell: command}`
+ * - `{edit: path, old, new}` (whole lines), `{read: path}`, `{write: path, content}` or `{shell: command}`
  * - `{mcp: tool, input}`, a tool of our MCP server
  * - `{subagent: steps}`, which for Claude Code may have `background: true`
  * - `{name, input}`, any tool call as it is

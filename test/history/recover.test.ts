@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { writeFileSync } from "node:fs";
+import { post } from "../../src/capture/post.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
 import { promptsOn } from "../support/shop.ts";
@@ -123,6 +124,23 @@ test("what was held while recording was off, or has been forgotten, stays out", 
   turn("fines", FULL);
   shop.json("forget", session.id);
   expect(rows(shop.flush(), TURNS)).toEqual([]);
+});
+
+test("so does a turn that found room in the inbox, but not in the store, while recording was off", async () => {
+  const { sandbox, shop, transcript, session, turn } = start();
+  turn("tax");
+  sandbox.configure({ enabled: false });
+  const input = session.payload("UserPromptSubmit", { prompt: "Add plans" });
+  transcript.prompt("Add plans").reply("Planned");
+  const limited = ["sh", "-c", 'ulimit -f 4; exec "$@"', "sh", binary, "hook"];
+  const envelope = { name: "userpromptsubmit", from: "claude", at: Date.now(), cwd: shop.path, variables: {} };
+  await post(shop.context(), envelope, Buffer.from(input));
+  shop.exec([...limited, "worker"]);
+  sandbox.configure({});
+  turn("tips");
+  shop.json("import");
+  expect(rows(shop, TURNS)).toEqual(turnsOf("tax", "tips"));
+  expect(failuresOf(shop)).toEqual([]);
 });
 
 test("a turn is recovered only under the settings that its hooks had", () => {

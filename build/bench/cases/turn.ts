@@ -8,7 +8,7 @@ import { type Bench, type Cases, median } from "../harness.ts";
 const TURNS = 100;
 const FILES = 500;
 /** The first turn is the median of this many sessions, and the last of this many turns around it. */
-const SAMPLES = 7;
+const SAMPLES = 15;
 
 interface Shape {
   name: string;
@@ -110,8 +110,9 @@ function startSession(bench: Bench, cpu: ReturnType<typeof cpuMeter>, cwd: strin
       return call("Write", { file_path, content }, "Created.", { type: "create", originalFile: null });
     }
     const originalFile = readFileSync(file_path, "utf8");
-    const old_string = originalFile.slice(originalFile.lastIndexOf("const "));
-    const new_string = code(5);
+    // The file keeps its length, or the figure would be that of a larger file rather than of a later turn.
+    const lines = originalFile.split(/(?<=\n)/);
+    const [old_string, new_string] = [lines.splice(below(lines.length - 5), 5).join(""), code(5)];
     bench.write(file_path, originalFile.replace(old_string, new_string));
     return call("Edit", { file_path, old_string, new_string }, "Updated.", { originalFile });
   }
