@@ -53,13 +53,23 @@ function writersOf(store: Store, span: Span, since: number): Writer[] {
   if (origin === "monitor") return [{ ...turn, from: began + 1, to: until - 2, failed: false }];
   const calls = store.all<CallRow>(
     `SELECT started_at, at, failed, writes FROM calls WHERE session_id = ? AND at BETWEEN ? AND ? AND prompt_id IS ?
-       AND kind = 'shell' AND (writes NOT NULL OR ?)`,
+       AND kind = 'shell' AND (writes NOT NULL OR ?) ORDER BY at`,
     ...[sessionId, Math.max(since, began), active_at, prompt_id, origin === "library"],
   );
+  // One call may write the text that a later one puts in place.
+  const texts = new Map<string, string>();
+  const withEarlierText = (write: ShellWrite): ShellWrite => {
+    const brought = write.reads.filter((path) => !write.paths.includes(path)).flatMap((path) => texts.get(path) ?? []);
+    if (!write.computed) for (const path of write.paths) texts.set(path, write.text);
+    return { ...write, text: [write.text, ...brought].filter(Boolean).join("\n") };
+  };
   return calls.flatMap((call): Writer[] => {
     const writer = { ...turn, from: call.started_at, to: call.at, failed: Boolean(call.failed) };
     if (origin === "library") return [writer];
-    return (JSON.parse(call.writes ?? "[]") as ShellWrite[]).map((write) => ({ ...writer, write }));
+    return (JSON.parse(call.writes ?? "[]") as ShellWrite[]).map((write) => ({
+      ...writer,
+      write: withEarlierText(write),
+    }));
   });
 }
 

@@ -9,8 +9,9 @@ import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
 import type { ShellWrite } from "../model/call.ts";
 import { type Reach, reachOf } from "../shell/paths.ts";
 import type { Evidence } from "../store/rows.ts";
+import { pathWithin } from "../system/files.ts";
 import type { Writer } from "./activity.ts";
-import { addsWords, newLines, spelledLines, undo } from "./own-lines.ts";
+import { addsWords, namesLostWord, newLines, spelledLines, undo } from "./own-lines.ts";
 
 /** A file's text: null if it is missing, and undefined if it is binary or too large. */
 export type Text = string | null | undefined;
@@ -28,6 +29,8 @@ export interface FileChange extends ChangeTimes {
   after: Text;
   /** When an edit tool last reported the file. */
   editedAt?: number;
+  /** By path, how the other files that commands wrote were before. */
+  oldTexts?: Map<string, Text>;
 }
 
 /** One turn's part of a change. */
@@ -73,12 +76,7 @@ function spelledParts(checkout: Checkout, change: FileChange, writers: PathWrite
   const { at, before, editedAt = 0 } = change;
   if (!change.after || before === undefined) return [];
   const isUndisturbed = at <= editedAt || writers.some((writer) => ranAt(writer, at));
-  const usable = writers.filter(
-    ({ write, reach, began }) =>
-      write?.text &&
-      (reach === "named" || isUndisturbed) &&
-      (write.how === "append" || write.how === "edit" || knowsOldText(change, began)),
-  );
+  const usable = writers.filter(({ write, reach }) => write?.text && (reach === "named" || isUndisturbed));
   const parts: Part[] = [];
   let after = change.after;
   const turns = Map.groupBy(usable, ({ sessionId, promptId }) => `${sessionId} ${promptId}`);
@@ -89,23 +87,35 @@ function spelledParts(checkout: Checkout, change: FileChange, writers: PathWrite
       [false, true].reduce((rest, computed) => {
         const own = writes.filter((write) => write.computed === computed);
         const spelling = { text: own.map((write) => write.text).join("\n"), computed, reads: [] };
-        const judge = spelledLines(spelling, isUndisturbed, () => readFiles(checkout, change.path, own));
+        const judge = spelledLines(spelling, isUndisturbed, () => readFiles(checkout, change, own));
         return own.length ? undo(before ?? "", rest, judge, removals) : rest;
       }, text);
     let rest = undone(after, false);
     if (rest === after) continue;
     if (isUndisturbed && writes.some(({ how }) => how !== "append")) rest = undone(after, true);
-    parts.unshift({ writer: turn.at(-1) as Writer, before: rest, after, evidence: "inferred" });
+    const writer = turn.at(-1) as Writer;
+    const isSure = knowsOldText(change, writer.began) || !writes.some(mayRepeatFile);
+    parts.unshift({ writer, before: rest, after, evidence: isSure ? "inferred" : "indirect" });
     after = rest;
   }
   return parts;
 }
 
+/** A command that writes a whole file without reading it spells out the old lines too. */
+const mayRepeatFile = ({ how, text }: ShellWrite): boolean =>
+  how === "overwrite" || (how === "maybe" && !/read/i.test(text));
+
 /** The text of the other files that some commands read. */
-function readFiles({ root }: Checkout, own: string, writes: ShellWrite[]): string {
-  const paths = new Set(writes.flatMap(({ reads }) => reads.map((path) => resolve(root, path))));
-  paths.delete(join(root, own));
-  return [...paths].map(readStart).join("\n");
+function readFiles({ root }: Checkout, { path: own, oldTexts }: FileChange, writes: ShellWrite[]): string {
+  const files = new Set(writes.flatMap(({ reads }) => reads.map((path) => resolve(root, path))));
+  const written = new Set(
+    writes.flatMap(({ how, paths }) => (how === "maybe" ? [] : paths.map((path) => resolve(root, path)))),
+  );
+  return Array.from(files, (file) => {
+    const path = pathWithin(root, file) ?? file;
+    if (path === own) return "";
+    return oldTexts?.has(path) ? oldTexts.get(path) : written.has(file) ? "" : readStart(file);
+  }).join("\n");
 }
 
 function readStart(path: string): string {
@@ -121,29 +131,21 @@ function readStart(path: string): string {
 /** Whether a command that spells out none of a change made it all the same. The less it names, the more the change must fit. */
 function changedIt(writer: PathWriter, { at, bornAt, before, after }: FileChange): boolean {
   const { write, reach, failed } = writer;
+  if (!write || write.paths.every((path) => path === "*")) return false;
   const isNew = before === null;
-  const wasRunning = ranAt(writer, at) || (isNew && ranAt(writer, bornAt));
-  if (after === null) return write?.how === "remove" && (wasRunning || (!failed && reach !== "pattern"));
-  if (!wasRunning) return false;
   const isNamed = reach === "named";
-  const onlyReworks = () => {
-    if (typeof before !== "string" || after === undefined) return isNamed;
-    return isNamed ? !addsWords(before, after) : undo(before, after, newLines(before, after)) === after;
-  };
-  switch (write?.how) {
-    case "generate":
-      return true;
-    case "overwrite":
-    case "append":
-      return isNamed || isNew;
-    case "edit":
-      // With no text it is a linter or the like, whose fixes may be anything.
-      return !isNew && ((isNamed && !write.text) || onlyReworks());
-    case "maybe":
-      return isNamed && onlyReworks();
-    default:
-      return false;
-  }
+  const wasRunning = ranAt(writer, at) || (isNew && ranAt(writer, bornAt));
+  if (after === null) return write.how === "remove" && (wasRunning || (!failed && reach !== "pattern"));
+  if (!wasRunning || write.how === "remove") return false;
+  if (write.how === "generate") return true;
+  if (write.how === "overwrite" || write.how === "append") return isNamed || isNew;
+  if (typeof before !== "string" || after === undefined) return isNamed && !(isNew && write.how === "edit");
+  if (write.how === "maybe") return isNamed && !addsWords(before, after);
+  // With no text it is a linter or the like, whose fixes may be anything. A script changes lines, or takes them out.
+  const lineCount = (text: string) => text.split("\n").length;
+  if (isNamed) return !write.text || !addsWords(before, after) || lineCount(before) === lineCount(after);
+  const addsNoLine = undo(before, after, newLines(before, after)) === after;
+  return addsNoLine && (write.text ? namesLostWord(write.text, before, after) : !addsWords(after, before));
 }
 
 function vouchedParts(checkout: Checkout, change: FileChange, writer: Writer): Part[] {

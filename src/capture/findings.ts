@@ -56,6 +56,8 @@ export async function findingsOf(
   for (const [index, finding] of touched.entries()) {
     [finding.before, finding.after] = [earlier[index], finding.text].map((text) => text && survey.redact(text));
   }
+  const oldTexts = new Map(touched.map(({ path, before }) => [path, before]));
+  for (const finding of touched) finding.oldTexts = oldTexts;
   pairMoves(touched.filter(({ claims, undecided }) => claims.length === 0 && !undecided));
   return findings;
 }
@@ -151,6 +153,7 @@ export function prepareFinding(survey: snapshots.Survey, activity: Activity, fin
     : snapshots.prepareSnapshot(survey, finding);
 
   return () => {
+    if (snapshots.isOvertaken(survey, finding)) return snapshots.holdSnapshot(survey, finding);
     const movers = finding.movedAway ? finding.writers : parts.map(({ writer }) => writer);
     const sessions = new Set([...claims.map((claim) => claim.session_id), ...movers.map(({ sessionId }) => sessionId)]);
     for (const sessionId of sessions) keepBase(survey, finding, sessionId);

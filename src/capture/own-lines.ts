@@ -1,5 +1,6 @@
 /** Tells a command's lines from those that it copied, or that someone else wrote, in one file's change. */
 import type { Spelling } from "../model/call.ts";
+import { changedLines } from "../text/lines.ts";
 
 /** Says which lines of a block that was added are the command's. `replaced` stood in its place. */
 type Judge = (lines: string[], replaced: string[]) => boolean[];
@@ -72,13 +73,28 @@ export const substitutionsIn = (script: string): [string, string][] =>
     .map(([, , ...sides]) => sides.map((side) => side.replace(/^\^|\$$|\\[b<>]|\\(.)/g, "$1")) as [string, string])
     .slice(0, 20);
 
+/** Where a script looks for text: a `/pattern/`, the old side of a substitution, or a string that it searches for. */
+const SOUGHT =
+  /(?<![\w/.])s?\/((?:\\.|[^/\\\n])+)\/|(?:\b(?:old|anchor|marker)\w* *=|\.(?:replace|r?index|r?find|split|partition|sub)\w*\(|\bassert)\s*r?("""|'''|["'`])([\s\S]{1,20000}?)\2/g;
+
+const soughtIn = (script: string): string =>
+  Array.from(script.matchAll(SOUGHT), ([, pattern, , text]) => pattern?.replace(/^\^|\$$/g, "") ?? text).join("\n");
+
+/** Whether a script names a word of the lines that a change takes away. */
+export function namesLostWord(script: string, before: string, after: string): boolean {
+  const { removed } = changedLines(before, after, (line) => line);
+  return !new Set(wordsOf(removed.join("\n")).filter((word) => word.length > 1)).isDisjointFrom(
+    new Set(wordsOf(script)),
+  );
+}
+
 /** A shorter line may stand within one of a command's by chance. */
 const DISTINCT_LENGTH = 12;
 
 /**
  * Accepts the lines that a command spells out, or makes from old ones by a substitution that it spells out. If nobody
- * changed the file afterwards, a script is also given those that it could have put together from its words, but for
- * any that are in the files that it read.
+ * changed the file afterwards, a script is also given those that it could have put together from its words. A script
+ * gets no line that it looks for, or that is in the files that it read, since that one was there already.
  */
 export function spelledLines({ text, computed }: Spelling, undisturbed: boolean, filesRead: () => string): Judge {
   const unescaped = text.replace(/\\n/g, "\n").replace(/\\[t1-9]/g, " ");
@@ -86,7 +102,14 @@ export function spelledLines({ text, computed }: Spelling, undisturbed: boolean,
   const typed = new Set(computed && undisturbed ? wordsOf(unescaped) : []);
   const swaps = computed ? substitutionsIn(text) : [];
   const counts = typed.has("seq") || typed.has("range");
+  const reorders = swaps.some(([, to]) => /[\d&]/.test(to)) && /\\[1-9]|\$[1-9]|&/.test(text);
+  const linesIn = (source: string) => new Set(source.split("\n").map(tokensOf));
+  const sought = linesIn(computed ? soughtIn(unescaped) : "");
   let brought: Set<string> | undefined;
+  const isBrought = (tokens: string) => {
+    brought ??= linesIn(filesRead());
+    return brought.has(tokens);
+  };
 
   return (lines, replaced) => {
     const swap = (method: "replace" | "replaceAll") => (line: string) =>
@@ -97,16 +120,16 @@ export function spelledLines({ text, computed }: Spelling, undisturbed: boolean,
     const isComposed = (line: string) => {
       const fresh = wordsOf(line).filter((word) => !old.has(word));
       const others = fresh.filter((word) => !typed.has(word));
-      if (fresh.length === 0 || (others.length === fresh.length && !counts)) return false;
-      if (!others.every((word) => /^\d+$/.test(word))) return false;
-      brought ??= new Set(filesRead().split("\n").map(tokensOf));
-      return !brought.has(tokensOf(line));
+      if (fresh.length === 0) return reorders && old.size > 0;
+      return (others.length < fresh.length || counts) && others.every((word) => /^\d+$/.test(word));
     };
     const verdicts = lines.map((line) => {
       const tokens = tokensOf(line);
       if (!tokens) return undefined;
       if (unchanged.has(tokens)) return false;
-      return isSpelled(tokens, tokens.length >= DISTINCT_LENGTH) || swapped.has(tokens) || isComposed(line);
+      if (swapped.has(tokens)) return true;
+      const isMade = isSpelled(tokens, tokens.length >= DISTINCT_LENGTH) || isComposed(line);
+      return isMade && !(computed && (sought.has(tokens) || isBrought(tokens)));
     });
     const isInText = (line: string) => unescaped.includes(line.trim() || "\n") || (computed && !line.trim());
     return withPunctuation(verdicts, false).map(

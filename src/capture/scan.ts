@@ -50,7 +50,7 @@ async function scan(runtime: Runtime, checkoutId: number): Promise<void> {
   const { commits: unhooked, reflogSize } = await unhookedCommits(runtime, checkout, row);
   for (const { id, parent } of unhooked) {
     const files = await git.diff(parent, id);
-    store.transaction(() => snapshots.watchCommitted(store, checkoutId, id, parent, pathsOf(files)));
+    store.transaction(() => snapshots.watchCommitted(store, checkoutId, id, { base: parent, paths: pathsOf(files) }));
   }
   const talk = pathWithin(checkout.root, talkFolder(checkout, config.settings));
   const isOurs = (path: string) => path.startsWith(`${talk}/conversations/`) || path === `${talk}/index.md`;

@@ -37,14 +37,13 @@ export function watchCommitted(
   store: Store,
   checkoutId: number,
   commit: string,
-  parent: string | undefined,
-  paths: string[],
+  { base, paths, since }: { base?: string; paths: string[]; since?: number },
 ): void {
   for (const path of paths) {
     store.run(
-      `INSERT INTO snapshots (checkout_id, path, stamp, base_commit, commit_id) VALUES (?, ?, '', ?, ?)
+      `INSERT INTO snapshots (checkout_id, path, stamp, base_commit, commit_id, held_since) VALUES (?, ?, '', ?, ?, ?)
        ON CONFLICT DO UPDATE SET commit_id = excluded.commit_id`,
-      ...[checkoutId, path, parent, commit],
+      ...[checkoutId, path, base, commit, since],
     );
   }
 }
@@ -143,6 +142,13 @@ export function prepareSnapshot(survey: Survey, { path, stamp, text, dirty, prev
   const replace = "INSERT OR REPLACE INTO snapshots (checkout_id, path, stamp, lines) VALUES (?, ?, ?, ?)";
   return () => survey.store.run(replace, survey.checkoutId, path, stamp, lines);
 }
+
+/** Whether a commit has taken a file since it was sighted, so that what the scan saw of it is out of date. */
+export const isOvertaken = ({ store, checkoutId }: Survey, { path, previous }: Sighting): boolean =>
+  store.get(
+    "SELECT 1 FROM snapshots WHERE checkout_id = ? AND path = ? AND commit_id IS NOT ?",
+    ...[checkoutId, path, previous?.commit_id],
+  ) !== undefined;
 
 /** Leaves a sighting to be judged again by the next scan, against the same earlier text. */
 export function holdSnapshot(survey: Survey, sighting: Sighting): void {

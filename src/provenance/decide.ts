@@ -98,7 +98,10 @@ async function choose(
   const plan: Plan = {
     ...(await planSettlement(repository, selection)),
     parent: amended ? amended.parents[0] : head,
-    unscanned: isUnscanned && !stoppedAt ? { base: head, paths: pathsOf(files) } : undefined,
+    unscanned:
+      isUnscanned && !stoppedAt
+        ? { base: head, paths: pathsOf(files), since: row.scanned_at ?? 0, until: context.now() }
+        : undefined,
   };
   // Amending with nothing new leaves the block as it was, whatever the batch window would repeat.
   const isNews = !amended || selection.prompts.some(({ id }) => !selection.repeated.has(id));

@@ -17,8 +17,8 @@ export interface Plan {
   finished: number[];
   lastEdit: number;
   parent?: string;
-  /** Given while a turn may have changed these paths unseen, from how they are in `base`. */
-  unscanned?: { base?: string; paths: string[] };
+  /** Given while a turn may have changed these paths unseen, from how they are in `base`, between two times. */
+  unscanned?: { base?: string; paths: string[]; since: number; until: number };
   /** A block that waits for the author to write a message, with what the editor opened on. */
   deferred?: { block: string; template: string; commentPrefix: string };
   /** Given if the plan was made from a copy of the store: the rows whose ids hold only there. */

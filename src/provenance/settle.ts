@@ -27,7 +27,7 @@ export function takeCommit(
   const checkoutId = ensureCheckout(store, checkout);
   addCommit(store, commit, plan?.parent, at);
   if (plan) settle(store, checkoutId, commit, withStoredIds(store, plan), at, withheld);
-  if (plan?.unscanned) watchCommitted(store, checkoutId, commit, plan.unscanned.base, plan.unscanned.paths);
+  if (plan?.unscanned) watchCommitted(store, checkoutId, commit, plan.unscanned);
   // The scan also lets go of the snapshots of what was committed.
   if (store.get("SELECT 1 FROM snapshots WHERE checkout_id = ?", checkoutId)) requestScan(store, checkoutId);
   announce(store, "commit", { checkout: checkoutId, commit, variables });
@@ -48,6 +48,12 @@ export function settle(
   );
   store.run(`UPDATE edits SET commit_id = ? WHERE id ${inList()}`, commit, JSON.stringify(plan.taken));
   store.run(`UPDATE edits SET open = 0 WHERE id ${inList()}`, JSON.stringify(plan.closed));
+  // A scan may have ended between the plan and the commit.
+  store.run(
+    `UPDATE edits SET commit_id = ?, open = 0
+     WHERE id > ? AND checkout_id = ? AND open AND evidence != 'exact' AND at <= ? AND path ${inList()}`,
+    ...[commit, plan.lastEdit, checkoutId, plan.unscanned?.until, JSON.stringify(plan.unscanned?.paths ?? [])],
+  );
   // While the editor was open, the assistant may have gone on working.
   store.run(
     `DELETE FROM pending WHERE checkout_id = ?1 AND prompt_id ${inList("?2")} AND NOT EXISTS (

@@ -17,6 +17,8 @@ export interface Behaviour {
   /** The text that it adds to what passes through it. */
   text?: string;
   computed?: boolean;
+  /** Files that it reads, besides its operands. */
+  reads?: string[];
   /** Shell code that it runs. */
   script?: string;
   /** The folder that it is told to work in. */
@@ -58,7 +60,9 @@ const filter: Program = ({ args }, operands) => {
   const scripts = flagged.length ? flagged : words.slice(0, 1);
   const files = words.filter((word) => !scripts.includes(word));
   const isInPlace = args.some((word) => /^(-[a-hj-zE0-9]{0,5}i|--in-?place)/.test(word));
-  return { ...(isInPlace && writes("edit", files)), text: scripts.join("\n"), computed: true };
+  const text = scripts.join("\n");
+  const reads = text.match(/(?<=(?:^|[\d/$;{ ])r +)[^\s;}]+/gm) ?? [];
+  return { ...(isInPlace && writes("edit", files)), text, reads, computed: true };
 };
 
 const SCRIPT_WRITES = /["'](?:[wax][bt+]?|r\+|>>?)["']|write|appendFile|put_contents|inplace/i;
@@ -69,15 +73,12 @@ const MAX_SCRIPT_PATHS = 100;
 const interpreter: Program = (invocation, operands) => {
   const { args, input, textOf } = invocation;
   const [script = textOf(operands[0] ?? "") ?? input] = valuesOf(args, /^(-[a-z]*[cer]|--eval|eval)$/);
-  const strings = SCRIPT_WRITES.test(script) ? [...script.matchAll(STRING)].map(([, text = ""]) => text) : undefined;
-  const names = [...operands.filter((word) => word !== script), ...(strings ?? [])]
+  const strings = [...script.matchAll(STRING)].map(([, text = ""]) => text);
+  const names = [...operands.filter((word) => word !== script), ...strings]
     .filter((name) => /\w[./]|[./]\w|^[A-Z]/.test(name))
     .map((name) => name.replace(/\$?\{[^}]*\}|%s/g, UNKNOWN));
-  return {
-    ...(strings && writes("maybe", [...new Set(names)].slice(0, MAX_SCRIPT_PATHS))),
-    text: script,
-    computed: true,
-  };
+  const paths = [...new Set(names)].slice(0, MAX_SCRIPT_PATHS);
+  return { ...(SCRIPT_WRITES.test(script) && writes("maybe", paths)), text: script, reads: paths, computed: true };
 };
 
 const shell: Program = ({ args, input, textOf }, [file = ""]) => ({
@@ -131,7 +132,7 @@ const PROGRAMS: [RegExp, Program][] = [
   [/^(cp|install|rsync|scp|ln)$/, (...given) => ({ writes: [copy(...given).written] })],
   [/^mv$/, move],
   [/^(rm|unlink)$/, (_, files) => writes("remove", files)],
-  [/^touch$/, (_, files) => writes("append", files)],
+  [/^touch$/, (_, files) => writes("maybe", files)],
   [/^(chmod|truncate|ed|ex|dos2unix)$/, (_, files) => writes("edit", files)],
   [/^(patch|apply_?patch)$/, patch],
   [/^git$/, git],
@@ -148,6 +149,12 @@ const programNamed = (name: string): Program | undefined => PROGRAMS.find(([name
 /** These run the program that is among their arguments; `xargs` and `find` give it files that are not known. */
 const RUNNER = /^(env|sudo|nice|nohup|command|exec|timeout|npx|bunx|xargs|find|(uv|poetry|bundle) (run|exec))\b/;
 
+/** What `find` may come up with. */
+function foundBy(args: string[]): string[] {
+  const names = args.some((word) => /^(!|-not|-prune)$/.test(word)) ? [] : valuesOf(args, /^-i?name$/);
+  return names.length ? names : [UNKNOWN];
+}
+
 function innerOf(invocation: Invocation): Invocation | undefined {
   const { program, args } = invocation;
   if (!RUNNER.test(`${program} ${args[0]}`)) return undefined;
@@ -155,7 +162,9 @@ function innerOf(invocation: Invocation): Invocation | undefined {
   const start = args.findIndex((word, index) => first >= 0 && index >= first && programNamed(posix.basename(word)));
   if (start < 0) return undefined;
   const given = args.slice(start + 1).filter((word) => program !== "find" || !/^[;+]$/.test(word));
-  const own = given.map((word) => (word === "{}" ? UNKNOWN : word));
+  const own = given.flatMap((word) =>
+    word !== "{}" ? word : program === "find" ? foundBy(args.slice(0, first)) : UNKNOWN,
+  );
   const inner = { ...invocation, program: posix.basename(args[start] ?? ""), args: own };
   return program === "xargs" && !given.includes("{}") ? { ...inner, input: "", args: [...own, UNKNOWN] } : inner;
 }
@@ -173,7 +182,7 @@ function byFlags({ program, args }: Invocation, operands: string[]): Pick<ShellW
   return [
     write("edit", isFixer ? [...operands, "."] : []),
     write("overwrite", outputs),
-    write("remove", program === "find" && args.includes("-delete") ? [posix.join(operands[0] ?? ".", UNKNOWN)] : []),
+    write("remove", program === "find" && args.includes("-delete") ? foundBy(args) : []),
   ];
 }
 
@@ -187,6 +196,9 @@ export function behaviourOf(invocation: Invocation): Behaviour & { reads: string
   return {
     ...known,
     ...(!isUnderstood && { writes: byFlags(invocation, operands) }),
-    reads: operands.filter((word) => word.length < 300 && !word.includes("\n") && !known.text?.includes(word)),
+    reads: [
+      ...operands.filter((word) => word.length < 300 && !word.includes("\n") && !known.text?.includes(word)),
+      ...(known.reads ?? []),
+    ],
   };
 }

@@ -177,7 +177,9 @@ function addWrite(reading: Reading, how: ShellWrite["how"], typed: string[], pri
   const paths = typed.filter((path) => path && !path.startsWith("/dev/")).map((path) => pathOf(reading, path));
   if (paths.length === 0) return;
   const spelling = how === "remove" || how === "generate" ? NOTHING : printed;
-  reading.writes.push({ how, paths, ...spelling, reads: spelling.reads.filter((path) => !paths.includes(path)) });
+  // A file that goes through a filter and back into its place has only been edited.
+  const isFiltered = how === "overwrite" && spelling.computed && paths.some((path) => spelling.reads.includes(path));
+  reading.writes.push({ how: isFiltered ? "edit" : how, paths, ...spelling });
   for (const path of how === "overwrite" || how === "append" ? paths : []) {
     const earlier = how === "append" ? [contentOf({ ...reading, folder: "." }, [path])] : [];
     reading.files.set(path, joined([...earlier, spelling]));

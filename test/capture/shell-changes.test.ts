@@ -182,6 +182,14 @@ describe("with the worker held up until all is over", () => {
     expect([promptsOn(repo), credited(repo, "mine.js")]).toEqual([["Extend it"], []]);
   });
 
+  test("a file that is filtered back into its place has been edited", () => {
+    const repo = late((_, session, shell) => {
+      session.prompt("Raise it");
+      shell("sed s/30/60/ config.ts > next && mv next config.ts").stop();
+    });
+    expect(credited(repo, "config.ts")).toEqual(["export const timeout = 60;"]);
+  });
+
   test("a new file is the command's whole", () => {
     const repo = late((_, session, shell) => {
       session.prompt("Generate");
@@ -285,11 +293,38 @@ describe("what a person saves is theirs, and carries no prompt", () => {
     "find . -name '*.ts' | xargs sed -i s/absent/other/",
     "sed -i s/absent/timeout/ config.ts",
     `python3 -c "open('out.txt', 'w').write(open('config.ts').read())"`,
+    "touch config.ts && make build",
     "echo 'unclosed > config.ts",
   ])("during `%s`", (command) => {
     const { repo, session } = shop();
     shellBeside(session.prompt("Build it"), command, files).stop();
     isTheirs(repo);
+  });
+
+  test.each([
+    "find . -name '*.pyc' -delete",
+    "find . -name __pycache__ -exec rm -rf {} +",
+    "git ls-files | grep log | xargs rm -f",
+    "find . -name '*.md' | xargs sed -i /TODO/d",
+    "sed -i s/absent/other/ *.ts",
+    "npx prettier --write .",
+  ])("and so is what they delete during `%s`", (command) => {
+    const { repo, session } = shop();
+    shellBeside(session.prompt("Tidy"), command, {
+      "notes.md": null,
+      "config.ts": "export const timeout = 30;\n",
+    }).stop();
+    repo.commit("By hand");
+    expect(repo.message()).toBe("By hand");
+  });
+
+  test.each([
+    "sed -i '/export const mine = load(timeout);/a export const theirs = 2;' config.ts",
+    `perl - <<'EOF'\nmy $old = 'export const mine = load(timeout);';\nopen my $f, '>>', 'config.ts'; print $f "export const theirs = 2;\\n";\nEOF`,
+  ])("though a script looks for it: %j", (command) => {
+    const { repo, session } = shop();
+    shellBeside(session.prompt("Add"), command, { "config.ts": files["config.ts"] }, command).stop();
+    expect(credited(repo, "config.ts")).toEqual(["export const theirs = 2;"]);
   });
 
   test("in a file that the same command appends to", () => {
@@ -314,6 +349,7 @@ describe("lines that a command only brings", () => {
     "cat old.js > new.js",
     "tee new.js < old.js",
     "awk 'NR < 100 { print }' old.js > new.js",
+    "sed -n '/^export const old = 1;/,/^}/p' old.js > new.js && sed -i 2d old.js",
     "git show HEAD:old.js > new.js",
     "sh -c 'dd if=old.js of=new.js'",
     "find . -name old.js -exec cp {} new.js ';'",
@@ -378,6 +414,8 @@ describe("a command is credited with the lines that it makes", () => {
     ["sed within a word", "sed -i 's/time/fade/' config.ts", "config.ts", ["export const fadeout = 30;"]],
     ["sed that only takes away", "sed -i '1s/export //' config.ts", "config.ts", ["const timeout = 30;"]],
     ["sed under xargs", "grep -l timeout *.ts | xargs sed -i s/30/60/", "config.ts", RAISED],
+    ["sed that reorders", "sed -i -E '1s/(timeout) = (30)/\\2 = \\1/' config.ts", "config.ts", ["export const 30 = timeout;"]],
+    ["sed that reads a here-document", "cat > ../part <<EOF\nread(this.part);\nEOF\nsed -i '1r ../part' config.ts", "config.ts", ["read(this.part);"]],
     ["perl", "perl -pi -e 's/30/60/' config.ts", "config.ts", RAISED],
     ["a script", `perl - <<'EOF'\nopen my $f, '>>', 'config.ts'; print $f "export const cap = 2;\\n";\nEOF`, "config.ts", ["export const cap = 2;"]],
   ])("by %s", (_, command, path, lines) => {
@@ -392,6 +430,12 @@ describe("a command is credited with the lines that it makes", () => {
     repo.write({ "mine.js": "const zebra = load(1);\nconst apple = load(2);\n" });
     session.prompt("Rename").shell("sed -i s/zebra/horse/ mine.js").stop();
     expect(credited(repo, "mine.js")).toEqual(["const horse = load(1);"]);
+  });
+
+  test("from a here-document of an earlier call", () => {
+    const { repo, session } = shop();
+    session.prompt("Add").shell("cat > ../part <<EOF\nconst part = 1;\nEOF").shell("cat ../part >> config.ts").stop();
+    expect(credited(repo, "config.ts")).toEqual(["const part = 1;"]);
   });
 
   test("from an edit tool's line of the same turn", () => {

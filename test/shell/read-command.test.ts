@@ -40,7 +40,7 @@ test("text goes only to the file that it is written to", () => {
   const { writes } = readCommand("echo hello > one; cp old two; git commit -m words");
   expect(writes.map(({ text, reads }) => [text, reads])).toEqual([
     ["hello", []],
-    ["", ["old"]],
+    ["", ["old", "two"]],
   ]);
 });
 

@@ -25,6 +25,7 @@ export const pendingIn = (repo) =>
 export function query(repo, sql, ...values) {
   repo.flush();
   using database = new Database(`${repo.sandbox.data}/store.db`, { readonly: true });
+  database.run("PRAGMA busy_timeout = 10000");
   return database.query(sql).all(...values);
 }
 
