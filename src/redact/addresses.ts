@@ -5,7 +5,7 @@ import { couldBePassword, isExample, isStandIn, looksLikePassword } from "./valu
 
 /** After a host, digits are a port. A password may hold an `@`, so the host follows the last one. */
 const URL_PASSWORD =
-  /:\/\/[^\s:/"'`<>[\]]{0,256}:(?!\d{1,5}[/?#,]|\/)([^\s"'`<>\\@]{1,256}(?:@[^\s"'`<>\\@/,]{1,64}){0,3})@[\w[$<{]/dg;
+  /:\/\/[^\s:/"'`<>[\]]{0,256}:(?!\d{1,5}[/?#,]|\/)([^\s"'`<>\\@]{1,256}(?:@[^\s"'`<>\\@/,]{1,64}|@\w{1,20}\/[^\s"'`<>\\@/,]{1,64}){0,3})@[\w[$<{]/dg;
 
 /** Forges and Sentry take a token in the place of the user's name. */
 const URL_TOKEN = /:\/\/([\w-]{20,256})(?::x-oauth-basic|:)?@/dg;

@@ -61,6 +61,7 @@ test.each([
   ["https://example.com/v1?key=§&page=2", random(30)],
   ["spring.datasource.password=§", "hunter2"],
   ["postgres://admin:§@db.example.com:5432/app", "p@ssw0rd#1"],
+  ["postgres://app:§@db/shop", "p@ss/w0rd#77"],
   ["amqp://admin:§@queue", "ab/cd+ef="],
   ["redis://:§@localhost", "swordfish"],
   ["see https://me:§@example.com, or mail me@example.com", "hunter2"],
