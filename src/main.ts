@@ -1,4 +1,4 @@
-import { runHook } from "./capture/hook.ts";
+import { runHook } from "./app/hook.ts";
 import { processContext } from "./system/context.ts";
 
 /**

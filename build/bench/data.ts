@@ -1,7 +1,7 @@
 /** Seeded data for the benchmark: words, code, a large repository and a large store. */
 import { join } from "node:path";
 import { findCheckout } from "../../src/git/checkout.ts";
-import { catchUp } from "../../src/history/search-index.ts";
+import { catchUp } from "../../src/search/search-index.ts";
 import { ensureCheckout } from "../../src/store/checkouts.ts";
 import { addCall, addEdit, addPrompt, addVisit, prepareEdit, touchSession } from "../../src/store/record.ts";
 import { Store } from "../../src/store/store.ts";

@@ -1,4 +1,4 @@
-import type { JobRunner } from "../capture/jobs.ts";
+import type { JobRunner } from "../runtime/queue.ts";
 import { loadConfig } from "../config/load.ts";
 import { withEventVariables } from "../config/variables.ts";
 import { blockTexts } from "../provenance/block.ts";

@@ -7,7 +7,7 @@ import { DAY, MINUTE } from "../text/format.ts";
 import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
 import { type Claim, claimsOn } from "./match/claim.ts";
-import { keyOf } from "./match/lines.ts";
+import { keyOf } from "../text/line-keys.ts";
 import { award, type Circumstances, credible, holdsMostOfNote } from "./match/match.ts";
 import type { Source } from "./match/source.ts";
 import { type FileChange, Target } from "./match/target.ts";

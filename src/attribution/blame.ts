@@ -1,5 +1,5 @@
 /** Who wrote each line of a file: git says which commit it came from, and that commit's note says the rest. */
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { type Credit, creditOf } from "./credit.ts";
 import type { BlamedLine, FileBlaming, Origin } from "./git-blame.ts";
 import type { Range } from "./notes/note.ts";

@@ -7,7 +7,7 @@ import { excerpt } from "../text/inert.ts";
 import type { CommitHeader } from "./commits.ts";
 import { framed, framesOf, isFragment } from "./fragments.ts";
 import { isAfter } from "./limits.ts";
-import { keyOf, splitLines } from "./match/lines.ts";
+import { keyOf, splitLines } from "../text/line-keys.ts";
 import { passageOf } from "./match/passage.ts";
 import type { CreditableEdit, Source } from "./match/source.ts";
 import { type Author, EXCERPT_CHARACTERS } from "./notes/note.ts";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { loadConfig } from "../config/load.ts";
 import { requireGit } from "../git/program.ts";
 import type { SessionRow } from "../store/rows.ts";

@@ -1,5 +1,5 @@
 /** An edit tool may be given only part of a line. This makes whole lines of it. */
-import { lineEnd } from "./match/lines.ts";
+import { lineEnd } from "../text/line-keys.ts";
 import type { CreditableEdit } from "./match/source.ts";
 
 /** The most places that one fragment is taken from. */

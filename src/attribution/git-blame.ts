@@ -6,7 +6,7 @@ import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { decode, pathWithin, realPath } from "../system/files.ts";
 import { unquote, wholeLines } from "./git-output.ts";
-import { keyOf, lineEnd, splitLines } from "./match/lines.ts";
+import { keyOf, lineEnd, splitLines } from "../text/line-keys.ts";
 import type { Range } from "./notes/note.ts";
 import { type Site, siteOf } from "./site.ts";
 

@@ -1,4 +1,4 @@
-import type { JobKind } from "../capture/jobs.ts";
+import type { JobKind } from "../runtime/queue.ts";
 
 export const COMMIT_JOB = "attribute lines";
 export const SYNC_JOB = "sync notes";

@@ -4,7 +4,7 @@
  */
 import type { BlamedLine } from "./git-blame.ts";
 import { KeyedLines } from "./match/keyed-lines.ts";
-import { BLANK, blockEnds, closesBlock, hasWords, indentOf, UNKNOWN, weightOf } from "./match/lines.ts";
+import { BLANK, blockEnds, closesBlock, hasWords, indentOf, UNKNOWN, weightOf } from "../text/line-keys.ts";
 import type { Passage } from "./match/passage.ts";
 import { CONVINCING, runThrough } from "./match/run.ts";
 import { passageOfRange } from "./match/source.ts";

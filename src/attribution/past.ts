@@ -1,4 +1,4 @@
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { inList } from "../store/sql.ts";
 import { listCommits, sinceOption } from "./commits.ts";

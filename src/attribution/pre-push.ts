@@ -1,6 +1,6 @@
 /** `syncOnPush`. The remote has none of the commits while the hook runs, so a job syncs once that push has ended. */
-import { enqueue, type JobRunner } from "../capture/jobs.ts";
-import { startWorker } from "../capture/post.ts";
+import { enqueue, type JobRunner } from "../runtime/queue.ts";
+import { startWorker } from "../runtime/post-event.ts";
 import { loadConfig } from "../config/load.ts";
 import { settingsInEnv, withEventVariables } from "../config/variables.ts";
 import { findCheckout } from "../git/checkout.ts";

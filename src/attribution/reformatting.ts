@@ -4,7 +4,7 @@ import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
 import { type BlamedLine, blamedLines } from "./git-blame.ts";
 import type { Lineage } from "./lineage.ts";
-import { keyOf } from "./match/lines.ts";
+import { keyOf } from "../text/line-keys.ts";
 import { reformatted } from "./match/reformat.ts";
 import type { FileChange } from "./match/target.ts";
 import { authorId, countLines, type Note, type Range } from "./notes/note.ts";

@@ -1,4 +1,4 @@
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Config } from "../config/load.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { followMove } from "../store/checkouts.ts";

@@ -53,7 +53,7 @@ export async function sync(repository: Repository, options: SyncOptions): Promis
     const advertised = advertisedRefs(git, remote);
     const parent = fetchNotes(git, remote, advertised.get(NOTES_REF));
     const theirs = listNotes(git, parent);
-    result.fetched += takeIn(repository, theirs);
+    result.fetched += importTranscript(repository, theirs);
     if (options.fetchOnly) return result;
     if (!config.readable) {
       throw new Failure("Nothing is shared while the settings cannot be read", {
@@ -112,7 +112,7 @@ function fetchNotes(git: GitProgram, remote: string, advertised: string | undefi
 }
 
 /** Adds to our notes the lines that only the remote's credit. */
-function takeIn({ context, git, notebook }: Repository, theirs: Map<string, string>): number {
+function importTranscript({ context, git, notebook }: Repository, theirs: Map<string, string>): number {
   const ours = notebook.blobs();
   const texts = readBlobs(
     git,

@@ -1,4 +1,4 @@
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { sessionByKey } from "../store/sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { counted } from "../text/format.ts";

@@ -1,6 +1,6 @@
 import { writeSync } from "node:fs";
 import type { createColors } from "picocolors";
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Config } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
@@ -69,7 +69,7 @@ export class Terminal {
 
   /** The store, with the inbox drained into it. */
   async runtime(): Promise<Runtime> {
-    this.#runtime ??= await (await import("../capture/open.ts")).openRuntime(this.context);
+    this.#runtime ??= await (await import("../app/open-runtime.ts")).openRuntime(this.context);
     return this.#runtime;
   }
 }

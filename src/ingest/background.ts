@@ -1,6 +1,6 @@
 /** What the worker does for ingest. */
-import type { JobRunner } from "../capture/jobs.ts";
-import { type Runtime, sessionContext } from "../capture/runtime.ts";
+import type { JobRunner } from "../runtime/queue.ts";
+import { type Runtime, sessionContext } from "../runtime/runtime.ts";
 import { WITHHELD } from "../config/variables.ts";
 import { sessionById } from "../store/sessions.ts";
 import { Failure } from "../system/failure.ts";
@@ -8,7 +8,7 @@ import { log } from "../system/log.ts";
 import { counted } from "../text/format.ts";
 import { deliver, routeFor } from "./deliver.ts";
 import { SEND_JOB } from "./job-names.ts";
-import { periodsOf } from "./periods.ts";
+import { periodsOf } from "../record/ingest-periods.ts";
 import { policyFor } from "./policy.ts";
 import { logOutcome, type PartRow, saveParts, unsentParts } from "./queue.ts";
 

@@ -1,5 +1,5 @@
 /** Works through the queue. The caller holds the worker's lock, so no part is in two processes' hands. */
-import { type Runtime, sessionContext } from "../capture/runtime.ts";
+import { type Runtime, sessionContext } from "../runtime/runtime.ts";
 import { WITHHELD } from "../config/variables.ts";
 import { sessionById } from "../store/sessions.ts";
 import { Failure, messageOf } from "../system/failure.ts";

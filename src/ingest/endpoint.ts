@@ -3,7 +3,7 @@
 import { type Fields, fields } from "../assistants/fields.ts";
 import { codeOf, messageOf } from "../system/failure.ts";
 import { JSON_HEADERS } from "../system/http.ts";
-import type { Destination } from "./destination.ts";
+import type { Destination } from "../config/ingest-destination.ts";
 import type { IngestRequest } from "./parts.ts";
 
 export type Answer =

@@ -1,4 +1,4 @@
-import type { JobKind } from "../capture/jobs.ts";
+import type { JobKind } from "../runtime/queue.ts";
 import { PREPARE_JOB, SEND_JOB } from "./job-names.ts";
 
 export const ingestJobs: JobKind[] = [

@@ -1,8 +1,8 @@
 /** What a person can ask of ingest. */
-import { enqueue, type JobRow } from "../capture/jobs.ts";
-import { waitForLock } from "../capture/lock.ts";
-import { startWorker } from "../capture/post.ts";
-import type { Runtime } from "../capture/runtime.ts";
+import { enqueue, type JobRow } from "../runtime/queue.ts";
+import { waitForLock } from "../runtime/lock.ts";
+import { startWorker } from "../runtime/post-event.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { loadConfig } from "../config/load.ts";
 import { findCheckout } from "../git/checkout.ts";
 import type { SessionRow } from "../store/rows.ts";

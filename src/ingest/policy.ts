@@ -1,6 +1,6 @@
 /** What the settings allow for one session, as one process sees them. */
 import { join, resolve } from "node:path";
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { type Config, loadConfig } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import type { Settings } from "../config/settings.ts";
@@ -14,7 +14,7 @@ import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { configFolder } from "../system/folders.ts";
 import { isPrivateRoute } from "../system/http.ts";
-import { type Destination, destinationOf, ENDPOINTS } from "./destination.ts";
+import { type Destination, destinationOf, ENDPOINTS } from "../config/ingest-destination.ts";
 import { loadRules, PATTERNS_FILE, type Rules } from "./restricted.ts";
 
 export interface Policy {

@@ -1,5 +1,5 @@
 /** The parts that have been saved for sending. */
-import { enqueue } from "../capture/jobs.ts";
+import { enqueue } from "../runtime/queue.ts";
 import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { log } from "../system/log.ts";

@@ -1,6 +1,6 @@
 /** A session's conversation: the transcript's where it has it, and otherwise what the hooks recorded. */
-import type { Runtime } from "../capture/runtime.ts";
-import { digestOf, forgottenOf, wording } from "../history/forgotten.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { digestOf, forgottenOf, wording } from "../store/forgotten.ts";
 import { MARKER, type Redact } from "../redact/redact.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
 import { promptsOf } from "../store/sessions.ts";

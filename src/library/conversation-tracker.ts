@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { drain } from "../capture/drain.ts";
-import type { Runtime } from "../capture/runtime.ts";
-import { takeEvent } from "../capture/take.ts";
-import { flush } from "../capture/worker.ts";
+import { drain } from "../record/drain.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { recordEvent } from "../record/record-event.ts";
+import { flush } from "../app/worker.ts";
 import { settingsInEnv } from "../config/variables.ts";
 import type { Happening } from "../model/event.ts";
 import type { SessionRow } from "../store/rows.ts";
@@ -146,5 +146,5 @@ export class ConversationTracker {
 function record({ key, scope: { context }, runtime }: Conversation, happening: Happening): SessionRow | undefined {
   const { variables } = settingsInEnv(context.env);
   const arrival = { at: context.now(), cwd: context.cwd, variables, origin: "library" } as const;
-  return runtime && takeEvent(runtime, { ...happening, assistant: "generic", sessionKey: key }, arrival).session;
+  return runtime && recordEvent(runtime, { ...happening, assistant: "generic", sessionKey: key }, arrival).session;
 }

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import * as z from "zod";
 import { findCheckout } from "../git/checkout.ts";
-import { parseWhen } from "../history/period.ts";
+import { parseWhen } from "../search/period.ts";
 import { ASSISTANT_NAMES } from "../model/assistant.ts";
 import { findSession } from "../store/sessions.ts";
 import { Failure } from "../system/failure.ts";
@@ -72,7 +72,7 @@ export const historyTools = {
       limit: optionalCount("Default: 10"),
     },
     async run({ runtime, context, place }, { all, since, until, ...request }) {
-      const { search } = await import("../history/search.ts");
+      const { search } = await import("../search/search.ts");
       return search(runtime, {
         ...request,
         checkout: all ? undefined : place,

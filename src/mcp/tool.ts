@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { refresh } from "../capture/open.ts";
-import type { Runtime } from "../capture/runtime.ts";
+import { refresh } from "../app/open-runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { type Config, loadConfig } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { MIGRATIONS } from "../store/schema.ts";

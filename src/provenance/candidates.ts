@@ -1,6 +1,6 @@
 /** The things whose prompts are asked for: a commit, made or being made, and all that is uncommitted. */
 
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fileDiff, workFileDiff } from "../git/file-diffs.ts";

@@ -1,7 +1,7 @@
 /** The part of prepare-commit-msg that needs the store. */
-import { recoverMissed } from "../capture/catch-up.ts";
-import { drain } from "../capture/drain.ts";
-import type { Runtime } from "../capture/runtime.ts";
+import { recoverMissed } from "../app/recover-now.ts";
+import { drain } from "../record/drain.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Config } from "../config/load.ts";
 import { outwardPrompts } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -15,10 +15,10 @@ import { log } from "../system/log.ts";
 import { type Block, type BlockPrompt, blockOf } from "./block.ts";
 import { pathsOf, type Repository, treeCandidate } from "./candidates.ts";
 import { BLOCK_TITLE } from "./message.ts";
-import { committingSession } from "./occasion.ts";
-import { type Plan, STORE_WAIT_MS } from "./plan.ts";
+import { committingSession } from "./git-operation.ts";
+import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
 import { selectPrompts, selectRepairs } from "./select.ts";
-import { planSettlement } from "./settlement.ts";
+import { planCommit } from "./plan-commit.ts";
 import { unscannedActivity } from "./unscanned.ts";
 
 /** How long a commit may spend on a backlog of events. Past it the commit goes on without a block, and its prompts stay pending. */
@@ -96,7 +96,7 @@ async function choose(
   if (!selection) return {};
   const files = await staged();
   const plan: Plan = {
-    ...(await planSettlement(repository, selection)),
+    ...(await planCommit(repository, selection)),
     parent: amended ? amended.parents[0] : head,
     unscanned:
       isUnscanned && !stoppedAt

@@ -21,8 +21,8 @@ import {
   writtenText,
 } from "./message.ts";
 import { type MessageFile, openMessage } from "./message-file.ts";
-import { foldedCommits, isAmend, replayOf } from "./occasion.ts";
-import { type Plan, STORE_WAIT_MS } from "./plan.ts";
+import { foldedCommits, isAmend, replayOf } from "./git-operation.ts";
+import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
 
 /** `args` are the hook's: the message's file, where the message came from, and the commit whose message it is. */
 export async function prepareMessage(context: Context, checkout: Checkout, args: string[]): Promise<Plan | undefined> {

@@ -1,7 +1,7 @@
 /** Chooses the prompts that a commit carries. The git hook, `status` and the MCP tools all ask here. */
 
-import type { Runtime } from "../capture/runtime.ts";
-import { OPEN_EDIT_MS, PENDING_MS } from "../capture/spans.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { OPEN_EDIT_MS, PENDING_MS } from "../store/spans.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { statWorkPath } from "../git/work-tree.ts";
@@ -10,7 +10,7 @@ import type { CheckoutRow, EditRow, PromptRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { MINUTE } from "../text/format.ts";
-import { hasText, type Tracer, tracer } from "./trace.ts";
+import { hasText, type Tracer, tracer } from "./edit-in-diff.ts";
 import { unscannedChanges } from "./unscanned.ts";
 
 /** What is about to be committed. */
@@ -73,7 +73,7 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
     .filter((file) => file.added)
     .slice(0, MAX_NEW_HOMES)
     .map(({ path }) => path);
-  const strays = added.length ? strayEdits(store, candidate) : [];
+  const strays = added.length ? editsOfMissingFiles(store, candidate) : [];
 
   const wanted = new Set(
     [...open, ...settled]
@@ -147,7 +147,7 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
 }
 
 /** The open edits of files that are gone. git cannot see the move of a file that it never had, or that was much changed. */
-function strayEdits(store: Store, { checkout, row }: Candidate): EditRow[] {
+function editsOfMissingFiles(store: Store, { checkout, row }: Candidate): EditRow[] {
   const paths = store.column<string>(
     "SELECT DISTINCT path FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open",
     row.id,

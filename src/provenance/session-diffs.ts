@@ -1,5 +1,5 @@
 /** What a session changed in all, from how each file was before it to how it is now. */
-import { type Runtime, sessionConfig } from "../capture/runtime.ts";
+import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import { redactorFor } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fileDiff, readWorkFile } from "../git/file-diffs.ts";
@@ -10,7 +10,7 @@ import { checkoutRow } from "../store/checkouts.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { editsOf } from "../store/sessions.ts";
 import { inList } from "../store/sql.ts";
-import { hasText, tracer } from "./trace.ts";
+import { hasText, tracer } from "./edit-in-diff.ts";
 
 interface Base {
   path: string;

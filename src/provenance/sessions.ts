@@ -1,6 +1,6 @@
 /** Sessions as `sessions`, `show` and the MCP tools give them. */
-import type { Runtime } from "../capture/runtime.ts";
-import { PENDING_MS } from "../capture/spans.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { PENDING_MS } from "../store/spans.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { callsOf, placeOf, promptsOf, recentSessions } from "../store/sessions.ts";

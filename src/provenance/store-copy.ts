@@ -2,18 +2,18 @@
  * Lets a commit be decided while another process holds the store's write lock. Reading needs no lock, but the turn's
  * last events may still be in the inbox, and taking them in is writing. So they go into a copy in memory.
  */
-import { readEvent, waitingEvents } from "../capture/inbox.ts";
-import { prepareFile } from "../capture/intake.ts";
-import { Places } from "../capture/places.ts";
-import { firstReceipt } from "../capture/receipts.ts";
+import { readEvent, waitingEvents } from "../record/inbox.ts";
+import { prepareFile } from "../record/inbox-files.ts";
+import { Places } from "../runtime/workspaces.ts";
+import { firstReceipt } from "../record/duplicates.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { inList } from "../store/sql.ts";
 import { Store, storePath } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { DAY, HOUR } from "../text/format.ts";
-import type { Plan } from "./plan.ts";
-import { withRowKeys } from "./row-keys.ts";
+import type { Plan } from "../runtime/commit-plan.ts";
+import { withRowKeys } from "../record/row-keys.ts";
 
 /** Work that was committed may be committed anew after a reset, so a session matters for a while with nothing pending. */
 const RECENT_MS = 14 * DAY;

@@ -1,6 +1,6 @@
 /** The work that waits for a commit. */
-import { troubledJobs } from "../capture/jobs.ts";
-import type { Runtime } from "../capture/runtime.ts";
+import { troubledJobs } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Config } from "../config/load.ts";
 import { outwardPrompts } from "../config/redactor.ts";
 import { type Checkout, headBranch } from "../git/checkout.ts";
@@ -17,7 +17,7 @@ import { counted, localTime } from "../text/format.ts";
 import { blockOf, renderBlock } from "./block.ts";
 import { type Repository, treeCandidate, workTreeCandidate } from "./candidates.ts";
 import { type Candidate, pendingPrompts, selectPrompts } from "./select.ts";
-import { settle } from "./settle.ts";
+import { settle } from "../record/record-commit.ts";
 
 /** Lines are counted for this many files at most. */
 const MAX_COUNTED_FILES = 200;

@@ -4,18 +4,18 @@
  */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { drain } from "../capture/drain.ts";
-import { announce } from "../capture/job-kinds.ts";
-import type { Runtime } from "../capture/runtime.ts";
+import { drain } from "../record/drain.ts";
+import { announce } from "../app/job-kinds.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { addCommit, hasCommit } from "../store/commits.ts";
 import type { CheckoutRow } from "../store/rows.ts";
 import { HOUR } from "../text/format.ts";
 import { type Repository, treeCandidate } from "./candidates.ts";
-import { handoverFile } from "./plan.ts";
+import { handoverFile } from "../runtime/commit-plan.ts";
 import { selectPrompts } from "./select.ts";
-import { settle } from "./settle.ts";
-import { planSettlement } from "./settlement.ts";
+import { settle } from "../record/record-commit.ts";
+import { planCommit } from "./plan-commit.ts";
 
 export interface UnhookedCommit {
   id: string;
@@ -67,7 +67,7 @@ export async function settleUnhooked(
     madeBy: at + 1000,
   };
   const selection = await selectPrompts(repository, repository.settings, candidate);
-  const plan = await planSettlement(repository, selection);
+  const plan = await planCommit(repository, selection);
   store.transaction(() => {
     if (!addCommit(store, id, undefined, at)) return;
     settle(store, checkoutId, id, plan, at, !repository.settings.commitBlock);

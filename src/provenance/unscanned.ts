@@ -1,8 +1,8 @@
 /** A commit can come before the worker has scanned the turn that led to it. */
-import { activitySince, stampOf, timesOf, type Writer } from "../capture/activity.ts";
-import { explain, writersOf } from "../capture/explain.ts";
-import type { Runtime } from "../capture/runtime.ts";
-import type { Snapshot } from "../capture/snapshots.ts";
+import { activitySince, stampOf, timesOf, type Writer } from "../scan/activity.ts";
+import { explain, writersOf } from "../scan/explain.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { Snapshot } from "../scan/snapshots.ts";
 import { statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
 import type { CheckoutRow } from "../store/rows.ts";

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { type Runtime, sessionConfig } from "../capture/runtime.ts";
+import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { findCheckout } from "../git/checkout.ts";

@@ -1,8 +1,8 @@
 /** A session's turns: from its transcript while that exists, and otherwise from the store. */
 import { resolve } from "node:path";
-import type { Runtime } from "../capture/runtime.ts";
-import { forgottenOf } from "../history/forgotten.ts";
-import { knownPrompts } from "../history/known-prompts.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { forgottenOf } from "../store/forgotten.ts";
+import { knownPrompts } from "../conversation/known-prompts.ts";
 import type { Edit } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
 import type { CallRow, EditRow, PromptRow, SessionRow } from "../store/rows.ts";

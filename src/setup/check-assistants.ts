@@ -2,10 +2,10 @@
 import { isAbsolute, join } from "node:path";
 import { fields } from "../assistants/fields.ts";
 import { type AssistantSetup, SETUPS } from "../assistants/setups.ts";
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { loadConfig } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
-import { forgottenOf } from "../history/forgotten.ts";
+import { forgottenOf } from "../store/forgotten.ts";
 import type { AssistantName } from "../model/assistant.ts";
 import { sessionByKey } from "../store/sessions.ts";
 import type { Context } from "../system/context.ts";

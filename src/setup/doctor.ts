@@ -1,10 +1,10 @@
 /** Says whether capture works here, by trying it, and how to mend what does not. */
 import { existsSync } from "node:fs";
-import { recoverMissed } from "../capture/catch-up.ts";
-import { drain } from "../capture/drain.ts";
-import { captureFaults, probeArrived } from "../capture/health.ts";
-import { troubledJobs } from "../capture/jobs.ts";
-import type { Runtime } from "../capture/runtime.ts";
+import { recoverMissed } from "../app/recover-now.ts";
+import { drain } from "../record/drain.ts";
+import { captureFaults, probeArrived } from "../record/health.ts";
+import { troubledJobs } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { loadConfig } from "../config/load.ts";
 import { describeProblem } from "../config/sources.ts";
 import type { Checkout } from "../git/checkout.ts";

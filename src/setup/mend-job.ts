@@ -1,6 +1,6 @@
 /** Mending runs git several times. So after a session's first event, it waits until a file that it depends on has changed. */
 import { statSync } from "node:fs";
-import type { JobRunner } from "../capture/jobs.ts";
+import type { JobRunner } from "../runtime/queue.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 
 const stampsOf = (paths: string[]): string =>

@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { waitForLock } from "../capture/lock.ts";
+import { waitForLock } from "../runtime/lock.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure, messageOf } from "../system/failure.ts";
 import { makePrivateFolder, realPath, writeAtomically } from "../system/files.ts";

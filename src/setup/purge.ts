@@ -1,7 +1,7 @@
 import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { forgetInNotes } from "../attribution/forget.ts";
-import { waitForLock } from "../capture/lock.ts";
+import { waitForLock } from "../runtime/lock.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";

@@ -1,5 +1,5 @@
 /** A session as one checkout sees it. */
-import { type Runtime, sessionConfig, sessionContext } from "../capture/runtime.ts";
+import { type Runtime, sessionConfig, sessionContext } from "../runtime/runtime.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { findCheckout } from "../git/checkout.ts";
 import { classifyAll } from "../impact/classify.ts";

@@ -4,7 +4,7 @@ import type { Change, Impact } from "../model/change.ts";
 import { counted, grouped, localTime } from "../text/format.ts";
 import { codeSpan, defuse, excerpt } from "../text/inert.ts";
 import { changeLine } from "./markdown.ts";
-import type { Trail } from "./trail.ts";
+import type { Trail } from "./branch-prompts.ts";
 
 const HEADINGS: Record<Impact, string> = { high: "High impact ⚠️", mid: "Mid impact ⚡", low: "Low impact ✅" };
 const MAX_NAMED_PROMPTS = 8;

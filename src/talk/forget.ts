@@ -1,6 +1,6 @@
 /** Takes a forgotten session, or one of its prompts, out of `.talk/`. */
 import { existsSync, rmSync } from "node:fs";
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { sessionById } from "../store/sessions.ts";

@@ -1,4 +1,4 @@
-import type { JobKind } from "../capture/jobs.ts";
+import type { JobKind } from "../runtime/queue.ts";
 
 export const PUBLISH = "publish";
 
@@ -7,5 +7,5 @@ export const talkJobs: JobKind[] = [
   { name: "summary", on: ["turn-end"], load: async () => (await import("./turn-end.ts")).endTurn },
   { name: "branch", on: ["session-end"], load: async () => (await import("./session-end.ts")).endSession },
   { name: PUBLISH, on: [], load: async () => (await import("./publish.ts")).publish },
-  { name: "prune", on: ["commit"], load: async () => (await import("./absorbed.ts")).pruneAfterCommit },
+  { name: "prune", on: ["commit"], load: async () => (await import("./merged-branches.ts")).pruneAfterCommit },
 ];

@@ -1,7 +1,7 @@
 /** Puts a session's summary in `.talk/`. */
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Runtime, sessionConfig } from "../capture/runtime.ts";
+import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import { EVERYWHERE, readChoices, readConsent } from "../config/consent.ts";
 import { talkFolder } from "../config/load.ts";
 import { outwardPrompts } from "../config/redactor.ts";

@@ -2,7 +2,7 @@
 import { diffsOf, workFileDiff } from "../git/file-diffs.ts";
 import type { Commit } from "../git/provider.ts";
 import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
-import { hasText, tracer } from "../provenance/trace.ts";
+import { hasText, tracer } from "../provenance/edit-in-diff.ts";
 import { authorship } from "./authorship.ts";
 import type { Workplace } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";

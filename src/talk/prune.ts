@@ -1,5 +1,5 @@
 /** The conversation branches that convtrack does not remove by itself. */
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";

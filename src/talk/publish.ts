@@ -1,5 +1,5 @@
 /** The job that pushes a session's branch and opens its pull request. */
-import type { JobRunner, Postponement } from "../capture/jobs.ts";
+import type { JobRunner, Postponement } from "../runtime/queue.ts";
 import { RateLimited } from "../forges/api.ts";
 import { parseRemote } from "../forges/remote.ts";
 import { diffsBetween } from "../git/file-diffs.ts";

@@ -1,5 +1,5 @@
 /** Describes a branch's pull request, and opens or updates it. */
-import type { Runtime } from "../capture/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Config } from "../config/load.ts";
 import type { Forge, PullRequest } from "../forges/forge.ts";
 import { MAX_TITLE_CHARACTERS, submit } from "../forges/submit.ts";
@@ -10,7 +10,7 @@ import { defuse, excerpt, undefuse } from "../text/inert.ts";
 import { HEADS } from "./branches.ts";
 import { renderDescription } from "./description.ts";
 import { findRemote, openRepository, pushBranch, type Remote, type Repository, targetBranch } from "./remote.ts";
-import { readTrail, type Trail } from "./trail.ts";
+import { readTrail, type Trail } from "./branch-prompts.ts";
 
 /** The subject of the branch's first commit. */
 function proposeTitle({ commits, head }: Trail): string {

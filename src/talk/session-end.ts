@@ -1,8 +1,8 @@
 /** What becomes of a session's work when it ends. */
-import { enqueue, type JobRunner } from "../capture/jobs.ts";
+import { enqueue, type JobRunner } from "../runtime/queue.ts";
 import { statWorkPath } from "../git/work-tree.ts";
 import { sessionById } from "../store/sessions.ts";
-import { removeReplaced } from "./absorbed.ts";
+import { removeReplaced } from "./merged-branches.ts";
 import { buildBranch, isOn, type Work } from "./branch.ts";
 import { latestBranch, operationIn } from "./branches.ts";
 import { type Workplace, workplacesOf } from "./conversation.ts";

@@ -1,4 +1,4 @@
-import type { JobRunner } from "../capture/jobs.ts";
+import type { JobRunner } from "../runtime/queue.ts";
 import { sessionById } from "../store/sessions.ts";
 import { type Workplace, workplacesOf } from "./conversation.ts";
 import { isWelcome, keepSummary, keepSummaryOutsideGit, summarise } from "./keep-summary.ts";

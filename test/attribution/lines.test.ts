@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { KeyMap, NONE } from "../../src/attribution/match/key-map.ts";
-import { hasWords, keyOf, keysOf, splitLines } from "../../src/attribution/match/lines.ts";
+import { hasWords, keyOf, keysOf, splitLines } from "../../src/text/line-keys.ts";
 import { passageOf } from "../../src/attribution/match/passage.ts";
 
 const seeded = { seed: 1, numRuns: 300 };

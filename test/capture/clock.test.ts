@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { utimesSync } from "node:fs";
-import { drain } from "../../src/capture/drain.ts";
-import { post } from "../../src/capture/post.ts";
+import { drain } from "../../src/record/drain.ts";
+import { post } from "../../src/runtime/post-event.ts";
 import { Store } from "../../src/store/store.ts";
 import { DAY, HOUR, MINUTE } from "../../src/text/format.ts";
 import { ClaudeTranscript, code, rows } from "../history/claude-transcript.ts";

@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { captureFaults } from "../../src/capture/health.ts";
+import { captureFaults } from "../../src/record/health.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { binary } from "../support/sandbox.ts";
 import { pendingIn, promptsOn, query, shop } from "../support/shop.ts";

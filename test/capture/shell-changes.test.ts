@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { tryLock } from "../../src/capture/lock.ts";
+import { tryLock } from "../../src/runtime/lock.ts";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { sessionDiffs } from "../../src/provenance/session-diffs.ts";
 import { requireSession } from "../../src/store/sessions.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { waitForLock } from "../../src/capture/lock.ts";
+import { waitForLock } from "../../src/runtime/lock.ts";
 import { rows } from "../history/claude-transcript.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";

@@ -1,7 +1,7 @@
 /** The real assistants, set up by nothing but `init`. */
 import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { copyFileSync, rmSync } from "node:fs";
-import { UNHEARD_CALL } from "../../src/history/heard-calls.ts";
+import { UNHEARD_CALL } from "../../src/import/heard-calls.ts";
 import { rows } from "../history/claude-transcript.ts";
 import { succeed, withNewGit, withOldGit } from "../setup/support.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { appendFileSync } from "node:fs";
-import { importHistory } from "../../src/history/import.ts";
+import { importHistory } from "../../src/import/import.ts";
 import { Store } from "../../src/store/store.ts";
 import { HOUR } from "../../src/text/format.ts";
 import { ClaudeSession } from "../support/claude-session.ts";

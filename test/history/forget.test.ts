@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { forgetRepository } from "../../src/history/forget.ts";
+import { forgetRepository } from "../../src/app/forget.ts";
 import { Store } from "../../src/store/store.ts";
 import { readText } from "../../src/system/files.ts";
 import { HOUR } from "../../src/text/format.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { waitingTranscripts } from "../../src/history/waiting.ts";
+import { waitingTranscripts } from "../../src/import/waiting.ts";
 import { Store } from "../../src/store/store.ts";
 import { DAY, HOUR } from "../../src/text/format.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";

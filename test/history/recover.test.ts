@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { writeFileSync } from "node:fs";
-import { post } from "../../src/capture/post.ts";
+import { post } from "../../src/runtime/post-event.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
 import { promptsOn } from "../support/shop.ts";

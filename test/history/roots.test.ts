@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { inside, resolveFrom } from "../../src/history/paths.ts";
-import { findRoots } from "../../src/history/roots.ts";
+import { inside, resolveFrom } from "../../src/import/paths.ts";
+import { findRoots } from "../../src/import/roots.ts";
 
 /** The same names at several depths, and a folder named like the checkout. */
 const FILES = [

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { parseWhen } from "../../src/history/period.ts";
-import { search } from "../../src/history/search.ts";
+import { parseWhen } from "../../src/search/period.ts";
+import { search } from "../../src/search/search.ts";
 import { Store } from "../../src/store/store.ts";
 import { DAY } from "../../src/text/format.ts";
 import { ClaudeSession } from "../support/claude-session.ts";

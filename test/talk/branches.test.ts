@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync } from "node:fs";
 import * as fc from "fast-check";
-import { keepsChanges } from "../../src/talk/absorbed.ts";
+import { keepsChanges } from "../../src/talk/merged-branches.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { binary } from "../support/sandbox.ts";
 import { branches, FILES, filesOf, finish, notes, shop, stateOf, summaries, summaryOf } from "./shop.ts";

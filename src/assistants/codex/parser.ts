@@ -75,7 +75,7 @@ export function parser(out: Sink, header: Header): Parser {
     else calls.takeResponse(origin, item);
   }
 
-  function takeEvent(origin: Origin, event: Fields): void {
+  function recordEvent(origin: Origin, event: Fields): void {
     const item = event.type === "item_completed" ? fields(event.item) : event;
     switch (item.type) {
       case "task_started":
@@ -136,7 +136,7 @@ export function parser(out: Sink, header: Header): Parser {
     const payload = fields(record.payload);
     const origin = { at: timeOf(record.timestamp), offset: out.offset, cwd: place.cwd, model: place.model };
     paginated ||= record.ordinal !== undefined || payload.history_mode === "paginated";
-    if (record.type === "event_msg") takeEvent(origin, payload);
+    if (record.type === "event_msg") recordEvent(origin, payload);
     else if (record.type === "response_item") takeResponse(origin, payload, true);
     else if (record.type === "turn_context") {
       place.cwd = word(payload.cwd);

@@ -1,5 +1,5 @@
 /** Tells a run of lines that an assistant wrote from a common line or two that anyone might have typed. */
-import { keyOf } from "./lines.ts";
+import { keyOf } from "../../text/line-keys.ts";
 import type { Passage } from "./passage.ts";
 import { DISTINCT, isUnbroken, type Run } from "./run.ts";
 import type { Target } from "./target.ts";

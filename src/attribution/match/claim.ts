@@ -2,7 +2,7 @@
 import { DAY } from "../../text/format.ts";
 import { isAfter } from "../limits.ts";
 import { believed, inPlace } from "./belief.ts";
-import { BLANK, closesBlock, UNKNOWN } from "./lines.ts";
+import { BLANK, closesBlock, UNKNOWN } from "../../text/line-keys.ts";
 import { NOWHERE, nowhere, type Placement, place, type Search } from "./place.ts";
 import { rewrapper } from "./rewrap.ts";
 import { DISTINCT, REACH } from "./run.ts";

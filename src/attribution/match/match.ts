@@ -2,7 +2,7 @@
 import { HOUR } from "../../text/format.ts";
 import { isAfter } from "../limits.ts";
 import type { Claim } from "./claim.ts";
-import { hasWords, UNKNOWN } from "./lines.ts";
+import { hasWords, UNKNOWN } from "../../text/line-keys.ts";
 import { CONVINCING, DISTINCT, OVERWHELMING } from "./run.ts";
 import type { Source } from "./source.ts";
 import type { Target } from "./target.ts";

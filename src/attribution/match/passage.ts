@@ -1,5 +1,5 @@
 /** Works out which lines of its new text an edit wrote. */
-import { closesBlock, countOf, hasWords, indentOf, keysOf, splitLines, UNKNOWN } from "./lines.ts";
+import { closesBlock, countOf, hasWords, indentOf, keysOf, splitLines, UNKNOWN } from "../../text/line-keys.ts";
 
 /** Consecutive lines of a file as an assistant left them: those that it wrote, and some around them. */
 export class Passage {

@@ -1,6 +1,6 @@
 /** Finds where one passage's lines are in a changed file. Each is placed once, where the most of its neighbours agree. */
 import type { Belief } from "./belief.ts";
-import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "./lines.ts";
+import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "../../text/line-keys.ts";
 import type { Passage } from "./passage.ts";
 import { CONVINCING, type Run, runThrough } from "./run.ts";
 import type { Target } from "./target.ts";

@@ -1,5 +1,5 @@
 /** Pairs the lines that a formatter took out with those that it put in: the same characters, quoted or broken otherwise. */
-import { keyOf } from "./lines.ts";
+import { keyOf } from "../../text/line-keys.ts";
 import { squeeze } from "./rewrap.ts";
 import type { FileChange, Replacement } from "./target.ts";
 

@@ -1,6 +1,6 @@
 /** Finds written lines that a formatter has split or joined: the same characters, with line breaks elsewhere. */
 import type { Placed } from "./claim.ts";
-import { hasWords, UNKNOWN } from "./lines.ts";
+import { hasWords, UNKNOWN } from "../../text/line-keys.ts";
 import type { Passage } from "./passage.ts";
 import { NOWHERE } from "./place.ts";
 import type { Target } from "./target.ts";

@@ -1,4 +1,4 @@
-import { type ForgetResult, forget } from "../../history/forget.ts";
+import { type ForgetResult, forget } from "../../app/forget.ts";
 import { requireSession } from "../../store/sessions.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { refresh } from "../../capture/open.ts";
+import { refresh } from "../../app/open-runtime.ts";
 import { type Checkout, findCheckout } from "../../git/checkout.ts";
-import { type ImportResult, importHistory } from "../../history/import.ts";
+import { type ImportResult, importHistory } from "../../import/import.ts";
 import { Failure } from "../../system/failure.ts";
 import { counted, grouped } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";

@@ -1,5 +1,5 @@
-import { parseWhen } from "../../history/period.ts";
-import type { Scope } from "../../history/search.ts";
+import { parseWhen } from "../../search/period.ts";
+import type { Scope } from "../../search/search.ts";
 import { ASSISTANT_NAMES } from "../../model/assistant.ts";
 import { choiceOption, type Input, misuse } from "../command.ts";
 import type { Terminal } from "../terminal.ts";

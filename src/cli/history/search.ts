@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { matcherOf, termsOf } from "../../history/query.ts";
-import { search } from "../../history/search.ts";
+import { matcherOf, termsOf } from "../../search/query.ts";
+import { search } from "../../search/search.ts";
 import { printable } from "../../text/inert.ts";
 import { type Command, integerOption } from "../command.ts";
 import { SCOPE_OPTIONS, scopeOf, widerScopeHint } from "./scope.ts";

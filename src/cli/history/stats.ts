@@ -1,4 +1,4 @@
-import { stats, type Totals } from "../../history/stats.ts";
+import { stats, type Totals } from "../../usage/stats.ts";
 import { grouped } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
 import type { Command } from "../command.ts";

@@ -1,4 +1,4 @@
-import { flush } from "../../capture/worker.ts";
+import { flush } from "../../app/worker.ts";
 import { Store } from "../../store/store.ts";
 import { printable } from "../../text/inert.ts";
 import type { Command } from "../command.ts";

@@ -1,4 +1,4 @@
-import { runHook } from "../../capture/hook.ts";
+import { runHook } from "../../app/hook.ts";
 import type { Command } from "../command.ts";
 
 /** `main.ts` runs a hook before the CLI is loaded, so this runs only after `-C`. */

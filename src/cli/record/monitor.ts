@@ -1,4 +1,4 @@
-import { startMonitor } from "../../capture/monitor.ts";
+import { startMonitor } from "../../app/monitor.ts";
 import { shortId } from "../../provenance/block.ts";
 import type { Context } from "../../system/context.ts";
 import { Failure } from "../../system/failure.ts";

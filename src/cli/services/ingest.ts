@@ -1,6 +1,6 @@
-import type { Runtime } from "../../capture/runtime.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
 import type { Delivery } from "../../ingest/deliver.ts";
-import { type Destination, destinationOf } from "../../ingest/destination.ts";
+import { type Destination, destinationOf } from "../../config/ingest-destination.ts";
 import { backlog, discard, preview, retry, sendSession, sentSessions } from "../../ingest/manual.ts";
 import { requestFor } from "../../ingest/parts.ts";
 import type { PlanOptions, Skip } from "../../ingest/plan.ts";

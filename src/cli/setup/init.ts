@@ -107,7 +107,7 @@ function describeBranches({ on, offIn }: InitResult["branches"], isGlobal: boole
 }
 
 async function mentionHistory(terminal: Terminal): Promise<void> {
-  const { waitingTranscripts } = await import("../../history/waiting.ts");
+  const { waitingTranscripts } = await import("../../import/waiting.ts");
   const count = waitingTranscripts(await terminal.runtime());
   if (count)
     terminal.print(

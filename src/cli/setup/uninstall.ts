@@ -62,7 +62,7 @@ async function purge(terminal: Terminal, checkout?: Checkout): Promise<string> {
     if (notesStay) terminal.say(`Notes in refs/notes/convtrack were not cleared: ${printable(notesStay)}`);
     return `Deleted ${dataFolder(terminal.context)}. ${WHAT_STAYS}`;
   }
-  const { forgetRepository } = await import("../../history/forget.ts");
+  const { forgetRepository } = await import("../../app/forget.ts");
   const { forgotten, shared } = await forgetRepository(await terminal.runtime(), checkout.commonDir);
   const kept = shared ? `, and kept ${grouped(shared)} that also worked in other repositories` : "";
   return `Deleted ${counted(forgotten, "session")}${kept}. ${WHAT_STAYS}`;

@@ -1,4 +1,4 @@
-import { removeAbsorbed } from "../../talk/absorbed.ts";
+import { removeAbsorbed } from "../../talk/merged-branches.ts";
 import { type ConversationBranch, isRemovable, listBranches, removeBranches } from "../../talk/prune.ts";
 import { counted, DAY, HOUR, localTime, MINUTE } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";

@@ -1,4 +1,4 @@
--- One entry for each prompt. history/search-index.ts says what its rowid and `scope` hold.
+-- One entry for each prompt. search/search-index.ts says what its rowid and `scope` hold.
 CREATE VIRTUAL TABLE search_index USING fts5 (
   prompt, reply, paths, scope,
   tokenize = 'porter unicode61 remove_diacritics 2', columnsize = 0

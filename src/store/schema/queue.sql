@@ -8,7 +8,7 @@ ALTER TABLE checkouts ADD COLUMN hook_files TEXT;
 
 -- Events that a hook could not write down, which wait to be recovered from their session's transcript.
 CREATE TABLE missed_events (
-  -- That of the empty file which the hook left. capture/missed.ts says what it holds.
+  -- That of the empty file which the hook left. record/missed.ts says what it holds.
   name TEXT PRIMARY KEY,
   session_key TEXT NOT NULL
 ) WITHOUT ROWID;

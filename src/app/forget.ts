@@ -1,0 +1,170 @@
+/** Removes a session, or one of its turns, from everything that convtrack can take it out of. */
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { forgetInNotes } from "../attribution/forget.ts";
+import { setAsideFolder } from "../record/inbox.ts";
+import { enqueue } from "../runtime/queue.ts";
+import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
+import { outwardRedactorFor } from "../config/redactor.ts";
+import { findGit, tryGit } from "../git/program.ts";
+import { requeueUnsent } from "../ingest/queue.ts";
+import { shortId } from "../provenance/block.ts";
+import { handoverFolder } from "../runtime/commit-plan.ts";
+import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
+import type { PromptRow, SessionRow } from "../store/rows.ts";
+import { promptsOf } from "../store/sessions.ts";
+import type { Store } from "../store/store.ts";
+import type { Context } from "../system/context.ts";
+import { Failure } from "../system/failure.ts";
+import { listFolder, readText } from "../system/files.ts";
+import { prepareForget } from "../talk/forget.ts";
+import { counted, DAY } from "../text/format.ts";
+import { excerpt, undefuse } from "../text/inert.ts";
+import { countPrompts } from "../usage/daily-totals.ts";
+import { keepOut } from "../store/forgotten.ts";
+import { pauseWorker, writeInSteps } from "../store/write-in-steps.ts";
+import { scrub } from "../store/scrub.ts";
+import { SESSIONS_OF_REPOSITORY } from "../search/search.ts";
+import { unindex } from "../search/search-index.ts";
+import { SeenItems } from "../import/seen-items.ts";
+
+export interface ForgetResult {
+  session_id: string;
+  prompts: number;
+  /** How many notes no longer name it, and the summaries that were removed or rewritten. */
+  notes: number;
+  summaries: string[];
+  /** False while the store's files still hold deleted text. The worker tries again. */
+  scrubbed: boolean;
+  /** What convtrack does not rewrite. */
+  remaining: {
+    commits: string[];
+    shared_notes: string[];
+    summaries: string[];
+    branches: string[];
+    pull_requests: string[];
+    ingested: boolean;
+    transcript: string | null;
+  };
+}
+
+/** `promptNumber` counts from 1, as `show` and `search` do. */
+export async function forget(runtime: Runtime, session: SessionRow, promptNumber?: number): Promise<ForgetResult> {
+  const { context, store } = runtime;
+  // A job that has read the session would otherwise write it out again after us.
+  using _ = await pauseWorker(context);
+  const all = promptsOf(store, session.id);
+  const prompt = promptNumber === undefined ? undefined : requirePrompt(session, all, promptNumber);
+  const commits = commitsThatQuote(runtime, session, prompt);
+  const ingested = store.get("SELECT 1 FROM ingest_parts WHERE session_id = ? AND state = 'sent'", session.id);
+  const finishSummaries = prepareForget(runtime, session);
+  const notes = forgetInNotes(runtime, session, prompt?.at);
+  store.transaction(() => {
+    keepOut(store, session.key, prompt?.at ?? Math.max(context.now(), session.active_at), prompt?.text);
+    removeRows(store, session, prompt);
+  });
+  removeLooseFiles(context, [session]);
+  const { removed, rewritten, remaining } = await finishSummaries();
+  return {
+    session_id: session.key,
+    prompts: prompt ? 1 : all.length,
+    notes: notes.removed,
+    summaries: [...removed, ...rewritten],
+    scrubbed: scrub(store),
+    remaining: {
+      commits,
+      shared_notes: notes.shared,
+      summaries: remaining.summaries,
+      branches: remaining.branches,
+      pull_requests: remaining.pullRequests,
+      ingested: ingested !== undefined,
+      transcript: existsSync(session.transcript_path ?? "") ? session.transcript_path : null,
+    },
+  };
+}
+
+/**
+ * Deletes the sessions that worked in this repository and no other, and counts as `shared` those that it keeps.
+ * Their summaries are left to the caller. Unlike `forget`, it lets a later `import` take them in again.
+ */
+export async function forgetRepository(runtime: Runtime, commonDir: string) {
+  const { context, store } = runtime;
+  using _ = await pauseWorker(context);
+  const visitors = store.all<SessionRow & { shared: number }>(
+    `SELECT *, EXISTS (SELECT 1 FROM visits JOIN checkouts ON checkouts.id = checkout_id
+       WHERE session_id = sessions.id AND repository != ?1) AS shared
+     FROM sessions WHERE id IN (${SESSIONS_OF_REPOSITORY})`,
+    commonDir,
+  );
+  const own = visitors.filter(({ shared }) => !shared);
+  forgetInNotes(runtime, own);
+  writeInSteps(store, own, (session) => removeRows(store, session));
+  new SeenItems(store).release(own.map(({ key }) => key));
+  store.run("DELETE FROM snapshots WHERE checkout_id IN (SELECT id FROM checkouts WHERE repository = ?)", commonDir);
+  store.run("UPDATE repositories SET matched_edit = 0, matched_sum = 0 WHERE path = ?", commonDir);
+  removeLooseFiles(context, own);
+  scrub(store);
+  return { forgotten: own.length, shared: visitors.length - own.length };
+}
+
+function requirePrompt({ key }: SessionRow, prompts: PromptRow[], number: number): PromptRow {
+  const prompt = prompts[number - 1];
+  if (prompt) return prompt;
+  throw new Failure(`There is no prompt ${number}: the session has ${counted(prompts.length, "prompt")}`, {
+    hint: `\`convtrack show ${key.slice(0, 8)}\` numbers them.`,
+  });
+}
+
+function removeRows(store: Store, session: SessionRow, prompt?: PromptRow): void {
+  for (const each of prompt ? [prompt] : promptsOf(store, session.id)) unindex(store, each);
+  // A scan's fingerprints could confirm a guess at what the session wrote.
+  store.run(
+    `UPDATE snapshots SET lines = NULL WHERE (checkout_id, path) IN (
+       SELECT checkout_id, path FROM edits WHERE session_id = ?1 AND (?2 IS NULL OR prompt_id = ?2))`,
+    ...[session.id, prompt?.id],
+  );
+  if (prompt) {
+    store.run("DELETE FROM prompts WHERE id = ?", prompt.id);
+    requeueUnsent(store, session.id);
+    countPrompts(store, session.id);
+  } else {
+    store.run("DELETE FROM sessions WHERE id = ?", session.id);
+  }
+  // These are hashes of its events, which could confirm a guess at one.
+  store.run("DELETE FROM receipts WHERE digest GLOB ?", `${session.id}:*`);
+  enqueue(store, "scrub", {});
+}
+
+/** Events that could not be read, and the block of a commit that was aborted. Neither can be split by prompt. */
+function removeLooseFiles(context: Context, sessions: SessionRow[]): void {
+  const mentions = sessions.flatMap(({ key }) => [JSON.stringify(key), `id: ${shortId(key)}`]);
+  for (const folder of [setAsideFolder(context), handoverFolder(context)]) {
+    for (const path of listFolder(folder).map((name) => join(folder, name))) {
+      const text = readText(path);
+      if (mentions.some((mention) => text?.includes(mention))) rmSync(path, { force: true });
+    }
+  }
+}
+
+/** Asks git, which also knows of copies made by a rebase or a cherry-pick. Without it, the store's record must do. */
+function commitsThatQuote({ context, store }: Runtime, session: SessionRow, prompt: PromptRow | undefined): string[] {
+  // As much as a block keeps even of a prompt whose every character counts double.
+  const opening = (text: string) => excerpt(text, 48).replace(/\.\.\.$/, "");
+  const since = `--since=${new Date(Math.max(0, session.started_at - DAY)).toISOString()}`;
+  const search = ["log", "--all", since, "-z", "--format=%H %B", "-F", `--grep=id: ${shortId(session.key)}`];
+  const carried = `SELECT commit_id FROM carried JOIN prompts ON prompts.id = prompt_id
+    WHERE checkout_id = ? AND session_id = ? AND prompt_id = coalesce(?, prompt_id)`;
+  const commits = visitedCheckouts(store, session.id).flatMap((id) => {
+    const checkout = checkoutOnDisk(store, id);
+    const config = sessionConfig(context, session, checkout);
+    const git = checkout && findGit(context, checkout.root, config.settings.gitCommand);
+    if (!git) return store.column<string>(carried, id, session.id, prompt?.id);
+    const text = prompt?.text ?? "";
+    const openings = [text, outwardRedactorFor({ context, checkout, config })(text)].map(opening);
+    const entries = tryGit(git, search).stdout.toString().split("\0");
+    return entries
+      .filter((entry) => entry && openings.some((each) => undefuse(entry).includes(each)))
+      .map((entry) => entry.split(" ", 1)[0] ?? "");
+  });
+  return [...new Set(commits)];
+}

@@ -1,0 +1,26 @@
+import { findCheckout } from "../git/checkout.ts";
+import { followMove } from "../store/checkouts.ts";
+import { Store } from "../store/store.ts";
+import type { Context } from "../system/context.ts";
+import { recoverMissed } from "./recover-now.ts";
+import { drain } from "../record/drain.ts";
+import { startWorker } from "../runtime/post-event.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+
+/** Opens the store and brings it up to date. */
+export async function openRuntime(context: Context): Promise<Runtime> {
+  const runtime = { context, store: new Store(context) };
+  const checkout = findCheckout(context.cwd);
+  if (checkout) followMove(runtime.store, checkout);
+  refresh(runtime);
+  await recoverMissed(runtime);
+  return runtime;
+}
+
+/** Drains the inbox. With no daemon, this is also when timed work is noticed, and a worker started for it. */
+export function refresh(runtime: Runtime): void {
+  drain(runtime);
+  // A job that is being held has no deadline, and waits for a worker that starts for some other reason.
+  const due = "SELECT 1 FROM jobs WHERE due_at <= ? AND (due_at > 0 OR trouble IS NULL) LIMIT 1";
+  if (runtime.store.get(due, runtime.context.now())) startWorker(runtime.context);
+}

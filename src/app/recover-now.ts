@@ -1,0 +1,10 @@
+import { RECOVER } from "../history/jobs.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+
+const PATIENCE_MS = 500;
+
+/** Recovers the turns that hooks could not write down, for a caller that is about to rely on them. Drain first. */
+export async function recoverMissed(runtime: Runtime): Promise<void> {
+  if (!runtime.store.get("SELECT 1 FROM missed_events")) return;
+  await (await import("./worker.ts")).runKind(runtime, RECOVER, PATIENCE_MS);
+}

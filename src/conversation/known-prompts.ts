@@ -1,0 +1,66 @@
+/** Tells whether a prompt from a transcript is one that the store already has, or one that must stay out. */
+import type { PromptRow } from "../store/rows.ts";
+import { digestOf, type Forgotten, wording } from "../store/forgotten.ts";
+
+export interface Sighting {
+  /** Redacted. */
+  text: string;
+  at?: number;
+  turnKey?: string;
+  queued?: boolean;
+}
+
+/** Cursor's transcripts give the time to the minute. */
+const SAME_WORDS_MS = 70_000;
+/** An assistant may expand a command or a mention of a file, so a record this soon after a hook is its prompt anyway. */
+const SAME_MOMENT_MS = 2000;
+
+type Known = { at: number; row?: PromptRow & { claimed?: number } };
+
+/**
+ * `rows` that are `claimed` came from another file, and count only at the very same moment. The function that this
+ * returns gives each row once. Pass it `settled` for a prompt that is known already, so that it uses up no other's match.
+ */
+export function knownPrompts(rows: NonNullable<Known["row"]>[], forgotten: Forgotten[]) {
+  const until = forgotten.findLast(({ digest }) => digest === null)?.at ?? -Infinity;
+  const entries = [
+    ...rows.map((row) => ({ at: row.at, row, digest: digestOf(row.text) })),
+    ...forgotten.filter(({ digest }) => digest !== null),
+  ];
+  const byDigest = Map.groupBy(entries, ({ digest }) => digest);
+  const byTurn = Map.groupBy<string | null | undefined, Known>(entries, ({ row }) => row?.turn_key);
+  const byMoment = Map.groupBy(entries, ({ at }) => Math.floor(at / SAME_MOMENT_MS));
+  const byId = new Map<number | undefined, Known>(entries.map((known: Known) => [known.row?.id, known]));
+  const used = new Set<Known>();
+
+  function find({ text, at, turnKey, queued }: Sighting, onlyForgotten: boolean): Known | undefined {
+    const gap = (known: Known) => (at === undefined ? 0 : Math.abs(known.at - at));
+    const nearest = (list: Known[] = [], fits: (known: Known) => boolean) =>
+      list
+        .filter((known) => !used.has(known) && !(onlyForgotten && known.row) && fits(known))
+        .sort((a, b) => gap(a) - gap(b) || a.at - b.at)[0];
+    const otherTurn = ({ row }: Known) => Boolean(turnKey && row?.turn_key && row.turn_key !== turnKey);
+    const sameWords = (known: Known) => {
+      const { row } = known;
+      if (row && wording(row.text) !== wording(text)) return false;
+      if (row?.claimed) return at !== undefined && gap(known) < SAME_MOMENT_MS;
+      // A prompt that waited in a queue has its hook well before its record, or well after.
+      if (queued || (row && known.at < (at ?? 0))) return true;
+      return !otherTurn(known) && gap(known) < SAME_WORDS_MS;
+    };
+    const worded = nearest(byDigest.get(digestOf(text)), sameWords);
+    if (worded || queued) return worded;
+    const keyed = turnKey ? nearest(byTurn.get(turnKey), ({ row }) => !row?.claimed) : undefined;
+    if (keyed || at === undefined) return keyed;
+    const around = [-1, 0, 1].flatMap((step) => byMoment.get(Math.floor(at / SAME_MOMENT_MS) + step) ?? []);
+    const justBefore = (known: Known) => known.at <= at && gap(known) < SAME_MOMENT_MS;
+    return nearest(around, (known) => !known.row?.claimed && !otherTurn(known) && justBefore(known));
+  }
+
+  return (sighting: Sighting, settled?: PromptRow | "forgotten"): Known["row"] | "forgotten" => {
+    const known = typeof settled === "object" ? byId.get(settled.id) : find(sighting, settled === "forgotten");
+    if (known) used.add(known);
+    if (known?.row) return known.row;
+    return known || (sighting.at ?? 0) <= until ? "forgotten" : undefined;
+  };
+}

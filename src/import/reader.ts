@@ -1,0 +1,117 @@
+/** Takes a transcript into the store, for `import` and for the job that follows a live session. */
+
+import type { Runtime } from "../runtime/runtime.ts";
+import type { Item } from "../model/item.ts";
+import { storedText } from "../store/record.ts";
+import { sessionByKey } from "../store/sessions.ts";
+import type { Transcript } from "../transcript/open.ts";
+import { Batch } from "./batch.ts";
+import { hookRecordsOf } from "./hook-records.ts";
+import { portable, resolveFrom } from "./paths.ts";
+import { sessionWriter } from "./session-writer.ts";
+import type { Sites } from "./sites.ts";
+import { markOf, SeenItems } from "./seen-items.ts";
+import { type Step, turnWriter } from "./turn-writer.ts";
+
+/** One run over any number of transcripts. It needs the worker's lock, and `batch.write()` and an `index` job after it. */
+export interface ImportRun extends Runtime {
+  sites: Sites;
+  seen: SeenItems;
+  batch: Batch;
+  /** What has been added. */
+  tally: { sessions: Set<number>; prompts: number; edits: number };
+}
+
+export function beginImportRun(runtime: Runtime, sites: Sites): ImportRun {
+  const seen = new SeenItems(runtime.store);
+  const tally = { sessions: new Set<number>(), prompts: 0, edits: 0 };
+  return { ...runtime, sites, seen, batch: new Batch(runtime.store, seen), tally };
+}
+
+export interface Source {
+  transcript: Transcript;
+  /** The session that gets the items. For a subagent's file, the one that started it. */
+  key: string;
+  /** When its first item happened, if the items do not say. */
+  createdAt: number;
+  /** Given by `import`, which also takes the turns from before hooks saw the session. */
+  stamp?: string;
+  /** The store now has turns that earlier readings passed over. */
+  reread?: boolean;
+}
+
+/** Returns how many lines could not be read, or undefined if recording is off where the session ran. */
+export async function importTranscript(intake: ImportRun, source: Source): Promise<number | undefined> {
+  const { store, sites, seen, batch } = intake;
+  const { transcript, key, stamp, reread } = source;
+  const { path, assistant, branch, subagentOf } = transcript;
+  if (batch.holds(key)) batch.write();
+  const row = sessionByKey(store, key);
+  const cwd = portable(transcript.cwd ?? row?.cwd ?? "");
+  const home = sites.folder(cwd);
+  const { enabled, trackAllTools } = home.config.settings;
+  if (!enabled) return undefined;
+
+  const importing = stamp !== undefined;
+  const last = store.get<{ stamp: string; bookmark: string; settled_size: number }>(
+    "SELECT * FROM transcripts WHERE path = ?",
+    path,
+  );
+  // A subagent's file is all one turn, and would otherwise be read again after each of the session's.
+  if (!importing && !reread && last?.settled_size === transcript.size) return 0;
+  const from = reread || (importing && !last?.stamp) ? undefined : (last?.bookmark ?? undefined);
+  const reading = transcript.read({ from });
+  const redact = sites.redactor(home);
+  const hooks = hookRecordsOf(store, row);
+  const transcriptPath = subagentOf ? undefined : path;
+  const session = sessionWriter(intake, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });
+  const turns = turnWriter({ ...intake, session, source, reading, hooks, redact, importing, home: home.checkout });
+
+  const writer = { key, save: () => session.save(importing) };
+
+  /** Does all that is slow before the lock is taken, and lets go of the tool's input and output. */
+  function prepare(item: Item): Step | undefined {
+    const { id, at, model, subagent } = item;
+    if (item.type === "thinking" || (item.type === "reply" && subagent)) return undefined;
+    if (item.type === "usage") return item;
+    if (item.type !== "call")
+      return item.type === "prompt" && !subagent ? { ...item, text: storedText(redact, item.text) } : item;
+    const { call, callKey } = item;
+    // A live turn is read again with the next, and its calls must stay out even if the setting has changed by then.
+    if (call.kind !== "edit" && call.edits.length === 0 && !trackAllTools)
+      return importing ? undefined : { type: "untracked", id, at, model, subagent };
+    const folder = item.cwd ?? cwd;
+    const target = call.target && call.kind !== "shell" ? resolveFrom(folder, call.target) : call.target;
+    // A call's result can come in a later reading than the call, so its edits are marked apart.
+    const editsMark = call.edits.length ? markOf(`${id} edits`) : undefined;
+    const wanted = editsMark && !hooks.callKeys.has(callKey ?? "") && !seen.has(editsMark);
+    const edits = wanted ? sites.edits(home, folder, call.edits) : [];
+    const step = { id, at, model, subagent, callKey, edits, editsMark, answered: item.output !== undefined };
+    return { ...step, type: "call", call: { ...call, target, edits: [] } };
+  }
+
+  for await (const items of reading) {
+    for (const item of items) {
+      const step = prepare(item);
+      if (step) batch.add(writer, () => turns.write(step), charactersOf(step));
+    }
+  }
+  batch.add(writer, () => {
+    const { complete, hasGap } = turns.finish();
+    store.run(
+      `INSERT INTO transcripts (path, session_key, branch, stamp, bookmark, settled_size, has_gap)
+       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+       ON CONFLICT DO UPDATE SET session_key = ?2, stamp = ?4, bookmark = ?5, settled_size = ?6, has_gap = ?7 OR (has_gap AND ?8)`,
+      ...[path, key, branch, stamp, complete ? reading.bookmark : from, complete ? transcript.size : null],
+      ...[hasGap, reading.start > 0],
+    );
+    if (transcript.automated && !subagentOf) store.run("UPDATE sessions SET automated = 1 WHERE key = ?", key);
+  });
+  return reading.damage.badLines + reading.damage.longLines;
+}
+
+function charactersOf(step: Step): number {
+  if (step.type !== "call") return "text" in step ? step.text.length : 0;
+  const target = step.call.target?.length ?? 0;
+  return step.edits.reduce((sum, { edit }) => sum + (edit.before?.length ?? 0) + (edit.after?.length ?? 0), target);
+}

@@ -1,0 +1,75 @@
+import type { Checkout } from "../git/checkout.ts";
+import type { Usage } from "../model/item.ts";
+import { ensureCheckout } from "../store/checkouts.ts";
+import { addVisit, type NewSession, touchSession } from "../store/record.ts";
+import { sessionByKey } from "../store/sessions.ts";
+import { MINUTE } from "../text/format.ts";
+import { addUsage } from "../usage/daily-totals.ts";
+import type { ImportRun } from "./reader.ts";
+
+export type PastSession = Omit<NewSession, "at" | "origin"> & { branch?: string; home?: Checkout };
+
+/** In no time zone does a day begin in the middle of a quarter of an hour. */
+const quarterOf = (at: number): number => Math.floor(at / (15 * MINUTE));
+
+/**
+ * Keeps the row and the visits of a session that is being read from a file. The row is added with the first thing that
+ * is written, so a fork that only repeats another session gets none. Call all of these in a transaction.
+ */
+export function sessionWriter({ store, seen, tally }: ImportRun, session: PastSession) {
+  let id = sessionByKey(store, session.key)?.id;
+  let time: { first: number; last: number } | undefined;
+  const visits = new Map<string, number>();
+  let unsaved: { at: number; model?: string; usage: Usage }[] = [];
+
+  function visit(checkout: Checkout | undefined): number | undefined {
+    if (!checkout || !id || !time) return undefined;
+    const known = visits.get(checkout.root);
+    if (known) return known;
+    const checkoutId = ensureCheckout(store, checkout);
+    addVisit(store, id, checkoutId, time.last, checkout.root === session.home?.root ? session.branch : undefined);
+    visits.set(checkout.root, checkoutId);
+    return checkoutId;
+  }
+
+  /** Notes that something from this time is being added to the session, and returns the session's id. */
+  function add(at: number): number {
+    const isFirst = !time;
+    time = { first: Math.min(time?.first ?? at, at), last: Math.max(time?.last ?? at, at) };
+    id ??= touchSession(store, { ...session, origin: "import", at }).id;
+    if (isFirst) visit(session.home);
+    tally.sessions.add(id);
+    return id;
+  }
+
+  return {
+    add,
+    visit,
+    id: () => id,
+
+    addUsage(at: number, model: string | undefined, usage: Usage): void {
+      add(at);
+      const last = unsaved.at(-1);
+      if (last && last.model === model && quarterOf(last.at) === quarterOf(at)) {
+        for (const kind of Object.keys(usage) as (keyof Usage)[]) last.usage[kind] += usage[kind];
+      } else unsaved.push({ at, model, usage: { ...usage } });
+    },
+
+    /** Ends a transaction's work. `imported` leaves the session to be matched to repositories and commits. */
+    save(imported: boolean): void {
+      seen.save();
+      if (!id || !time) return;
+      for (const { at, model, usage } of unsaved) addUsage(store, id, at, model, usage);
+      unsaved = [];
+      store.run(
+        `UPDATE sessions SET started_at = min(started_at, ?2), transcript_path = coalesce(transcript_path, ?4),
+           active_at = iif(origin = 'import', max(active_at, ?3), active_at),
+           ended_at = iif(origin = 'import', max(active_at, ?3), ended_at) WHERE id = ?1`,
+        ...[id, time.first, time.last, session.transcriptPath],
+      );
+      const latest = "(SELECT active_at FROM sessions WHERE id = ?1 AND origin = 'import')";
+      store.run(`UPDATE visits SET active_at = coalesce(${latest}, active_at) WHERE session_id = ?1`, id);
+      if (imported) store.run("INSERT OR IGNORE INTO unmatched VALUES (?)", id);
+    },
+  };
+}

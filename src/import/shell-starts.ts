@@ -1,0 +1,34 @@
+/**
+ * Where an assistant gives no duration, a shell call is taken to have begun at the event before it. Tools that only look
+ * send no events, so a scan first asks the transcript for them: a person's change during a long search is not the call's.
+ */
+import { onlyLooks } from "../assistants/looking-tools.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { CallRow } from "../store/rows.ts";
+import { sessionById } from "../store/sessions.ts";
+import { subagentTranscripts } from "../transcript/find.ts";
+import { transcriptOf } from "../conversation/session-transcript.ts";
+
+export type UntimedCall = Pick<CallRow, "id" | "session_id" | "at">;
+
+export async function narrowShellCalls({ context, store }: Runtime, calls: UntimedCall[]): Promise<void> {
+  for (const [sessionId, own] of Map.groupBy(calls, (call) => call.session_id)) {
+    const session = sessionById(store, sessionId);
+    const main = session && (await transcriptOf(context, session));
+    for (const transcript of main ? [main, ...(await subagentTranscripts(context, main))] : []) {
+      const last = store.get<{ bookmark?: string; settled_size: number }>(
+        "SELECT * FROM transcripts WHERE path = ?",
+        transcript.path,
+      );
+      if (transcript.subagentOf && last?.settled_size === transcript.size) continue;
+      const items = (await Array.fromAsync(transcript.read({ from: last?.bookmark, wordsOnly: true }))).flat();
+      const seen = items.flatMap((item) => (item.type === "call" && item.at ? { ...item.call, at: item.at } : []));
+      for (const { id, at } of own) {
+        // A read that began after the command ran beside it.
+        const began = seen.findLast((call) => call.kind === "shell" && call.at <= at)?.at ?? 0;
+        const lookedAt = seen.findLast((call) => onlyLooks(call.tool) && call.at < began)?.at;
+        if (lookedAt) store.run("UPDATE calls SET started_at = max(started_at, ?) WHERE id = ?", lookedAt, id);
+      }
+    }
+  }
+}

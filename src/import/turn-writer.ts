@@ -1,0 +1,247 @@
+/** Decides, item by item, whose turn a transcript is in and what of it the store lacks. */
+import { onlyLooks } from "../assistants/looking-tools.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { Call } from "../model/call.ts";
+import type { Item } from "../model/item.ts";
+import type { Redact } from "../redact/redact.ts";
+import { addCall, addEdit, addPrompt, setReply, storedText } from "../store/record.ts";
+import type { PromptRow } from "../store/rows.ts";
+import type { Reading } from "../transcript/reading.ts";
+import { forgottenOf } from "../store/forgotten.ts";
+import { type HeardCall, heardCalls, isAmong, lastTurnEnd, UNHEARD_CALL } from "./heard-calls.ts";
+import { addUnhookedEdit, type HookRecords, hasSpan, hookSawEdit, joinPending, spanAt, UNHOOKED_CALL } from "./hook-records.ts";
+import type { ImportRun, Source } from "./reader.ts";
+import { knownPrompts } from "../conversation/known-prompts.ts";
+import type { sessionWriter } from "./session-writer.ts";
+import type { PlacedEdit } from "./sites.ts";
+import { markOf } from "./seen-items.ts";
+
+type ItemOf<Type> = Extract<Item, { type: Type }>;
+
+type Placed = Pick<Item, "id" | "at" | "model" | "subagent">;
+
+interface CallStep extends Placed {
+  type: "call";
+  call: Call;
+  callKey?: string;
+  edits: PlacedEdit[];
+  editsMark?: number;
+  /** Its result is on record. */
+  answered: boolean;
+}
+
+/** An item that is ready to write: a prompt's text and a call's edits are redacted. */
+export type Step = ItemOf<"prompt" | "reply" | "usage"> | CallStep | (Placed & { type: "untracked" });
+
+interface Scene extends ImportRun {
+  session: ReturnType<typeof sessionWriter>;
+  source: Source;
+  reading: Reading;
+  hooks: HookRecords;
+  home?: Checkout;
+  redact: Redact;
+  importing: boolean;
+}
+
+/** A turn that is `barred` stays out for good, in forks too. One that is `skipped` is left for a later reading. */
+type Turn = Open | "barred" | "skipped";
+
+interface Open {
+  promptId?: number;
+  startedAt: number;
+  /** Hooks recorded it. */
+  live: boolean;
+  replies: string[];
+  model?: string;
+  heard?: HeardCall[];
+}
+
+/** By this long after a prompt was typed, its hook has been heard from, if it had one. */
+const HOOK_WAIT_MS = 5000;
+
+const alreadyRedacted: Redact = (text) => text;
+
+export function turnWriter(scene: Scene) {
+  const { context, store, seen, tally, session, source, reading, hooks, home, redact, importing } = scene;
+  const owner = markOf(source.key);
+  const forgotten = forgottenOf(store, source.key);
+  let recognise: ReturnType<typeof knownPrompts> | undefined;
+  let turn: Turn | undefined;
+  let clock = source.transcript.startedAt ?? source.createdAt;
+  let complete = true;
+  let hasGap = false;
+  const turnsOverAt = hooks.since === Infinity ? 0 : lastTurnEnd(store, session.id());
+
+  const promptRow = (id: number | null | undefined) => store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
+
+  const turnOf = ({ id, at }: PromptRow): Open => ({
+    promptId: id,
+    startedAt: at,
+    live: at >= hooks.since && hasSpan(store, id),
+    replies: [],
+  });
+
+  const spanAtClock = () => (clock >= hooks.since ? spanAt(store, session.id(), clock) : undefined);
+
+  function known(): ReturnType<typeof knownPrompts> {
+    const rows = `SELECT *, EXISTS (SELECT 1 FROM seen_items WHERE prompt_id = prompts.id) AS claimed FROM prompts
+      WHERE session_id = ? AND (? OR NOT claimed)`;
+    // A file that is read from its start may be another form of one that was read before, with other ids.
+    recognise ??= knownPrompts(store.all(rows, session.id(), reading.start === 0), forgotten);
+    return recognise;
+  }
+
+  /** The turn that a prompt begins, or undefined if it only joins the one that is running. */
+  function turnOfPrompt(item: ItemOf<"prompt">): Turn | undefined {
+    const mark = markOf(item.id);
+    const joins = item.queued && turn !== undefined;
+    const begins = (next: Turn) => (joins ? undefined : next);
+    const takenAs = seen.promptOf(mark);
+    const wasTaken = takenAs !== undefined || seen.has(mark);
+    const row = takenAs === undefined ? undefined : promptRow(takenAs);
+    const match = known()(item, wasTaken ? (row ?? "forgotten") : undefined);
+    if (row) return begins(turnOf(row));
+    if (match === "forgotten" || match?.claimed || wasTaken || (joins && turn === "barred")) {
+      if (!wasTaken) seen.add(mark, owner);
+      return begins("barred");
+    }
+    if (match) {
+      seen.addPrompt(mark, owner, match.id);
+      return begins(turnOf(match));
+    }
+    const running = joins && typeof turn === "object" && turn.live ? turn : undefined;
+    const hookless = () =>
+      hooks.since === Infinity ||
+      (!spanAtClock() && (clock < hooks.since || (item.at !== undefined && clock < context.now() - HOOK_WAIT_MS)));
+    if (!running && !(importing && hookless())) return begins("skipped");
+
+    const sessionId = session.add(clock);
+    const promptId = addPrompt(store, alreadyRedacted, {
+      sessionId,
+      at: clock,
+      text: item.text,
+      turnKey: item.turnKey,
+    });
+    seen.addPrompt(mark, owner, promptId);
+    if (running && !importing) joinPending(store, promptId, running.promptId, session.visit(home));
+    tally.prompts++;
+    return begins({ promptId, startedAt: clock, live: false, replies: [] });
+  }
+
+  /** The turn of work that follows no prompt in its own file, as a subagent's does. */
+  function turnAtClock(): Turn {
+    const latest = "SELECT * FROM prompts WHERE session_id = ? AND at <= ? ORDER BY at DESC, id DESC LIMIT 1";
+    const row = store.get<PromptRow>(latest, session.id(), clock);
+    const bars = ({ at, digest }: (typeof forgotten)[number]) =>
+      digest === null ? clock <= at || !row : at <= clock && at > (row?.at ?? 0);
+    if (forgotten.some(bars)) return "barred";
+    const span = spanAtClock();
+    if (span) return { promptId: span.prompt_id ?? undefined, startedAt: span.started_at, live: true, replies: [] };
+    const latestTurn = row ? turnOf(row) : { startedAt: clock, live: clock >= hooks.since, replies: [] };
+    return importing && !latestTurn.live ? latestTurn : "skipped";
+  }
+
+  /** Gives the turn's prompt its model and its reply. */
+  function close(): void {
+    const row = typeof turn === "object" && !source.transcript.subagentOf && promptRow(turn.promptId);
+    if (!row || typeof turn !== "object" || row.session_id !== session.id()) return;
+    const { model, replies } = turn;
+    if (model) {
+      store.run("UPDATE prompts SET model = ?2 WHERE id = ?1 AND model IS NOT ?2", row.id, model);
+      store.run("UPDATE sessions SET model = ? WHERE id = ?", model, row.session_id);
+    }
+    // A reply that the transcript lacks came from a hook, and is later than any that it has so far.
+    const reply = replies.pop();
+    if (reply === undefined || reply === row.reply) return;
+    const superseded = row.reply === null || replies.some((earlier) => storedText(redact, earlier) === row.reply);
+    if (superseded) setReply(store, redact, row.id, reply);
+  }
+
+  /** Whether a call in a turn that hooks recorded was passed over by their matcher. */
+  function isUnheard(call: Call, key: string | undefined, open: Open): boolean {
+    if (!onlyLooks(call.tool) || hooks.callKeys.has(key ?? "")) return false;
+    open.heard ??= heardCalls(store, session.id() ?? 0, open.promptId, open.startedAt);
+    return !isAmong(open.heard, call, key);
+  }
+
+  function writeCall({ id, at, call, callKey, edits, editsMark }: CallStep, open: Open): void {
+    const { promptId, startedAt } = open;
+    const isNew = seen.add(markOf(id), owner);
+    const newEdits = editsMark && seen.add(editsMark, owner) ? edits : [];
+    const live = open.live || hooks.callKeys.has(callKey ?? "") || spanAtClock() !== undefined;
+    // With no time, an edit cannot be told from one whose hook is yet to be heard from.
+    const missed = ({ edit }: PlacedEdit) =>
+      at !== undefined && !hookSawEdit(store, session.id() ?? 0, startedAt, edit.path);
+    const wanted = live ? newEdits.filter(missed) : newEdits;
+    if (wanted.length === 0 && !(isNew && (!live || isUnheard(call, callKey, open)))) return;
+
+    const work = { sessionId: session.add(clock), promptId, at: clock };
+    const key = wanted.length ? UNHOOKED_CALL : UNHEARD_CALL;
+    if (live || isNew) addCall(store, redact, { ...work, key: live ? key : undefined }, call);
+    for (const { checkout, edit } of wanted) {
+      const placed = { ...work, checkoutId: session.visit(checkout) };
+      if (live && !importing) addUnhookedEdit(store, placed, edit);
+      else addEdit(store, { ...placed, evidence: "exact", open: false }, edit);
+    }
+    tally.edits += new Set(wanted.map(({ edit }) => edit.path)).size;
+  }
+
+  /** Whether a hook may yet report what the transcript says now. */
+  function mustWait(step: Step): boolean {
+    // An interrupted turn has no event after its last reads.
+    const early =
+      step.type === "call" && onlyLooks(step.call.tool)
+        ? clock > turnsOverAt && !(step.answered && clock < context.now() - HOOK_WAIT_MS)
+        : clock > hooks.until;
+    const waits = early && typeof turn === "object" && turn.live;
+    if (waits) complete = false;
+    return waits;
+  }
+
+  function write(step: Step): void {
+    clock = step.at ?? clock;
+    // It was written before the clock was set back.
+    if (clock > context.now() && hooks.until < clock) clock = Math.min(hooks.until, turnsOverAt || Infinity);
+    if (step.type === "prompt") {
+      if (step.subagent && !source.transcript.subagentOf) return;
+      if (!(step.queued && mustWait(step))) begin(step.subagent ? turnAtClock() : turnOfPrompt(step));
+      return;
+    }
+    // A command such as /model fires no hook, but a background task may set the assistant to work after it.
+    if (!turn || (turn === "skipped" && spanAtClock())) turn = turnAtClock();
+    if (turn === "skipped") {
+      hasGap ||= step.type === "reply" && !source.transcript.subagentOf && hooks.since < clock && clock < hooks.until;
+      return;
+    }
+    if (turn === "barred") {
+      if (step.type !== "reply") seen.add(markOf(step.id), owner);
+      if (step.type === "call" && step.editsMark) seen.add(step.editsMark, owner);
+      return;
+    }
+    if (!step.subagent) turn.model = step.model ?? turn.model;
+    if (step.type === "reply") turn.replies.push(step.text);
+    else if (step.type === "usage") {
+      const added = seen.addUsage(markOf(step.id), owner, step.usage);
+      if (added) session.addUsage(clock, step.model, added);
+    } else if (step.type === "untracked") seen.add(markOf(step.id), owner);
+    else if (!mustWait(step)) writeCall(step, turn);
+  }
+
+  function begin(next: Turn | undefined): void {
+    if (!next) return;
+    close();
+    turn = next;
+    // The prompt's hook may still be in the inbox.
+    if (next === "skipped" && clock > hooks.until) complete = false;
+    if (typeof next === "object") clock = Math.max(clock, next.startedAt);
+  }
+
+  return {
+    write,
+    /** Not `complete` if something was left for a later reading to decide. */
+    finish(): { complete: boolean; hasGap: boolean } {
+      close();
+      return { complete, hasGap };
+    },
+  };
+}

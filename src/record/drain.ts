@@ -1,0 +1,32 @@
+import { timeOf, waitingEvents } from "./inbox.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { timeAhead } from "./time-ahead.ts";
+
+/**
+ * Brings the store up to date with the inbox and the clock. False if `deadline` passed with events still waiting.
+ * Usually the worker has left nothing to do, so the code that does it is loaded only when there is.
+ */
+export function drain(runtime: Runtime, deadline = Infinity): boolean {
+  const { context, store } = runtime;
+  const names = waitingEvents(context);
+  const now = context.now();
+  // An event from the future was sent before the clock was set back, and so before the others.
+  const { ahead = [], past = [] } = Object.groupBy(names, (name) => (timeOf(name) > now ? "ahead" : "past"));
+  if (!take(runtime, ahead, deadline)) return false;
+  if (timeAhead(store, context.now())) {
+    const { followClock }: typeof import("./clock.ts") = require("./clock.ts");
+    followClock(store, context.now, Math.min(...past.map(timeOf)));
+  }
+  if (!take(runtime, past, deadline)) return false;
+  if (store.get("SELECT 1 FROM sessions WHERE ended_at IS NULL AND idle_at <= ?", context.now())) {
+    const { endIdleSessions }: typeof import("./idle.ts") = require("./idle.ts");
+    endIdleSessions(runtime);
+  }
+  return true;
+}
+
+function take(runtime: Runtime, names: string[], deadline: number): boolean {
+  if (names.length === 0) return true;
+  const { recordFiles }: typeof import("./inbox-files.ts") = require("./inbox-files.ts");
+  return recordFiles(runtime, names, deadline);
+}

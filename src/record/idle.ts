@@ -1,0 +1,39 @@
+/** Ends the sessions whose assistant was closed or killed without saying so. */
+import { formatOf } from "../assistants/transcripts.ts";
+import type { SessionRow } from "../store/rows.ts";
+import type { Context } from "../system/context.ts";
+import { MINUTE } from "../text/format.ts";
+import { findTranscripts } from "../transcript/find.ts";
+import { endSession } from "./endings.ts";
+import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
+
+export function endIdleSessions({ context, store }: Runtime): void {
+  const due = store.all<SessionRow & { idle_at: number; inTurn: number }>(
+    `SELECT *, EXISTS (SELECT 1 FROM spans WHERE session_id = sessions.id AND ended_at IS NULL) AS inTurn
+     FROM sessions WHERE ended_at IS NULL AND idle_at <= ?`,
+    context.now(),
+  );
+  for (const session of due) {
+    // Tools that only look send no events, so a turn can be at work with only its transcript to show for it.
+    const writtenAt = session.inTurn ? lastWritten(context, session) : 0;
+    const patience = writtenAt && sessionConfig(context, session).settings.idleMinutes * MINUTE;
+    const idleAt = Math.max(session.idle_at, Math.ceil(writtenAt + patience));
+    store.transaction(() => {
+      // An event may have come meanwhile.
+      const update = "UPDATE sessions SET idle_at = ? WHERE id = ? AND idle_at = ? AND ended_at IS NULL";
+      if (store.run(update, idleAt, session.id, session.idle_at) && idleAt <= context.now())
+        endSession(store, session.id, idleAt, "idle", false);
+    });
+  }
+}
+
+/** When the session's transcript, or one of its subagents', last grew. */
+function lastWritten(context: Context, { assistant, key, transcript_path }: SessionRow): number {
+  if (assistant === "generic") return 0;
+  const path = transcript_path ?? findTranscripts(context, assistant, (named) => named === key)[0]?.path;
+  if (!path) return 0;
+  const subagents = formatOf(assistant).subagentFiles?.(path, { assistant, sessionKey: key }, context) ?? [];
+  const times = [path, ...subagents].map((file) => Bun.file(file).lastModified);
+  // A missing file has the latest time that there is, and one from before the clock was set back says nothing either.
+  return Math.max(0, ...times.filter((time) => time <= context.now()));
+}

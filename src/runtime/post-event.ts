@@ -1,0 +1,59 @@
+/**
+ * Writes to the inbox: a folder of events that wait for the store, one file each, holding a line of JSON about the
+ * delivery and then the payload. Loading `node:fs` would cost a hook a third of its time, so this does without it.
+ */
+import { join } from "node:path";
+import { outsideGit } from "../git/environment.ts";
+import type { Context } from "../system/context.ts";
+import { dataFolder } from "../system/folders.ts";
+
+export interface Envelope {
+  name: string;
+  from?: string;
+  at: number;
+  cwd: string;
+  /** The settings in the hook's environment. */
+  variables: Record<string, string>;
+  /** The hook stays to hear the outcome. */
+  awaited?: boolean;
+}
+
+const MAX_PAYLOAD_BYTES = 64 << 20;
+
+export const inboxFolder = (context: Context): string => join(dataFolder(context), "inbox");
+
+/** A worker leaves this file while the inbox is past its limits, so that no hook has to count. */
+export const fullMarker = (context: Context): string => join(inboxFolder(context), "full");
+
+/** Adds an event and returns its name, which ends with its size: a shorter file is still being written, or never was. */
+export async function post(context: Context, envelope: Envelope, payload: Uint8Array): Promise<string> {
+  if (payload.length > MAX_PAYLOAD_BYTES) throw new Error(`the payload is larger than ${MAX_PAYLOAD_BYTES >> 20} MiB`);
+  if (Bun.file(fullMarker(context)).size > 0) {
+    startWorker(context);
+    throw new Error("the inbox is full");
+  }
+  const bytes = Buffer.concat([Buffer.from(`${JSON.stringify(envelope)}\n`), payload]);
+  const name = `${envelope.at}-${process.pid}-${Math.random().toString(36).slice(2, 8)}-${bytes.length}.event`;
+  const write = () => Bun.write(join(inboxFolder(context), name), bytes, { createPath: false });
+  const mask = process.umask(0o077);
+  try {
+    await write().catch(async () => {
+      (await import("../system/files.ts")).makePrivateFolder(inboxFolder(context));
+      await write();
+    });
+  } finally {
+    process.umask(mask);
+  }
+  return name;
+}
+
+/** Starts a worker in a session of its own, so that it outlives the hook and holds none of its pipes. */
+export function startWorker(context: Context): void {
+  Bun.spawn([...context.self, "hook", "worker"], {
+    cwd: "/",
+    env: { ...outsideGit(context.env), CONVTRACK_HOME: dataFolder(context) },
+    stdio: ["ignore", "ignore", "ignore"],
+    detached: true,
+    windowsHide: true,
+  }).unref();
+}

@@ -1,0 +1,202 @@
+/** Turns the changes that a scan has sighted into edits of the sessions that made them. */
+import type { Edit } from "../model/call.ts";
+import { withoutTags } from "../store/fingerprints.ts";
+import { addEdit, type PreparedEdit, prepareEdit } from "../store/record.ts";
+import type { EditRow } from "../store/rows.ts";
+import { sessionById } from "../store/sessions.ts";
+import { applyEdit } from "../text/hunks.ts";
+import { changedLines, similarity } from "../text/lines.ts";
+import { type Activity, isStillRunning } from "./activity.ts";
+import { explain, type FileChange, knowsOldText, type Part, type PathWriter, type Text, writersOf } from "./explain.ts";
+import { announce } from "../app/job-kinds.ts";
+import { substitutionsIn } from "./own-lines.ts";
+import * as snapshots from "./snapshots.ts";
+
+/** Past this many pairs of a deleted and a new file, only an identical one is taken for a move. */
+const MAX_MOVE_COMPARISONS = 400;
+
+/** So many of a file's latest edits are searched for lines that it no longer has. */
+const MAX_EARLIER_EDITS = 100;
+
+interface ChangedFile extends snapshots.Sighting, FileChange {
+  writers: PathWriter[];
+  /** What edit tools did to the file since the last scan. */
+  claims: EditRow[];
+  /** A turn is still running, and its next event may say more. */
+  undecided: boolean;
+  /** The path and text that it had before a move. */
+  from?: string;
+  movedText?: Text;
+  movedAway?: boolean;
+}
+
+/** Only a file that a session may have touched gets its `before` and `after`, which are redacted. */
+export async function changedFiles(
+  survey: snapshots.Survey,
+  activity: Activity,
+  sightings: snapshots.Sighting[],
+  now: number,
+): Promise<ChangedFile[]> {
+  const files = sightings.map((sighting): ChangedFile => {
+    const claims = activity.spans.length ? claimsOn(survey, sighting) : [];
+    const writers = writersOf(activity.writers, survey.checkout, sighting);
+    const undecided = isStillRunning(activity, sighting.at, now);
+    return {
+      ...sighting,
+      claims,
+      writers,
+      undecided,
+      editedAt: claims.at(-1)?.at,
+      before: undefined,
+      after: undefined,
+    };
+  });
+  const touched = files.filter(({ writers, claims }) => writers.length || claims.length);
+  const earlier = await snapshots.earlierTexts(survey, touched, (file) => formerLines(survey, file));
+  for (const [index, file] of touched.entries()) {
+    [file.before, file.after] = [earlier[index], file.text].map((text) => text && survey.redact(text));
+  }
+  const oldTexts = new Map(touched.map(({ path, before }) => [path, before]));
+  for (const file of touched) file.oldTexts = oldTexts;
+  pairMoves(touched.filter(({ claims, undecided }) => claims.length === 0 && !undecided));
+  return files;
+}
+
+const claimsOn = ({ store, checkoutId }: snapshots.Survey, { path, since, text }: snapshots.Sighting): EditRow[] =>
+  store.all(
+    `SELECT * FROM edits WHERE evidence = 'exact' AND (open OR commit_id IS NOT NULL) AND id IN (
+       SELECT id FROM edits WHERE checkout_id = ?1 AND path = ?2 AND at >= ?3
+       UNION ALL SELECT id FROM edits WHERE ?4 AND checkout_id = ?1 AND open AND from_path = ?2 AND at >= ?3)
+     ORDER BY at`,
+    ...[checkoutId, path, since, text === null],
+  );
+
+/** Texts that may have lines which a file has lost: its recorded edits, and itself with each substitution taken back. */
+function formerLines({ store, checkoutId }: snapshots.Survey, { path, text, writers }: ChangedFile): string[] {
+  const edits = store.all<EditRow>(
+    `SELECT before, after FROM edits WHERE checkout_id = ? AND path = ? ORDER BY at DESC LIMIT ${MAX_EARLIER_EDITS}`,
+    ...[checkoutId, path],
+  );
+  const swaps = writers.flatMap(({ write }) => (write?.computed ? substitutionsIn(write.text) : [])).slice(0, 20);
+  const unswapped = swaps.flatMap(([from, to]) => (to && text?.replaceAll(to, () => from)) || []);
+  return [...edits.flatMap(({ before, after }) => [before ?? "", after ?? ""]), ...unswapped];
+}
+
+function pairMoves(files: ChangedFile[]): void {
+  const gone = files.filter(({ before, after }) => before && after === null);
+  const added = files.filter(({ before, after }) => before === null && after);
+  const byText = new Map(gone.map((file) => [file.before, file]));
+  const compare = gone.length * added.length <= MAX_MOVE_COMPARISONS ? gone : [];
+  for (const file of added) {
+    const source =
+      byText.get(file.after) ??
+      compare.find(({ before, movedAway }) => !movedAway && similarity(before ?? "", file.after ?? "") >= 0.5);
+    if (!source || source.movedAway) continue;
+    source.movedAway = true;
+    file.from = source.path;
+    file.movedText = source.before;
+  }
+}
+
+/** The edits that make one part of a change, but for those that an edit tool accounts for. */
+function unclaimedEdits({ path, claims, dirty, previous }: ChangedFile, { before, after }: Pick<Part, "before" | "after">) {
+  const prepared = (edit: Edit) => prepareEdit((text) => text, edit);
+  if (after === null) return claims.length || before === null ? [] : prepared({ type: "delete", path });
+  if (before === undefined || after === undefined) return claims.length ? [] : prepared({ type: "replace", path });
+  // A file that has become dirty with the same text has a new mode, or new line ends.
+  if (before === after) return dirty && !previous?.stamp && !claims.length ? prepared({ type: "replace", path }) : [];
+  const edits = prepared({ type: "write", path, before: before ?? "", after });
+  if (claims.length === 0) return edits;
+  if (claims.some((claim) => claim.type === "move")) return [];
+  const linesOf = (side: "before" | "after") =>
+    new Set(claims.flatMap((claim) => claim[side]?.split("\n").map((line) => line.trim()) ?? []));
+  const [wrote, replaced] = [linesOf("after"), linesOf("before")];
+  return edits.filter((edit) => {
+    const { added, removed } = changedLines(edit.before ?? "", edit.after ?? "", (line) => line.trim());
+    return (
+      added.some((line) => !wrote.has(line)) || (added.length === 0 && removed.some((line) => !replaced.has(line)))
+    );
+  });
+}
+
+/** Each turn's edits of a file. */
+function editsOf({ checkout }: snapshots.Survey, file: ChangedFile): (Part & { edits: PreparedEdit[] })[] {
+  const { path, from, movedText, claims, writers } = file;
+  if (file.movedAway) return [];
+  if (!from) {
+    // A command may have gone on from an edit tool's text.
+    const before =
+      file.before === undefined || !claims.length ? file.before : claims.reduce(applyEdit, file.before ?? "");
+    return explain(checkout, { ...file, before }, writers).map((part) => ({
+      ...part,
+      edits: unclaimedEdits(file, part),
+    }));
+  }
+  const moves = explain(checkout, file, writers).slice(-1);
+  const move = prepareEdit((text) => text, { type: "move", path, from });
+  const changes = movedText === file.after ? [] : explain(checkout, { ...file, before: movedText }, writers);
+  return [
+    ...moves.map((part) => ({ ...part, evidence: "indirect" as const, edits: move })),
+    ...changes.map((part) => ({ ...part, edits: unclaimedEdits(file, part) })),
+  ];
+}
+
+/** Works out what to store for one file, and returns the part that must run in a transaction. */
+export function prepareChange(survey: snapshots.Survey, activity: Activity, file: ChangedFile): () => void {
+  const { store, checkoutId } = survey;
+  const { claims, previous } = file;
+  const isExplained = claims.length > 0 && unclaimedEdits(file, file).length === 0;
+  const hold = file.undecided && !isExplained;
+  const parts = hold || isExplained ? [] : editsOf(survey, file).filter(({ edits }) => edits.length);
+  const saveSnapshot = hold
+    ? () => snapshots.holdSnapshot(survey, file)
+    : snapshots.prepareSnapshot(survey, file);
+
+  return () => {
+    if (snapshots.isOvertaken(survey, file)) return snapshots.holdSnapshot(survey, file);
+    const movers = file.movedAway ? file.writers : parts.map(({ writer }) => writer);
+    const sessions = new Set([...claims.map((claim) => claim.session_id), ...movers.map(({ sessionId }) => sessionId)]);
+    for (const sessionId of sessions) keepBase(survey, file, sessionId);
+    completeWrites(survey, activity, file);
+    const commitId = previous?.commit_id ?? undefined;
+    for (const { writer, evidence, edits } of parts) {
+      const { sessionId, promptId, to } = writer;
+      const work = { sessionId, promptId, at: Math.min(file.at, to), checkoutId, open: file.dirty, commitId };
+      for (const edit of edits) addEdit(store, { ...work, evidence }, edit);
+      if (commitId) {
+        const variables = JSON.parse(sessionById(store, sessionId)?.variables ?? "{}");
+        announce(store, "commit", { checkout: checkoutId, commit: commitId, variables });
+      }
+    }
+    saveSnapshot();
+  };
+}
+
+/** Gives the old text to each whole file that was written without it. If that is not known, its lines may be a person's. */
+function completeWrites({ store }: snapshots.Survey, { spans }: Activity, file: ChangedFile): void {
+  let text: string | undefined;
+  for (const [index, claim] of file.claims.entries()) {
+    const span = spans.find(
+      ({ session_id, prompt_id }) => session_id === claim.session_id && prompt_id === claim.prompt_id,
+    );
+    const isKnown = span?.origin === "library" || knowsOldText(file, span?.started_at ?? claim.at);
+    if (index === 0 && isKnown && file.before !== undefined) text = file.before ?? "";
+    if (claim.type === "write" && claim.before === null) {
+      if (text !== undefined) store.run("UPDATE edits SET before = ? WHERE id = ?", text, claim.id);
+      else if (!isKnown) store.run("UPDATE edits SET evidence = 'indirect' WHERE id = ?", claim.id);
+    }
+    if (text !== undefined || claim.type === "write") text = applyEdit(text ?? "", claim);
+  }
+}
+
+/** Notes how a file was before a session first changed it. */
+function keepBase(survey: snapshots.Survey, file: ChangedFile, sessionId: number): void {
+  const { path, previous, before, from } = file;
+  if (from) return;
+  const dirty = Boolean(previous?.stamp);
+  const text = dirty ? before && withoutTags(before) : null;
+  survey.store.run(
+    "INSERT OR IGNORE INTO bases (session_id, checkout_id, path, commit_id, dirty, text) VALUES (?, ?, ?, ?, ?, ?)",
+    ...[sessionId, survey.checkoutId, path, snapshots.baseCommitOf(survey, file), dirty, text],
+  );
+}

@@ -1,0 +1,66 @@
+import { visitedCheckouts } from "../store/checkouts.ts";
+import type { PromptRow } from "../store/rows.ts";
+import type { Store } from "../store/store.ts";
+import { DAY } from "../text/format.ts";
+import { countPrompts } from "../usage/daily-totals.ts";
+import { writeInSteps } from "../store/write-in-steps.ts";
+import { indexedText } from "./words.ts";
+
+/** Of a longer prompt or reply, only the two ends are indexed, so that no transaction takes long. */
+const MAX_INDEXED_CHARACTERS = 200_000;
+
+/** An entry's rowid is its prompt's day and then its id, so the index is in order of time however late a prompt came. */
+export const IDS_PER_DAY = 2 ** 32;
+
+export const entryId = (at: number, promptId = 0): number => Math.floor(at / DAY) * IDS_PER_DAY + promptId;
+
+export const INDEXES = ["search_index", "prompt_index"] as const;
+
+/** The words of the `scope` column, which let the index itself filter by checkout and by assistant. */
+export const checkoutTag = (id: number): string => `checkout${id}`;
+export const assistantTag = (name: string): string => `assistant${name}`;
+
+export const pathsOf = (store: Store, promptId: number): string[] =>
+  store.column("SELECT DISTINCT path FROM edits WHERE prompt_id = ?", promptId);
+
+/** Brings the index and the counts of prompts up to date. */
+export function catchUp(store: Store): void {
+  const stale = store.all<{ id: number; session: number; assistant: string }>(
+    `SELECT prompts.id, session_id AS session, assistant
+     FROM stale_prompts CROSS JOIN prompts ON prompts.id = prompt_id JOIN sessions ON sessions.id = session_id
+     ORDER BY at / ${DAY}, prompts.id`,
+  );
+  writeInSteps(store, [...new Set(stale.map(({ session }) => session))], (session) => countPrompts(store, session));
+  writeInSteps(store, stale, ({ id, assistant }) => {
+    if (store.run("DELETE FROM stale_prompts WHERE prompt_id = ?", id)) index(store, id, assistant);
+  });
+}
+
+function index(store: Store, id: number, assistant: string): void {
+  const { session_id, at, text, reply } = store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id) as PromptRow;
+  const scope = [assistantTag(assistant), ...visitedCheckouts(store, session_id).map(checkoutTag)].join(" ");
+  const columns = [text, reply ?? "", pathsOf(store, id).join("\n")].map((column) => indexedText(ends(column)));
+  const entry = [entryId(at, id), scope];
+  store.run(
+    "REPLACE INTO search_index (rowid, scope, prompt, reply, paths) VALUES (?, ?, ?, ?, ?)",
+    ...entry,
+    ...columns,
+  );
+  store.run("REPLACE INTO prompt_index (rowid, scope, prompt) VALUES (?, ?, ?)", ...entry, columns[0]);
+}
+
+function ends(text: string): string {
+  const half = MAX_INDEXED_CHARACTERS / 2;
+  return text.length > MAX_INDEXED_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}`.toWellFormed() : text;
+}
+
+export function unindex(store: Store, { id, at }: PromptRow): void {
+  for (const index of INDEXES) store.run(`DELETE FROM ${index} WHERE rowid = ?`, entryId(at, id));
+}
+
+/** Gives a prompt another time. Its entries and its count go by its day, so they are made again. */
+export function redate(store: Store, prompt: PromptRow, at: number): void {
+  unindex(store, prompt);
+  store.run("UPDATE prompts SET at = ? WHERE id = ?", at, prompt.id);
+  store.run("INSERT OR IGNORE INTO stale_prompts VALUES (?)", prompt.id);
+}

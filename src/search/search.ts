@@ -1,0 +1,164 @@
+import type { Runtime } from "../runtime/runtime.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { Assistant } from "../model/assistant.ts";
+import type { PromptRow } from "../store/rows.ts";
+import type { Store } from "../store/store.ts";
+import { localTime } from "../text/format.ts";
+import { excerpt } from "../text/inert.ts";
+import type { Period } from "./period.ts";
+import { allOf, isIndexed, matcherOf, phrase, termsOf } from "./query.ts";
+import { assistantTag, catchUp, checkoutTag, entryId, IDS_PER_DAY, type INDEXES, pathsOf } from "./search-index.ts";
+
+export interface Scope extends Period {
+  /** Only the sessions of this checkout's repository. */
+  checkout?: Checkout;
+  assistant?: Assistant;
+}
+
+export interface SearchRequest extends Scope {
+  query: string;
+  limit?: number;
+}
+
+export interface SearchResult {
+  session_id: string;
+  assistant: Assistant;
+  model: string | null;
+  cwd: string;
+  /** Its place in the session, from 1. */
+  prompt_number: number;
+  timestamp: string;
+  prompt: string;
+  matched: "prompt" | "reply" | "path";
+  snippet: string;
+  files: string[];
+}
+
+type Candidate = PromptRow & { key: string; assistant: Assistant; cwd: string; session_model: string | null };
+
+/** So many of a tier's latest matches are ranked. Scoring every match of a common word would take a second. */
+const RANKED = 100;
+const SNIPPET_CHARACTERS = 160;
+const SNIPPET_LEAD = 50;
+const MAX_FILES = 20;
+
+const CANDIDATE = "prompts.*, key, assistant, cwd, sessions.model AS session_model";
+const IN_PERIOD = "at >= ?2 AND at < ?3";
+
+/**
+ * Best first: prompts with the words side by side, then prompts with them all, then turns that have them anywhere.
+ * Within each of those tiers, the more of a text is about them the better, and then the later.
+ */
+export function search({ store }: Runtime, request: SearchRequest): { query: string; results: SearchResult[] } {
+  const { query, limit = 10 } = request;
+  const terms = termsOf(query);
+  const matcher = matcherOf(terms);
+  const found = new Map<number, Candidate>();
+  for (const tier of tiers(store, terms, request, Math.max(RANKED, limit), found)) {
+    const ranked = tier.map((row) => ({ row, score: score(row, terms, matcher) }));
+    for (const { row } of ranked.sort((a, b) => b.score - a.score || b.row.at - a.row.at)) found.set(row.id, row);
+    if (found.size >= limit) break;
+  }
+  return { query, results: [...found.values()].slice(0, limit).map((row) => resultOf(store, row, matcher)) };
+}
+
+function* tiers(store: Store, terms: string[], scope: Scope, count: number, found: Map<number, Candidate>) {
+  const words = terms.filter(isIndexed);
+  if (words.length === 0) {
+    yield scan(store, terms, scope, count);
+    return;
+  }
+  catchUp(store);
+  const inPrompts = (wanted: string, order?: "ASC") =>
+    lookUp(store, "prompt_index", `prompt: ${wanted}`, scope, count, order);
+  const inTurns = (wanted: string) => lookUp(store, "search_index", `{prompt reply paths}: ${wanted}`, scope, count);
+  if (words.length > 1) {
+    // A rare phrase of common words takes a pass over the whole index, which is quicker forwards.
+    const together = phrase(words.join(" "));
+    const oldest = inPrompts(together, "ASC");
+    yield oldest.length < count ? oldest : inPrompts(together);
+  }
+  yield inPrompts(allOf(words));
+  yield inTurns(allOf(words));
+  if (found.size === 0) yield inTurns(allOf(words, "*"));
+}
+
+function lookUp(
+  store: Store,
+  index: (typeof INDEXES)[number],
+  expression: string,
+  { checkout, assistant, ...period }: Scope,
+  count: number,
+  order = "DESC",
+) {
+  const conditions = [expression];
+  if (assistant) conditions.push(`scope: ${assistantTag(assistant)}`);
+  if (checkout) {
+    const ids = store.column<number>("SELECT id FROM checkouts WHERE repository = ?", checkout.commonDir);
+    if (ids.length === 0) return [];
+    conditions.push(`scope: (${ids.map(checkoutTag).join(" OR ")})`);
+  }
+  const [since, until] = boundsOf(period);
+  return store.all<Candidate>(
+    `SELECT ${CANDIDATE} FROM ${index} AS entry
+     CROSS JOIN prompts ON prompts.id = entry.rowid & ${IDS_PER_DAY - 1} JOIN sessions ON sessions.id = session_id
+     WHERE ${index} MATCH ?1 AND ${IN_PERIOD} AND entry.rowid BETWEEN ?4 AND ?5
+     ORDER BY entry.rowid ${order} LIMIT ?6`,
+    ...[conditions.join(" AND "), since, until, entryId(since), entryId(until, IDS_PER_DAY), count],
+  );
+}
+
+/** Reads through the prompts for a query of nothing but symbols, such as `=>` or an emoji. */
+const scan = (store: Store, terms: string[], { checkout, assistant, ...period }: Scope, count: number) =>
+  store.all<Candidate>(
+    `SELECT ${CANDIDATE} FROM prompts CROSS JOIN sessions ON sessions.id = session_id
+     WHERE ${terms.map((_, index) => `(instr(text, ?${index + 6}) OR instr(reply, ?${index + 6}))`).join(" AND ")}
+       AND ${IN_PERIOD} AND (?4 IS NULL OR assistant = ?4) AND (?1 IS NULL OR session_id IN (${SESSIONS_OF_REPOSITORY}))
+     ORDER BY prompts.id DESC LIMIT ?5`,
+    ...[checkout?.commonDir, ...boundsOf(period), assistant, count, ...terms],
+  );
+
+/** SQL for the sessions of the repository that is bound first. */
+export const SESSIONS_OF_REPOSITORY =
+  "SELECT session_id FROM checkouts JOIN visits ON checkout_id = checkouts.id WHERE repository = ?1";
+
+const boundsOf = ({ since = 0, until = Date.UTC(5000) }: Period): [number, number] => [since, until];
+
+/** BM25 without its weights for rare words, since every candidate has every word. A term just as it was typed adds 1. */
+function score({ text, reply }: Candidate, terms: string[], matcher: RegExp): number {
+  const weigh = (field: string) => {
+    const hits = field.match(matcher)?.length ?? 0;
+    const density = hits / (hits + terms.length * (0.3 + field.length / 300));
+    return density + terms.filter((term) => field.includes(term)).length / terms.length;
+  };
+  return 3 * weigh(text) + weigh(reply ?? "");
+}
+
+function resultOf(store: Store, row: Candidate, matcher: RegExp): SearchResult {
+  const files = pathsOf(store, row.id);
+  const texts = { prompt: row.text, reply: row.reply ?? "", path: files.join(", ") };
+  const variety = (text: string) => new Set(text.match(matcher)?.map((hit) => hit.toLowerCase())).size;
+  const matched = (["prompt", "reply", "path"] as const).reduce((best, field) =>
+    variety(texts[field]) > variety(texts[best]) ? field : best,
+  );
+  const earlier = "SELECT count(*) FROM prompts WHERE session_id = ? AND (at, id) <= (?, ?)";
+  return {
+    session_id: row.key,
+    assistant: row.assistant,
+    model: row.model ?? row.session_model,
+    cwd: row.cwd,
+    prompt_number: store.column<number>(earlier, row.session_id, row.at, row.id)[0] ?? 0,
+    timestamp: localTime(row.at),
+    prompt: excerpt(row.text, SNIPPET_CHARACTERS),
+    matched,
+    snippet: snippetOf(texts[matched], matcher),
+    files: files.slice(0, MAX_FILES),
+  };
+}
+
+function snippetOf(text: string, matcher: RegExp): string {
+  const start = text.search(matcher) - SNIPPET_LEAD;
+  if (start <= 0 || text.length <= SNIPPET_CHARACTERS) return excerpt(text, SNIPPET_CHARACTERS);
+  const fromWholeWord = text.slice(start).replace(/^\S{0,20}\s/, "");
+  return `...${excerpt(fromWholeWord, SNIPPET_CHARACTERS - 3)}`;
+}

@@ -1,0 +1,102 @@
+/** Keeps track of when an assistant is at work, and on which prompt. */
+import type { Event } from "../model/event.ts";
+import type { SpanRow } from "./rows.ts";
+import type { Store } from "./store.ts";
+import { DAY, MINUTE } from "../text/format.ts";
+
+/** A turn that sends no end event, as when it is interrupted, is over after this long without any other. */
+export const QUIET_MS = 10 * MINUTE;
+
+/** How long a prompt waits for work to follow it, or for a commit. */
+export const PENDING_MS = 14 * DAY;
+
+/** How long an edit waits for a commit, and with it the prompts that led to it. */
+export const OPEN_EDIT_MS = 90 * DAY;
+
+const latestSpan = (store: Store, sessionId: number, at: number): SpanRow | undefined =>
+  store.get(
+    "SELECT * FROM spans WHERE session_id = ? AND started_at <= ? ORDER BY started_at DESC, id DESC LIMIT 1",
+    sessionId,
+    at,
+  );
+
+const spanWithKey = (store: Store, sessionId: number, turnKey: string | undefined): SpanRow | undefined =>
+  turnKey === undefined
+    ? undefined
+    : store.get(
+        "SELECT * FROM spans WHERE session_id = ? AND turn_key = ? ORDER BY started_at DESC LIMIT 1",
+        sessionId,
+        turnKey,
+      );
+
+/** Ends the session's running spans. `stopped` says that an event marks the moment. */
+export function endSpans(store: Store, sessionId: number, at: number, stopped: boolean): void {
+  store.run(
+    `UPDATE spans SET ended_at = iif(?3, ?2, min(?2, active_at + ${QUIET_MS})), stopped = ?3
+     WHERE session_id = ?1 AND ended_at IS NULL AND started_at <= ?2`,
+    ...[sessionId, at, stopped],
+  );
+}
+
+function openSpan(
+  store: Store,
+  sessionId: number,
+  promptId: number | null,
+  turnKey: string | undefined,
+  at: number,
+): SpanRow {
+  endSpans(store, sessionId, at, false);
+  const insert = `INSERT INTO spans (session_id, prompt_id, turn_key, started_at, active_at) VALUES (?1, ?2, ?3, ?4, ?4) RETURNING *`;
+  return store.get<SpanRow>(insert, sessionId, promptId, turnKey, at) as SpanRow;
+}
+
+/** Opens a prompt's span. Work that overtook the prompt on its way here becomes the prompt's. */
+export function beginTurn(
+  store: Store,
+  sessionId: number,
+  promptId: number,
+  turnKey: string | undefined,
+  at: number,
+): void {
+  const orphan = store.get<SpanRow>(
+    `SELECT * FROM spans WHERE session_id = ? AND prompt_id IS NULL AND turn_key IS ?2 AND (?2 IS NOT NULL OR ended_at IS NULL)
+     ORDER BY started_at DESC LIMIT 1`,
+    ...[sessionId, turnKey],
+  );
+  if (!orphan) {
+    openSpan(store, sessionId, promptId, turnKey, at);
+    return;
+  }
+  store.run("UPDATE spans SET prompt_id = ?, started_at = min(started_at, ?) WHERE id = ?", promptId, at, orphan.id);
+  for (const table of ["calls", "edits"]) {
+    const adopt = `UPDATE ${table} SET prompt_id = ? WHERE session_id = ? AND prompt_id IS NULL AND at BETWEEN ? AND ?`;
+    store.run(adopt, promptId, sessionId, orphan.started_at, orphan.active_at);
+  }
+  store.run(
+    `INSERT OR IGNORE INTO pending (checkout_id, prompt_id)
+     SELECT checkout_id, prompt_id FROM edits WHERE prompt_id = ? AND checkout_id IS NOT NULL`,
+    promptId,
+  );
+}
+
+/** Machine text set the assistant going again: for the prompt that made the call `callKey`, or else the latest. */
+export function resumeTurn(store: Store, sessionId: number, event: Event & { type: "wake" }, at: number): void {
+  if (event.fromSubagent || spanWithKey(store, sessionId, event.turnKey)) return;
+  const [cause] = store.column<number>(
+    "SELECT prompt_id FROM calls WHERE session_id = ? AND key = ?",
+    sessionId,
+    event.callKey,
+  );
+  openSpan(store, sessionId, cause ?? latestSpan(store, sessionId, at)?.prompt_id ?? null, event.turnKey, at);
+}
+
+/** The span that an event belongs to, as it was before the event. It is opened if its prompt never arrived. */
+export function touchSpan(store: Store, sessionId: number, { turnKey, fromSubagent }: Event, at: number): SpanRow {
+  const latest = latestSpan(store, sessionId, at);
+  // A new turn's id after the last turn has ended means a prompt that we missed, and the last one must not get its credit.
+  const continues = turnKey === undefined || fromSubagent || latest?.ended_at === null;
+  const span = spanWithKey(store, sessionId, turnKey) ?? (continues ? latest : undefined);
+  if (!span) return openSpan(store, sessionId, null, turnKey, at);
+  store.run("UPDATE spans SET active_at = max(active_at, ?) WHERE id = ?", at, span.id);
+  return span;
+}

@@ -1,0 +1,165 @@
+/** What a branch changes, and the prompts behind its commits. */
+import { outwardRedactorFor, redactorFor } from "../config/redactor.ts";
+import { diffsOf } from "../git/file-diffs.ts";
+import type { Commit } from "../git/provider.ts";
+import { classifyAll } from "../impact/classify.ts";
+import type { Assistant } from "../model/assistant.ts";
+import type { Change } from "../model/change.ts";
+import { type Block, mergeBlocks, parseBlocks, shortId } from "../provenance/block.ts";
+import { shownMessage } from "../provenance/forgotten-quotes.ts";
+import { quoteFinder } from "../provenance/quotes.ts";
+import type { Redact } from "../redact/redact.ts";
+import type { PromptRow } from "../store/rows.ts";
+import { promptsOf, sessionById } from "../store/sessions.ts";
+import { inList } from "../store/sql.ts";
+import type { Store } from "../store/store.ts";
+import { Failure } from "../system/failure.ts";
+import { branchesOf, HEADS } from "./branches.ts";
+import { promptsIn } from "./conversation.ts";
+import { isSummaryPath } from "./folder.ts";
+import type { Remote, Repository } from "./remote.ts";
+
+export interface QuotedSession {
+  id: string;
+  startedAt: number;
+  assistant?: Assistant;
+  /** `paths` are the files that the prompt is known to have changed. Only the store gives a `row`. */
+  prompts: { text: string; paths: string[]; row?: PromptRow }[];
+}
+
+export interface Trail {
+  head: string;
+  base: string;
+  tip: string;
+  /** Newest first. */
+  commits: Commit[];
+  changes: Change[];
+  sessions: QuotedSession[];
+  /** The most prompts that one block counted without listing, where the store does not know them either. */
+  unlisted: number;
+}
+
+type Place = Pick<Repository, "context" | "checkout" | "config">;
+
+/** The prompts that this store knows each commit to carry. */
+function storedPrompts(store: Store, { checkout, config }: Place, commits: Commit[]): Map<string, PromptRow[]> {
+  const carried = store.all<PromptRow & { commit_id: string }>(
+    `SELECT prompts.*, commit_id FROM carried JOIN prompts ON prompts.id = prompt_id
+     WHERE NOT withheld AND commit_id ${inList()}`,
+    JSON.stringify(commits.map(({ id }) => id)),
+  );
+  const stored: Map<string, PromptRow[]> = Map.groupBy(carried, (prompt) => prompt.commit_id);
+  const ids = new Set(commits.map(({ id }) => id));
+  for (const { work, base, session_id, checkout_id, built_at } of branchesOf(store, checkout)) {
+    const isOurs = config.settings.commitBlock && work && work !== base && ids.has(work);
+    const session = isOurs && sessionById(store, session_id ?? 0);
+    if (!session) continue;
+    const prompts = promptsIn(store, session, checkout_id, checkout.commonDir).filter(({ at }) => at <= built_at);
+    stored.set(work, prompts);
+  }
+  return stored;
+}
+
+/** Takes the prompts that the store and the commit messages both have once, and in full. */
+function gatherSessions(
+  store: Store,
+  stored: PromptRow[],
+  blocks: Block[],
+  repository: string,
+  redact: Redact,
+): QuotedSession[] {
+  const sessions = new Map<string, QuotedSession>();
+  const editedBy = `SELECT DISTINCT path FROM edits JOIN checkouts ON checkouts.id = checkout_id
+    WHERE prompt_id = ? AND repository = ?`;
+  const ids = new Set(stored.map(({ id }) => id));
+  for (const sessionId of new Set(stored.map((prompt) => prompt.session_id))) {
+    const session = sessionById(store, sessionId);
+    if (!session) continue;
+    const own = promptsOf(store, sessionId).filter(({ id }) => ids.has(id));
+    const prompts = own.map((row) => ({
+      text: redact(row.text),
+      paths: store.column<string>(editedBy, row.id, repository),
+      row,
+    }));
+    const id = shortId(session.key);
+    // Two sessions may begin with the same eight characters.
+    sessions.set(sessions.has(id) ? session.key : id, {
+      id,
+      startedAt: own[0]?.at ?? 0,
+      assistant: session.assistant,
+      prompts,
+    });
+  }
+
+  const sameId = Map.groupBy(sessions.values(), ({ id }) => id);
+  // A block lengthens ids that begin alike, and only then.
+  const parts = blocks.flatMap((block) => block.sessions.map((session) => ({ ...block, sessions: [session] })));
+  for (const [id, own] of Map.groupBy(parts, (part) => part.sessions[0]?.id ?? "")) {
+    const { from = 0, prompts = [] } = mergeBlocks(own).sessions[0] ?? {};
+    const known = quoteFinder(sameId.get(shortId(id))?.flatMap((each) => each.prompts) ?? [], ({ text }) => text);
+    const unknown = prompts.filter((text) => !known.take(text));
+    if (unknown.length === 0) continue;
+    const session = sessions.getOrInsert(id, { id, startedAt: from, prompts: [] });
+    for (const text of unknown) session.prompts.push({ text, paths: [] });
+  }
+  return [...sessions.values()].sort((a, b) => a.startedAt - b.startedAt);
+}
+
+/** A range's commits, newest first, with no forgotten prompt in their messages. */
+export async function shownCommits(
+  store: Store,
+  { git, config }: Pick<Repository, "git" | "config">,
+  tip: string,
+  exclude: string[],
+): Promise<Commit[]> {
+  const commits = await git.log(tip, { exclude });
+  return commits.map((commit) => ({ ...commit, message: shownMessage(store, config, commit.message) }));
+}
+
+/** The prompts that some `shownCommits` carry, by the store and by their messages. */
+export function promptsBehind(store: Store, place: Place, commits: Commit[]): Pick<Trail, "sessions" | "unlisted"> {
+  const stored = storedPrompts(store, place, commits);
+  const blocks = commits.toReversed().flatMap(({ id, message }) => {
+    const found = parseBlocks(message);
+    return stored.has(id) ? found.map((block) => ({ ...block, morePrompts: 0 })) : found;
+  });
+  const rows = [...stored.values()].flat();
+  // Another tool, or this one before a pattern was added, may have written the blocks.
+  const quoted = blocks.flatMap((block) => block.sessions);
+  const redact = outwardRedactorFor(place, [
+    ...rows.map(({ text }) => text),
+    ...quoted.flatMap((each) => each.prompts),
+  ]);
+  for (const session of quoted) session.prompts = session.prompts.map(redact);
+  const sessions = gatherSessions(store, rows, blocks, place.checkout.commonDir, redact);
+  const unlisted = blocks.reduce((most, block) => Math.max(most, block.morePrompts), 0);
+  return { sessions, unlisted };
+}
+
+export async function readTrail(
+  store: Store,
+  repository: Repository,
+  remote: Remote | undefined,
+  head: string,
+  base: string,
+): Promise<Trail> {
+  const { config, git } = repository;
+  const tip = await git.resolve(head === "HEAD" ? head : HEADS + head);
+  if (!tip) throw new Failure(`There is no branch ${head}, or it has no commit yet`);
+  const start = remote?.branches.get(base) ?? (await git.resolve(base));
+  if (!start) {
+    const hint = "Fetch it, or name another with --base or defaultTargetBranch.";
+    throw new Failure(`There is no branch ${base} to compare ${head} with`, { hint });
+  }
+  const fork = await git.mergeBase(start, tip);
+  if (!fork) {
+    const hint = "In a shallow clone, `git fetch --unshallow` brings it in.";
+    throw new Failure(`${head} and ${base} have no commit in common`, { hint });
+  }
+  const commits = await shownCommits(store, repository, tip, [start]);
+  const files = (await git.diff(fork, tip)).filter(({ path }) => !isSummaryPath(path));
+  const redact = redactorFor(config);
+  const changes = classifyAll(await diffsOf(git, files), config.settings);
+  for (const change of changes) change.reasons = change.reasons.map(redact);
+  return { head, base, tip, commits, changes, ...promptsBehind(store, repository, commits) };
+}
