@@ -2,8 +2,11 @@
 import { join } from "node:path";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { catchUp } from "../../src/search/search-index.ts";
+import { addCall } from "../../src/store/calls.ts";
 import { ensureCheckout } from "../../src/store/checkouts.ts";
-import { addCall, addEdit, addPrompt, addVisit, prepareEdit, touchSession } from "../../src/store/record.ts";
+import { addEdit, prepareEdit } from "../../src/store/edits.ts";
+import { addPrompt } from "../../src/store/prompts.ts";
+import { addVisit, touchSession } from "../../src/store/sessions.ts";
 import { Store } from "../../src/store/store.ts";
 import { DAY, MINUTE } from "../../src/text/format.ts";
 import type { Bench } from "./harness.ts";

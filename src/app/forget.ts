@@ -1,32 +1,36 @@
 /** Removes a session, or one of its turns, from everything that convtrack can take it out of. */
+
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { forgetInNotes } from "../attribution/forget.ts";
-import { setAsideFolder } from "../record/inbox.ts";
-import { enqueue } from "../runtime/queue.ts";
-import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
-import { outwardRedactorFor } from "../config/redactor.ts";
 import { findGit, tryGit } from "../git/program.ts";
+import { SeenItems } from "../import/seen-items.ts";
 import { requeueUnsent } from "../ingest/queue.ts";
 import { shortId } from "../provenance/block.ts";
+import { setAsideFolder } from "../record/inbox.ts";
 import { handoverFolder } from "../runtime/commit-plan.ts";
+import { pauseWorker } from "../runtime/lock.ts";
+import { outwardRedactorFor } from "../runtime/outward.ts";
+import { dropJobs, enqueue } from "../runtime/queue.ts";
+import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
+import { SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
+import { countPrompts } from "../store/daily-totals.ts";
+import { keepOut } from "../store/forgotten.ts";
+import { deletePrompt, promptsOf } from "../store/prompts.ts";
+import { forgetReceipts } from "../store/receipts.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
-import { promptsOf } from "../store/sessions.ts";
+import { scrub } from "../store/scrub.ts";
+import { deleteSession } from "../store/sessions.ts";
+import { dropSnapshots, forgetSnapshots } from "../store/snapshots.ts";
 import type { Store } from "../store/store.ts";
+import { writeInSteps } from "../store/write-in-steps.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { listFolder, readText } from "../system/files.ts";
 import { prepareForget } from "../talk/forget.ts";
 import { counted, DAY } from "../text/format.ts";
 import { excerpt, undefuse } from "../text/inert.ts";
-import { countPrompts } from "../usage/daily-totals.ts";
-import { keepOut } from "../store/forgotten.ts";
-import { pauseWorker, writeInSteps } from "../store/write-in-steps.ts";
-import { scrub } from "../store/scrub.ts";
-import { SESSIONS_OF_REPOSITORY } from "../search/search.ts";
-import { unindex } from "../search/search-index.ts";
-import { SeenItems } from "../import/seen-items.ts";
 
 export interface ForgetResult {
   session_id: string;
@@ -70,7 +74,7 @@ export async function forget(runtime: Runtime, session: SessionRow, promptNumber
     prompts: prompt ? 1 : all.length,
     notes: notes.removed,
     summaries: [...removed, ...rewritten],
-    scrubbed: scrub(store),
+    scrubbed: scrubNow(store),
     remaining: {
       commits,
       shared_notes: notes.shared,
@@ -100,10 +104,10 @@ export async function forgetRepository(runtime: Runtime, commonDir: string) {
   forgetInNotes(runtime, own);
   writeInSteps(store, own, (session) => removeRows(store, session));
   new SeenItems(store).release(own.map(({ key }) => key));
-  store.run("DELETE FROM snapshots WHERE checkout_id IN (SELECT id FROM checkouts WHERE repository = ?)", commonDir);
+  dropSnapshots(store, Number.MAX_SAFE_INTEGER, commonDir);
   store.run("UPDATE repositories SET matched_edit = 0, matched_sum = 0 WHERE path = ?", commonDir);
   removeLooseFiles(context, own);
-  scrub(store);
+  scrubNow(store);
   return { forgotten: own.length, shared: visitors.length - own.length };
 }
 
@@ -116,22 +120,13 @@ function requirePrompt({ key }: SessionRow, prompts: PromptRow[], number: number
 }
 
 function removeRows(store: Store, session: SessionRow, prompt?: PromptRow): void {
-  for (const each of prompt ? [prompt] : promptsOf(store, session.id)) unindex(store, each);
-  // A scan's fingerprints could confirm a guess at what the session wrote.
-  store.run(
-    `UPDATE snapshots SET lines = NULL WHERE (checkout_id, path) IN (
-       SELECT checkout_id, path FROM edits WHERE session_id = ?1 AND (?2 IS NULL OR prompt_id = ?2))`,
-    ...[session.id, prompt?.id],
-  );
+  forgetSnapshots(store, session.id, prompt?.id);
+  for (const each of prompt ? [prompt] : promptsOf(store, session.id)) deletePrompt(store, each);
   if (prompt) {
-    store.run("DELETE FROM prompts WHERE id = ?", prompt.id);
     requeueUnsent(store, session.id);
     countPrompts(store, session.id);
-  } else {
-    store.run("DELETE FROM sessions WHERE id = ?", session.id);
-  }
-  // These are hashes of its events, which could confirm a guess at one.
-  store.run("DELETE FROM receipts WHERE digest GLOB ?", `${session.id}:*`);
+  } else deleteSession(store, session.key);
+  forgetReceipts(store, session.id);
   enqueue(store, "scrub", {});
 }
 
@@ -167,4 +162,10 @@ function commitsThatQuote({ context, store }: Runtime, session: SessionRow, prom
       .map((entry) => entry.split(" ", 1)[0] ?? "");
   });
   return [...new Set(commits)];
+}
+
+function scrubNow(store: Store): boolean {
+  const isDone = scrub(store);
+  if (isDone) dropJobs(store, "scrub");
+  return isDone;
 }

@@ -1,15 +1,17 @@
 /** git's own hooks, but for post-commit. Only prepare-commit-msg opens the store; the others pass on what it decided. */
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { keepsRefsInFiles } from "../git/builtin/refs.ts";
 import { type Checkout, findCheckout, headBranch } from "../git/checkout.ts";
-import type { Context } from "../system/context.ts";
-import { makePrivateFolder, realPath } from "../system/files.ts";
 import { chosenPrefix, withBlock, withoutBlocks, writtenText } from "../provenance/message.ts";
 import { openMessage } from "../provenance/message-file.ts";
-import { type Handover, handoverFile, readHandover } from "../runtime/commit-plan.ts";
 import { reportGitEvent } from "../provenance/post-commit.ts";
 import { prepareMessage } from "../provenance/prepare.ts";
+import { type Handover, handoverFile, readHandover } from "../runtime/commit-plan.ts";
+import type { Context } from "../system/context.ts";
+import { makePrivateFolder, realPath } from "../system/files.ts";
+import { recoverMissed } from "./recover-now.ts";
 
 export async function runGitHook(context: Context, name: string, args: string[], startedAt: number): Promise<void> {
   const checkout = findCheckout(context.cwd);
@@ -21,7 +23,7 @@ export async function runGitHook(context: Context, name: string, args: string[],
       const handover = { messageFile: resolve(context.cwd, args[0] ?? ""), headFile: headFileOf(checkout) };
       // First without a plan, so that a failure leaves none of an earlier, aborted commit.
       saveHandover(context, handover);
-      const plan = await prepareMessage(context, checkout, args);
+      const plan = await prepareMessage(context, checkout, args, recoverMissed);
       return plan && saveHandover(context, { ...handover, plan });
     }
     case "commit-msg":

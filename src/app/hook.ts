@@ -1,10 +1,11 @@
 /** `convtrack hook`: the path that runs inside every prompt and tool call. It never throws, and loads all else late. */
 import { resolve } from "node:path";
 import { eventName, hookReply, isToolEvent, isTurnEvent } from "../assistants/hook-names.ts";
-import { MIN_CREDENTIAL_LENGTH, settingsInEnv } from "../config/variables.ts";
+import { settingsInEnv } from "../config/variables.ts";
+import { MIN_CREDENTIAL_LENGTH } from "../redact/limits.ts";
+import { type Envelope, post, startWorker } from "../runtime/post-event.ts";
 import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
-import { type Envelope, post, startWorker } from "../runtime/post-event.ts";
 
 const GIT_HOOKS = ["prepare-commit-msg", "commit-msg", "post-rewrite", "pre-push"];
 
@@ -94,7 +95,9 @@ async function record(context: Context, request: Request, at: number, verbose: b
   };
   const posted = await post(context, envelope, withoutCredentials(payload, credentials)).catch(async (error) => {
     // Whatever becomes of this, the first error is the one to report.
-    await import("../record/note-missed.ts").then((it) => it.noteMissed(context, envelope, payload.toString())).catch(() => {});
+    await import("../record/note-missed.ts")
+      .then((it) => it.noteMissed(context, envelope, payload.toString()))
+      .catch(() => {});
     throw error;
   });
   if (awaited) return (await import("./report-outcome.ts")).reportOutcome(context, posted, verbose);

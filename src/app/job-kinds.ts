@@ -1,31 +1,75 @@
-import { attributionJobs } from "../attribution/jobs.ts";
-import { historyJobs, RECOVER } from "../history/jobs.ts";
-import { ingestJobs } from "../ingest/jobs.ts";
-import { setupJobs } from "../setup/jobs.ts";
+/** All background work, and the facts that call for it. */
+import {
+  dropJobs,
+  enqueue,
+  type Fact,
+  finishJob,
+  type JobName,
+  type JobRow,
+  type JobRunner,
+} from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Store } from "../store/store.ts";
-import { talkJobs } from "../talk/jobs.ts";
-import { enqueue, type JobKind, type Moment, type Subject } from "../runtime/queue.ts";
 
-export const SCAN: JobKind = { name: "scan", on: [], load: async () => (await import("./scan-job.ts")).scanJob };
+export interface JobKind {
+  name: JobName;
+  on?: Fact[];
+  /** A fact after which a session's job that is still waiting is no longer needed. */
+  droppedOn?: Fact;
+  load: () => Promise<JobRunner>;
+  /** When a process should stay to wake up for this kind's sake. Asked once the worker has nothing left to do. */
+  wakeAt?: (runtime: Runtime) => Promise<number | undefined>;
+}
 
-export const requestScan = (store: Store, checkout: number): void => enqueue(store, SCAN.name, { checkout });
+export const RECOVER: JobKind = { name: "recover", load: async () => (await import("../import/recover.ts")).recover };
+
+export const SCAN: JobKind = { name: "scan", load: async () => (await import("./scan-job.ts")).scanJob };
+
+/** Finishes a `forget` or a migration. */
+const scrub: JobRunner = async ({ store }) =>
+  (await import("../store/scrub.ts")).scrub(store)
+    ? undefined
+    : { reason: "another program is reading the store", failed: true };
+
+async function nextUpload(runtime: Runtime): Promise<number | undefined> {
+  const everOn = runtime.store.get("SELECT 1 FROM ingest_periods UNION ALL SELECT 1 FROM ingest_parts LIMIT 1");
+  return everOn ? (await import("../ingest/background.ts")).nextDeadline(runtime) : undefined;
+}
 
 /** Of the jobs that are due, the worker takes the kind that comes first here, so each may rely on those above it. */
+// biome-ignore format: one kind a line reads as a table
 export const JOB_KINDS: JobKind[] = [
   RECOVER,
   SCAN,
-  ...setupJobs,
-  ...historyJobs,
-  ...attributionJobs,
-  ...talkJobs,
-  ...ingestJobs,
+  { name: "git hooks", on: ["visit", "prompt", "turn-end"], load: async () => (await import("../setup/mend-job.ts")).mendJob },
+  { name: "transcript", on: ["turn-end", "session-end"], load: async () => (await import("../import/follow.ts")).follow },
+  // The end of the next turn reads those lines anyway.
+  { name: "transcript's end", droppedOn: "prompt", load: async () => (await import("../import/follow.ts")).followAgain },
+  { name: "index", on: ["turn-end", "session-end"], load: async () => (await import("../import/index-job.ts")).indexJob },
+  { name: "scrub", load: async () => scrub },
+  { name: "attribute lines", on: ["commit", "rewrite"], load: async () => (await import("../attribution/after-commit.ts")).afterCommit },
+  { name: "sync notes", load: async () => (await import("../attribution/pre-push.ts")).afterPush },
+  { name: "hide summaries", on: ["visit"], load: async () => (await import("../talk/hide.ts")).hideSummaries },
+  { name: "summary", on: ["turn-end"], load: async () => (await import("../talk/turn-end.ts")).endTurn },
+  { name: "branch", on: ["session-end"], load: async () => (await import("../talk/session-end.ts")).endSession },
+  { name: "publish", load: async () => (await import("../talk/publish.ts")).publish },
+  { name: "prune", on: ["commit"], load: async () => (await import("../talk/merged-branches.ts")).pruneAfterCommit },
+  { name: "ingest", on: ["session-end"], load: async () => (await import("../ingest/background.ts")).prepareSession },
+  { name: "ingest-send", load: async () => (await import("../ingest/background.ts")).sendDue, wakeAt: nextUpload },
 ];
 
-/** Queues every kind of job that a moment calls for. */
-export function announce(store: Store, moment: Moment, subject: Subject): void {
-  for (const kind of JOB_KINDS) {
-    if (kind.on.includes(moment)) enqueue(store, kind.name, subject);
-    if (kind.droppedOn === moment)
-      store.run("DELETE FROM jobs WHERE kind = ? AND subject = ?", kind.name, JSON.stringify(subject));
-  }
+/** Turns the facts that recording has announced into the jobs that they call for. */
+export function planJobs(store: Store): void {
+  const waiting = () => store.all<JobRow>("SELECT * FROM jobs WHERE kind GLOB 'after *' ORDER BY id");
+  if (waiting().length === 0) return;
+  store.transaction(() => {
+    for (const row of waiting()) {
+      const fact = row.kind.slice("after ".length) as Fact;
+      for (const { name, on, droppedOn } of JOB_KINDS) {
+        if (on?.includes(fact)) enqueue(store, name, JSON.parse(row.subject));
+        if (droppedOn === fact) dropJobs(store, name, row.session_id ?? 0);
+      }
+      finishJob(store, row);
+    }
+  });
 }

@@ -1,17 +1,20 @@
 /** A session for a tool that has no hooks: it lasts while a command runs, and scans the checkout whenever a file changes. */
+
 import { watch } from "node:fs";
 import { settingsInEnv } from "../config/variables.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Happening } from "../model/event.ts";
+import { drain } from "../record/drain.ts";
+import { recordEvent } from "../record/record-event.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
+import { markActive } from "../store/sessions.ts";
+import { markSpansActive } from "../store/spans.ts";
 import type { Store } from "../store/store.ts";
 import { messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { MINUTE } from "../text/format.ts";
-import { drain } from "../record/drain.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import { scanCheckout } from "../scan/scan.ts";
-import { recordEvent } from "../record/record-event.ts";
+import { scanCheckout } from "./scan-job.ts";
 import { flush } from "./worker.ts";
 
 /** Long enough for a hook to report an edit of its own first. */
@@ -88,10 +91,6 @@ export async function startMonitor(runtime: Runtime, checkout: Checkout, message
 /** No event comes from a monitored tool, so the monitor itself says that the session is neither quiet nor idle. */
 function keepAlive(store: Store, sessionId: number, at: number): void {
   store.transaction(() => {
-    const update =
-      "UPDATE sessions SET idle_at = idle_at + ?2 - active_at, active_at = ?2 WHERE id = ?1 AND ended_at IS NULL";
-    if (!store.run(update, sessionId, at)) return;
-    store.run("UPDATE visits SET active_at = ?2 WHERE session_id = ?1", sessionId, at);
-    store.run("UPDATE spans SET active_at = ?2 WHERE session_id = ?1 AND ended_at IS NULL", sessionId, at);
+    if (markActive(store, sessionId, at)) markSpansActive(store, sessionId, at);
   });
 }

@@ -1,11 +1,12 @@
 import { findCheckout } from "../git/checkout.ts";
-import { followMove } from "../store/checkouts.ts";
-import { Store } from "../store/store.ts";
-import type { Context } from "../system/context.ts";
-import { recoverMissed } from "./recover-now.ts";
 import { drain } from "../record/drain.ts";
 import { startWorker } from "../runtime/post-event.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { followMove } from "../store/checkouts.ts";
+import { Store } from "../store/store.ts";
+import type { Context } from "../system/context.ts";
+import { planJobs } from "./job-kinds.ts";
+import { recoverMissed } from "./recover-now.ts";
 
 /** Opens the store and brings it up to date. */
 export async function openRuntime(context: Context): Promise<Runtime> {
@@ -20,6 +21,7 @@ export async function openRuntime(context: Context): Promise<Runtime> {
 /** Drains the inbox. With no daemon, this is also when timed work is noticed, and a worker started for it. */
 export function refresh(runtime: Runtime): void {
   drain(runtime);
+  planJobs(runtime.store);
   // A job that is being held has no deadline, and waits for a worker that starts for some other reason.
   const due = "SELECT 1 FROM jobs WHERE due_at <= ? AND (due_at > 0 OR trouble IS NULL) LIMIT 1";
   if (runtime.store.get(due, runtime.context.now())) startWorker(runtime.context);

@@ -1,13 +1,13 @@
 /** The slow path of a hook: for a person who asks what happened, and for a generic `end`, which finishes its work. */
 import { writeSync } from "node:fs";
+import { drain } from "../record/drain.ts";
+import type { Outcome } from "../record/record-event.ts";
+import { startWorker } from "../runtime/post-event.ts";
+import { outcomeOf } from "../store/receipts.ts";
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
 import { printable } from "../text/inert.ts";
-import { drain } from "../record/drain.ts";
-import { startWorker } from "../runtime/post-event.ts";
-import { outcomeOf } from "../record/duplicates.ts";
-import type { Outcome } from "../record/record-event.ts";
 import { flush } from "./worker.ts";
 
 const PATIENCE_MS = 500;

@@ -1,6 +1,17 @@
+import { loadConfig } from "../config/load.ts";
 import type { UntimedCall } from "../import/shell-starts.ts";
-import type { JobRunner } from "../runtime/queue.ts";
-import { scanCheckout } from "../scan/scan.ts";
+import { pathsOf } from "../provenance/candidates.ts";
+import { settleUnhooked, unhookedCommits } from "../provenance/unhooked.ts";
+import { withGit } from "../runtime/git-workspace.ts";
+import { waitForLock } from "../runtime/lock.ts";
+import type { JobRunner, Subject } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { sessionConfig } from "../runtime/runtime.ts";
+import { scanFiles } from "../scan/scan.ts";
+import { checkoutOnDisk, checkoutRow, markScanned } from "../store/checkouts.ts";
+import { sessionById } from "../store/find-sessions.ts";
+import type { CheckoutRow } from "../store/rows.ts";
+import { watchCommitted } from "../store/snapshots.ts";
 
 export const scanJob: JobRunner = async (runtime, subject) => {
   const untimed = runtime.store.all<UntimedCall>(
@@ -12,3 +23,34 @@ export const scanJob: JobRunner = async (runtime, subject) => {
   if (untimed.length) await (await import("../import/shell-starts.ts")).narrowShellCalls(runtime, untimed);
   return scanCheckout(runtime, subject);
 };
+
+export async function scanCheckout(runtime: Runtime, { checkout: checkoutId = 0 }: Subject): Promise<undefined> {
+  const release = await waitForLock(runtime.context, `scan-${checkoutId % 8}`);
+  await scan(runtime, checkoutId).finally(release);
+}
+
+/** Commits that no hook saw are dealt with around the scan, since it must look at their files too. */
+async function scan(runtime: Runtime, checkoutId: number): Promise<void> {
+  const { context, store } = runtime;
+  const checkout = checkoutOnDisk(store, checkoutId);
+  if (!checkout) return;
+  const [latest = 0] = store.column<number>(
+    "SELECT session_id FROM visits WHERE checkout_id = ? ORDER BY active_at DESC LIMIT 1",
+    checkoutId,
+  );
+  const session = sessionById(store, latest);
+  const config = session ? sessionConfig(context, session, checkout) : loadConfig(context, checkout);
+  const workspace = withGit({ context, checkout, config });
+  const row = checkoutRow(store, checkout) as CheckoutRow;
+
+  const startedAt = context.now();
+  const { commits, reflogSize } = await unhookedCommits(runtime, checkout, row);
+  for (const { id, parent } of commits) {
+    const paths = pathsOf(await workspace.git.diff(parent, id));
+    store.transaction(() => watchCommitted(store, checkoutId, id, { base: parent, paths }));
+  }
+  const head = await scanFiles(runtime, workspace, row, startedAt);
+  markScanned(store, checkoutId, startedAt, reflogSize);
+  const base = { ...workspace, store, row, head };
+  for (const commit of commits) await settleUnhooked(base, commit, JSON.parse(session?.variables ?? "{}"));
+}

@@ -2,8 +2,14 @@
  * Does the queued slow work, and exits. Every prompt starts a worker, so each of its three stages admits only a few, and
  * one that is turned away leaves its work to a process that is sure to see it.
  */
+
 import { existsSync, rmSync } from "node:fs";
-import { RECOVER } from "../history/jobs.ts";
+import { drain } from "../record/drain.ts";
+import { enforceCap } from "../record/inbox.ts";
+import { lockUnlessAwaited, tryLock, waitForLock } from "../runtime/lock.ts";
+import type { JobRow, Postponement } from "../runtime/queue.ts";
+import { finishJob, postponeJob } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { inList } from "../store/sql.ts";
 import { explainStoreError, Store, storePath } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
@@ -11,12 +17,8 @@ import { messageOf, messageWithHint } from "../system/failure.ts";
 import { dataFolder, scratchFolder } from "../system/folders.ts";
 import { log } from "../system/log.ts";
 import { HOUR, MINUTE } from "../text/format.ts";
-import { drain } from "../record/drain.ts";
-import { enforceCap } from "../record/inbox.ts";
-import { JOB_KINDS, SCAN } from "./job-kinds.ts";
-import type { JobKind, JobRow, Postponement } from "../runtime/queue.ts";
-import { lockUnlessAwaited, tryLock, waitForLock } from "../runtime/lock.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+import type { JobKind } from "./job-kinds.ts";
+import { JOB_KINDS, planJobs, RECOVER, SCAN } from "./job-kinds.ts";
 import { tidy } from "./tidy.ts";
 
 export interface Trouble {
@@ -82,6 +84,7 @@ async function work(runtime: Runtime): Promise<void> {
   await runKind(runtime, RECOVER, 0);
   // What was dirty when a turn began must be noted now, even while another worker waits on the network.
   while (await runFreeScan(pass));
+  planJobs(runtime.store);
   const others = JOB_KINDS.filter((kind) => kind !== SCAN);
   const release = nextJob(pass, others) && (await lockUnlessAwaited(runtime.context, "worker"));
   if (release) await runAll(pass).finally(release);
@@ -125,6 +128,7 @@ async function runAll(pass: Pass): Promise<void> {
   rmSync(scratchFolder(runtime.context), { recursive: true, force: true });
   for (;;) {
     drain(runtime);
+    planJobs(runtime.store);
     const next = nextJob(pass, JOB_KINDS);
     if (!next) return tidy(runtime);
     // Later jobs rely on a scan, so one that another worker has claimed is waited for.
@@ -159,14 +163,12 @@ async function runJob({ runtime, troubles, tried }: Pass, kind: JobKind, job: Jo
     postponed = { until, reason, failed: true, flushRetries: true };
   }
   if (!postponed) {
-    store.run("DELETE FROM jobs WHERE id = ?", job.id);
+    finishJob(store, job);
     tried.delete(job.id);
     return;
   }
-  const { until = 0, reason, failed = false, flushRetries } = postponed;
-  const attempts = flushRetries ? job.attempts + 1 : 0;
-  const postpone = "UPDATE jobs SET due_at = ?, postponed_at = ?, attempts = ?, trouble = ? WHERE id = ?";
-  store.run(postpone, until, context.now(), attempts, reason, job.id);
+  const { reason, failed = false } = postponed;
+  postponeJob(store, job, postponed, context.now());
   if (reason || failed)
     troubles.push({ kind: kind.name, session: job.session_id ?? undefined, reason: reason ?? "it failed", failed });
 }

@@ -1,4 +1,5 @@
 /** Where each assistant keeps its settings, and what ours look like there. Plain data: `setup/` does the writing. */
+
 import type { AssistantName } from "../model/assistant.ts";
 import type { Context } from "../system/context.ts";
 import { claudeDesktop, claudeSetup } from "./claude/setup.ts";
@@ -6,65 +7,8 @@ import { codexSetup } from "./codex/setup.ts";
 import { copilotSetup } from "./copilot/setup.ts";
 import { cursorSetup } from "./cursor/setup.ts";
 import { geminiSetup } from "./gemini/setup.ts";
+import type { AssistantSetup } from "./setup.ts";
 import { vscodeSetup } from "./vscode/setup.ts";
-
-export interface SettingsFile {
-  /** The user's own, as an absolute path. */
-  user: string;
-  /** A repository's, from its root. */
-  project?: string;
-  /** Its reader accepts comments. Elsewhere one would void the whole file, our entries included. */
-  comments?: boolean;
-}
-
-export interface HookSettings extends SettingsFile {
-  /** What follows `--from`. */
-  from: AssistantName;
-  project: string;
-  /** Only events that observe: one that grants permission can block a tool when it misbehaves. */
-  events: string[];
-  /** One member of the list at `hooks.<event>`. */
-  entry: (command: string, event: string) => object;
-  /** Keys that the file must have. */
-  required?: object;
-  /** What the assistant must read on stdout even when the binary is gone. */
-  quiet?: (event: string) => string;
-  /** It runs commands with Git's `sh` on Windows, rather than PowerShell. */
-  shOnWindows?: boolean;
-  /** Names the project's folder, for an assistant that runs user-level hooks elsewhere. */
-  projectVariable?: string;
-  /** Started in a subfolder, it does not look for the repository's file. */
-  onlyInRoot?: boolean;
-  /** It passes over a file that has a byte-order mark, without a word. */
-  rejectsBom?: boolean;
-  /** It passes over a repository's file until the user has trusted the folder. */
-  needsTrust?: boolean;
-  /** It skips a hook that has changed until the user trusts it again, so only `init` may change one. */
-  trustsEachHook?: boolean;
-  /** The files that can turn hooks off, weakest first; and for each setting that does, its keys and its value. */
-  offSwitches?: { files: string[]; switches: { at: string[]; value: unknown }[] };
-}
-
-export interface ServerSettings extends SettingsFile {
-  /** The object, or TOML table, that holds the servers. */
-  key: string;
-  /** Keys of an entry besides `command` and `args`. */
-  more?: object;
-  /** Where in the user's file one repository's servers go, for an assistant that keeps them there. */
-  forProject?: (root: string) => string[];
-}
-
-export interface AssistantSetup {
-  title: string;
-  /** It counts as installed if one of these programs is on PATH, or one of these folders exists. */
-  programs: string[];
-  folders: string[];
-  hooks?: HookSettings;
-  server: ServerSettings;
-  skill?: SettingsFile;
-  /** What the user must still do before hooks run. */
-  lastStep?: string;
-}
 
 export type SetupName = AssistantName | "claude-desktop";
 

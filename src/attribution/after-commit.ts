@@ -1,11 +1,11 @@
-import type { JobRunner } from "../runtime/queue.ts";
 import { loadConfig } from "../config/load.ts";
 import { withEventVariables } from "../config/variables.ts";
 import { blockTexts } from "../provenance/block.ts";
+import type { JobRunner } from "../runtime/queue.ts";
 import { checkoutOnDisk } from "../store/checkouts.ts";
+import { withhold } from "../store/commits.ts";
 import { describeCommits } from "./commits.ts";
 import { examine } from "./examine.ts";
-import { COMMIT_JOB } from "./jobs.ts";
 import { readBlobs } from "./notes/ref.ts";
 import { catchUp } from "./recover.ts";
 import { IN_REPOSITORY, openRepository, type Repository } from "./repository.ts";
@@ -40,14 +40,14 @@ function withholdDeletedBlocks({ store, git }: Repository, predecessors: Map<str
   );
   const hasBlock = (id: string) => blockTexts(objects.get(id) ?? "").length > 0;
   for (const [commit, old] of pairs) {
-    if (hasBlock(old) && !hasBlock(commit)) store.run("UPDATE carried SET withheld = 1 WHERE commit_id = ?", commit);
+    if (hasBlock(old) && !hasBlock(commit)) withhold(store, commit);
   }
 }
 
 /** Does not wait for the worker: only a commit's own job knows the settings that it was made under. */
 export async function attributeWaitingCommits(repository: Repository): Promise<void> {
   const waiting = `SELECT subject FROM jobs WHERE ${IN_REPOSITORY} AND kind = ?2 AND trouble IS NULL ORDER BY id`;
-  for (const subject of repository.store.column<string>(waiting, repository.checkout.commonDir, COMMIT_JOB)) {
+  for (const subject of repository.store.column<string>(waiting, repository.checkout.commonDir, "attribute lines")) {
     await afterCommit(repository, JSON.parse(subject));
   }
   repository.notebook.refresh();

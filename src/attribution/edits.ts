@@ -1,13 +1,14 @@
 /** The store's edits to a repository, in any of its checkouts, as sources for the matcher. */
-import { outwardRedactorFor } from "../config/redactor.ts";
+
 import type { Redact } from "../redact/redact.ts";
+import { outwardRedactorFor } from "../runtime/outward.ts";
 import { MARKER_START } from "../store/fingerprints.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { excerpt } from "../text/inert.ts";
+import { keyOf, splitLines } from "../text/line-keys.ts";
 import type { CommitHeader } from "./commits.ts";
 import { framed, framesOf, isFragment } from "./fragments.ts";
 import { isAfter } from "./limits.ts";
-import { keyOf, splitLines } from "../text/line-keys.ts";
 import { passageOf } from "./match/passage.ts";
 import type { CreditableEdit, Source } from "./match/source.ts";
 import { type Author, EXCERPT_CHARACTERS } from "./notes/note.ts";
@@ -23,7 +24,7 @@ const EDITED_PATHS = `SELECT path, min(at) AS at FROM edits WHERE ${IN_REPOSITOR
 
 /** A whole file with no old text waits for the scan that says whether a person had lines in it. */
 const CREDITABLE_EDITS = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3
-  AND evidence != 'indirect' AND after != '' AND NOT (type = 'write' AND before IS NULL AND (open OR commit_id NOT NULL)
+  AND evidence != 'indirect' AND superseded_by IS NULL AND after != '' AND NOT (type = 'write' AND before IS NULL AND (open OR commit_id NOT NULL)
     AND EXISTS (SELECT 1 FROM jobs WHERE kind = 'scan' AND checkout_id = edits.checkout_id)
     AND at > (SELECT coalesce(scanned_at, 0) FROM checkouts WHERE id = edits.checkout_id))`;
 

@@ -180,9 +180,9 @@ export class Evidence {
   }
 }
 
-/** A hook knows to the millisecond when a commit was made. A time in whole seconds is only git's own. */
+/** A hook knows to the millisecond when a commit was made. */
 function reportedTimes({ store }: Repository, commits: CommitHeader[]): Map<string, number> {
-  const find = `SELECT id, at FROM commits WHERE id ${inList()} AND at % 1000 > 0`;
+  const find = `SELECT id, at FROM commits WHERE id ${inList()} AND reported`;
   const rows = store.all<{ id: string; at: number }>(find, JSON.stringify(commits.map(({ id }) => id)));
   return new Map(rows.map(({ id, at }) => [id, at]));
 }

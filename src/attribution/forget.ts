@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import type { Runtime } from "../runtime/runtime.ts";
 import { loadConfig } from "../config/load.ts";
 import { requireGit } from "../git/program.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import { type Note, parseNote, type Range } from "./notes/note.ts";

@@ -5,8 +5,8 @@ import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { decode, pathWithin, realPath } from "../system/files.ts";
-import { unquote, wholeLines } from "./git-output.ts";
 import { keyOf, lineEnd, splitLines } from "../text/line-keys.ts";
+import { unquote, wholeLines } from "./git-output.ts";
 import type { Range } from "./notes/note.ts";
 import { type Site, siteOf } from "./site.ts";
 

@@ -1,5 +1,5 @@
-import type { Runtime } from "../runtime/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { type CommitHeader, commitsInRange } from "./commits.ts";
 import { excerptOf } from "./credit.ts";
 import { examine } from "./examine.ts";
@@ -7,7 +7,7 @@ import { examinedRow, needsExamining } from "./examined.ts";
 import { authorId, countLines, type Range } from "./notes/note.ts";
 import { openRepository, type Repository } from "./repository.ts";
 
-export interface LoggedSession {
+interface LoggedSession {
   session_id: string;
   assistant: string;
   model: string | null;

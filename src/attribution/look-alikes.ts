@@ -2,9 +2,10 @@
  * A diff pairs any equal lines, so `git blame` can trace a person's `}` or `return null;` to an assistant's that it
  * replaced, or that it sits beside. This puts that right, going by the lines that the note has around it.
  */
+
+import { BLANK, blockEnds, closesBlock, hasWords, indentOf, UNKNOWN, weightOf } from "../text/line-keys.ts";
 import type { BlamedLine } from "./git-blame.ts";
 import { KeyedLines } from "./match/keyed-lines.ts";
-import { BLANK, blockEnds, closesBlock, hasWords, indentOf, UNKNOWN, weightOf } from "../text/line-keys.ts";
 import type { Passage } from "./match/passage.ts";
 import { CONVINCING, runThrough } from "./match/run.ts";
 import { passageOfRange } from "./match/source.ts";

@@ -1,5 +1,5 @@
-import type { Runtime } from "../runtime/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { inList } from "../store/sql.ts";
 import { listCommits, sinceOption } from "./commits.ts";
 import { examine, type Occasion } from "./examine.ts";

@@ -5,8 +5,8 @@ import { spoolGit } from "../git/spool.ts";
 import { Failure } from "../system/failure.ts";
 import { decode } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
-import { asInput, unquote, wholeLines } from "./git-output.ts";
 import { countOf, keyOf, lineEnd, UNKNOWN } from "../text/line-keys.ts";
+import { asInput, unquote, wholeLines } from "./git-output.ts";
 import type { FileChange, Replacement } from "./match/target.ts";
 import type { Repository } from "./repository.ts";
 

@@ -1,7 +1,8 @@
 /** What is known of one path: its edits and its notes, indexed as far as the commits so far have needed. */
+
+import { hasWords, UNKNOWN } from "../text/line-keys.ts";
 import { byTime, type Edits } from "./edits.ts";
 import { isFragment } from "./fragments.ts";
-import { hasWords, UNKNOWN } from "../text/line-keys.ts";
 import { type CreditableEdit, type Source, sourceOfRange } from "./match/source.ts";
 import { Timeline } from "./match/timeline.ts";
 import { MARGIN, type Range } from "./notes/note.ts";

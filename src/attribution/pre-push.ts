@@ -1,14 +1,14 @@
 /** `syncOnPush`. The remote has none of the commits while the hook runs, so a job syncs once that push has ended. */
-import { enqueue, type JobRunner } from "../runtime/queue.ts";
-import { startWorker } from "../runtime/post-event.ts";
+
 import { loadConfig } from "../config/load.ts";
 import { settingsInEnv, withEventVariables } from "../config/variables.ts";
 import { findCheckout } from "../git/checkout.ts";
+import { startWorker } from "../runtime/post-event.ts";
+import { enqueue, finishJob, type JobRunner, jobsOf } from "../runtime/queue.ts";
 import { checkoutOnDisk, ensureCheckout } from "../store/checkouts.ts";
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { readText } from "../system/files.ts";
-import { SYNC_JOB } from "./jobs.ts";
 
 /** A longer push is left to a later worker, since this one holds up all other jobs while it waits. */
 const PATIENCE_MS = 60_000;
@@ -29,13 +29,10 @@ export async function prePush(context: Context, [remote, url]: string[]): Promis
   const detail = JSON.stringify([remote, pushingProcess(context)]);
   const checkoutId = ensureCheckout(store, checkout);
   // One sync does the work of any earlier ones that failed.
-  store.run(
-    "DELETE FROM jobs WHERE kind = ? AND checkout_id = ? AND subject ->> 'detail' ->> 0 = ?",
-    SYNC_JOB,
-    checkoutId,
-    remote,
-  );
-  enqueue(store, SYNC_JOB, { checkout: checkoutId, variables, detail });
+  for (const job of jobsOf(store, "sync notes"))
+    if (job.checkout_id === checkoutId && JSON.parse(JSON.parse(job.subject).detail)[0] === remote)
+      finishJob(store, job);
+  enqueue(store, "sync notes", { checkout: checkoutId, variables, detail });
   store.close();
   startWorker(context);
 }

@@ -1,10 +1,11 @@
 /** Git gives a line to the commit that requoted or rewrapped it, so that commit's note has to say whose it still is. */
+
+import { keyOf } from "../text/line-keys.ts";
 import { rangesOf } from "./attribute.ts";
 import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
 import { type BlamedLine, blamedLines } from "./git-blame.ts";
 import type { Lineage } from "./lineage.ts";
-import { keyOf } from "../text/line-keys.ts";
 import { reformatted } from "./match/reformat.ts";
 import type { FileChange } from "./match/target.ts";
 import { authorId, countLines, type Note, type Range } from "./notes/note.ts";

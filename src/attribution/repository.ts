@@ -1,6 +1,6 @@
-import type { Runtime } from "../runtime/runtime.ts";
 import type { Config } from "../config/load.ts";
 import type { Checkout } from "../git/checkout.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { followMove } from "../store/checkouts.ts";
 import { Notebook } from "./notes/notebook.ts";
 import { type Site, siteOf } from "./site.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Claim } from "./match/claim.ts";
 import { hasWords, UNKNOWN } from "../text/line-keys.ts";
+import type { Claim } from "./match/claim.ts";
 import { CONVINCING, DISTINCT } from "./match/run.ts";
 import type { Target } from "./match/target.ts";
 

@@ -2,9 +2,10 @@
  * Exchanges notes with a remote. The local ref holds every note and is never pushed. What is shared is committed on top
  * of the remote's own ref, so nothing is forced, and nothing that was held back is in its history.
  */
-import { outwardRedactorFor } from "../config/redactor.ts";
+
 import { isPlainName, isRefName } from "../git/names.ts";
 import { type GitProgram, gitLine, runGit, tryGit } from "../git/program.ts";
+import { outwardRedactorFor } from "../runtime/outward.ts";
 import { Failure } from "../system/failure.ts";
 import { MINUTE } from "../text/format.ts";
 import { attributeWaitingCommits } from "./after-commit.ts";

@@ -1,5 +1,5 @@
 import type { Runtime } from "../runtime/runtime.ts";
-import { sessionByKey } from "../store/sessions.ts";
+import { sessionByKey } from "../store/find-sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { counted } from "../text/format.ts";
 import { printable } from "../text/inert.ts";

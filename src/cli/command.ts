@@ -13,8 +13,15 @@ export interface Command {
   /** What each does, keyed by the command line after `convtrack`. */
   examples: Record<string, string>;
   /** Returns the exit status, or nothing for 0. Throw a `Failure` to stop with a message. */
-  // biome-ignore lint/suspicious/noConfusingVoidType: most commands return nothing
-  run(terminal: Terminal, input: Input): Promise<number | void> | number | void;
+  run(terminal: Terminal, input: Input, allCommands: () => Promise<LoadedGroup[]>): Promise<Status> | Status;
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: most commands return nothing
+type Status = number | void;
+
+interface LoadedGroup {
+  title: string;
+  commands: (Command & { name: string })[];
 }
 
 /** A heading of the help. Each command is loaded only when it is run. */

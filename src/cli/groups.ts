@@ -9,7 +9,7 @@ import { setup } from "./setup/index.ts";
 import { share } from "./share/index.ts";
 import { transcripts } from "./transcripts/index.ts";
 
-export const GROUPS: CommandGroup[] = [setup, sessions, transcripts, lines, history, review, share, services, record];
+const GROUPS: CommandGroup[] = [setup, sessions, transcripts, lines, history, review, share, services, record];
 
 export const COMMANDS = new Map(GROUPS.flatMap((group) => Object.entries(group.commands)));
 

@@ -1,8 +1,8 @@
 import { writeSync } from "node:fs";
 import type { createColors } from "picocolors";
-import type { Runtime } from "../runtime/runtime.ts";
 import type { Config } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure } from "../system/failure.ts";
 import { isTerminal } from "../system/tty.ts";

@@ -8,7 +8,14 @@ import { pathWithin, realPath } from "../system/files.ts";
 import { configFolder } from "../system/folders.ts";
 import { EVERYWHERE, readChoices, readConsent } from "./consent.ts";
 import { isPrivate, SETTING_NAMES, type SettingName, type Settings, settingOf } from "./settings.ts";
-import { type Entry, fromConfigFile, fromEnvFile, fromEnvironment, type Problem, type Source } from "./sources.ts";
+import {
+  type Entry,
+  fromConfigFile,
+  fromEnvFile,
+  fromEnvironment,
+  type Problem,
+  type SettingsSource,
+} from "./sources.ts";
 import { settingsInEnv, WITHHELD } from "./variables.ts";
 
 export interface Config {
@@ -83,7 +90,7 @@ const SHARED_FILE = "conversation-tracker.config.json";
 const ENV_FILES = [".env", ".env.local"];
 
 /** `repository` is set on a file of a work tree, and only those are screened. */
-type Layer = Source & { repository?: { checkout: Checkout; isTracked(): boolean } };
+type Layer = SettingsSource & { repository?: { checkout: Checkout; isTracked(): boolean } };
 
 function filesOf(context: Context, checkout: Checkout, names: string[]): Layer[] {
   return names.flatMap((name) => {
@@ -105,7 +112,7 @@ function inheritedSources(context: Context, checkout: Checkout, names: string[])
   );
 }
 
-const has = (source: Source | undefined, name: SettingName): boolean =>
+const has = (source: SettingsSource | undefined, name: SettingName): boolean =>
   source?.entries.some((entry) => entry.name === name) ?? false;
 
 /** With one of these set to true, `autoCreateBranch` is on unless it is set too. */

@@ -51,7 +51,7 @@ const platformHooks = {
 };
 
 // biome-ignore format: one setting a line reads as a table
-export const SETTINGS = {
+const SETTINGS = {
   enabled: setting(flag, true, "Record sessions and write commit blocks", strictWhenOff),
   trackAllTools: setting(flag, true, "Record every tool call, not only edits", strictWhenOff),
   idleMinutes: setting(amount, 30, "End a session after this long without an event; 0 for never", personal),

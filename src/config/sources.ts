@@ -21,20 +21,20 @@ export interface Entry {
   line?: number;
 }
 
-export interface Source {
+export interface SettingsSource {
   name: string;
   entries: Entry[];
   problems: Problem[];
 }
 
-export const ENVIRONMENT = "environment";
+const ENVIRONMENT = "environment";
 
 const MAX_FILE_CHARACTERS = 1 << 20;
 
-export const fromEnvironment = (env: Env): Source => collect(ENVIRONMENT, variablesOf(env));
+export const fromEnvironment = (env: Env): SettingsSource => collect(ENVIRONMENT, variablesOf(env));
 
 /** Most of these files belong to the project's own program. One with nothing of ours in it is not ours to find fault with. */
-export function fromEnvFile(path: string): Source | undefined {
+export function fromEnvFile(path: string): SettingsSource | undefined {
   try {
     if (!OUR_VARIABLES.test(readText(path)?.replaceAll("\0", "") ?? "")) return undefined;
   } catch {
@@ -45,10 +45,10 @@ export function fromEnvFile(path: string): Source | undefined {
 
 const OUR_VARIABLES = /TRACKER_|MCP_ACCESS_KEY|(FETCH|HARD)_TIMEOUT_MS|MIN_USER_TURNS|RETRY_(MAX_ATTEMPTS|BATCH_SIZE)/;
 
-export const fromConfigFile = (path: string): Source | undefined =>
+export const fromConfigFile = (path: string): SettingsSource | undefined =>
   fromFile(path, (text) => pairsOf(parseConfig(path, text)));
 
-function fromFile(path: string, parse: (text: string) => [string, unknown][]): Source | undefined {
+function fromFile(path: string, parse: (text: string) => [string, unknown][]): SettingsSource | undefined {
   let text: string | undefined;
   try {
     text = readText(path);
@@ -135,7 +135,7 @@ function lineOfKey(text: string, key: string): number | undefined {
   return offset < 0 ? undefined : lineAt(text, offset);
 }
 
-function collect(source: string, pairs: [string, unknown][], text?: string): Source {
+function collect(source: string, pairs: [string, unknown][], text?: string): SettingsSource {
   const entries: Entry[] = [];
   const problems: Problem[] = [];
   for (const [key, raw] of pairs) {

@@ -2,7 +2,7 @@
 import type { Env } from "../system/context.ts";
 
 /** Each credential's variable, and the one that names where it is sent. */
-export const CREDENTIAL_VARIABLES: Record<string, string> = {
+const CREDENTIAL_VARIABLES: Record<string, string> = {
   MCP_ACCESS_KEY: "SUPABASE_URL",
   TRACKER_INGEST_ACCESS_KEY: "TRACKER_INGEST_SUPABASE_URL",
   TRACKER_INGEST_KEY: "TRACKER_INGEST_URL",
@@ -57,6 +57,3 @@ export function withEventVariables(env: Env, variables: Record<string, string>):
   }
   return merged;
 }
-
-/** A shorter value is a placeholder such as `test`, and hiding it would ruin ordinary text. */
-export const MIN_CREDENTIAL_LENGTH = 8;

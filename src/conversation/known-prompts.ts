@@ -1,6 +1,7 @@
 /** Tells whether a prompt from a transcript is one that the store already has, or one that must stay out. */
-import type { PromptRow } from "../store/rows.ts";
+
 import { digestOf, type Forgotten, wording } from "../store/forgotten.ts";
+import type { PromptRow } from "../store/rows.ts";
 
 export interface Sighting {
   /** Redacted. */

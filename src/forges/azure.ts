@@ -1,6 +1,6 @@
 import type { Context } from "../system/context.ts";
 import { createApi } from "./api.ts";
-import { characters, type Forge, type PullRequest, type Site, urlPath } from "./forge.ts";
+import { characters, type Forge, type ForgeSite, type PullRequest, urlPath } from "./forge.ts";
 
 interface AzurePull {
   pullRequestId: number;
@@ -12,7 +12,7 @@ interface AzurePull {
 const VERSION = "?api-version=7.1";
 const HEADS = "refs/heads/";
 
-export function azure(context: Context, { root, path }: Site, token: string): Forge {
+export function azure(context: Context, { root, path }: ForgeSite, token: string): Forge {
   const project = `${root}/${urlPath(path.slice(0, -1))}`;
   const repository = urlPath(path.slice(-1));
   const isEntraToken = /^eyJ[\w-]*\.[\w-]+\./.test(token);

@@ -1,7 +1,7 @@
 export type ForgeKind = "github" | "gitlab" | "azure" | "gitea";
 
 /** A repository on a forge. */
-export interface Site {
+export interface ForgeSite {
   kind: ForgeKind;
   /** The forge's web address, with no final slash. A token is matched against its origin. */
   root: string;

@@ -1,6 +1,6 @@
 import type { Context } from "../system/context.ts";
 import { createApi } from "./api.ts";
-import { bytes, type Forge, type Site, urlPath } from "./forge.ts";
+import { bytes, type Forge, type ForgeSite, urlPath } from "./forge.ts";
 import { fromPull, type Pull } from "./github.ts";
 
 type GiteaPull = Pull & Record<"head" | "base", { ref: string; repo_id: number }>;
@@ -8,7 +8,7 @@ type GiteaPull = Pull & Record<"head" | "base", { ref: string; repo_id: number }
 const MAX_PAGES = 200;
 
 /** Forgejo has the same API. */
-export function gitea(context: Context, { root, path }: Site, token: string): Forge {
+export function gitea(context: Context, { root, path }: ForgeSite, token: string): Forge {
   const api = createApi(context, `${root}/api/v1/repos/${urlPath(path)}/pulls`, token, {
     authorization: `token ${token}`,
   });

@@ -1,6 +1,6 @@
 import type { Context } from "../system/context.ts";
 import { createApi } from "./api.ts";
-import { characters, type Forge, type PullRequest, type Site, urlPath } from "./forge.ts";
+import { characters, type Forge, type ForgeSite, type PullRequest, urlPath } from "./forge.ts";
 
 /** Gitea copies this much of GitHub's form. */
 export interface Pull {
@@ -20,7 +20,7 @@ export const fromPull = (pull: Pull): PullRequest => ({
 export const githubApiRoot = (root: string): string =>
   /^https:\/\/(github|[\w-]+\.ghe)\.com$/.test(root) ? root.replace("//", "//api.") : `${root}/api/v3`;
 
-export function github(context: Context, { root, path }: Site, token: string): Forge {
+export function github(context: Context, { root, path }: ForgeSite, token: string): Forge {
   const api = createApi(context, `${githubApiRoot(root)}/repos/${urlPath(path)}/pulls`, token, {
     authorization: `Bearer ${token}`,
     accept: "application/vnd.github+json",

@@ -1,6 +1,6 @@
 import type { Context } from "../system/context.ts";
 import { createApi } from "./api.ts";
-import { bytes, type Forge, type PullRequest, type Site } from "./forge.ts";
+import { bytes, type Forge, type ForgeSite, type PullRequest } from "./forge.ts";
 
 interface MergeRequest {
   iid: number;
@@ -18,7 +18,7 @@ const fromMergeRequest = (request: MergeRequest): PullRequest => ({
   body: request.description ?? "",
 });
 
-export function gitlab(context: Context, { root, path }: Site, token: string): Forge {
+export function gitlab(context: Context, { root, path }: ForgeSite, token: string): Forge {
   const project = encodeURIComponent(path.join("/"));
   // Unlike PRIVATE-TOKEN, this header also takes the OAuth token of a glab login.
   const api = createApi(context, `${root}/api/v4/projects/${project}/merge_requests`, token, {

@@ -2,7 +2,7 @@
 import type { Settings } from "../config/settings.ts";
 import type { Context, Env } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
-import { type ForgeKind, type Site, urlPath } from "./forge.ts";
+import { type ForgeKind, type ForgeSite, urlPath } from "./forge.ts";
 import { askProgram } from "./program.ts";
 import { type Address, parseForgeUrl } from "./remote.ts";
 
@@ -84,7 +84,7 @@ async function kindByAsking(root: string): Promise<ForgeKind> {
 }
 
 /** Only when neither the address nor the settings say what it is does this ask the remote's host, with no token. */
-export async function findSite(context: Context, settings: ForgeSettings, address: Address): Promise<Site> {
+export async function findSite(context: Context, settings: ForgeSettings, address: Address): Promise<ForgeSite> {
   const { root, kind: known } = await findHost(context, settings, address);
   const chosen = settings.mergeRequestProvider;
   const given = chosen === "forgejo" ? "gitea" : /^(auto|custom|none)$/.test(chosen) ? undefined : chosen;

@@ -5,7 +5,7 @@ import { findGit, tryGit } from "../git/program.ts";
 import type { Context, Env } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { isPrivateRoute } from "../system/http.ts";
-import type { ForgeKind, Site } from "./forge.ts";
+import type { ForgeKind, ForgeSite } from "./forge.ts";
 import { askProgram } from "./program.ts";
 import { type Address, parseForgeUrl } from "./remote.ts";
 
@@ -14,7 +14,7 @@ type TokenSettings = Pick<Settings, "forgeUrl" | "forgeToken">;
 /** A token, or undefined if the source has none, with the hosts that it is for. */
 type Offer = [token: string | undefined, ...hosts: (string | undefined)[]];
 
-function offers(env: Env, { forgeUrl, forgeToken }: TokenSettings, { kind, root }: Site): Offer[] {
+function offers(env: Env, { forgeUrl, forgeToken }: TokenSettings, { kind, root }: ForgeSite): Offer[] {
   const cloud = root.endsWith(".ghe.com") ? root : "github.com";
   const byKind: Record<ForgeKind, Offer[]> = {
     github: [
@@ -31,7 +31,7 @@ function offers(env: Env, { forgeUrl, forgeToken }: TokenSettings, { kind, root 
 const AZURE_DEVOPS_RESOURCE = "499b84ac-1321-427f-aa17-267ca6975798";
 
 /** The token of a login with gh, glab or az. */
-async function borrowToken(context: Context, { kind, root }: Site): Promise<string | undefined> {
+async function borrowToken(context: Context, { kind, root }: ForgeSite): Promise<string | undefined> {
   const { host } = new URL(root);
   // Given a token in a variable, these programs offer it for any host.
   const env = Object.fromEntries(Object.entries(context.env).filter(([name]) => !name.endsWith("_TOKEN")));
@@ -50,7 +50,7 @@ async function borrowToken(context: Context, { kind, root }: Site): Promise<stri
 export async function findToken(
   context: Context,
   settings: TokenSettings,
-  site: Site,
+  site: ForgeSite,
   remote: Address,
 ): Promise<string | undefined> {
   const root = new URL(site.root);
@@ -81,7 +81,7 @@ const HINTS: Record<ForgeKind, (url: URL) => string> = {
   gitea: () => "Set ",
 };
 
-export function missingToken({ forgeToken }: TokenSettings, { kind, root }: Site): Failure {
+export function missingToken({ forgeToken }: TokenSettings, { kind, root }: ForgeSite): Failure {
   return new Failure(`There is no token for ${root}`, {
     hint:
       forgeToken === WITHHELD

@@ -1,4 +1,3 @@
-import type { Settings } from "../config/settings.ts";
 import type { Context } from "../system/context.ts";
 import { scratchFolder } from "../system/folders.ts";
 import { readLooseBlob } from "./builtin/loose.ts";
@@ -8,7 +7,10 @@ import { installedProvider } from "./installed/provider.ts";
 import { findGit, missingGit } from "./program.ts";
 import { type GitProvider, TOO_LARGE } from "./provider.ts";
 
-export type GitSettings = Pick<Settings, "gitProvider" | "gitCommand">;
+export interface GitSettings {
+  gitProvider: "auto" | "builtin" | "git";
+  gitCommand: string;
+}
 
 /**
  * Chooses who answers each operation. Under `auto`, refs and loose blobs are read from their files, which is quicker

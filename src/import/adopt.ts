@@ -1,19 +1,21 @@
 /** Gives a repository the sessions and edits that were recorded in checkouts of it which have moved or gone. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import { type GitProgram, runGit } from "../git/program.ts";
+import { SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
-import { addVisit } from "../store/record.ts";
+import { moveEdit } from "../store/edits.ts";
 import type { CheckoutRow, EditRow, SessionRow } from "../store/rows.ts";
+import { addVisit, dropVisitsWithoutEdits } from "../store/sessions.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
+import { writeInSteps } from "../store/write-in-steps.ts";
 import { readText } from "../system/files.ts";
 import { DAY } from "../text/format.ts";
-import { writeInSteps } from "../store/write-in-steps.ts";
 import { inside, portable } from "./paths.ts";
 import { findRoots, knownForm } from "./roots.ts";
-import { SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 
 /** An edit that may belong to the repository, with absolute paths. */
 type UnplacedEdit = Pick<EditRow, "id" | "session_id" | "path" | "from_path" | "at">;
@@ -60,8 +62,7 @@ export function adopt(store: Store, git: GitProgram, checkout: Checkout, claimed
     }
 
     writeInSteps(store, moves, ({ id, root, path, from_path: from }) => {
-      const move = "UPDATE edits SET checkout_id = ?, path = ?, from_path = ? WHERE id = ?";
-      store.run(move, checkoutId, relativeTo(root, path), from && relativeTo(root, from), id);
+      moveEdit(store, id, checkoutId, relativeTo(root, path), from && relativeTo(root, from));
     });
     writeInSteps(store, [...adopted], (id) => settle(store, id, checkoutId, !doubtful));
   }
@@ -128,11 +129,7 @@ function settle(store: Store, sessionId: number, checkoutId: number, claimed: bo
     sessionId,
   );
   if (!session) return;
-  if (claimed && session.origin === "import") {
-    const idle =
-      "DELETE FROM visits WHERE session_id = ?1 AND checkout_id NOT IN (SELECT coalesce(checkout_id, 0) FROM edits WHERE session_id = ?1)";
-    store.run(idle, sessionId);
-  }
+  if (claimed && session.origin === "import") dropVisitsWithoutEdits(store, sessionId);
   addVisit(store, sessionId, checkoutId, session.active_at, session.branch ?? undefined);
   store.run("INSERT OR IGNORE INTO stale_prompts SELECT id FROM prompts WHERE session_id = ?", sessionId);
 }

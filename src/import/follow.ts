@@ -1,12 +1,13 @@
 /** Takes from a live session's transcript what its hooks do not say. */
+
+import { transcriptOf } from "../conversation/session-transcript.ts";
 import { enqueue, type JobRunner } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
-import { sessionById } from "../store/sessions.ts";
 import { subagentTranscripts } from "../transcript/find.ts";
-import { beginImportRun, importTranscript } from "./reader.ts";
-import { FOLLOW_AGAIN } from "../history/jobs.ts";
-import { transcriptOf } from "../conversation/session-transcript.ts";
+import { importTranscript } from "./reader.ts";
+import { beginImportRun } from "./run.ts";
 import { Sites } from "./sites.ts";
 
 /** Assistants write their last lines after their hooks have run, so the file is read once more after this long. */
@@ -17,7 +18,7 @@ export const follow: JobRunner = async (runtime, subject) => {
   const session = sessionById(store, subject.session ?? 0);
   if (!session || !(await readOn(runtime, session))) return;
   const settledAt = session.active_at + SETTLED_MS;
-  if (context.now() < settledAt) enqueue(store, FOLLOW_AGAIN, { session: session.id }, settledAt);
+  if (context.now() < settledAt) enqueue(store, "transcript's end", { session: session.id }, settledAt);
 };
 
 export const followAgain: JobRunner = async (runtime, subject) => {
@@ -31,10 +32,10 @@ export async function readOn(runtime: Runtime, session: SessionRow, reread = fal
   const { context } = runtime;
   const main = await transcriptOf(context, session);
   if (!main) return false;
-  const intake = beginImportRun(runtime, new Sites(context, JSON.parse(session.variables)));
+  const run = beginImportRun(runtime, new Sites(context, JSON.parse(session.variables)));
   for (const transcript of [main, ...(await subagentTranscripts(context, main))]) {
-    await importTranscript(intake, { transcript, key: session.key, createdAt: session.started_at, reread });
+    await importTranscript(run, { transcript, key: session.key, createdAt: session.started_at, reread });
   }
-  intake.batch.write();
+  run.batch.write();
   return true;
 }

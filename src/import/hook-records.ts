@@ -1,5 +1,8 @@
 /** What hooks have recorded of a session, so that its transcript adds only what they missed. */
-import { addEdit, addPending, type PreparedEdit, type Work } from "../store/record.ts";
+
+import type { Work } from "../store/calls.ts";
+import type { PreparedEdit } from "../store/edits.ts";
+import { addEdit, supersedeEdit } from "../store/edits.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { changedLines } from "../text/lines.ts";
@@ -44,24 +47,22 @@ export const hookSawEdit = (store: Store, sessionId: number, since: number, path
 /** Adds an edit that fired no hook. If a scan noticed the change, the edit takes its place and its state. */
 export function addUnhookedEdit(store: Store, work: Work & { checkoutId?: number }, edit: PreparedEdit): void {
   const earlier = store.all<EditRow>(
-    "SELECT * FROM edits WHERE session_id = ? AND path = ? AND checkout_id = ? AND prompt_id IS ? ORDER BY open DESC",
+    "SELECT * FROM edits WHERE session_id = ? AND path = ? AND checkout_id = ? AND prompt_id IS ? AND superseded_by IS NULL ORDER BY open DESC",
     ...[work.sessionId, edit.path, work.checkoutId, work.promptId],
   );
   const open = work.checkoutId !== undefined && earlier[0]?.open !== 0;
-  addEdit(store, { ...work, evidence: "exact", open, commitId: earlier[0]?.commit_id ?? undefined }, edit);
+  const added = addEdit(
+    store,
+    { ...work, evidence: "exact", open, commitId: earlier[0]?.commit_id ?? undefined },
+    edit,
+  );
 
   const exact = [edit, ...earlier.filter(({ evidence }) => evidence === "exact")];
   const written = new Set(exact.flatMap(({ after }) => after?.split("\n").map((line) => line.trim()) ?? []));
   for (const { id, evidence, before, after } of earlier.filter(({ evidence }) => evidence !== "exact")) {
-    const { added } = changedLines(before ?? "", after ?? "", (line) => line.trim());
+    const { added: lines } = changedLines(before ?? "", after ?? "", (line) => line.trim());
     // A shell command may have added more to the same file.
-    const explained = evidence === "indirect" || added.every((line) => written.has(line));
-    if (explained) store.run("DELETE FROM edits WHERE id = ?", id);
+    const explained = evidence === "indirect" || lines.every((line) => written.has(line));
+    if (explained) supersedeEdit(store, id, added);
   }
-}
-
-/** Makes a prompt typed in mid-turn wait for a commit wherever its turn worked. */
-export function joinPending(store: Store, promptId: number, turnPromptId: number | undefined, homeId?: number): void {
-  const edited = store.column<number>("SELECT DISTINCT checkout_id FROM edits WHERE prompt_id = ?", turnPromptId);
-  for (const checkoutId of [homeId, ...edited]) addPending(store, checkoutId ?? undefined, promptId);
 }

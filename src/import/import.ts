@@ -1,32 +1,23 @@
 /** Takes in past transcripts, and matches them to repositories and commits. */
+
 import { realpathSync, type Stats, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { filesIn } from "../assistants/folders.ts";
+import { settingsInEnv } from "../config/variables.ts";
 import { drain } from "../record/drain.ts";
+import { pauseWorker } from "../runtime/lock.ts";
 import { enqueue } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { settingsInEnv } from "../config/variables.ts";
-import type { Checkout } from "../git/checkout.ts";
 import { codeOf, Failure } from "../system/failure.ts";
 import { findTranscripts } from "../transcript/find.ts";
 import { openTranscript } from "../transcript/open.ts";
-import { beginImportRun, type Source, importTranscript } from "./reader.ts";
+import type { ImportRequest } from "./match-repositories.ts";
 import { type Matched, matchRepositories } from "./match-repositories.ts";
-import { pauseWorker } from "../store/write-in-steps.ts";
 import { importProvenance } from "./provenance-tool.ts";
+import { importTranscript } from "./reader.ts";
+import type { SessionFile } from "./run.ts";
+import { beginImportRun } from "./run.ts";
 import { Sites } from "./sites.ts";
-
-export type Progress = (stage: "Reading transcripts" | "Matching commits", done: number, total: number) => void;
-
-export interface ImportRequest {
-  /** Files and folders. With none, the assistants' own folders. */
-  paths: string[];
-  /** The repository that may turn out to own sessions from folders that are gone. */
-  checkout?: Checkout;
-  /** The user says that the transcripts belong to it. */
-  claim?: boolean;
-  progress?: Progress;
-}
 
 export interface ImportResult extends Matched {
   transcripts: { found: number; read: number; disabled: number; bad_lines: number };
@@ -73,26 +64,26 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
   store.run(`PRAGMA wal_autocheckpoint = ${CACHE_PAGES / 2}`);
 
   const sites = new Sites(context, settingsInEnv(context.env).variables, request.checkout?.root);
-  const intake = beginImportRun(runtime, sites);
+  const run = beginImportRun(runtime, sites);
   const transcripts = { found: unchanged.length + sources.length, read: 0, disabled: 0, bad_lines: 0 };
   const total = sources.reduce((sum, { transcript }) => sum + transcript.size, 0);
   let done = 0;
   for (const source of sources) {
     request.progress?.("Reading transcripts", done, total);
     done += source.transcript.size;
-    const badLines = await importTranscript(intake, source).catch((error) => {
+    const badLines = await importTranscript(run, source).catch((error) => {
       failures.push(whyUnreadable(source.transcript.path, error));
       return null;
     });
     if (badLines !== null) transcripts[badLines === undefined ? "disabled" : "read"]++;
     transcripts.bad_lines += badLines ?? 0;
   }
-  intake.batch.write();
-  const settings = request.paths.length ? [] : await importProvenance(intake, failures);
+  run.batch.write();
+  const settings = request.paths.length ? [] : await importProvenance(run, failures);
 
   const matched = await matchRepositories(runtime, request, request.claim ? files.map(({ path }) => path) : []);
-  if (sources.length || intake.tally.prompts || matched.repositories.length) enqueue(store, "index", {});
-  const { tally } = intake;
+  if (sources.length || run.tally.prompts || matched.repositories.length) enqueue(store, "index", {});
+  const { tally } = run;
   return { transcripts, ...tally, sessions: tally.sessions.size, ...matched, settings, failures };
 }
 
@@ -117,8 +108,8 @@ function findFiles({ context }: Runtime, paths: string[]): File[] {
  * In the order to read them. What a fork shares goes to the first file that has it, so older files come first, and
  * before them those of forgotten sessions. A subagent's work needs its parent's prompts, and so comes last.
  */
-async function openAll({ store }: Runtime, files: File[], failures: string[]): Promise<Source[]> {
-  const sources: Source[] = [];
+async function openAll({ store }: Runtime, files: File[], failures: string[]): Promise<SessionFile[]> {
+  const sources: SessionFile[] = [];
   for (const { path, stats, named } of files) {
     try {
       const transcript = await openTranscript(path);
@@ -139,8 +130,8 @@ async function openAll({ store }: Runtime, files: File[], failures: string[]): P
     for (let depth = 0; depth < MAX_DEPTH; depth++) source.key = parents.get(source.key) ?? source.key;
   }
   const forgotten = new Set(sources.length ? store.column("SELECT DISTINCT session_key FROM forgotten") : []);
-  const rank = ({ transcript, key }: Source) => (transcript.subagentOf ? 2 : forgotten.has(key) ? 0 : 1);
-  const start = ({ transcript, createdAt }: Source) => transcript.startedAt ?? createdAt;
+  const rank = ({ transcript, key }: SessionFile) => (transcript.subagentOf ? 2 : forgotten.has(key) ? 0 : 1);
+  const start = ({ transcript, createdAt }: SessionFile) => transcript.startedAt ?? createdAt;
   return sources.sort(
     (a, b) =>
       rank(a) - rank(b) ||

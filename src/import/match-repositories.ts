@@ -1,18 +1,29 @@
 /** Matches what was imported to repositories, and then to their commits. An import that was cut short is finished here. */
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Runtime } from "../runtime/runtime.ts";
 import { loadConfig } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { requireGit, tryGit } from "../git/program.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 import { checkoutOnDisk } from "../store/checkouts.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
 import { adopt } from "./adopt.ts";
-import type { ImportRequest } from "./import.ts";
 import { isLocal } from "./paths.ts";
-import { SESSIONS_OF_REPOSITORY } from "../search/search.ts";
+
+type Progress = (stage: "Reading transcripts" | "Matching commits", done: number, total: number) => void;
+
+export interface ImportRequest {
+  /** Files and folders. With none, the assistants' own folders. */
+  paths: string[];
+  /** The repository that may turn out to own sessions from folders that are gone. */
+  checkout?: Checkout;
+  /** The user says that the transcripts belong to it. */
+  claim?: boolean;
+  progress?: Progress;
+}
 
 export interface Matched {
   repositories: { path: string; commits: number; attributed_commits: number; added_lines: number; ai_lines: number }[];

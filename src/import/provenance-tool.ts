@@ -1,4 +1,5 @@
 /** Takes in the database and the settings of simple-ai-provenance, and changes neither. */
+
 import { Database } from "bun:sqlite";
 import { statSync } from "node:fs";
 import { join } from "node:path";
@@ -6,17 +7,18 @@ import { typedText } from "../assistants/claude/prompt.ts";
 import { configFileIn } from "../config/load.ts";
 import { settingOf } from "../config/settings.ts";
 import { describeProblem, fromConfigFile } from "../config/sources.ts";
-import { addPrompt, storedText } from "../store/record.ts";
+import { knownPrompts } from "../conversation/known-prompts.ts";
+import { addCarried } from "../store/commits.ts";
+import { forgottenOf } from "../store/forgotten.ts";
+import { addPrompt, storedText } from "../store/prompts.ts";
+import { writeInSteps } from "../store/write-in-steps.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { configFolder } from "../system/folders.ts";
-import { forgottenOf } from "../store/forgotten.ts";
-import type { ImportRun } from "./reader.ts";
-import { knownPrompts } from "../conversation/known-prompts.ts";
-import { writeInSteps } from "../store/write-in-steps.ts";
 import { portable } from "./paths.ts";
-import { sessionWriter } from "./session-writer.ts";
+import type { ImportRun } from "./run.ts";
 import { markOf } from "./seen-items.ts";
+import { sessionWriter } from "./session-writer.ts";
 
 interface TheirPrompt {
   prompt_id: string;
@@ -32,8 +34,8 @@ interface TheirPrompt {
 const provenanceDatabase = ({ home }: Context): string => join(home, ".claude", "provenance", "provenance.db");
 
 /** Returns the names of the settings that it copied. */
-export async function importProvenance(intake: ImportRun, failures: string[]) {
-  const { context, store } = intake;
+export async function importProvenance(run: ImportRun, failures: string[]) {
+  const { context, store } = run;
   async function whenChanged<Result>(path: string, work: () => Result): Promise<Awaited<Result> | undefined> {
     const [file, log] = [path, `${path}-wal`].map((each) => statSync(each, { throwIfNoEntry: false }));
     const stamp = `${file?.size}:${file?.mtimeMs}:${log?.size ? log.mtimeMs : 0}`;
@@ -52,7 +54,7 @@ export async function importProvenance(intake: ImportRun, failures: string[]) {
   await whenChanged(database, () => {
     const { prompts, otherRepositories } = readDatabase(database);
     for (const [key, ofSession] of Map.groupBy(prompts, (prompt) => prompt.session_id)) {
-      takeSession(intake, key, ofSession, otherRepositories);
+      takeSession(run, key, ofSession, otherRepositories);
     }
   });
   const settings = join(context.home, ".claude", "simple-ai-provenance-config.json");
@@ -78,15 +80,15 @@ function readDatabase(path: string): { prompts: TheirPrompt[]; otherRepositories
   }
 }
 
-function takeSession(intake: ImportRun, key: string, prompts: TheirPrompt[], others: OtherRepositories): void {
-  const { store, sites, seen, tally } = intake;
+function takeSession(run: ImportRun, key: string, prompts: TheirPrompt[], others: OtherRepositories): void {
+  const { store, sites, seen, tally } = run;
   const first = prompts[0] as TheirPrompt;
   const cwd = portable(first.cwd || first.repo_path);
   const home = sites.folder(cwd);
   if (!home.config.settings.enabled) return;
   const redact = sites.redactor(home);
   const branch = first.branch_name && first.branch_name !== "unknown" ? first.branch_name : undefined;
-  const session = sessionWriter(intake, { key, assistant: "claude", cwd, branch, home: home.checkout });
+  const session = sessionWriter(run, { key, assistant: "claude", cwd, branch, home: home.checkout });
   const recognise = knownPrompts(
     store.all("SELECT * FROM prompts WHERE session_id = ?", session.id()),
     forgottenOf(store, key),
@@ -110,11 +112,8 @@ function takeSession(intake: ImportRun, key: string, prompts: TheirPrompt[], oth
     const promptId = match?.id ?? addPrompt(store, redact, { sessionId, at, text });
     const folders = [repository, ...(others.get(id) ?? []).map((row) => row.repo_path)];
     const [checkoutId] = folders.map((folder) => session.visit(sites.folder(portable(folder)).checkout));
-    if (checkoutId && /^[0-9a-f]{40,64}$/.test(commit ?? "")) {
-      const carry =
-        "INSERT OR IGNORE INTO carried (commit_id, prompt_id, checkout_id, at, repeated) VALUES (?, ?, ?, ?, 0)";
-      store.run(carry, commit, promptId, checkoutId, at);
-    }
+    if (checkoutId && commit && /^[0-9a-f]{40,64}$/.test(commit))
+      addCarried(store, commit, { checkoutId, at, prompts: [promptId] });
     if (!match) tally.prompts++;
   }
   writeInSteps(store, typed, write, () => session.save(true));

@@ -1,48 +1,19 @@
 /** Takes a transcript into the store, for `import` and for the job that follows a live session. */
 
-import type { Runtime } from "../runtime/runtime.ts";
 import type { Item } from "../model/item.ts";
-import { storedText } from "../store/record.ts";
-import { sessionByKey } from "../store/sessions.ts";
-import type { Transcript } from "../transcript/open.ts";
-import { Batch } from "./batch.ts";
+import { sessionByKey } from "../store/find-sessions.ts";
+import { storedText } from "../store/prompts.ts";
+import { markAutomated } from "../store/sessions.ts";
 import { hookRecordsOf } from "./hook-records.ts";
 import { portable, resolveFrom } from "./paths.ts";
+import type { ImportRun, SessionFile } from "./run.ts";
+import { markOf } from "./seen-items.ts";
 import { sessionWriter } from "./session-writer.ts";
-import type { Sites } from "./sites.ts";
-import { markOf, SeenItems } from "./seen-items.ts";
 import { type Step, turnWriter } from "./turn-writer.ts";
 
-/** One run over any number of transcripts. It needs the worker's lock, and `batch.write()` and an `index` job after it. */
-export interface ImportRun extends Runtime {
-  sites: Sites;
-  seen: SeenItems;
-  batch: Batch;
-  /** What has been added. */
-  tally: { sessions: Set<number>; prompts: number; edits: number };
-}
-
-export function beginImportRun(runtime: Runtime, sites: Sites): ImportRun {
-  const seen = new SeenItems(runtime.store);
-  const tally = { sessions: new Set<number>(), prompts: 0, edits: 0 };
-  return { ...runtime, sites, seen, batch: new Batch(runtime.store, seen), tally };
-}
-
-export interface Source {
-  transcript: Transcript;
-  /** The session that gets the items. For a subagent's file, the one that started it. */
-  key: string;
-  /** When its first item happened, if the items do not say. */
-  createdAt: number;
-  /** Given by `import`, which also takes the turns from before hooks saw the session. */
-  stamp?: string;
-  /** The store now has turns that earlier readings passed over. */
-  reread?: boolean;
-}
-
 /** Returns how many lines could not be read, or undefined if recording is off where the session ran. */
-export async function importTranscript(intake: ImportRun, source: Source): Promise<number | undefined> {
-  const { store, sites, seen, batch } = intake;
+export async function importTranscript(run: ImportRun, source: SessionFile): Promise<number | undefined> {
+  const { store, sites, seen, batch } = run;
   const { transcript, key, stamp, reread } = source;
   const { path, assistant, branch, subagentOf } = transcript;
   if (batch.holds(key)) batch.write();
@@ -64,8 +35,8 @@ export async function importTranscript(intake: ImportRun, source: Source): Promi
   const redact = sites.redactor(home);
   const hooks = hookRecordsOf(store, row);
   const transcriptPath = subagentOf ? undefined : path;
-  const session = sessionWriter(intake, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });
-  const turns = turnWriter({ ...intake, session, source, reading, hooks, redact, importing, home: home.checkout });
+  const session = sessionWriter(run, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });
+  const turns = turnWriter({ ...run, session, source, reading, hooks, redact, importing, home: home.checkout });
 
   const writer = { key, save: () => session.save(importing) };
 
@@ -105,7 +76,7 @@ export async function importTranscript(intake: ImportRun, source: Source): Promi
       ...[path, key, branch, stamp, complete ? reading.bookmark : from, complete ? transcript.size : null],
       ...[hasGap, reading.start > 0],
     );
-    if (transcript.automated && !subagentOf) store.run("UPDATE sessions SET automated = 1 WHERE key = ?", key);
+    if (transcript.automated && !subagentOf) markAutomated(store, key);
   });
   return reading.damage.badLines + reading.damage.longLines;
 }

@@ -1,26 +1,27 @@
 /** Records the events that hooks could not write down, with the words that the session's transcript has for them. */
+
 import { onlyLooks } from "../assistants/looking-tools.ts";
-import type { JobRunner } from "../runtime/queue.ts";
-import { fingerprintOf, isRecorded, type Missed, parseMissed } from "../record/missed.ts";
-import { Places } from "../runtime/workspaces.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import { recordEvent } from "../record/record-event.ts";
 import { knownVariables } from "../config/settings.ts";
 import { settingsInEnv } from "../config/variables.ts";
+import { transcriptOf } from "../conversation/session-transcript.ts";
 import type { Happening } from "../model/event.ts";
 import type { Item } from "../model/item.ts";
-import { storedText } from "../store/record.ts";
+import { fingerprintOf, isRecorded, type Missed, parseMissed } from "../record/missed.ts";
+import { recordEvent } from "../record/record-event.ts";
+import type { JobRunner } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { Workspaces } from "../runtime/workspaces.ts";
+import { sessionByKey } from "../store/find-sessions.ts";
+import { digestOf, forgottenOf } from "../store/forgotten.ts";
+import { storedText } from "../store/prompts.ts";
 import type { SpanRow } from "../store/rows.ts";
-import { sessionByKey } from "../store/sessions.ts";
-import type { Store } from "../store/store.ts";
+import { keyFirstSpan } from "../store/spans.ts";
 import { log } from "../system/log.ts";
 import { DAY, localTime } from "../text/format.ts";
 import { subagentTranscripts } from "../transcript/find.ts";
 import type { Transcript } from "../transcript/open.ts";
 import { readOn } from "./follow.ts";
-import { digestOf, forgottenOf } from "../store/forgotten.ts";
 import { heardCalls, isAmong } from "./heard-calls.ts";
-import { transcriptOf } from "../conversation/session-transcript.ts";
 
 type Prompt = Extract<Item, { type: "prompt" }>;
 /** Its result is on record, and it was over when the next item came. */
@@ -105,7 +106,7 @@ function replay(runtime: Runtime, written: Written, missed: Missed, nextPromptAt
 
   if (type === "prompt") {
     if (isRecorded(store, missed)) return true;
-    const { redact } = new Places(context).at(home, variables);
+    const { redact } = new Workspaces(context).at(home, variables);
     const prompt = promptFor(missed, written.prompts, (text) => storedText(redact, text));
     if (prompt && session) keyFirstSpan(store, session.id, missed, nextPromptAt);
     if (prompt) take({ type: "prompt", text: prompt.text }, at, prompt.cwd);
@@ -143,13 +144,4 @@ function variablesOf({ context, store }: Runtime, { variables }: Missed): Record
   const ofSessions = () =>
     store.column<string>("SELECT DISTINCT variables FROM sessions").map((json) => JSON.parse(json));
   return [{}, knownVariables(settingsInEnv(context.env).variables)].find(isSame) ?? ofSessions().find(isSame);
-}
-
-/** Calls that were heard before their session's first prompt may have a span with no key, by which the prompt could find them. */
-function keyFirstSpan(store: Store, sessionId: number, { at, turnKey }: Missed, until: number): void {
-  store.run(
-    `UPDATE spans SET turn_key = ?4 WHERE prompt_id IS NULL AND turn_key IS NULL AND id = (
-       SELECT id FROM spans WHERE session_id = ?1 AND started_at BETWEEN ?2 AND ?3 ORDER BY started_at LIMIT 1)`,
-    ...[sessionId, at, until, turnKey],
-  );
 }

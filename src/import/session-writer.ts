@@ -1,11 +1,12 @@
 import type { Checkout } from "../git/checkout.ts";
 import type { Usage } from "../model/item.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
-import { addVisit, type NewSession, touchSession } from "../store/record.ts";
-import { sessionByKey } from "../store/sessions.ts";
+import { addUsage } from "../store/daily-totals.ts";
+import { sessionByKey } from "../store/find-sessions.ts";
+import type { NewSession } from "../store/sessions.ts";
+import { addVisit, markRead, touchSession } from "../store/sessions.ts";
 import { MINUTE } from "../text/format.ts";
-import { addUsage } from "../usage/daily-totals.ts";
-import type { ImportRun } from "./reader.ts";
+import type { ImportRun } from "./run.ts";
 
 export type PastSession = Omit<NewSession, "at" | "origin"> & { branch?: string; home?: Checkout };
 
@@ -61,14 +62,7 @@ export function sessionWriter({ store, seen, tally }: ImportRun, session: PastSe
       if (!id || !time) return;
       for (const { at, model, usage } of unsaved) addUsage(store, id, at, model, usage);
       unsaved = [];
-      store.run(
-        `UPDATE sessions SET started_at = min(started_at, ?2), transcript_path = coalesce(transcript_path, ?4),
-           active_at = iif(origin = 'import', max(active_at, ?3), active_at),
-           ended_at = iif(origin = 'import', max(active_at, ?3), ended_at) WHERE id = ?1`,
-        ...[id, time.first, time.last, session.transcriptPath],
-      );
-      const latest = "(SELECT active_at FROM sessions WHERE id = ?1 AND origin = 'import')";
-      store.run(`UPDATE visits SET active_at = coalesce(${latest}, active_at) WHERE session_id = ?1`, id);
+      markRead(store, id, time.first, time.last, session.transcriptPath);
       if (imported) store.run("INSERT OR IGNORE INTO unmatched VALUES (?)", id);
     },
   };

@@ -2,12 +2,14 @@
  * Where an assistant gives no duration, a shell call is taken to have begun at the event before it. Tools that only look
  * send no events, so a scan first asks the transcript for them: a person's change during a long search is not the call's.
  */
+
 import { onlyLooks } from "../assistants/looking-tools.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import type { CallRow } from "../store/rows.ts";
-import { sessionById } from "../store/sessions.ts";
-import { subagentTranscripts } from "../transcript/find.ts";
 import { transcriptOf } from "../conversation/session-transcript.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { setCallStart } from "../store/calls.ts";
+import { sessionById } from "../store/find-sessions.ts";
+import type { CallRow } from "../store/rows.ts";
+import { subagentTranscripts } from "../transcript/find.ts";
 
 export type UntimedCall = Pick<CallRow, "id" | "session_id" | "at">;
 
@@ -27,7 +29,7 @@ export async function narrowShellCalls({ context, store }: Runtime, calls: Untim
         // A read that began after the command ran beside it.
         const began = seen.findLast((call) => call.kind === "shell" && call.at <= at)?.at ?? 0;
         const lookedAt = seen.findLast((call) => onlyLooks(call.tool) && call.at < began)?.at;
-        if (lookedAt) store.run("UPDATE calls SET started_at = max(started_at, ?) WHERE id = ?", lookedAt, id);
+        if (lookedAt) setCallStart(store, id, lookedAt);
       }
     }
   }

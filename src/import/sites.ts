@@ -1,14 +1,15 @@
 /** Says where on this machine a transcript's folders and files are, and which settings hold there. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
-import { Places } from "../runtime/workspaces.ts";
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Edit } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
+import { Workspaces } from "../runtime/workspaces.ts";
+import type { PreparedEdit } from "../store/edits.ts";
+import { prepareEdit } from "../store/edits.ts";
 import { withTags } from "../store/fingerprints.ts";
-import { type PreparedEdit, prepareEdit } from "../store/record.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, realPath } from "../system/files.ts";
 import { isLocal, portable, resolveFrom } from "./paths.ts";
@@ -30,7 +31,7 @@ export interface PlacedEdit {
 }
 
 export class Sites {
-  readonly #places: Places;
+  readonly #places: Workspaces;
   readonly #elsewhere: Config;
   readonly #folders = new Map<string, Folder>();
   readonly #redactors = new Map<Config, Map<Config, Redact>>();
@@ -41,7 +42,7 @@ export class Sites {
     private readonly variables: Record<string, string>,
     elsewhere = parse(context.cwd).root,
   ) {
-    this.#places = new Places(context);
+    this.#places = new Workspaces(context);
     this.#elsewhere = this.#places.at(elsewhere, variables).config;
   }
 
@@ -75,7 +76,7 @@ export class Sites {
       .getOrInsertComputed(site.config, () => redactorFor(this.#elsewhere, home.config, site.config));
   }
 
-  /** Places and redacts a call's edits, leaving out those in a checkout where recording is off. */
+  /** Workspaces and redacts a call's edits, leaving out those in a checkout where recording is off. */
   edits(home: Site, cwd: string, edits: Edit[]): PlacedEdit[] {
     return edits.flatMap((edit) => {
       const site = this.file(resolveFrom(cwd, edit.path));

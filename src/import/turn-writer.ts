@@ -1,20 +1,31 @@
 /** Decides, item by item, whose turn a transcript is in and what of it the store lacks. */
+
 import { onlyLooks } from "../assistants/looking-tools.ts";
+import { knownPrompts } from "../conversation/known-prompts.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Call } from "../model/call.ts";
 import type { Item } from "../model/item.ts";
 import type { Redact } from "../redact/redact.ts";
-import { addCall, addEdit, addPrompt, setReply, storedText } from "../store/record.ts";
-import type { PromptRow } from "../store/rows.ts";
-import type { Reading } from "../transcript/reading.ts";
+import { addCall } from "../store/calls.ts";
+import { addEdit } from "../store/edits.ts";
 import { forgottenOf } from "../store/forgotten.ts";
+import {
+  addPending,
+  addPendingWhereEdited,
+  addPrompt,
+  setPromptModel,
+  setReply,
+  storedText,
+} from "../store/prompts.ts";
+import type { PromptRow } from "../store/rows.ts";
+import { setSessionModel } from "../store/sessions.ts";
+import type { Reading } from "../transcript/reading.ts";
 import { type HeardCall, heardCalls, isAmong, lastTurnEnd, UNHEARD_CALL } from "./heard-calls.ts";
-import { addUnhookedEdit, type HookRecords, hasSpan, hookSawEdit, joinPending, spanAt, UNHOOKED_CALL } from "./hook-records.ts";
-import type { ImportRun, Source } from "./reader.ts";
-import { knownPrompts } from "../conversation/known-prompts.ts";
+import { addUnhookedEdit, type HookRecords, hasSpan, hookSawEdit, spanAt, UNHOOKED_CALL } from "./hook-records.ts";
+import type { ImportRun, SessionFile } from "./run.ts";
+import { markOf } from "./seen-items.ts";
 import type { sessionWriter } from "./session-writer.ts";
 import type { PlacedEdit } from "./sites.ts";
-import { markOf } from "./seen-items.ts";
 
 type ItemOf<Type> = Extract<Item, { type: Type }>;
 
@@ -35,7 +46,7 @@ export type Step = ItemOf<"prompt" | "reply" | "usage"> | CallStep | (Placed & {
 
 interface Scene extends ImportRun {
   session: ReturnType<typeof sessionWriter>;
-  source: Source;
+  source: SessionFile;
   reading: Reading;
   hooks: HookRecords;
   home?: Checkout;
@@ -123,7 +134,10 @@ export function turnWriter(scene: Scene) {
       turnKey: item.turnKey,
     });
     seen.addPrompt(mark, owner, promptId);
-    if (running && !importing) joinPending(store, promptId, running.promptId, session.visit(home));
+    if (running && !importing) {
+      addPending(store, session.visit(home), promptId);
+      addPendingWhereEdited(store, promptId, running.promptId);
+    }
     tally.prompts++;
     return begins({ promptId, startedAt: clock, live: false, replies: [] });
   }
@@ -147,8 +161,8 @@ export function turnWriter(scene: Scene) {
     if (!row || typeof turn !== "object" || row.session_id !== session.id()) return;
     const { model, replies } = turn;
     if (model) {
-      store.run("UPDATE prompts SET model = ?2 WHERE id = ?1 AND model IS NOT ?2", row.id, model);
-      store.run("UPDATE sessions SET model = ? WHERE id = ?", model, row.session_id);
+      setPromptModel(store, row.id, model);
+      setSessionModel(store, row.session_id, model);
     }
     // A reply that the transcript lacks came from a hook, and is later than any that it has so far.
     const reply = replies.pop();

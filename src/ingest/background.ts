@@ -1,14 +1,14 @@
 /** What the worker does for ingest. */
+
+import { WITHHELD } from "../config/variables.ts";
+import { periodsOf } from "../record/ingest-periods.ts";
 import type { JobRunner } from "../runtime/queue.ts";
 import { type Runtime, sessionContext } from "../runtime/runtime.ts";
-import { WITHHELD } from "../config/variables.ts";
-import { sessionById } from "../store/sessions.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { counted } from "../text/format.ts";
 import { deliver, routeFor } from "./deliver.ts";
-import { SEND_JOB } from "./job-names.ts";
-import { periodsOf } from "../record/ingest-periods.ts";
 import { policyFor } from "./policy.ts";
 import { logOutcome, type PartRow, saveParts, unsentParts } from "./queue.ts";
 
@@ -70,7 +70,7 @@ function nextTry(runtime: Runtime, parts: PartRow[]): number | undefined {
 /** The next retry, or the moment at which an open session goes idle, if this process could then send it. */
 export function nextDeadline(runtime: Runtime): number | undefined {
   const { store } = runtime;
-  const retries = store.column<number>("SELECT due_at FROM jobs WHERE kind = ? AND due_at > 0", SEND_JOB);
+  const retries = store.column<number>("SELECT due_at FROM jobs WHERE kind = ? AND due_at > 0", "ingest-send");
   const open = store.all<{ id: number; idle_at: number; destination: string | null }>(
     `SELECT id, idle_at, (SELECT destination FROM ingest_periods WHERE session_id = sessions.id ORDER BY id DESC) AS destination
      FROM sessions WHERE ended_at IS NULL AND idle_at IS NOT NULL ORDER BY idle_at`,

@@ -1,7 +1,8 @@
 /** Works through the queue. The caller holds the worker's lock, so no part is in two processes' hands. */
-import { type Runtime, sessionContext } from "../runtime/runtime.ts";
+
 import { WITHHELD } from "../config/variables.ts";
-import { sessionById } from "../store/sessions.ts";
+import { type Runtime, sessionContext } from "../runtime/runtime.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { retryAfter } from "../system/http.ts";
 import { DAY, HOUR } from "../text/format.ts";

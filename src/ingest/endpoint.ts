@@ -1,9 +1,9 @@
 /** One exchange with the endpoint, and what its answer means. */
 
 import { type Fields, fields } from "../assistants/fields.ts";
+import type { Destination } from "../config/ingest-destination.ts";
 import { codeOf, messageOf } from "../system/failure.ts";
 import { JSON_HEADERS } from "../system/http.ts";
-import type { Destination } from "../config/ingest-destination.ts";
 import type { IngestRequest } from "./parts.ts";
 
 export type Answer =

@@ -1,18 +1,18 @@
 /** What a person can ask of ingest. */
-import { enqueue, type JobRow } from "../runtime/queue.ts";
-import { waitForLock } from "../runtime/lock.ts";
-import { startWorker } from "../runtime/post-event.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+
 import { loadConfig } from "../config/load.ts";
 import { findCheckout } from "../git/checkout.ts";
+import { waitForLock } from "../runtime/lock.ts";
+import { startWorker } from "../runtime/post-event.ts";
+import { dropJobs, enqueue, finishJob, jobsOf, postponeJob } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
-import { sessionById } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
 import { localTime } from "../text/format.ts";
 import { prepareSession } from "./background.ts";
 import { type Delivery, deliver } from "./deliver.ts";
-import { PREPARE_JOB, SEND_JOB } from "./job-names.ts";
 import { type PlanOptions, planSession } from "./plan.ts";
 import { policyFor, whyOff } from "./policy.ts";
 import { discardUnsent, logOutcome, saveParts, unsentParts } from "./queue.ts";
@@ -31,7 +31,7 @@ export const sendSession = (runtime: Runtime, session: SessionRow, options: Plan
     if (skip) logOutcome(context, heading, `skipped:${skip.code} (${skip.reason})`);
     else saveParts(store, session.id, destination.fingerprint, parts);
     if (skip && skip.code !== "nothing_new") return { skip, delivery: { sent: 0 } as Delivery };
-    store.run("DELETE FROM jobs WHERE kind = ? AND session_id = ?", PREPARE_JOB, session.id);
+    dropJobs(store, "ingest", session.id);
     return { delivery: await deliver(runtime, { now: true, sessionId: session.id }) };
   });
 
@@ -39,13 +39,13 @@ export const sendSession = (runtime: Runtime, session: SessionRow, options: Plan
 export const retry = (runtime: Runtime, sessionId?: number): Promise<Delivery> =>
   asWorker(runtime, async () => {
     const { store } = runtime;
-    for (const job of preparations(store, sessionId)) {
+    for (const job of jobsOf(store, "ingest", sessionId)) {
       const held = await prepareSession(runtime, JSON.parse(job.subject)).catch((error) => {
         if (error instanceof Failure) return { reason: error.message };
         throw error;
       });
-      if (held) store.run("UPDATE jobs SET trouble = ? WHERE id = ?", held.reason, job.id);
-      else store.run("DELETE FROM jobs WHERE id = ?", job.id);
+      if (held) postponeJob(store, job, held, runtime.context.now());
+      else finishJob(store, job);
     }
     return deliver(runtime, { now: true, sessionId });
   });
@@ -59,20 +59,17 @@ async function asWorker<Result>({ context, store }: Runtime, work: () => Promise
   try {
     return await work();
   } finally {
-    if (unsentParts(store).length) enqueue(store, SEND_JOB, {});
-    else store.run("DELETE FROM jobs WHERE kind = ?", SEND_JOB);
+    if (unsentParts(store).length) enqueue(store, "ingest-send", {});
+    else dropJobs(store, "ingest-send");
     release();
     startWorker(context);
   }
 }
 
-const preparations = (store: Store, sessionId?: number): JobRow[] =>
-  store.all("SELECT * FROM jobs WHERE kind = ? AND session_id = coalesce(?, session_id)", PREPARE_JOB, sessionId);
-
 /** All that has not been sent: parts, and sessions that are held before they have any. */
 export function backlog({ context, store }: Runtime, sessionId?: number) {
   const keyOf = (id: number | null) => sessionById(store, id ?? 0)?.key ?? "";
-  const held = preparations(store, sessionId).filter((job) => job.trouble);
+  const held = jobsOf(store, "ingest", sessionId).filter((job) => job.trouble);
   return [
     ...unsentParts(store, sessionId).map((part) => ({
       session_id: keyOf(part.session_id),

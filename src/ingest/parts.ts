@@ -87,7 +87,7 @@ export const inert = (text: string): string =>
     // smart-ingest refuses any `password=` with a value, even this one.
     .replace(/(password) {0,4}[:=] {0,4}(?=["']?\[REDACTED\])/gi, "$1 ");
 
-export function textOf({ heading, turns }: Content, number: string): string {
+function textOf({ heading, turns }: Content, number: string): string {
   return [
     `${TITLES[heading.assistant]} Session Transcript`,
     `Project: ${heading.project}`,

@@ -1,12 +1,12 @@
 /** Decides what of a session may go, and why the rest may not. It writes and sends nothing. */
 import { basename } from "node:path";
+import { destinationAt, periodsOf } from "../record/ingest-periods.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { placeOf } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
-import { placeOf } from "../store/sessions.ts";
 import { counted } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 import { type Content, type Heading, inert, PART_BYTES, pack } from "./parts.ts";
-import { destinationAt, periodsOf } from "../record/ingest-periods.ts";
 import type { Policy } from "./policy.ts";
 import { queuedSoFar } from "./queue.ts";
 import type { Rule } from "./restricted.ts";

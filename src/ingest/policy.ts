@@ -1,6 +1,6 @@
 /** What the settings allow for one session, as one process sees them. */
 import { join, resolve } from "node:path";
-import type { Runtime } from "../runtime/runtime.ts";
+import { type Destination, destinationOf, ENDPOINTS } from "../config/ingest-destination.ts";
 import { type Config, loadConfig } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import type { Settings } from "../config/settings.ts";
@@ -8,13 +8,13 @@ import { describeProblem } from "../config/sources.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { mainCheckout } from "../git/linked.ts";
 import type { Redact } from "../redact/redact.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import type { SessionRow } from "../store/rows.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { configFolder } from "../system/folders.ts";
 import { isPrivateRoute } from "../system/http.ts";
-import { type Destination, destinationOf, ENDPOINTS } from "../config/ingest-destination.ts";
 import { loadRules, PATTERNS_FILE, type Rules } from "./restricted.ts";
 
 export interface Policy {

@@ -1,9 +1,8 @@
 /** The parts that have been saved for sending. */
-import { enqueue } from "../runtime/queue.ts";
+import { dropJobs, enqueue } from "../runtime/queue.ts";
 import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { log } from "../system/log.ts";
-import { PREPARE_JOB, SEND_JOB } from "./job-names.ts";
 import type { Content, Heading } from "./parts.ts";
 
 /** A row of `ingest_parts`, without the two large columns. */
@@ -58,7 +57,7 @@ export function saveParts(
   const insert = `INSERT INTO ingest_parts (session_id, destination, number, digests, content) VALUES (?, ?, ?, ?, ?)
     RETURNING ${COLUMNS}`;
   return store.transaction(() => {
-    enqueue(store, SEND_JOB, {});
+    enqueue(store, "ingest-send", {});
     return parts.map(({ number, content }) => {
       const digests = JSON.stringify(content.turns.flat().flatMap((passage) => passage.digests));
       return store.get(insert, sessionId, destination, number, digests, JSON.stringify(content)) as PartRow;
@@ -77,9 +76,9 @@ export function updatePart(store: Store, part: PartRow): void {
 /** Gives up on the parts that have not been sent, of one session or of all. Returns how many there were. */
 export function discardUnsent(store: Store, sessionId?: number): number {
   const ofSession = "session_id = coalesce(?, session_id)";
-  store.run(`DELETE FROM jobs WHERE kind = ? AND ${ofSession}`, PREPARE_JOB, sessionId);
+  dropJobs(store, "ingest", sessionId);
   const count = store.run(`DELETE FROM ingest_parts WHERE state != 'sent' AND ${ofSession}`, sessionId);
-  if (count) enqueue(store, SEND_JOB, {});
+  if (count) enqueue(store, "ingest-send", {});
   return count;
 }
 
@@ -87,7 +86,7 @@ export function discardUnsent(store: Store, sessionId?: number): number {
 export function requeueUnsent(store: Store, sessionId: number): void {
   if (unsentParts(store, sessionId).length === 0) return;
   discardUnsent(store, sessionId);
-  enqueue(store, PREPARE_JOB, { session: sessionId });
+  enqueue(store, "ingest", { session: sessionId });
 }
 
 export function logOutcome(context: Context, { session, project, turns }: Heading, disposition: string): void {

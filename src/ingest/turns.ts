@@ -1,9 +1,10 @@
 /** A session's conversation: the transcript's where it has it, and otherwise what the hooks recorded. */
+
+import { MARKER, type Redact } from "../redact/redact.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { digestOf, forgottenOf, wording } from "../store/forgotten.ts";
-import { MARKER, type Redact } from "../redact/redact.ts";
+import { promptsOf } from "../store/prompts.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
-import { promptsOf } from "../store/sessions.ts";
 import { tryTranscript } from "../transcript/find.ts";
 import type { Transcript } from "../transcript/open.ts";
 import { transcriptOfSession } from "../transcript/resolve.ts";

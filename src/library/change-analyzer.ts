@@ -6,8 +6,9 @@ import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Edit } from "../model/call.ts";
 import type { FileDiff, Impact } from "../model/change.ts";
+import type { AnyWorkspace } from "../runtime/workspace.ts";
 import { pathWithin, realPath } from "../system/files.ts";
-import { type Configuration, openScope, type Scope, type Surroundings } from "./config-manager.ts";
+import { type Configuration, openWorkspace, type Surroundings } from "./config-manager.ts";
 import { callOf, type ToolUse } from "./tool-use.ts";
 
 export interface Change {
@@ -34,7 +35,7 @@ function wholeSides(text: string, fragments: Fragment[]): Fragment | undefined {
   return later === undefined ? undefined : { before: text, after: later };
 }
 
-async function diffOf({ context, checkout, config }: Scope, file: string, edits: Edit[]): Promise<FileDiff> {
+async function diffOf({ context, checkout, config }: AnyWorkspace, file: string, edits: Edit[]): Promise<FileDiff> {
   const place = checkout ?? { root: realPath(context.cwd), gitDir: "", commonDir: "" };
   const path = pathWithin(place.root, realPath(resolve(context.cwd, file))) ?? file;
   const onDisk = readWorkFile(place, path);
@@ -64,11 +65,11 @@ export class ChangeAnalyzer {
 
   /** The impact of one tool use, made or about to be; of several files, the highest. */
   async analyzeChange(toolUse: ToolUse): Promise<Change> {
-    const scope = openScope(this.settings, this.surroundings);
+    const workspace = openWorkspace(this.settings, this.surroundings);
     const files = Map.groupBy(callOf(toolUse).edits, (edit) => edit.path);
-    const diffs = await Promise.all([...files].map(([file, edits]) => diffOf(scope, file, edits)));
-    const [change] = classifyAll(diffs, scope.config.settings);
+    const diffs = await Promise.all([...files].map(([file, edits]) => diffOf(workspace, file, edits)));
+    const [change] = classifyAll(diffs, workspace.config.settings);
     if (!change) return { path: "", level: "low", reasons: ["changes no file"] };
-    return { path: change.path, level: change.level, reasons: change.reasons.map(redactorFor(scope.config)) };
+    return { path: change.path, level: change.level, reasons: change.reasons.map(redactorFor(workspace.config)) };
   }
 }

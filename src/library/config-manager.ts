@@ -4,6 +4,7 @@ import { findSetting, type Settings, settingOf, variableOf } from "../config/set
 import { requireSetting } from "../config/show.ts";
 import { isSettingVariable } from "../config/variables.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
+import type { AnyWorkspace } from "../runtime/workspace.ts";
 import { type Context, type Env, processContext } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 
@@ -16,14 +17,8 @@ export interface Surroundings {
   env?: Env;
 }
 
-export interface Scope {
-  context: Context;
-  checkout?: Checkout;
-  config: Config;
-}
-
 /** Settings from code enter as variables, which is how they reach the work that is done for a session later. */
-export function openScope(overrides: Configuration, { cwd = ".", env }: Surroundings): Scope {
+export function openWorkspace(overrides: Configuration, { cwd = ".", env }: Surroundings): AnyWorkspace {
   const own = processContext();
   const home = (own.platform === "win32" ? env?.USERPROFILE : env?.HOME) || own.home;
   const context = { ...own, env: { ...(env ?? own.env) }, home, cwd: resolve(own.cwd, cwd) };
@@ -55,7 +50,7 @@ export class ConfigManager {
   readonly #settings: Settings;
 
   constructor(overrides: Configuration = {}, surroundings: Surroundings = {}) {
-    this.#settings = openScope(overrides, surroundings).config.settings;
+    this.#settings = openWorkspace(overrides, surroundings).config.settings;
   }
 
   getConfig(): Settings {

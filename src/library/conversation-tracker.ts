@@ -1,22 +1,23 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { drain } from "../record/drain.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import { recordEvent } from "../record/record-event.ts";
 import { flush } from "../app/worker.ts";
 import { settingsInEnv } from "../config/variables.ts";
 import type { Happening } from "../model/event.ts";
+import { drain } from "../record/drain.ts";
+import { recordEvent } from "../record/record-event.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { AnyWorkspace } from "../runtime/workspace.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { Store } from "../store/store.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { latestBranch } from "../talk/branches.ts";
-import { conversationId, idAt, workplacesOf } from "../talk/conversation.ts";
+import { conversationId, idAt, workOf } from "../talk/conversation.ts";
 import { locateTalk, summaryName } from "../talk/folder.ts";
 import { summarise, summariseOutsideGit } from "../talk/keep-summary.ts";
 import { type LeftOut, leftOutOf } from "../talk/left-out.ts";
 import { describePullRequest } from "../talk/pull-request.ts";
 import type { Change, ChangeAnalyzer } from "./change-analyzer.ts";
-import { type Configuration, openScope, type Scope } from "./config-manager.ts";
+import { type Configuration, openWorkspace } from "./config-manager.ts";
 import type { GitProvider, MergeRequestProvider } from "./providers.ts";
 import type { TalkFileManager } from "./talk-file-manager.ts";
 import { callOf, type ToolUse } from "./tool-use.ts";
@@ -43,7 +44,7 @@ export interface ConversationSummary {
 interface Conversation {
   key: string;
   id: string;
-  scope: Scope;
+  workspace: AnyWorkspace;
   /** Absent while `enabled` is false. */
   runtime?: Runtime;
 }
@@ -97,11 +98,11 @@ export class ConversationTracker {
     const { gitProvider, mrProvider, talkManager, changeAnalyzer, config } = this;
     const forge: Configuration | undefined = mrProvider && (mrProvider.settings ?? { mergeRequestProvider: "none" });
     const parts = { ...gitProvider?.settings, ...forge, ...talkManager?.settings, ...changeAnalyzer?.settings };
-    const scope = openScope({ ...config, ...parts }, gitProvider?.surroundings ?? {});
-    const { context } = scope;
-    const runtime = scope.config.settings.enabled ? { context, store: new Store(context) } : undefined;
+    const workspace = openWorkspace({ ...config, ...parts }, gitProvider?.surroundings ?? {});
+    const { context } = workspace;
+    const runtime = workspace.config.settings.enabled ? { context, store: new Store(context) } : undefined;
     if (runtime) drain(runtime);
-    const conversation = { key: crypto.randomUUID(), id: idAt(context.now()), scope, runtime };
+    const conversation = { key: crypto.randomUUID(), id: idAt(context.now()), workspace, runtime };
     const session = record(conversation, prompt.trim() ? { type: "prompt", text: prompt } : { type: "session-start" });
     if (runtime && session) conversation.id = conversationId(runtime.store, session);
     this.#open = conversation;
@@ -111,7 +112,7 @@ export class ConversationTracker {
   async #report(runtime: Runtime, session: SessionRow): Promise<Partial<ConversationSummary>> {
     const { store } = runtime;
     const problems = store.column<string>("SELECT trouble FROM jobs WHERE session_id = ? AND trouble > ''", session.id);
-    const place = workplacesOf(runtime, session).find(({ isHome }) => isHome);
+    const place = workOf(runtime, session).find(({ isHome }) => isHome);
     const { folder, summary } = place
       ? { folder: locateTalk(place.checkout, place.config.settings), summary: await summarise(place) }
       : (summariseOutsideGit(runtime, session) ?? {});
@@ -143,7 +144,7 @@ export class ConversationTracker {
   }
 }
 
-function record({ key, scope: { context }, runtime }: Conversation, happening: Happening): SessionRow | undefined {
+function record({ key, workspace: { context }, runtime }: Conversation, happening: Happening): SessionRow | undefined {
   const { variables } = settingsInEnv(context.env);
   const arrival = { at: context.now(), cwd: context.cwd, variables, origin: "library" } as const;
   return runtime && recordEvent(runtime, { ...happening, assistant: "generic", sessionKey: key }, arrival).session;

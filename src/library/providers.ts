@@ -4,16 +4,19 @@ import { guessKind } from "../forges/site.ts";
 import { submit } from "../forges/submit.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { GitProvider as Plumbing } from "../git/provider.ts";
+import { withGit } from "../runtime/git-workspace.ts";
+import type { AnyWorkspace } from "../runtime/workspace.ts";
 import { Failure } from "../system/failure.ts";
-import { findRemote, openRepository, requireRemote } from "../talk/remote.ts";
-import { type Configuration, openScope, type Scope, type Surroundings } from "./config-manager.ts";
+import { findRemote, requireRemote } from "../talk/remote.ts";
+import { type Configuration, openWorkspace, type Surroundings } from "./config-manager.ts";
 
-export function requireCheckout({ context, checkout }: Scope): Checkout {
+export function requireCheckout({ context, checkout }: AnyWorkspace): Checkout {
   if (checkout) return checkout;
   throw new Failure(`${context.cwd} is not in a git repository`);
 }
 
-const repositoryOf = (scope: Scope) => openRepository(scope.context, requireCheckout(scope), scope.config);
+const repositoryOf = (workspace: AnyWorkspace) =>
+  withGit({ context: workspace.context, checkout: requireCheckout(workspace), config: workspace.config });
 
 /** Git's plumbing for one checkout. A tracker works where its provider does. */
 export interface GitProvider extends Plumbing {
@@ -25,7 +28,7 @@ export const GitProviderFactory = {
   /** Without a type, the setting `gitProvider` decides. Throws outside a repository. */
   async create(type?: Settings["gitProvider"], surroundings: Surroundings = {}): Promise<GitProvider> {
     const settings = type ? { gitProvider: type } : {};
-    const { git, context } = repositoryOf(openScope(settings, surroundings));
+    const { git, context } = repositoryOf(openWorkspace(settings, surroundings));
     return Object.assign(git, { settings, surroundings: { ...surroundings, cwd: context.cwd } });
   },
 };
@@ -47,13 +50,13 @@ export interface MergeRequestProvider {
 }
 
 function provider(type: Settings["mergeRequestProvider"], settings: Configuration, surroundings: Surroundings) {
-  openScope(settings, surroundings);
+  openWorkspace(settings, surroundings);
   return {
     type,
     settings,
     async createMergeRequest({ title, description, sourceBranch: head, targetBranch: base, draft = false }) {
       if (type === "none") return undefined;
-      const repository = repositoryOf(openScope(settings, surroundings));
+      const repository = repositoryOf(openWorkspace(settings, surroundings));
       const forge = (await (await requireRemote(repository, head)).connection()).forge();
       const submission = { head, base, title, draft, describe: () => description, retitle: true };
       return forge && (await submit(forge, await forge.find(head), submission)).url;
@@ -67,13 +70,13 @@ export const MergeRequestProviderFactory = {
 
   /** Goes by the settings and the remote's address. The type is `auto` where only the host itself can say more. */
   async autoDetect(surroundings: Surroundings = {}): Promise<MergeRequestProvider> {
-    const scope = openScope({}, surroundings);
-    const { settings } = scope.config;
+    const workspace = openWorkspace({}, surroundings);
+    const { settings } = workspace.config;
     if (settings.mergeRequestProvider !== "auto") return provider(settings.mergeRequestProvider, {}, surroundings);
-    const remote = scope.checkout && (await findRemote(repositoryOf(scope)));
+    const remote = workspace.checkout && (await findRemote(repositoryOf(workspace)));
     const address = remote && parseRemote(remote.url);
     return provider(
-      address ? ((await guessKind(scope.context, settings, address)) ?? "auto") : "none",
+      address ? ((await guessKind(workspace.context, settings, address)) ?? "auto") : "none",
       {},
       surroundings,
     );

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { isSummaryPath, locateTalk, readTalk, summaryName, type TalkFolder } from "../talk/folder.ts";
 import { createTalk, summaryNames } from "../talk/scaffold.ts";
-import { type Configuration, openScope, type Surroundings } from "./config-manager.ts";
+import { type Configuration, openWorkspace, type Surroundings } from "./config-manager.ts";
 import { requireCheckout } from "./providers.ts";
 
 /** The `.talk/` folder, or the one that `talkDirectory` names. */
@@ -17,8 +17,8 @@ export class TalkFileManager {
 
   /** Adds the files that `convtrack init` would. A tracker does not need them. */
   async initialize(): Promise<void> {
-    const scope = openScope(this.settings, this.surroundings);
-    createTalk(requireCheckout(scope), scope.config.settings);
+    const workspace = openWorkspace(this.settings, this.surroundings);
+    createTalk(requireCheckout(workspace), workspace.config.settings);
   }
 
   /** The ids of the summaries, oldest first. */
@@ -35,7 +35,7 @@ export class TalkFileManager {
   }
 
   #folder(): TalkFolder {
-    const { context, checkout, config } = openScope(this.settings, this.surroundings);
+    const { context, checkout, config } = openWorkspace(this.settings, this.surroundings);
     return locateTalk(checkout ?? context.cwd, config.settings);
   }
 }

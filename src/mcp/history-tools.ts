@@ -1,10 +1,11 @@
 /** Tools that look into the past. */
+
 import { resolve } from "node:path";
 import * as z from "zod";
 import { findCheckout } from "../git/checkout.ts";
-import { parseWhen } from "../search/period.ts";
 import { ASSISTANT_NAMES } from "../model/assistant.ts";
-import { findSession } from "../store/sessions.ts";
+import { parsePeriod } from "../search/period.ts";
+import { findSession } from "../store/find-sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { type Call, optionalCount, optionalText, tool } from "./tool.ts";
 
@@ -76,8 +77,7 @@ export const historyTools = {
       return search(runtime, {
         ...request,
         checkout: all ? undefined : place,
-        since: since ? parseWhen(since, context.now(), "since") : undefined,
-        until: until ? parseWhen(until, context.now(), "until") : undefined,
+        ...parsePeriod(since || undefined, until || undefined, context.now()),
       });
     },
   }),

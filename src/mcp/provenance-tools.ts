@@ -1,9 +1,9 @@
 /** Tools about sessions and the commits that they lead to. */
 import { listSessions, sessionSummary } from "../provenance/sessions.ts";
-import { requireSession } from "../store/sessions.ts";
+import { requireSession } from "../store/find-sessions.ts";
 import { optionalCount, optionalText, tool } from "./tool.ts";
 
-const uncommitted = () => import("../provenance/uncommitted.ts");
+const uncommitted = () => import("../app/uncommitted.ts");
 
 export const provenanceTools = {
   get_session_summary: tool({

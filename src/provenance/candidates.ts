@@ -1,21 +1,33 @@
 /** The things whose prompts are asked for: a commit, made or being made, and all that is uncommitted. */
 
-import type { Runtime } from "../runtime/runtime.ts";
-import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fileDiff, workFileDiff } from "../git/file-diffs.ts";
 import { findGit, runGit } from "../git/program.ts";
-import type { GitProvider, TreeChange } from "../git/provider.ts";
+import type { TreeChange } from "../git/provider.ts";
 import { MAX_TEXT_BYTES, statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
+import type { GitWorkspace } from "../runtime/git-workspace.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { knownAncestry } from "../store/commits.ts";
 import type { CheckoutRow } from "../store/rows.ts";
-import type { Candidate } from "./select.ts";
 
-export interface Repository extends Runtime {
-  settings: Settings;
-  git: GitProvider;
+/** What is about to be committed. */
+export interface Candidate {
   checkout: Checkout;
+  row: CheckoutRow;
+  files: { path: string; from?: string; added: boolean }[];
+  /** The diffs of some of `files`. Reading is the slow part, so it is asked for once. */
+  read(paths: string[]): Promise<FileDiff[]>;
+  /** Those of some commits that HEAD does not reach. */
+  unreachable(commits: string[]): Promise<Set<string>>;
+  /** The session whose shell is making the commit. */
+  committer?: number;
+  /** For a commit that has been made: no later prompt is its. */
+  madeBy?: number;
+}
+
+/** What a commit would be made on. */
+export interface CommitBase extends Runtime, GitWorkspace {
   row: CheckoutRow;
   head?: string;
 }
@@ -31,13 +43,13 @@ export const pathsOf = (files: { path: string; from?: string }[]): string[] =>
 const opaqueDiff = (path: string): FileDiff => ({ path, before: "", after: "", opaque: true });
 
 /** `files` is what the index, or a commit, changes from `head`. */
-export function treeCandidate(repository: Repository, files: TreeChange[]): Candidate {
-  const { git, checkout, row } = repository;
+export function treeCandidate(base: CommitBase, files: TreeChange[]): Candidate {
+  const { git, checkout, row } = base;
   return {
     checkout,
     row,
     files: files.map(({ path, from, beforeId }) => ({ path, from, added: !beforeId })),
-    unreachable: async (commits) => unreachable(repository, commits),
+    unreachable: async (commits) => unreachable(base, commits),
     async read(paths) {
       const wanted = new Set(paths);
       const changes = files.filter(({ path }) => wanted.has(path));
@@ -53,32 +65,32 @@ export function treeCandidate(repository: Repository, files: TreeChange[]): Cand
   };
 }
 
-export async function workTreeCandidate(repository: Repository, dirty = repository.git.status()): Promise<Candidate> {
-  const { checkout, row } = repository;
+export async function workTreeCandidate(base: CommitBase, dirty = base.git.status()): Promise<Candidate> {
+  const { checkout, row } = base;
   return {
     checkout,
     row,
     files: (await dirty).map(({ path, state }) => ({ path, added: state === "added" || state === "untracked" })),
-    unreachable: async (commits) => unreachable(repository, commits),
-    read: (paths) => workTreeDiffs(repository, paths),
+    unreachable: async (commits) => unreachable(base, commits),
+    read: (paths) => workTreeDiffs(base, paths),
   };
 }
 
 /** Files as they are on disk, against HEAD. */
-export async function workTreeDiffs({ git, checkout, head }: Repository, paths: string[]): Promise<FileDiff[]> {
+export async function workTreeDiffs({ git, checkout, head }: CommitBase, paths: string[]): Promise<FileDiff[]> {
   const names = head ? paths.filter((path) => !isHuge(checkout, path)).map((path) => ({ commit: head, path })) : [];
   const blobs = new Map((await git.read(names)).map((bytes, index) => [names[index]?.path, bytes]));
   return paths.map((path) => workFileDiff(checkout, path, blobs.get(path)));
 }
 
 async function unreachable(
-  { context, store, settings, git, checkout, head }: Repository,
+  { context, store, config, git, checkout, head }: CommitBase,
   commits: string[],
 ): Promise<Set<string>> {
   const reached = head && commits.length ? knownAncestry(store, head) : [];
   const others = commits.filter((commit) => !reached.includes(commit));
   if (others.length === 0 || !head) return new Set(others);
-  const program = findGit(context, checkout.root, settings.gitCommand);
+  const program = findGit(context, checkout.root, config.settings.gitCommand);
   if (program) {
     const input = [...others, `^${head}`, ""].join("\n");
     return new Set(runGit(program, ["rev-list", "--ignore-missing", "--stdin"], { input }).toString().split("\n"));

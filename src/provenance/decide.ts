@@ -1,24 +1,24 @@
 /** The part of prepare-commit-msg that needs the store. */
-import { recoverMissed } from "../app/recover-now.ts";
-import { drain } from "../record/drain.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+
 import type { Config } from "../config/load.ts";
-import { outwardPrompts } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit, GitProvider, TreeChange } from "../git/provider.ts";
+import { drain } from "../record/drain.ts";
+import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
+import { outwardPrompts } from "../runtime/outward.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { ensureCheckout, followMove } from "../store/checkouts.ts";
-import { addVisit } from "../store/record.ts";
+import { addVisit } from "../store/sessions.ts";
 import { explainStoreError, isBusy, Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { type Block, type BlockPrompt, blockOf } from "./block.ts";
-import { pathsOf, type Repository, treeCandidate } from "./candidates.ts";
-import { BLOCK_TITLE } from "./message.ts";
+import { type CommitBase, pathsOf, treeCandidate } from "./candidates.ts";
 import { committingSession } from "./git-operation.ts";
-import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
-import { selectPrompts, selectRepairs } from "./select.ts";
+import { BLOCK_TITLE } from "./message.ts";
 import { planCommit } from "./plan-commit.ts";
+import { selectPrompts, selectRepairs } from "./select.ts";
 import { unscannedActivity } from "./unscanned.ts";
 
 /** How long a commit may spend on a backlog of events. Past it the commit goes on without a block, and its prompts stay pending. */
@@ -33,6 +33,8 @@ export interface Making {
   staged: () => Promise<TreeChange[]>;
   /** Set during a merge, a rebase or the like: when it stopped. */
   stoppedAt?: number;
+  /** Records what hooks could not write down. */
+  catchUp: (runtime: Runtime) => Promise<void>;
 }
 
 export interface Decision {
@@ -48,7 +50,7 @@ export async function decide(context: Context, config: Config, making: Making): 
     try {
       const store = new Store(context, STORE_WAIT_MS);
       if (!drain({ context, store }, deadline)) throw new Failure("the inbox could not be drained in time");
-      await recoverMissed({ context, store });
+      await making.catchUp({ context, store });
       return await decideFrom({ context, store }, config, making);
     } catch (error) {
       if (!isBusy(error)) throw error;
@@ -74,29 +76,29 @@ async function decideFrom({ context, store }: Runtime, config: Config, making: M
   if (committer) addVisit(store, committer.id, ensureCheckout(store, checkout), committer.active_at);
   const row = followMove(store, checkout);
   if (!row) return {};
-  return choose({ context, store, settings: config.settings, git, checkout, row, head }, config, making, committer?.id);
+  return choose({ context, store, config, git, checkout, row, head }, config, making, committer?.id);
 }
 
 async function choose(
-  repository: Repository,
+  base: CommitBase,
   config: Config,
   { amended, staged, stoppedAt }: Making,
   committer?: number,
 ): Promise<Decision> {
-  const { context, store, row, head } = repository;
-  const isUnscanned = unscannedActivity(repository, row).spans.length > 0;
+  const { context, store, row, head } = base;
+  const isUnscanned = unscannedActivity(base, row).spans.length > 0;
   const told = new Set(
     amended ? store.column<number>("SELECT prompt_id FROM carried WHERE commit_id = ?", amended.id) : [],
   );
 
-  const candidate = async () => ({ ...treeCandidate(repository, await staged()), committer });
+  const candidate = async () => ({ ...treeCandidate(base, await staged()), committer });
   const selection = stoppedAt
-    ? await selectRepairs(repository, candidate, row.id, stoppedAt)
-    : await selectPrompts(repository, config.settings, await candidate());
+    ? await selectRepairs(base, candidate, row.id, stoppedAt)
+    : await selectPrompts(base, config.settings, await candidate());
   if (!selection) return {};
   const files = await staged();
   const plan: Plan = {
-    ...(await planCommit(repository, selection)),
+    ...(await planCommit(base, selection)),
     parent: amended ? amended.parents[0] : head,
     unscanned:
       isUnscanned && !stoppedAt
@@ -111,7 +113,7 @@ async function choose(
   const all = [...(mayAdd ? unwrittenPrompts(store, amended) : []), ...prompts];
   if (all.length === 0) return { plan };
   const paths = files.map(({ path }) => path);
-  return { plan, news: blockOf(outwardPrompts({ ...repository, config }, all), paths) };
+  return { plan, news: blockOf(outwardPrompts(base, all), paths) };
 }
 
 /** The prompts of a commit whose block never had its chance. Until a rewrite's job has run, it may have been deleted instead. */

@@ -1,18 +1,18 @@
 /** Works out, before a commit is made, what it will leave uncommitted. */
 
 import { fileDiff, readWorkFile } from "../git/file-diffs.ts";
+import type { Plan } from "../runtime/commit-plan.ts";
 import type { EditRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
-import { type Repository, workTreeDiffs } from "./candidates.ts";
-import type { Plan } from "../runtime/commit-plan.ts";
-import type { Selection } from "./select.ts";
+import { type CommitBase, workTreeDiffs } from "./candidates.ts";
 import { tracer } from "./edit-in-diff.ts";
+import type { Selection } from "./select.ts";
 
 /** With open edits in more other files than this, their prompts are taken to be unfinished without looking. */
 const MAX_OTHER_FILES = 200;
 
-export async function planCommit(repository: Repository, selection: Selection): Promise<Plan> {
-  const { store, checkout, row, git } = repository;
+export async function planCommit(base: CommitBase, selection: Selection): Promise<Plan> {
+  const { store, checkout, row, git } = base;
   const prompts = selection.prompts.map(({ id }) => id);
   const sessions = [...new Set([...selection.prompts, ...selection.taken].map((each) => each.session_id))];
   const open = store.all<EditRow>(
@@ -37,7 +37,7 @@ export async function planCommit(repository: Repository, selection: Selection): 
 
   // Elsewhere, one that is no longer on disk holds no prompt back. It stays open, for it may only have been stashed.
   const otherPaths = [...byPath.keys()].filter((path) => !committed.has(path));
-  const others = await workTreeDiffs(repository, otherPaths.slice(0, MAX_OTHER_FILES));
+  const others = await workTreeDiffs(base, otherPaths.slice(0, MAX_OTHER_FILES));
   const untracked = others.filter((diff) => diff.before === null && diff.after !== null).map(({ path }) => path);
   const ignored = untracked.length ? await git.ignored(untracked) : undefined;
   for (const diff of others.filter(({ path }) => !ignored?.has(path))) {

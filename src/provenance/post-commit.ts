@@ -1,9 +1,10 @@
 /** post-commit: sends the plan to the inbox with the commit's id. Like an assistant's hook, it does without `node:fs`. */
-import { post, startWorker } from "../runtime/post-event.ts";
+
 import { settingsInEnv } from "../config/variables.ts";
+import { type CommitEvent, handoverFile, readHandover } from "../runtime/commit-plan.ts";
+import { post, startWorker } from "../runtime/post-event.ts";
 import type { Context } from "../system/context.ts";
 import { aboveScissors, BLOCK_TITLE } from "./message.ts";
-import { type CommitEvent, handoverFile, readHandover } from "../runtime/commit-plan.ts";
 
 export async function reportCommit(context: Context, at: number): Promise<void> {
   const handover = await readHandover(context, context.cwd);

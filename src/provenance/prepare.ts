@@ -5,11 +5,13 @@ import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
 import type { GitProvider, TreeChange } from "../git/provider.ts";
+import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
 import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { type Block, blockTexts, isHarmless, mergeBlocks, parseBlocks, renderBlock } from "./block.ts";
 import type { Making } from "./decide.ts";
+import { foldedCommits, isAmend, replayOf } from "./git-operation.ts";
 import {
   aboveScissors,
   BLOCK_TITLE,
@@ -21,11 +23,14 @@ import {
   writtenText,
 } from "./message.ts";
 import { type MessageFile, openMessage } from "./message-file.ts";
-import { foldedCommits, isAmend, replayOf } from "./git-operation.ts";
-import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
 
 /** `args` are the hook's: the message's file, where the message came from, and the commit whose message it is. */
-export async function prepareMessage(context: Context, checkout: Checkout, args: string[]): Promise<Plan | undefined> {
+export async function prepareMessage(
+  context: Context,
+  checkout: Checkout,
+  args: string[],
+  catchUp: Making["catchUp"],
+): Promise<Plan | undefined> {
   const [name = "", source = "", reused] = args;
   const file = resolve(context.cwd, name);
   const { text: original, write } = openMessage(file);
@@ -62,7 +67,7 @@ export async function prepareMessage(context: Context, checkout: Checkout, args:
     [message, present] = [withoutBlocks(message), []];
     write?.(message);
   }
-  const making = { git, checkout, head, amended, staged, stoppedAt: replay?.stoppedAt };
+  const making = { git, checkout, head, amended, staged, catchUp, stoppedAt: replay?.stoppedAt };
   const { plan, news } =
     replay && !replay.stoppedAt ? {} : await (await import("./decide.ts")).decide(context, config, making);
 

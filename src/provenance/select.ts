@@ -1,32 +1,18 @@
 /** Chooses the prompts that a commit carries. The git hook, `status` and the MCP tools all ask here. */
 
-import type { Runtime } from "../runtime/runtime.ts";
-import { OPEN_EDIT_MS, PENDING_MS } from "../store/spans.ts";
 import type { Settings } from "../config/settings.ts";
-import type { Checkout } from "../git/checkout.ts";
 import { statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
-import type { CheckoutRow, EditRow, PromptRow } from "../store/rows.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { OPEN_EDIT_MS } from "../store/edits.ts";
+import { PENDING_MS } from "../store/prompts.ts";
+import type { EditRow, PromptRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { MINUTE } from "../text/format.ts";
+import type { Candidate } from "./candidates.ts";
 import { hasText, type Tracer, tracer } from "./edit-in-diff.ts";
 import { unscannedChanges } from "./unscanned.ts";
-
-/** What is about to be committed. */
-export interface Candidate {
-  checkout: Checkout;
-  row: CheckoutRow;
-  files: { path: string; from?: string; added: boolean }[];
-  /** The diffs of some of `files`. Reading is the slow part, so it is asked for once. */
-  read(paths: string[]): Promise<FileDiff[]>;
-  /** Those of some commits that HEAD does not reach. */
-  unreachable(commits: string[]): Promise<Set<string>>;
-  /** The session whose shell is making the commit. */
-  committer?: number;
-  /** For a commit that has been made: no later prompt is its. */
-  madeBy?: number;
-}
 
 export type SessionPrompt = PromptRow & { session_key: string };
 

@@ -1,14 +1,15 @@
 /** What a session changed in all, from how each file was before it to how it is now. */
-import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
+
 import { redactorFor } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { fileDiff, readWorkFile } from "../git/file-diffs.ts";
 import { openGit } from "../git/open.ts";
 import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
+import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import { checkoutRow } from "../store/checkouts.ts";
+import { editsOf } from "../store/edits.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
-import { editsOf } from "../store/sessions.ts";
 import { inList } from "../store/sql.ts";
 import { hasText, tracer } from "./edit-in-diff.ts";
 

@@ -1,9 +1,11 @@
 /** Sessions as `sessions`, `show` and the MCP tools give them. */
-import type { Runtime } from "../runtime/runtime.ts";
-import { PENDING_MS } from "../store/spans.ts";
+
 import type { Checkout } from "../git/checkout.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { callsOf } from "../store/calls.ts";
+import { placeOf, recentSessions } from "../store/find-sessions.ts";
+import { PENDING_MS, promptsOf } from "../store/prompts.ts";
 import type { SessionRow } from "../store/rows.ts";
-import { callsOf, placeOf, promptsOf, recentSessions } from "../store/sessions.ts";
 import { pathWithin, realPath } from "../system/files.ts";
 import { localTime } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";

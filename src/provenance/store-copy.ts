@@ -2,18 +2,20 @@
  * Lets a commit be decided while another process holds the store's write lock. Reading needs no lock, but the turn's
  * last events may still be in the inbox, and taking them in is writing. So they go into a copy in memory.
  */
+
+import type { Checkout } from "../git/checkout.ts";
 import { readEvent, waitingEvents } from "../record/inbox.ts";
 import { prepareFile } from "../record/inbox-files.ts";
-import { Places } from "../runtime/workspaces.ts";
-import { firstReceipt } from "../record/duplicates.ts";
-import type { Checkout } from "../git/checkout.ts";
+import { withRowKeys } from "../record/row-keys.ts";
+import type { Plan } from "../runtime/commit-plan.ts";
+import { Workspaces } from "../runtime/workspaces.ts";
+import { firstReceipt } from "../store/receipts.ts";
+import { deleteSession } from "../store/sessions.ts";
 import { inList } from "../store/sql.ts";
 import { Store, storePath } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { DAY, HOUR } from "../text/format.ts";
-import type { Plan } from "../runtime/commit-plan.ts";
-import { withRowKeys } from "../record/row-keys.ts";
 
 /** Work that was committed may be committed anew after a reset, so a session matters for a while with nothing pending. */
 const RECENT_MS = 14 * DAY;
@@ -35,12 +37,12 @@ export function copyWithInbox(context: Context, checkout: Checkout, deadline: nu
   const lastId = (table: string) => store.column<number | null>(`SELECT max(id) FROM ${table}`)[0] ?? 0;
   const copied = { session: lastId("sessions"), prompt: lastId("prompts"), edit: lastId("edits") };
 
-  const places = new Places(context);
+  const workspaces = new Workspaces(context);
   for (const { name, file } of events) {
     if (context.now() > deadline) throw new Failure("the inbox could not be read in time");
     if (file === undefined || !firstReceipt(store, name, madeAt)) continue;
     try {
-      store.transaction(prepareFile({ context, store }, places, file).write);
+      store.transaction(prepareFile({ context, store }, workspaces, file).write);
     } catch {
       // The real drain sets this event aside, and says why.
     }
@@ -48,7 +50,7 @@ export function copyWithInbox(context: Context, checkout: Checkout, deadline: nu
   // A session that came without an id has just been given one by chance, which would match nothing later.
   const generic = "SELECT key FROM sessions WHERE id > ? AND origin = 'generic'";
   for (const key of store.column<string>(generic, copied.session)) {
-    if (!events.some(({ file }) => file?.includes(key))) store.run("DELETE FROM sessions WHERE key = ?", key);
+    if (!events.some(({ file }) => file?.includes(key))) deleteSession(store, key);
   }
   return { store, portable: (plan: Plan) => withRowKeys(store, plan, copied, madeAt) };
 }

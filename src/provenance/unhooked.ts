@@ -4,18 +4,18 @@
  */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { drain } from "../record/drain.ts";
-import { announce } from "../app/job-kinds.ts";
-import type { Runtime } from "../runtime/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { drain } from "../record/drain.ts";
+import { settle } from "../record/record-commit.ts";
+import { handoverFile } from "../runtime/commit-plan.ts";
+import { announce } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { addCommit, hasCommit } from "../store/commits.ts";
 import type { CheckoutRow } from "../store/rows.ts";
 import { HOUR } from "../text/format.ts";
-import { type Repository, treeCandidate } from "./candidates.ts";
-import { handoverFile } from "../runtime/commit-plan.ts";
-import { selectPrompts } from "./select.ts";
-import { settle } from "../record/record-commit.ts";
+import { type CommitBase, treeCandidate } from "./candidates.ts";
 import { planCommit } from "./plan-commit.ts";
+import { selectPrompts } from "./select.ts";
 
 export interface UnhookedCommit {
   id: string;
@@ -50,27 +50,27 @@ export async function unhookedCommits(runtime: Runtime, checkout: Checkout, row:
 }
 
 export async function settleUnhooked(
-  repository: Repository,
+  base: CommitBase,
   { id, parent, at }: UnhookedCommit,
   variables: Record<string, string>,
 ) {
-  const { store } = repository;
-  const checkoutId = repository.row.id;
+  const { store } = base;
+  const checkoutId = base.row.id;
   const [committer] = store.column<number>(
     `SELECT session_id FROM visits JOIN calls USING (session_id)
      WHERE checkout_id = ?1 AND active_at >= ?2 AND at >= ?2 AND started_at < ?2 + 1000 AND commits`,
     ...[checkoutId, at],
   );
   const candidate = {
-    ...treeCandidate({ ...repository, head: parent }, await repository.git.diff(parent, id)),
+    ...treeCandidate({ ...base, head: parent }, await base.git.diff(parent, id)),
     committer,
     madeBy: at + 1000,
   };
-  const selection = await selectPrompts(repository, repository.settings, candidate);
-  const plan = await planCommit(repository, selection);
+  const selection = await selectPrompts(base, base.config.settings, candidate);
+  const plan = await planCommit(base, selection);
   store.transaction(() => {
-    if (!addCommit(store, id, undefined, at)) return;
-    settle(store, checkoutId, id, plan, at, !repository.settings.commitBlock);
+    if (!addCommit(store, id, undefined, at, false)) return;
+    settle(store, checkoutId, id, plan, at, !base.config.settings.commitBlock);
     if (plan.prompts.length) announce(store, "commit", { checkout: checkoutId, commit: id, variables });
   });
 }

@@ -1,12 +1,13 @@
 /** A commit can come before the worker has scanned the turn that led to it. */
-import { activitySince, stampOf, timesOf, type Writer } from "../scan/activity.ts";
-import { explain, writersOf } from "../scan/explain.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import type { Snapshot } from "../scan/snapshots.ts";
+
 import { statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { activitySince, stampOf, timesOf, type Writer } from "../scan/activity.ts";
+import { explain, writersOf } from "../scan/explain.ts";
 import type { CheckoutRow } from "../store/rows.ts";
-import type { Candidate } from "./select.ts";
+import type { Snapshot } from "../store/snapshots.ts";
+import type { Candidate } from "./candidates.ts";
 
 /** The turns and shell calls that no scan has yet accounted for. */
 export function unscannedActivity({ store }: Runtime, row: CheckoutRow) {

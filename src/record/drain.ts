@@ -1,6 +1,6 @@
-import { timeOf, waitingEvents } from "./inbox.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { timeAhead } from "./time-ahead.ts";
+import { timeAhead } from "../store/time-ahead.ts";
+import { timeOf, waitingEvents } from "./inbox.ts";
 
 /**
  * Brings the store up to date with the inbox and the clock. False if `deadline` passed with events still waiting.
@@ -14,7 +14,7 @@ export function drain(runtime: Runtime, deadline = Infinity): boolean {
   const { ahead = [], past = [] } = Object.groupBy(names, (name) => (timeOf(name) > now ? "ahead" : "past"));
   if (!take(runtime, ahead, deadline)) return false;
   if (timeAhead(store, context.now())) {
-    const { followClock }: typeof import("./clock.ts") = require("./clock.ts");
+    const { followClock }: typeof import("../store/clock.ts") = require("../store/clock.ts");
     followClock(store, context.now, Math.min(...past.map(timeOf)));
   }
   if (!take(runtime, past, deadline)) return false;

@@ -1,28 +1,11 @@
 /** Keeps an event that arrives twice from being stored twice. */
+
 import type { Event } from "../model/event.ts";
+import { firstReceipt, renewReceipt } from "../store/receipts.ts";
 import type { Store } from "../store/store.ts";
-import type { Outcome } from "./record-event.ts";
 
 /** Two hooks for one event start within milliseconds of each other, or one after the other. */
 const ECHO_MS = 1000;
-
-/** Records a digest. False if it was there already. */
-export const firstReceipt = (store: Store, digest: string, at: number): boolean =>
-  store.run("INSERT OR IGNORE INTO receipts (digest, at) VALUES (?, ?)", digest, at) > 0;
-
-export const hasReceipt = (store: Store, digest: string): boolean =>
-  store.get("SELECT 1 FROM receipts WHERE digest = ?", digest) !== undefined;
-
-export function keepOutcome(store: Store, digest: string, outcome: Outcome | undefined): void {
-  store.run(
-    "UPDATE receipts SET outcome = ? WHERE digest = ?",
-    JSON.stringify({ ...outcome, session: undefined }),
-    digest,
-  );
-}
-
-export const outcomeOf = (store: Store, digest: string): Partial<Outcome> =>
-  JSON.parse(store.column<string>("SELECT outcome FROM receipts WHERE digest = ?", digest)[0] ?? "{}");
 
 /** What an event says, leaving out what differs between two hooks' accounts of it. */
 export function contentDigest(event: Event): string {
@@ -50,7 +33,7 @@ export function isEcho(store: Store, sessionId: number, event: Event, content: s
   const time = event.sentAt ?? at;
   const [previous] = store.column<number>("SELECT at FROM receipts WHERE digest = ?", recent);
   if (previous !== undefined && Math.abs(time - previous) < ECHO_MS) return true;
-  store.run("INSERT OR REPLACE INTO receipts (digest, at) VALUES (?, ?)", recent, time);
+  renewReceipt(store, recent, time);
   return false;
 }
 

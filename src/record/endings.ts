@@ -1,8 +1,10 @@
 /** Ends sessions. */
+
+import { announce, requestScan } from "../runtime/queue.ts";
 import { visitedCheckouts } from "../store/checkouts.ts";
-import type { Store } from "../store/store.ts";
-import { announce, requestScan } from "../app/job-kinds.ts";
+import { markEnded } from "../store/sessions.ts";
 import { endSpans } from "../store/spans.ts";
+import type { Store } from "../store/store.ts";
 
 export function scanVisited(store: Store, sessionId: number): void {
   for (const checkoutId of visitedCheckouts(store, sessionId)) requestScan(store, checkoutId);
@@ -16,9 +18,7 @@ export function endSession(
   reason: string | undefined,
   stopped: boolean,
 ): void {
-  const end = `UPDATE sessions SET ended_at = ?2, end_reason = ?3
-    WHERE id = ?1 AND (ended_at IS NULL OR end_reason = 'idle') AND active_at <= ?2`;
-  if (!store.run(end, sessionId, at, reason?.slice(0, 100))) return;
+  if (!markEnded(store, sessionId, at, reason)) return;
   endSpans(store, sessionId, at, stopped);
   scanVisited(store, sessionId);
   announce(store, "session-end", { session: sessionId });

@@ -1,6 +1,8 @@
 /** What `doctor` and `status` need to know about capture. */
 import { accessSync, constants, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { inboxFolder } from "../runtime/post-event.ts";
+import { hasReceipt } from "../store/receipts.ts";
 import { explainStoreError, Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
@@ -9,9 +11,6 @@ import { dataFolder } from "../system/folders.ts";
 import { counted } from "../text/format.ts";
 import { drain } from "./drain.ts";
 import { enforceCap, setAsideFolder } from "./inbox.ts";
-import { inboxFolder } from "../runtime/post-event.ts";
-
-import { hasReceipt } from "./duplicates.ts";
 
 export interface Fault {
   message: string;

@@ -1,11 +1,13 @@
 /** Ends the sessions whose assistant was closed or killed without saying so. */
+
 import { formatOf } from "../assistants/transcripts.ts";
+import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import type { SessionRow } from "../store/rows.ts";
+import { postponeIdle } from "../store/sessions.ts";
 import type { Context } from "../system/context.ts";
 import { MINUTE } from "../text/format.ts";
 import { findTranscripts } from "../transcript/find.ts";
 import { endSession } from "./endings.ts";
-import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 
 export function endIdleSessions({ context, store }: Runtime): void {
   const due = store.all<SessionRow & { idle_at: number; inTurn: number }>(
@@ -19,9 +21,7 @@ export function endIdleSessions({ context, store }: Runtime): void {
     const patience = writtenAt && sessionConfig(context, session).settings.idleMinutes * MINUTE;
     const idleAt = Math.max(session.idle_at, Math.ceil(writtenAt + patience));
     store.transaction(() => {
-      // An event may have come meanwhile.
-      const update = "UPDATE sessions SET idle_at = ? WHERE id = ? AND idle_at = ? AND ended_at IS NULL";
-      if (store.run(update, idleAt, session.id, session.idle_at) && idleAt <= context.now())
+      if (postponeIdle(store, session, idleAt) && idleAt <= context.now())
         endSession(store, session.id, idleAt, "idle", false);
     });
   }

@@ -4,17 +4,17 @@ import { join } from "node:path";
 import { payloadFolder, toEvent } from "../assistants/events.ts";
 import { type Fields, fields } from "../assistants/fields.ts";
 import { knownVariables } from "../config/settings.ts";
-import { recordCommit, recordRewrites } from "./record-commit.ts";
+import { type Envelope, inboxFolder } from "../runtime/post-event.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { Workspaces } from "../runtime/workspaces.ts";
+import { firstReceipt, keepOutcome } from "../store/receipts.ts";
 import { explainStoreError } from "../store/store.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { makePrivateFolder, writeAtomically } from "../system/files.ts";
 import { log } from "../system/log.ts";
 import { readEvent, setAsideFolder, sizeOf, splitEvent } from "./inbox.ts";
 import { parseMissed, recordMissed } from "./missed.ts";
-import { Places } from "../runtime/workspaces.ts";
-import { type Envelope, inboxFolder } from "../runtime/post-event.ts";
-import { firstReceipt, keepOutcome } from "./duplicates.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+import { recordCommit, recordRewrites } from "./record-commit.ts";
 import { type Outcome, prepareEvent } from "./record-event.ts";
 
 /** Writes one event to the store. All that is slow has been done by the time that it is made. */
@@ -26,17 +26,17 @@ const BATCH_BYTES = 1 << 20;
 /** False if `deadline` passed with events still waiting. */
 export function recordFiles(runtime: Runtime, names: string[], deadline: number): boolean {
   const { context, store } = runtime;
-  const places = new Places(context);
+  const workspaces = new Workspaces(context);
   const reject = (name: string, error: unknown): Outcome => {
     // A store that is locked, full or corrupt is not the event's fault, so the event stays where it is.
     if (explainStoreError(context, error) !== error) throw error;
-    return { summary: `Not recorded: ${setAside(runtime, places, name, error)}.` };
+    return { summary: `Not recorded: ${setAside(runtime, workspaces, name, error)}.` };
   };
   for (const batch of batches(names.sort())) {
     if (context.now() > deadline) return false;
     const prepared = batch.flatMap((name) => {
       const file = readEvent(context, name);
-      return file === undefined ? [] : [{ name, ...prepareFile(runtime, places, file, name) }];
+      return file === undefined ? [] : [{ name, ...prepareFile(runtime, workspaces, file, name) }];
     });
     if (prepared.length === 0) continue;
     store.transaction(() => {
@@ -49,7 +49,7 @@ export function recordFiles(runtime: Runtime, names: string[], deadline: number)
         } catch (error) {
           outcome = reject(name, error);
         }
-        if (awaited) keepOutcome(store, name, outcome);
+        if (awaited) keepOutcome(store, name, { ...outcome, session: undefined });
       }
     });
     for (const { name } of prepared) rmSync(join(inboxFolder(context), name), { force: true });
@@ -74,7 +74,7 @@ function* batches(names: string[]): Generator<string[]> {
 /** A fault is thrown only by the write, so that just one of the processes that meet it sets the event aside. */
 export function prepareFile(
   runtime: Runtime,
-  places: Places,
+  workspaces: Workspaces,
   file: string,
   name = "",
 ): { write: Write; awaited?: boolean } {
@@ -84,7 +84,7 @@ export function prepareFile(
     if (missed) return { write: () => void recordMissed(runtime.store, missed) };
     const [envelope, body] = splitEvent(file);
     awaited = envelope.awaited;
-    return { write: prepare(runtime, places, envelope, body), awaited };
+    return { write: prepare(runtime, workspaces, envelope, body), awaited };
   } catch (error) {
     const write = () => {
       throw error;
@@ -93,17 +93,17 @@ export function prepareFile(
   }
 }
 
-function prepare(runtime: Runtime, places: Places, envelope: Envelope, body: string): Write {
+function prepare(runtime: Runtime, workspaces: Workspaces, envelope: Envelope, body: string): Write {
   const { name, at, cwd: hookFolder } = envelope;
   const variables = knownVariables(envelope.variables);
   if (name === "probe") return () => void firstReceipt(runtime.store, `probe:${body}`, at);
   if (name === "post-commit")
-    return () => void recordCommit(runtime, places, hookFolder, variables, JSON.parse(body), at);
-  if (name === "post-rewrite") return () => void recordRewrites(runtime, places, hookFolder, variables, body);
+    return () => void recordCommit(runtime, workspaces, hookFolder, variables, JSON.parse(body), at);
+  if (name === "post-rewrite") return () => void recordRewrites(runtime, workspaces, hookFolder, variables, body);
 
-  const { event, cwd } = readDelivery(places, envelope, body);
+  const { event, cwd } = readDelivery(workspaces, envelope, body);
   if (!event) return () => ({ summary: "Not recorded: this event holds nothing to record." });
-  return prepareEvent(runtime, places, event, {
+  return prepareEvent(runtime, workspaces, event, {
     at,
     cwd,
     variables,
@@ -112,11 +112,15 @@ function prepare(runtime: Runtime, places: Places, envelope: Envelope, body: str
 }
 
 /** An assistant's event, and where it happened. Throws if it makes no sense. */
-export function readDelivery(places: Places, { name, from, cwd: hookFolder, variables }: Envelope, body: string) {
+export function readDelivery(
+  workspaces: Workspaces,
+  { name, from, cwd: hookFolder, variables }: Envelope,
+  body: string,
+) {
   const payload = parsePayload(body, from === undefined || from === "generic");
-  const cwd = places.absolute(hookFolder, payloadFolder(payload) ?? ".");
-  const home = places.at(cwd, knownVariables(variables));
-  return { event: toEvent({ name, from, payload }, home.settings), cwd, home };
+  const cwd = workspaces.absolute(hookFolder, payloadFolder(payload) ?? ".");
+  const home = workspaces.at(cwd, knownVariables(variables));
+  return { event: toEvent({ name, from, payload }, home.config.settings), cwd, home };
 }
 
 function parsePayload(body: string, optional: boolean): Fields {
@@ -136,8 +140,8 @@ function parsePayload(body: string, optional: boolean): Fields {
 }
 
 /** Keeps a redacted copy of an event that cannot be taken in, and returns the reason. */
-function setAside({ context }: Runtime, places: Places, name: string, error: unknown): string {
-  const { redact } = places.at(context.cwd, {});
+function setAside({ context }: Runtime, workspaces: Workspaces, name: string, error: unknown): string {
+  const { redact } = workspaces.at(context.cwd, {});
   const reason = redact(messageOf(error));
   const file = readEvent(context, name);
   if (file !== undefined) {

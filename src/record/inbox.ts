@@ -1,11 +1,11 @@
 /** Reads the inbox, which `post.ts` writes. */
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { type Envelope, fullMarker, inboxFolder } from "../runtime/post-event.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf } from "../system/failure.ts";
 import { listFolder } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
-import { type Envelope, fullMarker, inboxFolder } from "../runtime/post-event.ts";
 
 const MAX_EVENTS = 20_000;
 const MAX_BYTES = 1 << 30;

@@ -1,9 +1,10 @@
 /** Remembers where each stretch of a session was bound, so that turning ingest on, or moving it, sends nothing older. */
+
+import { destinationOf } from "../config/ingest-destination.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Event } from "../model/event.ts";
 import type { SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
-import { destinationOf } from "../config/ingest-destination.ts";
 
 export interface Period {
   since: number;

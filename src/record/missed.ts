@@ -2,13 +2,13 @@
  * Events that a hook could not write down. A full disk still has room for an empty file, so the hook leaves one in the
  * inbox whose name says that the event happened, and whether recording was on. The transcript has the rest.
  */
-import { digestOf, keepOutDigest } from "../store/forgotten.ts";
-import { RECOVER } from "../history/jobs.ts";
+
 import type { AssistantName } from "../model/assistant.ts";
-import { sessionByKey } from "../store/sessions.ts";
-import type { Store } from "../store/store.ts";
 import { enqueue } from "../runtime/queue.ts";
+import { sessionByKey } from "../store/find-sessions.ts";
+import { digestOf, keepOutDigest } from "../store/forgotten.ts";
 import { endSpans, touchSpan } from "../store/spans.ts";
+import type { Store } from "../store/store.ts";
 
 export interface Missed {
   at: number;
@@ -56,7 +56,7 @@ export function recordMissed(store: Store, missed: Missed): void {
   if (type === "private") keepOutDigest(store, sessionKey, at, digest);
   if (type === "private" || (type === "prompt" && isRecorded(store, missed))) return;
   store.run("INSERT OR IGNORE INTO missed_events (name, session_key) VALUES (?, ?)", nameOf(missed), sessionKey);
-  enqueue(store, RECOVER.name, { detail: sessionKey });
+  enqueue(store, "recover", { detail: sessionKey });
   const session = type === "prompt" && sessionByKey(store, sessionKey);
   if (!session || store.get("SELECT 1 FROM spans WHERE session_id = ? AND turn_key = ?", session.id, turnKey)) return;
   // If there is room again before the turn is over, its calls must not go to the prompt before it.

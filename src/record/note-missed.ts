@@ -2,14 +2,14 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { knownVariables } from "../config/settings.ts";
+import { type Envelope, inboxFolder } from "../runtime/post-event.ts";
+import { Workspaces } from "../runtime/workspaces.ts";
 import { digestOf } from "../store/forgotten.ts";
-import { storedText } from "../store/record.ts";
+import { storedText } from "../store/prompts.ts";
 import type { Context } from "../system/context.ts";
 import { readEvent, splitEvent, timeOf, waitingEvents } from "./inbox.ts";
 import { readDelivery } from "./inbox-files.ts";
 import { fingerprintOf, MADE_UP_KEY, type Missed, nameOf, parseMissed } from "./missed.ts";
-import { Places } from "../runtime/workspaces.ts";
-import { type Envelope, inboxFolder } from "../runtime/post-event.ts";
 
 /** The worker of each prompt and turn's end looks at so many, which is enough to reach back to the last worker's. */
 const LATEST_EVENTS = 200;
@@ -18,12 +18,12 @@ const remove = (context: Context, name: string) => rmSync(join(inboxFolder(conte
 
 /** For when the store cannot be written. By the time that it can, recording may be on again, and would take these in. */
 export function dropPrivateEvents(context: Context): void {
-  const places = new Places(context);
+  const workspaces = new Workspaces(context);
   for (const name of waitingEvents(context).sort().slice(-LATEST_EVENTS)) {
     try {
       const [envelope, payload] = splitEvent(readEvent(context, name) ?? "");
-      const { event, home } = readDelivery(places, envelope, payload);
-      if (!event || home.settings.enabled) continue;
+      const { event, home } = readDelivery(workspaces, envelope, payload);
+      if (!event || home.config.settings.enabled) continue;
       remove(context, name);
       noteMissed(context, envelope, payload);
     } catch {
@@ -38,14 +38,14 @@ export function noteMissed(context: Context, envelope: Envelope, payload: string
   // What this hook managed to write of it.
   for (const name of waiting) if (name.startsWith(`${at}-${process.pid}-`)) remove(context, name);
 
-  const { event, home } = readDelivery(new Places(context), envelope, payload);
+  const { event, home } = readDelivery(new Workspaces(context), envelope, payload);
   if (!event?.sessionKey || event.assistant === "generic" || event.type === "session-start") return;
   const isPrompt = event.type === "prompt";
-  if (!home.settings.enabled && !isPrompt) return;
+  if (!home.config.settings.enabled && !isPrompt) return;
   const type = isPrompt || event.type === "turn-end" || event.type === "session-end" ? event.type : "activity";
   const missed: Missed = {
     at,
-    type: home.settings.enabled ? type : "private",
+    type: home.config.settings.enabled ? type : "private",
     assistant: event.assistant,
     sessionKey: event.sessionKey,
     turnKey: event.turnKey ?? (isPrompt ? MADE_UP_KEY + (event.sentAt ?? at) : undefined),

@@ -1,27 +1,32 @@
 /** Records one event. */
+
 import { dirname, isAbsolute } from "node:path";
 import { redactorFor } from "../config/redactor.ts";
 import { knownVariables } from "../config/settings.ts";
-import { keepOut } from "../store/forgotten.ts";
-import { noteDestination } from "./ingest-periods.ts";
 import type { Call } from "../model/call.ts";
 import type { Event } from "../model/event.ts";
+import { announce, requestScan } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { type EventWorkspace, Workspaces } from "../runtime/workspaces.ts";
 import type { Effects } from "../shell/read-command.ts";
+import { addCall } from "../store/calls.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
+import type { PreparedEdit } from "../store/edits.ts";
+import { addEdit, MAX_EDIT_CHARACTERS, prepareEdit } from "../store/edits.ts";
+import { sessionByKey } from "../store/find-sessions.ts";
 import { withTags } from "../store/fingerprints.ts";
-import * as record from "../store/record.ts";
-import type { Origin, SessionRow } from "../store/rows.ts";
-import { sessionByKey } from "../store/sessions.ts";
+import { keepOut } from "../store/forgotten.ts";
+import { addPending, addPrompt, setPromptModel, setReply, storedText } from "../store/prompts.ts";
+import type { SessionOrigin, SessionRow } from "../store/rows.ts";
+import { addVisit, markLive, touchSession } from "../store/sessions.ts";
+import { beginTurn, endSpans, resumeTurn, touchSpan } from "../store/spans.ts";
 import type { Store } from "../store/store.ts";
 import { realPath } from "../system/files.ts";
 import { counted, MINUTE } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
-import { endSession, scanVisited } from "./endings.ts";
-import { announce, requestScan } from "../app/job-kinds.ts";
-import { type Place, Places } from "../runtime/workspaces.ts";
 import { contentDigest, isEcho } from "./duplicates.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import { beginTurn, endSpans, resumeTurn, touchSpan } from "../store/spans.ts";
+import { endSession, scanVisited } from "./endings.ts";
+import { noteDestination } from "./ingest-periods.ts";
 
 /** How an event reached us. */
 export interface Arrival {
@@ -30,7 +35,7 @@ export interface Arrival {
   cwd: string;
   /** The settings in its environment, from `settingsInEnv`. */
   variables: Record<string, string>;
-  origin: Origin;
+  origin: SessionOrigin;
 }
 
 export interface Outcome {
@@ -47,24 +52,24 @@ const HOOK_DELAY_MS = 300;
 
 /** Records an event that did not come through the inbox. The caller starts a worker, or flushes. */
 export function recordEvent(runtime: Runtime, event: Event, arrival: Arrival): Outcome {
-  return runtime.store.transaction(prepareEvent(runtime, new Places(runtime.context), event, arrival));
+  return runtime.store.transaction(prepareEvent(runtime, new Workspaces(runtime.context), event, arrival));
 }
 
 /** Does the slow part, finding checkouts and redacting, and returns the part that must run in a transaction. */
-export function prepareEvent({ store }: Runtime, places: Places, raw: Event, arrival: Arrival): () => Outcome {
-  const home = places.at(arrival.cwd, arrival.variables);
-  if (!home.settings.enabled) {
+export function prepareEvent({ store }: Runtime, workspaces: Workspaces, raw: Event, arrival: Arrival): () => Outcome {
+  const home = workspaces.at(arrival.cwd, arrival.variables);
+  if (!home.config.settings.enabled) {
     return () => {
       // The assistant's transcript has this turn too, and it must not come in that way.
       if (raw.type === "prompt" && raw.sessionKey)
-        keepOut(store, raw.sessionKey, arrival.at, record.storedText(home.redact, raw.text));
+        keepOut(store, raw.sessionKey, arrival.at, storedText(home.redact, raw.text));
       return { summary: "Not recorded: the setting `enabled` is false." };
     };
   }
-  const event = raw.type === "call" ? { ...raw, call: withAbsolutePaths(raw.call, places, arrival.cwd) } : raw;
-  const edits = event.type === "call" ? placeEdits(event.call, places, home, arrival) : [];
-  const effects = event.type === "call" ? effectsOf(event.call, places, home) : undefined;
-  const reached = effects ? reachedBy(effects, places, arrival) : [];
+  const event = raw.type === "call" ? { ...raw, call: withAbsolutePaths(raw.call, workspaces, arrival.cwd) } : raw;
+  const edits = event.type === "call" ? placeEdits(event.call, workspaces, home, arrival) : [];
+  const effects = event.type === "call" ? effectsOf(event.call, workspaces, home) : undefined;
+  const reached = effects ? reachedBy(effects, workspaces, arrival) : [];
   const content = contentDigest(event);
 
   return () => {
@@ -77,7 +82,7 @@ export function prepareEvent({ store }: Runtime, places: Places, raw: Event, arr
     if (arrival.origin === "hook" && isEcho(store, session.id, event, content, arrival.at)) {
       return { summary: `Not recorded: ${name} has this event already.` };
     }
-    noteDestination(store, home.settings, session, event, arrival.at);
+    noteDestination(store, home.config.settings, session, event, arrival.at);
     const scene = { store, session, home, at: arrival.at };
     for (const place of reached) if (place !== home) visit(scene, place);
     const what = apply(scene, event, edits, effects);
@@ -86,61 +91,70 @@ export function prepareEvent({ store }: Runtime, places: Places, raw: Event, arr
   };
 }
 
-const withAbsolutePaths = (call: Call, places: Places, cwd: string): Call => ({
+const withAbsolutePaths = (call: Call, workspaces: Workspaces, cwd: string): Call => ({
   ...call,
-  target: call.target && call.kind !== "shell" ? places.absolute(cwd, call.target) : call.target,
+  target: call.target && call.kind !== "shell" ? workspaces.absolute(cwd, call.target) : call.target,
   edits: call.edits.map((edit) => ({
     ...edit,
-    path: places.absolute(cwd, edit.path),
-    from: edit.from && places.absolute(cwd, edit.from),
+    path: workspaces.absolute(cwd, edit.path),
+    from: edit.from && workspaces.absolute(cwd, edit.from),
   })),
 });
 
 interface PlacedEdit {
-  place: Place;
-  edit: record.PreparedEdit;
+  place: EventWorkspace;
+  edit: PreparedEdit;
 }
 
-function placeEdits(call: Call, places: Places, home: Place, { variables }: Arrival): PlacedEdit[] {
+function placeEdits(call: Call, workspaces: Workspaces, home: EventWorkspace, { variables }: Arrival): PlacedEdit[] {
   return call.edits.flatMap((edit) => {
-    const { place, path } = places.of(edit.path, variables);
-    if (!place.settings.enabled || /(^|\/)\.git\//.test(path)) return [];
+    const { place, path } = workspaces.of(edit.path, variables);
+    if (!place.config.settings.enabled || /(^|\/)\.git\//.test(path)) return [];
     const redact = place === home ? home.redact : redactorFor(home.config, place.config);
-    const from = edit.from && places.of(edit.from, variables).path;
-    const prepared = record.prepareEdit(withTags(redact, places.fingerprint), { ...edit, path, from });
+    const from = edit.from && workspaces.of(edit.from, variables).path;
+    const prepared = prepareEdit(withTags(redact, workspaces.fingerprint), { ...edit, path, from });
     return prepared.map((each) => ({ place, edit: each }));
   });
 }
 
 /** A shell call's command, parsed and redacted. A relative path stays so, since a payload's folder may be from after a `cd`. */
-function effectsOf({ kind, target = "" }: Call, places: Places, home: Place): Effects | undefined {
+function effectsOf({ kind, target = "" }: Call, workspaces: Workspaces, home: EventWorkspace): Effects | undefined {
   if (kind !== "shell") return undefined;
   const { readCommand }: typeof import("../shell/read-command.ts") = require("../shell/read-command.ts");
   const effects = readCommand(target);
-  const redact = withTags(home.redact, places.fingerprint);
+  const redact = withTags(home.redact, workspaces.fingerprint);
   const placed = (path: string) =>
-    home.redact(isAbsolute(path) || path.startsWith("~/") ? realPath(places.absolute("/", path)) : path);
+    home.redact(isAbsolute(path) || path.startsWith("~/") ? realPath(workspaces.absolute("/", path)) : path);
   const writes = effects.writes.map((write) => ({
     ...write,
     paths: write.paths.map(placed),
     reads: write.reads.map(placed),
-    text: record.storedText(redact, write.text, record.MAX_EDIT_CHARACTERS),
+    text: storedText(redact, write.text, MAX_EDIT_CHARACTERS),
   }));
   return { ...effects, writes };
 }
 
 /** The places in which a command writes or commits, which may be other repositories. */
-function reachedBy({ folders, writes, commits }: Effects, places: Places, { cwd, variables }: Arrival): Place[] {
+function reachedBy(
+  { folders, writes, commits }: Effects,
+  workspaces: Workspaces,
+  { cwd, variables }: Arrival,
+): EventWorkspace[] {
   if (writes.length === 0 && !commits) return [];
   const paths = new Set([...folders, ...writes.flatMap((write) => write.paths.map((path) => dirname(path)))]);
   return [...paths]
     .slice(0, 20)
-    .map((path) => places.at(places.absolute(cwd, path), variables))
-    .filter((place) => place.settings.enabled);
+    .map((path) => workspaces.at(workspaces.absolute(cwd, path), variables))
+    .filter((place) => place.config.settings.enabled);
 }
 
 /** An event with no session id belongs to the session of its kind that is open in the same checkout or folder. */
-function openSessionKey(store: Store, { assistant }: Event, { checkout }: Place, cwd: string): string | undefined {
+function openSessionKey(
+  store: Store,
+  { assistant }: Event,
+  { checkout }: EventWorkspace,
+  cwd: string,
+): string | undefined {
   return store.column<string>(
     `SELECT key FROM sessions INDEXED BY sessions_open
      WHERE ended_at IS NULL AND assistant = ? AND origin NOT IN ('library', 'import') AND (cwd = ? OR EXISTS (
@@ -151,40 +165,40 @@ function openSessionKey(store: Store, { assistant }: Event, { checkout }: Place,
 }
 
 /** Any event opens its session, or reopens it. */
-function openSession(store: Store, key: string, event: Event, home: Place, { at, cwd, variables, origin }: Arrival) {
+function openSession(
+  store: Store,
+  key: string,
+  event: Event,
+  home: EventWorkspace,
+  { at, cwd, variables, origin }: Arrival,
+) {
   const { assistant, transcriptPath } = event;
   const model = event.fromSubagent ? undefined : event.model;
-  const session = record.touchSession(store, { key, assistant, origin, cwd, at, transcriptPath, model });
-  const { idleMinutes } = home.settings;
+  const session = touchSession(store, { key, assistant, origin, cwd, at, transcriptPath, model });
+  const { idleMinutes } = home.config.settings;
   // The end of a turn may trail the end of its session, and is no sign of new life.
   const reopens = at > (session.ended_at ?? 0) && !["session-end", "turn-end", "reply"].includes(event.type);
-  store.run(
-    `UPDATE sessions SET variables = ?2, idle_at = active_at + ?3, origin = iif(origin = 'import', ?4, origin),
-       ended_at = iif(?5, NULL, ended_at), end_reason = iif(?5, NULL, end_reason) WHERE id = ?1`,
-    ...[
-      session.id,
-      JSON.stringify(knownVariables(variables)),
-      idleMinutes ? Math.ceil(idleMinutes * MINUTE) : null,
-      origin,
-      reopens,
-    ],
-  );
+  markLive(store, session.id, {
+    origin,
+    variables: knownVariables(variables),
+    idleMs: Math.ceil(idleMinutes * MINUTE) || undefined,
+    reopens,
+  });
   return session;
 }
 
 interface Scene {
   store: Store;
   session: SessionRow;
-  home: Place;
+  home: EventWorkspace;
   at: number;
 }
 
 /** Returns the checkout's id, if the place has one. */
-function visit({ store, session, at }: Scene, { checkout, branch }: Place): number | undefined {
+function visit({ store, session, at }: Scene, { checkout, branch }: EventWorkspace): number | undefined {
   if (!checkout) return undefined;
   const id = ensureCheckout(store, checkout);
-  if (record.addVisit(store, session.id, id, at, branch))
-    announce(store, "visit", { session: session.id, checkout: id });
+  if (addVisit(store, session.id, id, at, branch)) announce(store, "visit", { session: session.id, checkout: id });
   return id;
 }
 
@@ -201,9 +215,9 @@ function apply(scene: Scene, event: Event, edits: PlacedEdit[], effects?: Effect
       return "the start";
     case "prompt": {
       const { text, turnKey, model = session.model ?? undefined } = event;
-      const promptId = record.addPrompt(store, home.redact, { sessionId, at, text, turnKey, model });
+      const promptId = addPrompt(store, home.redact, { sessionId, at, text, turnKey, model });
       beginTurn(store, sessionId, promptId, turnKey, at);
-      record.addPending(store, checkoutId, promptId);
+      addPending(store, checkoutId, promptId);
       scanVisited(store, sessionId);
       announce(store, "prompt", { session: sessionId });
       return "a prompt";
@@ -218,7 +232,7 @@ function apply(scene: Scene, event: Event, edits: PlacedEdit[], effects?: Effect
     case "turn-end": {
       const { prompt_id: promptId, started_at: began } = touchSpan(store, sessionId, event, at);
       const reply = event.type === "reply" ? event.text : event.reply;
-      if (promptId && reply) record.setReply(store, home.redact, promptId, reply);
+      if (promptId && reply) setReply(store, home.redact, promptId, reply);
       if (event.type === "reply") return "a reply";
       noteModel(store, promptId, event);
       endSpans(store, sessionId, at, true);
@@ -246,12 +260,12 @@ function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedE
   const span = touchSpan(store, session.id, event, at);
   const work = { sessionId: session.id, promptId: span.prompt_id ?? undefined, at };
   noteModel(store, span.prompt_id, event);
-  if (call.kind !== "edit" && edits.length === 0 && !effects?.writes.length && !home.settings.trackAllTools)
+  if (call.kind !== "edit" && edits.length === 0 && !effects?.writes.length && !home.config.settings.trackAllTools)
     return "activity only, as `trackAllTools` is false,";
 
   // With no duration, the call began some time after the event before it.
   const began = durationMs === undefined ? Math.min(span.active_at, at) : Math.floor(at - durationMs - HOOK_DELAY_MS);
-  record.addCall(
+  addCall(
     store,
     home.redact,
     { ...work, ...effects, key: callKey, timed: durationMs !== undefined, startedAt: Math.max(began, span.started_at) },
@@ -259,7 +273,7 @@ function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedE
   );
   for (const { place, edit } of edits) {
     const checkoutId = visit(scene, place);
-    record.addEdit(store, { ...work, checkoutId, evidence: "exact", open: checkoutId !== undefined }, edit);
+    addEdit(store, { ...work, checkoutId, evidence: "exact", open: checkoutId !== undefined }, edit);
     if (checkoutId && edit.type === "write" && edit.before === undefined) requestScan(store, checkoutId);
   }
   const files = new Set(edits.map(({ edit }) => edit.path)).size;
@@ -268,6 +282,5 @@ function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedE
 
 /** Claude Code names its model only once the turn is under way. */
 function noteModel(store: Store, promptId: number | null, { model, fromSubagent }: Event): void {
-  if (model && !fromSubagent)
-    store.run("UPDATE prompts SET model = ?1 WHERE id = ?2 AND model IS NOT ?1", model, promptId);
+  if (model && !fromSubagent) setPromptModel(store, promptId, model);
 }

@@ -1,7 +1,8 @@
 /** Carries a plan from a copy of the store to the store itself, by naming its new rows in terms that both share. */
+
+import type { Plan, RowKey } from "../runtime/commit-plan.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
-import type { Plan, RowKey } from "../runtime/commit-plan.ts";
 
 /** `copied` has the last ids that came from the store. */
 export function withRowKeys(copy: Store, plan: Plan, copied: Record<"prompt" | "edit", number>, madeAt: number): Plan {

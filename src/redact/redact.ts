@@ -1,8 +1,8 @@
-import { MIN_CREDENTIAL_LENGTH } from "../config/variables.ts";
 import { findInAddresses } from "./addresses.ts";
 import { findAssignments } from "./assignments.ts";
 import { findInCommands } from "./commands.ts";
 import { findLabelled } from "./labels.ts";
+import { MIN_CREDENTIAL_LENGTH } from "./limits.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { findEastAsianPasswords } from "./prose.ts";
 import { eachMatch, type Span } from "./span.ts";

@@ -2,34 +2,27 @@ import { basename } from "node:path";
 import { attributedCommits } from "../attribution/log.ts";
 import { countLines } from "../attribution/notes/note.ts";
 import { openRepository } from "../attribution/repository.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
-import type { Checkout } from "../git/checkout.ts";
 import { diffsBetween } from "../git/file-diffs.ts";
 import { findGit } from "../git/program.ts";
-import type { Commit, GitProvider } from "../git/provider.ts";
+import type { Commit } from "../git/provider.ts";
 import type { Range } from "../git/range.ts";
 import { classifyAll } from "../impact/classify.ts";
 import { parseBlocks, shortId } from "../provenance/block.ts";
 import { repeatableQuotes } from "../provenance/forgotten-quotes.ts";
 import { quoteFinder } from "../provenance/quotes.ts";
+import type { GitWorkspace } from "../runtime/git-workspace.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import type { PromptRow } from "../store/rows.ts";
-import { sessionById } from "../store/sessions.ts";
-import { isSummaryPath } from "../talk/folder.ts";
 import { promptsBehind, shownCommits } from "../talk/branch-prompts.ts";
+import { isSummaryPath } from "../talk/folder.ts";
 import { counted, localTime } from "../text/format.ts";
 import type { Report, ReportCommit, Turn } from "./report.ts";
 import { sourceOf } from "./session.ts";
 import { type RecordedTurn, readTurns } from "./turns.ts";
 
-export interface Place {
-  checkout: Checkout;
-  config: Config;
-  git: GitProvider;
-}
-
-export async function rangeReport(runtime: Runtime, place: Place, range: Range, name: string): Promise<Report> {
+export async function rangeReport(runtime: Runtime, place: GitWorkspace, range: Range, name: string): Promise<Report> {
   const { checkout, config, git } = place;
   const redact = redactorFor(config);
   const log = await shownCommits(runtime.store, place, range.tip, range.exclude);
@@ -129,7 +122,7 @@ const excerptedTurn = (session: string, prompt: string): RecordedTurn => ({
 });
 
 /** Whole turns for the prompts that this store knows the commits to carry, and excerpts for the rest. */
-async function turnsBehind(runtime: Runtime, place: Place, commits: Commit[]) {
+async function turnsBehind(runtime: Runtime, place: GitWorkspace, commits: Commit[]) {
   const { sessions, unlisted } = promptsBehind(runtime.store, { ...place, context: runtime.context }, commits);
   const turns: RecordedTurn[] = [];
   for (const { id, prompts } of sessions) {
@@ -144,7 +137,12 @@ async function turnsBehind(runtime: Runtime, place: Place, commits: Commit[]) {
   return { turns, unlisted };
 }
 
-async function attribution(runtime: Runtime, { checkout, config }: Place, { tip, exclude }: Range, log: Commit[]) {
+async function attribution(
+  runtime: Runtime,
+  { checkout, config }: GitWorkspace,
+  { tip, exclude }: Range,
+  log: Commit[],
+) {
   const hasGit = findGit(runtime.context, checkout.root, config.settings.gitCommand);
   const selection = { range: exclude[0] ? `${exclude[0]}..${tip}` : tip };
   const commits =

@@ -1,11 +1,11 @@
 import { basename, join } from "node:path";
-import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { findCheckout } from "../git/checkout.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { FileDiff } from "../model/change.ts";
 import { diffsFromEdits, sessionDiffs } from "../provenance/session-diffs.ts";
+import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { duration, localTime, MINUTE } from "../text/format.ts";

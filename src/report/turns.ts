@@ -1,12 +1,14 @@
 /** A session's turns: from its transcript while that exists, and otherwise from the store. */
 import { resolve } from "node:path";
-import type { Runtime } from "../runtime/runtime.ts";
-import { forgottenOf } from "../store/forgotten.ts";
 import { knownPrompts } from "../conversation/known-prompts.ts";
 import type { Edit } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { callsOf } from "../store/calls.ts";
+import { editsOf } from "../store/edits.ts";
+import { forgottenOf } from "../store/forgotten.ts";
+import { promptsOf } from "../store/prompts.ts";
 import type { CallRow, EditRow, PromptRow, SessionRow } from "../store/rows.ts";
-import { callsOf, editsOf, promptsOf } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import { pathWithin, realPath } from "../system/files.ts";
 import { counted } from "../text/format.ts";

@@ -39,3 +39,8 @@ export async function lockUnlessAwaited(context: Context, name: string): Promise
   const leaveQueue = tryLock(context, `${name}-next`);
   return leaveQueue && waitForLock(context, name).finally(leaveQueue);
 }
+
+/** Waits for the worker, and keeps it from its jobs until the result is disposed of. */
+export const pauseWorker = async (context: Context): Promise<Disposable> => ({
+  [Symbol.dispose]: await waitForLock(context, "worker"),
+});

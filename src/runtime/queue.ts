@@ -3,13 +3,19 @@ import type { Store } from "../store/store.ts";
 import type { Runtime } from "./runtime.ts";
 
 /**
- * What can call for work, and the subject that each gives:
+ * What recording announces, and the subject that each gives. It does not know what work they call for.
  * - `prompt`, `turn-end`, `session-end`: `session`
  * - `visit`, when a session first touches a checkout: `session`, `checkout`
  * - `commit`: `checkout`, `commit`; again when a turn ends, for each commit that it made, as its shell edits are then known
  * - `rewrite`, after an amend or a rebase: `checkout`, `rewrites`
  */
-export type Moment = "prompt" | "turn-end" | "session-end" | "visit" | "commit" | "rewrite";
+export type Fact = "prompt" | "turn-end" | "session-end" | "visit" | "commit" | "rewrite";
+
+/** Stored with each job, and shown to users. `app/job-kinds.ts` says what each runs, and on which facts. */
+// biome-ignore format: a list of names
+export type JobName =
+  | "recover" | "scan" | "git hooks" | "transcript" | "transcript's end" | "index" | "scrub" | "attribute lines" | "sync notes"
+  | "hide summaries" | "summary" | "branch" | "publish" | "prune" | "ingest" | "ingest-send";
 
 export interface Subject {
   /** Row ids. */
@@ -39,18 +45,6 @@ export interface Postponement {
 /** Jobs must be safe to run twice. One that throws is logged, shown by `status` and tried again later, and by `flush`. */
 export type JobRunner = (runtime: Runtime, subject: Subject) => Promise<Postponement | undefined>;
 
-export interface JobKind {
-  /** Stored with each job, and shown to users. */
-  name: string;
-  on: Moment[];
-  /** A moment after which a job that is still waiting for the same subject is no longer needed. */
-  droppedOn?: Moment;
-  /** Every hook that drains loads the list of kinds, so the code is loaded apart. */
-  load: () => Promise<JobRunner>;
-  /** When a process should stay to wake up for this kind's sake. Asked once the worker has nothing left to do. */
-  wakeAt?: (runtime: Runtime) => Promise<number | undefined>;
-}
-
 export interface JobRow {
   id: number;
   kind: string;
@@ -63,7 +57,7 @@ export interface JobRow {
 }
 
 /** Queues a job in place of any just like it. The new row has a new id, so a run that is under way does not finish it. */
-export function enqueue(store: Store, kind: string, subject: Subject, dueAt = 0): void {
+export function enqueue(store: Store, kind: JobName | `after ${Fact}`, subject: Subject, dueAt = 0): void {
   store.run(
     "INSERT OR REPLACE INTO jobs (kind, subject, session_id, checkout_id, due_at) VALUES (?, ?, ?, ?, ?)",
     ...[kind, JSON.stringify(subject), subject.session, subject.checkout, dueAt],
@@ -73,3 +67,27 @@ export function enqueue(store: Store, kind: string, subject: Subject, dueAt = 0)
 /** Jobs that have failed or are being held. */
 export const troubledJobs = (store: Store): JobRow[] =>
   store.all("SELECT * FROM jobs WHERE trouble IS NOT NULL ORDER BY id");
+
+/** A fact waits in the queue until the worker, or the next command, turns it into jobs. */
+export const announce = (store: Store, fact: Fact, subject: Subject): void => enqueue(store, `after ${fact}`, subject);
+
+export const requestScan = (store: Store, checkout: number): void => enqueue(store, "scan", { checkout });
+
+export const jobsOf = (store: Store, kind: JobName, sessionId?: number): JobRow[] =>
+  store.all("SELECT * FROM jobs WHERE kind = ?1 AND (?2 IS NULL OR session_id = ?2) ORDER BY id", kind, sessionId);
+
+export const finishJob = (store: Store, { id }: JobRow) => store.run("DELETE FROM jobs WHERE id = ?", id);
+
+export function dropJobs(store: Store, kind: JobName, sessionId?: number): void {
+  for (const job of jobsOf(store, kind, sessionId)) finishJob(store, job);
+}
+
+export function postponeJob(
+  store: Store,
+  job: JobRow,
+  { until = 0, reason, flushRetries }: Postponement,
+  now: number,
+): void {
+  const postpone = "UPDATE jobs SET due_at = ?, postponed_at = ?, attempts = ?, trouble = ? WHERE id = ?";
+  store.run(postpone, until, now, flushRetries ? job.attempts + 1 : 0, reason, job.id);
+}

@@ -1,26 +1,23 @@
 import { dirname, resolve } from "node:path";
-import { type Config, loadConfig } from "../config/load.ts";
+import { loadConfig } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
-import type { Settings } from "../config/settings.ts";
 import { withEventVariables } from "../config/variables.ts";
 import { type Checkout, findCheckout, headBranch } from "../git/checkout.ts";
 import type { Redact } from "../redact/redact.ts";
 import { type Fingerprint, fingerprinter } from "../store/fingerprints.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, realPath } from "../system/files.ts";
+import type { AnyWorkspace } from "./workspace.ts";
 
-export interface Place {
-  checkout?: Checkout;
+export interface EventWorkspace extends AnyWorkspace {
   branch?: string;
-  config: Config;
-  settings: Settings;
   redact: Redact;
 }
 
 /** Finds the checkout and the settings for a folder. A drain meets the same few folders again and again. */
-export class Places {
+export class Workspaces {
   readonly #checkouts = new Map<string, Checkout | undefined>();
-  readonly #places = new Map<string, Place>();
+  readonly #known = new Map<string, EventWorkspace>();
 
   readonly fingerprint: Fingerprint;
 
@@ -36,17 +33,18 @@ export class Places {
   }
 
   /** `variables` are the settings in the environment of the event. */
-  at(folder: string, variables: Record<string, string>): Place {
+  at(folder: string, variables: Record<string, string>): EventWorkspace {
     const checkout = this.#checkouts.getOrInsertComputed(folder, findCheckout);
-    return this.#places.getOrInsertComputed(`${checkout?.root}\0${JSON.stringify(variables)}`, () => {
-      const config = loadConfig({ ...this.context, env: withEventVariables(this.context.env, variables) }, checkout);
+    return this.#known.getOrInsertComputed(`${checkout?.root}\0${JSON.stringify(variables)}`, () => {
+      const context = { ...this.context, env: withEventVariables(this.context.env, variables) };
+      const config = loadConfig(context, checkout);
       const branch = checkout && headBranch(checkout);
-      return { checkout, branch, config, settings: config.settings, redact: redactorFor(config) };
+      return { context, checkout, config, branch, redact: redactorFor(config) };
     });
   }
 
   /** Where a file is, with its path relative to the checkout, or absolute if it is in none. */
-  of(file: string, variables: Record<string, string>): { place: Place; path: string } {
+  of(file: string, variables: Record<string, string>): { place: EventWorkspace; path: string } {
     const real = realPath(file);
     const place = this.at(dirname(real), variables);
     return { place, path: (place.checkout && pathWithin(place.checkout.root, real)) ?? real };

@@ -3,12 +3,12 @@ import { type Stats, statSync } from "node:fs";
 import type { Checkout } from "../git/checkout.ts";
 import { foldersAbove, statWorkPath } from "../git/work-tree.ts";
 import type { ShellWrite } from "../model/call.ts";
-import type { CallRow, Origin, SpanRow } from "../store/rows.ts";
-import type { Store } from "../store/store.ts";
+import type { CallRow, SessionOrigin, SpanRow } from "../store/rows.ts";
 import { QUIET_MS } from "../store/spans.ts";
+import type { Store } from "../store/store.ts";
 
-export interface Span extends SpanRow {
-  origin: Origin;
+interface Span extends SpanRow {
+  origin: SessionOrigin;
   until: number;
 }
 

@@ -1,14 +1,17 @@
 /** Turns the changes that a scan has sighted into edits of the sessions that made them. */
+
 import type { Edit } from "../model/call.ts";
+import { announce } from "../runtime/queue.ts";
+import type { PreparedEdit } from "../store/edits.ts";
+import { addEdit, markIndirect, prepareEdit, setOldText } from "../store/edits.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import { withoutTags } from "../store/fingerprints.ts";
-import { addEdit, type PreparedEdit, prepareEdit } from "../store/record.ts";
 import type { EditRow } from "../store/rows.ts";
-import { sessionById } from "../store/sessions.ts";
+import { addBase, holdSnapshot } from "../store/snapshots.ts";
 import { applyEdit } from "../text/hunks.ts";
 import { changedLines, similarity } from "../text/lines.ts";
 import { type Activity, isStillRunning } from "./activity.ts";
 import { explain, type FileChange, knowsOldText, type Part, type PathWriter, type Text, writersOf } from "./explain.ts";
-import { announce } from "../app/job-kinds.ts";
 import { substitutionsIn } from "./own-lines.ts";
 import * as snapshots from "./snapshots.ts";
 
@@ -99,7 +102,10 @@ function pairMoves(files: ChangedFile[]): void {
 }
 
 /** The edits that make one part of a change, but for those that an edit tool accounts for. */
-function unclaimedEdits({ path, claims, dirty, previous }: ChangedFile, { before, after }: Pick<Part, "before" | "after">) {
+function unclaimedEdits(
+  { path, claims, dirty, previous }: ChangedFile,
+  { before, after }: Pick<Part, "before" | "after">,
+) {
   const prepared = (edit: Edit) => prepareEdit((text) => text, edit);
   if (after === null) return claims.length || before === null ? [] : prepared({ type: "delete", path });
   if (before === undefined || after === undefined) return claims.length ? [] : prepared({ type: "replace", path });
@@ -148,12 +154,11 @@ export function prepareChange(survey: snapshots.Survey, activity: Activity, file
   const isExplained = claims.length > 0 && unclaimedEdits(file, file).length === 0;
   const hold = file.undecided && !isExplained;
   const parts = hold || isExplained ? [] : editsOf(survey, file).filter(({ edits }) => edits.length);
-  const saveSnapshot = hold
-    ? () => snapshots.holdSnapshot(survey, file)
-    : snapshots.prepareSnapshot(survey, file);
+  const holdIt = () => void holdSnapshot(store, checkoutId, file.path, survey.head, file.since);
+  const saveSnapshot = hold ? holdIt : snapshots.prepareSnapshot(survey, file);
 
   return () => {
-    if (snapshots.isOvertaken(survey, file)) return snapshots.holdSnapshot(survey, file);
+    if (snapshots.isOvertaken(survey, file)) return holdIt();
     const movers = file.movedAway ? file.writers : parts.map(({ writer }) => writer);
     const sessions = new Set([...claims.map((claim) => claim.session_id), ...movers.map(({ sessionId }) => sessionId)]);
     for (const sessionId of sessions) keepBase(survey, file, sessionId);
@@ -182,8 +187,8 @@ function completeWrites({ store }: snapshots.Survey, { spans }: Activity, file: 
     const isKnown = span?.origin === "library" || knowsOldText(file, span?.started_at ?? claim.at);
     if (index === 0 && isKnown && file.before !== undefined) text = file.before ?? "";
     if (claim.type === "write" && claim.before === null) {
-      if (text !== undefined) store.run("UPDATE edits SET before = ? WHERE id = ?", text, claim.id);
-      else if (!isKnown) store.run("UPDATE edits SET evidence = 'indirect' WHERE id = ?", claim.id);
+      if (text !== undefined) setOldText(store, claim.id, text);
+      else if (!isKnown) markIndirect(store, claim.id);
     }
     if (text !== undefined || claim.type === "write") text = applyEdit(text ?? "", claim);
   }
@@ -195,8 +200,10 @@ function keepBase(survey: snapshots.Survey, file: ChangedFile, sessionId: number
   if (from) return;
   const dirty = Boolean(previous?.stamp);
   const text = dirty ? before && withoutTags(before) : null;
-  survey.store.run(
-    "INSERT OR IGNORE INTO bases (session_id, checkout_id, path, commit_id, dirty, text) VALUES (?, ?, ?, ?, ?, ?)",
-    ...[sessionId, survey.checkoutId, path, snapshots.baseCommitOf(survey, file), dirty, text],
-  );
+  addBase(survey.store, sessionId, survey.checkoutId, {
+    path,
+    commit: snapshots.baseCommitOf(survey, file),
+    dirty,
+    text,
+  });
 }

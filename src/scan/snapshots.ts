@@ -1,10 +1,13 @@
 /** Compares a checkout's dirty files with how they were at its last scan, of which only fingerprints of lines are kept. */
+
 import type { Checkout } from "../git/checkout.ts";
 import { fileDiff } from "../git/file-diffs.ts";
 import type { GitProvider } from "../git/provider.ts";
 import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
 import { MARKER, type Redact } from "../redact/redact.ts";
 import type { Fingerprint } from "../store/fingerprints.ts";
+import type { Snapshot } from "../store/snapshots.ts";
+import { dropSnapshot, saveSnapshot } from "../store/snapshots.ts";
 import type { Store } from "../store/store.ts";
 import { stampOf, timesOf } from "./activity.ts";
 import type { ChangeTimes, Text } from "./explain.ts";
@@ -14,14 +17,6 @@ const MAX_FILE_BYTES = 1 << 20;
 /** Nor are any more once one scan has read this much, as in a folder of dependencies that nobody ignored. */
 const MAX_SCAN_BYTES = 64 << 20;
 
-export interface Snapshot {
-  path: string;
-  stamp: string;
-  base_commit: string | null;
-  commit_id: string | null;
-  held_since: number | null;
-}
-
 /** A file that may have changed since the last scan. */
 export interface Sighting extends ChangeTimes {
   stamp: string;
@@ -30,22 +25,6 @@ export interface Sighting extends ChangeTimes {
   previous?: Snapshot;
   /** Not redacted. */
   text: Text;
-}
-
-/** Has the next scan look at files that a commit has just made clean, as the turn that is running may have changed them. */
-export function watchCommitted(
-  store: Store,
-  checkoutId: number,
-  commit: string,
-  { base, paths, since }: { base?: string; paths: string[]; since?: number },
-): void {
-  for (const path of paths) {
-    store.run(
-      `INSERT INTO snapshots (checkout_id, path, stamp, base_commit, commit_id, held_since) VALUES (?, ?, '', ?, ?, ?)
-       ON CONFLICT DO UPDATE SET commit_id = excluded.commit_id`,
-      ...[checkoutId, path, base, commit, since],
-    );
-  }
 }
 
 export interface Survey {
@@ -130,17 +109,11 @@ export async function earlierTexts<Each extends Sighting>(
   });
 }
 
-/** A commit that came while the scan was reading has marked the row for the next scan, so then it stays. */
-export function dropSnapshot({ store, checkoutId }: Survey, { path, commit_id }: Snapshot): void {
-  store.run("DELETE FROM snapshots WHERE checkout_id = ? AND path = ? AND commit_id IS ?", checkoutId, path, commit_id);
-}
-
 /** Returns the write that makes a sighting the one that the next scan compares with. */
 export function prepareSnapshot(survey: Survey, { path, stamp, text, dirty, previous }: Sighting): () => void {
-  if (previous && !dirty) return () => dropSnapshot(survey, previous);
+  if (previous && !dirty) return () => dropSnapshot(survey.store, survey.checkoutId, previous);
   const lines = typeof text === "string" ? Uint32Array.from(text.split("\n"), survey.fingerprint) : null;
-  const replace = "INSERT OR REPLACE INTO snapshots (checkout_id, path, stamp, lines) VALUES (?, ?, ?, ?)";
-  return () => survey.store.run(replace, survey.checkoutId, path, stamp, lines);
+  return () => saveSnapshot(survey.store, survey.checkoutId, path, stamp, lines);
 }
 
 /** Whether a commit has taken a file since it was sighted, so that what the scan saw of it is out of date. */
@@ -149,12 +122,3 @@ export const isOvertaken = ({ store, checkoutId }: Survey, { path, previous }: S
     "SELECT 1 FROM snapshots WHERE checkout_id = ? AND path = ? AND commit_id IS NOT ?",
     ...[checkoutId, path, previous?.commit_id],
   ) !== undefined;
-
-/** Leaves a sighting to be judged again by the next scan, against the same earlier text. */
-export function holdSnapshot(survey: Survey, sighting: Sighting): void {
-  survey.store.run(
-    `INSERT INTO snapshots (checkout_id, path, stamp, base_commit, held_since) VALUES (?, ?, '', ?, ?)
-     ON CONFLICT DO UPDATE SET held_since = excluded.held_since`,
-    ...[survey.checkoutId, sighting.path, survey.head, sighting.since],
-  );
-}

@@ -9,6 +9,15 @@ export interface Period {
 
 const UNITS: Record<string, number> = { h: HOUR, d: DAY, w: 7 * DAY };
 
+export function parsePeriod(since: string | undefined, until: string | undefined, now: number): Period {
+  const period = {
+    since: since === undefined ? undefined : parseWhen(since, now, "since"),
+    until: until === undefined ? undefined : parseWhen(until, now, "until"),
+  };
+  if ((period.since ?? -Infinity) < (period.until ?? Infinity)) return period;
+  throw new Failure("since must be earlier than until", { misuse: true });
+}
+
 /** A year, month or day in local time, or an age such as `7d`. As `until`, a year, month or day includes itself. */
 export function parseWhen(text: string, now: number, end: keyof Period): number {
   const when = text.trim().toLowerCase();

@@ -1,20 +1,14 @@
 import { visitedCheckouts } from "../store/checkouts.ts";
+import { countPrompts } from "../store/daily-totals.ts";
 import type { PromptRow } from "../store/rows.ts";
+import { entryId } from "../store/search-entries.ts";
 import type { Store } from "../store/store.ts";
-import { DAY } from "../text/format.ts";
-import { countPrompts } from "../usage/daily-totals.ts";
 import { writeInSteps } from "../store/write-in-steps.ts";
+import { DAY } from "../text/format.ts";
 import { indexedText } from "./words.ts";
 
 /** Of a longer prompt or reply, only the two ends are indexed, so that no transaction takes long. */
 const MAX_INDEXED_CHARACTERS = 200_000;
-
-/** An entry's rowid is its prompt's day and then its id, so the index is in order of time however late a prompt came. */
-export const IDS_PER_DAY = 2 ** 32;
-
-export const entryId = (at: number, promptId = 0): number => Math.floor(at / DAY) * IDS_PER_DAY + promptId;
-
-export const INDEXES = ["search_index", "prompt_index"] as const;
 
 /** The words of the `scope` column, which let the index itself filter by checkout and by assistant. */
 export const checkoutTag = (id: number): string => `checkout${id}`;
@@ -52,15 +46,4 @@ function index(store: Store, id: number, assistant: string): void {
 function ends(text: string): string {
   const half = MAX_INDEXED_CHARACTERS / 2;
   return text.length > MAX_INDEXED_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}`.toWellFormed() : text;
-}
-
-export function unindex(store: Store, { id, at }: PromptRow): void {
-  for (const index of INDEXES) store.run(`DELETE FROM ${index} WHERE rowid = ?`, entryId(at, id));
-}
-
-/** Gives a prompt another time. Its entries and its count go by its day, so they are made again. */
-export function redate(store: Store, prompt: PromptRow, at: number): void {
-  unindex(store, prompt);
-  store.run("UPDATE prompts SET at = ? WHERE id = ?", at, prompt.id);
-  store.run("INSERT OR IGNORE INTO stale_prompts VALUES (?)", prompt.id);
 }

@@ -1,21 +1,22 @@
-import type { Runtime } from "../runtime/runtime.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Assistant } from "../model/assistant.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { PromptRow } from "../store/rows.ts";
+import { entryId, IDS_PER_DAY, type INDEXES } from "../store/search-entries.ts";
 import type { Store } from "../store/store.ts";
 import { localTime } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 import type { Period } from "./period.ts";
 import { allOf, isIndexed, matcherOf, phrase, termsOf } from "./query.ts";
-import { assistantTag, catchUp, checkoutTag, entryId, IDS_PER_DAY, type INDEXES, pathsOf } from "./search-index.ts";
+import { assistantTag, catchUp, checkoutTag, pathsOf } from "./search-index.ts";
 
-export interface Scope extends Period {
+export interface Filter extends Period {
   /** Only the sessions of this checkout's repository. */
   checkout?: Checkout;
   assistant?: Assistant;
 }
 
-export interface SearchRequest extends Scope {
+export interface SearchRequest extends Filter {
   query: string;
   limit?: number;
 }
@@ -62,7 +63,7 @@ export function search({ store }: Runtime, request: SearchRequest): { query: str
   return { query, results: [...found.values()].slice(0, limit).map((row) => resultOf(store, row, matcher)) };
 }
 
-function* tiers(store: Store, terms: string[], scope: Scope, count: number, found: Map<number, Candidate>) {
+function* tiers(store: Store, terms: string[], scope: Filter, count: number, found: Map<number, Candidate>) {
   const words = terms.filter(isIndexed);
   if (words.length === 0) {
     yield scan(store, terms, scope, count);
@@ -87,7 +88,7 @@ function lookUp(
   store: Store,
   index: (typeof INDEXES)[number],
   expression: string,
-  { checkout, assistant, ...period }: Scope,
+  { checkout, assistant, ...period }: Filter,
   count: number,
   order = "DESC",
 ) {
@@ -109,7 +110,7 @@ function lookUp(
 }
 
 /** Reads through the prompts for a query of nothing but symbols, such as `=>` or an emoji. */
-const scan = (store: Store, terms: string[], { checkout, assistant, ...period }: Scope, count: number) =>
+const scan = (store: Store, terms: string[], { checkout, assistant, ...period }: Filter, count: number) =>
   store.all<Candidate>(
     `SELECT ${CANDIDATE} FROM prompts CROSS JOIN sessions ON sessions.id = session_id
      WHERE ${terms.map((_, index) => `(instr(text, ?${index + 6}) OR instr(reply, ?${index + 6}))`).join(" AND ")}

@@ -1,7 +1,8 @@
 /** Turns an assistant's description into pieces, for the user or for one work tree. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type AssistantSetup, SETUP_NAMES, SETUPS, type SettingsFile, type SetupName } from "../assistants/setups.ts";
+import type { AssistantSetup, SettingsFile } from "../assistants/setup.ts";
+import { SETUP_NAMES, SETUPS, type SetupName } from "../assistants/setups.ts";
 import type { Context } from "../system/context.ts";
 import skill from "../transcript/skill.md" with { type: "text" };
 import { assistantLine, folderGuard, shSelf } from "./command-lines.ts";

@@ -1,20 +1,21 @@
 /** For each assistant: are our hooks in its settings, is anything turning them off, and do its events arrive? */
 import { isAbsolute, join } from "node:path";
 import { fields } from "../assistants/fields.ts";
-import { type AssistantSetup, SETUPS } from "../assistants/setups.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+import type { AssistantSetup } from "../assistants/setup.ts";
+import { SETUPS } from "../assistants/setups.ts";
 import { loadConfig } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
-import { forgottenOf } from "../store/forgotten.ts";
 import type { AssistantName } from "../model/assistant.ts";
-import { sessionByKey } from "../store/sessions.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { sessionByKey } from "../store/find-sessions.ts";
+import { forgottenOf } from "../store/forgotten.ts";
 import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
 import { readText } from "../system/files.ts";
 import { duration, MINUTE } from "../text/format.ts";
 import { findTranscripts, tryTranscript } from "../transcript/find.ts";
 import { installedAssistants } from "./assistant-pieces.ts";
-import { type Finding, failed, fine, initCommand, warning } from "./finding.ts";
+import { type Diagnosis, failed, fine, initCommand, warning } from "./diagnosis.ts";
 import { changes, planParts } from "./plan.ts";
 import { type Receipt, USER } from "./receipts.ts";
 
@@ -27,8 +28,8 @@ export async function checkAssistants(
   receipts: Receipt[],
   checkout?: Checkout,
   runtime?: Runtime,
-): Promise<Finding[]> {
-  const findings: Finding[] = [];
+): Promise<Diagnosis[]> {
+  const findings: Diagnosis[] = [];
   for (const name of new Set([...receipts.flatMap((each) => each.assistants), ...installedAssistants(context)])) {
     const setup = SETUPS[name](context);
     const receipt = receipts.find((each) => each.assistants.includes(name));
@@ -47,7 +48,7 @@ export async function checkAssistants(
   return findings;
 }
 
-function checkFiles({ title, hooks }: AssistantSetup, receipt: Receipt, checkout?: Checkout): Finding[] {
+function checkFiles({ title, hooks }: AssistantSetup, receipt: Receipt, checkout?: Checkout): Diagnosis[] {
   const hint = `Run \`${initCommand(receipt)}\`.`;
   const part = receipt.parts[receipt.scope === USER ? USER : (checkout?.root ?? "")];
   const pieces = part?.filter((piece) => piece.owner === title);
@@ -63,7 +64,7 @@ function checkFiles({ title, hooks }: AssistantSetup, receipt: Receipt, checkout
   });
 }
 
-function checkSwitches({ title, hooks }: AssistantSetup, checkout?: Checkout): Finding[] {
+function checkSwitches({ title, hooks }: AssistantSetup, checkout?: Checkout): Diagnosis[] {
   if (!hooks?.offSwitches) return [];
   const { files, switches } = hooks.offSwitches;
   const settings = files.flatMap((file) => {
@@ -95,7 +96,7 @@ async function checkEvents(
   name: AssistantName,
   setup: AssistantSetup,
   receipt: Receipt,
-): Promise<Finding> {
+): Promise<Diagnosis> {
   const { title, lastStep, hooks } = setup;
   const latest = `SELECT max(active_at) FROM sessions WHERE assistant = ?1 AND origin = 'hook' AND (?2 OR id IN (
     SELECT session_id FROM visits JOIN checkouts ON checkouts.id = checkout_id WHERE repository = ?3))`;

@@ -4,13 +4,13 @@ import { findGit, type GitProgram, tryGit } from "../git/program.ts";
 import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
 import { COMMIT_HOOKS } from "./command-lines.ts";
-import { type Finding, failed, fine, initCommand } from "./finding.ts";
+import { type Diagnosis, failed, fine, initCommand } from "./diagnosis.ts";
 import { planGitHooks } from "./install.ts";
 import { changes } from "./plan.ts";
 import { type Receipt, readReceipt } from "./receipts.ts";
 
 /** `receipts` has the repository's own first, if there is one. */
-export function checkGit(context: Context, receipts: Receipt[], checkout?: Checkout): Finding[] {
+export function checkGit(context: Context, receipts: Receipt[], checkout?: Checkout): Diagnosis[] {
   const git = findGit(context, checkout?.root ?? context.cwd);
   const hint = `Run \`${initCommand(receipts[0] as Receipt)}\`.`;
   const findings = [
@@ -20,7 +20,7 @@ export function checkGit(context: Context, receipts: Receipt[], checkout?: Check
   return findings.length ? findings : [fine("Git", "a repository gets its hooks when a session first works in it")];
 }
 
-function checkConfig(git: GitProgram, hint: string): Finding {
+function checkConfig(git: GitProgram, hint: string): Diagnosis {
   const setting = (key: string) => tryGit(git, ["config", "--get", key]).stdout.toString().trim();
   const missing = COMMIT_HOOKS.filter((hook) => !setting(`hook.convtrack-${hook}.command`));
   if (missing.length) return failed("Git", `its config lacks the hooks for ${missing.join(", ")}`, hint);
@@ -31,7 +31,7 @@ function checkConfig(git: GitProgram, hint: string): Finding {
     : fine("Git", "hooks are in its config");
 }
 
-function checkFolder(context: Context, checkout: Checkout, hint: string): Finding | undefined {
+function checkFolder(context: Context, checkout: Checkout, hint: string): Diagnosis | undefined {
   try {
     const plan = planGitHooks(context, checkout);
     const paths = new Set(plan?.receipt.parts.folder?.map((piece) => piece.path));

@@ -1,5 +1,5 @@
 /** The lines that assistants and git run. Each exits 0 in silence when the binary is gone or crashes. */
-import type { HookSettings } from "../assistants/setups.ts";
+import type { HookSettings } from "../assistants/setup.ts";
 import type { Context } from "../system/context.ts";
 
 /** A `$` is parted from what follows it, because Gemini CLI expands variables in its settings whatever the quoting. */

@@ -1,7 +1,8 @@
 /** Mending runs git several times. So after a session's first event, it waits until a file that it depends on has changed. */
+
 import { statSync } from "node:fs";
 import type { JobRunner } from "../runtime/queue.ts";
-import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
+import { checkoutOnDisk, markHooksMended, visitedCheckouts } from "../store/checkouts.ts";
 
 const stampsOf = (paths: string[]): string =>
   JSON.stringify(
@@ -15,7 +16,7 @@ export const mendJob: JobRunner = async ({ context, store }, { session, checkout
     const checkout = checkoutOnDisk(store, id);
     if (!checkout) continue;
     const files = await (await import("./mend.ts")).mendAll(context, checkout);
-    store.run("UPDATE checkouts SET hook_files = ? WHERE id = ?", stampsOf(files), id);
+    markHooksMended(store, id, stampsOf(files));
   }
   return undefined;
 };

@@ -1,7 +1,8 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { CheckoutRow } from "./rows.ts";
+import { moveSessionFolders } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
 export const checkoutRow = (store: Store, checkout: Pick<Checkout, "root">): CheckoutRow | undefined =>
@@ -48,11 +49,7 @@ export function followMove(store: Store, checkout: Checkout): CheckoutRow | unde
     store.run("UPDATE checkouts SET repository = ? WHERE repository = ?", ...repositories);
     store.run("UPDATE OR IGNORE branches SET repository = ? WHERE repository = ?", ...repositories);
     store.run("UPDATE OR IGNORE repositories SET path = ? WHERE path = ?", ...repositories);
-    store.run(
-      `UPDATE sessions SET cwd = ?1 || substr(cwd, length(?2) + 1)
-       WHERE instr(cwd || ?3, ?2 || ?3) = 1 AND id IN (SELECT session_id FROM visits WHERE checkout_id = ?4)`,
-      ...[checkout.root, moved.root, sep, moved.id],
-    );
+    moveSessionFolders(store, moved.id, moved.root, checkout.root);
   });
   return checkoutRow(store, checkout);
 }
@@ -83,3 +80,10 @@ export function checkoutOnDisk(store: Store, id: number): Checkout | undefined {
 /** The ids of the checkouts that a session worked in. */
 export const visitedCheckouts = (store: Store, sessionId: number): number[] =>
   store.column("SELECT checkout_id FROM visits WHERE session_id = ?", sessionId);
+
+/** `reflogSize` is how much of HEAD's reflog the scan has read. */
+export const markScanned = (store: Store, id: number, at: number, reflogSize: number) =>
+  store.run("UPDATE checkouts SET scanned_at = ?, scanned_reflog = ? WHERE id = ?", at, reflogSize, id);
+
+export const markHooksMended = (store: Store, id: number, stamps: string) =>
+  store.run("UPDATE checkouts SET hook_files = ? WHERE id = ?", stamps, id);

@@ -1,8 +1,18 @@
+/** Writes `commits`, `rewrites`, and `carried`, which holds the prompts of each commit. */
+import { followRewrite } from "./edits.ts";
+import { inList } from "./sql.ts";
 import type { Store } from "./store.ts";
 
-/** Notes that a commit has been dealt with. False if it was already. */
-export const addCommit = (store: Store, id: string, parent: string | undefined, at: number): boolean =>
-  store.run("INSERT OR IGNORE INTO commits (id, parent, at) VALUES (?, ?, ?)", id, parent, at) > 0;
+/** Notes that a commit has been dealt with. False if it was already. Only a `reported` one's time is to the millisecond. */
+export const addCommit = (
+  store: Store,
+  id: string,
+  parent: string | undefined,
+  at: number,
+  reported: boolean,
+): boolean =>
+  store.run("INSERT OR IGNORE INTO commits (id, parent, at, reported) VALUES (?, ?, ?, ?)", id, parent, at, reported) >
+  0;
 
 export const hasCommit = (store: Store, id: string): boolean =>
   store.get("SELECT 1 FROM commits WHERE id = ?", id) !== undefined;
@@ -14,3 +24,39 @@ export const knownAncestry = (store: Store, id: string): string[] =>
      SELECT id FROM line`,
     id,
   );
+
+interface Carrying {
+  checkoutId: number;
+  at: number;
+  prompts: number[];
+  /** Those of `prompts` that an earlier commit has carried. */
+  repeated?: number[];
+  withheld?: boolean;
+}
+
+export const addCarried = (
+  store: Store,
+  commit: string,
+  { checkoutId, at, prompts, repeated = [], withheld = false }: Carrying,
+) =>
+  store.run(
+    `INSERT OR IGNORE INTO carried (commit_id, checkout_id, at, withheld, repeated, prompt_id)
+     SELECT ?, ?, ?, ?, id ${inList()}, id FROM prompts WHERE id ${inList()}`,
+    ...[commit, checkoutId, at, withheld, JSON.stringify(repeated), JSON.stringify(prompts)],
+  );
+
+export const withhold = (store: Store, commit: string) =>
+  store.run("UPDATE carried SET withheld = 1 WHERE commit_id = ?", commit);
+
+/** The rewrite and each row's first commit are the facts. `commit_id` follows from them, and is kept so that readers need no join. */
+export function addRewrite(store: Store, from: string, to: string, at: number): void {
+  store.run("INSERT OR IGNORE INTO rewrites (old_id, new_id, at) VALUES (?, ?, ?)", from, to, at);
+  store.run(
+    "UPDATE OR REPLACE carried SET commit_id = ?1, first_commit = coalesce(first_commit, ?2) WHERE commit_id = ?2",
+    to,
+    from,
+  );
+  followRewrite(store, from, to);
+}
+
+export const expireCommits = (store: Store, before: number) => store.run("DELETE FROM commits WHERE at < ?", before);

@@ -12,13 +12,13 @@ export interface CheckoutRow {
   first_entry?: string | null;
 }
 
-export type Origin = "hook" | "generic" | "monitor" | "library" | "import";
+export type SessionOrigin = "hook" | "generic" | "monitor" | "library" | "import";
 
 export interface SessionRow {
   id: number;
   key: string;
   assistant: Assistant;
-  origin: Origin;
+  origin: SessionOrigin;
   cwd: string;
   transcript_path: string | null;
   model: string | null;

@@ -1,6 +1,5 @@
-import type { JobRunner } from "../runtime/queue.ts";
+import { INDEXES } from "./search-entries.ts";
 import type { Store } from "./store.ts";
-import { INDEXES } from "../search/search-index.ts";
 
 const RETRY_MS = 20;
 const PATIENCE_MS = 3000;
@@ -16,10 +15,5 @@ export function scrub(store: Store): boolean {
     if (waited >= PATIENCE_MS) return false;
     Bun.sleepSync(RETRY_MS);
   }
-  store.run("DELETE FROM jobs WHERE kind = 'scrub'");
   return true;
 }
-
-/** Finishes a `forget` that was killed or kept waiting. */
-export const scrubJob: JobRunner = async ({ store }) =>
-  scrub(store) ? undefined : { reason: "another program is reading the store", failed: true };

@@ -1,70 +1,107 @@
-import type { Checkout } from "../git/checkout.ts";
-import { Failure } from "../system/failure.ts";
-import { withoutTags } from "./fingerprints.ts";
-import type { CallRow, EditRow, PromptRow, SessionRow } from "./rows.ts";
+/** Writes `sessions`, and `visits`, which say where each worked. */
+
+import { sep } from "node:path";
+import type { Assistant } from "../model/assistant.ts";
+import type { SessionOrigin, SessionRow } from "./rows.ts";
 import type { Store } from "./store.ts";
-
-export const sessionById = (store: Store, id: number): SessionRow | undefined =>
-  store.get("SELECT * FROM sessions WHERE id = ?", id);
-
-export const sessionByKey = (store: Store, key: string): SessionRow | undefined =>
-  store.get("SELECT * FROM sessions WHERE key = ?", key);
-
-/** The session whose id begins with `prefix`, if there is one. Throws if there are several. */
-export function findSession(store: Store, prefix: string): SessionRow | undefined {
-  const range = "SELECT * FROM sessions WHERE key >= ?1 AND key < ?1 || char(1114111) ORDER BY key LIMIT 5";
-  const [first, ...others] = prefix ? store.all<SessionRow>(range, prefix) : [];
-  if (!first || first.key === prefix || others.length === 0) return first;
-  const keys = [first, ...others].map((session) => session.key).join(", ");
-  throw new Failure(`More than one session begins with ${prefix}: ${keys}`, { hint: "Type more of the id." });
+export interface NewSession {
+  key: string;
+  assistant: Assistant;
+  origin: SessionOrigin;
+  cwd: string;
+  at: number;
+  transcriptPath?: string;
+  model?: string;
 }
 
-/** The session named by a prefix of its id or, with none, the latest of the repository (of any, outside one). */
-export function requireSession(store: Store, prefix: string | undefined, checkout?: Checkout): SessionRow {
-  const session = prefix === undefined ? recentSessions(store, checkout, 1)[0] : findSession(store, prefix);
-  if (session) return session;
-  if (prefix !== undefined) {
-    throw new Failure(`No session begins with ${prefix}`, { hint: "`convtrack sessions --all` lists them." });
-  }
-  throw new Failure(`No session has been recorded${checkout ? " in this repository" : ""}`, {
-    hint: "`convtrack init` starts recording, and `convtrack import` takes in past sessions.",
-  });
+/** Adds a session, or widens the time that a known one covers. */
+export function touchSession(store: Store, session: NewSession): SessionRow {
+  const { key, assistant, origin, cwd, at, transcriptPath, model } = session;
+  return store.get<SessionRow>(
+    `INSERT INTO sessions (key, assistant, origin, cwd, started_at, active_at, transcript_path, model)
+     VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7)
+     ON CONFLICT (key) DO UPDATE SET started_at = min(started_at, ?5), active_at = max(active_at, ?5),
+       transcript_path = coalesce(?6, transcript_path), model = coalesce(?7, model)
+     RETURNING *`,
+    ...[key, assistant, origin, cwd, at, transcriptPath, model],
+  ) as SessionRow;
 }
 
-/** Latest activity first. With a checkout, those of its repository, linked worktrees included. */
-export function recentSessions(store: Store, checkout: Checkout | undefined, limit: number): SessionRow[] {
-  if (!checkout) return store.all("SELECT * FROM sessions ORDER BY active_at DESC LIMIT ?", limit);
-  return store.all(
-    `SELECT * FROM sessions WHERE id IN (
-       SELECT visits.session_id FROM checkouts JOIN visits ON visits.checkout_id = checkouts.id AND visits.session_id IN (
-         SELECT session_id FROM visits WHERE checkout_id = checkouts.id ORDER BY active_at DESC LIMIT ?2)
-       WHERE repository = ?1)
-     ORDER BY active_at DESC LIMIT ?2`,
-    checkout.commonDir,
-    limit,
+/** Notes that a session worked in a checkout. True the first time. */
+export function addVisit(store: Store, sessionId: number, checkoutId: number, at: number, branch?: string): boolean {
+  const values = [sessionId, checkoutId, at, branch];
+  const update = `UPDATE visits SET active_at = max(active_at, ?3), branch = coalesce(?4, branch)
+    WHERE session_id = ?1 AND checkout_id = ?2`;
+  if (store.run(update, ...values)) return false;
+  store.run("INSERT INTO visits (session_id, checkout_id, active_at, branch) VALUES (?, ?, ?, ?)", ...values);
+  return true;
+}
+
+/** An event shows that a session is live, under these settings. `idleMs` is how long it may then be silent. */
+export function markLive(
+  store: Store,
+  id: number,
+  live: { origin: SessionOrigin; variables: object; idleMs?: number; reopens: boolean },
+): void {
+  store.run(
+    `UPDATE sessions SET variables = ?2, idle_at = active_at + ?3, origin = iif(origin = 'import', ?4, origin),
+       ended_at = iif(?5, NULL, ended_at), end_reason = iif(?5, NULL, end_reason) WHERE id = ?1`,
+    ...[id, JSON.stringify(live.variables), live.idleMs, live.origin, live.reopens],
   );
 }
 
-export const promptsOf = (store: Store, sessionId: number): PromptRow[] =>
-  store.all("SELECT * FROM prompts WHERE session_id = ? ORDER BY at, id", sessionId);
-
-export const callsOf = (store: Store, sessionId: number): CallRow[] =>
-  store.all("SELECT * FROM calls WHERE session_id = ? ORDER BY at, id", sessionId);
-
-/** As people are shown them. */
-export const editsOf = (store: Store, sessionId: number): EditRow[] =>
-  store.all<EditRow>("SELECT * FROM edits WHERE session_id = ? ORDER BY at, id", sessionId).map((edit) => ({
-    ...edit,
-    before: edit.before && withoutTags(edit.before),
-    after: edit.after && withoutTags(edit.after),
-  }));
-
-/** Where a session worked: in the given repository if it did, and otherwise where it began. */
-export function placeOf(store: Store, session: SessionRow, checkout?: Checkout) {
-  const place = store.get<{ root: string; branch: string | null }>(
-    `SELECT root, branch FROM visits JOIN checkouts ON checkouts.id = checkout_id WHERE session_id = ?
-     ORDER BY repository IS ? DESC, iif(instr(? || '/', root || '/') = 1, length(root), 0) DESC, active_at DESC`,
-    ...[session.id, checkout?.commonDir, session.cwd],
-  );
-  return place ?? { root: session.cwd, branch: null };
+/** Says, with no event, that a session is still at work. False if it has ended. */
+export function markActive(store: Store, id: number, at: number): boolean {
+  const update =
+    "UPDATE sessions SET idle_at = idle_at + ?2 - active_at, active_at = ?2 WHERE id = ?1 AND ended_at IS NULL";
+  if (!store.run(update, id, at)) return false;
+  store.run("UPDATE visits SET active_at = ?2 WHERE session_id = ?1", id, at);
+  return true;
 }
+
+/** False if an event has come since the row was read. */
+export const postponeIdle = (store: Store, { id, idle_at }: SessionRow, until: number): boolean =>
+  store.run("UPDATE sessions SET idle_at = ? WHERE id = ? AND idle_at = ? AND ended_at IS NULL", until, id, idle_at) >
+  0;
+
+/** False if it had ended for good, or has been active since. */
+export const markEnded = (store: Store, id: number, at: number, reason?: string): boolean =>
+  store.run(
+    `UPDATE sessions SET ended_at = ?2, end_reason = ?3
+     WHERE id = ?1 AND (ended_at IS NULL OR end_reason = 'idle') AND active_at <= ?2`,
+    ...[id, at, reason?.slice(0, 100)],
+  ) > 0;
+
+/** Widens a session to the times that its transcript covers. Only one that no hook saw ends with its transcript. */
+export function markRead(store: Store, id: number, first: number, last: number, transcriptPath?: string): void {
+  store.run(
+    `UPDATE sessions SET started_at = min(started_at, ?2), transcript_path = coalesce(transcript_path, ?4),
+       active_at = iif(origin = 'import', max(active_at, ?3), active_at),
+       ended_at = iif(origin = 'import', max(active_at, ?3), ended_at) WHERE id = ?1`,
+    ...[id, first, last, transcriptPath],
+  );
+  const latest = "(SELECT active_at FROM sessions WHERE id = ?1 AND origin = 'import')";
+  store.run(`UPDATE visits SET active_at = coalesce(${latest}, active_at) WHERE session_id = ?1`, id);
+}
+
+export const markAutomated = (store: Store, key: string) =>
+  store.run("UPDATE sessions SET automated = 1 WHERE key = ?", key);
+
+export const setSessionModel = (store: Store, id: number, model: string) =>
+  store.run("UPDATE sessions SET model = ? WHERE id = ?", model, id);
+
+export const moveSessionFolders = (store: Store, checkoutId: number, from: string, to: string) =>
+  store.run(
+    `UPDATE sessions SET cwd = ?1 || substr(cwd, length(?2) + 1)
+     WHERE instr(cwd || ?3, ?2 || ?3) = 1 AND id IN (SELECT session_id FROM visits WHERE checkout_id = ?4)`,
+    ...[to, from, sep, checkoutId],
+  );
+
+export const dropVisitsWithoutEdits = (store: Store, id: number) =>
+  store.run(
+    "DELETE FROM visits WHERE session_id = ?1 AND checkout_id NOT IN (SELECT coalesce(checkout_id, 0) FROM edits WHERE session_id = ?1)",
+    id,
+  );
+
+/** All that hangs on it goes too. */
+export const deleteSession = (store: Store, key: string) => store.run("DELETE FROM sessions WHERE key = ?", key);

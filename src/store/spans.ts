@@ -1,17 +1,15 @@
-/** Keeps track of when an assistant is at work, and on which prompt. */
+/** Writes `spans`, which keep track of when an assistant is at work, and on which prompt. */
+
 import type { Event } from "../model/event.ts";
+import { MINUTE } from "../text/format.ts";
+import { adoptCalls } from "./calls.ts";
+import { adoptEdits } from "./edits.ts";
+import { addPendingWhereEdited } from "./prompts.ts";
 import type { SpanRow } from "./rows.ts";
 import type { Store } from "./store.ts";
-import { DAY, MINUTE } from "../text/format.ts";
 
 /** A turn that sends no end event, as when it is interrupted, is over after this long without any other. */
 export const QUIET_MS = 10 * MINUTE;
-
-/** How long a prompt waits for work to follow it, or for a commit. */
-export const PENDING_MS = 14 * DAY;
-
-/** How long an edit waits for a commit, and with it the prompts that led to it. */
-export const OPEN_EDIT_MS = 90 * DAY;
 
 const latestSpan = (store: Store, sessionId: number, at: number): SpanRow | undefined =>
   store.get(
@@ -68,15 +66,9 @@ export function beginTurn(
     return;
   }
   store.run("UPDATE spans SET prompt_id = ?, started_at = min(started_at, ?) WHERE id = ?", promptId, at, orphan.id);
-  for (const table of ["calls", "edits"]) {
-    const adopt = `UPDATE ${table} SET prompt_id = ? WHERE session_id = ? AND prompt_id IS NULL AND at BETWEEN ? AND ?`;
-    store.run(adopt, promptId, sessionId, orphan.started_at, orphan.active_at);
-  }
-  store.run(
-    `INSERT OR IGNORE INTO pending (checkout_id, prompt_id)
-     SELECT checkout_id, prompt_id FROM edits WHERE prompt_id = ? AND checkout_id IS NOT NULL`,
-    promptId,
-  );
+  adoptCalls(store, promptId, orphan);
+  adoptEdits(store, promptId, orphan);
+  addPendingWhereEdited(store, promptId);
 }
 
 /** Machine text set the assistant going again: for the prompt that made the call `callKey`, or else the latest. */
@@ -99,4 +91,21 @@ export function touchSpan(store: Store, sessionId: number, { turnKey, fromSubage
   if (!span) return openSpan(store, sessionId, null, turnKey, at);
   store.run("UPDATE spans SET active_at = max(active_at, ?) WHERE id = ?", at, span.id);
   return span;
+}
+
+export const markSpansActive = (store: Store, sessionId: number, at: number) =>
+  store.run("UPDATE spans SET active_at = ?2 WHERE session_id = ?1 AND ended_at IS NULL", sessionId, at);
+
+/** Calls that were heard before their session's first prompt may have a span with no key, by which the prompt could find them. */
+export function keyFirstSpan(
+  store: Store,
+  sessionId: number,
+  { at, turnKey }: { at: number; turnKey?: string },
+  until: number,
+): void {
+  store.run(
+    `UPDATE spans SET turn_key = ?4 WHERE prompt_id IS NULL AND turn_key IS NULL AND id = (
+       SELECT id FROM spans WHERE session_id = ?1 AND started_at BETWEEN ?2 AND ?3 ORDER BY started_at LIMIT 1)`,
+    ...[sessionId, at, until, turnKey],
+  );
 }

@@ -1,6 +1,4 @@
-import { waitForLock } from "../runtime/lock.ts";
 import type { Store } from "./store.ts";
-import type { Context } from "../system/context.ts";
 
 const TRANSACTION_MS = 25;
 
@@ -34,8 +32,3 @@ export function writeInSteps<Step>(
     releasedAt = performance.now();
   }
 }
-
-/** Waits for the worker, and keeps it from its jobs until the result is disposed of. */
-export const pauseWorker = async (context: Context): Promise<Disposable> => ({
-  [Symbol.dispose]: await waitForLock(context, "worker"),
-});

@@ -4,7 +4,7 @@ import { withoutTags } from "../store/fingerprints.ts";
 import type { EditRow } from "../store/rows.ts";
 import { applyEdit } from "../text/hunks.ts";
 import { changedLines } from "../text/lines.ts";
-import type { Workplace } from "./conversation.ts";
+import type { SessionWork } from "./conversation.ts";
 
 export interface Version extends FileDiff {
   /** The id of the new content as a blob. */
@@ -63,7 +63,7 @@ const untagged = ({ before, after, ...edit }: EditRow): EditRow => ({
  * Makes a function that tells whether some edits made all of a file's change since `parent`. `isAsLeft` says that the
  * file has not changed since the last of them.
  */
-export function authorship({ git, runtime, session, checkoutId, redact }: Workplace, parent: string | undefined) {
+export function authorship({ git, runtime, session, checkoutId, redact }: SessionWork, parent: string | undefined) {
   const dirtyBefore = "SELECT path FROM bases WHERE session_id = ? AND checkout_id = ? AND dirty";
   const wasDirty = new Set(runtime.store.column<string>(dirtyBefore, session.id, checkoutId));
   const isVouchedFor = session.origin === "monitor" || session.origin === "library";

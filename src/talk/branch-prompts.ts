@@ -1,5 +1,6 @@
 /** What a branch changes, and the prompts behind its commits. */
-import { outwardRedactorFor, redactorFor } from "../config/redactor.ts";
+
+import { redactorFor } from "../config/redactor.ts";
 import { diffsOf } from "../git/file-diffs.ts";
 import type { Commit } from "../git/provider.ts";
 import { classifyAll } from "../impact/classify.ts";
@@ -9,17 +10,21 @@ import { type Block, mergeBlocks, parseBlocks, shortId } from "../provenance/blo
 import { shownMessage } from "../provenance/forgotten-quotes.ts";
 import { quoteFinder } from "../provenance/quotes.ts";
 import type { Redact } from "../redact/redact.ts";
+import type { GitWorkspace } from "../runtime/git-workspace.ts";
+import { outwardRedactorFor } from "../runtime/outward.ts";
+import type { Workspace } from "../runtime/workspace.ts";
+import { sessionById } from "../store/find-sessions.ts";
+import { promptsOf } from "../store/prompts.ts";
 import type { PromptRow } from "../store/rows.ts";
-import { promptsOf, sessionById } from "../store/sessions.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
 import { branchesOf, HEADS } from "./branches.ts";
 import { promptsIn } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";
-import type { Remote, Repository } from "./remote.ts";
+import type { Remote } from "./remote.ts";
 
-export interface QuotedSession {
+interface QuotedSession {
   id: string;
   startedAt: number;
   assistant?: Assistant;
@@ -27,7 +32,7 @@ export interface QuotedSession {
   prompts: { text: string; paths: string[]; row?: PromptRow }[];
 }
 
-export interface Trail {
+export interface BranchStory {
   head: string;
   base: string;
   tip: string;
@@ -39,10 +44,8 @@ export interface Trail {
   unlisted: number;
 }
 
-type Place = Pick<Repository, "context" | "checkout" | "config">;
-
 /** The prompts that this store knows each commit to carry. */
-function storedPrompts(store: Store, { checkout, config }: Place, commits: Commit[]): Map<string, PromptRow[]> {
+function storedPrompts(store: Store, { checkout, config }: Workspace, commits: Commit[]): Map<string, PromptRow[]> {
   const carried = store.all<PromptRow & { commit_id: string }>(
     `SELECT prompts.*, commit_id FROM carried JOIN prompts ON prompts.id = prompt_id
      WHERE NOT withheld AND commit_id ${inList()}`,
@@ -108,7 +111,7 @@ function gatherSessions(
 /** A range's commits, newest first, with no forgotten prompt in their messages. */
 export async function shownCommits(
   store: Store,
-  { git, config }: Pick<Repository, "git" | "config">,
+  { git, config }: Pick<GitWorkspace, "git" | "config">,
   tip: string,
   exclude: string[],
 ): Promise<Commit[]> {
@@ -117,7 +120,11 @@ export async function shownCommits(
 }
 
 /** The prompts that some `shownCommits` carry, by the store and by their messages. */
-export function promptsBehind(store: Store, place: Place, commits: Commit[]): Pick<Trail, "sessions" | "unlisted"> {
+export function promptsBehind(
+  store: Store,
+  place: Workspace,
+  commits: Commit[],
+): Pick<BranchStory, "sessions" | "unlisted"> {
   const stored = storedPrompts(store, place, commits);
   const blocks = commits.toReversed().flatMap(({ id, message }) => {
     const found = parseBlocks(message);
@@ -136,13 +143,13 @@ export function promptsBehind(store: Store, place: Place, commits: Commit[]): Pi
   return { sessions, unlisted };
 }
 
-export async function readTrail(
+export async function readStory(
   store: Store,
-  repository: Repository,
+  repository: GitWorkspace,
   remote: Remote | undefined,
   head: string,
   base: string,
-): Promise<Trail> {
+): Promise<BranchStory> {
   const { config, git } = repository;
   const tip = await git.resolve(head === "HEAD" ? head : HEADS + head);
   if (!tip) throw new Failure(`There is no branch ${head}, or it has no commit yet`);

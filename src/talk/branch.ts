@@ -14,7 +14,7 @@ import {
   remoteBranches,
   saveBranch,
 } from "./branches.ts";
-import type { Workplace } from "./conversation.ts";
+import type { SessionWork } from "./conversation.ts";
 import { locateTalk, summaryName, talkPath } from "./folder.ts";
 import { summaryText } from "./keep-summary.ts";
 import { mixedPaths } from "./ownership.ts";
@@ -23,7 +23,7 @@ import { type Summary, titleOf } from "./summary.ts";
 export const SUMMARY_SUBJECT = "Summarise conversation ";
 
 export function isOn(
-  { session: { origin }, config: { settings, sources } }: Workplace,
+  { session: { origin }, config: { settings, sources } }: SessionWork,
   name: "autoCreateBranch" | "autoCommit" | "autoPush" | "autoCreateMR",
 ): boolean {
   if (name in sources) return settings[name];
@@ -35,7 +35,7 @@ export function isOn(
 type Head = { commit?: string; branch?: string };
 
 /** A reopened session goes on with its branch, if that is as we left it and HEAD has not gone elsewhere. */
-async function branchToExtend(place: Workplace, head: Head): Promise<BranchRow | undefined> {
+async function branchToExtend(place: SessionWork, head: Head): Promise<BranchRow | undefined> {
   const { context, runtime, session, checkout, checkoutId, config, git } = place;
   const row = latestBranch(runtime.store, session.id, checkoutId);
   if (!row || (await git.resolve(HEADS + row.name)) !== row.tip) return undefined;
@@ -44,7 +44,7 @@ async function branchToExtend(place: Workplace, head: Head): Promise<BranchRow |
   return !isBusy && (row.base ?? undefined) === head.commit ? row : undefined;
 }
 
-async function freeName({ runtime, checkout, config, git }: Workplace, id: string): Promise<string> {
+async function freeName({ runtime, checkout, config, git }: SessionWork, id: string): Promise<string> {
   const pushed = branchesOf(runtime.store, checkout).flatMap((row) => (row.pushed ? row.name : []));
   const local = [...(await git.refs(HEADS)).keys()].map((ref) => ref.slice(HEADS.length));
   const taken = new Set([...local, ...pushed, ...(await remoteBranches(git))]);
@@ -66,7 +66,7 @@ const AUTHORS: Partial<Record<Assistant, Person>> = {
 };
 
 /** The defaults name Claude, which would be a false claim for another assistant's work. */
-function authorOf({ session, config: { settings, sources } }: Workplace): Person {
+function authorOf({ session, config: { settings, sources } }: SessionWork): Person {
   const own = AUTHORS[session.assistant];
   return {
     name: own && !sources.authorName ? own.name : settings.authorName,
@@ -74,7 +74,7 @@ function authorOf({ session, config: { settings, sources } }: Workplace): Person
   };
 }
 
-function commitMessage(place: Workplace, summary: Summary, paths: string[]): string {
+function commitMessage(place: SessionWork, summary: Summary, paths: string[]): string {
   const {
     session,
     config: { settings },
@@ -101,7 +101,7 @@ export interface Work {
  * what the assistant committed itself. Undefined if there was nothing to make a branch of.
  */
 export async function buildBranch(
-  place: Workplace,
+  place: SessionWork,
   draft: Summary,
   { paths: dirty, unfit, isStale }: Work,
 ): Promise<Summary | undefined> {

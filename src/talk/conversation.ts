@@ -1,19 +1,22 @@
 /** A session as one checkout sees it. */
-import { type Runtime, sessionConfig, sessionContext } from "../runtime/runtime.ts";
+
 import { redactorFor } from "../config/redactor.ts";
 import { findCheckout } from "../git/checkout.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Change } from "../model/change.ts";
 import { sessionDiffs } from "../provenance/session-diffs.ts";
 import type { Redact } from "../redact/redact.ts";
+import type { GitWorkspace } from "../runtime/git-workspace.ts";
+import { withGit } from "../runtime/git-workspace.ts";
+import { type Runtime, sessionConfig, sessionContext } from "../runtime/runtime.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
+import { editsOf } from "../store/edits.ts";
+import { promptsOf } from "../store/prompts.ts";
 import type { EditRow, PromptRow, SessionRow } from "../store/rows.ts";
-import { editsOf, promptsOf } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import { isSummaryPath } from "./folder.ts";
-import { openRepository, type Repository } from "./remote.ts";
 
-export interface Workplace extends Repository {
+export interface SessionWork extends GitWorkspace {
   runtime: Runtime;
   session: SessionRow;
   checkoutId: number;
@@ -25,7 +28,7 @@ export interface Workplace extends Repository {
 }
 
 /** Undefined if the checkout is gone. */
-export function openWorkplace(runtime: Runtime, session: SessionRow, checkoutId: number): Workplace | undefined {
+export function openSessionWork(runtime: Runtime, session: SessionRow, checkoutId: number): SessionWork | undefined {
   const checkout = checkoutOnDisk(runtime.store, checkoutId);
   if (!checkout) return undefined;
   const context = sessionContext(runtime.context, session);
@@ -37,7 +40,7 @@ export function openWorkplace(runtime: Runtime, session: SessionRow, checkoutId:
   }
   const isHome = findCheckout(session.cwd)?.root === checkout.root;
   return {
-    ...openRepository(context, checkout, config),
+    ...withGit({ context, checkout, config }),
     runtime,
     session,
     checkoutId,
@@ -47,8 +50,8 @@ export function openWorkplace(runtime: Runtime, session: SessionRow, checkoutId:
   };
 }
 
-export const workplacesOf = (runtime: Runtime, session: SessionRow): Workplace[] =>
-  visitedCheckouts(runtime.store, session.id).flatMap((id) => openWorkplace(runtime, session, id) ?? []);
+export const workOf = (runtime: Runtime, session: SessionRow): SessionWork[] =>
+  visitedCheckouts(runtime.store, session.id).flatMap((id) => openSessionWork(runtime, session, id) ?? []);
 
 export const knownConversationId = (store: Store, sessionId: number): string | undefined =>
   store.column<string>("SELECT id FROM conversations WHERE session_id = ?", sessionId)[0];
@@ -93,7 +96,7 @@ export function withBareReports(session: SessionRow, edits: EditRow[], changes: 
 }
 
 /** Ignored files are left out, since a summary may be pushed. Git is not asked about those that it has just listed as `dirty`. */
-export async function changesIn(place: Workplace, dirty = new Set<string>()): Promise<Change[]> {
+export async function changesIn(place: SessionWork, dirty = new Set<string>()): Promise<Change[]> {
   const { runtime, session, checkout, config, git, edits } = place;
   if (edits.size === 0) return [];
   const own = [...new Set([...edits.values()].flat())].sort((a, b) => a.at - b.at || a.id - b.id);

@@ -3,8 +3,8 @@ import type { Limit } from "../forges/forge.ts";
 import type { Change, Impact } from "../model/change.ts";
 import { counted, grouped, localTime } from "../text/format.ts";
 import { codeSpan, defuse, excerpt } from "../text/inert.ts";
+import type { BranchStory } from "./branch-prompts.ts";
 import { changeLine } from "./markdown.ts";
-import type { Trail } from "./branch-prompts.ts";
 
 const HEADINGS: Record<Impact, string> = { high: "High impact ⚠️", mid: "Mid impact ⚡", low: "Low impact ✅" };
 const MAX_NAMED_PROMPTS = 8;
@@ -24,7 +24,7 @@ const CUTS: [keyof Allowance, floor: number][] = [
   ["high", 0],
 ];
 
-function changeSection(level: Impact, { changes, sessions }: Trail, allowed: number): string[] {
+function changeSection(level: Impact, { changes, sessions }: BranchStory, allowed: number): string[] {
   const all = changes.filter((change) => change.level === level);
   if (all.length === 0) return [];
   const askers = new Map<string, number[]>();
@@ -41,7 +41,10 @@ function changeSection(level: Impact, { changes, sessions }: Trail, allowed: num
   return [`### ${HEADINGS[level]}`, lines.join("\n")];
 }
 
-function promptSections({ sessions, unlisted }: Trail, { prompts: allowed, promptCharacters }: Allowance): string[] {
+function promptSections(
+  { sessions, unlisted }: BranchStory,
+  { prompts: allowed, promptCharacters }: Allowance,
+): string[] {
   const parts: string[] = [];
   let count = 0;
   for (const [index, { id, startedAt, assistant, prompts }] of sessions.entries()) {
@@ -60,28 +63,28 @@ function promptSections({ sessions, unlisted }: Trail, { prompts: allowed, promp
   return parts.length ? parts : ["No prompts are recorded for these commits."];
 }
 
-function render(trail: Trail, allowance: Allowance): string {
-  const { head, base, commits, changes, sessions } = trail;
-  const prompts = sessions.reduce((sum, session) => sum + session.prompts.length, trail.unlisted);
+function render(story: BranchStory, allowance: Allowance): string {
+  const { head, base, commits, changes, sessions } = story;
+  const prompts = sessions.reduce((sum, session) => sum + session.prompts.length, story.unlisted);
   const counts = [counted(commits.length, "commit"), counted(prompts, "prompt"), counted(changes.length, "file")];
   const levels = Object.keys(HEADINGS) as Impact[];
   const tally = levels.map((level) => `${grouped(changes.filter((change) => change.level === level).length)} ${level}`);
   const parts = [
     "## AI Provenance",
     `${codeSpan(head)} → ${codeSpan(base)} · ${counts.join(" · ")} (${tally.join(", ")})`,
-    ...levels.flatMap((level) => changeSection(level, trail, allowance[level])),
-    ...promptSections(trail, allowance),
+    ...levels.flatMap((level) => changeSection(level, story, allowance[level])),
+    ...promptSections(story, allowance),
   ];
   // A squash merge makes a commit message of this, and there a code span protects nothing.
   return defuse(parts.join("\n\n"));
 }
 
 /** With a limit, the least important lines give way first, and the text says how many did. */
-export function renderDescription(trail: Trail, limit?: Limit): string {
-  const files = trail.changes.length;
-  const prompts = trail.sessions.reduce((sum, session) => sum + session.prompts.length, 0);
+export function renderDescription(story: BranchStory, limit?: Limit): string {
+  const files = story.changes.length;
+  const prompts = story.sessions.reduce((sum, session) => sum + session.prompts.length, 0);
   const allowance: Allowance = { high: files, mid: files, low: files, prompts, promptCharacters: 1000 };
-  const fits = () => !limit || limit.measure(render(trail, allowance)) <= limit.size;
+  const fits = () => !limit || limit.measure(render(story, allowance)) <= limit.size;
   for (const [part, floor] of CUTS) {
     if (fits()) break;
     let [least, most] = [Math.min(floor, allowance[part]), allowance[part]];
@@ -92,5 +95,5 @@ export function renderDescription(trail: Trail, limit?: Limit): string {
     }
     allowance[part] = least;
   }
-  return render(trail, allowance);
+  return render(story, allowance);
 }

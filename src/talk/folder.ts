@@ -22,11 +22,11 @@ export interface TalkFolder {
   within?: { checkout: Checkout; path: string };
 }
 
-type Place = Checkout | string;
+type Workspace = Checkout | string;
 type TalkSetting = Pick<Settings, "talkDirectory">;
 
 /** `place` is a checkout, or the working directory of a session that has none. The folder need not exist. */
-function findTalk(place: Place, { talkDirectory }: TalkSetting): TalkFolder | undefined {
+function findTalk(place: Workspace, { talkDirectory }: TalkSetting): TalkFolder | undefined {
   const root = typeof place === "string" ? realPath(place) : place.root;
   const named = resolve(root, talkDirectory);
   const path = realPath(named);
@@ -38,9 +38,9 @@ function findTalk(place: Place, { talkDirectory }: TalkSetting): TalkFolder | un
   return typeof place === "string" ? { path } : { path, within: { checkout: place, path: inner } };
 }
 
-export const canHaveTalk = (place: Place, settings: TalkSetting): boolean => Boolean(findTalk(place, settings));
+export const canHaveTalk = (place: Workspace, settings: TalkSetting): boolean => Boolean(findTalk(place, settings));
 
-export function locateTalk(place: Place, settings: TalkSetting): TalkFolder {
+export function locateTalk(place: Workspace, settings: TalkSetting): TalkFolder {
   const folder = findTalk(place, settings);
   if (folder) return folder;
   const named = resolve(typeof place === "string" ? place : place.root, settings.talkDirectory);

@@ -1,12 +1,12 @@
 /** Takes a forgotten session, or one of its prompts, out of `.talk/`. */
 import { existsSync, rmSync } from "node:fs";
-import type { Runtime } from "../runtime/runtime.ts";
 import { mayBeTracked } from "../git/tracked.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
-import { sessionById } from "../store/sessions.ts";
 import { writeAtomically } from "../system/files.ts";
 import { type BranchRow, HEADS } from "./branches.ts";
-import { knownConversationId, openWorkplace, workplacesOf } from "./conversation.ts";
+import { knownConversationId, openSessionWork, workOf } from "./conversation.ts";
 import { INDEX, isLinked, locateTalk, readTalk, summaryName, type TalkFolder, talkPath } from "./folder.ts";
 import { updateIndex } from "./index-file.ts";
 import { summarise, summariseOutsideGit, summaryText } from "./keep-summary.ts";
@@ -39,7 +39,7 @@ export function prepareForget(runtime: Runtime, session: SessionRow): () => Prom
   const id = knownConversationId(store, session.id);
   if (!id) return async () => result;
   const name = summaryName(id);
-  const places = workplacesOf(runtime, session);
+  const places = workOf(runtime, session);
   const outside = orNothing(() => summariseOutsideGit(runtime, session)?.folder);
   const branches = store.all<BranchRow>("SELECT * FROM branches WHERE session_id = ?", session.id);
 
@@ -64,7 +64,7 @@ export function prepareForget(runtime: Runtime, session: SessionRow): () => Prom
       await revise(
         orNothing(() => locateTalk(checkout, config.settings)),
         async () => {
-          const place = openWorkplace(runtime, session, checkoutId);
+          const place = openSessionWork(runtime, session, checkoutId);
           return place && summarise(place);
         },
       );

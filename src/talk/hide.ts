@@ -1,7 +1,7 @@
 /** The job that hides a checkout's summaries from other tools, wherever they are hidden from git. */
 import { join } from "node:path";
-import type { JobRunner } from "../runtime/queue.ts";
 import { mayBeTracked } from "../git/tracked.ts";
+import type { JobRunner } from "../runtime/queue.ts";
 import { checkoutOnDisk } from "../store/checkouts.ts";
 import { canHaveTalk, INDEX, locateTalk, readTalk } from "./folder.ts";
 import { clearIndex } from "./index-file.ts";

@@ -1,23 +1,24 @@
 /** Puts a session's summary in `.talk/`. */
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import { EVERYWHERE, readChoices, readConsent } from "../config/consent.ts";
 import { talkFolder } from "../config/load.ts";
-import { outwardPrompts } from "../config/redactor.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { mainCheckout, workTrees } from "../git/linked.ts";
 import { mayBeTracked, surelyUntracked } from "../git/tracked.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Change } from "../model/change.ts";
 import { diffsFromEdits } from "../provenance/session-diffs.ts";
+import { outwardPrompts } from "../runtime/outward.ts";
+import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
+import { editsOf } from "../store/edits.ts";
+import { promptsOf } from "../store/prompts.ts";
 import type { SessionRow } from "../store/rows.ts";
-import { editsOf, promptsOf } from "../store/sessions.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, realPath, writeAtomically } from "../system/files.ts";
 import { log } from "../system/log.ts";
 import { latestBranch } from "./branches.ts";
-import { changesIn, conversationId, promptsIn, type Workplace, withBareReports } from "./conversation.ts";
+import { changesIn, conversationId, promptsIn, type SessionWork, withBareReports } from "./conversation.ts";
 import { INDEX, isLinked, locateTalk, readTalk, summaryName, type TalkFolder, TEMPLATE, talkPath } from "./folder.ts";
 import { updateIndex } from "./index-file.ts";
 import { leftOutOf, REASONS } from "./left-out.ts";
@@ -30,7 +31,7 @@ import { applyChange, canHideIndex, hasOwnRules, visibilityChanges } from "./vis
 const isDeliberate = ({ origin }: SessionRow): boolean => ["generic", "monitor", "library"].includes(origin);
 
 /** Whether the session may leave anything in a checkout. One `.talk/` serves for all of a repository's work trees. */
-export function isWelcome({ context, session, checkout, config: { settings }, isHome, edits }: Workplace): boolean {
+export function isWelcome({ context, session, checkout, config: { settings }, isHome, edits }: SessionWork): boolean {
   if (!settings.enabled) return false;
   if (isDeliberate(session)) return isHome || edits.size > 0;
   if (edits.size === 0) return false;
@@ -46,7 +47,7 @@ export function isWelcome({ context, session, checkout, config: { settings }, is
 }
 
 /** A change's reasons quote the file, so one that stays off the branch must not get there by way of the summary. */
-export function noteLeftOut({ runtime, session, checkoutId }: Workplace, changes: Change[]): Change[] {
+export function noteLeftOut({ runtime, session, checkoutId }: SessionWork, changes: Change[]): Change[] {
   const leftOut = new Map(leftOutOf(runtime.store, session.id, checkoutId).map(({ path, reason }) => [path, reason]));
   return changes.map((change) => {
     const reason = leftOut.get(change.path);
@@ -54,7 +55,7 @@ export function noteLeftOut({ runtime, session, checkoutId }: Workplace, changes
   });
 }
 
-export async function summarise(place: Workplace, findChanges = changesIn): Promise<Summary> {
+export async function summarise(place: SessionWork, findChanges = changesIn): Promise<Summary> {
   const { runtime, session, checkout, checkoutId } = place;
   const branch = latestBranch(runtime.store, session.id, checkoutId);
   return {
@@ -84,7 +85,7 @@ export function summaryText(context: Context, home: TalkFolder, summary: Summary
 }
 
 /** Those of `names` that can be written without git seeing a change. */
-async function unseen({ context, checkout, git }: Workplace, folder: TalkFolder, names: string[]): Promise<string[]> {
+async function unseen({ context, checkout, git }: SessionWork, folder: TalkFolder, names: string[]): Promise<string[]> {
   const { within } = folder;
   if (!within) return names;
   if (
@@ -105,7 +106,7 @@ async function unseen({ context, checkout, git }: Workplace, folder: TalkFolder,
 }
 
 /** Writes the summary and the index, or takes the summary away again if its session has undone all that it did. */
-export async function keepSummary(place: Workplace, summary: Summary): Promise<void> {
+export async function keepSummary(place: SessionWork, summary: Summary): Promise<void> {
   const { context, checkout, config, session } = place;
   const folder = locateTalk(checkout, config.settings);
   const name = summaryName(summary.id);
@@ -141,7 +142,7 @@ export function summariseOutsideGit({ context, store }: Runtime, session: Sessio
   const summary: Summary = {
     id,
     session,
-    prompts: outwardPrompts({ context, config }, promptsOf(store, session.id)),
+    prompts: outwardPrompts({ context, checkout: undefined, config }, promptsOf(store, session.id)),
     changes: withBareReports(session, edits, classifyAll(diffsFromEdits(edits), settings)),
   };
   return { folder: locateTalk(root, settings), summary, settings };

@@ -1,6 +1,5 @@
 /** Clears away the conversation branches that hold nothing which is not also kept elsewhere. */
-import type { JobRunner } from "../runtime/queue.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+
 import { loadConfig } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
 import { withEventVariables } from "../config/variables.ts";
@@ -8,11 +7,12 @@ import type { Checkout } from "../git/checkout.ts";
 import { fileDiff } from "../git/file-diffs.ts";
 import { openGit } from "../git/open.ts";
 import type { GitProvider, TreeChange } from "../git/provider.ts";
+import type { JobRunner } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { checkoutOnDisk } from "../store/checkouts.ts";
 import { log } from "../system/log.ts";
 import { type BranchRow, branchesOf, busyBranches, dropBranch, HEADS, remoteBranches } from "./branches.ts";
 import { isSummaryPath } from "./folder.ts";
-import { PUBLISH } from "./jobs.ts";
 
 /** A larger file counts as kept only if it is the very same. */
 const MAX_COMPARED_BYTES = 512 << 10;
@@ -75,7 +75,7 @@ interface Options {
  * Removes each branch that is unmoved, unpushed and not checked out, and whose changes are all in the checked-out
  * branch or in the newest conversation branch. Returns the names.
  */
-export async function removeAbsorbed(
+export async function removeMerged(
   { context, store }: Runtime,
   checkout: Checkout,
   settings: Settings,
@@ -90,7 +90,7 @@ export async function removeAbsorbed(
   const kept = head.branch && head.commit ? [head.commit] : [];
   if (made && kept[0] && made !== kept[0] && (await git.mergeBase(made, kept[0])) === made) kept.push(made);
   const awaitsPush = (row: BranchRow) =>
-    store.get("SELECT 1 FROM jobs WHERE kind = ? AND session_id = ?", PUBLISH, row.session_id);
+    store.get("SELECT 1 FROM jobs WHERE kind = ? AND session_id = ?", "publish", row.session_id);
 
   const removed: string[] = [];
   const newest = branchesOf(store, checkout).findLast(
@@ -120,7 +120,7 @@ export async function removeReplaced(runtime: Runtime, checkout: Checkout, setti
   const rows = branchesOf(runtime.store, checkout);
   const base = rows.find((row) => row.name === name)?.base;
   const only = rows.filter((row) => row.base === base && row.name !== name).slice(-MAX_GUESSES);
-  await removeAbsorbed(runtime, checkout, settings, { only });
+  await removeMerged(runtime, checkout, settings, { only });
 }
 
 /** The branches of the sessions whose edits a commit took, and the latest that start or end at its parent. */
@@ -134,5 +134,5 @@ export const pruneAfterCommit: JobRunner = async (runtime, { checkout: id = 0, c
   const only = checkout ? runtime.store.all<BranchRow>(CONCERNED, checkout.commonDir, commit) : [];
   if (!checkout || only.length === 0) return;
   const context = { ...runtime.context, env: withEventVariables(runtime.context.env, variables) };
-  await removeAbsorbed(runtime, checkout, loadConfig(context, checkout).settings, { only, made: commit });
+  await removeMerged(runtime, checkout, loadConfig(context, checkout).settings, { only, made: commit });
 };

@@ -4,11 +4,11 @@ import type { Commit } from "../git/provider.ts";
 import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
 import { hasText, tracer } from "../provenance/edit-in-diff.ts";
 import { authorship } from "./authorship.ts";
-import type { Workplace } from "./conversation.ts";
+import type { SessionWork } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";
 
 /** Whether one of a session's shell calls, or its monitor, was running at some time in a stretch. */
-function wasRunning({ runtime: { store }, session }: Workplace, from: number, to: number): boolean {
+function wasRunning({ runtime: { store }, session }: SessionWork, from: number, to: number): boolean {
   if (session.origin === "monitor") return session.started_at <= to && from <= (session.ended_at ?? Infinity);
   const call = "SELECT 1 FROM calls WHERE session_id = ? AND kind = 'shell' AND at >= ? AND started_at <= ?";
   return Boolean(store.get(call, session.id, from, to));
@@ -19,7 +19,7 @@ function wasRunning({ runtime: { store }, session }: Workplace, from: number, to
  * dirty is someone else's.
  */
 export async function uncommittedPaths(
-  { git, edits, checkout, session, redact }: Workplace,
+  { git, edits, checkout, session, redact }: SessionWork,
   dirty: string[],
 ): Promise<string[]> {
   const { commit } = await git.head();
@@ -45,7 +45,7 @@ export async function uncommittedPaths(
 }
 
 /** The paths at which a commit holds more than the session's edits. */
-export async function mixedPaths(place: Workplace, parent: string | undefined, commit: string): Promise<string[]> {
+export async function mixedPaths(place: SessionWork, parent: string | undefined, commit: string): Promise<string[]> {
   const { git, edits } = place;
   const isWorkOf = authorship(place, parent);
   const changes = await git.diff(parent, commit);
@@ -59,7 +59,7 @@ export async function mixedPaths(place: Workplace, parent: string | undefined, c
 }
 
 /** Those of `commits` that the assistant made, each with the paths at which it swept in the work of others. */
-export async function madeBySession(place: Workplace, commits: Commit[]): Promise<Map<string, string[]>> {
+export async function madeBySession(place: SessionWork, commits: Commit[]): Promise<Map<string, string[]>> {
   const made = new Map<string, string[]>();
   for (const { id, parents, committedAt } of commits) {
     // Git counts whole seconds.

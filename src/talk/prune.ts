@@ -1,8 +1,9 @@
 /** The conversation branches that convtrack does not remove by itself. */
-import type { Runtime } from "../runtime/runtime.ts";
+
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { undefuse } from "../text/inert.ts";
 import { SUMMARY_SUBJECT } from "./branch.ts";
 import { branchesOf, busyBranches, dropBranch, HEADS, remoteBranches } from "./branches.ts";

@@ -1,16 +1,17 @@
 /** The job that pushes a session's branch and opens its pull request. */
-import type { JobRunner, Postponement } from "../runtime/queue.ts";
+
 import { RateLimited } from "../forges/api.ts";
 import { parseRemote } from "../forges/remote.ts";
 import { diffsBetween } from "../git/file-diffs.ts";
 import type { Commit } from "../git/provider.ts";
-import { sessionById } from "../store/sessions.ts";
+import type { JobRunner, Postponement } from "../runtime/queue.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { counted, DAY, localTime } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 import { branchesOf, HEADS } from "./branches.ts";
-import { openWorkplace, type Workplace } from "./conversation.ts";
+import { openSessionWork, type SessionWork } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";
 import { madeBySession } from "./ownership.ts";
 import { openPullRequest } from "./pull-request.ts";
@@ -22,7 +23,7 @@ const MAX_HOLD_MS = 14 * DAY;
 const MAX_EXAMINED_COMMITS = 500;
 
 /** Why a push would publish more than the session's work, if it would. */
-async function objection(place: Workplace, remote: Remote, tip: string): Promise<string | undefined> {
+async function objection(place: SessionWork, remote: Remote, tip: string): Promise<string | undefined> {
   const { git, runtime, checkout, session } = place;
   const exclude = [...new Set(remote.branches.values())];
   const unpushed = new Map((await git.log(tip, { exclude, limit: MAX_EXAMINED_COMMITS })).map((c) => [c.id, c]));
@@ -48,7 +49,7 @@ function listPaths(all: string[]): string {
 }
 
 /** The assistant's own commits were made by git, which took whatever it was given. */
-async function secretsIn({ git, redact }: Workplace, commits: Commit[]): Promise<string[]> {
+async function secretsIn({ git, redact }: SessionWork, commits: Commit[]): Promise<string[]> {
   const paths: string[] = [];
   for (const { id, parents } of commits) {
     for (const { path, before, after } of await diffsBetween(git, parents[0], id)) {
@@ -58,7 +59,7 @@ async function secretsIn({ git, redact }: Workplace, commits: Commit[]): Promise
   return paths;
 }
 
-async function publishBranch(place: Workplace, branch: string, tip: string): Promise<Postponement | undefined> {
+async function publishBranch(place: SessionWork, branch: string, tip: string): Promise<Postponement | undefined> {
   const { context, runtime, checkout, config, git, session } = place;
   const { store } = runtime;
   const remote = await requireRemote(place, branch);
@@ -100,7 +101,7 @@ async function publishBranch(place: Workplace, branch: string, tip: string): Pro
 /** `detail` is the branch's name. */
 export const publish: JobRunner = async (runtime, { session: sessionId = 0, checkout = 0, detail: branch = "" }) => {
   const session = sessionById(runtime.store, sessionId);
-  const place = session && openWorkplace(runtime, session, checkout);
+  const place = session && openSessionWork(runtime, session, checkout);
   const tip = await place?.git.resolve(HEADS + branch);
   if (!place || !tip) return undefined;
   const { readable, settings } = place.config;

@@ -1,19 +1,22 @@
 /** Describes a branch's pull request, and opens or updates it. */
-import type { Runtime } from "../runtime/runtime.ts";
+
 import type { Config } from "../config/load.ts";
 import type { Forge, PullRequest } from "../forges/forge.ts";
 import { MAX_TITLE_CHARACTERS, submit } from "../forges/submit.ts";
 import type { Checkout } from "../git/checkout.ts";
+import type { GitWorkspace } from "../runtime/git-workspace.ts";
+import { withGit } from "../runtime/git-workspace.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
+import { type BranchStory, readStory } from "./branch-prompts.ts";
 import { HEADS } from "./branches.ts";
 import { renderDescription } from "./description.ts";
-import { findRemote, openRepository, pushBranch, type Remote, type Repository, targetBranch } from "./remote.ts";
-import { readTrail, type Trail } from "./branch-prompts.ts";
+import { findRemote, pushBranch, type Remote, targetBranch } from "./remote.ts";
 
 /** The subject of the branch's first commit. */
-function proposeTitle({ commits, head }: Trail): string {
+function proposeTitle({ commits, head }: BranchStory): string {
   const subject = commits.findLast(({ parents }) => parents.length < 2)?.message.split("\n", 1)[0];
   const title = excerpt(undefuse(subject ?? ""), MAX_TITLE_CHARACTERS / 2) || head;
   // No prompt begins a subject, so a tag there, such as [WIP], is the author's own.
@@ -35,12 +38,12 @@ export async function describePullRequest(
   config: Config,
   names: { head?: string; base?: string } = {},
 ): Promise<Description> {
-  const repository = openRepository(context, checkout, config);
-  const head = names.head ?? (await repository.git.head()).branch ?? "HEAD";
-  const remote = await findRemote(repository, head);
-  const base = names.base ? baseName(remote, names.base) : await targetBranch(repository, remote);
-  const trail = await readTrail(store, repository, remote, head, base);
-  return { head, base, title: proposeTitle(trail), body: renderDescription(trail) };
+  const workspace = withGit({ context, checkout, config });
+  const head = names.head ?? (await workspace.git.head()).branch ?? "HEAD";
+  const remote = await findRemote(workspace, head);
+  const base = names.base ? baseName(remote, names.base) : await targetBranch(workspace, remote);
+  const story = await readStory(store, workspace, remote, head, base);
+  return { head, base, title: proposeTitle(story), body: renderDescription(story) };
 }
 
 /** A forge knows `origin/develop` as `develop`. */
@@ -63,13 +66,13 @@ export interface Proposal {
 /** Pushes a branch and opens its request, or brings the open one up to date. */
 export async function openPullRequest(
   store: Store,
-  repository: Repository,
+  workspace: GitWorkspace,
   remote: Remote,
   forge: Forge,
   { head, title, draft = false, askTitle, ...proposal }: Proposal,
 ): Promise<PullRequest & { created: boolean }> {
   const open = await forge.find(head);
-  const target = proposal.base ? baseName(remote, proposal.base) : await targetBranch(repository, remote);
+  const target = proposal.base ? baseName(remote, proposal.base) : await targetBranch(workspace, remote);
   const existing = open.find(({ base }) => base === target) ?? (proposal.base ? undefined : open[0]);
   const base = existing?.base ?? target;
   if (head === base) {
@@ -77,16 +80,16 @@ export async function openPullRequest(
       hint: "Switch to the branch to propose, or name it with --head.",
     });
   }
-  const trail = await readTrail(store, repository, remote, head, base);
-  if (trail.commits.length === 0)
+  const story = await readStory(store, workspace, remote, head, base);
+  if (story.commits.length === 0)
     throw new Failure(`${head} has no commits that ${base} lacks`, { hint: "Commit your work first." });
-  const chosen = title ?? (askTitle && !existing ? askTitle(proposeTitle(trail)) : proposeTitle(trail));
+  const chosen = title ?? (askTitle && !existing ? askTitle(proposeTitle(story)) : proposeTitle(story));
 
-  await pushBranch(repository, remote, head, trail.tip);
+  await pushBranch(workspace, remote, head, story.tip);
   const mark = "UPDATE branches SET pushed = 1, url = coalesce(?, url) WHERE repository = ? AND name = ?";
-  store.run(mark, undefined, repository.checkout.commonDir, head);
-  const describe = (limit: Forge["limit"]) => renderDescription(trail, limit);
+  store.run(mark, undefined, workspace.checkout.commonDir, head);
+  const describe = (limit: Forge["limit"]) => renderDescription(story, limit);
   const request = await submit(forge, open, { head, base, title: chosen, draft, describe, retitle: Boolean(title) });
-  store.run(mark, request.url, repository.checkout.commonDir, head);
+  store.run(mark, request.url, workspace.checkout.commonDir, head);
   return request;
 }

@@ -4,7 +4,7 @@
  */
 import { byImpact, ratedWith } from "../impact/classify.ts";
 import type { Change } from "../model/change.ts";
-import { changesIn, type Workplace } from "./conversation.ts";
+import { changesIn, type SessionWork } from "./conversation.ts";
 
 interface Rating {
   path: string;
@@ -15,7 +15,7 @@ interface Rating {
 }
 
 /** As `changesIn` gives them, but without the files' text. */
-export async function changesSoFar(place: Workplace): Promise<Change[]> {
+export async function changesSoFar(place: SessionWork): Promise<Change[]> {
   const { runtime, session, checkoutId, edits } = place;
   const { store } = runtime;
   const kept = "SELECT path, stamp, change FROM ratings WHERE session_id = ? AND checkout_id = ?";
@@ -39,7 +39,7 @@ export async function changesSoFar(place: Workplace): Promise<Change[]> {
 }
 
 /** The scan that came before has looked at the files, so its notes stand in for them. */
-function stampsOf({ runtime: { store }, session, checkoutId, config, edits }: Workplace) {
+function stampsOf({ runtime: { store }, session, checkoutId, config, edits }: SessionWork) {
   const seen = store.all<{ path: string; stamp: string | null }>(
     `SELECT path, stamp FROM bases LEFT JOIN snapshots USING (checkout_id, path) WHERE session_id = ? AND checkout_id = ?`,
     ...[session.id, checkoutId],
@@ -56,7 +56,7 @@ function stampsOf({ runtime: { store }, session, checkoutId, config, edits }: Wo
 }
 
 /** Adds the files that must be rated with these: the other ends of their moves, and the rest of a package. */
-function withRelatives({ edits }: Workplace, paths: string[]): Set<string> {
+function withRelatives({ edits }: SessionWork, paths: string[]): Set<string> {
   const found = new Set(paths);
   for (const path of found) {
     for (const edit of edits.get(path) ?? []) found.add(edit.path).add(edit.from_path ?? edit.path);

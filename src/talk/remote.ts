@@ -1,28 +1,11 @@
 /** A branch's remote and base, and the way to its forge. */
-import type { Config } from "../config/load.ts";
+
 import { type Connection, connect } from "../forges/connect.ts";
 import { parseRemote } from "../forges/remote.ts";
-import type { Checkout } from "../git/checkout.ts";
-import { openGit } from "../git/open.ts";
 import type { GitProvider } from "../git/provider.ts";
-import type { Context } from "../system/context.ts";
+import type { GitWorkspace } from "../runtime/git-workspace.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { HEADS } from "./branches.ts";
-
-/** One checkout, with its settings. */
-export interface Repository {
-  context: Context;
-  checkout: Checkout;
-  config: Config;
-  git: GitProvider;
-}
-
-export const openRepository = (context: Context, checkout: Checkout, config: Config): Repository => ({
-  context,
-  checkout,
-  config,
-  git: openGit(context, checkout, config.settings),
-});
 
 export interface Remote {
   name: string;
@@ -44,8 +27,8 @@ async function remoteName(git: GitProvider, branch?: string): Promise<string | u
 }
 
 /** The remote that `git push` would use for a branch. */
-export async function findRemote(repository: Repository, branch?: string): Promise<Remote | undefined> {
-  const { context, checkout, config, git } = repository;
+export async function findRemote(workspace: GitWorkspace, branch?: string): Promise<Remote | undefined> {
+  const { context, checkout, config, git } = workspace;
   const name = await remoteName(git, branch);
   const rewritten = name && (await git.remoteUrl(name));
   if (!name || !rewritten) return undefined;
@@ -63,11 +46,11 @@ export async function findRemote(repository: Repository, branch?: string): Promi
 }
 
 /** The remote to publish a branch on. */
-export async function requireRemote(repository: Repository, branch: string): Promise<Remote> {
-  if (!repository.config.readable) {
+export async function requireRemote(workspace: GitWorkspace, branch: string): Promise<Remote> {
+  if (!workspace.config.readable) {
     throw new Failure("Nothing is sent while the settings cannot be read", { hint: "`convtrack doctor` says why." });
   }
-  const remote = await findRemote(repository, branch);
+  const remote = await findRemote(workspace, branch);
   if (remote) return remote;
   throw new Failure(`There is no remote to push ${branch} to`, {
     hint: "Add one named origin, or set git's remote.pushDefault.",
@@ -75,7 +58,7 @@ export async function requireRemote(repository: Repository, branch: string): Pro
 }
 
 /** `defaultTargetBranch`. If nobody set it and there is no such branch, the remote's own default, or else master. */
-export async function targetBranch({ config, git }: Repository, remote: Remote | undefined): Promise<string> {
+export async function targetBranch({ config, git }: GitWorkspace, remote: Remote | undefined): Promise<string> {
   const name = config.settings.defaultTargetBranch;
   const branches = remote?.branches.size ? remote.branches : undefined;
   const exists = async (each: string) => branches?.has(each) ?? Boolean(await git.resolve(HEADS + each));
@@ -86,7 +69,7 @@ export async function targetBranch({ config, git }: Repository, remote: Remote |
 }
 
 /** Pushes a branch, never by force, unless the remote already has all of it. */
-export async function pushBranch({ git }: Repository, remote: Remote, branch: string, tip: string): Promise<void> {
+export async function pushBranch({ git }: GitWorkspace, remote: Remote, branch: string, tip: string): Promise<void> {
   const known = remote.branches.get(branch);
   if (known && (await git.mergeBase(known, tip)) === tip) return;
   const origin = parseRemote(remote.url)?.origin;

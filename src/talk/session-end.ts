@@ -1,14 +1,14 @@
 /** What becomes of a session's work when it ends. */
-import { enqueue, type JobRunner } from "../runtime/queue.ts";
+
 import { statWorkPath } from "../git/work-tree.ts";
-import { sessionById } from "../store/sessions.ts";
-import { removeReplaced } from "./merged-branches.ts";
+import { enqueue, type JobRunner } from "../runtime/queue.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import { buildBranch, isOn, type Work } from "./branch.ts";
 import { latestBranch, operationIn } from "./branches.ts";
-import { type Workplace, workplacesOf } from "./conversation.ts";
-import { PUBLISH } from "./jobs.ts";
+import { type SessionWork, workOf } from "./conversation.ts";
 import { keepSummary, keepSummaryOutsideGit, noteLeftOut, summarise } from "./keep-summary.ts";
 import { saveLeftOut } from "./left-out.ts";
+import { removeReplaced } from "./merged-branches.ts";
 import { madeBySession, uncommittedPaths } from "./ownership.ts";
 import { findRemote, targetBranch } from "./remote.ts";
 import { inEach } from "./turn-end.ts";
@@ -20,7 +20,7 @@ const LATEST_WORK = `SELECT max(at) FROM (SELECT at FROM prompts WHERE session_i
   UNION ALL SELECT at FROM calls WHERE session_id = ?1 UNION ALL SELECT at FROM edits WHERE session_id = ?1)`;
 
 /** Where the assistant's own commits are, if it made any that the target branch lacks. */
-async function ownCommits(place: Workplace): Promise<{ branch?: string; isPushed: boolean } | undefined> {
+async function ownCommits(place: SessionWork): Promise<{ branch?: string; isPushed: boolean } | undefined> {
   const { commit, branch } = await place.git.head();
   if (!commit) return undefined;
   const remote = await findRemote(place, branch);
@@ -33,7 +33,7 @@ async function ownCommits(place: Workplace): Promise<{ branch?: string; isPushed
 }
 
 /** Also records the files that are left out. Unless the branch `commits`, none has to be. */
-async function findWork(place: Workplace, commits: boolean): Promise<Work> {
+async function findWork(place: SessionWork, commits: boolean): Promise<Work> {
   const { runtime, session, checkout, checkoutId, git, edits } = place;
   const stamps = () => [...edits.keys()].map((path) => statWorkPath(checkout, path)?.ctimeMs).join();
   const examined = stamps();
@@ -51,7 +51,7 @@ async function findWork(place: Workplace, commits: boolean): Promise<Work> {
 }
 
 /** Returns the reason, if the branch has to wait. */
-async function conclude(place: Workplace): Promise<string | undefined> {
+async function conclude(place: SessionWork): Promise<string | undefined> {
   const { runtime, session, checkout, checkoutId, config } = place;
   const summary = await summarise(place);
   await keepSummary(place, summary);
@@ -80,7 +80,7 @@ async function conclude(place: Workplace): Promise<string | undefined> {
   const proposesHead = own && (own.isPushed || !branches);
   const outward = proposesHead ? own.branch : hasWork && built;
   if (outward && (proposes || isOn(place, "autoPush"))) {
-    enqueue(runtime.store, PUBLISH, { session: session.id, checkout: checkoutId, detail: outward });
+    enqueue(runtime.store, "publish", { session: session.id, checkout: checkoutId, detail: outward });
   }
   return undefined;
 }
@@ -94,7 +94,7 @@ export const endSession: JobRunner = async (runtime, subject) => {
   if (runtime.store.get("SELECT 1 FROM conversations WHERE session_id = ? AND concluded = ?", session.id, latest))
     return undefined;
   keepSummaryOutsideGit(runtime, session);
-  const reason = (await inEach(workplacesOf(runtime, session), conclude)).find(Boolean);
+  const reason = (await inEach(workOf(runtime, session), conclude)).find(Boolean);
   if (reason) return { reason };
   runtime.store.run("UPDATE conversations SET concluded = ? WHERE session_id = ?", latest, session.id);
   return undefined;

@@ -1,11 +1,11 @@
 import type { JobRunner } from "../runtime/queue.ts";
-import { sessionById } from "../store/sessions.ts";
-import { type Workplace, workplacesOf } from "./conversation.ts";
+import { sessionById } from "../store/find-sessions.ts";
+import { type SessionWork, workOf } from "./conversation.ts";
 import { isWelcome, keepSummary, keepSummaryOutsideGit, summarise } from "./keep-summary.ts";
 import { changesSoFar } from "./ratings.ts";
 
 /** Trouble in one checkout does not keep the work from the others. */
-export async function inEach<Result>(places: Workplace[], work: (place: Workplace) => Promise<Result>) {
+export async function inEach<Result>(places: SessionWork[], work: (place: SessionWork) => Promise<Result>) {
   const results: Result[] = [];
   const errors: unknown[] = [];
   for (const place of places.filter(isWelcome)) {
@@ -23,6 +23,6 @@ export const endTurn: JobRunner = async (runtime, subject) => {
   if (!session) return;
   keepSummaryOutsideGit(runtime, session);
   // A file that git sees must not change under someone who is about to commit.
-  const hidden = workplacesOf(runtime, session).filter(({ config }) => !config.settings.shareSummaries);
+  const hidden = workOf(runtime, session).filter(({ config }) => !config.settings.shareSummaries);
   await inEach(hidden, async (place) => keepSummary(place, await summarise(place, changesSoFar)));
 };

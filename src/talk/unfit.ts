@@ -5,7 +5,7 @@ import { MAX_TEXT_BYTES, readWorkFile, statWorkPath } from "../git/work-tree.ts"
 import type { Redact } from "../redact/redact.ts";
 import type { EditRow } from "../store/rows.ts";
 import { authorship, blobId } from "./authorship.ts";
-import type { Workplace } from "./conversation.ts";
+import type { SessionWork } from "./conversation.ts";
 import type { Reason } from "./left-out.ts";
 
 type Content = Uint8Array | undefined;
@@ -33,7 +33,7 @@ export function addsSecret(redact: Redact, path: string, before: string, after: 
 }
 
 /** The path that a file had before the session moved it. */
-function originOf(place: Workplace, path: string, until = Infinity): string {
+function originOf(place: SessionWork, path: string, until = Infinity): string {
   const move = place.edits.get(path)?.findLast((edit) => edit.from_path && edit.path === path && edit.id < until);
   return move?.from_path ? originOf(place, move.from_path, move.id) : path;
 }
@@ -43,7 +43,7 @@ const OTHERS_EDITS = `SELECT edits.* FROM edits JOIN sessions ON sessions.id = s
   WHERE checkout_id = ? AND path = ? AND open AND session_id != ? AND origin != 'monitor'`;
 
 /** Those of some dirty files that cannot go on a branch that starts at `head`, each with the reason. */
-export async function unfitFiles(place: Workplace, head: string | undefined, paths: string[]) {
+export async function unfitFiles(place: SessionWork, head: string | undefined, paths: string[]) {
   const { git, runtime, session, checkout, checkoutId, edits, redact } = place;
   const isWorkOf = authorship(place, head);
   const origins = paths.map((path) => originOf(place, path));

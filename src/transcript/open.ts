@@ -5,7 +5,7 @@ import { FORMATS } from "../assistants/transcripts.ts";
 import { Failure } from "../system/failure.ts";
 import { Reading, type ReadOptions } from "./reading.ts";
 import { type Damage, MAX_LINE_BYTES, recordSplitter } from "./records.ts";
-import { openSource, type Source } from "./source.ts";
+import { type Bytes, openSource } from "./source.ts";
 
 /** A transcript as it stood when it was opened. It holds no file open. */
 export interface Transcript extends Header {
@@ -23,7 +23,7 @@ const HEADER_CHUNK_BYTES = 32 << 10;
 /** Recognises a transcript by its content, and reads its header. Throws a `Failure` if the file is none. */
 export const openTranscript = async (path: string): Promise<Transcript> => transcriptFrom(openSource(path), path);
 
-export async function transcriptFrom(source: Source, path: string): Promise<Transcript> {
+export async function transcriptFrom(source: Bytes, path: string): Promise<Transcript> {
   const opening = source.slice(0, 64).toString().trimStart();
   const whole = /^\{[ \t\r]*\n/.test(opening);
   const damage: Damage = { badLines: 0, longLines: 0 };
@@ -37,7 +37,7 @@ export async function transcriptFrom(source: Source, path: string): Promise<Tran
   return { ...found.header, path, size: source.size, read: (options = {}) => new Reading(input, options) };
 }
 
-async function readHeader(source: Source, path: string, whole: boolean, damage: Damage) {
+async function readHeader(source: Bytes, path: string, whole: boolean, damage: Damage) {
   let found: { format: TranscriptFormat; header: Header } | undefined;
   let strangers = 0;
   let done = false;
@@ -56,7 +56,7 @@ async function readHeader(source: Source, path: string, whole: boolean, damage: 
   return found;
 }
 
-function whyNot(source: Source, opening: string, whole: boolean, damage: Damage): string {
+function whyNot(source: Bytes, opening: string, whole: boolean, damage: Damage): string {
   if (source.size <= 64 && !opening) return "it is empty";
   if (damage.longLines) return `${whole ? "it" : "a line"} is longer than the limit of ${MAX_LINE_BYTES >> 20} MB`;
   if (opening.includes("{\0")) return "it is UTF-16, and transcripts are UTF-8";

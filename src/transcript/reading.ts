@@ -2,7 +2,7 @@ import type { Header, TranscriptFormat } from "../assistants/format.ts";
 import type { Item } from "../model/item.ts";
 import { Collector, type Span } from "./collector.ts";
 import { type Damage, LONG_LINE_BYTES, type RecordOptions, recordSplitter } from "./records.ts";
-import type { Source } from "./source.ts";
+import type { Bytes } from "./source.ts";
 
 export interface ReadOptions {
   /** An earlier reading's bookmark. If the file has been rewritten since, it is read from the start. */
@@ -21,7 +21,7 @@ interface Last {
 }
 
 interface Input {
-  source: Source;
+  source: Bytes;
   format: TranscriptFormat;
   header: Header;
   /** The file is one JSON document. */
@@ -151,7 +151,7 @@ export class Reading implements AsyncIterable<Item[]> {
   }
 }
 
-function startOfLastLines(source: Source, count: number): number {
+function startOfLastLines(source: Bytes, count: number): number {
   let newlines = 0;
   for (let end = source.size; end > 0; end -= BACKWARD_CHUNK_BYTES) {
     const start = Math.max(0, end - BACKWARD_CHUNK_BYTES);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { codeOf, Failure } from "../system/failure.ts";
 
 /** A transcript's bytes, as many as there were when it was opened. */
-export interface Source {
+export interface Bytes {
   /** On disk. */
   size: number;
   /** Offsets then count the bytes after decompression, and reading can only start at the first. */
@@ -17,7 +17,7 @@ export interface Source {
 const CHUNK_BYTES = 256 << 10;
 const ZSTD_MAGIC = "28b52ffd";
 
-export function openSource(path: string): Source {
+export function openSource(path: string): Bytes {
   try {
     const stats = statSync(path);
     if (stats.isFile()) return fileSource(path, stats.size);
@@ -30,7 +30,7 @@ export function openSource(path: string): Source {
 }
 
 /** `file` is a path, or a descriptor that stays open. */
-function fileSource(file: string | number, size: number): Source {
+function fileSource(file: string | number, size: number): Bytes {
   function* raw(from: number, chunkSize: number): Generator<Buffer> {
     const descriptor = typeof file === "number" ? file : openSync(file, "r");
     try {
@@ -71,7 +71,7 @@ function fileSource(file: string | number, size: number): Source {
 }
 
 /** Copies a pipe to a file that has no name, so that it can be read twice and leaves nothing behind. */
-export async function spooledSource(pipe: Blob, folder: string): Promise<Source> {
+export async function spooledSource(pipe: Blob, folder: string): Promise<Bytes> {
   const path = join(folder, `convtrack-${crypto.randomUUID()}`);
   const descriptor = openSync(path, "wx+", 0o600);
   unlinkSync(path);

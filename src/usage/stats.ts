@@ -1,8 +1,8 @@
 import { lineShare } from "../attribution/share.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { dayOf } from "./daily-totals.ts";
-import { type Scope, SESSIONS_OF_REPOSITORY } from "../search/search.ts";
+import { type Filter, SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 import { catchUp } from "../search/search-index.ts";
+import { dayOf } from "../store/daily-totals.ts";
 
 export interface Totals {
   sessions: number;
@@ -43,7 +43,7 @@ interface Cell extends Partial<Pick<Totals, (typeof SUMS)[number]>> {
   session_ids?: number[];
 }
 
-export function stats({ store }: Runtime, { checkout, assistant, since, until }: Scope): Stats {
+export function stats({ store }: Runtime, { checkout, assistant, since, until }: Filter): Stats {
   catchUp(store);
   const activity = store.all<Cell & { ids: string }>(
     `SELECT assistant, nullif(model, '') AS model, substr(day, 1, 7) AS month, sum(prompts) AS prompts,

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { KeyMap, NONE } from "../../src/attribution/match/key-map.ts";
-import { hasWords, keyOf, keysOf, splitLines } from "../../src/text/line-keys.ts";
 import { passageOf } from "../../src/attribution/match/passage.ts";
+import { hasWords, keyOf, keysOf, splitLines } from "../../src/text/line-keys.ts";
 
 const seeded = { seed: 1, numRuns: 300 };
 const line = fc.array(fc.constantFrom(" ", "\t", "\r", "a", "B7", "é", "'", '"', ",", ";", "}", "end", "\ufeff"));

@@ -5,8 +5,11 @@ import { lineLog } from "../../src/attribution/log.ts";
 import { attributePast } from "../../src/attribution/past.ts";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { createRedactor } from "../../src/redact/redact.ts";
+import { addCall } from "../../src/store/calls.ts";
 import { ensureCheckout } from "../../src/store/checkouts.ts";
-import { addCall, addEdit, addPrompt, addVisit, prepareEdit, touchSession } from "../../src/store/record.ts";
+import { addEdit, prepareEdit } from "../../src/store/edits.ts";
+import { addPrompt } from "../../src/store/prompts.ts";
+import { addVisit, touchSession } from "../../src/store/sessions.ts";
 import { Store } from "../../src/store/store.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

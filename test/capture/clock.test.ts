@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { utimesSync } from "node:fs";
+import { planJobs } from "../../src/app/job-kinds.ts";
 import { drain } from "../../src/record/drain.ts";
 import { post } from "../../src/runtime/post-event.ts";
 import { Store } from "../../src/store/store.ts";
@@ -61,6 +62,7 @@ test("after the clock is set back, an idle end and a retry come no later than th
   const { repo, session } = shop();
   await turnAhead(repo, session);
   const store = drainAt(repo, 2 * DAY);
+  planJobs(store);
   const failedAt = Date.now() + 2 * DAY;
   store.run("UPDATE jobs SET due_at = ?, postponed_at = ? WHERE kind = 'index'", failedAt + MINUTE, failedAt);
   store.close();

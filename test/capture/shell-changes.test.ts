@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
-import { tryLock } from "../../src/runtime/lock.ts";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { sessionDiffs } from "../../src/provenance/session-diffs.ts";
-import { requireSession } from "../../src/store/sessions.ts";
+import { tryLock } from "../../src/runtime/lock.ts";
+import { requireSession } from "../../src/store/find-sessions.ts";
 import { Store } from "../../src/store/store.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { installGitHooks } from "../support/git-hooks.ts";

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import { chmodSync } from "node:fs";
 import { loadConfig } from "../../src/config/load.ts";
-import { outwardPrompts } from "../../src/config/redactor.ts";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { createOutwardRedactor } from "../../src/redact/outward.ts";
 import { createRedactor, MARKER } from "../../src/redact/redact.ts";
+import { outwardPrompts } from "../../src/runtime/outward.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { BARE } from "./forms.ts";
 import { MIXED } from "./mixed-forms.ts";

@@ -206,12 +206,11 @@ test.skipIf(!hasNewGit && !process.env.CI)("with an old and a new git installed,
   const repo = sandbox.repo();
   const calls = sandbox.folder("tmp").file("calls");
   writeScript(sandbox.folder("bin"), "counting", `#!/bin/sh\necho "$2" >> ${calls}\n`);
-  initRepository(
-    { ...repo.context(), self: [`${sandbox.root}/bin/counting`] },
-    findCheckout(repo.path),
-    ["claude"],
-    false,
-  );
+  initRepository({ ...repo.context(), self: [`${sandbox.root}/bin/counting`] }, findCheckout(repo.path), {
+    names: ["claude"],
+    branches: false,
+    dryRun: false,
+  });
   for (const git of ["git", Bun.which("git")]) {
     repo.write({ [calls]: "" }).exec([git, "commit", "--allow-empty", "-m", "Nothing"]);
     expect(repo.read(calls)).toBe("prepare-commit-msg\npost-commit\n");

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { type Checkout, findCheckout } from "../../../src/git/checkout.ts";
 import { ensureCheckout } from "../../../src/store/checkouts.ts";
-import { addEdit, addPrompt, addVisit, prepareEdit, touchSession } from "../../../src/store/record.ts";
+import { addEdit, prepareEdit } from "../../../src/store/edits.ts";
+import { addPrompt } from "../../../src/store/prompts.ts";
+import { addVisit, touchSession } from "../../../src/store/sessions.ts";
 import { Store } from "../../../src/store/store.ts";
 import { DAY, HOUR, MINUTE } from "../../../src/text/format.ts";
 import { timeAttribution } from "../attribution.ts";

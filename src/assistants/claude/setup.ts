@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { applicationFolder } from "../application-folder.ts";
 import { CLAUDE_LOOKING, matcherFor } from "../looking-tools.ts";
-import type { AssistantSetup } from "../setups.ts";
+import type { AssistantSetup } from "../setup.ts";
 
 export function claudeSetup({ env, home, platform }: Context): AssistantSetup {
   const folder = env.CLAUDE_CONFIG_DIR || join(home, ".claude");

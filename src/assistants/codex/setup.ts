@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
-import type { AssistantSetup } from "../setups.ts";
+import type { AssistantSetup } from "../setup.ts";
 
 export function codexSetup({ env, home }: Context): AssistantSetup {
   const folder = env.CODEX_HOME || join(home, ".codex");

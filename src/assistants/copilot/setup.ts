@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { CLAUDE_LOOKING, matcherFor } from "../looking-tools.ts";
-import type { AssistantSetup, HookSettings } from "../setups.ts";
+import type { AssistantSetup, HookSettings } from "../setup.ts";
 
 const folderOf = ({ env, home }: Context): string => env.COPILOT_HOME || join(home, ".copilot");
 

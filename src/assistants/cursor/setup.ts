@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
-import type { AssistantSetup } from "../setups.ts";
+import type { AssistantSetup } from "../setup.ts";
 
 export function cursorSetup({ home }: Context): AssistantSetup {
   const folder = join(home, ".cursor");

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { GEMINI_LOOKING, matcherFor } from "../looking-tools.ts";
-import type { AssistantSetup } from "../setups.ts";
+import type { AssistantSetup } from "../setup.ts";
 
 export function geminiSetup({ env, home }: Context): AssistantSetup {
   const folder = join(env.GEMINI_CLI_HOME || home, ".gemini");

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { applicationFolder } from "../application-folder.ts";
 import { copilotHooks } from "../copilot/setup.ts";
-import type { AssistantSetup } from "../setups.ts";
+import type { AssistantSetup } from "../setup.ts";
 
 export function vscodeSetup(context: Context): AssistantSetup {
   const folder = join(applicationFolder(context, "Code"), "User");

@@ -1,8 +1,10 @@
 /** Finds the added lines of a changed file that each source explains. */
+
 import { DAY } from "../../text/format.ts";
+import { BLANK, closesBlock, UNKNOWN } from "../../text/line-keys.ts";
 import { isAfter } from "../limits.ts";
 import { believed, inPlace } from "./belief.ts";
-import { BLANK, closesBlock, UNKNOWN } from "../../text/line-keys.ts";
+import type { Placed } from "./place.ts";
 import { NOWHERE, nowhere, type Placement, place, type Search } from "./place.ts";
 import { rewrapper } from "./rewrap.ts";
 import { DISTINCT, REACH } from "./run.ts";
@@ -14,12 +16,6 @@ export interface Candidates {
   sources: Source[];
   /** Whether a line of a source's is accounted for already, so that finding it here proves nothing. */
   isSpent(source: Source, key: number): boolean;
-}
-
-/** A line of the target, by its index, and the proof of the run of equal lines that it was found in. */
-export interface Placed {
-  line: number;
-  proof: number;
 }
 
 /** The lines of a target that one source explains. */

@@ -1,5 +1,5 @@
-import { KeyMap, NONE } from "./key-map.ts";
 import { blockEnds, hasWords, UNKNOWN, weightOf } from "../../text/line-keys.ts";
+import { KeyMap, NONE } from "./key-map.ts";
 
 /** One long line is less proof than two shorter ones. */
 const MAX_LINE_WEIGHT = 40;

@@ -1,8 +1,8 @@
 /** Decides who wrote each added line of a commit, given every source that might explain it. */
 import { HOUR } from "../../text/format.ts";
+import { hasWords, UNKNOWN } from "../../text/line-keys.ts";
 import { isAfter } from "../limits.ts";
 import type { Claim } from "./claim.ts";
-import { hasWords, UNKNOWN } from "../../text/line-keys.ts";
 import { CONVINCING, DISTINCT, OVERWHELMING } from "./run.ts";
 import type { Source } from "./source.ts";
 import type { Target } from "./target.ts";

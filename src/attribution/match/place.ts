@@ -1,6 +1,7 @@
 /** Finds where one passage's lines are in a changed file. Each is placed once, where the most of its neighbours agree. */
-import type { Belief } from "./belief.ts";
+
 import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "../../text/line-keys.ts";
+import type { Belief } from "./belief.ts";
 import type { Passage } from "./passage.ts";
 import { CONVINCING, type Run, runThrough } from "./run.ts";
 import type { Target } from "./target.ts";
@@ -174,4 +175,10 @@ function placePunctuation({ keys, texts }: Passage, target: Target, at: Int32Arr
       byOpener.set(end, target.blockEnd(line));
     }
   }
+}
+
+/** A line of the target, by its index, and the proof of the run of equal lines that it was found in. */
+export interface Placed {
+  line: number;
+  proof: number;
 }

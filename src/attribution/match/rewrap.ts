@@ -1,7 +1,8 @@
 /** Finds written lines that a formatter has split or joined: the same characters, with line breaks elsewhere. */
-import type { Placed } from "./claim.ts";
+
 import { hasWords, UNKNOWN } from "../../text/line-keys.ts";
 import type { Passage } from "./passage.ts";
+import type { Placed } from "./place.ts";
 import { NOWHERE } from "./place.ts";
 import type { Target } from "./target.ts";
 

@@ -1,5 +1,5 @@
-import type { KeyedLines } from "./keyed-lines.ts";
 import { UNKNOWN } from "../../text/line-keys.ts";
+import type { KeyedLines } from "./keyed-lines.ts";
 import type { Passage } from "./passage.ts";
 
 /** Lines that are equal one after another: `start` to `end` of a passage, `shift` further on in the file. */

@@ -1,5 +1,5 @@
-import { KeyedLines } from "./keyed-lines.ts";
 import { hasWords, UNKNOWN } from "../../text/line-keys.ts";
+import { KeyedLines } from "./keyed-lines.ts";
 
 /** Lines that a diff takes out, and those that it puts in their place. There may be none of either. */
 export interface Replacement {

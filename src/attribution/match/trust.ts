@@ -1,6 +1,7 @@
 /** How much of a run is its writer's, and not a look-alike. The matcher and `blame` both go by this. */
-import type { KeyedLines } from "./keyed-lines.ts";
+
 import { BLANK, closesBlock, hasWords, indentOf, UNKNOWN } from "../../text/line-keys.ts";
+import type { KeyedLines } from "./keyed-lines.ts";
 import type { Passage } from "./passage.ts";
 import { CONVINCING, DISTINCT, isUnbroken, REACH, type Run, runOf } from "./run.ts";
 

@@ -1,7 +1,7 @@
 /** A commit's note: which of its lines came from which prompt. docs/attribution.md describes the format. */
 import { excerpt } from "../../text/inert.ts";
 
-export const NOTE_VERSION = 1;
+const NOTE_VERSION = 1;
 export const EXCERPT_CHARACTERS = 200;
 
 /** A range keeps the keys of this many lines on each side, by which it is found again in a rewritten commit. */
@@ -43,7 +43,7 @@ export interface Note {
 
 export const authorId = ({ session, at }: Author): string => `${at} ${session}`;
 
-export const lengthOf = ({ start, end }: Pick<Range, "start" | "end">): number => end - start + 1;
+const lengthOf = ({ start, end }: Pick<Range, "start" | "end">): number => end - start + 1;
 
 export const countLines = (ranges: Pick<Range, "start" | "end">[]): number =>
   ranges.reduce((sum, range) => sum + lengthOf(range), 0);

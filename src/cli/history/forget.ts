@@ -1,5 +1,5 @@
 import { type ForgetResult, forget } from "../../app/forget.ts";
-import { requireSession } from "../../store/sessions.ts";
+import { requireSession } from "../../store/find-sessions.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
 import { type Command, integerOption } from "../command.ts";

@@ -1,7 +1,7 @@
-import { parseWhen } from "../../search/period.ts";
-import type { Scope } from "../../search/search.ts";
 import { ASSISTANT_NAMES } from "../../model/assistant.ts";
-import { choiceOption, type Input, misuse } from "../command.ts";
+import { parsePeriod } from "../../search/period.ts";
+import type { Filter } from "../../search/search.ts";
+import { choiceOption, type Input } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
 
 export const SCOPE_OPTIONS = {
@@ -11,20 +11,14 @@ export const SCOPE_OPTIONS = {
   "--until <when>": "Up to and including a date, or up to an age",
 };
 
-export function scopeOf(terminal: Terminal, input: Input): Scope {
-  const [since, until] = (["since", "until"] as const).map((end) => {
-    const text = input.text(end);
-    return text === undefined ? undefined : parseWhen(text, terminal.context.now(), end);
-  });
-  if ((since ?? -Infinity) >= (until ?? Infinity)) throw misuse("--since must be earlier than --until");
+export function scopeOf(terminal: Terminal, input: Input): Filter {
   return {
     checkout: input.flag("all") ? undefined : terminal.findCheckout(),
     assistant: choiceOption(input, "assistant", [...ASSISTANT_NAMES, "generic"]),
-    since,
-    until,
+    ...parsePeriod(input.text("since"), input.text("until"), terminal.context.now()),
   };
 }
 
 /** What to try when nothing was found. */
-export const widerScopeHint = ({ checkout }: Scope): string =>
+export const widerScopeHint = ({ checkout }: Filter): string =>
   `${checkout ? "--all covers every repository, and " : ""}\`convtrack import\` takes in past sessions.`;

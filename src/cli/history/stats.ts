@@ -1,6 +1,6 @@
-import { stats, type Totals } from "../../usage/stats.ts";
 import { grouped } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
+import { stats, type Totals } from "../../usage/stats.ts";
 import type { Command } from "../command.ts";
 import { columns } from "../layout.ts";
 import { SCOPE_OPTIONS, scopeOf, widerScopeHint } from "./scope.ts";

@@ -1,5 +1,4 @@
 import { type Command, misuse } from "../command.ts";
-import { loadGroups } from "../groups.ts";
 
 interface Entry {
   name: string;
@@ -62,10 +61,10 @@ export const command: Command = {
     "completions zsh >> ~/.zshrc": "In zsh, after `compinit`",
     "completions fish > ~/.config/fish/completions/convtrack.fish": "In fish",
   },
-  async run(terminal, { args: [shell = ""] }) {
+  async run(terminal, { args: [shell = ""] }, allCommands) {
     const script = Object.hasOwn(SCRIPTS, shell) ? SCRIPTS[shell] : undefined;
     if (!script) throw misuse(`There are no completions for ${shell}`, "Name bash, zsh or fish.");
-    const entries = (await loadGroups())
+    const entries = (await allCommands())
       .flatMap((group) => group.commands)
       .map(
         ({ name, summary, options = {} }): Entry => ({

@@ -7,7 +7,7 @@ import { renderPage } from "../../report/page/page.ts";
 import type { Report } from "../../report/report.ts";
 import { sessionReport, sourceOf, sourceOfTranscript } from "../../report/session.ts";
 import type { Source } from "../../report/turns.ts";
-import { findSession, recentSessions, sessionByKey } from "../../store/sessions.ts";
+import { findSession, recentSessions, sessionByKey } from "../../store/find-sessions.ts";
 import { Failure } from "../../system/failure.ts";
 import { printable } from "../../text/inert.ts";
 import { openTranscript, type Transcript } from "../../transcript/open.ts";
@@ -75,7 +75,12 @@ async function tryRange(terminal: Terminal, name: string | undefined): Promise<R
   const range = name ? await resolveRange(git, checkout, name) : await pullRequestRange(terminal.context.env, git);
   if (!range) return undefined;
   const { rangeReport } = await import("../../report/range.ts");
-  return rangeReport(await terminal.runtime(), { checkout, config, git }, range, name ?? "Pull request");
+  return rangeReport(
+    await terminal.runtime(),
+    { context: terminal.context, checkout, config, git },
+    range,
+    name ?? "Pull request",
+  );
 }
 
 async function fromTranscript(terminal: Terminal, transcript: Transcript): Promise<Source> {

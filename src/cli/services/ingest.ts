@@ -1,13 +1,13 @@
-import type { Runtime } from "../../runtime/runtime.ts";
-import type { Delivery } from "../../ingest/deliver.ts";
 import { type Destination, destinationOf } from "../../config/ingest-destination.ts";
+import type { Delivery } from "../../ingest/deliver.ts";
 import { backlog, discard, preview, retry, sendSession, sentSessions } from "../../ingest/manual.ts";
 import { requestFor } from "../../ingest/parts.ts";
 import type { PlanOptions, Skip } from "../../ingest/plan.ts";
 import { requireSafe, shownUrl, whyOff } from "../../ingest/policy.ts";
 import { shortId } from "../../provenance/block.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import { requireSession } from "../../store/find-sessions.ts";
 import type { SessionRow } from "../../store/rows.ts";
-import { requireSession } from "../../store/sessions.ts";
 import { Failure } from "../../system/failure.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";

@@ -1,5 +1,5 @@
 import { type SessionSummary, sessionSummary } from "../../provenance/sessions.ts";
-import { requireSession } from "../../store/sessions.ts";
+import { requireSession } from "../../store/find-sessions.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import type { Command } from "../command.ts";
 import type { Colors } from "../terminal.ts";

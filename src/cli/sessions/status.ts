@@ -1,8 +1,8 @@
+import type { UncommittedWork } from "../../app/uncommitted.ts";
 import { readConsent } from "../../config/consent.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { openGit } from "../../git/open.ts";
 import { shortIds } from "../../provenance/block.ts";
-import type { UncommittedWork } from "../../provenance/uncommitted.ts";
 import type { Context } from "../../system/context.ts";
 import { REASONS } from "../../talk/left-out.ts";
 import { counted } from "../../text/format.ts";
@@ -25,7 +25,7 @@ export const command: Command = {
     // git looks at the work tree while we load the rest and open the store. A failure is met again where the answer is used.
     const dirty = openGit(terminal.context, checkout, config.settings).status();
     dirty.catch(() => {});
-    const { uncommittedWork } = await import("../../provenance/uncommitted.ts");
+    const { uncommittedWork } = await import("../../app/uncommitted.ts");
     const work = await uncommittedWork(await terminal.runtime(), checkout, config, dirty);
     if (input.flag("json")) return terminal.json(work);
     const { enabled, commitBlock } = config.settings;

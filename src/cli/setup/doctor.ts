@@ -1,5 +1,5 @@
 import { version } from "../../../package.json";
-import { diagnose } from "../../setup/doctor.ts";
+import { diagnose } from "../../app/doctor.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
 import type { Command } from "../command.ts";

@@ -1,7 +1,8 @@
 import { MAX_TITLE_CHARACTERS } from "../../forges/submit.ts";
+import { withGit } from "../../runtime/git-workspace.ts";
 import { Failure } from "../../system/failure.ts";
 import { describePullRequest, openPullRequest } from "../../talk/pull-request.ts";
-import { openRepository, requireRemote } from "../../talk/remote.ts";
+import { requireRemote } from "../../talk/remote.ts";
 import { printable } from "../../text/inert.ts";
 import { type Command, misuse } from "../command.ts";
 import { ask, canAsk } from "./ask.ts";
@@ -35,7 +36,7 @@ export const command: Command = {
       return terminal.print(description.body);
     }
 
-    const repository = openRepository(context, checkout, config);
+    const repository = withGit({ context, checkout, config });
     const head = named ?? (await repository.git.head()).branch;
     if (!head) throw new Failure("HEAD is on no branch", { hint: "Switch to one, or name one with --head." });
     const remote = await requireRemote(repository, head);

@@ -1,4 +1,4 @@
-import { removeAbsorbed } from "../../talk/merged-branches.ts";
+import { removeMerged } from "../../talk/merged-branches.ts";
 import { type ConversationBranch, isRemovable, listBranches, removeBranches } from "../../talk/prune.ts";
 import { counted, DAY, HOUR, localTime, MINUTE } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
@@ -40,8 +40,8 @@ export const command: Command = {
     const [checkout, { settings }, runtime] = [terminal.checkout(), terminal.config(), await terminal.runtime()];
     const dryRun = input.flag("dry-run");
     const all = await listBranches(runtime, checkout, settings);
-    const absorbed = new Set(await removeAbsorbed(runtime, checkout, settings, { dryRun }));
-    const rest = all.filter(({ name }) => !absorbed.has(name));
+    const merged = new Set(await removeMerged(runtime, checkout, settings, { dryRun }));
+    const rest = all.filter(({ name }) => !merged.has(name));
     const offered = rest.filter(isRemovable);
     let chosen = offered.filter(({ at }) => before !== undefined && at <= before);
 
@@ -52,7 +52,7 @@ export const command: Command = {
       if (/^y(es)?$/i.test(ask(terminal, question))) chosen = offered;
     }
     const removed = [
-      ...all.filter(({ name }) => absorbed.has(name)),
+      ...all.filter(({ name }) => merged.has(name)),
       ...(dryRun ? chosen : await removeBranches(runtime, checkout, settings, chosen)),
     ];
     const kept = [...new Set(all).difference(new Set(removed))];

@@ -107,7 +107,7 @@ async function transcriptNamed(terminal: Terminal, name: string | undefined): Pr
   } catch (error) {
     if (!(error instanceof UnknownSession)) throw error;
     // Hooks may have reported a transcript that lies outside the usual folders.
-    const { findSession } = await import("../../store/sessions.ts");
+    const { findSession } = await import("../../store/find-sessions.ts");
     const path = findSession((await terminal.runtime()).store, name ?? "")?.transcript_path;
     if (path && (await Bun.file(path).exists())) return openTranscript(path);
     throw error;

@@ -4,12 +4,12 @@ import type { NewCommit, Person } from "../provider.ts";
 import { readWorkFile, sortForCommit, statWorkPath } from "../work-tree.ts";
 import { commitOf } from "./history.ts";
 import { needsGit } from "./refusal.ts";
-import type { Repository } from "./repository.ts";
+import type { BuiltinGit } from "./repository.ts";
 import { stagingRules } from "./staging.ts";
 import { ignored, submoduleHead } from "./status.ts";
 import { type Entry, editTree, entryFinder, MODES, treeOf } from "./trees.ts";
 
-export async function commit(repository: Repository, draft: NewCommit): Promise<string | undefined> {
+export async function commit(repository: BuiltinGit, draft: NewCommit): Promise<string | undefined> {
   const { config, objects, context } = repository;
   if (config.flag("commit.gpgSign")) throw needsGit("commit.gpgSign asks for signed commits");
   const parent = draft.parent && (await commitOf(repository, draft.parent));
@@ -30,7 +30,7 @@ export async function commit(repository: Repository, draft: NewCommit): Promise<
   return objects.write("commit", Buffer.from(lines.join("\n")));
 }
 
-async function stage(repository: Repository, base: string, { paths, files = {} }: NewCommit) {
+async function stage(repository: BuiltinGit, base: string, { paths, files = {} }: NewCommit) {
   const { checkout, objects } = repository;
   const sorted = sortForCommit(checkout, paths.map(treePath), ignored(repository, paths));
   const { modeOf, contentOf } = stagingRules(repository);

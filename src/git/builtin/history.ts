@@ -4,9 +4,9 @@ import type { Commit } from "../provider.ts";
 import { shallowCommits } from "../range.ts";
 import { readRef } from "./refs.ts";
 import { needsGit } from "./refusal.ts";
-import type { Repository } from "./repository.ts";
+import type { BuiltinGit } from "./repository.ts";
 
-async function readCommit({ objects }: Repository, id: string, shallow: string[]): Promise<Commit> {
+async function readCommit({ objects }: BuiltinGit, id: string, shallow: string[]): Promise<Commit> {
   const text = (await objects.read(id, "commit")).toString();
   const header = text.split("\n\n", 1)[0] ?? "";
   const person = (role: string) => header.match(new RegExp(`^${role} ([^<\n]*)<([^>\n]*)> (\\d+)`, "m")) ?? [];
@@ -21,7 +21,7 @@ async function readCommit({ objects }: Repository, id: string, shallow: string[]
   };
 }
 
-export async function resolve(repository: Repository, revision: string): Promise<string | undefined> {
+export async function resolve(repository: BuiltinGit, revision: string): Promise<string | undefined> {
   if (!isPlainName(revision)) return undefined;
   if (/@\{|^:\/|\^\{\//.test(revision)) throw needsGit(`only it can read the revision ${revision}`);
   const name = revision.split(/[~^]/, 1)[0] ?? "";
@@ -37,13 +37,13 @@ export async function resolve(repository: Repository, revision: string): Promise
   return id;
 }
 
-export async function commitOf(repository: Repository, revision: string): Promise<string> {
+export async function commitOf(repository: BuiltinGit, revision: string): Promise<string> {
   const id = await resolve(repository, revision);
   if (id) return id;
   throw new Failure(`${JSON.stringify(revision)} names no commit in this repository`);
 }
 
-async function lookUp({ checkout, objects }: Repository, name: string): Promise<string | undefined> {
+async function lookUp({ checkout, objects }: BuiltinGit, name: string): Promise<string | undefined> {
   if (/^[0-9a-f]{40}$/i.test(name)) return name.toLowerCase();
   const refs = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"].map((folder) => folder + name);
   for (const ref of [...refs, `refs/remotes/${name}/HEAD`]) {
@@ -53,7 +53,7 @@ async function lookUp({ checkout, objects }: Repository, name: string): Promise<
   return /^[0-9a-f]{4,39}$/i.test(name) ? objects.expand(name.toLowerCase()) : undefined;
 }
 
-async function peel(repository: Repository, id: string | undefined): Promise<string | undefined> {
+async function peel(repository: BuiltinGit, id: string | undefined): Promise<string | undefined> {
   const object = id ? await repository.objects.find(id) : undefined;
   if (object?.type === "tag") return peel(repository, object.content.toString("latin1", 7, 47));
   return object?.type === "commit" ? id : undefined;
@@ -75,7 +75,7 @@ const SLOP = 5;
  * `dull` and is older than what was found. `visit` returns the marks to hand down, or nothing to stop.
  */
 async function walk(
-  repository: Repository,
+  repository: BuiltinGit,
   starts: [revision: string, marks: number][],
   dull: number,
   visit: (marked: Marked) => number | undefined,
@@ -102,7 +102,7 @@ async function walk(
   }
 }
 
-export async function log(repository: Repository, tip: string, exclude: string[] = [], limit = Infinity) {
+export async function log(repository: BuiltinGit, tip: string, exclude: string[] = [], limit = Infinity) {
   const found = new Set<Marked>();
   const starts = exclude.map((revision): [string, number] => [revision, SECOND]);
   await walk(repository, [[tip, FIRST], ...starts], SECOND, (marked) => {
@@ -112,7 +112,7 @@ export async function log(repository: Repository, tip: string, exclude: string[]
   return [...found].flatMap(({ commit, marks }) => (marks & SECOND ? [] : commit)).slice(0, limit);
 }
 
-export async function mergeBase(repository: Repository, first: string, second: string): Promise<string | undefined> {
+export async function mergeBase(repository: BuiltinGit, first: string, second: string): Promise<string | undefined> {
   const shared: Marked[] = [];
   const starts: [string, number][] = [
     [first, FIRST],

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { Failure } from "../../system/failure.ts";
 import { needsGit } from "./refusal.ts";
-import type { Repository } from "./repository.ts";
+import type { BuiltinGit } from "./repository.ts";
 import { compareTrees, type Difference, differ, EMPTY_TREE, type Entry, treeOf } from "./trees.ts";
 
 export interface IndexEntry extends Entry {
@@ -82,7 +82,7 @@ function readExtensions(bytes: Buffer, start: number, index: Index): void {
 }
 
 /** What is staged against a commit. A path in conflict is left out. */
-export async function compareIndex({ objects }: Repository, commit: string | undefined, index: Index) {
+export async function compareIndex({ objects }: BuiltinGit, commit: string | undefined, index: Index) {
   const tree = await treeOf(objects, commit);
   if (index.tree === tree) return [];
   const files = new Map((await compareTrees(objects, EMPTY_TREE, tree)).map(({ path, after }) => [path, after]));

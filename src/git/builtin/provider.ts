@@ -12,7 +12,7 @@ import { Objects } from "./objects.ts";
 import { keepsRefsInFiles, listRefs, readHead, updateRef } from "./refs.ts";
 import { needsGit } from "./refusal.ts";
 import { push, remotes, remoteUrl } from "./remotes.ts";
-import type { Repository } from "./repository.ts";
+import type { BuiltinGit } from "./repository.ts";
 import { ignored, status } from "./status.ts";
 import { asChanges, compareTrees, entryFinder, MODES, treeOf } from "./trees.ts";
 
@@ -28,7 +28,7 @@ export function builtinProvider(context: Context, checkout: Checkout, inHook = f
     throw needsGit("this repository keeps its refs in a reftable");
   }
 
-  function open(): Repository {
+  function open(): BuiltinGit {
     const config = settings();
     if (config.get("extensions.objectFormat") === "sha256") throw needsGit("this repository uses SHA-256");
     return { context, checkout: withRefs(), config, objects, indexFile };
@@ -57,7 +57,7 @@ export function builtinProvider(context: Context, checkout: Checkout, inHook = f
   };
 }
 
-async function diff(repository: Repository, ...[from, to]: Parameters<GitProvider["diff"]>) {
+async function diff(repository: BuiltinGit, ...[from, to]: Parameters<GitProvider["diff"]>) {
   const { objects, indexFile } = repository;
   const base = from && (await commitOf(repository, from));
   if (typeof to !== "string") return asChanges(await compareIndex(repository, base, readIndex(indexFile)));
@@ -65,7 +65,7 @@ async function diff(repository: Repository, ...[from, to]: Parameters<GitProvide
   return asChanges(await compareTrees(objects, await treeOf(objects, base), await treeOf(objects, tip)));
 }
 
-async function read(repository: Repository, names: BlobName[], maxBytes = Infinity) {
+async function read(repository: BuiltinGit, names: BlobName[], maxBytes = Infinity) {
   const { objects } = repository;
   const find = entryFinder(objects);
   const trees = new Map<string, string>();

@@ -7,7 +7,7 @@ import { type Credentials, PUSH_TIMEOUT_MS } from "../provider.ts";
 import type { GitConfig } from "./config.ts";
 import { readRef, updateRef } from "./refs.ts";
 import { needsGit } from "./refusal.ts";
-import type { Repository } from "./repository.ts";
+import type { BuiltinGit } from "./repository.ts";
 
 export const remotes = (config: GitConfig): string[] =>
   [...new Set(config.entries.flatMap(([key]) => key.match(/^remote\.(.+)\.[^.]+$/)?.[1] ?? []))].sort();
@@ -34,7 +34,7 @@ function pushUrls(config: GitConfig, remote: string): string[] {
   );
 }
 
-export async function push(repository: Repository, remote: string, ref: string, credentials?: Credentials) {
+export async function push(repository: BuiltinGit, remote: string, ref: string, credentials?: Credentials) {
   const { checkout, config } = repository;
   const id = readRef(checkout, refName(ref));
   const urls = pushUrls(config, remote);
@@ -52,7 +52,7 @@ export async function push(repository: Repository, remote: string, ref: string, 
     updateRef(checkout, tracking, id, readRef(checkout, tracking));
 }
 
-async function send({ objects }: Repository, remote: string, url: string, ref: string, credentials?: Credentials) {
+async function send({ objects }: BuiltinGit, remote: string, url: string, ref: string, credentials?: Credentials) {
   const { git, repository } = await objects.library();
   const { request } = await import("isomorphic-git/http/web");
   const signal = AbortSignal.timeout(PUSH_TIMEOUT_MS);

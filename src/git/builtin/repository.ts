@@ -4,7 +4,7 @@ import type { GitConfig } from "./config.ts";
 import type { Objects } from "./objects.ts";
 
 /** What each of the builtin provider's operations works on. */
-export interface Repository {
+export interface BuiltinGit {
   context: Context;
   checkout: Checkout;
   config: GitConfig;

@@ -5,7 +5,7 @@ import { codeOf } from "../../system/failure.ts";
 import { readText } from "../../system/files.ts";
 import { foldersAbove } from "../work-tree.ts";
 import { pathPattern } from "./patterns.ts";
-import type { Repository } from "./repository.ts";
+import type { BuiltinGit } from "./repository.ts";
 
 type Parse<Rule> = (line: string, folder: string) => Rule;
 
@@ -42,7 +42,7 @@ function rulesAbove<Rule>(root: string, name: string, parse: Parse<Rule>, weakes
   return (path) => rulesIn(parentOf(path));
 }
 
-export function ignoreRules({ checkout, config }: Repository) {
+export function ignoreRules({ checkout, config }: BuiltinGit) {
   const ignoreCase = config.flag("core.ignoreCase");
   const parse = (line: string, folder: string) => {
     let end = line.length;
@@ -66,7 +66,7 @@ export function ignoreRules({ checkout, config }: Repository) {
 /** True is set, false is unset, and absent is unspecified. */
 export type Attributes = Record<string, string | boolean | undefined>;
 
-export function attributeRules({ checkout, config }: Repository): (path: string) => Attributes {
+export function attributeRules({ checkout, config }: BuiltinGit): (path: string) => Attributes {
   const ignoreCase = config.flag("core.ignoreCase");
   const macros = new Map([["binary", ["-text"]]]);
   const parse = (line: string, folder: string) => {

@@ -1,11 +1,11 @@
 /** What `git add` makes of a file: its mode, and its content after line-end conversion. */
 import type { Stats } from "node:fs";
 import { needsGit } from "./refusal.ts";
-import type { Repository } from "./repository.ts";
+import type { BuiltinGit } from "./repository.ts";
 import { attributeRules } from "./rules.ts";
 import { type Entry, MODES } from "./trees.ts";
 
-export function stagingRules(repository: Repository) {
+export function stagingRules(repository: BuiltinGit) {
   const { config, objects } = repository;
   const attributesOf = attributeRules(repository);
   const seesModes = config.flag("core.fileMode", true);

@@ -9,12 +9,12 @@ import { compareIndex, type Index, type IndexEntry, readIndex } from "./index-fi
 import { idOf } from "./objects.ts";
 import { keepsRefsInFiles, readHead } from "./refs.ts";
 import { needsGit } from "./refusal.ts";
-import type { Repository } from "./repository.ts";
+import type { BuiltinGit } from "./repository.ts";
 import { ignoreRules } from "./rules.ts";
 import { stagingRules } from "./staging.ts";
 import { entryFinder, MODES, treeOf } from "./trees.ts";
 
-export async function status(repository: Repository): Promise<DirtyPath[]> {
+export async function status(repository: BuiltinGit): Promise<DirtyPath[]> {
   const { checkout, objects } = repository;
   const index = readIndex(repository.indexFile);
   const head = readHead(checkout).commit;
@@ -61,7 +61,7 @@ export function submoduleHead(folder: string): string | undefined {
 }
 
 /** Walks the work tree for the tracked paths that are there, and the untracked files that are not ignored. */
-function scan(repository: Repository, { entries }: Index) {
+function scan(repository: BuiltinGit, { entries }: Index) {
   const { checkout, config } = repository;
   const { excludes } = ignoreRules(repository);
   const composes = config.flag("core.precomposeUnicode") && repository.context.platform === "darwin";
@@ -104,7 +104,7 @@ function listFolder(folder: string) {
   }
 }
 
-export function ignored(repository: Repository, paths: string[]): Set<string> {
+export function ignored(repository: BuiltinGit, paths: string[]): Set<string> {
   const { checkout } = repository;
   const { ignores } = ignoreRules(repository);
   const found = paths

@@ -25,3 +25,25 @@ CREATE INDEX snapshots_held ON snapshots (checkout_id, held_since) WHERE held_si
 
 -- A hash of how the checkout's reflog begins, which stays the same when it is moved to another disk.
 ALTER TABLE checkouts ADD COLUMN first_entry TEXT;
+
+-- An amend or a rebase made one commit from another. Squashed commits share a `new_id`.
+CREATE TABLE rewrites (
+  old_id TEXT NOT NULL,
+  new_id TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  PRIMARY KEY (old_id, new_id)
+) WITHOUT ROWID;
+
+-- What `commit_id` was before it followed a rewrite; null if it has followed none.
+ALTER TABLE edits ADD COLUMN first_commit TEXT;
+ALTER TABLE carried ADD COLUMN first_commit TEXT;
+
+-- The edit that gives a better account of the same change, as when a transcript has what a scan had inferred.
+ALTER TABLE edits ADD COLUMN superseded_by INTEGER;
+
+-- A hook reported it, so `at` is to the millisecond. Otherwise it is git's own time, in whole seconds.
+ALTER TABLE commits ADD COLUMN reported INTEGER NOT NULL DEFAULT 0;
+UPDATE commits SET reported = at % 1000 > 0;
+
+ALTER TABLE taken RENAME TO seen_items;
+ALTER TABLE taken_journal RENAME TO seen_journal;

@@ -1,7 +1,7 @@
 /** Keeps the daily totals that `stats` adds up, so that it never has to read every prompt. */
 import type { Usage } from "../model/item.ts";
-import type { Store } from "../store/store.ts";
 import { localTime } from "../text/format.ts";
+import type { Store } from "./store.ts";
 
 const ASSISTANT = "(SELECT assistant FROM sessions WHERE id = ?1)";
 

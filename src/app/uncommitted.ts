@@ -1,33 +1,31 @@
 /** The work that waits for a commit. */
-import { troubledJobs } from "../runtime/queue.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+
 import type { Config } from "../config/load.ts";
-import { outwardPrompts } from "../config/redactor.ts";
 import { type Checkout, headBranch } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
 import type { DirtyPath } from "../git/provider.ts";
+import { blockOf, renderBlock } from "../provenance/block.ts";
+import type { Candidate } from "../provenance/candidates.ts";
+import { type CommitBase, treeCandidate, workTreeCandidate } from "../provenance/candidates.ts";
+import { pendingPrompts, selectPrompts } from "../provenance/select.ts";
+import { settle } from "../record/record-commit.ts";
+import { outwardPrompts } from "../runtime/outward.ts";
+import { troubledJobs } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import type { CheckoutRow, SessionRow } from "../store/rows.ts";
-import { sessionById } from "../store/sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { recentErrors } from "../system/log.ts";
 import { HEADS } from "../talk/branches.ts";
 import { leftOutIn } from "../talk/left-out.ts";
 import { counted, localTime } from "../text/format.ts";
-import { blockOf, renderBlock } from "./block.ts";
-import { type Repository, treeCandidate, workTreeCandidate } from "./candidates.ts";
-import { type Candidate, pendingPrompts, selectPrompts } from "./select.ts";
-import { settle } from "../record/record-commit.ts";
 
 /** Lines are counted for this many files at most. */
 const MAX_COUNTED_FILES = 200;
 
-async function openRepository(
-  { context, store }: Runtime,
-  checkout: Checkout,
-  { settings }: Config,
-): Promise<Repository> {
-  const git = openGit(context, checkout, settings);
+async function openBase({ context, store }: Runtime, checkout: Checkout, config: Config): Promise<CommitBase> {
+  const git = openGit(context, checkout, config.settings);
   const row: CheckoutRow = checkoutRow(store, checkout) ?? {
     id: 0,
     root: checkout.root,
@@ -36,11 +34,11 @@ async function openRepository(
     scanned_reflog: 0,
     identity: null,
   };
-  return { context, store, settings, git, checkout, row, head: (await git.head()).commit };
+  return { context, store, config, git, checkout, row, head: (await git.head()).commit };
 }
 
 /** Assistants' unpushed conversation branches. Someone who has branches off may not know that they are there. */
-async function leftoverBranches({ store, git, checkout }: Repository): Promise<string[]> {
+async function leftoverBranches({ store, git, checkout }: CommitBase): Promise<string[]> {
   const names = store.column<string>(
     `SELECT name FROM branches LEFT JOIN sessions ON sessions.id = session_id
      WHERE repository = ? AND NOT pushed AND coalesce(origin, 'hook') = 'hook' ORDER BY built_at`,
@@ -58,7 +56,7 @@ export async function uncommittedWork(
   dirty?: Promise<DirtyPath[]>,
 ) {
   const { context, store } = runtime;
-  const repository = await openRepository(runtime, checkout, config);
+  const repository = await openBase(runtime, checkout, config);
   const candidate = await workTreeCandidate(repository, dirty);
   const paths = candidate.files.map(({ path }) => path);
   // One read serves both the choice of prompts and the count of lines.
@@ -118,7 +116,7 @@ export async function commitContext(
   config: Config,
   message = "",
 ): Promise<string> {
-  const repository = await openRepository(runtime, checkout, config);
+  const repository = await openBase(runtime, checkout, config);
   const staged = treeCandidate(repository, await repository.git.diff(repository.head, { index: true }));
   const candidate = staged.files.length ? staged : await workTreeCandidate(repository);
   const { prompts } = await selectPrompts(runtime, config.settings, candidate);

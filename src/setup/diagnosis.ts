@@ -1,7 +1,7 @@
 import { type Receipt, USER } from "./receipts.ts";
 
 /** One line of `doctor`'s report. */
-export interface Finding {
+export interface Diagnosis {
   subject: string;
   /** `failed` means that something which should be recorded is not. */
   status: "ok" | "warning" | "failed";
@@ -10,8 +10,8 @@ export interface Finding {
 }
 
 const finding =
-  (status: Finding["status"]) =>
-  (subject: string, message: string, hint?: string): Finding => ({ subject, status, message, hint });
+  (status: Diagnosis["status"]) =>
+  (subject: string, message: string, hint?: string): Diagnosis => ({ subject, status, message, hint });
 
 export const fine = finding("ok");
 export const warning = finding("warning");

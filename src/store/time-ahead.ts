@@ -1,4 +1,4 @@
-import type { Store } from "../store/store.ts";
+import type { Store } from "./store.ts";
 
 /**
  * The latest reading of the clock that the store holds, if that is later than `now`, which shows that the clock has been

@@ -2,9 +2,9 @@
  * Keeps the store's times from lying in the future after the clock has been set back. New events, file times and
  * commits all come from the clock as it now is, so they would seem to precede what they follow.
  */
-import { redate } from "../search/search-index.ts";
-import type { PromptRow } from "../store/rows.ts";
-import type { Store } from "../store/store.ts";
+import { redatePrompt } from "./prompts.ts";
+import type { PromptRow } from "./rows.ts";
+import type { Store } from "./store.ts";
 import { timeAhead } from "./time-ahead.ts";
 
 /** The columns that new events are compared with, by table. Each of these tables has a `session_id`. */
@@ -48,7 +48,7 @@ function pullBack(store: Store, sessionId: number, to: number): void {
      ORDER BY at DESC, id DESC`,
     ...[sessionId, to],
   );
-  for (const [index, prompt] of prompts.entries()) redate(store, prompt, to - index);
+  for (const [index, prompt] of prompts.entries()) redatePrompt(store, prompt, to - index);
   for (const [table, columns] of Object.entries(SESSION_TIMES)) {
     for (const column of columns)
       store.run(`UPDATE ${table} SET ${column} = ?2 WHERE session_id = ?1 AND ${column} > ?2`, sessionId, to);

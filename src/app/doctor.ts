@@ -1,28 +1,28 @@
 /** Says whether capture works here, by trying it, and how to mend what does not. */
 import { existsSync } from "node:fs";
-import { recoverMissed } from "../app/recover-now.ts";
-import { drain } from "../record/drain.ts";
-import { captureFaults, probeArrived } from "../record/health.ts";
-import { troubledJobs } from "../runtime/queue.ts";
-import type { Runtime } from "../runtime/runtime.ts";
 import { loadConfig } from "../config/load.ts";
 import { describeProblem } from "../config/sources.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { policyIn, shownUrl } from "../ingest/policy.ts";
+import { drain } from "../record/drain.ts";
+import { captureFaults, probeArrived } from "../record/health.ts";
+import { troubledJobs } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { checkAssistants } from "../setup/check-assistants.ts";
+import { checkGit } from "../setup/check-git.ts";
+import { type Diagnosis, failed, fine, initCommand, warning } from "../setup/diagnosis.ts";
+import { type Receipt, readReceipt, USER } from "../setup/receipts.ts";
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { logPath, recentErrors } from "../system/log.ts";
 import { counted } from "../text/format.ts";
-import { checkAssistants } from "./check-assistants.ts";
-import { checkGit } from "./check-git.ts";
-import { type Finding, failed, fine, initCommand, warning } from "./finding.ts";
-import { type Receipt, readReceipt, USER } from "./receipts.ts";
+import { recoverMissed } from "./recover-now.ts";
 
 const PROBE_TIMEOUT_MS = 5000;
 const STORE_PATIENCE_MS = 2000;
 
-export async function diagnose(context: Context, checkout?: Checkout): Promise<Finding[]> {
+export async function diagnose(context: Context, checkout?: Checkout): Promise<Diagnosis[]> {
   const found = [checkout && readReceipt(context, checkout.commonDir), readReceipt(context, USER)];
   const receipts = found.filter((receipt): receipt is Receipt => Boolean(receipt?.assistants.length));
   const faults = captureFaults(context).map(({ message, hint }) => failed("Store", message, hint));
@@ -58,7 +58,7 @@ async function tryRuntime(context: Context): Promise<Runtime | undefined> {
 }
 
 /** Runs each binary that hooks call, as they would. What it returns looks for the event once the inbox is drained. */
-function sendProbes(context: Context, receipts: Receipt[]): ((runtime: Runtime) => Finding)[] {
+function sendProbes(context: Context, receipts: Receipt[]): ((runtime: Runtime) => Diagnosis)[] {
   return [...new Map(receipts.map((receipt) => [receipt.self.join(" "), receipt]))].map(([program, receipt]) => {
     const token = crypto.randomUUID();
     const hint = `Run \`${initCommand(receipt)}\` to point them at this one.`;
@@ -75,7 +75,7 @@ function sendProbes(context: Context, receipts: Receipt[]): ((runtime: Runtime) 
   });
 }
 
-function checkGaps({ store }: Runtime): Finding[] {
+function checkGaps({ store }: Runtime): Diagnosis[] {
   const missed = store.column("SELECT DISTINCT session_key FROM missed_events").length;
   const gapped = store.column<string>(
     "SELECT path FROM transcripts WHERE has_gap AND session_key IN (SELECT key FROM sessions)",
@@ -90,7 +90,7 @@ function checkGaps({ store }: Runtime): Finding[] {
   ];
 }
 
-function checkSettings(context: Context, checkout?: Checkout): Finding[] {
+function checkSettings(context: Context, checkout?: Checkout): Diagnosis[] {
   const { settings, sources, problems } = loadConfig(context, checkout);
   const findings = problems.map((problem) =>
     problem.blocking
@@ -105,7 +105,7 @@ function checkSettings(context: Context, checkout?: Checkout): Finding[] {
 }
 
 /** Says nothing while ingest is off, or while `checkSettings` has a reason why nothing is sent. It contacts nobody. */
-function checkIngest(context: Context, checkout?: Checkout): Finding[] {
+function checkIngest(context: Context, checkout?: Checkout): Diagnosis[] {
   try {
     const policy = loadConfig(context, checkout).readable && policyIn(context, [checkout]);
     return policy ? [fine("Ingest", `finished sessions go to ${shownUrl(policy.destination)}`)] : [];
@@ -116,7 +116,7 @@ function checkIngest(context: Context, checkout?: Checkout): Finding[] {
 
 const SHOWN_ERRORS = 3;
 
-function checkBackground(context: Context, runtime?: Runtime): Finding[] {
+function checkBackground(context: Context, runtime?: Runtime): Diagnosis[] {
   const jobs = (runtime ? troubledJobs(runtime.store) : []).map(({ kind, trouble }) => `${kind}: ${trouble}`);
   const errors = recentErrors(context)
     .map(({ source, message }) => `${source}: ${message}`)

@@ -1,0 +1,15 @@
+/** Apart from `workspace.ts`, so that recording an event loads no git provider. */
+import { openGit } from "../git/open.ts";
+import type { GitProvider } from "../git/provider.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface GitWorkspace extends Workspace {
+  git: GitProvider;
+}
+
+export const withGit = ({ context, checkout, config }: Workspace): GitWorkspace => ({
+  context,
+  checkout,
+  config,
+  git: openGit(context, checkout, config.settings),
+});

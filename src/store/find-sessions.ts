@@ -1,0 +1,55 @@
+import type { Checkout } from "../git/checkout.ts";
+import { Failure } from "../system/failure.ts";
+import type { SessionRow } from "./rows.ts";
+import type { Store } from "./store.ts";
+
+export const sessionById = (store: Store, id: number): SessionRow | undefined =>
+  store.get("SELECT * FROM sessions WHERE id = ?", id);
+
+export const sessionByKey = (store: Store, key: string): SessionRow | undefined =>
+  store.get("SELECT * FROM sessions WHERE key = ?", key);
+
+/** The session whose id begins with `prefix`, if there is one. Throws if there are several. */
+export function findSession(store: Store, prefix: string): SessionRow | undefined {
+  const range = "SELECT * FROM sessions WHERE key >= ?1 AND key < ?1 || char(1114111) ORDER BY key LIMIT 5";
+  const [first, ...others] = prefix ? store.all<SessionRow>(range, prefix) : [];
+  if (!first || first.key === prefix || others.length === 0) return first;
+  const keys = [first, ...others].map((session) => session.key).join(", ");
+  throw new Failure(`More than one session begins with ${prefix}: ${keys}`, { hint: "Type more of the id." });
+}
+
+/** The session named by a prefix of its id or, with none, the latest of the repository (of any, outside one). */
+export function requireSession(store: Store, prefix: string | undefined, checkout?: Checkout): SessionRow {
+  const session = prefix === undefined ? recentSessions(store, checkout, 1)[0] : findSession(store, prefix);
+  if (session) return session;
+  if (prefix !== undefined) {
+    throw new Failure(`No session begins with ${prefix}`, { hint: "`convtrack sessions --all` lists them." });
+  }
+  throw new Failure(`No session has been recorded${checkout ? " in this repository" : ""}`, {
+    hint: "`convtrack init` starts recording, and `convtrack import` takes in past sessions.",
+  });
+}
+
+/** Latest activity first. With a checkout, those of its repository, linked worktrees included. */
+export function recentSessions(store: Store, checkout: Checkout | undefined, limit: number): SessionRow[] {
+  if (!checkout) return store.all("SELECT * FROM sessions ORDER BY active_at DESC LIMIT ?", limit);
+  return store.all(
+    `SELECT * FROM sessions WHERE id IN (
+       SELECT visits.session_id FROM checkouts JOIN visits ON visits.checkout_id = checkouts.id AND visits.session_id IN (
+         SELECT session_id FROM visits WHERE checkout_id = checkouts.id ORDER BY active_at DESC LIMIT ?2)
+       WHERE repository = ?1)
+     ORDER BY active_at DESC LIMIT ?2`,
+    checkout.commonDir,
+    limit,
+  );
+}
+
+/** Where a session worked: in the given repository if it did, and otherwise where it began. */
+export function placeOf(store: Store, session: SessionRow, checkout?: Checkout) {
+  const place = store.get<{ root: string; branch: string | null }>(
+    `SELECT root, branch FROM visits JOIN checkouts ON checkouts.id = checkout_id WHERE session_id = ?
+     ORDER BY repository IS ? DESC, iif(instr(? || '/', root || '/') = 1, length(root), 0) DESC, active_at DESC`,
+    ...[session.id, checkout?.commonDir, session.cwd],
+  );
+  return place ?? { root: session.cwd, branch: null };
+}

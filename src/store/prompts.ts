@@ -1,0 +1,86 @@
+/** Writes `prompts`, and `pending`, which holds those that wait for a commit. What it writes is redacted. */
+
+import type { Redact } from "../redact/redact.ts";
+import { DAY } from "../text/format.ts";
+import type { PromptRow } from "./rows.ts";
+import { unindex } from "./search-entries.ts";
+import { inList } from "./sql.ts";
+import type { Store } from "./store.ts";
+
+/** A prompt or reply is cut here, after redaction. */
+const MAX_TEXT_CHARACTERS = 1 << 20;
+
+/** How long a prompt waits for work to follow it, or for a commit. */
+export const PENDING_MS = 14 * DAY;
+
+export const promptsOf = (store: Store, sessionId: number): PromptRow[] =>
+  store.all("SELECT * FROM prompts WHERE session_id = ? ORDER BY at, id", sessionId);
+
+export interface NewPrompt {
+  sessionId: number;
+  at: number;
+  text: string;
+  reply?: string;
+  turnKey?: string;
+  model?: string;
+}
+
+/** A prompt or reply as the store keeps it. */
+export const storedText = (redact: Redact, text: string, max = MAX_TEXT_CHARACTERS): string =>
+  redact(text).slice(0, max).toWellFormed();
+
+export function addPrompt(store: Store, redact: Redact, prompt: NewPrompt): number {
+  const { sessionId, turnKey, at, text, reply, model } = prompt;
+  return store.insert(
+    "INSERT INTO prompts (session_id, turn_key, at, text, reply, model) VALUES (?, ?, ?, ?, ?, ?)",
+    ...[sessionId, turnKey, at, storedText(redact, text), reply && storedText(redact, reply), model],
+  );
+}
+
+export function setReply(store: Store, redact: Redact, promptId: number, reply: string): void {
+  store.run("UPDATE prompts SET reply = ? WHERE id = ?", storedText(redact, reply), promptId);
+}
+
+/** Makes a prompt wait for a commit in a checkout. */
+export function addPending(store: Store, checkoutId: number | undefined, promptId: number | undefined): void {
+  if (checkoutId === undefined || promptId === undefined) return;
+  store.run("INSERT OR IGNORE INTO pending (checkout_id, prompt_id) VALUES (?, ?)", checkoutId, promptId);
+}
+
+/** Gives a prompt another time. Its entries and its count go by its day, so they are made again. */
+export function redatePrompt(store: Store, prompt: PromptRow, at: number): void {
+  unindex(store, prompt);
+  store.run("UPDATE prompts SET at = ? WHERE id = ?", at, prompt.id);
+  store.run("INSERT OR IGNORE INTO stale_prompts VALUES (?)", prompt.id);
+}
+
+export const setPromptModel = (store: Store, id: number | null, model: string) =>
+  store.run("UPDATE prompts SET model = ?1 WHERE id = ?2 AND model IS NOT ?1", model, id);
+
+export function deletePrompt(store: Store, prompt: PromptRow): void {
+  unindex(store, prompt);
+  store.run("DELETE FROM prompts WHERE id = ?", prompt.id);
+}
+
+/** Makes a prompt wait wherever its turn, or another that it joined, made edits. */
+export const addPendingWhereEdited = (store: Store, promptId: number, editorId = promptId) =>
+  store.run(
+    `INSERT OR IGNORE INTO pending (checkout_id, prompt_id)
+     SELECT checkout_id, ? FROM edits WHERE prompt_id = ? AND checkout_id IS NOT NULL`,
+    ...[promptId, editorId],
+  );
+
+/** A prompt with an open edit after `lastEdit` goes on waiting: the assistant may have worked while the editor was open. */
+export const endPending = (store: Store, checkoutId: number, promptIds: number[], lastEdit: number) =>
+  store.run(
+    `DELETE FROM pending WHERE checkout_id = ?1 AND prompt_id ${inList("?2")} AND NOT EXISTS (
+       SELECT 1 FROM edits WHERE edits.prompt_id = pending.prompt_id AND checkout_id = ?1 AND open AND id > ?3)`,
+    ...[checkoutId, JSON.stringify(promptIds), lastEdit],
+  );
+
+export const expirePending = (store: Store, now: number) =>
+  store.run(
+    `DELETE FROM pending WHERE EXISTS (SELECT 1 FROM prompts WHERE id = prompt_id AND at < ?
+       AND session_id NOT IN (SELECT session_id FROM edits INDEXED BY edits_open WHERE open))`,
+    now - PENDING_MS,
+  );

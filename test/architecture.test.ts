@@ -1,0 +1,67 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+
+const root = join(import.meta.dir, "..");
+const sources = new Map(
+  [...new Bun.Glob("**/*.ts").scanSync(join(root, "src"))].map((path) => [
+    path,
+    readFileSync(join(root, "src", path), "utf8"),
+  ]),
+);
+
+/** Every relative path in quotes counts, so type-only imports, `import()` and `require()` do. */
+const importsOf = (path) =>
+  [...sources.get(path).matchAll(/"(\.\.?\/[^"]+\.ts)"/g)]
+    .map(([, target]) => posix.join(posix.dirname(path), target))
+    .filter((target) => sources.has(target));
+
+const folderOf = (path) => (path.includes("/") ? path.split("/")[0] : undefined);
+
+/** The manual's table is the rule. */
+const layers = [...readFileSync(join(root, "docs/architecture.md"), "utf8").matchAll(/^\| `([a-z]+)\/` +\|/gm)].map(
+  ([, name]) => name,
+);
+
+test("the manual lists every folder", () => {
+  expect(layers.toSorted()).toEqual([...new Set([...sources.keys()].map(folderOf))].filter(Boolean).sort());
+});
+
+test("a folder imports only from those below it", () => {
+  const depthOf = (path) => layers.indexOf(folderOf(path));
+  const upward = [...sources.keys()].flatMap((path) =>
+    importsOf(path).flatMap((target) => (depthOf(target) < depthOf(path) ? `${path} → ${target}` : [])),
+  );
+  expect(upward).toEqual([]);
+});
+
+test("no files import each other in a circle", () => {
+  const [done, circles] = [new Set(), []];
+  const visit = (path, above) => {
+    if (above.includes(path)) circles.push([...above.slice(above.indexOf(path)), path].join(" → "));
+    if (done.has(path)) return;
+    done.add(path);
+    for (const target of new Set(importsOf(path))) visit(target, [...above, path]);
+  };
+  for (const path of sources.keys()) visit(path, []);
+  expect(circles).toEqual([]);
+});
+
+test.each([
+  ["sessions|visits", "store/sessions.ts"],
+  ["prompts|pending", "store/prompts.ts"],
+  ["spans", "store/spans.ts"],
+  ["calls", "store/calls.ts"],
+  ["edits", "store/edits.ts"],
+  ["commits|carried|rewrites", "store/commits.ts"],
+  ["checkouts", "store/checkouts.ts"],
+  ["snapshots|bases", "store/snapshots.ts"],
+  ["receipts", "store/receipts.ts"],
+  ["forgotten", "store/forgotten.ts"],
+  ["jobs", "runtime/queue.ts"],
+])("only one file writes %s", (tables, writer) => {
+  const writes = new RegExp(`(INTO|UPDATE( OR \\w+)?|DELETE FROM) (${tables})\\b`);
+  // Setting the clock back is one transition of every table that has a time.
+  const writers = [...sources].filter(([path, text]) => writes.test(text) && path !== "store/clock.ts");
+  expect(writers.map(([path]) => path)).toEqual([writer]);
+});
