@@ -62,7 +62,8 @@ test("1. never in the way: prompts and commits go on with a locked store, a corr
   expect(repo.json("show").prompts.map(({ text }) => text)).toEqual(["Locked"]);
 
   const data = repo.sandbox.folder(repo.sandbox.data);
-  for (const name of readdirSync(data.path).filter((each) => each.startsWith("store.db"))) rmSync(data.file(name), { force: true });
+  for (const name of readdirSync(data.path).filter((each) => each.startsWith("store.db")))
+    rmSync(data.file(name), { force: true });
   data.write({ "store.db": "Not a database. ".repeat(500) });
   work("Corrupt");
   expect(repo.convtrack("doctor")).toMatchObject({ status: 1, stdout: expect.stringMatching(/✗ Store .*store\.db/) });

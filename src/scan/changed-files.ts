@@ -54,7 +54,10 @@ export async function changedFiles(
       after: undefined,
     };
   });
-  const touched = files.filter(({ writers, claims }) => writers.length || claims.length);
+  // An edit tool that reported the old text of a clean file has left nothing to find out, which saves asking git.
+  const isInDoubt = ({ claims, previous, undecided }: ChangedFile) =>
+    claims.some(({ before }) => before === null) || (claims.length > 0 && (undecided || previous?.stamp));
+  const touched = files.filter((file) => file.writers.length || isInDoubt(file));
   const earlier = await snapshots.earlierTexts(survey, touched, (file) => formerLines(survey, file));
   for (const [index, file] of touched.entries()) {
     [file.before, file.after] = [earlier[index], file.text].map((text) => text && survey.redact(text));

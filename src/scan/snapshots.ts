@@ -1,5 +1,6 @@
 /** Compares a checkout's dirty files with how they were at its last scan, of which only fingerprints of lines are kept. */
 
+import { lstatSync } from "node:fs";
 import type { Checkout } from "../git/checkout.ts";
 import { fileDiff } from "../git/file-diffs.ts";
 import type { GitProvider } from "../git/provider.ts";
@@ -45,6 +46,14 @@ function textOf(bytes: Uint8Array | undefined): Text {
   return opaque ? undefined : (after?.replaceAll("\r\n", "\n") ?? null);
 }
 
+function isUnchanged({ root }: Checkout, { path, stamp }: Snapshot): boolean {
+  try {
+    return stampOf(lstatSync(`${root}/${path}`)) === stamp;
+  } catch {
+    return false;
+  }
+}
+
 /** The files that have changed, and the snapshots of those that are no longer dirty. */
 export function sightChanges(survey: Survey, dirty: Set<string>): { sightings: Sighting[]; stale: Snapshot[] } {
   const { store, checkout, checkoutId, scannedAt } = survey;
@@ -56,6 +65,8 @@ export function sightChanges(survey: Survey, dirty: Set<string>): { sightings: S
   let budget = MAX_SCAN_BYTES;
   for (const path of new Set([...dirty, ...snapshots.keys()])) {
     const previous = snapshots.get(path);
+    // Most dirty files are as they were, which shows without a look at each folder above them.
+    if (previous && dirty.has(path) && isUnchanged(checkout, previous)) continue;
     const stats = statWorkPath(checkout, path);
     const stamp = stampOf(stats);
     const unchanged = stamp === previous?.stamp || stats?.isDirectory();

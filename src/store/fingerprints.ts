@@ -48,4 +48,5 @@ export const withTags =
     return tagged.join("\n");
   };
 
-export const withoutTags = (text: string): string => text.replace(/\[REDACTED:[0-9a-f]{1,4}\]/g, MARKER);
+export const withoutTags = (text: string): string =>
+  !text.includes(MARKER_START) ? text : text.replace(/\[REDACTED:[0-9a-f]{1,4}\]/g, MARKER);

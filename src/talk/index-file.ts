@@ -1,19 +1,19 @@
 import { writeAtomically } from "../system/files.ts";
 import { CONVERSATIONS, INDEX, readTalk, type TalkFolder, talkPath } from "./folder.ts";
 import { EMPTY_INDEX, summaryNames } from "./scaffold.ts";
-import { describeSummary } from "./summary.ts";
+import { describe, describeSummary, type Summary, titleOf } from "./summary.ts";
 
 const ENTRY = new RegExp(`^- \\[[^\\]]+\\]\\((${CONVERSATIONS}/[^)]+)\\)`);
 
 /** Lists every summary in the folder, newest first. Only `changed`, and those not yet listed, are read. */
-export function updateIndex(folder: TalkFolder, changed: string): void {
+export function updateIndex(folder: TalkFolder, changed: string, summary?: Summary): void {
   const text = readTalk(folder, INDEX) ?? EMPTY_INDEX;
   const lines = text.split(/\r?\n/);
   const listed = new Map(lines.map((line) => [line.match(ENTRY)?.[1], line]));
   listed.delete(changed);
   const entry = (name: string) => {
     const id = name.slice(CONVERSATIONS.length + 1, -".md".length);
-    return `- [${id}](${name}) ${describeSummary(readTalk(folder, name) ?? "")}`.trimEnd();
+    return `- [${id}](${name}) ${name === changed && summary ? describe(titleOf(summary), summary.changes) : describeSummary(readTalk(folder, name) ?? "")}`.trimEnd();
   };
   const names = summaryNames(folder).sort().reverse();
   const entries = names.map((name) => `${listed.get(name) ?? entry(name)}\n`);

@@ -125,7 +125,7 @@ export async function keepSummary(place: SessionWork, summary: Summary): Promise
     if (isWanted) writeAtomically(path, summaryText(context, folder, summary));
     else rmSync(path);
   }
-  if (writable.includes(INDEX)) updateIndex(folder, name);
+  if (writable.includes(INDEX)) updateIndex(folder, name, summary);
 }
 
 /** For a deliberate session that ran in no repository. Undefined for any other. */

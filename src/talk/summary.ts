@@ -87,13 +87,18 @@ export function renderSummary(summary: Summary, template: string): string {
   return `${frontMatter(summary)}\n${body.trimEnd()}\n`;
 }
 
-/** What the index says of a summary. It may be a teammate's, so nothing in it is trusted. */
+/** What the index says of a summary. */
+export function describe(title: string, changes: Change[]): string {
+  const high = changes.filter((change) => change.level === "high").length;
+  return `${codeSpan(excerpt(title, 72))}: ${counted(changes.length, "file")}${high ? `, ${high} high impact` : ""}`;
+}
+
+/** The same from its file. That may be a teammate's, so nothing in it is trusted. */
 export function describeSummary(text: string): string {
   try {
     const head = text.match(/^---\r?\n([\s\S]*?)\r?\n---/)?.[1] ?? "";
     const { title, changes } = Bun.YAML.parse(head) as { title: string; changes: Change[] };
-    const high = changes.filter((change) => change.level === "high").length;
-    return `${codeSpan(excerpt(title, 72))}: ${counted(changes.length, "file")}${high ? `, ${high} high impact` : ""}`;
+    return describe(title, changes);
   } catch {
     return "";
   }
