@@ -31,6 +31,12 @@ const scrub: JobRunner = async ({ store }) =>
     ? undefined
     : { reason: "another program is reading the store", failed: true };
 
+/** Opening the index costs more than adding a turn to it, so a session's turns go in a few at a time. Queries catch up. */
+const indexTurns: JobRunner = async (runtime, subject) => {
+  const isDue = !subject.session || runtime.store.get("SELECT 1 FROM stale_prompts LIMIT 1 OFFSET 7");
+  return isDue ? (await import("../import/index-job.ts")).indexJob(runtime, subject) : undefined;
+};
+
 async function nextUpload(runtime: Runtime): Promise<number | undefined> {
   const everOn = runtime.store.get("SELECT 1 FROM ingest_periods UNION ALL SELECT 1 FROM ingest_parts LIMIT 1");
   return everOn ? (await import("../ingest/background.ts")).nextDeadline(runtime) : undefined;
@@ -45,7 +51,7 @@ export const JOB_KINDS: JobKind[] = [
   { name: "transcript", on: ["turn-end", "session-end"], load: async () => (await import("../import/follow.ts")).follow },
   // The end of the next turn reads those lines anyway.
   { name: "transcript's end", droppedOn: "prompt", load: async () => (await import("../import/follow.ts")).followAgain },
-  { name: "index", on: ["turn-end", "session-end"], load: async () => (await import("../import/index-job.ts")).indexJob },
+  { name: "index", on: ["turn-end", "session-end"], load: async () => indexTurns },
   { name: "scrub", load: async () => scrub },
   { name: "attribute lines", on: ["commit", "rewrite"], load: async () => (await import("../attribution/after-commit.ts")).afterCommit },
   { name: "sync notes", load: async () => (await import("../attribution/pre-push.ts")).afterPush },
