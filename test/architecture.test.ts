@@ -65,3 +65,11 @@ test.each([
   const writers = [...sources].filter(([path, text]) => writes.test(text) && path !== "store/clock.ts");
   expect(writers.map(([path]) => path)).toEqual([writer]);
 });
+
+test("only git/ runs git", () => {
+  const runsGit =
+    /\b((run|try|spawn|start|spool)Git|gitFields)\b|\bgitLine\b[^;]*git\/program|spawn(Sync)?\(\[("git"|git\.path)/;
+  expect([...sources].flatMap(([path, text]) => (folderOf(path) !== "git" && runsGit.test(text) ? path : []))).toEqual(
+    [],
+  );
+});

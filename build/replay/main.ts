@@ -6,9 +6,10 @@ import { rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { LoggedCommit } from "../../src/attribution/log.ts";
-import { squeeze } from "../../src/attribution/match/rewrap.ts";
 import { parseNote } from "../../src/attribution/notes/note.ts";
-import { listNotes, NOTES_REF, readBlobs } from "../../src/attribution/notes/ref.ts";
+import { readTexts } from "../../src/git/installed/cat-file.ts";
+import { listNotes, NOTES_REF } from "../../src/git/installed/notes.ts";
+import { unwrapped } from "../../src/text/same-line.ts";
 import { timeAttribution } from "../bench/attribution.ts";
 import { Bench } from "../bench/harness.ts";
 import { compileConvtrack } from "../compile.ts";
@@ -67,12 +68,12 @@ function creditedLines(bench: Bench, cwd: string, commits: string[], sessions: S
   const git = { path: Bun.which("git") ?? "git", cwd, env: bench.env };
   const blobs = [...listNotes(git, NOTES_REF)].filter(([commit]) => commits.includes(commit));
   let [all, unwritten] = [0, 0];
-  for (const [commit, text] of readBlobs(git, blobs)) {
+  for (const [commit, text] of readTexts(git, blobs)) {
     for (const { path, start, end, author } of parseNote(text)?.ranges ?? []) {
       const file = bench.exec(cwd, ["git", "cat-file", "blob", `${commit}:${path}`]).split("\n");
       const lines = file.slice(start - 1, end).filter((line) => /\w/.test(line));
       const { added = "" } = sessions.find(({ id }) => id === author.session) ?? {};
-      const others = lines.filter((line) => !added.includes(squeeze(line)));
+      const others = lines.filter((line) => !added.includes(unwrapped(line)));
       if (others.length > 0) console.error(`${commit} ${path}:${start} is credited to a session that did not write it`);
       all += lines.length;
       unwritten += others.length;

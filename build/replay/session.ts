@@ -1,6 +1,6 @@
 /** Writes a Claude Code transcript of given changes, with the false starts and gaps that real ones have. */
 import { join } from "node:path";
-import { squeeze } from "../../src/attribution/match/rewrap.ts";
+import { unwrapped } from "../../src/text/same-line.ts";
 import type { Bench } from "../bench/harness.ts";
 import type { Hunk } from "./source.ts";
 
@@ -35,7 +35,7 @@ export class Session {
   /** One turn, which makes the changes in order. */
   work(hunks: Hunk[]): void {
     this.#add(this.#records, "user", { role: "user", content: `Change ${hunks[0]?.path}` });
-    this.added += squeeze(hunks.flatMap(({ added }) => added).join(""));
+    this.added += unwrapped(hunks.flatMap(({ added }) => added).join(""));
     const records = this.dice.chance(10) ? this.#subagentRecords : this.#records;
     for (const [path, own] of Map.groupBy(hunks, (hunk) => hunk.path)) {
       const isUnbroken = own.every((hunk, index) => index === 0 || own[index - 1]?.after === hunk.before);

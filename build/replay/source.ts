@@ -1,8 +1,8 @@
 /** Reads a real history as the steps that it was made in. */
 
-import { withoutSpace } from "../../src/attribution/match/passage.ts";
-import { readBlobs } from "../../src/attribution/notes/ref.ts";
+import { readTexts } from "../../src/git/installed/cat-file.ts";
 import { runGit } from "../../src/git/program.ts";
+import { unspaced } from "../../src/text/same-line.ts";
 import type { Bench } from "../bench/harness.ts";
 
 /** One changed stretch of a file, with the file as it was before and after. Those above it are changed in both. */
@@ -41,7 +41,7 @@ export function readSteps(bench: Bench, root: string, count: number): Step[] {
   return commits.map((commit, index) => {
     const changed = [...commit.matchAll(/:\d+ 100\d+ (\w+) (\w+) (?:[AM]|R\d+\0[^\0]+)\0([^\0]+)/g)];
     const files = index > 0 ? changed : [];
-    const texts = readBlobs(
+    const texts = readTexts(
       git,
       files.flatMap(([, old = "", now = ""]): [string, string][] => [
         [old, old],
@@ -62,8 +62,8 @@ function hunksOf(path: string, before = "", after = ""): Hunk[] {
   const close = () => {
     const [removed, lines] = [old.slice(start.oldAt, oldAt), now.slice(start.at, at)];
     if (removed.join("") === lines.join("")) return;
-    const known = new Set(removed.map(withoutSpace));
-    const added = lines.filter((line) => !known.has(withoutSpace(line)));
+    const known = new Set(removed.map(unspaced));
+    const added = lines.filter((line) => !known.has(unspaced(line)));
     const text = now.slice(0, at).join("") + old.slice(oldAt).join("");
     hunks.push({ path, before: hunks.at(-1)?.after ?? before, after: text, added });
   };

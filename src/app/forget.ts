@@ -3,7 +3,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { forgetInNotes } from "../attribution/forget.ts";
-import { findGit, tryGit } from "../git/program.ts";
+import { messagesWith } from "../git/installed/history.ts";
+import { findGit } from "../git/program.ts";
 import { SeenItems } from "../import/seen-items.ts";
 import { requeueUnsent } from "../ingest/queue.ts";
 import { shortId } from "../provenance/block.ts";
@@ -145,8 +146,6 @@ function removeLooseFiles(context: Context, sessions: SessionRow[]): void {
 function commitsThatQuote({ context, store }: Runtime, session: SessionRow, prompt: PromptRow | undefined): string[] {
   // As much as a block keeps even of a prompt whose every character counts double.
   const opening = (text: string) => excerpt(text, 48).replace(/\.\.\.$/, "");
-  const since = `--since=${new Date(Math.max(0, session.started_at - DAY)).toISOString()}`;
-  const search = ["log", "--all", since, "-z", "--format=%H %B", "-F", `--grep=id: ${shortId(session.key)}`];
   const carried = `SELECT commit_id FROM carried JOIN prompts ON prompts.id = prompt_id
     WHERE checkout_id = ? AND session_id = ? AND prompt_id = coalesce(?, prompt_id)`;
   const commits = visitedCheckouts(store, session.id).flatMap((id) => {
@@ -156,9 +155,8 @@ function commitsThatQuote({ context, store }: Runtime, session: SessionRow, prom
     if (!git) return store.column<string>(carried, id, session.id, prompt?.id);
     const text = prompt?.text ?? "";
     const openings = [text, outwardRedactorFor({ context, checkout, config })(text)].map(opening);
-    const entries = tryGit(git, search).stdout.toString().split("\0");
-    return entries
-      .filter((entry) => entry && openings.some((each) => undefuse(entry).includes(each)))
+    return messagesWith(git, `id: ${shortId(session.key)}`, session.started_at - DAY)
+      .filter((entry) => openings.some((each) => undefuse(entry).includes(each)))
       .map((entry) => entry.split(" ", 1)[0] ?? "");
   });
   return [...new Set(commits)];

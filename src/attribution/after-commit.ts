@@ -1,12 +1,12 @@
 import { loadConfig } from "../config/load.ts";
 import { withEventVariables } from "../config/variables.ts";
+import { readTexts } from "../git/installed/cat-file.ts";
+import { describeCommits } from "../git/installed/history.ts";
 import { blockTexts } from "../provenance/block.ts";
 import type { JobRunner } from "../runtime/queue.ts";
 import { checkoutOnDisk } from "../store/checkouts.ts";
 import { withhold } from "../store/commits.ts";
-import { describeCommits } from "./commits.ts";
 import { examine } from "./examine.ts";
-import { readBlobs } from "./notes/ref.ts";
 import { catchUp } from "./recover.ts";
 import { IN_REPOSITORY, openRepository, type Repository } from "./repository.ts";
 
@@ -34,7 +34,7 @@ export const afterCommit: JobRunner = async (runtime, subject) => {
 /** Deleting the block while rewording or squashing keeps its prompts back, as it does when the commit is first made. */
 function withholdDeletedBlocks({ store, git }: Repository, predecessors: Map<string, string[]>): void {
   const pairs = [...predecessors].flatMap(([commit, olds]) => olds.map((old) => [commit, old] as const));
-  const objects = readBlobs(
+  const objects = readTexts(
     git,
     pairs.flat().map((id) => [id, id]),
   );

@@ -1,6 +1,5 @@
-import { type GitProgram, runGit } from "../git/program.ts";
-import { type CommitHeader, sinceOption } from "./commits.ts";
-import { asInput, outputLines } from "./git-output.ts";
+import { type CommitHeader, parentsSince } from "../git/installed/history.ts";
+import type { GitProgram } from "../git/program.ts";
 
 /** Each branch needs a walk of its own, so nodes point to each other, and no step of a walk looks anything up. */
 interface Node {
@@ -56,14 +55,8 @@ export class Ancestry {
   }
 
   #parentsOf(id: string): Node[] {
-    if (!this.#listed.has(id)) this.#others ??= this.#askGit();
+    if (!this.#listed.has(id))
+      this.#others ??= parentsSince(this.git, [...this.#listed.values()].flat(), this.earliest);
     return (this.#listed.get(id) ?? this.#others?.get(id) ?? []).map((parent) => this.#node(parent));
-  }
-
-  #askGit(): Map<string, string[]> {
-    const input = asInput([...this.#listed.values()].flat());
-    const args = ["rev-list", "--ignore-missing", "--parents", sinceOption(this.earliest), "--stdin"];
-    const rows = outputLines(runGit(this.git, args, { input })).map((line) => line.split(" "));
-    return new Map(rows.map(([id = "", ...parents]) => [id, parents]));
   }
 }

@@ -1,18 +1,19 @@
 /** Works out the ranges of one commit. Live capture, rewrites, uncommitted lines and import all come through here. */
+
 import { redactorFor } from "../config/redactor.ts";
-import { gitLine } from "../git/program.ts";
+import type { CommitHeader } from "../git/installed/history.ts";
+import { changesLater } from "../git/installed/history.ts";
+import type { DiffLines, FilePatch } from "../git/installed/patches.ts";
 import type { Redact } from "../redact/redact.ts";
 import { fingerprinter, withoutTags, withTags } from "../store/fingerprints.ts";
 import { DAY, MINUTE } from "../text/format.ts";
 import { keyOf } from "../text/line-keys.ts";
-import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
 import { type Claim, claimsOn } from "./match/claim.ts";
 import { award, type Circumstances, credible, holdsMostOfNote } from "./match/match.ts";
 import type { Source } from "./match/source.ts";
-import { type FileChange, Target } from "./match/target.ts";
+import { Target } from "./match/target.ts";
 import { type Author, authorId, MARGIN, type Range } from "./notes/note.ts";
-import type { FilePatch } from "./patches.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Attribution {
@@ -37,7 +38,7 @@ export async function attribute(
   files: FilePatch[],
   { predecessors = [], checkoutId, followMoves }: Hints,
 ): Promise<Attribution> {
-  const originals = new Map<Target, FileChange>();
+  const originals = new Map<Target, DiffLines>();
   const inCommit = new Set(files.flatMap(ownPaths));
   const elsewhere = (paths: string[]) => paths.filter((path) => !inCommit.has(path));
   let redact: Redact | undefined;
@@ -121,16 +122,14 @@ function madeCommit({ store }: Repository, session: string, { authoredAt }: Comm
 function restCameLater({ git }: Repository, { source, target, missing }: Claim, { id }: CommitHeader): boolean {
   const texts = missing.map((index) => source.passage.texts?.[index]?.trim() ?? "");
   const longest = texts.reduce((best, text) => (text.length > best.length ? text : best));
-  const descendants = ["--ancestry-path", `^${id}`, "--branches", "--remotes", "HEAD"];
-  const search = ["log", "-1", "--format=%H", "--no-textconv", `-S${longest.match(/^[^\0]{0,200}/)}`, ...descendants];
-  return Boolean(gitLine(git, [...search, "--", `:(literal)${target.change.path}`]));
+  return changesLater(git, id, target.change.path, longest);
 }
 
 type Writer = Pick<Source, "author" | "evidence" | "at">;
 
 /** `winners` has the writer of each line by its index. */
 export function rangesOf(
-  { path, keys: all, numbers }: FileChange,
+  { path, keys: all, numbers }: DiffLines,
   winners: (Writer | undefined)[],
   authors = new Map<string, Author>(),
 ): Range[] {

@@ -1,9 +1,11 @@
 /** Who wrote each line of a file: git says which commit it came from, and that commit's note says the rest. */
+
+import type { BlameOrigin } from "../git/installed/blame.ts";
+import { GIT_AI_REF } from "../git/installed/notes.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { type Credit, creditOf } from "./credit.ts";
-import type { BlamedLine, FileBlaming, Origin } from "./git-blame.ts";
+import type { BlamedLine, FileBlaming } from "./git-blame.ts";
 import type { Range } from "./notes/note.ts";
-import { GIT_AI_REF } from "./notes/ref.ts";
 import { recover } from "./recover.ts";
 import { type Repository, repositoryAt } from "./repository.ts";
 import { creditLines } from "./traced.ts";
@@ -53,7 +55,7 @@ export async function blame(runtime: Runtime, blaming: FileBlaming): Promise<Bla
   };
 }
 
-async function rangesByCommit({ git, notebook }: Repository, origins: Origin[]): Promise<Map<string, Range[]>> {
+async function rangesByCommit({ git, notebook }: Repository, origins: BlameOrigin[]): Promise<Map<string, Range[]>> {
   const commits = origins.flatMap((origin) => origin.commit ?? []);
   const paths = new Set(origins.map((origin) => origin.path));
   const naming = new Set([...paths].flatMap((path) => notebook.commitsAt(path, 0)));

@@ -1,12 +1,12 @@
 /** The store's edits to a repository, in any of its checkouts, as sources for the matcher. */
 
+import type { CommitHeader } from "../git/installed/history.ts";
 import type { Redact } from "../redact/redact.ts";
 import { outwardRedactorFor } from "../runtime/outward.ts";
 import { MARKER_START } from "../store/fingerprints.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { excerpt } from "../text/inert.ts";
 import { keyOf, splitLines } from "../text/line-keys.ts";
-import type { CommitHeader } from "./commits.ts";
 import { framed, framesOf, isFragment } from "./fragments.ts";
 import { isAfter } from "./limits.ts";
 import { passageOf } from "./match/passage.ts";

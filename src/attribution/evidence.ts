@@ -1,8 +1,8 @@
 /** Gathers what might explain a commit's lines: recorded edits, and the notes of commits that it may have been made from. */
 import { existsSync } from "node:fs";
+import type { CommitHeader } from "../git/installed/history.ts";
 import { inList } from "../store/sql.ts";
 import { Ancestry } from "./ancestry.ts";
-import type { CommitHeader } from "./commits.ts";
 import { byTime, Edits, type OldFile } from "./edits.ts";
 import { isAfter, MEMORY } from "./limits.ts";
 import type { Candidates } from "./match/claim.ts";
@@ -11,7 +11,7 @@ import { countLines, type Note } from "./notes/note.ts";
 import { PathRecord } from "./path-record.ts";
 import type { Repository } from "./repository.ts";
 import { Strays } from "./strays.ts";
-import { type Origin, Vantage } from "./vantage.ts";
+import { type NoteVersion, Vantage } from "./vantage.ts";
 
 /** With more commits than this, every note of their time is read at once, rather than those of each commit's paths. */
 const FEW_COMMITS = 8;
@@ -32,7 +32,7 @@ export class Evidence {
   readonly #until: number;
   readonly #records = new Map<string, PathRecord>();
   /** The latest version of each note, since a commit may be examined again. */
-  readonly #origins = new Map<string, Origin>();
+  readonly #versions = new Map<string, NoteVersion>();
   readonly #reportedAt: Map<string, number>;
   /** By path, the time of its earliest note before the batch. Those before `#since` are not read. */
   readonly #firstNotedAt = new Map<string, number>();
@@ -61,18 +61,18 @@ export class Evidence {
     if (unread.length === 0) return;
     for (const path of unread) this.#record(path).isRead = true;
     const commits = unread.flatMap((path) => notebook.commitsAt(path, this.#since));
-    for (const [commit, note] of notebook.read(commits.filter((id) => !this.#origins.has(id))))
+    for (const [commit, note] of notebook.read(commits.filter((id) => !this.#versions.has(id))))
       this.addNote(commit, note);
   }
 
   /** Makes a commit's note count for the commits after it. */
   addNote(commit: string, note: Note): void {
-    const origin = { commit, lines: countLines(note.ranges), isOutdated: false };
-    const earlier = this.#origins.get(commit);
+    const version = { commit, lines: countLines(note.ranges), isOutdated: false };
+    const earlier = this.#versions.get(commit);
     if (earlier) earlier.isOutdated = true;
-    this.#origins.set(commit, origin);
+    this.#versions.set(commit, version);
     for (const [path, ranges] of Map.groupBy(note.ranges, (range) => range.path)) {
-      this.#record(path).noted.push({ origin, authoredAt: note.authoredAt, ranges });
+      this.#record(path).noted.push({ version, authoredAt: note.authoredAt, ranges });
     }
   }
 

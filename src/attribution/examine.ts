@@ -1,13 +1,15 @@
 /** Attributes commits and keeps the results: as notes, and as rows that say which commits have been looked at. */
+
+import type { CommitHeader } from "../git/installed/history.ts";
+import { patchesOf } from "../git/installed/patches.ts";
 import { shallowCommits } from "../git/range.ts";
+import { dataFolder } from "../system/folders.ts";
 import { type Attribution, addedLinesOf, attribute } from "./attribute.ts";
-import type { CommitHeader } from "./commits.ts";
 import { Evidence } from "./evidence.ts";
 import { bareCommits, saveRow, supersede } from "./examined.ts";
 import { CLOCK_SKEW } from "./limits.ts";
 import { Lineage } from "./lineage.ts";
 import { authorId, countLines, mergeRanges, type Note, type Range } from "./notes/note.ts";
-import { patchesOf } from "./patches.ts";
 import { reformattedRanges } from "./reformatting.ts";
 import type { Repository } from "./repository.ts";
 
@@ -24,7 +26,7 @@ const ROWS_PER_TRANSACTION = 500;
 
 /** Takes commits children first, as git lists them. Returns the note of each, which may have no ranges. */
 export async function examine(repository: Repository, listed: CommitHeader[], occasion: Occasion = {}) {
-  const { context, store, checkout, config, notebook } = repository;
+  const { context, store, checkout, config, git, notebook } = repository;
   const { checkoutId, predecessors, importing, onProgress } = occasion;
   const notes = new Map<string, Note>();
   // Where a shallow clone is cut off, every line looks new.
@@ -40,7 +42,7 @@ export async function examine(repository: Repository, listed: CommitHeader[], oc
   const existing = notebook.read(ids);
   const wasBare = bareCommits(repository);
   const rows: (() => void)[] = [];
-  for await (const changed of patchesOf(repository, ids)) {
+  for await (const changed of patchesOf(git, ids, dataFolder(context))) {
     const files = changed.filter((file) => file.addedLines > 0);
     const commit = commits[notes.size] as CommitHeader;
     const { id, authoredAt } = commit;

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { loadConfig } from "../config/load.ts";
+import { readTexts } from "../git/installed/cat-file.ts";
+import { dropHistory, listNotes, NOTES_REF, REMOTE_NOTES } from "../git/installed/notes.ts";
 import { requireGit } from "../git/program.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import { type Note, parseNote, type Range } from "./notes/note.ts";
 import { Notebook } from "./notes/notebook.ts";
-import { dropHistory, listNotes, NOTES_REF, REMOTE_NOTES, readBlobs } from "./notes/ref.ts";
 
 export interface ForgottenNotes {
   /** How many notes here no longer name it. */
@@ -51,7 +52,7 @@ export function forgetInNotes(
 
     for (const [ref, tip] of notebook.refs) {
       if (!ref.startsWith(REMOTE_NOTES) || !ref.endsWith("/convtrack")) continue;
-      for (const [commit, text] of readBlobs(git, listNotes(git, tip))) {
+      for (const [commit, text] of readTexts(git, listNotes(git, tip))) {
         if (parseNote(text)?.ranges.some(isForgotten) && !forgotten.shared.includes(commit))
           forgotten.shared.push(commit);
       }

@@ -1,32 +1,20 @@
 import { isAbsolute, join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { type GitProgram, startGit, withEnv } from "../git/program.ts";
+import type { BlameOrigin } from "../git/installed/blame.ts";
+import { streamBlame } from "../git/installed/blame.ts";
+import type { GitProgram } from "../git/program.ts";
 import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
 import type { Context } from "../system/context.ts";
-import { Failure, messageOf } from "../system/failure.ts";
+import { Failure } from "../system/failure.ts";
 import { decode, pathWithin, realPath } from "../system/files.ts";
-import { keyOf, lineEnd, splitLines } from "../text/line-keys.ts";
-import { unquote, wholeLines } from "./git-output.ts";
+import { keyOf, lineEnd } from "../text/line-keys.ts";
 import type { Range } from "./notes/note.ts";
 import { type Site, siteOf } from "./site.ts";
-
-/** A commit that some lines come from, and the path that the file had in it. */
-export interface Origin {
-  /** Null for lines that are not committed. */
-  commit: string | null;
-  path: string;
-  author: string;
-  authoredAt: number;
-  committedAt: number;
-  subject: string;
-  /** The commit and path of the version before. */
-  previous?: [string, string];
-}
 
 export interface BlamedLine {
   text: string;
   key: number;
-  origin: Origin;
+  origin: BlameOrigin;
   /** Its number in the origin's version of the file. */
   number: number;
   /** What credits it, once notes have been read. */
@@ -45,9 +33,9 @@ function pathInCheckout(checkout: Checkout, given: string): string {
 }
 
 export interface Uncommitted {
-  origin: Origin;
+  origin: BlameOrigin;
   /** The last commit that has left lines in the file. */
-  latest?: Origin;
+  latest?: BlameOrigin;
 }
 
 /** A run of `git blame`, which fills in the origins of `lines` while other work goes on. */
@@ -81,76 +69,23 @@ export function linesFrom(path: string, text: string): BlamedLine[] {
   return lines;
 }
 
-const BLAME = ["blame", "--incremental", "-w", "--no-textconv", "--encoding=UTF-8"];
-
-/** `text` is the file as `commit` has it, or else as the work tree does. Changes of white space alone are looked through. */
+/** `text` is the file as `commit` has it, or else as the work tree does. */
 export function gitBlame(git: GitProgram, path: string, text: string, commit?: string): Blaming {
-  const args = [...BLAME, ...(commit ? [commit] : []), "--", path];
-  const running = startGit(withEnv(git, { LC_ALL: "C" }), args);
   const lines = linesFrom(path, text);
   const uncommitted = Promise.withResolvers<Uncommitted | undefined>();
-  const finished = readOrigins(wholeLines(running.stdout), lines, uncommitted.resolve)
-    .then(running.finished)
-    .catch((error) => {
-      if (!/no such (path|ref)/.test(messageOf(error))) throw error;
-    });
+  let workTree: BlameOrigin | undefined;
+  const finished = streamBlame(git, path, commit, (origin, from, to, count) => {
+    for (const [offset, line] of lines.slice(to - 1, to - 1 + count).entries()) {
+      line.origin = origin;
+      line.number = from + offset;
+    }
+    if (origin.commit) uncommitted.resolve(workTree && { origin: workTree, latest: origin });
+    else workTree = origin;
+  });
   // Whoever awaits `finished` hears of a failure, which may be a while after it.
   finished.then(
     () => uncommitted.resolve(lines[0] && { origin: lines[0].origin }),
     () => uncommitted.resolve(undefined),
   );
   return { lines, uncommitted: uncommitted.promise, finished };
-}
-
-export async function blamedLines(...args: Parameters<typeof gitBlame>): Promise<BlamedLine[]> {
-  const { lines, finished } = gitBlame(...args);
-  await finished;
-  return lines;
-}
-
-/** `onCommitted` is called whenever git reports a commit. */
-async function readOrigins(
-  output: AsyncIterable<Buffer>,
-  lines: BlamedLine[],
-  onCommitted: (uncommitted?: Uncommitted) => void,
-) {
-  const facts = new Map<string, Map<string, string>>();
-  const origins = new Map<string, Origin>();
-  let header: string[] | undefined;
-  let known = new Map<string, string>();
-  let uncommitted: Origin | undefined;
-  for await (const piece of output) {
-    for (const row of splitLines(piece.toString())) {
-      if (!header) {
-        header = row.split(" ");
-        known = facts.getOrInsertComputed(header[0] ?? "", () => new Map());
-        continue;
-      }
-      const space = row.indexOf(" ");
-      known.set(row.slice(0, space), row.slice(space + 1));
-      if (!row.startsWith("filename ")) continue;
-      const [id = "", from, to, count] = header;
-      const origin = origins.getOrInsertComputed(`${id} ${row}`, () => originOf(id, known));
-      for (const [offset, line] of lines.slice(Number(to) - 1, Number(to) - 1 + Number(count)).entries()) {
-        line.origin = origin;
-        line.number = Number(from) + offset;
-      }
-      if (origin.commit) onCommitted(uncommitted && { origin: uncommitted, latest: origin });
-      else uncommitted = origin;
-      header = undefined;
-    }
-  }
-}
-
-function originOf(id: string, facts: Map<string, string>): Origin {
-  const [, commit, path] = facts.get("previous")?.match(/^(\w+) (.*)/s) ?? [];
-  return {
-    commit: /^0+$/.test(id) ? null : id,
-    path: unquote(facts.get("filename") ?? ""),
-    author: facts.get("author") ?? "",
-    authoredAt: Number(facts.get("author-time")) * 1000,
-    committedAt: Number(facts.get("committer-time")) * 1000,
-    subject: facts.get("summary") ?? "",
-    previous: commit && path ? [commit, unquote(path)] : undefined,
-  };
 }

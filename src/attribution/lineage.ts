@@ -1,10 +1,11 @@
 /** Blames a file by the patches that have gone by. `git blame` would read and compare all those versions again. */
-import type { CommitHeader } from "./commits.ts";
+
+import type { BlameOrigin } from "../git/installed/blame.ts";
+import type { CommitHeader } from "../git/installed/history.ts";
+import type { FilePatch, Replacement } from "../git/installed/patches.ts";
 import type { Evidence } from "./evidence.ts";
-import { type BlamedLine, linesFrom, type Origin } from "./git-blame.ts";
-import type { Replacement } from "./match/target.ts";
+import { type BlamedLine, linesFrom } from "./git-blame.ts";
 import type { Note } from "./notes/note.ts";
-import type { FilePatch } from "./patches.ts";
 
 /** The lines of a version from `start` and before `end` are new. Those after them were `shift` further down in the one before. */
 interface Step {
@@ -25,7 +26,7 @@ interface Link {
 
 /** A file as one commit left it. */
 interface Version extends Link {
-  origin: Origin & { commit: string };
+  origin: BlameOrigin & { commit: string };
   /** In order. */
   steps: Step[];
 }

@@ -1,6 +1,6 @@
 import type { Checkout } from "../git/checkout.ts";
+import { type CommitHeader, commitsInRange } from "../git/installed/history.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { type CommitHeader, commitsInRange } from "./commits.ts";
 import { excerptOf } from "./credit.ts";
 import { examine } from "./examine.ts";
 import { examinedRow, needsExamining } from "./examined.ts";

@@ -1,7 +1,7 @@
 import type { Checkout } from "../git/checkout.ts";
+import { allCommitsSince } from "../git/installed/history.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { inList } from "../store/sql.ts";
-import { listCommits, sinceOption } from "./commits.ts";
 import { examine, type Occasion } from "./examine.ts";
 import { needsExamining } from "./examined.ts";
 import { CLOCK_SKEW } from "./limits.ts";
@@ -24,8 +24,7 @@ export async function attributePast(
 ): Promise<PastAttribution> {
   const repository = openRepository(runtime, checkout);
   const { store, git, config, notebook } = repository;
-  const refs = [`--exclude=${config.settings.branchPrefix}*`, "--branches", "--remotes", "--tags"];
-  const commits = listCommits(git, [sinceOption(since - CLOCK_SKEW), ...refs], ["HEAD"]);
+  const commits = allCommitsSince(git, since - CLOCK_SKEW, config.settings.branchPrefix);
 
   const { from, last, sum } = unmatchedEdits(repository);
   const due = commits.filter(

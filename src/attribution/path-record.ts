@@ -6,7 +6,7 @@ import { isFragment } from "./fragments.ts";
 import { type CreditableEdit, type Source, sourceOfRange } from "./match/source.ts";
 import { Timeline } from "./match/timeline.ts";
 import { MARGIN, type Range } from "./notes/note.ts";
-import type { Origin, Vantage } from "./vantage.ts";
+import type { NoteVersion, Vantage } from "./vantage.ts";
 
 /** This many of a file's edits since its last commit are always tried; older ones, only if a line of theirs is there. */
 const MAX_FRESH_EDITS = 200;
@@ -14,7 +14,7 @@ const MAX_SPENT_EDITS = 4;
 
 /** What one note says of the path. */
 export interface Noted {
-  origin: Origin;
+  version: NoteVersion;
   authoredAt: number;
   ranges: Range[];
 }
@@ -23,7 +23,7 @@ interface NotedRange {
   /** Whatever was written up to this time, and is like one of the range's lines, went into it. */
   at: number;
   range: Range;
-  origin: Origin;
+  version: NoteVersion;
   source: Source | undefined;
 }
 
@@ -56,7 +56,7 @@ export class PathRecord {
         this.#indexRange({
           at: Math.max(range.at, noted.authoredAt + 999),
           range,
-          origin: noted.origin,
+          version: noted.version,
           source: undefined,
         });
       }
@@ -82,9 +82,9 @@ export class PathRecord {
     const sources = new Set<Source>();
     const isSpender = (item: NotedRange) => {
       if (item.at < vantage.start) return true;
-      const relation = vantage.relationTo(item.origin);
+      const relation = vantage.relationTo(item.version);
       if (relation === "other" && item.range.at <= vantage.end) {
-        item.source ??= sourceOfRange(item.range, item.origin);
+        item.source ??= sourceOfRange(item.range, item.version);
         sources.add(item.source);
       }
       return relation === "ancestor";
@@ -101,7 +101,7 @@ export class PathRecord {
     const { id, authoredAt } = vantage.commit;
     // A rebase puts a commit on top of others that were made after its work.
     const isEarlier = (noted: Noted) =>
-      noted.authoredAt <= authoredAt && vantage.relationTo(noted.origin) === "ancestor";
+      noted.authoredAt <= authoredAt && vantage.relationTo(noted.version) === "ancestor";
     const lastCommit = this.noted.findLast(isEarlier)?.authoredAt ?? 0;
     this.#tracked ??= Map.groupBy(this.edits.at(this.path), (edit) => (edit.open ? "open" : edit.commit_id));
     const tracked = [...(this.#tracked.get("open") ?? []), ...(this.#tracked.get(id) ?? [])];
@@ -113,7 +113,7 @@ export class PathRecord {
   /** Whether an ancestor of the commit has work on the path from this time or later. */
   wasCommittedAfter(at: number, vantage: Vantage): boolean {
     return this.noted.some(
-      ({ origin, ranges }) => ranges.some((range) => range.at >= at) && vantage.relationTo(origin) === "ancestor",
+      ({ version, ranges }) => ranges.some((range) => range.at >= at) && vantage.relationTo(version) === "ancestor",
     );
   }
 

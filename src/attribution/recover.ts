@@ -1,7 +1,8 @@
 /** Finds the attribution of commits that no hook saw: a squash on the server, a pull, or any from before `init`. */
-import { type CommitHeader, describeCommits, listCommits, sinceOption } from "./commits.ts";
+
+import type { BlameOrigin } from "../git/installed/blame.ts";
+import { type CommitHeader, describeCommits, recentCommits } from "../git/installed/history.ts";
 import { needsExamining } from "./examined.ts";
-import type { Origin } from "./git-blame.ts";
 import { CLOCK_SKEW, MEMORY } from "./limits.ts";
 import { IN_REPOSITORY, type Repository } from "./repository.ts";
 
@@ -9,7 +10,7 @@ import { IN_REPOSITORY, type Repository } from "./repository.ts";
 const MAX_CATCH_UP = 500;
 
 /** Examines those of a file's commits that have no note, if anything that is known could explain their lines. True if it did. */
-export async function recover(repository: Repository, origins: Origin[]): Promise<boolean> {
+export async function recover(repository: Repository, origins: BlameOrigin[]): Promise<boolean> {
   const { git, notebook } = repository;
   const times = new Map<string, number[]>();
   const timesAt = (path: string) => [...editTimes(repository, path), ...notebook.timesAt(path)];
@@ -35,7 +36,7 @@ export async function catchUp(repository: Repository, tips: string[], except = n
   const { context, git } = repository;
   const since = Math.max(firstSessionAt(repository), context.now() - MEMORY);
   if (tips.length === 0 || since === Infinity) return;
-  const recent = listCommits(git, [sinceOption(since), `--max-count=${MAX_CATCH_UP}`], tips);
+  const recent = recentCommits(git, tips, since, MAX_CATCH_UP);
   await examine(
     repository,
     recent.filter(({ id, committedAt }) => committedAt > since && !except.has(id) && needsExamining(repository, id)),

@@ -1,15 +1,14 @@
 /** Git gives a line to the commit that requoted or rewrapped it, so that commit's note has to say whose it still is. */
 
+import type { CommitHeader } from "../git/installed/history.ts";
+import type { DiffLines, FilePatch } from "../git/installed/patches.ts";
 import { keyOf } from "../text/line-keys.ts";
 import { rangesOf } from "./attribute.ts";
-import type { CommitHeader } from "./commits.ts";
 import type { Evidence } from "./evidence.ts";
-import { type BlamedLine, blamedLines } from "./git-blame.ts";
+import { type BlamedLine, gitBlame } from "./git-blame.ts";
 import type { Lineage } from "./lineage.ts";
 import { reformatted } from "./match/reformat.ts";
-import type { FileChange } from "./match/target.ts";
 import { authorId, countLines, type Note, type Range } from "./notes/note.ts";
-import type { FilePatch } from "./patches.ts";
 import type { Repository } from "./repository.ts";
 import { creditLines } from "./traced.ts";
 
@@ -53,7 +52,9 @@ async function keptIn(batch: Batch, commit: CommitHeader, file: FilePatch, credi
   if (pairs.length === 0) return [];
 
   const text = await file.readOld();
-  const lines = lineage.blameBefore(commit, file, text) ?? (await blamedLines(git, path, text, commit.parents[0]));
+  const known = lineage.blameBefore(commit, file, text);
+  const { lines, finished } = known ? { lines: known } : gitBlame(git, path, text, commit.parents[0]);
+  await finished;
   credit(batch, lines);
   const kept = new Array<Range | undefined>(change.texts.length);
   for (const [line, numbers] of pairs) {
@@ -64,7 +65,7 @@ async function keptIn(batch: Batch, commit: CommitHeader, file: FilePatch, credi
 }
 
 /** Returns a test of whether a line, by its index in the change, is in none of some ranges. */
-function uncreditedIn({ numbers }: FileChange, ranges: Range[]): (line: number) => boolean {
+function uncreditedIn({ numbers }: DiffLines, ranges: Range[]): (line: number) => boolean {
   const credited = new Uint8Array((numbers.at(-1) ?? 0) + 1);
   for (const { start, end } of ranges) credited.fill(1, start, end + 1);
   return (line) => !credited[numbers[line] ?? 0];

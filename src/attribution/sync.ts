@@ -3,17 +3,17 @@
  * of the remote's own ref, so nothing is forced, and nothing that was held back is in its history.
  */
 
+import { readTexts } from "../git/installed/cat-file.ts";
+import { type CommitHeader, describeCommits, unreachedCommits } from "../git/installed/history.ts";
+import { advertisedRefs, fetchNotes, listNotes, NOTES_REF, pushNotes, remoteNotesRef } from "../git/installed/notes.ts";
+import { readRefs, remoteNames, upstreamRemote } from "../git/installed/state.ts";
 import { isPlainName, isRefName } from "../git/names.ts";
-import { type GitProgram, gitLine, runGit, tryGit } from "../git/program.ts";
+import type { GitProgram } from "../git/program.ts";
 import { outwardRedactorFor } from "../runtime/outward.ts";
 import { Failure } from "../system/failure.ts";
-import { MINUTE } from "../text/format.ts";
 import { attributeWaitingCommits } from "./after-commit.ts";
-import { type CommitHeader, describeCommits } from "./commits.ts";
 import { examinedRow } from "./examined.ts";
-import { asInput, outputLines } from "./git-output.ts";
 import { countLines, formatNote, mergeRanges, type Note, parseNote, type Range } from "./notes/note.ts";
-import { listNotes, NOTES_REF, readBlobs, readRefs, remoteNotesRef, writeNotes } from "./notes/ref.ts";
 import { catchUp } from "./recover.ts";
 import type { Repository } from "./repository.ts";
 
@@ -43,10 +43,9 @@ export interface SyncResult {
 }
 
 const MAX_ATTEMPTS = 5;
-const NETWORK = { timeoutMs: 5 * MINUTE, env: { LC_ALL: "C" } };
 
 export async function sync(repository: Repository, options: SyncOptions): Promise<SyncResult> {
-  const { git, config } = repository;
+  const { context, git, config } = repository;
   const remote = chooseRemote(git, options.remote);
   if (!options.fetchOnly) await attributeWaitingCommits(repository);
   const result = { remote, fetched: 0, shared: 0, held: { unpushed: 0, imported: 0 } };
@@ -54,7 +53,7 @@ export async function sync(repository: Repository, options: SyncOptions): Promis
     const advertised = advertisedRefs(git, remote);
     const parent = fetchNotes(git, remote, advertised.get(NOTES_REF));
     const theirs = listNotes(git, parent);
-    result.fetched += importTranscript(repository, theirs);
+    result.fetched += mergeFetched(repository, theirs);
     if (options.fetchOnly) return result;
     if (!config.readable) {
       throw new Failure("Nothing is shared while the settings cannot be read", {
@@ -70,7 +69,8 @@ export async function sync(repository: Repository, options: SyncOptions): Promis
     if (outgoing.length > 0 && attempt === 1) options.onShare?.(remote, outgoing);
     if (outgoing.length === 0 || options.dryRun) return result;
 
-    const refusal = push(repository, remote, parent, outgoing);
+    const texts = new Map(outgoing.map(({ commit, text }) => [commit.id, text]));
+    const refusal = pushNotes(git, remote, { parent, texts, at: context.now() });
     if (refusal === undefined) return result;
     const lostRace = advertisedRefs(git, remote).get(NOTES_REF) !== parent;
     if (!lostRace || attempt === MAX_ATTEMPTS) {
@@ -83,11 +83,9 @@ export async function sync(repository: Repository, options: SyncOptions): Promis
 
 /** The one named, or else the current branch's, `origin` or the only one. */
 function chooseRemote(git: GitProgram, named: string | undefined): string {
-  const remotes = outputLines(runGit(git, ["remote"])).filter(
-    (name) => isPlainName(name) && isRefName(remoteNotesRef(name)),
-  );
-  const upstream = () => gitLine(git, ["config", `branch.${gitLine(git, ["branch", "--show-current"])}.remote`]);
-  const wishes = named === undefined ? [upstream(), "origin", remotes.length === 1 ? remotes[0] : ""] : [named];
+  const remotes = remoteNames(git).filter((name) => isPlainName(name) && isRefName(remoteNotesRef(name)));
+  const wishes =
+    named === undefined ? [upstreamRemote(git), "origin", remotes.length === 1 ? remotes[0] : ""] : [named];
   const remote = wishes.find((name) => name && remotes.includes(name));
   if (remote) return remote;
   if (remotes.length === 0)
@@ -97,28 +95,10 @@ function chooseRemote(git: GitProgram, named: string | undefined): string {
   });
 }
 
-function advertisedRefs(git: GitProgram, remote: string): Map<string, string> {
-  const listing = runGit(git, ["ls-remote", remote, NOTES_REF, "refs/heads/*", "refs/tags/*"], NETWORK);
-  return new Map(outputLines(listing).map((line) => line.split("\t").reverse() as [string, string]));
-}
-
-/** Returns the tip of the remote's notes, if it has any. */
-function fetchNotes(git: GitProgram, remote: string, advertised: string | undefined): string | undefined {
-  const ref = remoteNotesRef(remote);
-  const known = readRefs(git, ref).get(ref);
-  if (known === advertised) return known;
-  const only = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap="];
-  runGit(git, advertised ? ["fetch", ...only, remote, `+${NOTES_REF}:${ref}`] : ["update-ref", "-d", ref], NETWORK);
-  return readRefs(git, ref).get(ref);
-}
-
 /** Adds to our notes the lines that only the remote's credit. */
-function importTranscript({ context, git, notebook }: Repository, theirs: Map<string, string>): number {
+function mergeFetched({ context, git, notebook }: Repository, theirs: Map<string, string>): number {
   const ours = notebook.blobs();
-  const texts = readBlobs(
-    git,
-    theirs.entries().filter(([commit, blob]) => ours.get(commit) !== blob),
-  );
+  const texts = readTexts(git, theirs, (commit) => ours.get(commit) !== theirs.get(commit));
   const merge = (commit: string, own?: Note) => {
     const other = parseNote(texts.get(commit) ?? "");
     return own && other ? { ...own, ranges: mergeRanges(own.ranges, other.ranges) } : other;
@@ -133,30 +113,19 @@ function remoteTips(git: GitProgram, remote: string, advertised: Map<string, str
   const prefix = `refs/remotes/${remote}/`;
   const tracked = readRefs(git, prefix);
   const refs = [...advertised].filter(([ref]) => /^refs\/(heads|tags)\//.test(ref));
-  const present = new Set(
-    describeCommits(
-      git,
-      refs.map(([, id]) => id),
-    ).map((commit) => commit.id),
-  );
+  const ids = refs.map(([, id]) => id);
+  const present = new Set(describeCommits(git, ids).map((commit) => commit.id));
   return refs.flatMap(([ref, id]) => (present.has(id) ? id : (tracked.get(ref.replace("refs/heads/", prefix)) ?? [])));
 }
 
 function chooseOutgoing(repository: Repository, theirs: Map<string, string>, tips: string[], imported: boolean) {
   const { git, config, notebook } = repository;
-  const differing = [...notebook.blobs()].filter(([commit, blob]) => theirs.get(commit) !== blob);
-  const commits = describeCommits(
-    git,
-    differing.map(([commit]) => commit),
-  );
+  const differing = [...notebook.blobs()].flatMap(([commit, blob]) => (theirs.get(commit) === blob ? [] : commit));
+  const commits = describeCommits(git, differing);
   const ids = commits.map((commit) => commit.id);
-  const input = asInput([...ids, ...tips.map((tip) => `^${tip}`)]);
-  const unpushed = new Set(ids.length > 0 ? outputLines(runGit(git, ["rev-list", "--stdin"], { input })) : []);
+  const unpushed = unreachedCommits(git, ids, tips);
   const notes = notebook.read(ids);
-  const published = readBlobs(
-    git,
-    ids.flatMap((id): [string, string][] => (theirs.has(id) ? [[id, theirs.get(id) ?? ""]] : [])),
-  );
+  const published = readTexts(git, theirs, (commit) => notes.has(commit));
 
   const excerpts = [...notes.values()].flatMap((note) => note.ranges.flatMap(({ author }) => author.excerpt ?? []));
   const redact = outwardRedactorFor(repository, excerpts);
@@ -176,7 +145,7 @@ function chooseOutgoing(repository: Repository, theirs: Map<string, string>, tip
     if (!note || !base) continue;
     const beyond = (ranges: Range[]) => mergeRanges(base, ranges).slice(base.length);
     const ranges = beyond(note.ranges.filter((range) => imported || !range.author.imported).map(asShared));
-    if (unpushed.has(commit.id)) held.unpushed += Number(!isSuperseded(repository, commit.id));
+    if (unpushed.has(commit.id)) held.unpushed += Number(!examinedRow(repository, commit.id)?.superseded);
     else {
       if (countLines(beyond(note.ranges)) > countLines(ranges)) held.imported++;
       if (ranges.length > 0)
@@ -184,20 +153,4 @@ function chooseOutgoing(repository: Repository, theirs: Map<string, string>, tip
     }
   }
   return { outgoing, held };
-}
-
-const isSuperseded = (repository: Repository, commit: string) => Boolean(examinedRow(repository, commit)?.superseded);
-
-/** Undefined on success, or else git's words. */
-function push({ context, git }: Repository, remote: string, parent: string | undefined, outgoing: Outgoing[]) {
-  const ref = `refs/convtrack/outgoing-${process.pid}`;
-  const texts = new Map(outgoing.map(({ commit, text }) => [commit.id, text]));
-  const { tip } = writeNotes(git, { ref, parent, texts, at: context.now() });
-  runGit(git, ["update-ref", "-d", ref]);
-  // No code is pushed, and a pre-push hook that stashes the work tree or runs the tests must not start in the background.
-  const only = ["--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
-  const { success, stderr } = tryGit(git, ["push", ...only, remote, `${tip}:${NOTES_REF}`], NETWORK);
-  if (!success) return stderr.toString().trim() || "it took too long";
-  runGit(git, ["update-ref", remoteNotesRef(remote), tip]);
-  return undefined;
 }

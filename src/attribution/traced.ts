@@ -1,9 +1,10 @@
-import type { BlamedLine, Origin } from "./git-blame.ts";
+import type { BlameOrigin } from "../git/installed/blame.ts";
+import type { BlamedLine } from "./git-blame.ts";
 import { mendLookAlikes } from "./look-alikes.ts";
 import { MARGIN, type Range } from "./notes/note.ts";
 
 /** Gives each line the range that credits it in the version that it came from. */
-export function creditLines(lines: BlamedLine[], rangesOf: (origin: Origin) => Range[] | undefined): void {
+export function creditLines(lines: BlamedLine[], rangesOf: (origin: BlameOrigin) => Range[] | undefined): void {
   for (const [origin, own] of Map.groupBy(lines, (line) => line.origin)) {
     const ranges = (rangesOf(origin) ?? [])
       .filter(({ path }) => path === origin.path)

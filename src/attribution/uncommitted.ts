@@ -1,4 +1,4 @@
-import { tryGit } from "../git/program.ts";
+import { textAt } from "../git/installed/cat-file.ts";
 import { checkoutRow } from "../store/checkouts.ts";
 import { DAY } from "../text/format.ts";
 import { attribute } from "./attribute.ts";
@@ -24,7 +24,7 @@ export async function uncommittedRanges(
   const from = oldPath === path ? undefined : oldPath;
   const added = lines.map((line) => line.origin === origin);
   let old: string | undefined;
-  const oldText = () => (old ??= head ? tryGit(git, ["cat-file", "blob", `${head}:${oldPath}`]).stdout.toString() : "");
+  const oldText = () => (old ??= head ? textAt(git, head, oldPath) : "");
   const texts = lines.map((line) => line.text);
   const numbers = texts.map((_, index) => index + 1);
   const keys = lines.map((line) => line.key);

@@ -1,10 +1,10 @@
+import type { CommitHeader } from "../git/installed/history.ts";
 import type { Ancestry } from "./ancestry.ts";
-import type { CommitHeader } from "./commits.ts";
 import { isAfter } from "./limits.ts";
 import type { CreditableEdit } from "./match/source.ts";
 
 /** One version of a commit's note, and how many lines it credits. */
-export interface Origin {
+export interface NoteVersion {
   commit: string;
   lines: number;
   /** The commit has been examined again since. */
@@ -30,7 +30,7 @@ export class Vantage {
     return isAfter(at, this.commit.authoredAt);
   }
 
-  relationTo({ commit, isOutdated }: Origin): "none" | "ancestor" | "other" {
+  relationTo({ commit, isOutdated }: NoteVersion): "none" | "ancestor" | "other" {
     if (isOutdated || commit === this.commit.id) return "none";
     return this.ancestry.isAncestor(commit, this.commit) ? "ancestor" : "other";
   }

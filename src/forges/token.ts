@@ -1,7 +1,9 @@
 /** Finds the token for a forge. Each source says which host its token is for, and no other host gets it. */
+
 import type { Settings } from "../config/settings.ts";
 import { WITHHELD } from "../config/variables.ts";
-import { findGit, tryGit } from "../git/program.ts";
+import { storedPassword } from "../git/installed/state.ts";
+import { findGit } from "../git/program.ts";
 import type { Context, Env } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { isPrivateRoute } from "../system/http.ts";
@@ -64,13 +66,7 @@ export async function findToken(
 /** What git's credential helper has saved for an HTTP remote, which on most forges is a token. Nobody is asked for one. */
 export function savedPassword(context: Context, { gitCommand }: Pick<Settings, "gitCommand">, url: string) {
   const git = findGit(context, context.cwd, gitCommand);
-  const options = {
-    input: `url=${new URL(url).href}\n\n`,
-    env: { GIT_ASKPASS: "", GCM_INTERACTIVE: "never" },
-    timeoutMs: 20_000,
-  };
-  const answer = git && tryGit(git, ["-c", "credential.interactive=false", "credential", "fill"], options);
-  return answer?.stdout.toString().match(/^password=(.+)/m)?.[1];
+  return git && storedPassword(git, new URL(url));
 }
 
 const HINTS: Record<ForgeKind, (url: URL) => string> = {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { FileDiff } from "../model/change.ts";
+import { pairMoves } from "../text/lines.ts";
 import { readHead } from "./builtin/refs.ts";
 import { type Checkout, findCheckout } from "./checkout.ts";
 import { type GitProvider, TOO_LARGE, type TreeChange } from "./provider.ts";
@@ -87,7 +88,11 @@ export async function workTreeDiffs(git: GitProvider, checkout: Checkout): Promi
     const wasEdited = stagedAway.has(path) || staged.get(path)?.beforeId !== staged.get(path)?.afterId;
     return wasEdited && before && after && after !== TOO_LARGE && bufferOf(before).equals(after) ? [] : [diff];
   });
-  return [...(await diffsOf(git, submodules)), ...pairMoves(diffs)].sort((a, b) => (a.path < b.path ? -1 : 1));
+  // A file moved without `git mv` is a deletion and an untracked file.
+  const pairs = pairMoves(diffs);
+  for (const [diff, { path, before }] of pairs) Object.assign(diff, { from: path, before });
+  const files = new Set(diffs).difference(new Set(pairs.values()));
+  return [...(await diffsOf(git, submodules)), ...files].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** Nothing for a path that is no submodule, such as a file that was staged and then deleted. */
@@ -99,19 +104,4 @@ function movedSubmodule(checkout: Checkout, path: string): FileDiff[] {
   return [
     { path, before: "", ...(commit ? { after: submoduleText(commit), partial: true } : { after: "", opaque: true }) },
   ];
-}
-
-/** A file moved without `git mv` is a deletion and an untracked file with the same text. */
-function pairMoves(diffs: FileDiff[]): FileDiff[] {
-  const deleted = new Map(
-    diffs.filter((diff) => diff.before && diff.after === null).map((diff) => [diff.before, diff]),
-  );
-  const moved = new Set<FileDiff>();
-  const paired = diffs.map((diff) => {
-    const source = diff.before === null ? deleted.get(diff.after) : undefined;
-    if (!source || moved.has(source)) return diff;
-    moved.add(source);
-    return { ...diff, from: source.path, before: source.before };
-  });
-  return paired.filter((diff) => !moved.has(diff));
 }

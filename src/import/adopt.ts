@@ -3,7 +3,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { type GitProgram, runGit } from "../git/program.ts";
+import { pathsSince } from "../git/installed/history.ts";
+import type { GitProgram } from "../git/program.ts";
 import { SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
 import { moveEdit } from "../store/edits.ts";
@@ -14,6 +15,7 @@ import type { Store } from "../store/store.ts";
 import { writeInSteps } from "../store/write-in-steps.ts";
 import { readText } from "../system/files.ts";
 import { DAY } from "../text/format.ts";
+import { trimmed } from "../text/same-line.ts";
 import { inside, portable } from "./paths.ts";
 import { findRoots, knownForm } from "./roots.ts";
 
@@ -98,16 +100,13 @@ function findUnplaced(store: Store, { commonDir }: Checkout, claimed: Set<number
 /** The paths that the repository has now or has had since a time, each by its own name and by its `knownForm`. */
 function knownPaths(git: GitProgram, since: number): Map<string, string> {
   if (since === Infinity) return new Map();
-  const from = `--since=${new Date(Math.max(0, since - DAY)).toISOString()}`;
-  const history = ["log", "--exclude=refs/notes/*", "--all", "--format=", "--name-only", "--no-renames", "-z", from];
-  const paths = new Set([history, ["ls-files", "-z"]].flatMap((args) => runGit(git, args).toString().split("\0")));
-  paths.delete("");
+  const paths = pathsSince(git, since - DAY);
   const byForm = [...paths].map((path) => [knownForm(path), path] as const);
   return new Map([...byForm, ...[...paths].map((path) => [path, path] as const)]);
 }
 
 function holdsSameLines(store: Store, edits: UnplacedEdit[], root: string, fileOf: (path: string) => string): boolean {
-  const linesOf = (text: string | null | undefined) => new Set(text?.split("\n").map((line) => line.trim()));
+  const linesOf = (text: string | null | undefined) => new Set(text?.split("\n").map(trimmed));
   const files = new Map<string, Set<string>>();
   let [written, found] = [0, 0];
   for (const { id, path } of edits.filter((edit) => inside(root, edit.path)).slice(-PROOF_EDITS)) {

@@ -1,9 +1,11 @@
 /** Matches what was imported to repositories, and then to their commits. An import that was cut short is finished here. */
+
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { loadConfig } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
-import { requireGit, tryGit } from "../git/program.ts";
+import { digestOfTips } from "../git/installed/history.ts";
+import { requireGit } from "../git/program.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 import { checkoutOnDisk } from "../store/checkouts.ts";
@@ -33,8 +35,6 @@ export interface Matched {
   warnings: string[];
 }
 
-const TIPS = ["rev-parse", "--is-shallow-repository", "--branches", "--remotes", "--tags", "HEAD"];
-
 /** `claimedPaths` are the transcripts that the user says belong to the request's repository. */
 export async function matchRepositories(
   runtime: Runtime,
@@ -52,7 +52,7 @@ export async function matchRepositories(
     if (!settings.enabled) continue;
     try {
       const git = requireGit(context, checkout.root, settings.gitCommand, "match sessions to commits");
-      const tips = Bun.hash(tryGit(git, TIPS).stdout).toString(36);
+      const tips = digestOfTips(git);
       if (store.get("SELECT 1 FROM matched WHERE repository = ? AND tips = ?", commonDir, tips)) continue;
       adopt(store, git, checkout, commonDir === request.checkout?.commonDir ? claimed : new Set());
       const since = firstImportedEdit(store, commonDir);

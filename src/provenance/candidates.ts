@@ -1,8 +1,9 @@
 /** The things whose prompts are asked for: a commit, made or being made, and all that is uncommitted. */
 
 import type { Checkout } from "../git/checkout.ts";
-import { fileDiff, workFileDiff } from "../git/file-diffs.ts";
-import { findGit, runGit } from "../git/program.ts";
+import { diffsOf, workFileDiff } from "../git/file-diffs.ts";
+import { unreachedCommits } from "../git/installed/history.ts";
+import { findGit } from "../git/program.ts";
 import type { TreeChange } from "../git/provider.ts";
 import { MAX_TEXT_BYTES, statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
@@ -40,8 +41,6 @@ const isHuge = (checkout: Checkout, path: string): boolean =>
 export const pathsOf = (files: { path: string; from?: string }[]): string[] =>
   files.flatMap(({ path, from }) => (from ? [path, from] : [path]));
 
-const opaqueDiff = (path: string): FileDiff => ({ path, before: "", after: "", opaque: true });
-
 /** `files` is what the index, or a commit, changes from `head`. */
 export function treeCandidate(base: CommitBase, files: TreeChange[]): Candidate {
   const { git, checkout, row } = base;
@@ -54,13 +53,8 @@ export function treeCandidate(base: CommitBase, files: TreeChange[]): Candidate 
       const wanted = new Set(paths);
       const changes = files.filter(({ path }) => wanted.has(path));
       const readable = changes.filter(({ path, submodule }) => !submodule && !isHuge(checkout, path));
-      const ids = readable.flatMap(({ beforeId, afterId }) => [beforeId ?? [], afterId ?? []].flat());
-      const blobs = new Map((await git.read(ids)).map((bytes, index) => [ids[index], bytes]));
-      return changes.map(({ path, from, beforeId, afterId }) =>
-        blobs.has(afterId ?? beforeId)
-          ? { ...fileDiff(path, blobs.get(beforeId), blobs.get(afterId)), from }
-          : opaqueDiff(path),
-      );
+      const diffs = new Map((await diffsOf(git, readable)).map((diff) => [diff.path, diff]));
+      return changes.map(({ path }) => diffs.get(path) ?? { path, before: "", after: "", opaque: true });
     },
   };
 }
@@ -91,10 +85,7 @@ async function unreachable(
   const others = commits.filter((commit) => !reached.includes(commit));
   if (others.length === 0 || !head) return new Set(others);
   const program = findGit(context, checkout.root, config.settings.gitCommand);
-  if (program) {
-    const input = [...others, `^${head}`, ""].join("\n");
-    return new Set(runGit(program, ["rev-list", "--ignore-missing", "--stdin"], { input }).toString().split("\n"));
-  }
+  if (program) return unreachedCommits(program, others, [head]);
   const bases = await Promise.all(others.map((commit) => git.mergeBase(commit, head)));
   return new Set(others.filter((commit, index) => bases[index] !== commit));
 }

@@ -34,6 +34,7 @@ export async function reportGitEvent(context: Context, name: string, at: number,
 }
 
 async function askGit(context: Context): Promise<string> {
-  const { requireGit, runGit } = await import("../git/program.ts");
-  return runGit(requireGit(context, context.cwd, "git", "read a reftable"), ["rev-parse", "HEAD"]).toString();
+  const { requireGit } = await import("../git/program.ts");
+  const { headCommit } = await import("../git/installed/state.ts");
+  return headCommit(requireGit(context, context.cwd, "git", "read a reftable"));
 }

@@ -11,6 +11,7 @@ import { checkoutRow } from "../store/checkouts.ts";
 import { editsOf } from "../store/edits.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
+import { applyEdit } from "../text/hunks.ts";
 import { hasText, tracer } from "./edit-in-diff.ts";
 
 interface Base {
@@ -54,7 +55,7 @@ function fragmentDiff(path: string, { origin, edits }: History): FileDiff | unde
     if (after === null) continue;
     const earlier = before ? pieces.findLast((piece) => piece.after.includes(before)) : undefined;
     if (type === "write") pieces.splice(0, pieces.length, { before: pieces[0]?.before ?? before ?? "", after });
-    else if (earlier && before) earlier.after = earlier.after.replace(before, () => after);
+    else if (earlier) earlier.after = applyEdit(earlier.after, { type, before, after });
     else pieces.push({ before: before ?? "", after });
   }
   const side = (name: "before" | "after") => pieces.map((piece) => piece[name].replace(/(?<=.)$/, "\n")).join("");

@@ -1,4 +1,4 @@
-/** Turns the changes that a scan has sighted into edits of the sessions that made them. */
+/** Turns the changes that a scan has found into edits of the sessions that made them. */
 
 import type { Edit } from "../model/call.ts";
 import { announce } from "../runtime/queue.ts";
@@ -9,14 +9,12 @@ import { withoutTags } from "../store/fingerprints.ts";
 import type { EditRow } from "../store/rows.ts";
 import { addBase, holdSnapshot } from "../store/snapshots.ts";
 import { applyEdit } from "../text/hunks.ts";
-import { changedLines, similarity } from "../text/lines.ts";
+import { changedLines, pairMoves } from "../text/lines.ts";
+import { trimmed } from "../text/same-line.ts";
 import { type Activity, isStillRunning } from "./activity.ts";
 import { explain, type FileChange, knowsOldText, type Part, type PathWriter, type Text, writersOf } from "./explain.ts";
 import { substitutionsIn } from "./own-lines.ts";
 import * as snapshots from "./snapshots.ts";
-
-/** Past this many pairs of a deleted and a new file, only an identical one is taken for a move. */
-const MAX_MOVE_COMPARISONS = 400;
 
 /** So many of a file's latest edits are searched for lines that it no longer has. */
 const MAX_EARLIER_EDITS = 100;
@@ -64,7 +62,9 @@ export async function changedFiles(
   }
   const oldTexts = new Map(touched.map(({ path, before }) => [path, before]));
   for (const file of touched) file.oldTexts = oldTexts;
-  pairMoves(touched.filter(({ claims, undecided }) => claims.length === 0 && !undecided));
+  for (const [file, gone] of pairMoves(touched.filter(({ claims, undecided }) => !claims.length && !undecided))) {
+    [file.from, file.movedText, gone.movedAway] = [gone.path, gone.before, true];
+  }
   return files;
 }
 
@@ -88,22 +88,6 @@ function formerLines({ store, checkoutId }: snapshots.Survey, { path, text, writ
   return [...edits.flatMap(({ before, after }) => [before ?? "", after ?? ""]), ...unswapped];
 }
 
-function pairMoves(files: ChangedFile[]): void {
-  const gone = files.filter(({ before, after }) => before && after === null);
-  const added = files.filter(({ before, after }) => before === null && after);
-  const byText = new Map(gone.map((file) => [file.before, file]));
-  const compare = gone.length * added.length <= MAX_MOVE_COMPARISONS ? gone : [];
-  for (const file of added) {
-    const source =
-      byText.get(file.after) ??
-      compare.find(({ before, movedAway }) => !movedAway && similarity(before ?? "", file.after ?? "") >= 0.5);
-    if (!source || source.movedAway) continue;
-    source.movedAway = true;
-    file.from = source.path;
-    file.movedText = source.before;
-  }
-}
-
 /** The edits that make one part of a change, but for those that an edit tool accounts for. */
 function unclaimedEdits(
   { path, claims, dirty, previous }: ChangedFile,
@@ -118,10 +102,10 @@ function unclaimedEdits(
   if (claims.length === 0) return edits;
   if (claims.some((claim) => claim.type === "move")) return [];
   const linesOf = (side: "before" | "after") =>
-    new Set(claims.flatMap((claim) => claim[side]?.split("\n").map((line) => line.trim()) ?? []));
+    new Set(claims.flatMap((claim) => claim[side]?.split("\n").map(trimmed) ?? []));
   const [wrote, replaced] = [linesOf("after"), linesOf("before")];
   return edits.filter((edit) => {
-    const { added, removed } = changedLines(edit.before ?? "", edit.after ?? "", (line) => line.trim());
+    const { added, removed } = changedLines(edit.before ?? "", edit.after ?? "", trimmed);
     return (
       added.some((line) => !wrote.has(line)) || (added.length === 0 && removed.some((line) => !replaced.has(line)))
     );

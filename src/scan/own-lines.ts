@@ -1,6 +1,8 @@
 /** Tells a command's lines from those that it copied, or that someone else wrote, in one file's change. */
+
 import type { Spelling } from "../model/call.ts";
 import { changedLines } from "../text/lines.ts";
+import { tokensOf } from "../text/same-line.ts";
 
 /** Says which lines of a block that was added are the command's. `replaced` stood in its place. */
 type Judge = (lines: string[], replaced: string[]) => boolean[];
@@ -24,9 +26,6 @@ export function undo(before: string, after: string, judge: Judge, removals = fal
   }
   return result;
 }
-
-/** What a formatter leaves of a text: its words and signs, without spacing, quotes, brackets or separators. */
-const tokensOf = (text: string): string => (text.match(/[\p{L}\p{N}_]+|[^\s,;'"`(){}\\]/gu) ?? []).join(" ");
 
 /** The words of a text, and those within its names. */
 const wordsOf = (text: string): string[] =>
@@ -82,7 +81,7 @@ const soughtIn = (script: string): string =>
 
 /** Whether a script names a word of the lines that a change takes away. */
 export function namesLostWord(script: string, before: string, after: string): boolean {
-  const { removed } = changedLines(before, after, (line) => line);
+  const { removed } = changedLines(before, after);
   return !new Set(wordsOf(removed.join("\n")).filter((word) => word.length > 1)).isDisjointFrom(
     new Set(wordsOf(script)),
   );

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { findGit, type GitProgram, tryGit } from "../git/program.ts";
+import { configValue } from "../git/installed/state.ts";
+import { findGit, type GitProgram } from "../git/program.ts";
 import type { Context } from "../system/context.ts";
 import { messageOf } from "../system/failure.ts";
 import { COMMIT_HOOKS } from "./command-lines.ts";
@@ -21,7 +22,7 @@ export function checkGit(context: Context, receipts: Receipt[], checkout?: Check
 }
 
 function checkConfig(git: GitProgram, hint: string): Diagnosis {
-  const setting = (key: string) => tryGit(git, ["config", "--get", key]).stdout.toString().trim();
+  const setting = (key: string) => configValue(git, key)?.trim() ?? "";
   const missing = COMMIT_HOOKS.filter((hook) => !setting(`hook.convtrack-${hook}.command`));
   if (missing.length) return failed("Git", `its config lacks the hooks for ${missing.join(", ")}`, hint);
   const switches = COMMIT_HOOKS.flatMap((hook) => [`hook.convtrack-${hook}.enabled`, `hook.${hook}.enabled`]);

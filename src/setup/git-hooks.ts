@@ -2,10 +2,12 @@
  * Gets git to call us. From 2.54 its config can name hooks, which no hook manager touches. Before that there is only
  * the hooks folder, which we share with whoever else uses it.
  */
+
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
-import { findGit, tryGit } from "../git/program.ts";
+import { hooksPaths } from "../git/installed/state.ts";
+import { findGit } from "../git/program.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, readText, realPath } from "../system/files.ts";
@@ -60,12 +62,7 @@ const forwardingFolder = (commonDir: string): string => join(commonDir, "convtra
 export function chosenHooksPath(context: Context, checkout: Checkout): string | undefined {
   const git = findGit(context, checkout.root);
   if (!git) return readText(join(checkout.commonDir, "config"))?.match(/^[ \t]*hooksPath *= *"?([^"\r\n]+)/im)?.[1];
-  // Some assistants set it for their own commands alone, through the environment.
-  const { stdout } = tryGit(git, ["config", "--path", "-z", "--get-all", "core.hooksPath"], {
-    env: { GIT_CONFIG_COUNT: "0" },
-  });
-  const values = stdout.toString().split("\0");
-  return values.findLast((value) => value && resolve(value) !== forwardingFolder(checkout.commonDir));
+  return hooksPaths(git).findLast((value) => value && resolve(value) !== forwardingFolder(checkout.commonDir));
 }
 
 /** Our lines for the hooks folder in effect in each work tree. With `besideConfig` they are only for an older git. */

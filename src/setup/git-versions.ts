@@ -1,5 +1,6 @@
 import { delimiter, isAbsolute } from "node:path";
-import { findGit, tryGit, withEnv } from "../git/program.ts";
+import { versionOf } from "../git/installed/state.ts";
+import { findGit, withEnv } from "../git/program.ts";
 import type { Context } from "../system/context.ts";
 import { realPath } from "../system/files.ts";
 
@@ -16,9 +17,6 @@ export function gitVersions(context: Context): { hasNew: boolean; hasOld: boolea
     const git = isAbsolute(PATH) && findGit({ ...context, env: { ...context.env, PATH } }, context.cwd);
     return git ? [[realPath(git.path), withEnv(git, { PATH: context.env.PATH })] as const] : [];
   });
-  const areNew = [...new Map(gits).values()].map((git) => {
-    const printed = tryGit(git, ["version"]).stdout.toString();
-    return Bun.semver.order(`${printed.match(/\d+\.\d+/)?.[0] ?? "0.0"}.0`, "2.54.0") >= 0;
-  });
+  const areNew = [...new Map(gits).values()].map((git) => Bun.semver.order(`${versionOf(git)}.0`, "2.54.0") >= 0);
   return { hasNew: areNew.includes(true), hasOld: areNew.includes(false) || !areNew.length };
 }

@@ -1,9 +1,11 @@
 /** Decides by content whether a file's change is all the work of some edits. In doubt it is not. */
+
 import type { FileDiff } from "../model/change.ts";
 import { withoutTags } from "../store/fingerprints.ts";
 import type { EditRow } from "../store/rows.ts";
 import { applyEdit } from "../text/hunks.ts";
 import { changedLines } from "../text/lines.ts";
+import { trimmed, unwrapped } from "../text/same-line.ts";
 import type { SessionWork } from "./conversation.ts";
 
 export interface Version extends FileDiff {
@@ -16,11 +18,6 @@ export interface Version extends FileDiff {
 const LOCK_FILE = /[.-]lock(\.json|\.yaml|b|file)?$|(^|\/)(npm-shrinkwrap\.json|Package\.resolved|go\.(work\.)?sum)$/;
 
 const isCredited = ({ evidence }: EditRow): boolean => evidence === "exact" || evidence === "inferred";
-
-const trim = (line: string): string => line.trim();
-
-/** What is left of a text whichever way a formatter lays it out. */
-const unformatted = (text: string): string => text.replace(/[\s,;'"`]+/g, "");
 
 /** `commit` is any commit of the repository, for the length of its id tells the hash. */
 export const blobId = (commit: string, content: Uint8Array): string =>
@@ -35,7 +32,7 @@ const replay = (text: string, edit: EditRow): string =>
 
 /** The lines that are left when each of `allowed` has struck out one like it. */
 const beyond = (lines: string[], allowed: string[]): string[] =>
-  changedLines(allowed.join("\n"), lines.join("\n"), trim).added;
+  changedLines(allowed.join("\n"), lines.join("\n"), trimmed).added;
 
 /**
  * Whether the edits account for every line that goes or comes between two texts. They are also replayed, since an edit
@@ -43,9 +40,9 @@ const beyond = (lines: string[], allowed: string[]): string[] =>
  */
 function explains(edits: EditRow[], before: string, after: string): boolean {
   const replayed = edits.reduce(replay, before);
-  if (unformatted(replayed) === unformatted(after)) return true;
-  const [actual, expected] = [changedLines(before, after, trim), changedLines(before, replayed, trim)];
-  const steps = edits.map((edit) => changedLines(edit.before ?? "", edit.after ?? "", trim));
+  if (unwrapped(replayed) === unwrapped(after)) return true;
+  const [actual, expected] = [changedLines(before, after, trimmed), changedLines(before, replayed, trimmed)];
+  const steps = edits.map((edit) => changedLines(edit.before ?? "", edit.after ?? "", trimmed));
   return (["added", "removed"] as const).every((side) => {
     const stated = steps.flatMap((step) => step[side]);
     return new Set(beyond(actual[side], stated)).isDisjointFrom(new Set(beyond(actual[side], expected[side])));
@@ -88,7 +85,7 @@ export function authorship({ git, runtime, session, checkoutId, redact }: Sessio
       if (LOCK_FILE.test(path) || version.isLink) return true;
       if (after === null) return false;
       const isCopy = parent && blobs?.has(blobId(parent, Buffer.from(after)));
-      return isCopy || unformatted(before ?? "") === unformatted(after);
+      return isCopy || unwrapped(before ?? "") === unwrapped(after);
     };
     const own = edits.map(untagged).filter(counts);
     const after = stored(version.after);
@@ -96,10 +93,10 @@ export function authorship({ git, runtime, session, checkoutId, redact }: Sessio
 
     // With no text to go by, the file is the session's if nobody changed it before or after.
     const isReported = session.origin !== "hook";
-    const isBlind = (edit: EditRow) =>
+    const lacksText = (edit: EditRow) =>
       edit.type !== "move" &&
       edit.type !== "delete" &&
       (opaque || edit.after === null || (isReported && (edit.before === edit.after || !after.includes(edit.after))));
-    return wasClean && own.some(isBlind) && (isAsLeft || isReported);
+    return wasClean && own.some(lacksText) && (isAsLeft || isReported);
   };
 }

@@ -1,8 +1,9 @@
 /** git-ai's notes (authorship/3.0.0): the ranges of each file, a line of three hyphens, and JSON that says whose they are. */
-import { type GitProgram, runGit } from "../../git/program.ts";
-import { asInput } from "../git-output.ts";
+
+import { readTexts } from "../../git/installed/cat-file.ts";
+import { GIT_AI_REF, listNotes, notesOf, writeNotes } from "../../git/installed/notes.ts";
+import type { GitProgram } from "../../git/program.ts";
 import { type Author, authorId, label, parseObject, type Range, type Unchecked } from "../notes/note.ts";
-import { GIT_AI_REF, listNotes, readBlobs, writeNotes } from "../notes/ref.ts";
 import type { Repository } from "../repository.ts";
 
 interface Entry {
@@ -43,18 +44,13 @@ function authorOf({ metadata }: GitAiNote, key: string): Author | undefined {
 
 /** What git-ai credits to assistants in these commits. Its ranges have no keys. */
 export function readGitAiRanges(git: GitProgram, commits: string[]): Map<string, Range[]> {
-  const notes = ["--no-notes", `--notes=${GIT_AI_REF}`, "--no-show-signature", "--format=%x00%H%n%N"];
-  const output = runGit(git, ["log", "--no-walk", "--stdin", ...notes], { input: asInput(commits) });
   const ranges = new Map<string, Range[]>();
-  for (const [, commit = "", text = ""] of output.toString().matchAll(/\0(\w+)\n([^\0]*)/g)) {
+  for (const [commit, text] of notesOf(git, GIT_AI_REF, commits)) {
     const note = parse(text);
     const found = note?.entries.flatMap(({ path, key, spans }) => {
-      const author = authorOf(note, key);
-      return author
-        ? spans.map(
-            ([start, end]): Range => ({ path, start, end, author, evidence: "exact", at: 0, keys: new Uint32Array() }),
-          )
-        : [];
+      const [author, keys] = [authorOf(note, key), new Uint32Array()];
+      if (!author) return [];
+      return spans.map(([start, end]): Range => ({ path, start, end, author, evidence: "exact", at: 0, keys }));
     });
     if (found) ranges.set(commit, found);
   }
@@ -106,12 +102,7 @@ export function writeGitAiNotes(
 ): string[] {
   const parent = notebook.refs.get(GIT_AI_REF);
   const wanted = new Set(commits.map((commit) => commit.id));
-  const existing = readBlobs(
-    git,
-    listNotes(git, parent)
-      .entries()
-      .filter(([commit]) => wanted.has(commit)),
-  );
+  const existing = readTexts(git, listNotes(git, parent), (commit) => wanted.has(commit));
   const texts = new Map<string, string>();
   for (const { id, ranges } of commits) {
     const old = existing.get(id);

@@ -1,5 +1,7 @@
 /** Works out which lines of its new text an edit wrote. */
+
 import { closesBlock, countOf, hasWords, indentOf, keysOf, splitLines, UNKNOWN } from "../../text/line-keys.ts";
+import { trimmed, unspaced } from "../../text/same-line.ts";
 
 /** Consecutive lines of a file as an assistant left them: those that it wrote, and some around them. */
 export class Passage {
@@ -80,10 +82,8 @@ const beginsLine = (text: string, at: number): boolean => at === 0 || text[at - 
 
 const ended = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
 
-export const withoutSpace = (text = ""): string => text.replace(/\s+/g, "");
-
 const differInSigns = (was = "", is = ""): boolean =>
-  was !== is && was.trim() !== is.trim() && withoutSpace(was) !== withoutSpace(is);
+  was !== is && trimmed(was) !== trimmed(is) && unspaced(was) !== unspaced(is);
 
 /** Diffs by key the lines from `start` to `end` with those that they replaced. */
 function compare(passage: Passage, old: string, start: number, end: number, punctuation: boolean): void {

@@ -1,10 +1,10 @@
 /** Pairs the lines that a formatter took out with those that it put in: the same characters, quoted or broken otherwise. */
+import type { DiffLines, Replacement } from "../../git/installed/patches.ts";
 import { keyOf } from "../../text/line-keys.ts";
-import { squeeze } from "./rewrap.ts";
-import type { FileChange, Replacement } from "./target.ts";
+import { unwrapped } from "../../text/same-line.ts";
 
 /** By the index of each reformatted line, the numbers in the old file of the lines that it was made from. */
-export function reformatted({ texts, keys }: FileChange, { oldTexts, oldNumber, start, end }: Replacement) {
+export function reformatted({ texts, keys }: DiffLines, { oldTexts, oldNumber, start, end }: Replacement) {
   const pairs = new Map<number, number[]>();
   let [old, line] = [0, start];
   let [oldFrom, from] = [old, line];
@@ -39,7 +39,7 @@ export function reformatted({ texts, keys }: FileChange, { oldTexts, oldNumber, 
 
 /** For each new line, the indexes of the old ones that share characters with it. Empty unless both say the same. */
 function rewrapped(oldTexts: string[], texts: string[]): number[][] {
-  const [before, after] = [oldTexts.map(squeeze), texts.map(squeeze)];
+  const [before, after] = [oldTexts.map(unwrapped), texts.map(unwrapped)];
   if (before.join("") !== after.join("")) return [];
   let [old, left] = [-1, 0];
   return after.map(({ length }) => {

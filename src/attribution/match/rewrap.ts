@@ -1,6 +1,7 @@
 /** Finds written lines that a formatter has split or joined: the same characters, with line breaks elsewhere. */
 
 import { hasWords, UNKNOWN } from "../../text/line-keys.ts";
+import { unwrapped } from "../../text/same-line.ts";
 import type { Passage } from "./passage.ts";
 import type { Placed } from "./place.ts";
 import { NOWHERE } from "./place.ts";
@@ -10,8 +11,6 @@ import type { Target } from "./target.ts";
 const LEAD = 3;
 const MAX_TRIES = 32;
 const MIN_CHARACTERS = 12;
-
-export const squeeze = (text = ""): string => text.replace(/[\s,;]+/g, "").replaceAll("'", '"');
 
 /** Returns a function that adds to where a passage's lines are `at`, and to the lines that it has `placed`. */
 export function rewrapper(target: Target, taken: Uint8Array) {
@@ -23,7 +22,7 @@ export function rewrapper(target: Target, taken: Uint8Array) {
     for (let line = 0; line < target.keys.length; line++) {
       const isWorded = hasWords(target.keys[line] ?? UNKNOWN);
       if (!target.added[line] || (taken[line] && isWorded)) continue;
-      const squeezed = squeeze(target.texts[line]);
+      const squeezed = unwrapped(target.texts[line]);
       loose.set(line, squeezed);
       if (isWorded) byLead.getOrInsertComputed(squeezed.slice(0, LEAD), () => []).push(line);
     }
@@ -35,7 +34,7 @@ export function rewrapper(target: Target, taken: Uint8Array) {
     do {
       if (!ours) {
         if (!written[index]) return undefined;
-        ours = squeeze(texts?.[index++]);
+        ours = unwrapped(texts?.[index++]);
       }
       if (!theirs) {
         if (!loose.has(line)) return undefined;
@@ -71,7 +70,7 @@ export function rewrapper(target: Target, taken: Uint8Array) {
     for (const word of passage.words) {
       if (at[word] !== NOWHERE || isSpent(passage.keys[word] ?? UNKNOWN) || !passage.texts) continue;
       if (!isIndexed) index();
-      const ours = squeeze(passage.texts[word]);
+      const ours = unwrapped(passage.texts[word]);
       const starts = byLead.get(ours.slice(0, LEAD)) ?? [];
       for (let position = 0; position < Math.min(starts.length, MAX_TRIES); position++) {
         const start = starts[position] ?? NOWHERE;

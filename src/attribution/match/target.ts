@@ -1,38 +1,13 @@
+import type { DiffLines } from "../../git/installed/patches.ts";
 import { hasWords, UNKNOWN } from "../../text/line-keys.ts";
 import { KeyedLines } from "./keyed-lines.ts";
-
-/** Lines that a diff takes out, and those that it puts in their place. There may be none of either. */
-export interface Replacement {
-  oldTexts: string[];
-  /** The number of the first of them in the old file. */
-  oldNumber: number;
-  /** The number of the first new line, and the indexes of all of them in the change, with `end` left out. */
-  number: number;
-  start: number;
-  end: number;
-}
-
-/** The new side of one file's diff. Hunks follow one another, with an unknown line numbered 0 between them. */
-export interface FileChange {
-  path: string;
-  /** The path before a rename. */
-  from?: string;
-  texts: string[];
-  keys: number[];
-  numbers: number[];
-  added: boolean[];
-  /** In order. A merge has none. */
-  replacements: Replacement[];
-  /** The old side of the same hunks. */
-  oldText: () => string;
-}
 
 /** A change, indexed for matching. */
 export class Target extends KeyedLines {
   readonly added: boolean[];
   readonly #addedAt = new Map<number, number[]>();
 
-  constructor(readonly change: FileChange) {
+  constructor(readonly change: DiffLines) {
     super(change.keys, change.texts);
     this.added = change.added;
   }

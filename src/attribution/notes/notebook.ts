@@ -1,8 +1,10 @@
+import { readTexts } from "../../git/installed/cat-file.ts";
+import { listNotes, NOTES_REF, RefMoved, writeNotes } from "../../git/installed/notes.ts";
+import { readRefs } from "../../git/installed/state.ts";
 import type { GitProgram } from "../../git/program.ts";
 import { inList } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";
 import { countLines, formatNote, type Note, parseNote, timeOf } from "./note.ts";
-import { listNotes, NOTES_REF, RefMoved, readBlobs, readRefs, writeNotes } from "./ref.ts";
 
 /** Git hooks wait on the store, so the index is written this many notes at a time. */
 const NOTES_PER_TRANSACTION = 200;
@@ -37,10 +39,14 @@ export class Notebook {
     let [indexed] = store.column<string | null>("SELECT notes_tip FROM repositories WHERE id = ?", repositoryId);
     this.#notes.clear();
     // A note that another process adds meanwhile would look as if it had gone, so this goes on until the ref is still.
-    for (this.refs = readRefs(git); indexed !== (this.tip ?? null); this.refs = readRefs(git)) {
+    for (
+      this.refs = readRefs(git, "refs/notes/");
+      indexed !== (this.tip ?? null);
+      this.refs = readRefs(git, "refs/notes/")
+    ) {
       const [known, present] = [this.blobs(), listNotes(git, this.tip)];
       const changed = new Map([...present].filter(([commit, blob]) => known.get(commit) !== blob));
-      for (const [commit, text] of readBlobs(git, changed)) this.#notes.set(commit, parseNote(text));
+      for (const [commit, text] of readTexts(git, changed)) this.#notes.set(commit, parseNote(text));
       const gone = known.keys().filter((commit) => !present.has(commit));
       if (changed.size > 0) this.reopen();
       this.#index([...changed.keys(), ...gone], changed);
@@ -76,7 +82,7 @@ export class Notebook {
   read(commits: Iterable<string>): Map<string, Note> {
     const wanted = [...new Set(commits)];
     const unread = this.blobs(wanted.filter((commit) => !this.#notes.has(commit)));
-    for (const [commit, text] of readBlobs(this.git, unread)) this.#notes.set(commit, parseNote(text));
+    for (const [commit, text] of readTexts(this.git, unread)) this.#notes.set(commit, parseNote(text));
     const notes = new Map<string, Note>();
     for (const commit of wanted) {
       const note = this.#notes.get(commit);

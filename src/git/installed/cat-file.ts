@@ -1,9 +1,17 @@
 /** Reads objects through `git cat-file --batch`. */
+
 import { Failure } from "../../system/failure.ts";
 import type { GitProgram } from "../program.ts";
+import { runGit, tryGit } from "../program.ts";
 import { TOO_LARGE } from "../provider.ts";
+import { asInput } from "./output.ts";
 
-const HEADER = /^[0-9a-f]+ ([a-z]+) (\d+)$/;
+/** Reads the header at an offset, if all of it is there. A missing object has no type. The next header is at `end`. */
+function answerAt(output: Buffer, offset: number) {
+  const start = output.indexOf(10, offset) + 1;
+  const [, type, size = 0] = output.toString("latin1", offset, start).match(/^[0-9a-f]+ ([a-z]+) (\d+)\n$/) ?? [];
+  return start ? { type, size: Number(size), start, end: type ? start + Number(size) + 1 : start } : undefined;
+}
 
 interface Answer {
   /** Undefined for a name that is not a blob's. */
@@ -20,13 +28,12 @@ export async function* answersIn(output: AsyncIterable<Uint8Array>, maxBytes = I
     lacking -= chunk.length;
     if (lacking > 0) continue;
     let rest = Buffer.concat(chunks);
-    for (let start = rest.indexOf(10) + 1; start; start = rest.indexOf(10) + 1) {
-      const [, type, size] = rest.toString("latin1", 0, start - 1).match(HEADER) ?? [];
-      if (Number(size) > maxBytes) return yield { blob: type === "blob" ? TOO_LARGE : undefined, isLast: true };
-      const end = size ? start + Number(size) + 1 : start;
+    for (let answer = answerAt(rest, 0); answer; answer = answerAt(rest, 0)) {
+      const { type, size, start, end } = answer;
+      if (size > maxBytes) return yield { blob: type === "blob" ? TOO_LARGE : undefined, isLast: true };
       lacking = end - rest.length;
       if (lacking > 0) break;
-      yield { blob: type === "blob" ? rest.subarray(start, end - 1) : undefined, isLast: false };
+      yield { blob: type === "blob" ? rest.subarray(start, start + size) : undefined, isLast: false };
       rest = rest.subarray(end);
     }
     chunks = [rest];
@@ -61,3 +68,26 @@ export class BlobReader {
     return { child, answers: answersIn(child.stdout) };
   }
 }
+
+/** The text of each object that exists, given and returned under any names. */
+export function readTexts(
+  git: GitProgram,
+  ids: Iterable<[string, string]>,
+  isWanted = (_name: string) => true,
+): Map<string, string> {
+  const [wanted, texts] = [new Map([...ids].filter(([name]) => isWanted(name))), new Map<string, string>()];
+  if (wanted.size === 0) return texts;
+  const output = runGit(git, ["cat-file", "--batch", "--buffer"], { input: asInput(wanted.values()) });
+  let offset = 0;
+  for (const name of wanted.keys()) {
+    const answer = answerAt(output, offset);
+    if (!answer) throw unanswered();
+    if (answer.type) texts.set(name, output.toString("utf8", answer.start, answer.end - 1));
+    offset = answer.end;
+  }
+  return texts;
+}
+
+/** Empty if the commit has no such file. */
+export const textAt = (git: GitProgram, commit: string, path: string): string =>
+  tryGit(git, ["cat-file", "blob", `${commit}:${path}`]).stdout.toString();

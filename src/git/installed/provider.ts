@@ -4,6 +4,7 @@ import { isPlainName, plainName, refName, treePath } from "../names.ts";
 import { type GitProgram, gitLine, runGit } from "../program.ts";
 import type { GitProvider } from "../provider.ts";
 import { diff, log, read, resolve } from "./objects.ts";
+import { configValue, readRefs, remoteNames } from "./state.ts";
 import { ignored, status } from "./work.ts";
 
 /** Does everything through the git program. `scratch` is a folder for temporary files. */
@@ -12,8 +13,8 @@ export function installedProvider(git: GitProgram, checkout: Checkout, scratch: 
   return {
     head: async () => head(git),
     resolve: async (revision) => resolve(git, revision),
-    refs: async (prefix) => refs(git, prefix),
-    config: async (key) => (isPlainName(key) ? gitLine(git, ["config", "--get", key]) : undefined),
+    refs: async (prefix) => readRefs(git, prefix),
+    config: async (key) => configValue(git, key),
     status: () => status(git),
     ignored: async (paths) => ignored(git, checkout, paths),
     diff: (from, to) => diff(git, checkout, from, to),
@@ -26,7 +27,7 @@ export function installedProvider(git: GitProgram, checkout: Checkout, scratch: 
     commit: async (draft) => (await import("./commit.ts")).commit(git, checkout, draft, scratch),
     updateRef: async (ref, id, expected) => updateRef(git, refName(ref), id, expected),
     switchTo: async (branch, paths) => switchTo(git, branch, paths),
-    remotes: async () => runGit(git, ["remote"]).toString().split("\n").slice(0, -1),
+    remotes: async () => remoteNames(git),
     remoteUrl: async (remote) => remoteUrl(remote),
     push: async (remote, ref, credentials) =>
       (await import("./push.ts")).push(git, remote, ref, remoteUrl(remote), credentials),
@@ -49,20 +50,8 @@ function switchTo(git: GitProgram, branch: string, paths: string[]): void {
   runGit(git, ["symbolic-ref", "-m", `checkout: moving from ${left.branch ?? left.commit} to ${branch}`, "HEAD", ref]);
 }
 
-function refs(git: GitProgram, prefix: string): Map<string, string> {
-  // git matches whole components, and globs; so it is asked for the folder, and the rest is matched here.
-  const folder = prefix.match(/^refs\/([^*?[\\\0]*\/)?/)?.[0] ?? "refs/";
-  const lines = runGit(git, ["for-each-ref", "--format=%(refname) %(objectname)", folder]).toString().split("\n");
-  return new Map(
-    lines
-      .slice(0, -1)
-      .filter((line) => line.startsWith(prefix))
-      .map((line) => line.split(" ") as [string, string]),
-  );
-}
-
 function updateRef(git: GitProgram, ref: string, id: string | undefined, expected: string | undefined): boolean {
-  const isAtExpected = () => refs(git, ref).get(ref) === expected;
+  const isAtExpected = () => readRefs(git, ref).get(ref) === expected;
   if (!id && !expected) return isAtExpected();
   const change = id ? [ref, plainName(id)] : ["-d", ref];
   try {

@@ -1,14 +1,39 @@
 /** Streams what commits changed, with one git process for many. White space is ignored, as it is by the `git blame` that we run. */
-import { BlobReader } from "../git/installed/cat-file.ts";
-import { withConfig } from "../git/program.ts";
-import { spoolGit } from "../git/spool.ts";
-import { Failure } from "../system/failure.ts";
-import { decode } from "../system/files.ts";
-import { dataFolder } from "../system/folders.ts";
-import { countOf, keyOf, lineEnd, UNKNOWN } from "../text/line-keys.ts";
-import { asInput, unquote, wholeLines } from "./git-output.ts";
-import type { FileChange, Replacement } from "./match/target.ts";
-import type { Repository } from "./repository.ts";
+
+import { Failure } from "../../system/failure.ts";
+import { decode } from "../../system/files.ts";
+import { countOf, keyOf, lineEnd, splitLines, UNKNOWN } from "../../text/line-keys.ts";
+import type { GitProgram } from "../program.ts";
+import { withConfig } from "../program.ts";
+import { spoolGit } from "../spool.ts";
+import { BlobReader } from "./cat-file.ts";
+import { asInput, unquote, wholeLines } from "./output.ts";
+
+/** Lines that a diff takes out, and those that it puts in their place. There may be none of either. */
+export interface Replacement {
+  oldTexts: string[];
+  /** The number of the first of them in the old file. */
+  oldNumber: number;
+  /** The number of the first new line, and the indexes of all of them in the change, with `end` left out. */
+  number: number;
+  start: number;
+  end: number;
+}
+
+/** The new side of one file's diff. Hunks follow one another, with an unknown line numbered 0 between them. */
+export interface DiffLines {
+  path: string;
+  /** The path before a rename. */
+  from?: string;
+  texts: string[];
+  keys: number[];
+  numbers: number[];
+  added: boolean[];
+  /** In order. A merge has none. */
+  replacements: Replacement[];
+  /** The old side of the same hunks. */
+  oldText: () => string;
+}
 
 export interface FilePatch {
   path: string;
@@ -18,7 +43,7 @@ export interface FilePatch {
   oldBlob?: string;
   addedLines: number;
   /** Most files have no evidence to be matched with, so their lines are not taken apart until they are needed. */
-  change(): FileChange;
+  change(): DiffLines;
   /** Its whole text in the first parent. */
   readOld(): Promise<string>;
 }
@@ -34,11 +59,11 @@ const COMMITS_PER_RUN = 2000;
 const FILE_START = "diff --";
 
 /** Yields the files that each commit renames or changes lines of, in the order asked. */
-export async function* patchesOf({ context, git }: Repository, commits: string[]): AsyncGenerator<FilePatch[]> {
+export async function* patchesOf(git: GitProgram, commits: string[], spoolFolder: string): AsyncGenerator<FilePatch[]> {
   using blobs = new BlobReader(git);
   for (let first = 0; first < commits.length; first += COMMITS_PER_RUN) {
     const some = commits.slice(first, first + COMMITS_PER_RUN);
-    const output = spoolGit(withConfig(git, SETTINGS), DIFF, asInput(some), dataFolder(context));
+    const output = spoolGit(withConfig(git, SETTINGS), DIFF, asInput(some), spoolFolder);
     for await (const texts of byCommit(wholeLines(output), some)) {
       yield texts.flatMap((text) => parseFile(text, blobs) ?? []);
     }
@@ -94,7 +119,7 @@ function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
   const [, oldBlob, blob] = header.match(/\nindex (?:0+|(\w+))(?:,\w+)*\.\.(\w+)/) ?? [];
   // Each line begins with one column for each parent, and a hunk's header with one `@` more than that.
   const mark = "+".repeat(Math.max(1, hunks.indexOf(" ") - 1));
-  let change: FileChange | undefined;
+  let change: DiffLines | undefined;
   let old: Promise<string> | undefined;
   const readOld = async () => decode((oldBlob && (await blobs.read(oldBlob))) || new Uint8Array());
   return {
@@ -108,10 +133,10 @@ function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
   };
 }
 
-function readHunks({ path, from }: Pick<FilePatch, "path" | "from">, text: string, addedMark: string): FileChange {
+function readHunks({ path, from }: Pick<FilePatch, "path" | "from">, text: string, addedMark: string): DiffLines {
   const width = addedMark.length;
   let oldText: string | undefined;
-  const change: FileChange = {
+  const change: DiffLines = {
     path,
     from,
     texts: [],
@@ -157,7 +182,7 @@ function signOf(columns: string, addedMark: string): string | undefined {
   return columns.includes("-") ? "-" : " ";
 }
 
-function addLine(change: FileChange, text: string, key: number, number: number, isAdded: boolean): void {
+function addLine(change: DiffLines, text: string, key: number, number: number, isAdded: boolean): void {
   change.texts.push(text);
   change.keys.push(key);
   change.numbers.push(number);
@@ -165,11 +190,9 @@ function addLine(change: FileChange, text: string, key: number, number: number, 
 }
 
 function oldSide(hunks: string, addedMark: string): string {
-  let text = "";
-  for (let start = 0, end = 0; start < hunks.length; start = end + 1) {
-    end = lineEnd(hunks, start);
-    const isOld = " +-".includes(hunks.charAt(start)) && !hunks.startsWith(addedMark, start);
-    if (isOld) text += `${hunks.slice(start + addedMark.length, end)}\n`;
-  }
-  return text;
+  const isOld = (line: string) => /^[ +-]/.test(line) && !line.startsWith(addedMark);
+  return splitLines(hunks).reduce(
+    (text, line) => (isOld(line) ? `${text}${line.slice(addedMark.length)}\n` : text),
+    "",
+  );
 }

@@ -1,7 +1,10 @@
-/** Reads and writes whole notes refs, with one git process for any number of notes. */
-import { type GitProgram, runGit, tryGit, withConfig } from "../../git/program.ts";
+/** Reads, writes and exchanges whole notes refs, with one git process for any number of notes. */
+
 import { Failure } from "../../system/failure.ts";
-import { asInput, outputLines } from "../git-output.ts";
+import { MINUTE } from "../../text/format.ts";
+import { type GitProgram, gitLine, runGit, tryGit, withConfig } from "../program.ts";
+import { asInput, outputLines } from "./output.ts";
+import { readRefs } from "./state.ts";
 
 export const NOTES_REF = "refs/notes/convtrack";
 export const GIT_AI_REF = "refs/notes/ai";
@@ -15,12 +18,6 @@ const MAX_NOTE_BYTES = 16 << 20;
 
 const COMMITTER = { name: "convtrack", email: "convtrack@localhost" };
 
-/** The ids of the refs that exist, of those named or below them. */
-export function readRefs(git: GitProgram, pattern = "refs/notes/"): Map<string, string> {
-  const lines = outputLines(runGit(git, ["for-each-ref", "--format=%(refname) %(objectname)", pattern]));
-  return new Map(lines.map((line) => line.split(" ") as [string, string]));
-}
-
 /** The blob of each commit's note. */
 export function listNotes(git: GitProgram, tip: string | undefined): Map<string, string> {
   const blobs = new Map<string, string>();
@@ -33,25 +30,7 @@ export function listNotes(git: GitProgram, tip: string | undefined): Map<string,
   return blobs;
 }
 
-/** The text of each blob, given and returned under any names. */
-export function readBlobs(git: GitProgram, blobs: Iterable<[string, string]>): Map<string, string> {
-  const wanted = [...blobs];
-  const texts = new Map<string, string>();
-  if (wanted.length === 0) return texts;
-  const output = runGit(git, ["cat-file", "--batch", "--buffer"], {
-    input: asInput(wanted.map(([, id]) => id)),
-  });
-  let offset = 0;
-  for (const [name] of wanted) {
-    const start = output.indexOf(10, offset) + 1;
-    const size = output.toString("latin1", offset, start).match(/^\w+ \w+ (\d+)\n/)?.[1];
-    offset = size === undefined ? start : start + Number(size) + 1;
-    if (size !== undefined) texts.set(name, output.toString("utf8", start, offset - 1));
-  }
-  return texts;
-}
-
-export interface NotesCommit {
+interface NotesCommit {
   ref: string;
   parent: string | undefined;
   /** By commit; null removes a note. */
@@ -101,4 +80,47 @@ export function dropHistory(git: GitProgram, ref: string, tip: string): void {
   const root = runGit(git, [...identity, "commit-tree", "--no-gpg-sign", "-m", "Attribute lines", `${tip}^{tree}`]);
   runGit(git, ["update-ref", ref, root.toString().trim(), tip]);
   tryGit(git, ["reflog", "expire", "--expire=all", ref]);
+}
+
+const NETWORK = { timeoutMs: 5 * MINUTE, env: { LC_ALL: "C" } };
+
+export function advertisedRefs(git: GitProgram, remote: string): Map<string, string> {
+  const listing = runGit(git, ["ls-remote", remote, NOTES_REF, "refs/heads/*", "refs/tags/*"], NETWORK);
+  return new Map(outputLines(listing).map((line) => line.split("\t").reverse() as [string, string]));
+}
+
+/** Returns the tip of the remote's notes, if it has any. */
+export function fetchNotes(git: GitProgram, remote: string, advertised: string | undefined): string | undefined {
+  const ref = remoteNotesRef(remote);
+  const known = readRefs(git, ref).get(ref);
+  if (known === advertised) return known;
+  const only = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap="];
+  runGit(git, advertised ? ["fetch", ...only, remote, `+${NOTES_REF}:${ref}`] : ["update-ref", "-d", ref], NETWORK);
+  return readRefs(git, ref).get(ref);
+}
+
+/** Undefined on success, or else git's words. */
+export function pushNotes(git: GitProgram, remote: string, commit: Omit<NotesCommit, "ref">) {
+  const ref = `refs/convtrack/outgoing-${process.pid}`;
+  const { tip } = writeNotes(git, { ref, ...commit });
+  runGit(git, ["update-ref", "-d", ref]);
+  // No code is pushed, and a pre-push hook that stashes the work tree or runs the tests must not start in the background.
+  const only = ["--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
+  const { success, stderr } = tryGit(git, ["push", ...only, remote, `${tip}:${NOTES_REF}`], NETWORK);
+  if (!success) return stderr.toString().trim() || "it took too long";
+  runGit(git, ["update-ref", remoteNotesRef(remote), tip]);
+  return undefined;
+}
+
+/** The notes that some commits have in a ref. It is quicker than `listNotes` when they are few. */
+export function notesOf(git: GitProgram, ref: string, commits: string[]): Map<string, string> {
+  const notes = ["--no-notes", `--notes=${ref}`, "--no-show-signature", "--format=%x00%H%n%N"];
+  const output = runGit(git, ["log", "--no-walk", "--stdin", ...notes], { input: asInput(commits) }).toString();
+  return new Map(output.matchAll(/\0(\w+)\n([^\0]*)/g).map(([, commit = "", text = ""]) => [commit, text]));
+}
+
+/** Whether a clone has a remote's branches, but none of our notes. */
+export function lacksNotes(git: GitProgram): boolean {
+  const first = gitLine(git, ["for-each-ref", "--count=1", "--format=%(refname)", NOTES_REF, "refs/remotes"]);
+  return Boolean(first) && first !== NOTES_REF;
 }
