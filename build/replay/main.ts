@@ -5,8 +5,8 @@
 import { rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import type { LoggedCommit } from "../../src/attribution/log.ts";
 import { parseNote } from "../../src/attribution/notes/note.ts";
+import type { LoggedCommit } from "../../src/attribution/queries/log.ts";
 import { readTexts } from "../../src/git/installed/cat-file.ts";
 import { listNotes, NOTES_REF } from "../../src/git/installed/notes.ts";
 import { unwrapped } from "../../src/text/same-line.ts";

@@ -2,7 +2,7 @@
 
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { forgetInNotes } from "../attribution/forget.ts";
+import { forgetInNotes } from "../attribution/notes/forget.ts";
 import { messagesWith } from "../git/installed/history.ts";
 import { findGit } from "../git/program.ts";
 import { SeenItems } from "../import/seen-items.ts";

@@ -31,7 +31,7 @@ export async function runGitHook(context: Context, name: string, args: string[],
     case "post-rewrite":
       return reportGitEvent(context, name, startedAt, readFileSync(0, "utf8"));
     case "pre-push":
-      return (await import("../attribution/pre-push.ts")).prePush(context, args);
+      return (await import("../attribution/notes/pre-push.ts")).prePush(context, args);
   }
 }
 

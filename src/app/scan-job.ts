@@ -1,6 +1,6 @@
 import { loadConfig } from "../config/load.ts";
+import { pathsOf } from "../git/provider.ts";
 import type { UntimedCall } from "../import/shell-starts.ts";
-import { pathsOf } from "../provenance/candidates.ts";
 import { settleUnhooked, unhookedCommits } from "../provenance/unhooked.ts";
 import { withGit } from "../runtime/git-workspace.ts";
 import { waitForLock } from "../runtime/lock.ts";

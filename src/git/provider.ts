@@ -91,3 +91,7 @@ export interface GitProvider {
   /** Pushes a ref to the same name, never by force. `credentials` are for the remote's own host. */
   push(remote: string, ref: string, credentials?: Credentials): Promise<void>;
 }
+
+/** Every path that some changes touch, with both ends of a move. */
+export const pathsOf = (files: { path: string; from?: string }[]): string[] =>
+  files.flatMap(({ path, from }) => (from ? [path, from] : [path]));

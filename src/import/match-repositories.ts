@@ -113,7 +113,7 @@ const firstImportedEdit = (store: Store, repository: string): number | null | un
   )[0];
 
 async function attribute(runtime: Runtime, checkout: Checkout, since: number, { progress }: ImportRequest) {
-  const { attributePast } = await import("../attribution/past.ts");
+  const { attributePast } = await import("../attribution/examine/past.ts");
   const onProgress = (done: number, total: number) => progress?.("Matching commits", done, total);
   const past = await attributePast(runtime, checkout, { since, onProgress });
   return {

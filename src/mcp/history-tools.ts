@@ -55,8 +55,8 @@ export const historyTools = {
       line: z.int().min(1).describe("From 1"),
     },
     async run(call, { path, line }) {
-      const { startBlame } = await import("../attribution/git-blame.ts");
-      const { why } = await import("../attribution/why.ts");
+      const { startBlame } = await import("../attribution/blame/blamed-lines.ts");
+      const { why } = await import("../attribution/queries/why.ts");
       const file = resolve(call.context.cwd, path);
       return why(call.runtime, startBlame(call.context, findCheckout(file) ?? call.checkout, file), line);
     },

@@ -37,10 +37,6 @@ export interface CommitBase extends Runtime, GitWorkspace {
 const isHuge = (checkout: Checkout, path: string): boolean =>
   (statWorkPath(checkout, path)?.size ?? 0) > MAX_TEXT_BYTES;
 
-/** Every path that some changes touch, with both ends of a move. */
-export const pathsOf = (files: { path: string; from?: string }[]): string[] =>
-  files.flatMap(({ path, from }) => (from ? [path, from] : [path]));
-
 /** `files` is what the index, or a commit, changes from `head`. */
 export function treeCandidate(base: CommitBase, files: TreeChange[]): Candidate {
   const { git, checkout, row } = base;

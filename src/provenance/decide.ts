@@ -3,6 +3,7 @@
 import type { Config } from "../config/load.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit, GitProvider, TreeChange } from "../git/provider.ts";
+import { pathsOf } from "../git/provider.ts";
 import { drain } from "../record/drain.ts";
 import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
 import { outwardPrompts } from "../runtime/outward.ts";
@@ -14,7 +15,7 @@ import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { type Block, type BlockPrompt, blockOf } from "./block.ts";
-import { type CommitBase, pathsOf, treeCandidate } from "./candidates.ts";
+import { type CommitBase, treeCandidate } from "./candidates.ts";
 import { committingSession } from "./git-operation.ts";
 import { BLOCK_TITLE } from "./message.ts";
 import { planCommit } from "./plan-commit.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { attributedCommits } from "../attribution/log.ts";
 import { countLines } from "../attribution/notes/note.ts";
-import { openRepository } from "../attribution/repository.ts";
+import { openNotes } from "../attribution/notes-workspace.ts";
+import { attributedCommits } from "../attribution/queries/log.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { diffsBetween } from "../git/file-diffs.ts";
 import { findGit } from "../git/program.ts";
@@ -146,6 +146,6 @@ async function attribution(
   const hasGit = findGit(runtime.context, checkout.root, config.settings.gitCommand);
   const selection = { range: exclude[0] ? `${exclude[0]}..${tip}` : tip };
   const commits =
-    hasGit && log.length > 0 ? await attributedCommits(openRepository(runtime, checkout, config), selection) : [];
+    hasGit && log.length > 0 ? await attributedCommits(openNotes(runtime, checkout, config), selection) : [];
   return new Map(commits.map((commit) => [commit.id, commit]));
 }

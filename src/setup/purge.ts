@@ -1,6 +1,6 @@
 import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { forgetInNotes } from "../attribution/forget.ts";
+import { forgetInNotes } from "../attribution/notes/forget.ts";
 import { waitForLock } from "../runtime/lock.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { Store } from "../store/store.ts";

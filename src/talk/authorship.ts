@@ -63,7 +63,7 @@ const untagged = ({ before, after, ...edit }: EditRow): EditRow => ({
 export function authorship({ git, runtime, session, checkoutId, redact }: SessionWork, parent: string | undefined) {
   const dirtyBefore = "SELECT path FROM bases WHERE session_id = ? AND checkout_id = ? AND dirty";
   const wasDirty = new Set(runtime.store.column<string>(dirtyBefore, session.id, checkoutId));
-  const isVouchedFor = session.origin === "monitor" || session.origin === "library";
+  const ownsEveryChange = session.origin === "monitor" || session.origin === "library";
   const stored = (text: string | null) => redact(text ?? "").replaceAll("\r\n", "\n");
   let blobs: Set<string | undefined> | undefined;
 
@@ -80,7 +80,7 @@ export function authorship({ git, runtime, session, checkoutId, redact }: Sessio
       const { type, before, after } = edit;
       // A whole file that was written without its old text may repeat a person's lines.
       if (type === "write" && before === null) return wasClean && (isCredited(edit) || session.origin !== "hook");
-      if (isCredited(edit) || isVouchedFor) return true;
+      if (isCredited(edit) || ownsEveryChange) return true;
       // What a command only brought may be a person's, unless it is known to be nobody's or is committed already.
       if (LOCK_FILE.test(path) || version.isLink) return true;
       if (after === null) return false;

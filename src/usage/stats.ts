@@ -1,4 +1,4 @@
-import { lineShare } from "../attribution/share.ts";
+import { lineShare } from "../attribution/queries/share.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { type Filter, SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 import { catchUp } from "../search/search-index.ts";

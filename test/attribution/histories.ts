@@ -147,7 +147,7 @@ class History {
       path,
       [...this.#function(), "", ...this.#function()].map((text) => ({ text, by })),
     );
-    this.shop.write(path, this.#text(path), { blind: this.random.below(2) === 0 });
+    this.shop.write(path, this.#text(path), { withoutOldText: this.random.below(2) === 0 });
   }
 
   format() {

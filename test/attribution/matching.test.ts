@@ -92,8 +92,8 @@ describe("a person's lines are not credited", () => {
   test("when it rewrites the file without saying what was there", async () => {
     const shop = cart()
       .prompt("Add tax")
-      .write("cart.js", text(...TOTAL, "", ...TAX), { blind: true });
-    shop.prompt("Add shipping").write("cart.js", text(...TOTAL, "", ...TAX, "", ...SHIP), { blind: true });
+      .write("cart.js", text(...TOTAL, "", ...TAX), { withoutOldText: true });
+    shop.prompt("Add shipping").write("cart.js", text(...TOTAL, "", ...TAX, "", ...SHIP), { withoutOldText: true });
     await shop.commit();
     const prompts = (await shop.blame("cart.js")).map(({ ai }) => ai?.prompt);
     expect(prompts).toEqual([
@@ -105,7 +105,7 @@ describe("a person's lines are not credited", () => {
 
   test("when they copy a line that its rewrite of the file only repeated", async () => {
     const shop = new Workshop({ files: { "cart.js": text(...TOTAL, "", ...SHIP) } });
-    shop.prompt("Add tax").write("cart.js", text(...TOTAL, "", ...SHIP, "", ...TAX), { blind: true });
+    shop.prompt("Add tax").write("cart.js", text(...TOTAL, "", ...SHIP, "", ...TAX), { withoutOldText: true });
     await shop.commit();
     shop.type("cart.js", SHIP[4], `${TOTAL[1]}\n${SHIP[4]}`);
     await expectCredited(shop, range(12, 18));
@@ -114,7 +114,7 @@ describe("a person's lines are not credited", () => {
   test("when they bring back, under a new name, a file that it once rewrote whole", async () => {
     const shop = new Workshop({ files: { "cart.js": text(...TOTAL, "", ...SHIP) } });
     const after = text(...TOTAL, "", ...SHIP, "", ...TAX);
-    await shop.prompt("Add tax").write("cart.js", after, { blind: true }).commit();
+    await shop.prompt("Add tax").write("cart.js", after, { withoutOldText: true }).commit();
     shop.repo.write({ "cart.js": null });
     await shop.commit();
     shop.repo.write({ "basket.js": after });
@@ -159,7 +159,7 @@ describe("a person's lines are not credited", () => {
     shop
       .wait(-119_700)
       .prompt("Add tax")
-      .write("ship.js", text(...SHIP, ...TAX), { blind: true });
+      .write("ship.js", text(...SHIP, ...TAX), { withoutOldText: true });
     await expectCredited(shop, range(7, 12), "ship.js");
   });
 

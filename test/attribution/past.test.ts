@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { lineShare } from "../../src/attribution/share.ts";
+import { lineShare } from "../../src/attribution/queries/share.ts";
 import { DAY, HOUR } from "../../src/text/format.ts";
 import { text, Workshop } from "./workshop.ts";
 
@@ -88,7 +88,7 @@ test("after a rebase, a person's commit is not credited to the session that late
   shop.repo.write({ "job.js": text(...moved, ...rest), "task.js": text(...steps("manual", 4)) });
   shop.commitUnseen();
   shop.prompt("Tidy", "later").write("job.js", text(...rest, ...moved));
-  shop.write("task.js", text(...steps("manual", 4), ...steps("task", 3)), { blind: true }).commitUnseen();
+  shop.write("task.js", text(...steps("manual", 4), ...steps("task", 3)), { withoutOldText: true }).commitUnseen();
   await rebase(shop);
   expect([await shop.sessionsOf("HEAD~"), await shop.sessionsOf()]).toEqual([{}, { later: 5 }]);
 });
@@ -145,7 +145,7 @@ test("one short line is credited by the line that it replaced, when all its neig
 test("a session whose tool reports no old text keeps its file from one that repeated the work before a rebase", async () => {
   const shop = past()
     .prompt("Do it", "author")
-    .write("job.js", text(...steps("job", 8)), { blind: true });
+    .write("job.js", text(...steps("job", 8)), { withoutOldText: true });
   shop.commitUnseen();
   shop.prompt("Again", "later").record({ type: "write", path: "job.js", before: "", after: text(...steps("job", 8)) });
   await rebase(shop);

@@ -1,8 +1,8 @@
-import { afterCommit } from "../../src/attribution/after-commit.ts";
-import { blame } from "../../src/attribution/blame.ts";
-import { startBlame } from "../../src/attribution/git-blame.ts";
-import { lineLog } from "../../src/attribution/log.ts";
-import { attributePast } from "../../src/attribution/past.ts";
+import { startBlame } from "../../src/attribution/blame/blamed-lines.ts";
+import { afterCommit } from "../../src/attribution/examine/after-commit.ts";
+import { attributePast } from "../../src/attribution/examine/past.ts";
+import { blame } from "../../src/attribution/queries/blame.ts";
+import { lineLog } from "../../src/attribution/queries/log.ts";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { createRedactor } from "../../src/redact/redact.ts";
 import { addCall } from "../../src/store/calls.ts";
@@ -95,11 +95,11 @@ export class Workshop {
     return this;
   }
 
-  /** The assistant writes a whole file. A `blind` tool does not report what was there. */
-  write(path, after, { blind, evidence } = {}) {
+  /** The assistant writes a whole file. A `withoutOldText` tool does not report what was there. */
+  write(path, after, { withoutOldText, evidence } = {}) {
     const before = this.repo.has(path) ? this.repo.read(path) : "";
     this.repo.write({ [path]: after });
-    return this.record({ type: "write", path, before: blind ? undefined : before, after }, evidence);
+    return this.record({ type: "write", path, before: withoutOldText ? undefined : before, after }, evidence);
   }
 
   /** The assistant replaces a fragment, with a tool that reports nothing around it. */

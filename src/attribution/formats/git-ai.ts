@@ -4,7 +4,7 @@ import { readTexts } from "../../git/installed/cat-file.ts";
 import { GIT_AI_REF, listNotes, notesOf, writeNotes } from "../../git/installed/notes.ts";
 import type { GitProgram } from "../../git/program.ts";
 import { type Author, authorId, label, parseObject, type Range, type Unchecked } from "../notes/note.ts";
-import type { Repository } from "../repository.ts";
+import type { NotesWorkspace } from "../notes-workspace.ts";
 
 interface Entry {
   path: string;
@@ -97,7 +97,7 @@ function addTo(note: GitAiNote, ranges: Range[]): string | undefined {
 
 /** Writes to git-ai's notes ref, and returns the commits whose notes changed. A note that we cannot read is left alone. */
 export function writeGitAiNotes(
-  { context, git, notebook }: Repository,
+  { context, git, notebook }: NotesWorkspace,
   commits: { id: string; ranges: Range[] }[],
 ): string[] {
   const parent = notebook.refs.get(GIT_AI_REF);

@@ -4,6 +4,9 @@ import { KeyMap, NONE } from "./key-map.ts";
 /** One long line is less proof than two shorter ones. */
 const MAX_LINE_WEIGHT = 40;
 
+/** A line with less proof than this, such as `return null;`, is an idiom: anyone might have typed it. */
+const DISTINCT = 16;
+
 /** A file, or the parts of it that a diff shows, with its lines found by key. */
 export class KeyedLines {
   readonly #last: KeyMap;
@@ -17,7 +20,11 @@ export class KeyedLines {
     readonly texts: string[],
   ) {
     this.#last = new KeyMap(keys.length);
-    this.#previous = chain(keys, this.#last);
+    this.#previous = new Int32Array(keys.length);
+    for (let line = 0; line < keys.length; line++) {
+      const key = keys[line] ?? UNKNOWN;
+      this.#previous[line] = key === UNKNOWN ? NONE : this.#last.set(key, line);
+    }
     this.#proofs = new Float32Array(keys.length).fill(NONE);
   }
 
@@ -45,18 +52,13 @@ export class KeyedLines {
     return this.#proofs[line] ?? 0;
   }
 
+  isDistinct(line: number): boolean {
+    return this.proof(line) >= DISTINCT;
+  }
+
   /** For `if (a) {`, the line of its `}`; otherwise as `blockEnds` has it. */
   blockEnd(line: number): number {
     this.#ends ??= blockEnds(this.texts);
     return this.#ends[line] ?? NONE;
   }
-}
-
-function chain(keys: number[], last: KeyMap): Int32Array {
-  const previous = new Int32Array(keys.length);
-  for (let line = 0; line < keys.length; line++) {
-    const key = keys[line] ?? UNKNOWN;
-    previous[line] = key === UNKNOWN ? NONE : last.set(key, line);
-  }
-  return previous;
 }

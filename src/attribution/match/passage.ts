@@ -1,4 +1,4 @@
-/** Works out which lines of its new text an edit wrote. */
+/** Stage 2: works out which lines of its new text an edit wrote. */
 
 import { closesBlock, countOf, hasWords, indentOf, keysOf, splitLines, UNKNOWN } from "../../text/line-keys.ts";
 import { trimmed, unspaced } from "../../text/same-line.ts";

@@ -1,7 +1,7 @@
-/** Finds where one passage's lines are in a changed file. Each is placed once, where the most of its neighbours agree. */
+/** Stage 3: finds where one passage's lines are in a changed file. Each is placed once, where the most of its neighbours agree. */
 
 import { BLANK, blockEnds, closesBlock, hasWords, UNKNOWN } from "../../text/line-keys.ts";
-import type { Belief } from "./belief.ts";
+import type { Accept } from "./accept-run.ts";
 import type { Passage } from "./passage.ts";
 import { CONVINCING, type Run, runThrough } from "./run.ts";
 import type { Target } from "./target.ts";
@@ -25,21 +25,21 @@ export interface Search {
   passage: Passage;
   target: Target;
   /** Tells of a line that an earlier commit already took: it may come along with others, but proves nothing. */
-  isSpent: (key: number) => boolean;
-  /** Marks the target's lines that other passages explain. It only settles ties. */
+  alreadyCommitted: (key: number) => boolean;
+  /** Marks the target's lines that other passages explain. It settles ties. */
   taken: Uint8Array;
-  belief: Belief;
+  accept: Accept;
 }
 
 /** The most copies of one line that are tried, which keeps repetitive files linear. */
 const MAX_COPIES = 12;
 
 export function place(search: Search): Placement | undefined {
-  const { passage, target, belief } = search;
+  const { passage, target, accept } = search;
   // Most passages are still in one piece, which their first line leads to.
   const [best] = ranked(findRuns(search, passage.words.slice(0, 1)), search);
-  const intact = best && best.proof >= CONVINCING && holdsAllWritten(best, passage) && belief(best, passage, target);
-  if (intact && holdsAllWritten(intact, passage)) return along(intact, passage, target);
+  const intact = best && best.proof >= CONVINCING && holdsAllWritten(best, passage) && accept(best, passage, target);
+  if (intact && holdsAllWritten(intact, passage)) return inOnePiece(intact, passage, target);
   const runs = findRuns(search, passage.seeds);
   return runs.length > 0 ? inPieces(ranked(runs, search), search) : undefined;
 }
@@ -54,47 +54,43 @@ const ranked = (runs: Run[], search: Search): Run[] =>
     (a, b) => b.proof - a.proof || b.end - b.start - (a.end - a.start) || isTaken(a, search) - isTaken(b, search),
   );
 
-function along({ start, end, shift, proof }: Run, passage: Passage, target: Target): Placement {
+function inOnePiece({ start, end, shift, proof }: Run, passage: Passage, target: Target): Placement {
   const placement = nowhere(passage);
   for (let index = start; index < end; index++) placement.at[index] = index + shift;
-  // A bracket is placed by the lines above it, never by those below.
   for (let index = start; index < end && !hasWords(passage.keys[index] ?? UNKNOWN); index++) {
-    if (closesBlock(target.texts[index + shift] ?? "")) placement.at[index] = NOWHERE;
+    if (needsLineAbove(target, index + shift)) placement.at[index] = NOWHERE;
   }
   placement.proofs.fill(proof, start, end);
   return placement;
 }
 
 function inPieces(runs: Run[], search: Search): Placement | undefined {
-  const { passage, target, isSpent, belief } = search;
+  const { passage, target, alreadyCommitted, accept } = search;
   const { keys, written, words } = passage;
   const placement = nowhere(passage);
   const { at, proofs } = placement;
   const used = new Set<number>();
   const isFree = (index: number, shift: number) =>
     at[index] === NOWHERE && hasWords(keys[index] ?? UNKNOWN) && !used.has(index + shift);
-  const hasNews = ({ start, end, shift }: Run) => {
+  const addsLines = ({ start, end, shift }: Run) => {
     if (words.length === 0) return used.size === 0;
     for (let index = start; index < end; index++) {
-      if (written[index] && target.added[index + shift] && isFree(index, shift) && !isSpent(keys[index] ?? UNKNOWN))
+      if (
+        written[index] &&
+        target.added[index + shift] &&
+        isFree(index, shift) &&
+        !alreadyCommitted(keys[index] ?? UNKNOWN)
+      )
         return true;
     }
     return false;
   };
-  // Of two short runs that are as good as each other, one is someone else's.
-  const areTwins = (one: Run, other?: Run) =>
-    other?.start === one.start &&
-    other.end === one.end &&
-    other.proof === one.proof &&
-    isTaken(other, search) === isTaken(one, search) &&
-    belief(other, passage, target) !== undefined;
 
   for (let rank = 0; rank < runs.length; rank++) {
     const found = runs[rank] as Run;
-    const run = hasNews(found) && belief(found, passage, target);
-    if (!run || !hasNews(run)) continue;
-    const isShort = found.proof < CONVINCING && found.end - found.start === 1;
-    if (isShort && (areTwins(found, runs[rank + 1]) || areTwins(found, runs[rank - 1]))) continue;
+    const run = addsLines(found) && accept(found, passage, target);
+    if (!run || !addsLines(run) || isTied(found, runs[rank + 1], search) || isTied(found, runs[rank - 1], search))
+      continue;
     for (let index = run.start; index < run.end; index++) {
       if (!isFree(index, run.shift)) continue;
       at[index] = index + run.shift;
@@ -107,7 +103,24 @@ function inPieces(runs: Run[], search: Search): Placement | undefined {
   return placement;
 }
 
-function findRuns({ passage, target, isSpent }: Search, seeds: number[]): Run[] {
+/** Of two lone lines that fit as well as each other, one is someone else's. */
+const isTied = (one: Run, other: Run | undefined, search: Search): boolean =>
+  one.proof < CONVINCING &&
+  one.end - one.start === 1 &&
+  other?.start === one.start &&
+  other.end === one.end &&
+  other.proof === one.proof &&
+  isTaken(other, search) === isTaken(one, search) &&
+  search.accept(other, search.passage, search.target) !== undefined;
+
+/** A bracket is placed by the lines above it, never by those below. */
+const needsLineAbove = ({ texts }: Target, line: number): boolean => closesBlock(texts[line] ?? "");
+
+/** Someone put a paragraph in at a blank line, with a blank line of their own: there is no telling which is whose. */
+const isSplitBlank = (key: number | undefined, above: number, below: number): boolean =>
+  key === BLANK && above !== NOWHERE && below !== NOWHERE && above !== below;
+
+function findRuns({ passage, target, alreadyCommitted }: Search, seeds: number[]): Run[] {
   const runs: Run[] = [];
   /** By shift, the end of the last run. */
   const reached = new Map<number, number>();
@@ -115,7 +128,7 @@ function findRuns({ passage, target, isSpent }: Search, seeds: number[]): Run[] 
   for (const seed of seeds) {
     const key = passage.keys[seed] ?? UNKNOWN;
     let copies = target.addedAt(key);
-    if (copies.length === 0 || isSpent(key)) continue;
+    if (copies.length === 0 || alreadyCommitted(key)) continue;
     if (copies.length > MAX_COPIES) {
       if (furthest && furthest.end > seed) continue;
       copies = nearest(copies, seed + (furthest?.shift ?? 0));
@@ -162,9 +175,8 @@ function placePunctuation({ keys, texts }: Passage, target: Target, at: Int32Arr
       const above = previous !== NOWHERE && fits(index, previous + 1) ? previous + 1 : NOWHERE;
       const below = fromBelow[index] ?? NOWHERE;
       let line = byOpener.get(index) ?? above;
-      // Someone put a paragraph in here, with a blank line of their own: there is no telling which is whose.
-      if (keys[index] === BLANK && above !== NOWHERE && below !== NOWHERE && above !== below) line = NOWHERE;
-      else if (line === NOWHERE && !closesBlock(target.texts[below] ?? "")) line = below;
+      if (isSplitBlank(keys[index], above, below)) line = NOWHERE;
+      else if (line === NOWHERE && !needsLineAbove(target, below)) line = below;
       if (line !== NOWHERE && !used.has(line)) {
         at[index] = line;
         used.add(line);

@@ -3,8 +3,7 @@
 import { hasWords, UNKNOWN } from "../../text/line-keys.ts";
 import { unwrapped } from "../../text/same-line.ts";
 import type { Passage } from "./passage.ts";
-import type { Placed } from "./place.ts";
-import { NOWHERE } from "./place.ts";
+import { NOWHERE, type Placed } from "./place.ts";
 import type { Target } from "./target.ts";
 
 /** Lines are looked up by this many leading characters, and at most `MAX_TRIES` of those that share them are tried. */
@@ -52,7 +51,7 @@ export function rewrapper(target: Target, taken: Uint8Array) {
     let [endIndex, end] = follow(passage, index, start) ?? [index, start];
     // One line for one line differs only in its commas, which is rewording.
     if (endIndex - index + end - start <= 2) return false;
-    // Short lines beside these had no neighbour to vouch for them until now.
+    // Short lines beside these had no neighbour to place them until now.
     const isSame = (each: number, line: number) =>
       passage.written[each] && at[each] === NOWHERE && loose.has(line) && passage.keys[each] === target.keys[line];
     let above = 0;
@@ -66,9 +65,9 @@ export function rewrapper(target: Target, taken: Uint8Array) {
     return true;
   }
 
-  return (passage: Passage, at: Int32Array, placed: Placed[], isSpent: (key: number) => boolean): void => {
+  return (passage: Passage, at: Int32Array, placed: Placed[], alreadyCommitted: (key: number) => boolean): void => {
     for (const word of passage.words) {
-      if (at[word] !== NOWHERE || isSpent(passage.keys[word] ?? UNKNOWN) || !passage.texts) continue;
+      if (at[word] !== NOWHERE || alreadyCommitted(passage.keys[word] ?? UNKNOWN) || !passage.texts) continue;
       if (!isIndexed) index();
       const ours = unwrapped(passage.texts[word]);
       const starts = byLead.get(ours.slice(0, LEAD)) ?? [];

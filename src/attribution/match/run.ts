@@ -10,13 +10,10 @@ export interface Run {
   proof: number;
 }
 
-/** A line with less proof than this, such as `return null;`, is an idiom: anyone might have typed it. */
-export const DISTINCT = 16;
-
 /** A run with this much proof outranks one with less. With twice as much, even idioms need no neighbour. */
 export const CONVINCING = 24;
 
-/** How far from some idioms a line may be to vouch for them. */
+/** How far from some idioms a line may be to anchor them. */
 export const REACH = 12;
 
 /** Proof is not counted past this. */

@@ -121,11 +121,8 @@ export function parseNote(text: string): Note | undefined {
       const author = isCount(prompt) && authors[prompt];
       if (!author || !isCount(start) || !isCount(end) || !isCount(at) || typeof packed !== "string") continue;
       if (start <= (reached.get(path) ?? 0) || end < start) continue;
-      if (
-        Buffer.byteLength(packed, "base64") / 4 !== end - start + 1 + 2 * MARGIN ||
-        (evidence !== "exact" && evidence !== "inferred")
-      )
-        continue;
+      if (evidence !== "exact" && evidence !== "inferred") continue;
+      if (Buffer.byteLength(packed, "base64") / 4 !== end - start + 1 + 2 * MARGIN) continue;
       reached.set(path, end);
       let keys: Uint32Array | undefined;
       ranges.push({

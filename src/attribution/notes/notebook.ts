@@ -54,12 +54,10 @@ export class Notebook {
     }
   }
 
-  /** Has commits that were met without a hook looked at again, now that there is more to go on. */
+  /** Marks the commits that no hook reported as stale: new notes may explain more of them. */
   reopen(): void {
-    this.store.run(
-      "UPDATE examined SET state = 'stale' WHERE repository_id = ? AND state = 'found'",
-      this.repositoryId,
-    );
+    const update = "UPDATE examined SET state = 'stale' WHERE repository_id = ? AND state = 'found'";
+    this.store.run(update, this.repositoryId);
   }
 
   /** By commit, the blob of every note, or of those that some commits have. */
@@ -179,14 +177,8 @@ export class Notebook {
     }
     for (const ranges of Map.groupBy(note.ranges, ({ author }) => `${author.assistant}\n${author.model}`).values()) {
       const { assistant, model } = ranges[0]?.author ?? {};
-      store.run(
-        "INSERT INTO credits VALUES (?, ?, ?, ?, ?)",
-        repositoryId,
-        commit,
-        assistant,
-        model,
-        countLines(ranges),
-      );
+      const values = [repositoryId, commit, assistant, model, countLines(ranges)];
+      store.run("INSERT INTO credits VALUES (?, ?, ?, ?, ?)", ...values);
     }
   }
 }

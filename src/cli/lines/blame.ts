@@ -1,5 +1,5 @@
-import type { Blame } from "../../attribution/blame.ts";
-import type { Credit } from "../../attribution/credit.ts";
+import type { Blame } from "../../attribution/queries/blame.ts";
+import type { Credit } from "../../attribution/queries/credit.ts";
 import { shortId } from "../../provenance/block.ts";
 import { counted, grouped } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
@@ -17,7 +17,7 @@ A ~ after the number means that the line appeared while the assistant ran a comm
   examples: { "blame src/cart.ts": "Show the file, line by line" },
   async run(terminal, input) {
     const blaming = startTracing(terminal, input.args[0] ?? "");
-    const { blame } = await import("../../attribution/blame.ts");
+    const { blame } = await import("../../attribution/queries/blame.ts");
     const result = await blame(await terminal.runtime(), blaming);
     if (input.flag("json")) return terminal.json(result);
     terminal.print(render(result, terminal.colors));

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { agentTrace } from "../../attribution/formats/agent-trace.ts";
 import { writeGitAiNotes } from "../../attribution/formats/git-ai.ts";
-import { attributedCommits } from "../../attribution/log.ts";
-import { openRepository } from "../../attribution/repository.ts";
+import { openNotes } from "../../attribution/notes-workspace.ts";
+import { attributedCommits } from "../../attribution/queries/log.ts";
 import { GIT_AI_REF } from "../../git/installed/notes.ts";
 import { Failure, messageOf } from "../../system/failure.ts";
 import { counted } from "../../text/format.ts";
@@ -24,14 +24,14 @@ in ${GIT_AI_REF}, keeping what they already say. Neither format holds prompts. T
     if (!format) throw misuse("Name a format", "Add --format agent-trace or --format git-ai.");
     if (format === "git-ai" && output !== undefined) throw misuse(`git-ai notes go to ${GIT_AI_REF}, not to a file`);
     const checkout = terminal.checkout();
-    const repository = openRepository(await terminal.runtime(), checkout, terminal.config());
-    const commits = (await attributedCommits(repository, { range: input.args[0] })).filter(
+    const workspace = openNotes(await terminal.runtime(), checkout, terminal.config());
+    const commits = (await attributedCommits(workspace, { range: input.args[0] })).filter(
       ({ ranges }) => ranges.length > 0,
     );
     if (commits.length === 0) terminal.say("No commit there has lines by an assistant.");
 
     if (format === "git-ai") {
-      return terminal.say(`Wrote ${counted(writeGitAiNotes(repository, commits).length, "note")} to ${GIT_AI_REF}.`);
+      return terminal.say(`Wrote ${counted(writeGitAiNotes(workspace, commits).length, "note")} to ${GIT_AI_REF}.`);
     }
     const records = commits.map((commit) => `${JSON.stringify(agentTrace(commit))}\n`).join("");
     if (output === undefined) return terminal.write(records);

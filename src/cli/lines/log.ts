@@ -1,5 +1,5 @@
-import { type LoggedCommit, lineLog } from "../../attribution/log.ts";
-import { siteOf } from "../../attribution/site.ts";
+import { withGitProgram } from "../../attribution/git-program-workspace.ts";
+import { type LoggedCommit, lineLog } from "../../attribution/queries/log.ts";
 import { shortId } from "../../provenance/block.ts";
 import { counted, grouped, localTime } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
@@ -27,7 +27,8 @@ export const command: Command = {
       return terminal.say(range ? "That range has no commits." : "There are no commits yet.");
     terminal.print(log.commits.map((commit) => render(commit, terminal.colors)).join("\n"));
     if (!asked && log.commits.length === limit) terminal.say("Give a range or --limit to see more.");
-    if (!log.commits.some(({ ai_lines }) => ai_lines)) suggestFetch(terminal, siteOf(terminal.context, checkout).git);
+    if (!log.commits.some(({ ai_lines }) => ai_lines))
+      suggestFetch(terminal, withGitProgram(terminal.context, checkout).git);
   },
 };
 

@@ -1,6 +1,6 @@
 import { countLines } from "../../attribution/notes/note.ts";
-import { openRepository } from "../../attribution/repository.ts";
-import { type Outgoing, sync } from "../../attribution/sync.ts";
+import { type Outgoing, sync } from "../../attribution/notes/sync.ts";
+import { openNotes } from "../../attribution/notes-workspace.ts";
 import { counted } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
 import { type Command, misuse } from "../command.ts";
@@ -28,9 +28,9 @@ A note holds line ranges, the session, assistant and model, and the redacted beg
     const [fetchOnly, imported, dryRun] = ["fetch", "imported", "dry-run"].map((name) => input.flag(name));
     if (fetchOnly && imported) throw misuse("--fetch shares nothing, so it does not go with --imported");
     const checkout = terminal.checkout();
-    const repository = openRepository(await terminal.runtime(), checkout, terminal.config());
+    const workspace = openNotes(await terminal.runtime(), checkout, terminal.config());
     const onShare = (remote: string, outgoing: Outgoing[]) => announce(terminal, remote, outgoing, Boolean(dryRun));
-    const { remote, fetched, shared, held } = await sync(repository, {
+    const { remote, fetched, shared, held } = await sync(workspace, {
       remote: input.args[0],
       fetchOnly,
       imported,

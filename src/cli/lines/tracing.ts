@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type FileBlaming, startBlame } from "../../attribution/git-blame.ts";
+import { type FileBlaming, startBlame } from "../../attribution/blame/blamed-lines.ts";
 import { findCheckout } from "../../git/checkout.ts";
 import { lacksNotes } from "../../git/installed/notes.ts";
 import type { GitProgram } from "../../git/program.ts";

@@ -1,4 +1,4 @@
-import type { Why } from "../../attribution/why.ts";
+import type { Why } from "../../attribution/queries/why.ts";
 import { shortId } from "../../provenance/block.ts";
 import { localTime } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
@@ -25,7 +25,7 @@ In a teammate's clone, after \`convtrack sync\`, it shows the beginning of the p
       throw misuse(`"${place}" is not a file and a line`, "Lines count from 1, as in `convtrack why src/cart.ts:42`.");
     }
     const blaming = startTracing(terminal, file);
-    const { why } = await import("../../attribution/why.ts");
+    const { why } = await import("../../attribution/queries/why.ts");
     const answer = await why(await terminal.runtime(), blaming, Number(line));
     if (input.flag("json")) return terminal.json(answer);
     terminal.print(render(answer, terminal.colors));

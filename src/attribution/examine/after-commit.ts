@@ -1,0 +1,48 @@
+import { loadConfig } from "../../config/load.ts";
+import { withEventVariables } from "../../config/variables.ts";
+import { readTexts } from "../../git/installed/cat-file.ts";
+import { describeCommits } from "../../git/installed/history.ts";
+import { blockTexts } from "../../provenance/block.ts";
+import type { JobRunner } from "../../runtime/queue.ts";
+import { checkoutOnDisk } from "../../store/checkouts.ts";
+import { withhold } from "../../store/commits.ts";
+import { IN_REPOSITORY, type NotesWorkspace, openNotes } from "../notes-workspace.ts";
+import { examine } from "./examine.ts";
+import { catchUp } from "./recover.ts";
+
+/** Writes the notes of a commit, or of all that an amend or a rebase made. */
+export const afterCommit: JobRunner = async (runtime, subject) => {
+  const { checkout: checkoutId, commit, rewrites = [], variables = {} } = subject;
+  const checkout = checkoutId === undefined ? undefined : checkoutOnDisk(runtime.store, checkoutId);
+  if (!checkout) return undefined;
+  const config = loadConfig({ ...runtime.context, env: withEventVariables(runtime.context.env, variables) }, checkout);
+  const workspace = openNotes(runtime, checkout, config);
+
+  const predecessors = new Map<string, string[]>(commit ? [[commit, []]] : []);
+  for (const [old, rewritten] of rewrites) predecessors.getOrInsert(rewritten, []).push(old);
+  withholdDeletedBlocks(workspace, predecessors);
+  const commits = describeCommits(workspace.git, [...predecessors.keys()]);
+  const parents = commits.flatMap((each) => each.parents);
+  await catchUp(workspace, parents, new Set(predecessors.keys()));
+  await examine(workspace, commits, { checkoutId, predecessors });
+  return undefined;
+};
+
+/** Deleting the block while rewording or squashing keeps its prompts back, as it does when the commit is first made. */
+function withholdDeletedBlocks({ store, git }: NotesWorkspace, predecessors: Map<string, string[]>): void {
+  const pairs = [...predecessors].flatMap(([commit, olds]) => olds.map((old) => [commit, old] as const));
+  const objects = readTexts(git, new Map(pairs.flat().map((id) => [id, id])));
+  const hasBlock = (id: string) => blockTexts(objects.get(id) ?? "").length > 0;
+  for (const [commit, old] of pairs) {
+    if (hasBlock(old) && !hasBlock(commit)) withhold(store, commit);
+  }
+}
+
+/** Does not wait for the worker: only a commit's own job knows the settings that it was made under. */
+export async function attributeWaitingCommits(workspace: NotesWorkspace): Promise<void> {
+  const waiting = `SELECT subject FROM jobs WHERE ${IN_REPOSITORY} AND kind = ?2 AND trouble IS NULL ORDER BY id`;
+  for (const subject of workspace.store.column<string>(waiting, workspace.checkout.commonDir, "attribute lines")) {
+    await afterCommit(workspace, JSON.parse(subject));
+  }
+  workspace.notebook.refresh();
+}

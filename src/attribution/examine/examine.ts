@@ -1,0 +1,99 @@
+/** Attributes commits and keeps the results: as notes, and as rows that say which commits have been looked at. */
+
+import type { CommitHeader } from "../../git/installed/history.ts";
+import { patchesOf } from "../../git/installed/patches.ts";
+import { shallowCommits } from "../../git/range.ts";
+import { dataFolder } from "../../system/folders.ts";
+import { CandidateIndex } from "../candidates/candidate-index.ts";
+import { CLOCK_SKEW } from "../match/times.ts";
+import { authorId, countLines, mergeRanges, type Note, type Range } from "../notes/note.ts";
+import type { NotesWorkspace } from "../notes-workspace.ts";
+import { reformattedRanges } from "../reformat/keep-credits.ts";
+import { Lineage } from "../reformat/lineage.ts";
+import { type Attribution, addedLinesOf, attribute } from "./attribute.ts";
+import { bareCommits, saveRow, supersede } from "./examined.ts";
+
+export interface ExamineOptions {
+  /** A hook in this checkout reported the commits. */
+  checkoutId?: number;
+  /** By commit, those that it was rewritten from. */
+  predecessors?: Map<string, string[]>;
+  importing?: boolean;
+  onProgress?: (done: number, total: number) => void;
+}
+
+const ROWS_PER_TRANSACTION = 500;
+
+/** Takes commits children first, as git lists them. Returns the note of each, which may have no ranges. */
+export async function examine(workspace: NotesWorkspace, listed: CommitHeader[], options: ExamineOptions = {}) {
+  const { context, store, checkout, config, git, notebook } = workspace;
+  const { checkoutId, predecessors, importing, onProgress } = options;
+  const notes = new Map<string, Note>();
+  // Where a shallow clone is cut off, every line looks new.
+  const cut = new Set(shallowCommits(checkout));
+  const commits = listed.filter((commit) => !cut.has(commit.id)).reverse();
+  if (commits.length === 0) return notes;
+
+  const ids = commits.map((commit) => commit.id);
+  const seen = checkoutId !== undefined;
+  const candidates = new CandidateIndex(workspace, commits, { lateness: seen ? 999 : CLOCK_SKEW, importing });
+  const lineage = new Lineage(candidates);
+  const batch = { ...workspace, candidates, lineage, unsaved: notes };
+  const existing = notebook.read(ids);
+  const wasBare = bareCommits(workspace);
+  const rows: (() => void)[] = [];
+  for await (const changed of patchesOf(git, ids, dataFolder(context))) {
+    const files = changed.filter((file) => file.addedLines > 0);
+    const commit = commits[notes.size] as CommitHeader;
+    const { id, authoredAt } = commit;
+    const hints = { checkoutId, predecessors: predecessors?.get(id), followMoves: true };
+    const bare =
+      (seen && !config.settings.enabled) ||
+      wasBare.has(id) ||
+      (hints.predecessors?.length ? hints.predecessors.every((old) => wasBare.has(old)) : false);
+    const found: Attribution = bare
+      ? { ranges: [], supersedes: [] }
+      : await attribute(workspace, candidates, commit, files, hints);
+    const kept = bare ? [] : await reformattedRanges(batch, commit, files, found.ranges);
+    const ranges = bare ? [] : combine([...found.ranges, ...kept], existing.get(id)?.ranges ?? [], seen);
+    const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };
+    notes.set(id, note);
+    lineage.record(commit, changed, note);
+    const renamed = candidates.addRenames(changed);
+    candidates.addNote(id, note);
+    rows.push(() => {
+      saveRow(workspace, id, note, bare ? "bare" : seen ? "seen" : "found");
+      for (const path of renamed) notebook.addRenamedPath(path);
+      for (const other of [...found.supersedes, ...(hints.predecessors ?? [])]) {
+        if (other !== id) supersede(workspace, other);
+      }
+    });
+    onProgress?.(notes.size, commits.length);
+  }
+
+  const revise = (id: string, current?: Note) => {
+    const note = notes.get(id);
+    // The worker may have written it meanwhile, and knows more than we do.
+    const isNew = current && current !== existing.get(id);
+    return note && isNew ? { ...note, ranges: combine(note.ranges, current.ranges, seen) } : note;
+  };
+  notebook.update(ids, revise, context.now());
+  for (let first = 0; first < rows.length; first += ROWS_PER_TRANSACTION) {
+    store.transaction(() => {
+      for (const save of rows.slice(first, first + ROWS_PER_TRANSACTION)) save();
+    });
+  }
+  return notes;
+}
+
+/** What a hook saw outranks what is worked out later, which outranks an earlier import. */
+function combine(found: Range[], old: Range[], seen: boolean): Range[] {
+  if (seen || old.length === 0) return mergeRanges(found, old);
+  const known = new Map(old.map(({ author }) => [authorId(author), author]));
+  const renamed = found.map((range) => ({ ...range, author: known.get(authorId(range.author)) ?? range.author }));
+  return mergeRanges(
+    old.filter((range) => !range.author.imported),
+    renamed,
+    old,
+  );
+}

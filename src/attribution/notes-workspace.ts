@@ -1,0 +1,22 @@
+import type { Config } from "../config/load.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { followMove } from "../store/checkouts.ts";
+import { type GitProgramWorkspace, withGitProgram } from "./git-program-workspace.ts";
+import { Notebook } from "./notes/notebook.ts";
+
+/** A workspace with the store and its repository's notes. */
+export interface NotesWorkspace extends Runtime, GitProgramWorkspace {
+  notebook: Notebook;
+}
+
+export function withNotes({ context, store }: Runtime, { checkout, config, git }: GitProgramWorkspace): NotesWorkspace {
+  followMove(store, checkout);
+  return { context, store, checkout, config, git, notebook: new Notebook(store, git, checkout.commonDir) };
+}
+
+export const openNotes = (runtime: Runtime, checkout: Checkout, config?: Config): NotesWorkspace =>
+  withNotes(runtime, withGitProgram(runtime.context, checkout, config));
+
+/** A condition on a table with a `checkout_id`, given the repository's common directory as the first value. */
+export const IN_REPOSITORY = "checkout_id IN (SELECT id FROM checkouts WHERE repository = ?1)";
