@@ -1,4 +1,5 @@
 /** Turns a hook's payload into an event. */
+
 import type { Settings } from "../config/settings.ts";
 import { ASSISTANT_NAMES, type Assistant } from "../model/assistant.ts";
 import type { Event } from "../model/event.ts";
@@ -12,6 +13,7 @@ import { events as gemini } from "./gemini/events.ts";
 import { events as generic, verbOf } from "./generic/events.ts";
 import { eventName, isIgnoredEvent } from "./hook-names.ts";
 import type { Readers } from "./payload.ts";
+import { PROFILES } from "./profiles.ts";
 import { events as vscode } from "./vscode/events.ts";
 
 const READERS: Record<Assistant, Readers> = { claude, codex, gemini, cursor, copilot, vscode, generic };
@@ -49,8 +51,7 @@ export function toEvent(delivery: Delivery, settings: Pick<Settings, "platformHo
     throw new Failure(`unknown event "${delivery.name.slice(0, 60)}" for ${assistant}`);
   }
   const sessionKey = sessionKeyOf(payload);
-  if (!sessionKey && assistant !== "generic" && assistant !== "vscode")
-    throw new Failure("the payload names no session");
+  if (!sessionKey && !PROFILES[assistant].sessionOptional) throw new Failure("the payload names no session");
   const happening = read(payload);
   const fromSubagent = Boolean(payload.agent_id ?? parentOf(payload));
   // When a subagent stops, the turn goes on.
@@ -80,14 +81,11 @@ function sender({ name, from, payload }: Delivery): Assistant {
   const isGenericName = !isKnownName(name) || Object.hasOwn(generic, name === "stop" ? "" : name);
   if (from === "generic" || "tool" in payload || "initialMessage" in payload) return "generic";
   if (isGenericName && !ownName(payload) && !named) return "generic";
-  if ("cursor_version" in payload || "conversation_id" in payload) return "cursor";
-  if ("sessionId" in payload && typeof payload.timestamp === "number") return "copilot";
-  if ("turn_id" in payload || /\/rollout-[^/]+$/.test(transcript)) return "codex";
-  if (transcript.includes("/.claude/projects/")) return "claude";
-  if (typeof payload.timestamp !== "string") return named ?? (sessionKeyOf(payload) ? "claude" : "generic");
-  if (named === "gemini" || /^(before|after)(agent|tool)$/.test(name) || transcript.includes("/chats/"))
-    return "gemini";
-  if (transcript.includes("/transcripts/") || "hookEventName" in payload || "tool_response" in payload) return "vscode";
-  if (transcript.includes("/session-state/") || "tool_result" in payload) return "copilot";
-  return named === "vscode" || named === "codex" ? named : "copilot";
+  const dated = typeof payload.timestamp === "string";
+  const clues = { event: name, payload, transcript, dated, hasSession: Boolean(sessionKeyOf(payload)) };
+  const assistants = Object.keys(PROFILES) as Assistant[];
+  const showing = (["certain", "likely", "possible", "fallback"] as const)
+    .values()
+    .map((sign) => assistants.find((each) => PROFILES[each].signs({ ...clues, named: each === named })[sign]));
+  return showing.find(Boolean) ?? "generic";
 }

@@ -1,25 +1,10 @@
 /** What convtrack must know of one assistant's transcripts: where they are, and how their records become items. */
-import type { AssistantName } from "../model/assistant.ts";
+
 import type { Usage } from "../model/item.ts";
 import type { Context } from "../system/context.ts";
 import type { ToCall } from "./calls.ts";
 import type { Fields } from "./fields.ts";
-
-/** What a transcript says of its session. */
-export interface Header {
-  assistant: AssistantName;
-  /** The id that hooks report for the session. A subagent's file has a key of its own. */
-  sessionKey: string;
-  cwd?: string;
-  branch?: string;
-  startedAt?: number;
-  /** A script or an SDK ran the assistant, rather than a person. */
-  automated?: boolean;
-  /** On a subagent's file, the key of the session that started it. */
-  subagentOf?: string;
-  /** The key of the session whose turns this one began with a copy of, or `unknown`. */
-  forkOf?: string;
-}
+import type { Header } from "./history.ts";
 
 /** A transcript, as far as its place and name tell. */
 export interface Located {
@@ -43,8 +28,6 @@ export interface TranscriptFormat {
   rewindMark?: string;
   readsFromEnd: boolean;
   toCall: ToCall;
-  /** The variable in which the assistant tells its shell commands their session's id. */
-  sessionVariable?: string;
   /** Every transcript in the assistant's own folders, those of subagents included. */
   locate?(context: Context): Located[];
   /** The files that may hold the work of a session's subagents. */
@@ -52,15 +35,15 @@ export interface TranscriptFormat {
 }
 
 export interface Parser {
-  take(record: Fields): void;
-  /** As much of a long line's record as `take` needs, if that is quicker to parse than all of it. */
+  readRecord(record: Fields): void;
+  /** As much of a long line's record as `readRecord` needs, if that is quicker to parse than all of it. */
   skim?(line: Buffer): Fields | undefined;
   /** No record follows. */
   end?(): void;
 }
 
 /** Where and when something happened. */
-export interface Origin {
+export interface ItemMeta {
   /** Without one, the item is named after its place in the file. */
   id?: string;
   /** Where its record begins, if that is not the current one. */
@@ -85,11 +68,11 @@ export interface Sink {
   readonly offset: number;
   /** Usage and edits are not wanted. */
   readonly wordsOnly: boolean;
-  prompt(origin: Origin, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void;
-  say(origin: Origin, type: "reply" | "thinking", text: string | undefined): void;
-  usage(origin: Origin, usage: Usage): void;
+  prompt(origin: ItemMeta, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void;
+  say(origin: ItemMeta, type: "reply" | "thinking", text: string | undefined): void;
+  usage(origin: ItemMeta, usage: Usage): void;
   /** A call, whose result comes under the same `key`. */
-  call(origin: Origin, key: string, tool: string, input: unknown, toCall: ToCall): void;
+  call(origin: ItemMeta, key: string, tool: string, input: unknown, toCall: ToCall): void;
   result(key: string, outcome: Outcome): void;
   /** Whether the call under this key is an edit whose text is wanted. */
   wantsEdits(key: string): boolean;

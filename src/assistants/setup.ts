@@ -1,5 +1,7 @@
 /** How an assistant's settings are described. */
+
 import type { AssistantName } from "../model/assistant.ts";
+import type { Profile } from "./profile.ts";
 export interface SettingsFile {
   /** The user's own, as an absolute path. */
   user: string;
@@ -57,3 +59,9 @@ export interface AssistantSetup {
   /** What the user must still do before hooks run. */
   lastStep?: string;
 }
+
+/** Selects every tool but those that only look, so that one which we do not know keeps its hook. It suits an anchored match too. */
+export const matcherFor = (event: string, { lookingTools = [] }: Profile): { matcher?: string } =>
+  event.includes("Tool") ? { matcher: `^(?!(${lookingTools.join("|")})$).*` } : {};
+
+export const isOurMatcher = (matcher: string): boolean => /^\^\(\?!\([\w|]+\)\$\)\.\*$/.test(matcher);

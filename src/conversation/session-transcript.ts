@@ -1,14 +1,40 @@
+/** Finds a session's transcript: the one that its hooks named, or else the one in its assistant's folders. */
+import type { Transcript } from "../assistants/history.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { findSession } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
 import type { Context } from "../system/context.ts";
-import { tryTranscript } from "../transcript/find.ts";
-import type { Transcript } from "../transcript/open.ts";
-import { transcriptOfSession } from "../transcript/resolve.ts";
+import { findTranscripts, subagentTranscripts, tryTranscript } from "../transcript/find.ts";
+import { transcriptByPrefix } from "../transcript/resolve.ts";
 
-/** The transcript that a session's hooks named, or else the one in its assistant's folders. */
-export async function transcriptOf(
-  context: Context,
-  { key, assistant, transcript_path: path }: Pick<SessionRow, "key" | "assistant" | "transcript_path">,
-): Promise<Transcript | undefined> {
-  if (assistant === "generic") return undefined;
-  return (path && (await tryTranscript(path))) || transcriptOfSession(context, key, assistant);
+type Session = Pick<SessionRow, "key" | "assistant" | "transcript_path">;
+
+/** Where it may be, likeliest first. The folders are listed only if the caller asks for more than the first. */
+export function* transcriptPaths(context: Context, { key, assistant, transcript_path }: Session): Generator<string> {
+  if (transcript_path) yield transcript_path;
+  if (assistant === "generic") return;
+  for (const { path } of findTranscripts(context, { assistant, named: (start) => key.startsWith(start) })) yield path;
+}
+
+export async function transcriptOf(context: Context, session: Session): Promise<Transcript | undefined> {
+  for (const path of transcriptPaths(context, session)) {
+    const transcript = await tryTranscript(path);
+    if (transcript && (path === session.transcript_path || transcript.sessionKey === session.key)) return transcript;
+  }
+  return undefined;
+}
+
+/** The session's own transcript and then its subagents', or none. */
+export async function transcriptsOf(context: Context, session: Session | undefined): Promise<Transcript[]> {
+  const own = session && (await transcriptOf(context, session));
+  return own ? [own, ...(await subagentTranscripts(context, own))] : [];
+}
+
+/** The session whose id begins with `prefix`, which need not have been recorded, nor still have a transcript. */
+export async function findConversation({ context, store }: Runtime, prefix: string) {
+  const session = findSession(store, prefix);
+  return {
+    session,
+    transcript: await (session ? transcriptOf(context, session) : transcriptByPrefix(context, prefix)),
+  };
 }

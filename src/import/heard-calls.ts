@@ -1,12 +1,12 @@
 /** Tells the calls in a transcript that a hook has reported from those that none has. */
-import { onlyLooks } from "../assistants/looking-tools.ts";
+import { onlyLooks } from "../assistants/profiles.ts";
 import type { Call } from "../model/call.ts";
 import type { CallRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
-import { UNHOOKED_CALL } from "./hook-records.ts";
+import { TRANSCRIPT_EDIT_CALL } from "./hook-records.ts";
 
 /** The key of a call without edits that came from the transcript of a turn which hooks recorded. */
-export const UNHEARD_CALL = `${UNHOOKED_CALL} only`;
+export const UNHEARD_CALL = `${TRANSCRIPT_EDIT_CALL} only`;
 
 export type HeardCall = Pick<CallRow, "key" | "tool" | "kind" | "target">;
 
@@ -14,7 +14,7 @@ export const heardCalls = (store: Store, sessionId: number, promptId: number | u
   store.all(
     `SELECT key, tool, kind, target FROM calls INDEXED BY calls_by_session
      WHERE session_id = ? AND at >= ? AND prompt_id IS ? AND coalesce(key, '') NOT IN (?, ?)`,
-    ...[sessionId, since, promptId, UNHOOKED_CALL, UNHEARD_CALL],
+    ...[sessionId, since, promptId, TRANSCRIPT_EDIT_CALL, UNHEARD_CALL],
   );
 
 /** Not every assistant has keys, or one name for a tool. */

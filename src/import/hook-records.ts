@@ -16,7 +16,7 @@ export interface HookRecords {
 }
 
 /** The key of a call for which no hook fired, and which was added to a turn that hooks recorded. */
-export const UNHOOKED_CALL = "transcript";
+export const TRANSCRIPT_EDIT_CALL = "transcript";
 
 export function hookRecordsOf(store: Store, session: SessionRow | undefined): HookRecords {
   const [since] = store.column<number | null>("SELECT min(started_at) FROM spans WHERE session_id = ?", session?.id);
@@ -41,11 +41,11 @@ export const hookSawEdit = (store: Store, sessionId: number, since: number, path
   store.get(
     `SELECT 1 FROM edits WHERE session_id = ?1 AND (path = ?2 OR from_path = ?2) AND at >= ?3 AND evidence = 'exact'
        AND NOT EXISTS (SELECT 1 FROM calls WHERE session_id = ?1 AND calls.at = edits.at AND key = ?4)`,
-    ...[sessionId, path, since, UNHOOKED_CALL],
+    ...[sessionId, path, since, TRANSCRIPT_EDIT_CALL],
   ) !== undefined;
 
 /** Adds an edit that fired no hook. If a scan noticed the change, the edit takes its place and its state. */
-export function addUnhookedEdit(store: Store, work: Work & { checkoutId?: number }, edit: PreparedEdit): void {
+export function addTranscriptEdit(store: Store, work: Work & { checkoutId?: number }, edit: PreparedEdit): void {
   const earlier = store.all<EditRow>(
     "SELECT * FROM edits WHERE session_id = ? AND path = ? AND checkout_id = ? AND prompt_id IS ? AND superseded_by IS NULL ORDER BY open DESC",
     ...[work.sessionId, edit.path, work.checkoutId, work.promptId],

@@ -1,23 +1,23 @@
 /** Takes in past transcripts, and matches them to repositories and commits. */
 
-import { realpathSync, type Stats, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { filesIn } from "../assistants/folders.ts";
+import type { HistorySource, ListedSession, Transcript } from "../assistants/history.ts";
 import { settingsInEnv } from "../config/variables.ts";
 import { drain } from "../record/drain.ts";
 import { pauseWorker } from "../runtime/lock.ts";
 import { enqueue } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import type { Context } from "../system/context.ts";
 import { codeOf, Failure } from "../system/failure.ts";
-import { findTranscripts } from "../transcript/find.ts";
-import { openTranscript } from "../transcript/open.ts";
+import { HISTORY_SOURCES } from "../transcript/find.ts";
 import type { ImportRequest } from "./match-repositories.ts";
 import { type Matched, matchRepositories } from "./match-repositories.ts";
-import { importProvenance } from "./provenance-tool.ts";
+import { PastWorkspaces } from "./past-workspaces.ts";
+import { copySettings, importPromptLog } from "./prompt-log.ts";
 import { importTranscript } from "./reader.ts";
-import type { SessionFile } from "./run.ts";
-import { beginImportRun } from "./run.ts";
-import { Sites } from "./sites.ts";
+import type { OpenedSession } from "./run.ts";
+import { beginImportRun, markNothingToRead } from "./run.ts";
 
 export interface ImportResult extends Matched {
   transcripts: { found: number; read: number; disabled: number; bad_lines: number };
@@ -31,108 +31,99 @@ export interface ImportResult extends Matched {
   failures: string[];
 }
 
-interface File {
-  path: string;
-  stats: Stats;
-  /** The user named this very file, so it is an error if it is no transcript. */
-  named: boolean;
-}
+type Found = ListedSession & { history: HistorySource };
 
-const TRANSCRIPT_NAME = /\.(jsonl?|jsonl\.zst)$/i;
+/** Of subagents within subagents. */
 const MAX_DEPTH = 12;
 const CACHE_PAGES = 8192;
 
-const stampOf = ({ size, mtimeMs }: Stats): string => `${size}:${mtimeMs}`;
-
 export async function importHistory(runtime: Runtime, request: ImportRequest): Promise<ImportResult> {
   const { context, store } = runtime;
-  const files = findFiles(runtime, request.paths);
+  const named = request.paths.map((path) => existingPath(context, path));
+  const failures: string[] = [];
+  const found = HISTORY_SOURCES.flatMap((history): Found[] => {
+    try {
+      return history.list(context, { within: named.length ? named : undefined }).map((each) => ({ ...each, history }));
+    } catch (error) {
+      failures.push(whyUnreadable("A history", error));
+      return [];
+    }
+  });
   using _ = await pauseWorker(context);
   const rows = store.all<{ path: string; stamp: string; key: string | null }>(
     "SELECT path, stamp, session_key AS key FROM transcripts",
   );
   const read = new Map(rows.map((row) => [row.path, row]));
-  const isChanged = ({ path, stats, named }: File) =>
-    read.get(path)?.stamp !== stampOf(stats) || (named && !read.get(path)?.key);
-  const changed = files.filter(isChanged);
-  const unchanged = files.filter((file) => !isChanged(file) && read.get(file.path)?.key);
-  const failures: string[] = [];
-  const sources = await openAll(runtime, changed, failures);
+  const isChanged = ({ path, stamp }: Found) =>
+    read.get(path)?.stamp !== stamp || (named.includes(path) && !read.get(path)?.key);
+  const changed = found.filter(isChanged);
+  const unchanged = found.filter((file) => !isChanged(file) && read.get(file.path)?.key);
+  const all = await openAll(runtime, changed, named, failures);
+  const { sessions = [], logs = [] } = Object.groupBy(all, ({ promptsOnly }) => (promptsOnly ? "logs" : "sessions"));
   // What the files held when they were opened may include turns whose hooks have only just run.
-  if (sources.length) drain(runtime);
+  if (sessions.length) drain(runtime);
   store.run(`PRAGMA cache_size = ${CACHE_PAGES}`);
   store.run(`PRAGMA wal_autocheckpoint = ${CACHE_PAGES / 2}`);
 
-  const sites = new Sites(context, settingsInEnv(context.env).variables, request.checkout?.root);
-  const run = beginImportRun(runtime, sites);
-  const transcripts = { found: unchanged.length + sources.length, read: 0, disabled: 0, bad_lines: 0 };
-  const total = sources.reduce((sum, { transcript }) => sum + transcript.size, 0);
+  const workspaces = new PastWorkspaces(context, settingsInEnv(context.env).variables, request.checkout?.root);
+  const run = beginImportRun(runtime, workspaces);
+  const transcripts = { found: unchanged.length + sessions.length, read: 0, disabled: 0, bad_lines: 0 };
+  const total = sessions.reduce((sum, { transcript }) => sum + transcript.size, 0);
   let done = 0;
-  for (const source of sources) {
+  for (const opened of sessions) {
     request.progress?.("Reading transcripts", done, total);
-    done += source.transcript.size;
-    const badLines = await importTranscript(run, source).catch((error) => {
-      failures.push(whyUnreadable(source.transcript.path, error));
+    done += opened.transcript.size;
+    const badLines = await importTranscript(run, opened).catch((error) => {
+      failures.push(whyUnreadable(opened.transcript.path, error));
       return null;
     });
     if (badLines !== null) transcripts[badLines === undefined ? "disabled" : "read"]++;
     transcripts.bad_lines += badLines ?? 0;
   }
   run.batch.write();
-  const settings = request.paths.length ? [] : await importProvenance(run, failures);
+  for (const log of logs) await importPromptLog(run, log);
+  const copied = named.length
+    ? []
+    : await copySettings(run).catch((error) => void failures.push(whyUnreadable("A settings file", error)));
 
-  const matched = await matchRepositories(runtime, request, request.claim ? files.map(({ path }) => path) : []);
-  if (sources.length || run.tally.prompts || matched.repositories.length) enqueue(store, "index", {});
+  const matched = await matchRepositories(runtime, request, request.claim ? found.map(({ path }) => path) : []);
+  if (sessions.length || run.tally.prompts || matched.repositories.length) enqueue(store, "index", {});
   const { tally } = run;
-  return { transcripts, ...tally, sessions: tally.sessions.size, ...matched, settings, failures };
+  return { transcripts, ...tally, sessions: tally.sessions.size, ...matched, settings: copied ?? [], failures };
 }
 
-function findFiles({ context }: Runtime, paths: string[]): File[] {
-  const files = new Map<string, File>();
-  const add = (path: string, named = false) => {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats && (named || stats.isFile())) files.set(path, { path, stats, named });
-  };
-  if (paths.length === 0) for (const { path } of findTranscripts(context)) add(path);
-  for (const given of paths) {
-    const stats = statSync(resolve(context.cwd, given), { throwIfNoEntry: false });
-    if (!stats) throw new Failure(`There is no file or folder ${given}`);
-    const path = realpathSync(resolve(context.cwd, given));
-    if (stats.isDirectory()) for (const inner of filesIn(path, TRANSCRIPT_NAME, MAX_DEPTH)) add(inner);
-    else add(path, true);
-  }
-  return [...files.values()];
+function existingPath({ cwd }: Context, given: string): string {
+  if (!existsSync(resolve(cwd, given))) throw new Failure(`There is no file or folder ${given}`);
+  return realpathSync(resolve(cwd, given));
 }
 
 /**
  * In the order to read them. What a fork shares goes to the first file that has it, so older files come first, and
  * before them those of forgotten sessions. A subagent's work needs its parent's prompts, and so comes last.
  */
-async function openAll({ store }: Runtime, files: File[], failures: string[]): Promise<SessionFile[]> {
-  const sources: SessionFile[] = [];
-  for (const { path, stats, named } of files) {
+async function openAll({ store }: Runtime, found: Found[], named: string[], failures: string[]) {
+  const sessions: (OpenedSession & { promptsOnly?: boolean })[] = [];
+  for (const { history, path, stamp, createdAt } of found) {
     try {
-      const transcript = await openTranscript(path);
-      const createdAt = Math.floor(Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs));
-      sources.push({
-        transcript,
-        key: transcript.subagentOf ?? transcript.sessionKey,
-        createdAt,
-        stamp: stampOf(stats),
-      });
+      const transcript = (await history.open(path)) as Transcript;
+      const key = transcript.subagentOf ?? transcript.sessionKey;
+      sessions.push({ transcript, key, createdAt, stamp, promptsOnly: history.promptsOnly });
     } catch (error) {
-      if (named || !(error instanceof Failure) || error.cause) failures.push(whyUnreadable(path, error));
-      else store.run("INSERT OR REPLACE INTO transcripts (path, stamp) VALUES (?, ?)", path, stampOf(stats));
+      // A folder may hold other files, but one that the user named must be a transcript.
+      if (named.includes(path) || !(error instanceof Failure) || error.cause) failures.push(whyUnreadable(path, error));
+      else markNothingToRead(store, path, stamp);
     }
   }
-  const parents = new Map(sources.map(({ transcript }) => [transcript.sessionKey, transcript.subagentOf]));
-  for (const source of sources) {
-    for (let depth = 0; depth < MAX_DEPTH; depth++) source.key = parents.get(source.key) ?? source.key;
+  const parents = new Map(
+    sessions.flatMap(({ transcript: { sessionKey, subagentOf } }) => (subagentOf ? [[sessionKey, subagentOf]] : [])),
+  );
+  for (const opened of sessions) {
+    for (let depth = 0; depth < MAX_DEPTH; depth++) opened.key = parents.get(opened.key) ?? opened.key;
   }
-  const forgotten = new Set(sources.length ? store.column("SELECT DISTINCT session_key FROM forgotten") : []);
-  const rank = ({ transcript, key }: SessionFile) => (transcript.subagentOf ? 2 : forgotten.has(key) ? 0 : 1);
-  const start = ({ transcript, createdAt }: SessionFile) => transcript.startedAt ?? createdAt;
-  return sources.sort(
+  const forgotten = new Set(sessions.length ? store.column("SELECT DISTINCT session_key FROM forgotten") : []);
+  const rank = ({ transcript, key }: OpenedSession) => (transcript.subagentOf ? 2 : forgotten.has(key) ? 0 : 1);
+  const start = ({ transcript, createdAt }: OpenedSession) => transcript.startedAt ?? createdAt;
+  return sessions.sort(
     (a, b) =>
       rank(a) - rank(b) ||
       start(a) - start(b) ||

@@ -6,20 +6,20 @@ import { storedText } from "../store/prompts.ts";
 import { markAutomated } from "../store/sessions.ts";
 import { hookRecordsOf } from "./hook-records.ts";
 import { portable, resolveFrom } from "./paths.ts";
-import type { ImportRun, SessionFile } from "./run.ts";
+import type { ImportRun, OpenedSession } from "./run.ts";
 import { markOf } from "./seen-items.ts";
 import { sessionWriter } from "./session-writer.ts";
 import { type Step, turnWriter } from "./turn-writer.ts";
 
 /** Returns how many lines could not be read, or undefined if recording is off where the session ran. */
-export async function importTranscript(run: ImportRun, source: SessionFile): Promise<number | undefined> {
-  const { store, sites, seen, batch } = run;
-  const { transcript, key, stamp, reread } = source;
+export async function importTranscript(run: ImportRun, opened: OpenedSession): Promise<number | undefined> {
+  const { store, workspaces, seen, batch } = run;
+  const { transcript, key, stamp, reread } = opened;
   const { path, assistant, branch, subagentOf } = transcript;
   if (batch.holds(key)) batch.write();
   const row = sessionByKey(store, key);
   const cwd = portable(transcript.cwd ?? row?.cwd ?? "");
-  const home = sites.folder(cwd);
+  const home = workspaces.folder(cwd);
   const { enabled, trackAllTools } = home.config.settings;
   if (!enabled) return undefined;
 
@@ -32,11 +32,11 @@ export async function importTranscript(run: ImportRun, source: SessionFile): Pro
   if (!importing && !reread && last?.settled_size === transcript.size) return 0;
   const from = reread || (importing && !last?.stamp) ? undefined : (last?.bookmark ?? undefined);
   const reading = transcript.read({ from });
-  const redact = sites.redactor(home);
+  const redact = workspaces.redactor(home);
   const hooks = hookRecordsOf(store, row);
   const transcriptPath = subagentOf ? undefined : path;
   const session = sessionWriter(run, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });
-  const turns = turnWriter({ ...run, session, source, reading, hooks, redact, importing, home: home.checkout });
+  const turns = turnWriter({ ...run, session, opened, reading, hooks, redact, importing, home: home.checkout });
 
   const writer = { key, save: () => session.save(importing) };
 
@@ -56,7 +56,7 @@ export async function importTranscript(run: ImportRun, source: SessionFile): Pro
     // A call's result can come in a later reading than the call, so its edits are marked apart.
     const editsMark = call.edits.length ? markOf(`${id} edits`) : undefined;
     const wanted = editsMark && !hooks.callKeys.has(callKey ?? "") && !seen.has(editsMark);
-    const edits = wanted ? sites.edits(home, folder, call.edits) : [];
+    const edits = wanted ? workspaces.placeEdits(home, folder, call.edits) : [];
     const step = { id, at, model, subagent, callKey, edits, editsMark, answered: item.output !== undefined };
     return { ...step, type: "call", call: { ...call, target, edits: [] } };
   }
@@ -74,7 +74,7 @@ export async function importTranscript(run: ImportRun, source: SessionFile): Pro
        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
        ON CONFLICT DO UPDATE SET session_key = ?2, stamp = ?4, bookmark = ?5, settled_size = ?6, has_gap = ?7 OR (has_gap AND ?8)`,
       ...[path, key, branch, stamp, complete ? reading.bookmark : from, complete ? transcript.size : null],
-      ...[hasGap, reading.start > 0],
+      ...[hasGap, reading.partial],
     );
     if (transcript.automated && !subagentOf) markAutomated(store, key);
   });

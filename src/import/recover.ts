@@ -1,9 +1,10 @@
 /** Records the events that hooks could not write down, with the words that the session's transcript has for them. */
 
-import { onlyLooks } from "../assistants/looking-tools.ts";
+import type { Transcript } from "../assistants/history.ts";
+import { onlyLooks } from "../assistants/profiles.ts";
 import { knownVariables } from "../config/settings.ts";
 import { settingsInEnv } from "../config/variables.ts";
-import { transcriptOf } from "../conversation/session-transcript.ts";
+import { transcriptsOf } from "../conversation/session-transcript.ts";
 import type { Happening } from "../model/event.ts";
 import type { Item } from "../model/item.ts";
 import { fingerprintOf, isRecorded, type Missed, parseMissed } from "../record/missed.ts";
@@ -18,8 +19,6 @@ import type { SpanRow } from "../store/rows.ts";
 import { keyFirstSpan } from "../store/spans.ts";
 import { log } from "../system/log.ts";
 import { DAY, localTime } from "../text/format.ts";
-import { subagentTranscripts } from "../transcript/find.ts";
-import type { Transcript } from "../transcript/open.ts";
 import { readOn } from "./follow.ts";
 import { heardCalls, isAmong } from "./heard-calls.ts";
 
@@ -47,8 +46,11 @@ export const recover: JobRunner = async (runtime, { detail: key = "" }) => {
   const events = names.map((name) => ({ ...(parseMissed(name) as Missed), name }));
   const [first] = events;
   if (!first) return;
-  const transcript = await transcriptOf(context, sessionByKey(store, key) ?? { ...first, key, transcript_path: null });
-  const written = await writtenIn(runtime, transcript);
+  const transcripts = await transcriptsOf(
+    context,
+    sessionByKey(store, key) ?? { ...first, key, transcript_path: null },
+  );
+  const written = await writtenIn(transcripts);
   const nextPrompt = ({ at }: Missed) => events.find((each) => each.type === "prompt" && each.at > at)?.at;
   const left = events.filter((event) => !replay(runtime, written, event, nextPrompt(event)));
   const session = sessionByKey(store, key);
@@ -68,9 +70,9 @@ export const recover: JobRunner = async (runtime, { detail: key = "" }) => {
   return void log(context, "error", "recover", reason);
 };
 
-async function writtenIn({ context }: Runtime, transcript: Transcript | undefined): Promise<Written> {
-  const written: Written = { transcript, prompts: [], calls: [] };
-  for (const file of transcript ? [transcript, ...(await subagentTranscripts(context, transcript))] : []) {
+async function writtenIn(transcripts: Transcript[]): Promise<Written> {
+  const written: Written = { transcript: transcripts[0], prompts: [], calls: [] };
+  for (const file of transcripts) {
     let running: Call[] = [];
     for await (const items of file.read({ wordsOnly: true })) {
       for (const item of items) {
@@ -101,7 +103,7 @@ function replay(runtime: Runtime, written: Written, missed: Missed, nextPromptAt
   const home = session?.cwd ?? written.transcript?.cwd;
   if (!variables || !home) return false;
   const common = { assistant, sessionKey, turnKey, transcriptPath: written.transcript?.path };
-  const take = (happening: Happening, time: number, cwd = home) =>
+  const record = (happening: Happening, time: number, cwd = home) =>
     recordEvent(runtime, { ...happening, ...common }, { at: time, cwd, variables, origin: "hook" });
 
   if (type === "prompt") {
@@ -109,7 +111,7 @@ function replay(runtime: Runtime, written: Written, missed: Missed, nextPromptAt
     const { redact } = new Workspaces(context).at(home, variables);
     const prompt = promptFor(missed, written.prompts, (text) => storedText(redact, text));
     if (prompt && session) keyFirstSpan(store, session.id, missed, nextPromptAt);
-    if (prompt) take({ type: "prompt", text: prompt.text }, at, prompt.cwd);
+    if (prompt) record({ type: "prompt", text: prompt.text }, at, prompt.cwd);
     return prompt !== undefined;
   }
   if (!session) return false;
@@ -122,11 +124,11 @@ function replay(runtime: Runtime, written: Written, missed: Missed, nextPromptAt
       if (began < span.started_at || began > Math.min(at, span.ended_at ?? at) || isAmong(heard, call, callKey))
         continue;
       const ended = Math.min(overAt, at);
-      take({ type: "call", call, callKey, durationMs: ended - began }, ended, cwd);
+      record({ type: "call", call, callKey, durationMs: ended - began }, ended, cwd);
     }
   }
   // A reply with no text says only that the assistant was at work.
-  take(type === "turn-end" || type === "session-end" ? { type } : { type: "reply", text: "" }, at);
+  record(type === "turn-end" || type === "session-end" ? { type } : { type: "reply", text: "" }, at);
   return true;
 }
 

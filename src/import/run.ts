@@ -1,25 +1,26 @@
+import type { Transcript } from "../assistants/history.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { Transcript } from "../transcript/open.ts";
+import type { Store } from "../store/store.ts";
 import { Batch } from "./batch.ts";
+import type { PastWorkspaces } from "./past-workspaces.ts";
 import { SeenItems } from "./seen-items.ts";
-import type { Sites } from "./sites.ts";
 
 /** One run over any number of transcripts. It needs the worker's lock, and `batch.write()` and an `index` job after it. */
 export interface ImportRun extends Runtime {
-  sites: Sites;
+  workspaces: PastWorkspaces;
   seen: SeenItems;
   batch: Batch;
   /** What has been added. */
   tally: { sessions: Set<number>; prompts: number; edits: number };
 }
 
-export function beginImportRun(runtime: Runtime, sites: Sites): ImportRun {
+export function beginImportRun(runtime: Runtime, workspaces: PastWorkspaces): ImportRun {
   const seen = new SeenItems(runtime.store);
   const tally = { sessions: new Set<number>(), prompts: 0, edits: 0 };
-  return { ...runtime, sites, seen, batch: new Batch(runtime.store, seen), tally };
+  return { ...runtime, workspaces, seen, batch: new Batch(runtime.store, seen), tally };
 }
 
-export interface SessionFile {
+export interface OpenedSession {
   transcript: Transcript;
   /** The session that gets the items. For a subagent's file, the one that started it. */
   key: string;
@@ -29,4 +30,9 @@ export interface SessionFile {
   stamp?: string;
   /** The store now has turns that earlier readings passed over. */
   reread?: boolean;
+}
+
+/** Notes that a path holds nothing more to import for as long as it has this stamp. */
+export function markNothingToRead(store: Store, path: string, stamp: string): void {
+  store.run("INSERT OR REPLACE INTO transcripts (path, stamp) VALUES (?, ?)", path, stamp);
 }

@@ -3,21 +3,18 @@
  * send no events, so a scan first asks the transcript for them: a person's change during a long search is not the call's.
  */
 
-import { onlyLooks } from "../assistants/looking-tools.ts";
-import { transcriptOf } from "../conversation/session-transcript.ts";
+import { onlyLooks } from "../assistants/profiles.ts";
+import { transcriptsOf } from "../conversation/session-transcript.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { setCallStart } from "../store/calls.ts";
 import { sessionById } from "../store/find-sessions.ts";
 import type { CallRow } from "../store/rows.ts";
-import { subagentTranscripts } from "../transcript/find.ts";
 
 export type UntimedCall = Pick<CallRow, "id" | "session_id" | "at">;
 
 export async function narrowShellCalls({ context, store }: Runtime, calls: UntimedCall[]): Promise<void> {
   for (const [sessionId, own] of Map.groupBy(calls, (call) => call.session_id)) {
-    const session = sessionById(store, sessionId);
-    const main = session && (await transcriptOf(context, session));
-    for (const transcript of main ? [main, ...(await subagentTranscripts(context, main))] : []) {
+    for (const transcript of await transcriptsOf(context, sessionById(store, sessionId))) {
       const last = store.get<{ bookmark?: string; settled_size: number }>(
         "SELECT * FROM transcripts WHERE path = ?",
         transcript.path,

@@ -1,11 +1,13 @@
 /** Decides, item by item, whose turn a transcript is in and what of it the store lacks. */
 
-import { onlyLooks } from "../assistants/looking-tools.ts";
+import type { Reading } from "../assistants/history.ts";
+import { onlyLooks } from "../assistants/profiles.ts";
 import { knownPrompts } from "../conversation/known-prompts.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Call } from "../model/call.ts";
 import type { Item } from "../model/item.ts";
 import type { Redact } from "../redact/redact.ts";
+import type { PlacedEdit } from "../runtime/workspaces.ts";
 import { addCall } from "../store/calls.ts";
 import { addEdit } from "../store/edits.ts";
 import { forgottenOf } from "../store/forgotten.ts";
@@ -19,19 +21,24 @@ import {
 } from "../store/prompts.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { setSessionModel } from "../store/sessions.ts";
-import type { Reading } from "../transcript/reading.ts";
 import { type HeardCall, heardCalls, isAmong, lastTurnEnd, UNHEARD_CALL } from "./heard-calls.ts";
-import { addUnhookedEdit, type HookRecords, hasSpan, hookSawEdit, spanAt, UNHOOKED_CALL } from "./hook-records.ts";
-import type { ImportRun, SessionFile } from "./run.ts";
+import {
+  addTranscriptEdit,
+  type HookRecords,
+  hasSpan,
+  hookSawEdit,
+  spanAt,
+  TRANSCRIPT_EDIT_CALL,
+} from "./hook-records.ts";
+import type { ImportRun, OpenedSession } from "./run.ts";
 import { markOf } from "./seen-items.ts";
 import type { sessionWriter } from "./session-writer.ts";
-import type { PlacedEdit } from "./sites.ts";
 
 type ItemOf<Type> = Extract<Item, { type: Type }>;
 
-type Placed = Pick<Item, "id" | "at" | "model" | "subagent">;
+type StepMeta = Pick<Item, "id" | "at" | "model" | "subagent">;
 
-interface CallStep extends Placed {
+interface CallStep extends StepMeta {
   type: "call";
   call: Call;
   callKey?: string;
@@ -42,11 +49,11 @@ interface CallStep extends Placed {
 }
 
 /** An item that is ready to write: a prompt's text and a call's edits are redacted. */
-export type Step = ItemOf<"prompt" | "reply" | "usage"> | CallStep | (Placed & { type: "untracked" });
+export type Step = ItemOf<"prompt" | "reply" | "usage"> | CallStep | (StepMeta & { type: "untracked" });
 
-interface Scene extends ImportRun {
+interface TurnWriting extends ImportRun {
   session: ReturnType<typeof sessionWriter>;
-  source: SessionFile;
+  opened: OpenedSession;
   reading: Reading;
   hooks: HookRecords;
   home?: Checkout;
@@ -54,10 +61,10 @@ interface Scene extends ImportRun {
   importing: boolean;
 }
 
-/** A turn that is `barred` stays out for good, in forks too. One that is `skipped` is left for a later reading. */
-type Turn = Open | "barred" | "skipped";
+/** A turn that is `excluded` stays out for good, in forks too. One that is `skipped` is left for a later reading. */
+type Turn = RunningTurn | "excluded" | "skipped";
 
-interface Open {
+interface RunningTurn {
   promptId?: number;
   startedAt: number;
   /** Hooks recorded it. */
@@ -72,20 +79,20 @@ const HOOK_WAIT_MS = 5000;
 
 const alreadyRedacted: Redact = (text) => text;
 
-export function turnWriter(scene: Scene) {
-  const { context, store, seen, tally, session, source, reading, hooks, home, redact, importing } = scene;
-  const owner = markOf(source.key);
-  const forgotten = forgottenOf(store, source.key);
+export function turnWriter(writing: TurnWriting) {
+  const { context, store, seen, tally, session, opened, reading, hooks, home, redact, importing } = writing;
+  const owner = markOf(opened.key);
+  const forgotten = forgottenOf(store, opened.key);
   let recognise: ReturnType<typeof knownPrompts> | undefined;
   let turn: Turn | undefined;
-  let clock = source.transcript.startedAt ?? source.createdAt;
+  let clock = opened.transcript.startedAt ?? opened.createdAt;
   let complete = true;
   let hasGap = false;
   const turnsOverAt = hooks.since === Infinity ? 0 : lastTurnEnd(store, session.id());
 
   const promptRow = (id: number | null | undefined) => store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
 
-  const turnOf = ({ id, at }: PromptRow): Open => ({
+  const turnOf = ({ id, at }: PromptRow): RunningTurn => ({
     promptId: id,
     startedAt: at,
     live: at >= hooks.since && hasSpan(store, id),
@@ -98,7 +105,7 @@ export function turnWriter(scene: Scene) {
     const rows = `SELECT *, EXISTS (SELECT 1 FROM seen_items WHERE prompt_id = prompts.id) AS claimed FROM prompts
       WHERE session_id = ? AND (? OR NOT claimed)`;
     // A file that is read from its start may be another form of one that was read before, with other ids.
-    recognise ??= knownPrompts(store.all(rows, session.id(), reading.start === 0), forgotten);
+    recognise ??= knownPrompts(store.all(rows, session.id(), !reading.partial), forgotten);
     return recognise;
   }
 
@@ -107,24 +114,24 @@ export function turnWriter(scene: Scene) {
     const mark = markOf(item.id);
     const joins = item.queued && turn !== undefined;
     const begins = (next: Turn) => (joins ? undefined : next);
-    const takenAs = seen.promptOf(mark);
-    const wasTaken = takenAs !== undefined || seen.has(mark);
-    const row = takenAs === undefined ? undefined : promptRow(takenAs);
-    const match = known()(item, wasTaken ? (row ?? "forgotten") : undefined);
+    const importedAs = seen.promptOf(mark);
+    const wasImported = importedAs !== undefined || seen.has(mark);
+    const row = importedAs === undefined ? undefined : promptRow(importedAs);
+    const match = known()(item, wasImported ? (row ?? "forgotten") : undefined);
     if (row) return begins(turnOf(row));
-    if (match === "forgotten" || match?.claimed || wasTaken || (joins && turn === "barred")) {
-      if (!wasTaken) seen.add(mark, owner);
-      return begins("barred");
+    if (match === "forgotten" || match?.claimed || wasImported || (joins && turn === "excluded")) {
+      if (!wasImported) seen.add(mark, owner);
+      return begins("excluded");
     }
     if (match) {
       seen.addPrompt(mark, owner, match.id);
       return begins(turnOf(match));
     }
     const running = joins && typeof turn === "object" && turn.live ? turn : undefined;
-    const hookless = () =>
+    const hadNoHook = () =>
       hooks.since === Infinity ||
       (!spanAtClock() && (clock < hooks.since || (item.at !== undefined && clock < context.now() - HOOK_WAIT_MS)));
-    if (!running && !(importing && hookless())) return begins("skipped");
+    if (!running && !(importing && hadNoHook())) return begins("skipped");
 
     const sessionId = session.add(clock);
     const promptId = addPrompt(store, alreadyRedacted, {
@@ -146,9 +153,9 @@ export function turnWriter(scene: Scene) {
   function turnAtClock(): Turn {
     const latest = "SELECT * FROM prompts WHERE session_id = ? AND at <= ? ORDER BY at DESC, id DESC LIMIT 1";
     const row = store.get<PromptRow>(latest, session.id(), clock);
-    const bars = ({ at, digest }: (typeof forgotten)[number]) =>
+    const excludes = ({ at, digest }: (typeof forgotten)[number]) =>
       digest === null ? clock <= at || !row : at <= clock && at > (row?.at ?? 0);
-    if (forgotten.some(bars)) return "barred";
+    if (forgotten.some(excludes)) return "excluded";
     const span = spanAtClock();
     if (span) return { promptId: span.prompt_id ?? undefined, startedAt: span.started_at, live: true, replies: [] };
     const latestTurn = row ? turnOf(row) : { startedAt: clock, live: clock >= hooks.since, replies: [] };
@@ -157,7 +164,7 @@ export function turnWriter(scene: Scene) {
 
   /** Gives the turn's prompt its model and its reply. */
   function close(): void {
-    const row = typeof turn === "object" && !source.transcript.subagentOf && promptRow(turn.promptId);
+    const row = typeof turn === "object" && !opened.transcript.subagentOf && promptRow(turn.promptId);
     if (!row || typeof turn !== "object" || row.session_id !== session.id()) return;
     const { model, replies } = turn;
     if (model) {
@@ -172,13 +179,13 @@ export function turnWriter(scene: Scene) {
   }
 
   /** Whether a call in a turn that hooks recorded was passed over by their matcher. */
-  function isUnheard(call: Call, key: string | undefined, open: Open): boolean {
+  function isUnheard(call: Call, key: string | undefined, open: RunningTurn): boolean {
     if (!onlyLooks(call.tool) || hooks.callKeys.has(key ?? "")) return false;
     open.heard ??= heardCalls(store, session.id() ?? 0, open.promptId, open.startedAt);
     return !isAmong(open.heard, call, key);
   }
 
-  function writeCall({ id, at, call, callKey, edits, editsMark }: CallStep, open: Open): void {
+  function writeCall({ id, at, call, callKey, edits, editsMark }: CallStep, open: RunningTurn): void {
     const { promptId, startedAt } = open;
     const isNew = seen.add(markOf(id), owner);
     const newEdits = editsMark && seen.add(editsMark, owner) ? edits : [];
@@ -190,11 +197,11 @@ export function turnWriter(scene: Scene) {
     if (wanted.length === 0 && !(isNew && (!live || isUnheard(call, callKey, open)))) return;
 
     const work = { sessionId: session.add(clock), promptId, at: clock };
-    const key = wanted.length ? UNHOOKED_CALL : UNHEARD_CALL;
+    const key = wanted.length ? TRANSCRIPT_EDIT_CALL : UNHEARD_CALL;
     if (live || isNew) addCall(store, redact, { ...work, key: live ? key : undefined }, call);
-    for (const { checkout, edit } of wanted) {
-      const placed = { ...work, checkoutId: session.visit(checkout) };
-      if (live && !importing) addUnhookedEdit(store, placed, edit);
+    for (const { workspace, edit } of wanted) {
+      const placed = { ...work, checkoutId: session.visit(workspace.checkout) };
+      if (live && !importing) addTranscriptEdit(store, placed, edit);
       else addEdit(store, { ...placed, evidence: "exact", open: false }, edit);
     }
     tally.edits += new Set(wanted.map(({ edit }) => edit.path)).size;
@@ -217,17 +224,17 @@ export function turnWriter(scene: Scene) {
     // It was written before the clock was set back.
     if (clock > context.now() && hooks.until < clock) clock = Math.min(hooks.until, turnsOverAt || Infinity);
     if (step.type === "prompt") {
-      if (step.subagent && !source.transcript.subagentOf) return;
+      if (step.subagent && !opened.transcript.subagentOf) return;
       if (!(step.queued && mustWait(step))) begin(step.subagent ? turnAtClock() : turnOfPrompt(step));
       return;
     }
     // A command such as /model fires no hook, but a background task may set the assistant to work after it.
     if (!turn || (turn === "skipped" && spanAtClock())) turn = turnAtClock();
     if (turn === "skipped") {
-      hasGap ||= step.type === "reply" && !source.transcript.subagentOf && hooks.since < clock && clock < hooks.until;
+      hasGap ||= step.type === "reply" && !opened.transcript.subagentOf && hooks.since < clock && clock < hooks.until;
       return;
     }
-    if (turn === "barred") {
+    if (turn === "excluded") {
       if (step.type !== "reply") seen.add(markOf(step.id), owner);
       if (step.type === "call" && step.editsMark) seen.add(step.editsMark, owner);
       return;

@@ -1,4 +1,5 @@
 /** Cuts a conversation into parts that fit one request, and writes each as the endpoint wants it. */
+import { PROFILES } from "../assistants/profiles.ts";
 import type { Assistant } from "../model/assistant.ts";
 import type { Message } from "./turns.ts";
 
@@ -24,16 +25,6 @@ export interface Content {
 
 /** Open Brain embeds a text whole, with a model that takes 8,191 tokens. Even hashes come to two bytes a token. */
 export const PART_BYTES = 15_000;
-
-const TITLES: Record<Assistant, string> = {
-  claude: "Claude Code",
-  codex: "Codex",
-  gemini: "Gemini CLI",
-  cursor: "Cursor",
-  copilot: "Copilot CLI",
-  vscode: "VS Code",
-  generic: "Assistant",
-};
 
 const ROLE_LINE_BYTES = "[assistant]\n\n\n".length;
 
@@ -89,7 +80,7 @@ export const inert = (text: string): string =>
 
 function textOf({ heading, turns }: Content, number: string): string {
   return [
-    `${TITLES[heading.assistant]} Session Transcript`,
+    `${PROFILES[heading.assistant].title} Session Transcript`,
     `Project: ${heading.project}`,
     `Branch: ${heading.branch}`,
     `Date: ${heading.date}`,
@@ -109,8 +100,8 @@ function textOf({ heading, turns }: Content, number: string): string {
 export function requestFor(content: Content, number: string) {
   const { session, assistant, project, branch, labels } = content.heading;
   const text = textOf(content, number);
-  const client = assistant === "claude" ? "claude_code" : assistant;
-  const import_key = `${assistant === "claude" ? "cc" : assistant}:${session}:${Bun.SHA256.hash(text, "hex").slice(0, 8)}`;
+  const { client = assistant, keyPrefix = assistant } = PROFILES[assistant].ingest ?? {};
+  const import_key = `${keyPrefix}:${session}:${Bun.SHA256.hash(text, "hex").slice(0, 8)}`;
   return {
     text,
     source_label: `${client}:${project}`,

@@ -1,5 +1,7 @@
 /** Decides what of a session may go, and why the rest may not. It writes and sends nothing. */
+
 import { basename } from "node:path";
+import { transcriptOf } from "../conversation/session-transcript.ts";
 import { destinationAt, periodsOf } from "../record/ingest-periods.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { placeOf } from "../store/find-sessions.ts";
@@ -10,7 +12,7 @@ import { type Content, type Heading, inert, PART_BYTES, pack } from "./parts.ts"
 import type { Policy } from "./policy.ts";
 import { queuedSoFar } from "./queue.ts";
 import type { Rule } from "./restricted.ts";
-import { type Message, type Turn, transcriptFor, turnsOf } from "./turns.ts";
+import { type Message, type Turn, turnsOf } from "./turns.ts";
 
 export interface PlanOptions {
   /** A person named the session, so turns recorded while ingest was off or pointed elsewhere go too. */
@@ -41,8 +43,8 @@ export async function planSession(
 ): Promise<Plan> {
   const { store } = runtime;
   const { fingerprint } = policy.destination;
-  const transcript = await transcriptFor(runtime, session);
-  const turns = await turnsOf(runtime, session, transcript, policy.redact);
+  const transcript = await transcriptOf(runtime.context, session);
+  const turns = await turnsOf(runtime, { session, transcript, redact: policy.redact });
   const queued = queuedSoFar(store, session.id, fingerprint);
   const isNew = ({ digests }: Message) => !digests.some((digest) => queued.digests.has(digest));
 

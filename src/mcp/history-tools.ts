@@ -5,7 +5,6 @@ import * as z from "zod";
 import { findCheckout } from "../git/checkout.ts";
 import { ASSISTANT_NAMES } from "../model/assistant.ts";
 import { parsePeriod } from "../search/period.ts";
-import { findSession } from "../store/find-sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { type Call, optionalCount, optionalText, tool } from "./tool.ts";
 
@@ -85,13 +84,9 @@ export const historyTools = {
 
 /** By id only: a model that could name a path could read files that its own permissions keep from it. */
 async function transcriptNamed(call: Call, id: string | undefined) {
-  const { resolveTranscript, transcriptOfSession } = await import("../transcript/resolve.ts");
-  if (!id) return resolveTranscript(call.context);
-  const { tryTranscript } = await import("../transcript/find.ts");
-  const session = findSession(call.runtime.store, id);
-  const transcript =
-    (session?.transcript_path && (await tryTranscript(session.transcript_path))) ||
-    (await transcriptOfSession(call.context, session?.key ?? id));
+  if (!id) return (await import("../transcript/resolve.ts")).resolveTranscript(call.context);
+  const { findConversation } = await import("../conversation/session-transcript.ts");
+  const { session, transcript } = await findConversation(call.runtime, id);
   if (transcript) return transcript;
   throw session
     ? new Failure(`Session ${session.key} has no transcript on disk`, {

@@ -22,8 +22,8 @@ export type Item = {
   rewound?: boolean;
   /** Set on a prompt that was typed while a turn was running, and joined it. */
   queued?: boolean;
-} & (
-  | { type: "prompt"; text: string; turnKey?: string }
+} /** A log of prompts may know the `repositories` that a turn worked in, and the `commit` in the first that carried it. */ & (
+  | { type: "prompt"; text: string; turnKey?: string; repositories?: string[]; commit?: string }
   | { type: "reply"; text: string }
   | { type: "thinking"; text: string }
   /**

@@ -1,6 +1,8 @@
 /** Works out what git is doing when it calls prepare-commit-msg, since its arguments say too little. */
+
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { runningAssistants } from "../assistants/profiles.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit } from "../git/provider.ts";
 import type { SessionRow } from "../store/rows.ts";
@@ -70,20 +72,20 @@ export async function isAmend(
   return mayBe && authoredAt === (await head())?.authoredAt;
 }
 
-const SESSION_VARIABLES = ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "COPILOT_AGENT_SESSION_ID"];
-
-/** The session whose shell this process runs in. Gemini CLI gives no id, so it counts only if it has one turn running here. */
+/** The session whose shell this process runs in. An assistant that gives no id counts only if it has one turn running here. */
 export function committingSession({ env }: Context, store: Store, { root }: Checkout): SessionRow | undefined {
-  const keys = SESSION_VARIABLES.flatMap((name) => env[name] || []);
+  const assistants = runningAssistants(env);
+  const keys = assistants.flatMap(({ key }) => key || []);
   if (keys.length) {
     return store.get(`SELECT * FROM sessions WHERE key ${inList()} ORDER BY active_at DESC`, JSON.stringify(keys));
   }
-  if (!env.GEMINI_CLI) return undefined;
+  if (assistants.length === 0) return undefined;
   const running = store.all<SessionRow>(
     `SELECT DISTINCT sessions.* FROM sessions INDEXED BY sessions_open
      JOIN visits ON visits.session_id = sessions.id JOIN checkouts ON checkouts.id = checkout_id
      JOIN spans ON spans.session_id = sessions.id
-     WHERE sessions.ended_at IS NULL AND assistant = 'gemini' AND root = ? AND spans.ended_at IS NULL`,
+     WHERE sessions.ended_at IS NULL AND assistant ${inList()} AND root = ? AND spans.ended_at IS NULL`,
+    JSON.stringify(assistants.map(({ assistant }) => assistant)),
     root,
   );
   return running.length === 1 ? running[0] : undefined;

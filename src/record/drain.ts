@@ -12,12 +12,12 @@ export function drain(runtime: Runtime, deadline = Infinity): boolean {
   const now = context.now();
   // An event from the future was sent before the clock was set back, and so before the others.
   const { ahead = [], past = [] } = Object.groupBy(names, (name) => (timeOf(name) > now ? "ahead" : "past"));
-  if (!take(runtime, ahead, deadline)) return false;
+  if (!recordAll(runtime, ahead, deadline)) return false;
   if (timeAhead(store, context.now())) {
     const { followClock }: typeof import("../store/clock.ts") = require("../store/clock.ts");
     followClock(store, context.now, Math.min(...past.map(timeOf)));
   }
-  if (!take(runtime, past, deadline)) return false;
+  if (!recordAll(runtime, past, deadline)) return false;
   if (store.get("SELECT 1 FROM sessions WHERE ended_at IS NULL AND idle_at <= ?", context.now())) {
     const { endIdleSessions }: typeof import("./idle.ts") = require("./idle.ts");
     endIdleSessions(runtime);
@@ -25,7 +25,7 @@ export function drain(runtime: Runtime, deadline = Infinity): boolean {
   return true;
 }
 
-function take(runtime: Runtime, names: string[], deadline: number): boolean {
+function recordAll(runtime: Runtime, names: string[], deadline: number): boolean {
   if (names.length === 0) return true;
   const { recordFiles }: typeof import("./inbox-files.ts") = require("./inbox-files.ts");
   return recordFiles(runtime, names, deadline);

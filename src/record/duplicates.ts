@@ -1,5 +1,6 @@
 /** Keeps an event that arrives twice from being stored twice. */
 
+import { PROFILES } from "../assistants/profiles.ts";
 import type { Event } from "../model/event.ts";
 import { firstReceipt, renewReceipt } from "../store/receipts.ts";
 import type { Store } from "../store/store.ts";
@@ -37,14 +38,14 @@ export function isEcho(store: Store, sessionId: number, event: Event, content: s
   return false;
 }
 
-/** Cursor reports an edit or a command in two forms, of which only one has the call's id. */
+/** Whether the call was just recorded in its other form. */
 function hasTwin(
   store: Store,
   sessionId: number,
   { call, callKey, assistant }: Event & { type: "call" },
   at: number,
 ): boolean {
-  if (assistant !== "cursor") return false;
+  if (!PROFILES[assistant].reportsCallsTwice) return false;
   const twin = `SELECT 1 FROM calls WHERE session_id = ? AND at > ? AND kind = ? AND target = ? AND (key IS NULL) = ?`;
   return store.get(twin, sessionId, at - ECHO_MS, call.kind, call.target, callKey !== undefined) !== undefined;
 }

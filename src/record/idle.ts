@@ -1,12 +1,10 @@
 /** Ends the sessions whose assistant was closed or killed without saying so. */
 
-import { formatOf } from "../assistants/transcripts.ts";
 import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { postponeIdle } from "../store/sessions.ts";
 import type { Context } from "../system/context.ts";
 import { MINUTE } from "../text/format.ts";
-import { findTranscripts } from "../transcript/find.ts";
 import { endSession } from "./endings.ts";
 
 export function endIdleSessions({ context, store }: Runtime): void {
@@ -28,10 +26,15 @@ export function endIdleSessions({ context, store }: Runtime): void {
 }
 
 /** When the session's transcript, or one of its subagents', last grew. */
-function lastWritten(context: Context, { assistant, key, transcript_path }: SessionRow): number {
-  if (assistant === "generic") return 0;
-  const path = transcript_path ?? findTranscripts(context, assistant, (named) => named === key)[0]?.path;
-  if (!path) return 0;
+function lastWritten(context: Context, session: SessionRow): number {
+  const { assistant, key } = session;
+  // These load the parsers, which no other part of a drain needs.
+  const {
+    transcriptPaths,
+  }: typeof import("../conversation/session-transcript.ts") = require("../conversation/session-transcript.ts");
+  const { formatOf }: typeof import("../assistants/transcripts.ts") = require("../assistants/transcripts.ts");
+  const [path] = transcriptPaths(context, session);
+  if (!path || assistant === "generic") return 0;
   const subagents = formatOf(assistant).subagentFiles?.(path, { assistant, sessionKey: key }, context) ?? [];
   const times = [path, ...subagents].map((file) => Bun.file(file).lastModified);
   // A missing file has the latest time that there is, and one from before the clock was set back says nothing either.

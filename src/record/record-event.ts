@@ -1,18 +1,17 @@
 /** Records one event. */
 
 import { dirname, isAbsolute } from "node:path";
-import { redactorFor } from "../config/redactor.ts";
 import { knownVariables } from "../config/settings.ts";
 import type { Call } from "../model/call.ts";
 import type { Event } from "../model/event.ts";
 import { announce, requestScan } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import type { PlacedEdit } from "../runtime/workspaces.ts";
 import { type EventWorkspace, Workspaces } from "../runtime/workspaces.ts";
 import type { Effects } from "../shell/read-command.ts";
 import { addCall } from "../store/calls.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
-import type { PreparedEdit } from "../store/edits.ts";
-import { addEdit, MAX_EDIT_CHARACTERS, prepareEdit } from "../store/edits.ts";
+import { addEdit, MAX_EDIT_CHARACTERS } from "../store/edits.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
 import { withTags } from "../store/fingerprints.ts";
 import { keepOut } from "../store/forgotten.ts";
@@ -67,7 +66,7 @@ export function prepareEvent({ store }: Runtime, workspaces: Workspaces, raw: Ev
     };
   }
   const event = raw.type === "call" ? { ...raw, call: withAbsolutePaths(raw.call, workspaces, arrival.cwd) } : raw;
-  const edits = event.type === "call" ? placeEdits(event.call, workspaces, home, arrival) : [];
+  const edits = event.type === "call" ? workspaces.placeEdits(home, arrival.cwd, event.call.edits) : [];
   const effects = event.type === "call" ? effectsOf(event.call, workspaces, home) : undefined;
   const reached = effects ? reachedBy(effects, workspaces, arrival) : [];
   const content = contentDigest(event);
@@ -83,9 +82,9 @@ export function prepareEvent({ store }: Runtime, workspaces: Workspaces, raw: Ev
       return { summary: `Not recorded: ${name} has this event already.` };
     }
     noteDestination(store, home.config.settings, session, event, arrival.at);
-    const scene = { store, session, home, at: arrival.at };
-    for (const place of reached) if (place !== home) visit(scene, place);
-    const what = apply(scene, event, edits, effects);
+    const recording = { store, session, home, at: arrival.at };
+    for (const workspace of reached) if (workspace !== home) visit(recording, workspace);
+    const what = apply(recording, event, edits, effects);
     const endedGeneric = event.type === "session-end" && event.assistant === "generic" ? session.id : undefined;
     return { summary: `Recorded ${what} in ${name}.`, session, endedGeneric };
   };
@@ -100,22 +99,6 @@ const withAbsolutePaths = (call: Call, workspaces: Workspaces, cwd: string): Cal
     from: edit.from && workspaces.absolute(cwd, edit.from),
   })),
 });
-
-interface PlacedEdit {
-  place: EventWorkspace;
-  edit: PreparedEdit;
-}
-
-function placeEdits(call: Call, workspaces: Workspaces, home: EventWorkspace, { variables }: Arrival): PlacedEdit[] {
-  return call.edits.flatMap((edit) => {
-    const { place, path } = workspaces.of(edit.path, variables);
-    if (!place.config.settings.enabled || /(^|\/)\.git\//.test(path)) return [];
-    const redact = place === home ? home.redact : redactorFor(home.config, place.config);
-    const from = edit.from && workspaces.of(edit.from, variables).path;
-    const prepared = prepareEdit(withTags(redact, workspaces.fingerprint), { ...edit, path, from });
-    return prepared.map((each) => ({ place, edit: each }));
-  });
-}
 
 /** A shell call's command, parsed and redacted. A relative path stays so, since a payload's folder may be from after a `cd`. */
 function effectsOf({ kind, target = "" }: Call, workspaces: Workspaces, home: EventWorkspace): Effects | undefined {
@@ -134,7 +117,7 @@ function effectsOf({ kind, target = "" }: Call, workspaces: Workspaces, home: Ev
   return { ...effects, writes };
 }
 
-/** The places in which a command writes or commits, which may be other repositories. */
+/** The workspaces in which a command writes or commits, which may be other repositories. */
 function reachedBy(
   { folders, writes, commits }: Effects,
   workspaces: Workspaces,
@@ -145,7 +128,7 @@ function reachedBy(
   return [...paths]
     .slice(0, 20)
     .map((path) => workspaces.at(workspaces.absolute(cwd, path), variables))
-    .filter((place) => place.config.settings.enabled);
+    .filter((workspace) => workspace.config.settings.enabled);
 }
 
 /** An event with no session id belongs to the session of its kind that is open in the same checkout or folder. */
@@ -176,7 +159,7 @@ function openSession(
   const model = event.fromSubagent ? undefined : event.model;
   const session = touchSession(store, { key, assistant, origin, cwd, at, transcriptPath, model });
   const { idleMinutes } = home.config.settings;
-  // The end of a turn may trail the end of its session, and is no sign of new life.
+  // The end of a turn may come after the end of its session, and is no sign of new life.
   const reopens = at > (session.ended_at ?? 0) && !["session-end", "turn-end", "reply"].includes(event.type);
   markLive(store, session.id, {
     origin,
@@ -187,15 +170,15 @@ function openSession(
   return session;
 }
 
-interface Scene {
+interface Recording {
   store: Store;
   session: SessionRow;
   home: EventWorkspace;
   at: number;
 }
 
-/** Returns the checkout's id, if the place has one. */
-function visit({ store, session, at }: Scene, { checkout, branch }: EventWorkspace): number | undefined {
+/** Returns the checkout's id, if the workspace has one. */
+function visit({ store, session, at }: Recording, { checkout, branch }: EventWorkspace): number | undefined {
   if (!checkout) return undefined;
   const id = ensureCheckout(store, checkout);
   if (addVisit(store, session.id, id, at, branch)) announce(store, "visit", { session: session.id, checkout: id });
@@ -203,10 +186,10 @@ function visit({ store, session, at }: Scene, { checkout, branch }: EventWorkspa
 }
 
 /** Returns a few words on what was recorded. */
-function apply(scene: Scene, event: Event, edits: PlacedEdit[], effects?: Effects): string {
-  const { store, session, home, at } = scene;
+function apply(recording: Recording, event: Event, edits: PlacedEdit[], effects?: Effects): string {
+  const { store, session, home, at } = recording;
   const sessionId = session.id;
-  const checkoutId = visit(scene, home);
+  const checkoutId = visit(recording, home);
   switch (event.type) {
     case "session-start":
       // A generic tool sends no prompts, so all of its session is one turn.
@@ -227,7 +210,7 @@ function apply(scene: Scene, event: Event, edits: PlacedEdit[], effects?: Effect
       scanVisited(store, sessionId);
       return "activity, but no prompt (the text is not a person's),";
     case "call":
-      return applyCall(scene, event, edits, effects);
+      return applyCall(recording, event, edits, effects);
     case "reply":
     case "turn-end": {
       const { prompt_id: promptId, started_at: began } = touchSpan(store, sessionId, event, at);
@@ -254,8 +237,13 @@ const mayHaveChanged = (store: Store, sessionId: number, since: number): boolean
     ...[sessionId, since],
   ) !== undefined;
 
-function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedEdit[], effects?: Effects): string {
-  const { store, session, home, at } = scene;
+function applyCall(
+  recording: Recording,
+  event: Event & { type: "call" },
+  edits: PlacedEdit[],
+  effects?: Effects,
+): string {
+  const { store, session, home, at } = recording;
   const { call, callKey, durationMs } = event;
   const span = touchSpan(store, session.id, event, at);
   const work = { sessionId: session.id, promptId: span.prompt_id ?? undefined, at };
@@ -271,8 +259,8 @@ function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedE
     { ...work, ...effects, key: callKey, timed: durationMs !== undefined, startedAt: Math.max(began, span.started_at) },
     call,
   );
-  for (const { place, edit } of edits) {
-    const checkoutId = visit(scene, place);
+  for (const { workspace, edit } of edits) {
+    const checkoutId = visit(recording, workspace);
     addEdit(store, { ...work, checkoutId, evidence: "exact", open: checkoutId !== undefined }, edit);
     if (checkoutId && edit.type === "write" && edit.before === undefined) requestScan(store, checkoutId);
   }
@@ -280,7 +268,7 @@ function applyCall(scene: Scene, event: Event & { type: "call" }, edits: PlacedE
   return `a call of ${excerpt(call.tool, 60)}${files ? ` that changed ${counted(files, "file")}` : ""}`;
 }
 
-/** Claude Code names its model only once the turn is under way. */
+/** An assistant may name its model only once the turn is under way. */
 function noteModel(store: Store, promptId: number | null, { model, fromSubagent }: Event): void {
   if (model && !fromSubagent) setPromptModel(store, promptId, model);
 }

@@ -19,7 +19,7 @@ import { promptsBehind, shownCommits } from "../talk/branch-prompts.ts";
 import { isSummaryPath } from "../talk/folder.ts";
 import { counted, localTime } from "../text/format.ts";
 import type { Report, ReportCommit, Turn } from "./report.ts";
-import { sourceOf } from "./session.ts";
+import { reportedSession } from "./session.ts";
 import { type RecordedTurn, readTurns } from "./turns.ts";
 
 export async function rangeReport(runtime: Runtime, place: GitWorkspace, range: Range, name: string): Promise<Report> {
@@ -127,9 +127,9 @@ async function turnsBehind(runtime: Runtime, place: GitWorkspace, commits: Commi
   const turns: RecordedTurn[] = [];
   for (const { id, prompts } of sessions) {
     const session = sessionById(runtime.store, prompts.find(({ row }) => row)?.row?.session_id ?? 0);
-    const source = session && (await sourceOf(runtime, place.config, session, place.checkout.root));
+    const reported = session && (await reportedSession(runtime, place.config, session, place.checkout.root));
     const recorded = new Map(
-      (source ? (await readTurns(runtime, source)).turns : []).map((turn) => [turn.row?.id, turn]),
+      (reported ? (await readTurns(runtime, reported)).turns : []).map((turn) => [turn.row?.id, turn]),
     );
     const turnOf = (text: string, row?: PromptRow) => (row && recorded.get(row.id)) ?? excerptedTurn(id, text);
     for (const { text, row } of prompts) turns.push({ ...turnOf(text, row), prompt: text, session: id });

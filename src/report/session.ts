@@ -1,6 +1,8 @@
 import { basename, join } from "node:path";
+import type { Transcript } from "../assistants/history.ts";
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
+import { transcriptOf } from "../conversation/session-transcript.ts";
 import { findCheckout } from "../git/checkout.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { FileDiff } from "../model/change.ts";
@@ -11,37 +13,32 @@ import type { SessionRow } from "../store/rows.ts";
 import { duration, localTime, MINUTE } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 import { transcriptRedactor } from "../transcript/extract.ts";
-import { tryTranscript } from "../transcript/find.ts";
-import type { Transcript } from "../transcript/open.ts";
-import { transcriptOfSession } from "../transcript/resolve.ts";
 import type { Report, Turn } from "./report.ts";
-import { namedEdits, pathNamer, readTurns, type Source } from "./turns.ts";
+import { namedEdits, pathNamer, type ReportedSession, readTurns } from "./turns.ts";
 
 /** Where to read a recorded session from. `root` defaults to the checkout that it began in. */
-export async function sourceOf(
+export async function reportedSession(
   { context }: Runtime,
   config: Config,
   session: SessionRow,
   root?: string,
-): Promise<Source> {
-  const { transcript_path, assistant, key, cwd } = session;
-  const recorded = transcript_path ? await tryTranscript(transcript_path) : undefined;
-  const transcript =
-    recorded ?? (assistant === "generic" ? undefined : await transcriptOfSession(context, key, assistant));
+): Promise<ReportedSession> {
+  const { cwd } = session;
+  const transcript = await transcriptOf(context, session);
   const redact = redactorFor(config, sessionConfig(context, session));
   return { session, transcript, redact, root: root ?? findCheckout(cwd)?.root ?? cwd };
 }
 
 /** The same for a transcript of a session that was never recorded. */
-export function sourceOfTranscript({ context }: Runtime, config: Config, transcript: Transcript): Source {
+export function reportedTranscript({ context }: Runtime, config: Config, transcript: Transcript): ReportedSession {
   const cwd = transcript.cwd ?? context.cwd;
   return { transcript, redact: transcriptRedactor(context, config, transcript), root: findCheckout(cwd)?.root ?? cwd };
 }
 
-export async function sessionReport(runtime: Runtime, config: Config, source: Source): Promise<Report> {
-  const { session, transcript, root, redact } = source;
-  const { turns, caveats } = await readTurns(runtime, source);
-  const recorded = session ? await recordedDiffs(runtime, session, source) : undefined;
+export async function sessionReport(runtime: Runtime, config: Config, reported: ReportedSession): Promise<Report> {
+  const { session, transcript, root, redact } = reported;
+  const { turns, caveats } = await readTurns(runtime, reported);
+  const recorded = session ? await recordedDiffs(runtime, session, reported) : undefined;
   const changes = classifyAll(recorded ?? diffsOfTurns(turns), config.settings);
   const name = redact(session?.key ?? transcript?.sessionKey ?? "");
   const times = [session?.started_at, ...turns.map(({ at }) => at), session?.active_at]
@@ -76,7 +73,7 @@ export async function sessionReport(runtime: Runtime, config: Config, source: So
 async function recordedDiffs(
   runtime: Runtime,
   session: SessionRow,
-  { root, redact }: Source,
+  { root, redact }: ReportedSession,
 ): Promise<FileDiff[] | undefined> {
   const { store } = runtime;
   let edits = namedEdits(store, session, root);

@@ -1,20 +1,18 @@
-/** A session's turns: from its transcript while that exists, and otherwise from the store. */
+/** A session's turns as a report shows them. */
+
 import { resolve } from "node:path";
-import { knownPrompts } from "../conversation/known-prompts.ts";
+import { type Conversation, readConversation } from "../conversation/read-conversation.ts";
 import type { Edit } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { callsOf } from "../store/calls.ts";
 import { editsOf } from "../store/edits.ts";
-import { forgottenOf } from "../store/forgotten.ts";
-import { promptsOf } from "../store/prompts.ts";
 import type { CallRow, EditRow, PromptRow, SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { pathWithin, realPath } from "../system/files.ts";
 import { counted } from "../text/format.ts";
 import { withoutBase64 } from "../transcript/base64.ts";
-import type { Transcript } from "../transcript/open.ts";
-import { type Entry, Selected } from "../transcript/select.ts";
+import type { Entry } from "../transcript/select.ts";
 import type { Step, Turn } from "./report.ts";
 
 /** Of a tool's input or output. A page with every file that was read would be too large to open. */
@@ -22,12 +20,9 @@ const KEPT_CHARACTERS = 4000;
 
 const NO_TRANSCRIPT = "The transcript is gone, so tool output and all but each turn's last reply are missing.";
 
-export interface Source {
-  session?: SessionRow;
-  transcript?: Transcript;
+export interface ReportedSession extends Conversation {
   /** Paths within it are shown relative to it. */
   root: string;
-  redact: Redact;
 }
 
 export type RecordedTurn = Turn & { row?: PromptRow };
@@ -51,73 +46,29 @@ export function namedEdits(store: Store, session: SessionRow, root: string): Edi
   });
 }
 
-export async function readTurns(
-  runtime: Runtime,
-  source: Source,
-): Promise<{ turns: RecordedTurn[]; caveats: string[] }> {
-  const { store } = runtime;
-  const { session, transcript, root } = source;
-  const edits = session ? namedEdits(store, session, root) : [];
-  const { turns = [], caveats = [] } = transcript ? await fromTranscript(runtime, transcript, source) : {};
-  if (session) {
-    const stored = fromStore(store, session, edits, source);
-    // A transcript that was cut short or rewritten lacks turns that the hooks saw.
-    const shown = new Set(turns.map(({ row }) => row?.id));
-    const missing = turns.length > 0 ? stored.filter(({ row }) => row && !shown.has(row.id)) : stored;
-    if (!transcript && session.assistant !== "generic") caveats.push(NO_TRANSCRIPT);
-    for (const turn of missing) turns.splice(turns.findLastIndex(({ at = 0 }) => at <= (turn.at ?? 0)) + 1, 0, turn);
-  }
-  // Only the store knows what shell commands changed.
-  const byPrompt = Map.groupBy(edits, (edit) => edit.prompt_id);
-  for (const { row, paths } of turns) for (const { path } of (row && byPrompt.get(row.id)) ?? []) paths.add(path);
-  return { turns, caveats };
-}
+export async function readTurns(runtime: Runtime, reported: ReportedSession) {
+  const { session, transcript, root, redact } = reported;
+  const toStep = stepMaker(transcript?.cwd ?? root, root, redact);
+  const read = await readConversation(runtime, reported, toStep, { tools: true, subagents: true, edits: true });
+  const edits = Map.groupBy(session ? namedEdits(runtime.store, session, root) : [], (edit) => edit.prompt_id);
+  const storedSteps = storedStepMaker(session ? callsOf(runtime.store, session.id) : [], edits, reported);
+  const opening = read.turns.some(({ steps }) => steps) ? [] : storedSteps();
+  if (opening.length > 0) read.turns.unshift({ at: session?.started_at, steps: opening });
 
-async function fromTranscript({ context, store }: Runtime, transcript: Transcript, { session, root, redact }: Source) {
-  const selected = new Selected(context, transcript, {
-    user: true,
-    assistant: true,
-    tools: true,
-    subagents: true,
-    rewound: true,
-    edits: true,
+  const turns = read.turns.map(({ at, row, prompt, rewound, steps = storedSteps(row) }): RecordedTurn => {
+    const text = (prompt ?? row)?.text;
+    // Only the store knows what shell commands changed.
+    const changed = [
+      ...steps.flatMap((step) => (step.type === "call" ? step.edits : [])),
+      ...((row && edits.get(row.id)) ?? []),
+    ];
+    return { row, at, rewound, steps, prompt: text && redact(text), paths: new Set(changed.map(({ path }) => path)) };
   });
-  const toStep = stepMaker(transcript.cwd ?? root, root, redact);
-  const entries = new Map<
-    string,
-    { entry: Pick<Entry, "at" | "rewound" | "queued">; step?: Step; text?: string; turnKey?: string }
-  >();
-  for await (const batch of selected) {
-    for (const item of batch) {
-      const entry = { at: item.at, rewound: item.rewound, queued: item.queued };
-      const isTyped = item.type === "prompt" && (!item.subagent || transcript.subagentOf);
-      entries.set(
-        item.id,
-        isTyped ? { entry, text: redact(item.text), turnKey: item.turnKey } : { entry, step: toStep(item) },
-      );
-    }
-  }
-
-  const recognise = knownPrompts(
-    session ? promptsOf(store, session.id) : [],
-    forgottenOf(store, transcript.sessionKey),
-  );
-  const turns: RecordedTurn[] = [];
-  let turn: RecordedTurn | undefined;
-  for (const { entry, step, text, turnKey } of entries.values()) {
-    if (text !== undefined || !turn) {
-      const known = recognise({ ...entry, text: text ?? "", turnKey });
-      turn = { prompt: text, at: entry.at, rewound: entry.rewound, steps: [], paths: new Set() };
-      if (known !== "forgotten") turns.push(Object.assign(turn, { row: known }));
-    }
-    if (step) turn.steps.push(step);
-    if (step?.type === "call") for (const { path } of step.edits) turn.paths.add(path);
-  }
-  const skipped = selected.readings.reduce(
-    (sum, { reading }) => sum + reading.damage.badLines + reading.damage.longLines,
-    0,
-  );
-  return { turns, caveats: skipped ? [`${counted(skipped, "line")} of the transcript could not be read.`] : [] };
+  const caveats = read.skippedLines
+    ? [`${counted(read.skippedLines, "line")} of the transcript could not be read.`]
+    : [];
+  if (!transcript && session?.assistant !== "generic") caveats.push(NO_TRANSCRIPT);
+  return { turns, caveats };
 }
 
 function stepMaker(cwd: string, root: string, redact: Redact): (item: Entry) => Step {
@@ -168,10 +119,14 @@ function describeInput(input: unknown, indent = ""): string {
   return lines.join("\n");
 }
 
-function fromStore(store: Store, session: SessionRow, edits: EditRow[], { root, redact }: Source): RecordedTurn[] {
+/** Makes the steps of a turn that no transcript has or, given no row, of the work before the first prompt. */
+function storedStepMaker(
+  allCalls: CallRow[],
+  editsByPrompt: Map<number | null, EditRow[]>,
+  { root, redact }: ReportedSession,
+) {
   const name = pathNamer(root);
-  const calls = Map.groupBy(callsOf(store, session.id), (call) => call.prompt_id);
-  const editsByPrompt = Map.groupBy(edits, (edit) => edit.prompt_id);
+  const calls = Map.groupBy(allCalls, (call) => call.prompt_id);
   // The text is redacted again, for patterns that were added after it was stored.
   const toEdit = ({ type, path, from_path, before, after }: EditRow): Edit => ({
     type,
@@ -180,7 +135,7 @@ function fromStore(store: Store, session: SessionRow, edits: EditRow[], { root, 
     before: before === null ? undefined : redact(before),
     after: after === null ? undefined : redact(after),
   });
-  const turnOf = (row?: PromptRow): RecordedTurn => {
+  return (row?: PromptRow): Step[] => {
     // An edit bears the time of the call that made it.
     const byTime = Map.groupBy(editsByPrompt.get(row?.id ?? null) ?? [], ({ at }) => at);
     const toStep = ({ tool, kind, target, failed, at }: CallRow): Step => {
@@ -194,8 +149,6 @@ function fromStore(store: Store, session: SessionRow, edits: EditRow[], { root, 
       steps.push({ type: "call", tool: "Changed", kind: "edit", target: path, failed: false, edits: own.map(toEdit) });
     }
     if (row?.reply) steps.push({ type: "reply", text: redact(row.reply) });
-    return { row, prompt: row && redact(row.text), at: row?.at ?? session.started_at, steps, paths: new Set() };
+    return steps;
   };
-  const opening = turnOf();
-  return [...(opening.steps.length > 0 ? [opening] : []), ...promptsOf(store, session.id).map(turnOf)];
 }

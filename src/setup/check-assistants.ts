@@ -113,7 +113,7 @@ async function checkEvents(
 
 /** The path of a transcript, written after `since`, of a session that should have been recorded. */
 async function unheardTranscript({ context, store }: Runtime, name: AssistantName, { scope }: Receipt, since: number) {
-  const recent = findTranscripts(context, name).filter((file) => file.modifiedAt > since);
+  const recent = findTranscripts(context, { assistant: name }).filter((file) => file.modifiedAt > since);
   for (const { path, modifiedAt } of recent.slice(0, LATEST_TRANSCRIPTS)) {
     const transcript = await tryTranscript(path);
     if (!transcript || transcript.subagentOf || forgottenOf(store, transcript.sessionKey).length) continue;

@@ -1,6 +1,6 @@
 /** What convtrack puts into other programs' files, as plain data, and how each kind goes into a text and out again. */
 import { getNodeValue, type Node } from "jsonc-parser/lib/esm/main.js";
-import { isOurMatcher } from "../assistants/looking-tools.ts";
+import { isOurMatcher } from "../assistants/setup.ts";
 import { isAssistantLine } from "./command-lines.ts";
 import { insert, nodeAt, parseObject, remove } from "./json-text.ts";
 import { isLfsHook, LFS_PADDING } from "./lfs.ts";

@@ -1,6 +1,6 @@
 /** Builds a session's conversation branch beside the checkout. */
+import { PROFILES } from "../assistants/profiles.ts";
 import type { Person } from "../git/provider.ts";
-import type { Assistant } from "../model/assistant.ts";
 import { blockOf, renderBlock } from "../provenance/block.ts";
 import { Failure } from "../system/failure.ts";
 import { writeAtomically } from "../system/files.ts";
@@ -47,27 +47,17 @@ async function branchToExtend(place: SessionWork, head: Head): Promise<BranchRow
 async function freeName({ runtime, checkout, config, git }: SessionWork, id: string): Promise<string> {
   const pushed = branchesOf(runtime.store, checkout).flatMap((row) => (row.pushed ? row.name : []));
   const local = [...(await git.refs(HEADS)).keys()].map((ref) => ref.slice(HEADS.length));
-  const taken = new Set([...local, ...pushed, ...(await remoteBranches(git))]);
+  const used = new Set([...local, ...pushed, ...(await remoteBranches(git))]);
   const name = config.settings.branchPrefix + id;
   for (let count = 1; ; count++) {
     const candidate = count === 1 ? name : `${name}-${count}`;
-    if (!taken.has(candidate)) return candidate;
+    if (!used.has(candidate)) return candidate;
   }
 }
 
-const COPILOT = { name: "Copilot", email: "noreply@github.com" };
-
-const AUTHORS: Partial<Record<Assistant, Person>> = {
-  codex: { name: "Codex", email: "noreply@openai.com" },
-  gemini: { name: "Gemini", email: "noreply@google.com" },
-  cursor: { name: "Cursor", email: "noreply@cursor.com" },
-  copilot: COPILOT,
-  vscode: COPILOT,
-};
-
-/** The defaults name Claude, which would be a false claim for another assistant's work. */
+/** The defaults name one assistant, which would be a false claim for another assistant's work. */
 function authorOf({ session, config: { settings, sources } }: SessionWork): Person {
-  const own = AUTHORS[session.assistant];
+  const own = PROFILES[session.assistant].author;
   return {
     name: own && !sources.authorName ? own.name : settings.authorName,
     email: own && !sources.authorEmail ? own.email : settings.authorEmail,

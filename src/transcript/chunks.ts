@@ -4,7 +4,7 @@ export const DEFAULT_CHUNK_TOKENS = 20_000;
 export const LEAST_CHUNK_TOKENS = 10;
 
 export interface Chunk {
-  /** UTF-8, and good only until `take` returns. */
+  /** UTF-8, and good only until `readRecord` returns. */
   bytes: Buffer;
   tokens: number;
   isLast: boolean;
@@ -14,7 +14,7 @@ export interface Chunk {
  * Packs texts into chunks of at most `tokens`. A text is divided only if no chunk could hold it, and then at a line's
  * end where there is one. Joined, the chunks are the texts.
  */
-export function chunker(tokens: number, take: (chunk: Chunk) => void) {
+export function chunker(tokens: number, readRecord: (chunk: Chunk) => void) {
   const limit = tokens * SCALE;
   let buffer = Buffer.allocUnsafe(1 << 16);
   /** The chunk in hand is the buffer from `start` to `end`. */
@@ -23,7 +23,7 @@ export function chunker(tokens: number, take: (chunk: Chunk) => void) {
   let cost = 0;
 
   function close(isLast: boolean): void {
-    if (end > start) take({ bytes: buffer.subarray(start, end), tokens: Math.ceil(cost / SCALE), isLast });
+    if (end > start) readRecord({ bytes: buffer.subarray(start, end), tokens: Math.ceil(cost / SCALE), isLast });
     start = end;
     cost = 0;
   }

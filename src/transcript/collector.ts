@@ -1,5 +1,6 @@
 import type { ToCall } from "../assistants/calls.ts";
-import type { Header, Origin, Outcome, Sink } from "../assistants/format.ts";
+import type { ItemMeta, Outcome, Sink } from "../assistants/format.ts";
+import type { Header } from "../assistants/history.ts";
 import type { Item, Usage } from "../model/item.ts";
 import { IdSet } from "./id-set.ts";
 
@@ -54,7 +55,7 @@ export class Collector implements Sink {
   }
 
   startRecord(offset: number, length: number): void {
-    this.#loseHope();
+    this.#releaseOverdue();
     this.offset = offset;
     this.#weight += Math.min(length, LINE_WEIGHT);
   }
@@ -65,21 +66,21 @@ export class Collector implements Sink {
     return this.#held.splice(0, first && !atEnd ? this.#held.indexOf(first) : Infinity);
   }
 
-  prompt(origin: Origin, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void {
+  prompt(origin: ItemMeta, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void {
     if (text?.trim()) this.#add(origin, { type: "prompt", id: "", text: text.toWellFormed(), ...turn });
   }
 
-  say(origin: Origin, type: "reply" | "thinking", text: string | undefined): void {
+  say(origin: ItemMeta, type: "reply" | "thinking", text: string | undefined): void {
     const trimmed = text?.trim();
     if (trimmed) this.#add(origin, { type, id: "", text: trimmed.toWellFormed() });
   }
 
-  usage(origin: Origin, usage: Usage): void {
+  usage(origin: ItemMeta, usage: Usage): void {
     if (!this.wordsOnly && usage.input + usage.output + usage.cacheRead + usage.cacheWrite)
       this.#add(origin, { type: "usage", id: "", usage });
   }
 
-  call(origin: Origin, key: string, tool: string, input: unknown, toCall: ToCall): void {
+  call(origin: ItemMeta, key: string, tool: string, input: unknown, toCall: ToCall): void {
     if (this.#open.get(key)?.released === false && key) return;
     // Told that the call failed, `toCall` names the target and spends nothing on edits.
     const call = toCall(tool, input, undefined, true);
@@ -116,7 +117,7 @@ export class Collector implements Sink {
 
   checkpoint(offset = this.offset): void {
     this.#turn++;
-    this.#loseHope();
+    this.#releaseOverdue();
     if (this.#waiting.size === 0) this.resumeAt = offset;
   }
 
@@ -130,7 +131,7 @@ export class Collector implements Sink {
     this.rewinds.push([from, this.offset]);
   }
 
-  #add(origin: Origin, item: Item): void {
+  #add(origin: ItemMeta, item: Item): void {
     const { sessionKey, subagentOf } = this.header;
     const offset = origin.offset ?? this.offset;
     if (!origin.id && this.#unnamed.offset !== offset) this.#unnamed = { offset, count: 0 };
@@ -145,7 +146,7 @@ export class Collector implements Sink {
     this.#found++;
   }
 
-  #loseHope(): void {
+  #releaseOverdue(): void {
     if (this.#waiting.size === 0) return;
     for (const open of this.#waiting.values()) {
       if (this.#weight - open.weight <= PATIENCE_BYTES && this.#turn - open.turn < 2) return;

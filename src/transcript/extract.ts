@@ -1,3 +1,4 @@
+import type { Transcript } from "../assistants/history.ts";
 import { type Config, loadConfig } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { findCheckout } from "../git/checkout.ts";
@@ -6,7 +7,6 @@ import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { counted } from "../text/format.ts";
 import { chunker, DEFAULT_CHUNK_TOKENS } from "./chunks.ts";
-import type { Transcript } from "./open.ts";
 import { xmlRenderer } from "./render-xml.ts";
 import { Selected, type Selection } from "./select.ts";
 

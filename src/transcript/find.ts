@@ -1,40 +1,24 @@
-import { statSync } from "node:fs";
-import type { Located } from "../assistants/format.ts";
-import { FORMATS, formatOf } from "../assistants/transcripts.ts";
-import type { AssistantName } from "../model/assistant.ts";
+import type { HistorySource, ListedSession, SessionFilter, Transcript } from "../assistants/history.ts";
+import { DATABASES, formatOf } from "../assistants/transcripts.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
-import { openTranscript, type Transcript } from "./open.ts";
+import { transcriptFiles } from "./files.ts";
 
-export interface TranscriptFile extends Located {
-  assistant: AssistantName;
-  size: number;
-  modifiedAt: number;
-}
+/** Files come last, since they answer to any path. */
+export const HISTORY_SOURCES: HistorySource[] = [...DATABASES, transcriptFiles];
 
-/**
- * The transcripts in the assistants' own folders, those of subagents included, latest first. No file is opened.
- * `named` picks among them by what their names say of their session's id.
- */
-export function findTranscripts(
-  context: Context,
-  only?: AssistantName,
-  named: (key: string) => boolean = () => true,
-): TranscriptFile[] {
-  const files: TranscriptFile[] = [];
-  for (const [assistant, format] of FORMATS) {
-    for (const { path, key } of ((only ?? assistant) === assistant && format.locate?.(context)) || []) {
-      const stats = named(key) ? statSync(path, { throwIfNoEntry: false }) : undefined;
-      if (stats?.size) files.push({ assistant, path, key, size: stats.size, modifiedAt: stats.mtimeMs });
-    }
-  }
-  return files.sort((a, b) => b.modifiedAt - a.modifiedAt);
-}
+/** The transcripts in the assistants' own folders, those of subagents included, latest first. None is opened. */
+export const findTranscripts = (context: Context, filter: SessionFilter = {}): ListedSession[] =>
+  HISTORY_SOURCES.flatMap((history) => (history.promptsOnly ? [] : history.list(context, filter))).sort(
+    (a, b) => b.modifiedAt - a.modifiedAt,
+  );
 
-/** Opens a file that was found rather than named, and so may be gone by now, or no transcript. */
+/** Opens a session that was found rather than named, and so may be gone by now, or no transcript. */
 export async function tryTranscript(path: string): Promise<Transcript | undefined> {
   try {
-    return await openTranscript(path);
+    return await HISTORY_SOURCES.values()
+      .map((history) => history.open(path))
+      .find(Boolean);
   } catch (error) {
     if (error instanceof Failure) return undefined;
     throw error;

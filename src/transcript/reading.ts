@@ -1,27 +1,14 @@
-import type { Header, TranscriptFormat } from "../assistants/format.ts";
+import type { TranscriptFormat } from "../assistants/format.ts";
+import type { Damage, Header, Reading, ReadOptions } from "../assistants/history.ts";
 import type { Item } from "../model/item.ts";
+import type { Bytes } from "./bytes.ts";
 import { Collector, type Span } from "./collector.ts";
-import { type Damage, LONG_LINE_BYTES, type RecordOptions, recordSplitter } from "./records.ts";
-import type { Bytes } from "./source.ts";
+import { LONG_LINE_BYTES, type RecordOptions, recordSplitter } from "./records.ts";
 
-export interface ReadOptions {
-  /** An earlier reading's bookmark. If the file has been rewritten since, it is read from the start. */
-  from?: string;
-  /** Sets `rewound` on the items of turns that were taken back, which takes a quick pass over the file first. */
-  markRewound?: boolean;
-  /** Leaves out usage, and the edits of calls, which is quicker. */
-  wordsOnly?: boolean;
-  /** Gives only the last `count` items that match, and reads from the end of the file if the format allows. */
-  last?: Last;
-}
-
-interface Last {
-  count: number;
-  matches(item: Item): boolean;
-}
+type Last = NonNullable<ReadOptions["last"]>;
 
 interface Input {
-  source: Bytes;
+  bytes: Bytes;
   format: TranscriptFormat;
   header: Header;
   /** The file is one JSON document. */
@@ -33,20 +20,15 @@ const LINES_PER_ITEM = 6;
 const BACKWARD_CHUNK_BYTES = 128 << 10;
 const BOOKMARK_CHECK_BYTES = 1024;
 
-/**
- * One pass over a transcript. An item whose id has come before replaces the earlier one: that happens to a call whose
- * result comes very late, and to the items after a bookmark.
- */
-export class Reading implements AsyncIterable<Item[]> {
-  /** Complete once the last batch is out. */
+export class FileReading implements Reading {
   damage: Damage = { badLines: 0, longLines: 0 };
+  bookmark = "";
   /** The byte at which the reading began. */
   start = 0;
-  /**
-   * Once the last batch is out, where to go on from when the file has grown. It lies at the start of a turn, as a rule
-   * the last, so the next reading gives that turn again from its prompt. Some formats can only be read from the start.
-   */
-  bookmark = "";
+
+  get partial(): boolean {
+    return this.start > 0;
+  }
 
   constructor(
     private readonly input: Input,
@@ -57,14 +39,14 @@ export class Reading implements AsyncIterable<Item[]> {
     const { from, last } = this.options;
     if (last) return yield await this.#last(last);
     const offset = Number.parseInt(from ?? "", 10);
-    this.start = offset <= this.input.source.size && from === this.#mark(offset) ? offset : 0;
+    this.start = offset <= this.input.bytes.size && from === this.#mark(offset) ? offset : 0;
     const collector = this.#collector(await this.#rewinds());
     yield* this.#parse(collector, { skips: this.input.format.skips, skipsFrom: LONG_LINE_BYTES });
-    this.bookmark = this.#mark(this.input.source.compressed ? 0 : collector.resumeAt);
+    this.bookmark = this.#mark(this.input.bytes.compressed ? 0 : collector.resumeAt);
   }
 
   #mark(offset: number): string {
-    const before = this.input.source.slice(Math.max(0, offset - BOOKMARK_CHECK_BYTES), offset);
+    const before = this.input.bytes.slice(Math.max(0, offset - BOOKMARK_CHECK_BYTES), offset);
     return `${offset}:${Bun.hash.crc32(before)}`;
   }
 
@@ -82,7 +64,7 @@ export class Reading implements AsyncIterable<Item[]> {
 
   async #holds(mark: string): Promise<boolean> {
     let carried = "";
-    for await (const chunk of this.input.source.chunks(this.start)) {
+    for await (const chunk of this.input.bytes.chunks(this.start)) {
       if (chunk.includes(mark) || (carried + chunk.toString("latin1", 0, mark.length)).includes(mark)) return true;
       carried = chunk.subarray(-mark.length).toString("latin1");
     }
@@ -90,7 +72,7 @@ export class Reading implements AsyncIterable<Item[]> {
   }
 
   async *#parse(collector: Collector, skipping: Pick<RecordOptions, "skips" | "skipsFrom">): AsyncGenerator<Item[]> {
-    const { source, format, header, whole } = this.input;
+    const { bytes, format, header, whole } = this.input;
     const parser = format.parser(collector, header);
     this.damage = { badLines: 0, longLines: 0 };
     const splitter = recordSplitter({
@@ -99,12 +81,12 @@ export class Reading implements AsyncIterable<Item[]> {
       whole,
       damage: this.damage,
       skim: parser.skim,
-      take(record, offset, length) {
+      readRecord(record, offset, length) {
         collector.startRecord(offset, length);
-        parser.take(record);
+        parser.readRecord(record);
       },
     });
-    for await (const chunk of source.chunks(this.start)) {
+    for await (const chunk of bytes.chunks(this.start)) {
       splitter.push(chunk);
       const items = collector.release();
       if (items.length) yield items;
@@ -117,13 +99,13 @@ export class Reading implements AsyncIterable<Item[]> {
 
   /** Parses ever more of the file's end, until it holds enough items that nothing before it could change. */
   async #last(last: Last): Promise<Item[]> {
-    const { source, format, whole } = this.input;
+    const { bytes, format, whole } = this.input;
     // One more is wanted, since the first item of a window may be the second half of something.
     const wanted = last.count + 1;
-    const seekable = format.readsFromEnd && !source.compressed && !whole;
+    const seekable = format.readsFromEnd && !bytes.compressed && !whole;
     let lines = wanted * LINES_PER_ITEM;
     for (;;) {
-      this.start = seekable ? startOfLastLines(source, lines) : 0;
+      this.start = seekable ? startOfLastLines(bytes, lines) : 0;
       let tail = await this.#tail(last, []);
       if (this.options.markRewound && tail.rewinds.length) tail = await this.#tail(last, tail.rewinds);
       if (tail.sure >= wanted || this.start === 0) return tail.items;
@@ -151,11 +133,11 @@ export class Reading implements AsyncIterable<Item[]> {
   }
 }
 
-function startOfLastLines(source: Bytes, count: number): number {
+function startOfLastLines(bytes: Bytes, count: number): number {
   let newlines = 0;
-  for (let end = source.size; end > 0; end -= BACKWARD_CHUNK_BYTES) {
+  for (let end = bytes.size; end > 0; end -= BACKWARD_CHUNK_BYTES) {
     const start = Math.max(0, end - BACKWARD_CHUNK_BYTES);
-    const chunk = source.slice(start, end);
+    const chunk = bytes.slice(start, end);
     for (let at = chunk.lastIndexOf(0x0a); at >= 0; at = at ? chunk.lastIndexOf(0x0a, at - 1) : -1) {
       if (++newlines > count) return start + at + 1;
     }

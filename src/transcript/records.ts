@@ -1,4 +1,5 @@
 import type { Fields } from "../assistants/fields.ts";
+import type { Damage } from "../assistants/history.ts";
 
 /** A longer line is skipped. So is a longer file that is one JSON document. */
 export const MAX_LINE_BYTES = 128 << 20;
@@ -15,18 +16,6 @@ const NEWLINE = 0x0a;
 const RETURN = 0x0d;
 const CLOSING_BRACE = 0x7d;
 
-/** What a reading passed over. */
-export interface Damage {
-  /** Lines that are no JSON object. A last line that is still being written is not one of them. */
-  badLines: number;
-  /** The number of the first, counted from where the reading began. */
-  firstBadLine?: number;
-  /** Lines longer than `MAX_LINE_BYTES`. */
-  longLines: number;
-  /** The file ends within a record. */
-  unfinished?: boolean;
-}
-
 export interface RecordOptions {
   /** Where in the file the first chunk begins. */
   from: number;
@@ -39,18 +28,18 @@ export interface RecordOptions {
   /** Parses only part of a long line, if it can. */
   skim?: (line: Buffer) => Fields | undefined;
   damage: Damage;
-  take(record: Fields, offset: number, length: number): void;
+  readRecord(record: Fields, offset: number, length: number): void;
 }
 
 /** Splits chunks of JSON Lines at byte 0x0A, and parses each line by itself. */
-export function recordSplitter({ from, whole, skips, skipsFrom = 0, skim, damage, take }: RecordOptions) {
+export function recordSplitter({ from, whole, skips, skipsFrom = 0, skim, damage, readRecord }: RecordOptions) {
   let offset = from;
   let lineNumber = 0;
   /** The start of a line that runs on into the next chunk. */
   let kept = Buffer.allocUnsafe(0);
   let carried = 0;
 
-  function takeLine(bytes: Buffer, start: number, end: number, finished: boolean): void {
+  function readLine(bytes: Buffer, start: number, end: number, finished: boolean): void {
     // A line that was cut short goes on to be counted, whatever its type.
     const closed = bytes[bytes[end - 1] === RETURN ? end - 2 : end - 1] === CLOSING_BRACE;
     const length = end - start;
@@ -58,13 +47,13 @@ export function recordSplitter({ from, whole, skips, skipsFrom = 0, skim, damage
       return;
     const skimmed = closed && length >= LONG_LINE_BYTES && skim?.(bytes.subarray(start, end));
     if (skimmed) {
-      take(skimmed, offset, length);
+      readRecord(skimmed, offset, length);
       return;
     }
     // Trimming also takes off byte-order marks.
     const line = bytes.toString("utf8", start, end).trim();
     const record = line && parseObject(line);
-    if (record) take(record, offset, length);
+    if (record) readRecord(record, offset, length);
     else if (line && finished) {
       damage.badLines++;
       damage.firstBadLine ??= lineNumber;
@@ -83,9 +72,9 @@ export function recordSplitter({ from, whole, skips, skipsFrom = 0, skim, damage
     carried = needed;
   }
 
-  function takeCarried(finished: boolean): void {
+  function readCarried(finished: boolean): void {
     if (carried > MAX_LINE_BYTES) damage.longLines++;
-    else takeLine(kept, 0, carried, finished);
+    else readLine(kept, 0, carried, finished);
     if (carried > HUGE_LINE_BYTES) {
       kept = Buffer.allocUnsafe(0);
       Bun.gc(true);
@@ -101,16 +90,16 @@ export function recordSplitter({ from, whole, skips, skipsFrom = 0, skim, damage
         lineNumber++;
         if (carried) {
           carry(chunk.subarray(0, end));
-          takeCarried(true);
+          readCarried(true);
         } else {
-          takeLine(chunk, start, end, true);
+          readLine(chunk, start, end, true);
           offset += end - start + 1;
         }
         start = end + 1;
       }
       if (start < chunk.length) carry(chunk.subarray(start));
     },
-    end: () => takeCarried(false),
+    end: () => readCarried(false),
   };
 }
 

@@ -1,14 +1,16 @@
 /** Finds the transcript that a person or an assistant means. */
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { FORMATS } from "../assistants/transcripts.ts";
+import type { Transcript } from "../assistants/history.ts";
+import { runningAssistants } from "../assistants/profiles.ts";
 import { findCheckout } from "../git/checkout.ts";
 import type { AssistantName } from "../model/assistant.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { realPath } from "../system/files.ts";
 import { findTranscripts, tryTranscript } from "./find.ts";
-import { openTranscript, type Transcript } from "./open.ts";
+import { openTranscript } from "./open.ts";
 
 const SESSIONS_TO_NAME = 5;
 
@@ -22,7 +24,7 @@ export async function resolveTranscript(context: Context, name?: string): Promis
   if (name === undefined) return (await runningSession(context)) ?? (await latestHere(context));
   const path = resolve(context.cwd, name);
   if (existsSync(path) || /[\\/]|\.(jsonl?|zst)$/.test(name)) return openTranscript(path);
-  const transcript = await transcriptOfSession(context, name);
+  const transcript = await transcriptByPrefix(context, name);
   if (transcript) return transcript;
   throw new UnknownSession(`There is no file ${name}, and no transcript of a session that begins with it`, {
     hint: "Assistants delete old transcripts. `convtrack show` has what was recorded of a session.",
@@ -30,14 +32,14 @@ export async function resolveTranscript(context: Context, name?: string): Promis
 }
 
 /** The transcript of the session whose id begins with `prefix`, from the assistants' folders. Throws if there are several. */
-export async function transcriptOfSession(
+export async function transcriptByPrefix(
   context: Context,
   prefix: string,
   assistant?: AssistantName,
 ): Promise<Transcript | undefined> {
   const found = new Map<string, Transcript>();
   const named = (key: string) => prefix !== "" && (key.startsWith(prefix) || prefix.startsWith(key));
-  for (const { path } of findTranscripts(context, assistant, named)) {
+  for (const { path } of findTranscripts(context, { assistant, named })) {
     const transcript = await tryTranscript(path);
     if (transcript?.sessionKey === prefix) return transcript;
     if (transcript?.sessionKey.startsWith(prefix) && !found.has(transcript.sessionKey))
@@ -53,12 +55,8 @@ export async function transcriptOfSession(
 /** One assistant can run another, which inherits its variables. The inner one has written more recently. */
 async function runningSession(context: Context): Promise<Transcript | undefined> {
   const candidates: (Transcript | undefined)[] = [];
-  for (const [assistant, { sessionVariable }] of FORMATS) {
-    const key = sessionVariable && context.env[sessionVariable];
-    if (key) candidates.push(await transcriptOfSession(context, key, assistant));
-  }
-  // Gemini CLI says only that it is running the command.
-  if (context.env.GEMINI_CLI) candidates.push(await latestIn(context, "gemini"));
+  for (const { assistant, key } of runningAssistants(context.env))
+    candidates.push(await (key ? transcriptByPrefix(context, key, assistant) : latestIn(context, assistant)));
   const modifiedAt = ({ path }: Transcript) => Bun.file(path).lastModified;
   return candidates.filter((each) => each !== undefined).sort((a, b) => modifiedAt(b) - modifiedAt(a))[0];
 }
@@ -75,7 +73,7 @@ async function latestIn(context: Context, assistant?: AssistantName): Promise<Tr
   const placeOf = (folder: string) => findCheckout(folder)?.commonDir ?? realPath(folder);
   const here = placeOf(context.cwd);
   const places = new Map<string, string>();
-  for (const { path } of findTranscripts(context, assistant)) {
+  for (const { path } of findTranscripts(context, { assistant })) {
     const transcript = await tryTranscript(path);
     if (!transcript?.cwd || transcript.subagentOf) continue;
     if (places.getOrInsertComputed(transcript.cwd, placeOf) === here && !(await isBlank(transcript))) return transcript;

@@ -1,8 +1,7 @@
+import type { Reading, Transcript } from "../assistants/history.ts";
 import type { Item } from "../model/item.ts";
 import type { Context } from "../system/context.ts";
 import { subagentTranscripts } from "./find.ts";
-import type { Transcript } from "./open.ts";
-import type { Reading } from "./reading.ts";
 
 export interface Selection {
   /** What the person typed. */

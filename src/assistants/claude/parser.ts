@@ -1,7 +1,8 @@
 import type { Usage } from "../../model/item.ts";
 import { blockText, contentText, count, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, text, word } from "../fields.ts";
-import type { Header, Origin, Parser, Sink } from "../format.ts";
+import type { ItemMeta, Parser, Sink } from "../format.ts";
+import type { Header } from "../history.ts";
 import { typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
 
@@ -15,7 +16,7 @@ const isResult = (block: unknown): boolean => fields(block).type === "tool_resul
 
 export function parser(out: Sink, header: Header): Parser {
   /** A response spans lines that each repeat its usage, and the last need not be the largest. */
-  const responses = new Map<string, { origin: Origin; usage: Usage }>();
+  const responses = new Map<string, { origin: ItemMeta; usage: Usage }>();
   /** Where the latest prompt under each parent begins. A second one under the same parent is a rewind. */
   const promptUnder = new Map<string, number>();
   const midTurn = midTurnPrompts(out);
@@ -28,7 +29,7 @@ export function parser(out: Sink, header: Header): Parser {
     }
   }
 
-  function noteUsage(origin: Origin, id: string, tokens: Fields): void {
+  function noteUsage(origin: ItemMeta, id: string, tokens: Fields): void {
     const usage = {
       input: count(tokens.input_tokens),
       output: count(tokens.output_tokens),
@@ -41,7 +42,7 @@ export function parser(out: Sink, header: Header): Parser {
     if (responses.size > OPEN_RESPONSES) closeResponses(OPEN_RESPONSES);
   }
 
-  function takeAssistant(origin: Origin, message: Fields): void {
+  function readAssistant(origin: ItemMeta, message: Fields): void {
     if (message.model !== "<synthetic>") {
       origin.model = word(message.model);
       const id = word(message.id) ?? origin.id;
@@ -54,20 +55,20 @@ export function parser(out: Sink, header: Header): Parser {
       if (block.type === "thinking") out.say(place, "thinking", text(block.thinking));
       else if (block.type === "tool_use" || block.type === "server_tool_use")
         out.call(place, text(block.id) ?? "", word(block.name) ?? "tool", block.input, toCall);
-      else if (block.tool_use_id) takeResult(block, undefined);
+      else if (block.tool_use_id) readResult(block, undefined);
       else out.say(place, "reply", blockText(block));
     });
   }
 
-  function takeResult(block: Fields, result: unknown): void {
+  function readResult(block: Fields, result: unknown): void {
     const output = contentText(block.content);
     out.result(text(block.tool_use_id) ?? "", { output, failed: block.is_error === true, result });
   }
 
-  function takeUser(origin: Origin, record: Fields, content: unknown): void {
+  function readUser(origin: ItemMeta, record: Fields, content: unknown): void {
     const results = list(content).filter(isResult);
     // The structured result does not say which call it belongs to.
-    for (const block of results) takeResult(fields(block), results.length === 1 ? record.toolUseResult : undefined);
+    for (const block of results) readResult(fields(block), results.length === 1 ? record.toolUseResult : undefined);
     if (results.length && results.length === list(content).length) return;
     if (record.isMeta || record.isCompactSummary || record.promptSource === "system") return;
     if ((text(fields(record.origin).kind) ?? "human") !== "human") return;
@@ -88,15 +89,15 @@ export function parser(out: Sink, header: Header): Parser {
     promptUnder.set(parent, out.offset);
   }
 
-  function take(record: Fields): void {
+  function readRecord(record: Fields): void {
     const id = word(record.uuid);
     if (id && out.repeats(id)) return;
     const subagent = record.isSidechain === true ? (word(record.agentId) ?? "subagent") : undefined;
-    const origin: Origin = { id, at: timeOf(record.timestamp), cwd: word(record.cwd), model: undefined, subagent };
-    if (record.type === "assistant") takeAssistant(origin, fields(record.message));
-    else if (record.type === "user") takeUser(origin, record, fields(record.message).content);
-    else if (record.type === "attachment") midTurn.takeAttachment(origin, fields(record.attachment));
-    else if (record.type === "queue-operation") midTurn.takeOperation(origin, record);
+    const origin: ItemMeta = { id, at: timeOf(record.timestamp), cwd: word(record.cwd), model: undefined, subagent };
+    if (record.type === "assistant") readAssistant(origin, fields(record.message));
+    else if (record.type === "user") readUser(origin, record, fields(record.message).content);
+    else if (record.type === "attachment") midTurn.readAttachment(origin, fields(record.attachment));
+    else if (record.type === "queue-operation") midTurn.readOperation(origin, record);
     else if (record.subtype === "local_command" && text(record.content)?.startsWith("<command-"))
       out.prompt(origin, contentText(record.content, typedText));
   }
@@ -112,7 +113,7 @@ export function parser(out: Sink, header: Header): Parser {
     return suffices && !out.wantsEdits(text(fields(block).tool_use_id) ?? "") ? record : undefined;
   }
 
-  return { take, skim, end: () => closeResponses(0) };
+  return { readRecord, skim, end: () => closeResponses(0) };
 }
 
 /** A message typed during a turn shows as an attachment, as a removal from the queue, or as both in either order. */
@@ -122,7 +123,7 @@ function midTurnPrompts(out: Sink) {
   /** For each text, how many more attachments than removals have come. The form that is behind is an echo. */
   const lead = new Map<string, number>();
 
-  function show(origin: Origin, typed: string, form: 1 | -1): void {
+  function show(origin: ItemMeta, typed: string, form: 1 | -1): void {
     const before = lead.get(typed) ?? 0;
     lead.set(typed, before + form);
     if (!typed || before * form < 0) return;
@@ -132,12 +133,12 @@ function midTurnPrompts(out: Sink) {
   }
 
   return {
-    takeAttachment(origin: Origin, { type, commandMode = "prompt", prompt, isMeta, origin: source }: Fields): void {
+    readAttachment(origin: ItemMeta, { type, commandMode = "prompt", prompt, isMeta, origin: source }: Fields): void {
       const human = commandMode === "prompt" && !isMeta && (fields(source).kind ?? "human") === "human";
       if (type === "queued_command" && human) show(origin, contentText(prompt, typedText), 1);
     },
 
-    takeOperation(origin: Origin, { operation, content, reason }: Fields): void {
+    readOperation(origin: ItemMeta, { operation, content, reason }: Fields): void {
       const named = content === undefined ? undefined : contentText(content, typedText);
       if (operation === "enqueue") {
         enqueued = true;

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { applicationFolder } from "../application-folder.ts";
-import { CLAUDE_LOOKING, matcherFor } from "../looking-tools.ts";
 import type { AssistantSetup } from "../setup.ts";
+import { matcherFor } from "../setup.ts";
+import { profile } from "./profile.ts";
 
 export function claudeSetup({ env, home, platform }: Context): AssistantSetup {
   const folder = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
@@ -24,7 +25,7 @@ export function claudeSetup({ env, home, platform }: Context): AssistantSetup {
         "SessionEnd",
       ],
       entry: (command, event) => ({
-        ...matcherFor(event, CLAUDE_LOOKING),
+        ...matcherFor(event, profile),
         hooks: [{ type: "command", command, timeout: 10 }],
       }),
       shOnWindows: true,

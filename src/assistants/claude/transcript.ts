@@ -50,7 +50,6 @@ export const claude: TranscriptFormat = {
   shapesTurns: (head) => !NEVER_A_PROMPT.test(head) && (leadingType(head) ?? "user") === "user",
   readsFromEnd: true,
   toCall,
-  sessionVariable: "CLAUDE_CODE_SESSION_ID",
 
   locate: ({ env, home }) =>
     foldersIn(join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"))

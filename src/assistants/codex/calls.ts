@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { contentText } from "../content.ts";
 import { argumentsOf, type Fields, fields, number, text, word } from "../fields.ts";
-import type { Origin, Outcome, Sink } from "../format.ts";
+import type { ItemMeta, Outcome, Sink } from "../format.ts";
 import { toCall } from "./tools.ts";
 
 /** The lines that Codex puts before a command's output. */
@@ -19,7 +19,7 @@ interface Direct {
 }
 
 interface Script {
-  origin: Origin;
+  origin: ItemMeta;
   source: unknown;
   traced: boolean;
 }
@@ -33,14 +33,14 @@ export function callReader(out: Sink) {
   /** The calls of this turn that the model made directly, until the turn ends. */
   const direct = new Map<string, Direct>();
 
-  function whole(origin: Origin, key: string, tool: string, input: unknown, outcome?: Outcome): void {
+  function whole(origin: ItemMeta, key: string, tool: string, input: unknown, outcome?: Outcome): void {
     const { workdir } = fields(input);
     const cwd = typeof workdir === "string" && isAbsolute(workdir) ? workdir : origin.cwd;
     out.call({ ...origin, id: key || undefined, cwd }, key, tool, input, toCall);
     if (outcome) out.result(key, outcome);
   }
 
-  function takeOutput(key: string, output: unknown): void {
+  function readOutput(key: string, output: unknown): void {
     const script = scripts.get(key);
     const outcome = outcomeOf(output, direct.get(key));
     if (direct.has(key)) out.result(key, outcome);
@@ -51,10 +51,10 @@ export function callReader(out: Sink) {
     if (direct.has(key)) direct.set(key, { isPatch: false });
   }
 
-  function takeResponse(origin: Origin, item: Fields): void {
+  function readResponse(origin: ItemMeta, item: Fields): void {
     const type = text(item.type) ?? "";
     const key = word(item.call_id ?? item.id) ?? "";
-    if (/_(output|result)$/.test(type)) takeOutput(key, item.output ?? item.result ?? item.tools);
+    if (/_(output|result)$/.test(type)) readOutput(key, item.output ?? item.result ?? item.tools);
     if (!type.endsWith("_call")) return;
     const tool = word(item.name ?? fields(item.function).name) ?? type.replace(/_call$/, "");
     if (type === "custom_tool_call" && tool === "exec") {
@@ -69,7 +69,7 @@ export function callReader(out: Sink) {
   }
 
   /** `before` runs if the event turns out to be a call. */
-  function takeTrace(origin: Origin, event: Fields, before: () => void): void {
+  function readTrace(origin: ItemMeta, event: Fields, before: () => void): void {
     const call = tracedCall(event);
     const key = word(event.call_id ?? event.id) ?? "";
     if (!call || event.source === "user_shell") return;
@@ -91,7 +91,7 @@ export function callReader(out: Sink) {
     direct.clear();
   }
 
-  return { takeResponse, takeTrace, endTurn };
+  return { readResponse, readTrace, endTurn };
 }
 
 function tracedCall(event: Fields): { tool: string; input: unknown; output: string } | undefined {

@@ -1,5 +1,6 @@
 import { text } from "../fields.ts";
 import { prompt, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import { typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
 
 /** Codex has no event for a failed call: only the text of the response says so. */
@@ -7,7 +8,7 @@ const FAILED = /^(Exit code: (?!0\b)|apply_patch verification failed|Failed to |
 
 export const events: Readers = {
   sessionstart: sessionStart,
-  userpromptsubmit: (payload) => prompt(payload.prompt),
+  userpromptsubmit: (payload) => prompt(typedText(text(payload.prompt) ?? "")),
   posttooluse: (payload) => toolUse(toCall, payload, FAILED.test(text(payload.tool_response) ?? "")),
   stop: turnEnd("last_assistant_message"),
   interrupt: turnEnd(),

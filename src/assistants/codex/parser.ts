@@ -1,12 +1,12 @@
 import { between, contentText, inclusiveUsage, mediaNote, timeOf } from "../content.ts";
 import { type Fields, fields, list, number, text, word } from "../fields.ts";
-import type { Header, Origin, Parser, Sink } from "../format.ts";
+import type { ItemMeta, Parser, Sink } from "../format.ts";
+import type { Header } from "../history.ts";
 import { callReader } from "./calls.ts";
+import { typedText } from "./prompt.ts";
 
 /** What Codex itself says in the user's role. */
 const INJECTED = /^\s*(<\/?[a-z_]+[ >]|# AGENTS\.md instructions|Warning: |Another language model started)/;
-/** The editor extensions put the open files before this. */
-const REQUEST_HEADING = /^# (?:Context from my IDE|Files mentioned by)[\s\S]*?\n## My request for Codex:/;
 const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
 
 export function parser(out: Sink, header: Header): Parser {
@@ -16,7 +16,7 @@ export function parser(out: Sink, header: Header): Parser {
   /** Where each prompt that still stands begins. */
   const turns: number[] = [];
   const turn = { key: undefined as string | undefined, known: false, prompts: 0 };
-  const place: Origin = {};
+  const place: ItemMeta = {};
   let paginated = false;
   let lastTyped: string | undefined;
   let lastTotal: number | undefined;
@@ -26,15 +26,15 @@ export function parser(out: Sink, header: Header): Parser {
     replies.settle();
   }
 
-  function prompt(origin: Origin, raw: string): void {
-    const typed = raw.trim().replace(REQUEST_HEADING, "").trim();
+  function prompt(origin: ItemMeta, raw: string): void {
+    const typed = typedText(raw);
     // A fork copies its parent's turns under new times, but with their old ids.
     const id = turn.key && `${turn.key}:${turn.prompts}`;
     out.prompt({ ...origin, id }, typed, { turnKey: turn.key, queued: (!!id && turn.prompts > 0) || undefined });
     turn.prompts++;
   }
 
-  function promptEvent(origin: Origin, typed: string): void {
+  function promptEvent(origin: ItemMeta, typed: string): void {
     replies.settle();
     prompts.best(origin);
     lastTyped = typed;
@@ -43,7 +43,7 @@ export function parser(out: Sink, header: Header): Parser {
     if (!turn.known) out.lacksContext();
   }
 
-  function takeUserMessage(origin: Origin, content: unknown, wrapped: boolean): void {
+  function readUserMessage(origin: ItemMeta, content: unknown, wrapped: boolean): void {
     const whole = contentText(content);
     const command = whole.startsWith("<user_shell_command>") && between(whole, "command");
     const typed = command ? `!${command}` : contentText(content, (part) => (INJECTED.test(part) ? undefined : part));
@@ -54,9 +54,9 @@ export function parser(out: Sink, header: Header): Parser {
     if (wrapped && !turn.known) out.lacksContext();
   }
 
-  function takeResponse(origin: Origin, item: Fields, wrapped: boolean): void {
+  function readResponse(origin: ItemMeta, item: Fields, wrapped: boolean): void {
     if (item.type === "message" && item.role !== "assistant") {
-      if (item.role === "user") takeUserMessage(origin, item.content, wrapped);
+      if (item.role === "user") readUserMessage(origin, item.content, wrapped);
       return;
     }
     prompts.settle();
@@ -72,10 +72,10 @@ export function parser(out: Sink, header: Header): Parser {
         "thinking",
         contentText([...list(item.summary), ...list(item.content)]),
       );
-    else calls.takeResponse(origin, item);
+    else calls.readResponse(origin, item);
   }
 
-  function recordEvent(origin: Origin, event: Fields): void {
+  function readEvent(origin: ItemMeta, event: Fields): void {
     const item = event.type === "item_completed" ? fields(event.item) : event;
     switch (item.type) {
       case "task_started":
@@ -98,13 +98,13 @@ export function parser(out: Sink, header: Header): Parser {
         replies.spare({ ...origin, id: word(item.id) }, contentText(item.message ?? item.content));
         break;
       case "token_count":
-        takeTokens(origin, fields(item.info));
+        readTokens(origin, fields(item.info));
         break;
       case "thread_rolled_back":
         rollBack(number(item.num_turns) ?? 0);
         break;
       default:
-        calls.takeTrace(origin, item, settle);
+        calls.readTrace(origin, item, settle);
     }
   }
 
@@ -115,7 +115,7 @@ export function parser(out: Sink, header: Header): Parser {
   }
 
   /** The count is repeated unchanged at times, and a fork repeats its parent's, which the parent has paid. */
-  function takeTokens(origin: Origin, info: Fields): void {
+  function readTokens(origin: ItemMeta, info: Fields): void {
     const totals = fields(info.total_token_usage);
     const total = number(totals.total_tokens ?? totals.input_tokens);
     if (total === undefined || total === lastTotal) return;
@@ -132,36 +132,36 @@ export function parser(out: Sink, header: Header): Parser {
     calls.endTurn();
   }
 
-  function take(record: Fields): void {
+  function readRecord(record: Fields): void {
     const payload = fields(record.payload);
     const origin = { at: timeOf(record.timestamp), offset: out.offset, cwd: place.cwd, model: place.model };
     paginated ||= record.ordinal !== undefined || payload.history_mode === "paginated";
-    if (record.type === "event_msg") recordEvent(origin, payload);
-    else if (record.type === "response_item") takeResponse(origin, payload, true);
+    if (record.type === "event_msg") readEvent(origin, payload);
+    else if (record.type === "response_item") readResponse(origin, payload, true);
     else if (record.type === "turn_context") {
       place.cwd = word(payload.cwd);
       place.model = word(payload.model);
       // Where turns have no ids there is nothing to miss.
       turn.known ||= payload.turn_id === undefined;
-    } else if (record.type && !record.payload) takeResponse(origin, record, false);
+    } else if (record.type && !record.payload) readResponse(origin, record, false);
   }
 
-  return { take, end: endTurn };
+  return { readRecord, end: endTurn };
 }
 
 /** Codex writes each message twice, in either order. The better copy is used, and the spare only if it stands alone. */
-function twins(emit: (origin: Origin, text: string) => void) {
-  let spares: [Origin, string][] = [];
+function twins(emit: (origin: ItemMeta, text: string) => void) {
+  let spares: [ItemMeta, string][] = [];
   let awaitsSpare = false;
   return {
     /** Returns the origin of whichever came first, so that the id is the same when a file ends between the two. */
-    best(origin: Origin): Origin {
+    best(origin: ItemMeta): ItemMeta {
       const first = spares.at(-1)?.[0] ?? origin;
       awaitsSpare = spares.length === 0;
       spares = [];
       return first;
     },
-    spare(origin: Origin, text: string): void {
+    spare(origin: ItemMeta, text: string): void {
       if (!awaitsSpare) spares.push([origin, text]);
       awaitsSpare = false;
     },

@@ -54,7 +54,6 @@ export const codex: TranscriptFormat = {
   rewindMark: "thread_rolled_back",
   readsFromEnd: true,
   toCall,
-  sessionVariable: "CODEX_THREAD_ID",
 
   locate({ env, home }) {
     const root = env.CODEX_HOME || join(home, ".codex");

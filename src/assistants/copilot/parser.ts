@@ -2,7 +2,8 @@ import type { ToCall } from "../calls.ts";
 import { contentText, inclusiveUsage, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, number, text, word } from "../fields.ts";
 import { UUID } from "../folders.ts";
-import type { Header, Origin, Parser, Sink } from "../format.ts";
+import type { ItemMeta, Parser, Sink } from "../format.ts";
+import type { Header } from "../history.ts";
 
 const SHELL_ENDING = /\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>$/;
 
@@ -15,7 +16,7 @@ export function eventParser(out: Sink, header: Header, toCall: ToCall): Parser {
   let cwd: string | undefined;
   let countsEachResponse = false;
 
-  function call(origin: Origin, id: unknown, tool: unknown, input: unknown): void {
+  function call(origin: ItemMeta, id: unknown, tool: unknown, input: unknown): void {
     const key = text(id) ?? "";
     requested.add(key);
     out.call(
@@ -37,7 +38,7 @@ export function eventParser(out: Sink, header: Header, toCall: ToCall): Parser {
     out.result(key, { output, failed: success === false || exitCode !== 0, result });
   }
 
-  function prompt(origin: Origin, data: Fields): void {
+  function prompt(origin: ItemMeta, data: Fields): void {
     // Skills, schedules and other agents speak in the user's role too, and say so.
     if (!origin.subagent && (data.isAutopilotContinuation || (word(data.source) ?? "user") !== "user")) return;
     const queued = data.delivery === "steering" || undefined;
@@ -45,9 +46,9 @@ export function eventParser(out: Sink, header: Header, toCall: ToCall): Parser {
     out.prompt(origin, text(data.content)?.trim(), { queued });
   }
 
-  function take(record: Fields): void {
+  function readRecord(record: Fields): void {
     const data = fields(record.data);
-    const origin: Origin = {
+    const origin: ItemMeta = {
       id: word(record.id)?.match(UUID)?.[0],
       at: timeOf(record.timestamp),
       cwd,
@@ -93,5 +94,5 @@ export function eventParser(out: Sink, header: Header, toCall: ToCall): Parser {
     }
   }
 
-  return { take };
+  return { readRecord };
 }

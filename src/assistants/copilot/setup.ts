@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
-import { CLAUDE_LOOKING, matcherFor } from "../looking-tools.ts";
+import { profile as claude } from "../claude/profile.ts";
 import type { AssistantSetup, HookSettings } from "../setup.ts";
+import { matcherFor } from "../setup.ts";
 
 const folderOf = ({ env, home }: Context): string => env.COPILOT_HOME || join(home, ".copilot");
 
@@ -11,7 +12,8 @@ export const copilotHooks = (context: Context): HookSettings => ({
   user: join(folderOf(context), "hooks/convtrack.json"),
   project: ".github/hooks/convtrack.json",
   events: ["SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"],
-  entry: (command, event) => ({ ...matcherFor(event, CLAUDE_LOOKING), type: "command", command, timeout: 10 }),
+  // It matches hooks against Claude Code's names for its tools.
+  entry: (command, event) => ({ ...matcherFor(event, claude), type: "command", command, timeout: 10 }),
   required: { version: 1 },
   needsTrust: true,
   offSwitches: {

@@ -25,7 +25,6 @@ export const copilot: TranscriptFormat = {
   skips: (head) => /^(system|hook|permission)\./.test(leadingType(head) ?? ""),
   readsFromEnd: true,
   toCall,
-  sessionVariable: "COPILOT_AGENT_SESSION_ID",
 
   locate({ env, home }) {
     const root = join(env.COPILOT_HOME || join(home, ".copilot"), "session-state");

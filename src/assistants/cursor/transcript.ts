@@ -30,7 +30,7 @@ function workspaceOf(path: string): string | undefined {
   return slug && root ? folderWithSlug(root, root === sep ? slug : slug.slice(2)) : undefined;
 }
 
-function take(out: Sink, { role, message }: Fields): void {
+function readRecord(out: Sink, { role, message }: Fields): void {
   const { content } = fields(message);
   if (role === "user") {
     const whole = contentText(content);
@@ -64,7 +64,7 @@ export const cursor: TranscriptFormat = {
     return true;
   },
 
-  parser: (out) => ({ take: (record) => take(out, record) }),
+  parser: (out) => ({ readRecord: (record) => readRecord(out, record) }),
   readsFromEnd: true,
   toCall,
 

@@ -1,12 +1,12 @@
 import { between, contentText, count, inclusiveUsage, timeOf } from "../content.ts";
 import { type Fields, fields, list, text, word } from "../fields.ts";
-import type { Header, Origin, Parser, Sink } from "../format.ts";
+import type { ItemMeta, Parser, Sink } from "../format.ts";
+import type { Header } from "../history.ts";
+import { typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
 
 /** A message is written again as it grows, and the last writing counts. This many stay open to that. */
 const OPEN_MESSAGES = 64;
-const INJECTED = /^\s*(<(session_context|hook_context|system_note|state_snapshot)>|System: Please continue\.)/;
-const SHELL_ESCAPE = /^I ran the following shell command:\n```sh\n([\s\S]*?)\n```\n/;
 const ENDED = new Set<unknown>(["success", "error", "cancelled"]);
 
 interface Message {
@@ -21,14 +21,14 @@ export function parser(out: Sink, header: Header): Parser {
   /** Where each closed prompt begins. A rewind goes back to a prompt. */
   const prompts = new Map<string, number>();
   /** True from the header to the first prompt. Later lists repeat earlier messages, or replace them by a summary. */
-  let takesList = false;
+  let readsList = false;
 
   function put(record: Fields, offset: number, standalone: boolean): void {
     const id = word(record.id) ?? `@${offset}`;
     const known = open.get(id);
     if (known) known.record = record;
     else if (!out.repeats(id)) open.set(id, { record, offset, standalone });
-    takesList &&= !typedText(record);
+    readsList &&= !promptIn(record);
     close(OPEN_MESSAGES);
   }
 
@@ -38,7 +38,7 @@ export function parser(out: Sink, header: Header): Parser {
     for (const [id, message] of open) {
       if (open.size <= keep) return;
       open.delete(id);
-      const typed = typedText(message.record);
+      const typed = promptIn(message.record);
       if (typed) prompts.set(id, message.offset);
       emit(out, `${header.sessionKey}:${id}`, message, typed);
     }
@@ -50,27 +50,25 @@ export function parser(out: Sink, header: Header): Parser {
     if (from !== undefined) out.rewind(from);
   }
 
-  function take(record: Fields): void {
-    if (record.sessionId && open.size === 0) takesList = true;
-    const messages = takesList ? list(record.messages ?? fields(record.$set).messages) : [];
+  function readRecord(record: Fields): void {
+    if (record.sessionId && open.size === 0) readsList = true;
+    const messages = readsList ? list(record.messages ?? fields(record.$set).messages) : [];
     for (const [index, message] of messages.entries()) put(fields(message), out.offset + index, false);
     if (typeof record.$rewindTo === "string") rewindTo(record.$rewindTo);
     else if (record.type) put(record, out.offset, true);
   }
 
-  return { take, end: () => close(0) };
+  return { readRecord, end: () => close(0) };
 }
 
 /** `displayContent` is the prompt before its `@` references were expanded. */
-function typedText({ type, displayContent, content }: Fields): string {
+function promptIn({ type, displayContent, content }: Fields): string {
   if (type !== "user" || list(content).some((part) => fields(part).functionResponse)) return "";
-  const typed = contentText(displayContent ?? content, (part) => (INJECTED.test(part) ? undefined : part));
-  const command = typed.match(SHELL_ESCAPE)?.[1];
-  return command ? `!${command}` : (typed.split("\n--- Content from referenced files ---", 1)[0] ?? "").trim();
+  return typedText(displayContent ?? content);
 }
 
 function emit(out: Sink, id: string, { record, offset, standalone }: Message, typed: string): void {
-  const origin: Origin = { id, offset, at: timeOf(record.timestamp), model: word(record.model) };
+  const origin: ItemMeta = { id, offset, at: timeOf(record.timestamp), model: word(record.model) };
   if (typed && standalone) out.checkpoint(offset);
   out.prompt(origin, typed);
   if (record.type !== "gemini" && record.type !== "model") return;
@@ -86,7 +84,7 @@ function emit(out: Sink, id: string, { record, offset, standalone }: Message, ty
   out.usage({ ...origin, id: `usage:${id}` }, usage);
 }
 
-function emitCall(out: Sink, origin: Origin, { id, name, args, status, result, resultDisplay }: Fields): void {
+function emitCall(out: Sink, origin: ItemMeta, { id, name, args, status, result, resultDisplay }: Fields): void {
   const key = text(id) ?? "";
   out.call(origin, key, word(name) ?? "tool", args, toCall);
   if (status === undefined ? result === undefined : !ENDED.has(status)) return;

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
-import { GEMINI_LOOKING, matcherFor } from "../looking-tools.ts";
 import type { AssistantSetup } from "../setup.ts";
+import { matcherFor } from "../setup.ts";
+import { profile } from "./profile.ts";
 
 export function geminiSetup({ env, home }: Context): AssistantSetup {
   const folder = join(env.GEMINI_CLI_HOME || home, ".gemini");
@@ -16,7 +17,7 @@ export function geminiSetup({ env, home }: Context): AssistantSetup {
       events: ["SessionStart", "BeforeAgent", "AfterTool", "AfterAgent", "SessionEnd"],
       // Its timeout is in milliseconds.
       entry: (command, event) => ({
-        ...matcherFor(event, GEMINI_LOOKING),
+        ...matcherFor(event, profile),
         hooks: [{ name: "convtrack", type: "command", command, timeout: 10_000 }],
       }),
       quiet: () => "{}",

@@ -1,6 +1,7 @@
 import { contentText, inclusiveUsage, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, number, text, word } from "../fields.ts";
-import type { Header, Origin, Parser, Sink } from "../format.ts";
+import type { ItemMeta, Parser, Sink } from "../format.ts";
+import type { Header } from "../history.ts";
 import { toCall } from "./tools.ts";
 
 /** A result is only the text that the model was given. */
@@ -10,7 +11,7 @@ const FAILURE = /^\s*(ERROR\b|[\w ]{1,30} failed\b|The user (chose to skip|cance
 export function chatParser(out: Sink, header: Header): Parser {
   let chat: Fields = {};
   return {
-    take(record) {
+    readRecord(record) {
       if (record.kind === 0 || record.requests) chat = fields(record.v ?? record);
       else applyChange(chat, record);
     },
@@ -43,7 +44,7 @@ const isObject = (value: unknown): value is Fields => typeof value === "object" 
 function emitRequest(out: Sink, id: string, request: Fields): void {
   const base = { at: timeOf(request.timestamp), model: word(request.modelId)?.replace(/^copilot\//, "") };
   let count = 0;
-  const next = (): Origin => ({ ...base, id: `${id}:${count++}` });
+  const next = (): ItemMeta => ({ ...base, id: `${id}:${count++}` });
   out.prompt({ ...base, id }, text(fields(request.message).text)?.trim());
   const { metadata, usage } = fields(request.result);
   const { toolCallRounds, toolCallResults } = fields(metadata);
@@ -63,7 +64,7 @@ function emitRequest(out: Sink, id: string, request: Fields): void {
   out.usage({ ...base, id: `usage:${id}` }, inclusiveUsage(fields(usage).promptTokens, fields(usage).completionTokens));
 }
 
-function emitShown(out: Sink, next: () => Origin, parts: Fields[]): void {
+function emitShown(out: Sink, next: () => ItemMeta, parts: Fields[]): void {
   let reply = "";
   for (const part of parts) {
     if (part.kind === undefined) reply += text(part.value) ?? "";
@@ -78,7 +79,7 @@ function emitShown(out: Sink, next: () => Origin, parts: Fields[]): void {
   out.say(next(), "reply", reply);
 }
 
-function emitShownCall(out: Sink, origin: Origin, part: Fields): void {
+function emitShownCall(out: Sink, origin: ItemMeta, part: Fields): void {
   const key = text(part.toolCallId) ?? "";
   const command = text(fields(fields(part.toolSpecificData).commandLine).original);
   const input = command ? { command } : resultText(part.invocationMessage);

@@ -1,18 +1,19 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Transcript } from "../../assistants/history.ts";
 import { openGit } from "../../git/open.ts";
 import { resolveRange } from "../../git/range.ts";
 import { pullRequestRange } from "../../impact/pull-request.ts";
 import { renderPage } from "../../report/page/page.ts";
 import type { Report } from "../../report/report.ts";
-import { sessionReport, sourceOf, sourceOfTranscript } from "../../report/session.ts";
-import type { Source } from "../../report/turns.ts";
+import { reportedSession, reportedTranscript, sessionReport } from "../../report/session.ts";
+import type { ReportedSession } from "../../report/turns.ts";
 import { findSession, recentSessions, sessionByKey } from "../../store/find-sessions.ts";
 import { Failure } from "../../system/failure.ts";
 import { printable } from "../../text/inert.ts";
-import { openTranscript, type Transcript } from "../../transcript/open.ts";
+import { openTranscript } from "../../transcript/open.ts";
 import { defaultOutput, writePrivateFile } from "../../transcript/output.ts";
-import { resolveTranscript, transcriptOfSession } from "../../transcript/resolve.ts";
+import { resolveTranscript, transcriptByPrefix } from "../../transcript/resolve.ts";
 import { type Command, misuse } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
 
@@ -44,7 +45,7 @@ export const command: Command = {
 };
 
 /** A name is tried as a transcript file, a recorded session, a revision, and last a session that was never recorded. */
-async function findSubject(terminal: Terminal, name: string | undefined): Promise<Source | Report> {
+async function findSubject(terminal: Terminal, name: string | undefined): Promise<ReportedSession | Report> {
   const runtime = await terminal.runtime();
   const { context, store } = runtime;
   const path = resolve(context.cwd, name ?? "");
@@ -54,10 +55,10 @@ async function findSubject(terminal: Terminal, name: string | undefined): Promis
   const session = name === undefined ? recentSessions(store, terminal.findCheckout(), 1)[0] : findSession(store, name);
   const report = name && session ? undefined : await tryRange(terminal, name);
   if (report) return report;
-  if (session) return sourceOf(runtime, terminal.config(), session);
+  if (session) return reportedSession(runtime, terminal.config(), session);
 
   const hint = "`convtrack sessions --all` lists sessions, and a range looks like main...HEAD.";
-  const transcript = await (name === undefined ? resolveTranscript(context) : transcriptOfSession(context, name)).catch(
+  const transcript = await (name === undefined ? resolveTranscript(context) : transcriptByPrefix(context, name)).catch(
     (error) => Promise.reject(error instanceof Failure ? new Failure(error.message, { hint }) : error),
   );
   if (transcript) return fromTranscript(terminal, transcript);
@@ -83,9 +84,9 @@ async function tryRange(terminal: Terminal, name: string | undefined): Promise<R
   );
 }
 
-async function fromTranscript(terminal: Terminal, transcript: Transcript): Promise<Source> {
+async function fromTranscript(terminal: Terminal, transcript: Transcript): Promise<ReportedSession> {
   const runtime = await terminal.runtime();
   const session = sessionByKey(runtime.store, transcript.sessionKey);
-  if (!session) return sourceOfTranscript(runtime, terminal.config(), transcript);
-  return { ...(await sourceOf(runtime, terminal.config(), session)), transcript };
+  if (!session) return reportedTranscript(runtime, terminal.config(), transcript);
+  return { ...(await reportedSession(runtime, terminal.config(), session)), transcript };
 }

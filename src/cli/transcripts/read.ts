@@ -1,18 +1,19 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Transcript } from "../../assistants/history.ts";
 import { isTerminal } from "../../system/tty.ts";
 import { counted, grouped } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
+import { spooledBytes } from "../../transcript/bytes.ts";
 import { chunker, DEFAULT_CHUNK_TOKENS, LEAST_CHUNK_TOKENS } from "../../transcript/chunks.ts";
 import { transcriptRedactor } from "../../transcript/extract.ts";
-import { openTranscript, type Transcript, transcriptFrom } from "../../transcript/open.ts";
+import { transcriptFrom } from "../../transcript/open.ts";
 import { chunkWriter, defaultOutput, type OutputFile, tempFolder } from "../../transcript/output.ts";
 import { MAX_LINE_BYTES } from "../../transcript/records.ts";
 import { jsonRenderer } from "../../transcript/render-json.ts";
 import { xmlRenderer } from "../../transcript/render-xml.ts";
 import { resolveTranscript, UnknownSession } from "../../transcript/resolve.ts";
 import { Selected, type Selection } from "../../transcript/select.ts";
-import { spooledSource } from "../../transcript/source.ts";
 import { type Command, type Input, integerOption, misuse } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
 
@@ -101,15 +102,15 @@ async function transcriptNamed(terminal: Terminal, name: string | undefined): Pr
   if (name === "-" && isTerminal(0)) throw misuse("`-` reads a transcript from stdin, which is a terminal");
   const pipe =
     name === "-" ? Bun.stdin : name && isPipe(resolve(context.cwd, name)) && Bun.file(resolve(context.cwd, name));
-  if (pipe) return transcriptFrom(await spooledSource(pipe, tempFolder(context)), "stdin");
+  if (pipe) return transcriptFrom(await spooledBytes(pipe, tempFolder(context)), "stdin");
   try {
     return await resolveTranscript(context, name);
   } catch (error) {
     if (!(error instanceof UnknownSession)) throw error;
     // Hooks may have reported a transcript that lies outside the usual folders.
-    const { findSession } = await import("../../store/find-sessions.ts");
-    const path = findSession((await terminal.runtime()).store, name ?? "")?.transcript_path;
-    if (path && (await Bun.file(path).exists())) return openTranscript(path);
+    const { findConversation } = await import("../../conversation/session-transcript.ts");
+    const { transcript } = await findConversation(await terminal.runtime(), name ?? "");
+    if (transcript) return transcript;
     throw error;
   }
 }
@@ -127,8 +128,8 @@ async function show(terminal: Terminal, files: OutputFile[], json: boolean): Pro
 function warn(terminal: Terminal, { readings, leftOut }: Selected): void {
   for (const { path, reading } of readings) {
     const { badLines, firstBadLine, longLines } = reading.damage;
-    const place = reading.start ? `near the end of ${path}` : `in ${path}`;
-    const first = reading.start ? "" : ` (${badLines > 1 ? "the first is " : ""}line ${firstBadLine})`;
+    const place = reading.partial ? `near the end of ${path}` : `in ${path}`;
+    const first = reading.partial ? "" : ` (${badLines > 1 ? "the first is " : ""}line ${firstBadLine})`;
     if (badLines) terminal.say(printable(`warning: skipped ${counted(badLines, "bad line")} ${place}${first}`));
     const limit = `longer than ${MAX_LINE_BYTES >> 20} MB`;
     if (longLines) terminal.say(printable(`warning: skipped ${counted(longLines, "line")} ${limit} ${place}`));

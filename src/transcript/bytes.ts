@@ -17,10 +17,10 @@ export interface Bytes {
 const CHUNK_BYTES = 256 << 10;
 const ZSTD_MAGIC = "28b52ffd";
 
-export function openSource(path: string): Bytes {
+export function openBytes(path: string): Bytes {
   try {
     const stats = statSync(path);
-    if (stats.isFile()) return fileSource(path, stats.size);
+    if (stats.isFile()) return fileBytes(path, stats.size);
     throw new Failure(`${path} is ${stats.isDirectory() ? "a folder, not a transcript" : "not a regular file"}`);
   } catch (cause) {
     if (codeOf(cause) === "ENOENT" || codeOf(cause) === "ENOTDIR") throw new Failure(`There is no file ${path}`);
@@ -30,7 +30,7 @@ export function openSource(path: string): Bytes {
 }
 
 /** `file` is a path, or a descriptor that stays open. */
-function fileSource(file: string | number, size: number): Bytes {
+function fileBytes(file: string | number, size: number): Bytes {
   function* raw(from: number, chunkSize: number): Generator<Buffer> {
     const descriptor = typeof file === "number" ? file : openSync(file, "r");
     try {
@@ -71,10 +71,10 @@ function fileSource(file: string | number, size: number): Bytes {
 }
 
 /** Copies a pipe to a file that has no name, so that it can be read twice and leaves nothing behind. */
-export async function spooledSource(pipe: Blob, folder: string): Promise<Bytes> {
+export async function spooledBytes(pipe: Blob, folder: string): Promise<Bytes> {
   const path = join(folder, `convtrack-${crypto.randomUUID()}`);
   const descriptor = openSync(path, "wx+", 0o600);
   unlinkSync(path);
   for await (const chunk of pipe.stream()) writeFileSync(descriptor, chunk);
-  return fileSource(descriptor, fstatSync(descriptor).size);
+  return fileBytes(descriptor, fstatSync(descriptor).size);
 }

@@ -1,0 +1,11 @@
+import type { Profile } from "../profile.ts";
+
+export const profile: Profile = {
+  title: "Cursor",
+  author: { name: "Cursor", email: "noreply@cursor.com" },
+  reportsCallsTwice: true,
+  signs: ({ payload, named, dated }) => ({
+    certain: "cursor_version" in payload || "conversation_id" in payload,
+    possible: named && !dated,
+  }),
+};

@@ -1,0 +1,25 @@
+import { ASSISTANT_NAMES, type Assistant } from "../model/assistant.ts";
+import type { Context } from "../system/context.ts";
+import { profile as claude } from "./claude/profile.ts";
+import { profile as codex } from "./codex/profile.ts";
+import { profile as copilot } from "./copilot/profile.ts";
+import { profile as cursor } from "./cursor/profile.ts";
+import { profile as gemini } from "./gemini/profile.ts";
+import type { Profile } from "./profile.ts";
+import { profile as vscode } from "./vscode/profile.ts";
+
+const generic: Profile = { title: "Assistant", sessionOptional: true, signs: () => ({}) };
+
+/** Where two show an equally strong sign of having sent a payload, the earlier is its sender. */
+export const PROFILES: Record<Assistant, Profile> = { cursor, gemini, vscode, copilot, codex, claude, generic };
+
+const LOOKING = new Set(Object.values(PROFILES).flatMap(({ lookingTools = [] }) => lookingTools));
+
+export const onlyLooks = (tool: string): boolean => LOOKING.has(tool);
+
+/** The assistants in whose shell this process runs, each with its session's id if it gives one. */
+export const runningAssistants = (env: Context["env"]) =>
+  ASSISTANT_NAMES.flatMap((assistant) => {
+    const { sessionVariable = "", shellVariable = "" } = PROFILES[assistant];
+    return env[sessionVariable] || env[shellVariable] ? { assistant, key: env[sessionVariable] } : [];
+  });
