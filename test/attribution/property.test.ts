@@ -1,11 +1,6 @@
 import { expect, test } from "bun:test";
+import { HARD_HISTORIES } from "./hard-histories.ts";
 import { playHistory } from "./histories.ts";
-
-/** Histories in which a person's `}`, blank line or idiom is hard to tell from an assistant's, each in its own way. */
-const HARD = [
-  52, 224, 339, 410, 445, 505, 579, 595, 677, 712, 776, 832, 2045, 2107, 3206, 3232, 3250, 3457, 3563, 3769, 4243, 4651,
-  5529, 5735, 7071, 20315, 30007, 30479, 30502,
-];
 
 /** `CONVTRACK_HISTORIES=2001-2300 ./build/test.sh test/attribution/property` plays those seeds, and prints the totals. */
 const [first, last] = (process.env.CONVTRACK_HISTORIES ?? "1-8").replace(/^\d+$/, "1-$&").split("-").map(Number);
@@ -30,6 +25,6 @@ for (const mode of ["live", "import"]) {
   );
 }
 
-test.each(HARD)("no line of a person's is credited in history %d", async (seed) => {
+test.each(Object.entries(HARD_HISTORIES))("a person keeps %s", async (_, seed) => {
   for (const mode of ["live", "import"]) expect((await playHistory(seed, mode)).wronglyCredited).toEqual([]);
 });
