@@ -68,7 +68,7 @@ test.each([
 
 test("only git/ runs git", () => {
   const runsGit =
-    /\b((run|try|spawn|start|spool)Git|gitFields)\b|\bgitLine\b[^;]*git\/program|spawn(Sync)?\(\[("git"|git\.path)/;
+    /\b((run|try|start|spool)Git|gitFields)\b|\bgitLine\b[^;]*git\/program|spawn(Sync)?\(\[("git"|git\.path)/;
   expect([...sources].flatMap(([path, text]) => (folderOf(path) !== "git" && runsGit.test(text) ? path : []))).toEqual(
     [],
   );

@@ -6,8 +6,6 @@ import { type Checkout, findCheckout } from "./checkout.ts";
 import { type GitProvider, TOO_LARGE, type TreeChange } from "./provider.ts";
 import { MAX_TEXT_BYTES, readWorkFile, statWorkPath } from "./work-tree.ts";
 
-export { readWorkFile };
-
 type Content = Uint8Array | undefined;
 
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
@@ -36,6 +34,13 @@ export function fileDiff(path: string, before: Content, after: Content): FileDif
  */
 export const workFileDiff = (checkout: Checkout, path: string, before: Content): FileDiff =>
   forgiveLineEnds(fileDiff(path, before, readWorkFile(checkout, path)));
+
+/** Some files as they are on disk, against a commit or nothing. */
+export async function workFileDiffs(git: GitProvider, checkout: Checkout, commit: string | undefined, paths: string[]) {
+  const names = commit ? paths.map((path) => ({ commit, path })) : [];
+  const blobs = await git.read(names, MAX_TEXT_BYTES);
+  return paths.map((path, index) => workFileDiff(checkout, path, blobs[index]));
+}
 
 function forgiveLineEnds(diff: FileDiff): FileDiff {
   if (!diff.before || !diff.after || diff.before.includes("\r\n")) return diff;

@@ -31,3 +31,10 @@ export function treePath(path: string): string {
   if (isTreePath(path)) return path;
   throw new Failure(`${JSON.stringify(path)} is not a path inside the checkout`);
 }
+
+/** `like` is any id of the repository, whose length tells the hash. */
+export const objectId = (type: string, content: Uint8Array, like = ""): string =>
+  new Bun.CryptoHasher(like.length > 40 ? "sha256" : "sha1")
+    .update(`${type} ${content.length}\0`)
+    .update(content)
+    .digest("hex");

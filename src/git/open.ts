@@ -47,27 +47,14 @@ export function openGit(context: Context, checkout: Checkout, settings: GitSetti
 /** A provider that is made when it is first asked for something. */
 function deferred(make: () => Promise<GitProvider>): GitProvider {
   let made: Promise<GitProvider> | undefined;
-  const forward = <Name extends keyof GitProvider>(name: Name) =>
-    (async (...args: unknown[]) => {
+  const forward =
+    (name: keyof GitProvider) =>
+    async (...args: unknown[]) => {
       made ??= make();
       return Reflect.apply((await made)[name], undefined, args);
-    }) as GitProvider[Name];
-  return {
-    head: forward("head"),
-    resolve: forward("resolve"),
-    refs: forward("refs"),
-    config: forward("config"),
-    status: forward("status"),
-    ignored: forward("ignored"),
-    diff: forward("diff"),
-    read: forward("read"),
-    log: forward("log"),
-    mergeBase: forward("mergeBase"),
-    commit: forward("commit"),
-    updateRef: forward("updateRef"),
-    switchTo: forward("switchTo"),
-    remotes: forward("remotes"),
-    remoteUrl: forward("remoteUrl"),
-    push: forward("push"),
-  };
+    };
+  // Anything with a `then` would be taken for a promise.
+  return new Proxy({} as GitProvider, {
+    get: (_, name) => (name === "then" ? undefined : forward(name as keyof GitProvider)),
+  });
 }

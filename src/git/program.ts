@@ -56,32 +56,24 @@ export function runGit(git: GitProgram, args: string[], options?: RunOptions): B
 }
 
 /** Starts git at once. When its output has been read, `finished` throws with git's own words if it failed. */
-export function spawnGit<Output extends "pipe" | number>(
+export function startGit<Output extends "pipe" | number = "pipe">(
   git: GitProgram,
   args: string[],
-  input: RunOptions["input"],
-  stdout: Output,
+  input?: string,
+  stdout = "pipe" as Output,
 ) {
   const child = Bun.spawn([git.path, ...args], { ...spawnOptions(git, { input }), stdout, stderr: "pipe" });
   const words = child.stderr.text();
-  return {
-    child,
-    async finished(): Promise<void> {
-      if ((await child.exited) !== 0) throw failure(args, await words);
-    },
-  };
-}
-
-/** The same, with the output in a pipe. */
-export function startGit(git: GitProgram, args: string[], input?: RunOptions["input"]) {
-  const { child, finished } = spawnGit(git, args, input, "pipe");
-  return { stdout: child.stdout, stop: () => child.kill(), finished };
+  async function finished(): Promise<void> {
+    if ((await child.exited) !== 0) throw failure(args, await words);
+  }
+  return { child, finished };
 }
 
 /** The NUL-terminated fields that git prints. It runs while the caller goes on. */
 export async function gitFields(git: GitProgram, args: string[]): Promise<string[]> {
-  const { stdout, finished } = startGit(git, args);
-  const output = await stdout.bytes();
+  const { child, finished } = startGit(git, args);
+  const output = await child.stdout.bytes();
   await finished();
   return fieldsOf(Buffer.from(output.buffer, output.byteOffset, output.length));
 }

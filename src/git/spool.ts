@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { type GitProgram, spawnGit } from "./program.ts";
+import { type GitProgram, startGit } from "./program.ts";
 
 const CHUNK_BYTES = 1 << 18;
 const POLL_MS = 2;
@@ -16,7 +16,7 @@ export async function* spoolGit(git: GitProgram, args: string[], input: string, 
   const writer = cleanup.adopt(openSync(path, "wx", 0o600), closeSync);
   const reader = cleanup.adopt(openSync(path, "r"), closeSync);
   unlinkSync(path);
-  const { child, finished } = spawnGit(git, args, input, writer);
+  const { child, finished } = startGit(git, args, input, writer);
   cleanup.defer(() => child.kill());
 
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);

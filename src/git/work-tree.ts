@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../system/failure.ts";
 import type { Checkout } from "./checkout.ts";
@@ -59,4 +59,14 @@ export function sortForCommit(checkout: Checkout, paths: string[], ignored: Set<
     else sorted.gone.push(path);
   }
   return sorted;
+}
+
+/** Empty if reading it fails with one of the codes that git would pass over. */
+export function folderEntries(folder: string, passedOver: string[]) {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    if (passedOver.includes(codeOf(error) ?? "")) return [];
+    throw error;
+  }
 }

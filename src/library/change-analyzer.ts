@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { redactorFor } from "../config/redactor.ts";
-import { fileDiff, readWorkFile } from "../git/file-diffs.ts";
+import { fileDiff } from "../git/file-diffs.ts";
 import { openGit } from "../git/open.ts";
-import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
+import { MAX_TEXT_BYTES, readWorkFile } from "../git/work-tree.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Edit } from "../model/call.ts";
 import type { FileDiff, Impact } from "../model/change.ts";

@@ -1,7 +1,7 @@
 /** The things whose prompts are asked for: a commit, made or being made, and all that is uncommitted. */
 
 import type { Checkout } from "../git/checkout.ts";
-import { diffsOf, workFileDiff } from "../git/file-diffs.ts";
+import { diffsOf, workFileDiffs } from "../git/file-diffs.ts";
 import { unreachedCommits } from "../git/installed/history.ts";
 import { findGit } from "../git/program.ts";
 import type { TreeChange } from "../git/provider.ts";
@@ -62,15 +62,8 @@ export async function workTreeCandidate(base: CommitBase, dirty = base.git.statu
     row,
     files: (await dirty).map(({ path, state }) => ({ path, added: state === "added" || state === "untracked" })),
     unreachable: async (commits) => unreachable(base, commits),
-    read: (paths) => workTreeDiffs(base, paths),
+    read: (paths) => workFileDiffs(base.git, checkout, base.head, paths),
   };
-}
-
-/** Files as they are on disk, against HEAD. */
-export async function workTreeDiffs({ git, checkout, head }: CommitBase, paths: string[]): Promise<FileDiff[]> {
-  const names = head ? paths.filter((path) => !isHuge(checkout, path)).map((path) => ({ commit: head, path })) : [];
-  const blobs = new Map((await git.read(names)).map((bytes, index) => [names[index]?.path, bytes]));
-  return paths.map((path) => workFileDiff(checkout, path, blobs.get(path)));
 }
 
 async function unreachable(

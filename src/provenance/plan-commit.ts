@@ -1,10 +1,11 @@
 /** Works out, before a commit is made, what it will leave uncommitted. */
 
-import { fileDiff, readWorkFile } from "../git/file-diffs.ts";
+import { fileDiff, workFileDiffs } from "../git/file-diffs.ts";
+import { readWorkFile } from "../git/work-tree.ts";
 import type { Plan } from "../runtime/commit-plan.ts";
 import type { EditRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
-import { type CommitBase, workTreeDiffs } from "./candidates.ts";
+import type { CommitBase } from "./candidates.ts";
 import { tracer } from "./edit-in-diff.ts";
 import type { Selection } from "./select.ts";
 
@@ -37,7 +38,7 @@ export async function planCommit(base: CommitBase, selection: Selection): Promis
 
   // Elsewhere, one that is no longer on disk holds no prompt back. It stays open, for it may only have been stashed.
   const otherPaths = [...byPath.keys()].filter((path) => !committed.has(path));
-  const others = await workTreeDiffs(base, otherPaths.slice(0, MAX_OTHER_FILES));
+  const others = await workFileDiffs(base.git, base.checkout, base.head, otherPaths.slice(0, MAX_OTHER_FILES));
   const untracked = others.filter((diff) => diff.before === null && diff.after !== null).map(({ path }) => path);
   const ignored = untracked.length ? await git.ignored(untracked) : undefined;
   for (const diff of others.filter(({ path }) => !ignored?.has(path))) {

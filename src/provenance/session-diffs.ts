@@ -2,9 +2,9 @@
 
 import { redactorFor } from "../config/redactor.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { fileDiff, readWorkFile } from "../git/file-diffs.ts";
+import { fileDiff } from "../git/file-diffs.ts";
 import { openGit } from "../git/open.ts";
-import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
+import { MAX_TEXT_BYTES, readWorkFile } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
 import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import { checkoutRow } from "../store/checkouts.ts";

@@ -2,8 +2,7 @@
 
 import type { Edit } from "../model/call.ts";
 import { announce } from "../runtime/queue.ts";
-import type { PreparedEdit } from "../store/edits.ts";
-import { addEdit, markIndirect, prepareEdit, setOldText } from "../store/edits.ts";
+import { addEdit, markIndirect, type PreparedEdit, prepareEdit, setOldText } from "../store/edits.ts";
 import { sessionById } from "../store/find-sessions.ts";
 import { withoutTags } from "../store/fingerprints.ts";
 import type { EditRow } from "../store/rows.ts";
@@ -116,22 +115,17 @@ function unclaimedEdits(
 function editsOf({ checkout }: snapshots.Survey, file: ChangedFile): (Part & { edits: PreparedEdit[] })[] {
   const { path, from, movedText, claims, writers } = file;
   if (file.movedAway) return [];
+  const withEdits = (part: Part) => ({ ...part, edits: unclaimedEdits(file, part) });
   if (!from) {
     // A command may have gone on from an edit tool's text.
     const before =
       file.before === undefined || !claims.length ? file.before : claims.reduce(applyEdit, file.before ?? "");
-    return explain(checkout, { ...file, before }, writers).map((part) => ({
-      ...part,
-      edits: unclaimedEdits(file, part),
-    }));
+    return explain(checkout, { ...file, before }, writers).map(withEdits);
   }
   const moves = explain(checkout, file, writers).slice(-1);
   const move = prepareEdit((text) => text, { type: "move", path, from });
   const changes = movedText === file.after ? [] : explain(checkout, { ...file, before: movedText }, writers);
-  return [
-    ...moves.map((part) => ({ ...part, evidence: "indirect" as const, edits: move })),
-    ...changes.map((part) => ({ ...part, edits: unclaimedEdits(file, part) })),
-  ];
+  return [...moves.map((part) => ({ ...part, evidence: "indirect" as const, edits: move })), ...changes.map(withEdits)];
 }
 
 /** Works out what to store for one file, and returns the part that must run in a transaction. */
@@ -187,10 +181,6 @@ function keepBase(survey: snapshots.Survey, file: ChangedFile, sessionId: number
   if (from) return;
   const dirty = Boolean(previous?.stamp);
   const text = dirty ? before && withoutTags(before) : null;
-  addBase(survey.store, sessionId, survey.checkoutId, {
-    path,
-    commit: snapshots.baseCommitOf(survey, file),
-    dirty,
-    text,
-  });
+  const commit = snapshots.baseCommitOf(survey, file);
+  addBase(survey.store, sessionId, survey.checkoutId, { path, commit, dirty, text });
 }

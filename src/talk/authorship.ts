@@ -1,5 +1,6 @@
 /** Decides by content whether a file's change is all the work of some edits. In doubt it is not. */
 
+import { objectId } from "../git/names.ts";
 import type { FileDiff } from "../model/change.ts";
 import { withoutTags } from "../store/fingerprints.ts";
 import type { EditRow } from "../store/rows.ts";
@@ -18,13 +19,6 @@ export interface Version extends FileDiff {
 const LOCK_FILE = /[.-]lock(\.json|\.yaml|b|file)?$|(^|\/)(npm-shrinkwrap\.json|Package\.resolved|go\.(work\.)?sum)$/;
 
 const isCredited = ({ evidence }: EditRow): boolean => evidence === "exact" || evidence === "inferred";
-
-/** `commit` is any commit of the repository, for the length of its id tells the hash. */
-export const blobId = (commit: string, content: Uint8Array): string =>
-  new Bun.CryptoHasher(commit.length > 40 ? "sha256" : "sha1")
-    .update(`blob ${content.length}\0`)
-    .update(content)
-    .digest("hex");
 
 /** A whole file that was written over some other text may keep lines of it, so it is not replayed. */
 const replay = (text: string, edit: EditRow): string =>
@@ -84,7 +78,7 @@ export function authorship({ git, runtime, session, checkoutId, redact }: Sessio
       // What a command only brought may be a person's, unless it is known to be nobody's or is committed already.
       if (LOCK_FILE.test(path) || version.isLink) return true;
       if (after === null) return false;
-      const isCopy = parent && blobs?.has(blobId(parent, Buffer.from(after)));
+      const isCopy = parent && blobs?.has(objectId("blob", Buffer.from(after), parent));
       return isCopy || unwrapped(before ?? "") === unwrapped(after);
     };
     const own = edits.map(untagged).filter(counts);

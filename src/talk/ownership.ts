@@ -1,7 +1,7 @@
 /** Tells a session's own work from what others mixed into the same files and commits. */
-import { diffsOf, workFileDiff } from "../git/file-diffs.ts";
+import { diffsOf, workFileDiffs } from "../git/file-diffs.ts";
 import type { Commit } from "../git/provider.ts";
-import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
+import type { FileDiff } from "../model/change.ts";
 import { hasText, tracer } from "../provenance/edit-in-diff.ts";
 import { authorship } from "./authorship.ts";
 import type { SessionWork } from "./conversation.ts";
@@ -23,31 +23,22 @@ export async function uncommittedPaths(
   dirty: string[],
 ): Promise<string[]> {
   const { commit } = await git.head();
-  const blobs = commit
-    ? await git.read(
-        dirty.map((path) => ({ commit, path })),
-        MAX_TEXT_BYTES,
-      )
-    : [];
-  return dirty.filter((path, index) => {
+  const holdsOwnWork = (diff: FileDiff) => {
+    const { path, before, after } = diff;
     const own = edits.get(path) ?? [];
     // What another tool reports need not be the file's very text.
     if (own.some((edit) => edit.open && (!hasText(edit) || session.origin !== "hook"))) return true;
-    const diff = workFileDiff(checkout, path, blobs[index]);
-    if (diff.after === null && own.some((edit) => edit.open && edit.from_path === path)) return true;
-    const isThere = tracer({
-      ...diff,
-      before: diff.before && redact(diff.before),
-      after: diff.after && redact(diff.after),
-    });
+    if (after === null && own.some((edit) => edit.open && edit.from_path === path)) return true;
+    const isThere = tracer({ ...diff, before: before && redact(before), after: after && redact(after) });
     return own.some((edit) => isThere(edit, !edit.open));
-  });
+  };
+  return (await workFileDiffs(git, checkout, commit, dirty)).filter(holdsOwnWork).map(({ path }) => path);
 }
 
 /** The paths at which a commit holds more than the session's edits. */
-export async function mixedPaths(place: SessionWork, parent: string | undefined, commit: string): Promise<string[]> {
-  const { git, edits } = place;
-  const isWorkOf = authorship(place, parent);
+export async function mixedPaths(work: SessionWork, parent: string | undefined, commit: string): Promise<string[]> {
+  const { git, edits } = work;
+  const isWorkOf = authorship(work, parent);
   const changes = await git.diff(parent, commit);
   const mixed: string[] = [];
   for (const [index, diff] of (await diffsOf(git, changes)).entries()) {
@@ -59,13 +50,13 @@ export async function mixedPaths(place: SessionWork, parent: string | undefined,
 }
 
 /** Those of `commits` that the assistant made, each with the paths at which it swept in the work of others. */
-export async function madeBySession(place: SessionWork, commits: Commit[]): Promise<Map<string, string[]>> {
+export async function madeBySession(work: SessionWork, commits: Commit[]): Promise<Map<string, string[]>> {
   const made = new Map<string, string[]>();
   for (const { id, parents, committedAt } of commits) {
     // Git counts whole seconds.
-    if (parents.length > 1 || !wasRunning(place, committedAt, committedAt + 999)) continue;
-    const changes = await place.git.diff(parents[0], id);
-    if (changes.some(({ path }) => place.edits.has(path))) made.set(id, await mixedPaths(place, parents[0], id));
+    if (parents.length > 1 || !wasRunning(work, committedAt, committedAt + 999)) continue;
+    const changes = await work.git.diff(parents[0], id);
+    if (changes.some(({ path }) => work.edits.has(path))) made.set(id, await mixedPaths(work, parents[0], id));
   }
   return made;
 }

@@ -1,10 +1,12 @@
 /** Finds the files that a conversation branch must not take, since whatever is on a branch may be pushed. */
+
 import { workFileDiff } from "../git/file-diffs.ts";
+import { objectId } from "../git/names.ts";
 import { TOO_LARGE } from "../git/provider.ts";
 import { MAX_TEXT_BYTES, readWorkFile, statWorkPath } from "../git/work-tree.ts";
 import type { Redact } from "../redact/redact.ts";
 import type { EditRow } from "../store/rows.ts";
-import { authorship, blobId } from "./authorship.ts";
+import { authorship } from "./authorship.ts";
 import type { SessionWork } from "./conversation.ts";
 import type { Reason } from "./left-out.ts";
 
@@ -58,7 +60,7 @@ export async function unfitFiles(place: SessionWork, head: string | undefined, p
     const all = [...new Set([...(edits.get(from) ?? []), ...(edits.get(path) ?? []), ...others])];
     all.sort((a, b) => a.at - b.at || a.id - b.id);
     const stats = statWorkPath(checkout, path);
-    const id = head && after && blobId(head, after);
+    const id = head && after && objectId("blob", after, head);
     const version = { ...workFileDiff(checkout, path, before), from, id, isLink: stats?.isSymbolicLink() };
     const isAsLeft = (stats?.mtimeMs ?? 0) <= (all.at(-1)?.at ?? 0) + CLOCK_SLACK_MS;
     return (await isWorkOf(version, all, isAsLeft)) ? undefined : "person";

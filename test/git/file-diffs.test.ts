@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { findCheckout } from "../../src/git/checkout.ts";
-import { diffsBetween, fileDiff, readWorkFile, workTreeDiffs } from "../../src/git/file-diffs.ts";
+import { diffsBetween, fileDiff, workTreeDiffs } from "../../src/git/file-diffs.ts";
 import { TOO_LARGE } from "../../src/git/provider.ts";
 import { resolveRange } from "../../src/git/range.ts";
-import { MAX_TEXT_BYTES } from "../../src/git/work-tree.ts";
+import { MAX_TEXT_BYTES, readWorkFile } from "../../src/git/work-tree.ts";
 import { newSandbox, PROVIDERS } from "./kinds.ts";
 
 test("binary content and LFS pointers are opaque", () => {

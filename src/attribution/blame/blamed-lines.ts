@@ -1,13 +1,12 @@
 import { isAbsolute, join } from "node:path";
 import type { Checkout } from "../../git/checkout.ts";
-import type { BlameOrigin } from "../../git/installed/blame.ts";
-import { streamBlame } from "../../git/installed/blame.ts";
+import { type BlameOrigin, streamBlame } from "../../git/installed/blame.ts";
 import type { GitProgram } from "../../git/program.ts";
 import { readWorkFile, statWorkPath } from "../../git/work-tree.ts";
 import type { Context } from "../../system/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { decode, pathWithin, realPath } from "../../system/files.ts";
-import { keyOf, lineEnd } from "../../text/line-keys.ts";
+import { keyOf, splitLines } from "../../text/line-keys.ts";
 import { type GitProgramWorkspace, withGitProgram } from "../git-program-workspace.ts";
 import type { Range } from "../notes/note.ts";
 
@@ -60,13 +59,15 @@ export function startBlame(context: Context, checkout: Checkout, file: string): 
 /** A file's lines, before any of them is traced to a commit. */
 export function linesFrom(path: string, text: string): BlamedLine[] {
   const origin = { commit: null, path, author: "", authoredAt: 0, committedAt: 0, subject: "" };
-  const lines: BlamedLine[] = [];
-  for (let start = 0, end = 0; start < text.length; start = end + 1) {
-    end = lineEnd(text, start);
-    const line = text.slice(start, text[end - 1] === "\r" ? end - 1 : end);
-    lines.push({ text: line, key: keyOf(text, start, end), origin, number: lines.length + 1, range: undefined });
-  }
-  return lines;
+  return splitLines(text).map((line, index) => {
+    return {
+      text: line.endsWith("\r") ? line.slice(0, -1) : line,
+      key: keyOf(line),
+      origin,
+      number: index + 1,
+      range: undefined,
+    };
+  });
 }
 
 /** `text` is the file as `commit` has it, or else as the work tree does. */

@@ -8,11 +8,8 @@ const MAX_OCCURRENCES = 200;
 /** A hunk is whole lines, and mostly begins with unchanged ones. What an edit tool was given may begin or end in mid-line. */
 export function isFragment({ type, before, after }: CreditableEdit): boolean {
   if (type !== "replace" || !before) return false;
-  return !(
-    before.endsWith("\n") &&
-    after.endsWith("\n") &&
-    after.startsWith(before.slice(0, before.indexOf("\n") + 1))
-  );
+  const firstLine = before.slice(0, before.indexOf("\n") + 1);
+  return !(before.endsWith("\n") && after.endsWith("\n") && after.startsWith(firstLine));
 }
 
 /** A tool takes a fragment that occurs twice only when it is told to replace them all. */

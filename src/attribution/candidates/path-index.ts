@@ -1,7 +1,7 @@
 /** What is known of one path: its edits and its notes, indexed as far as the commits so far have needed. */
 
 import { hasWords, UNKNOWN } from "../../text/line-keys.ts";
-import { type AuthoredPassage, type CreditableEdit, sourceOfRange } from "../match/authored-passage.ts";
+import { type AuthoredPassage, type CreditableEdit, passageOfRange } from "../match/authored-passage.ts";
 import { MARGIN, type Range } from "../notes/note.ts";
 import type { CommitWindow, NoteVersion } from "./commit-window.ts";
 import { byTime, type Edits } from "./edits.ts";
@@ -80,7 +80,17 @@ export class PathIndex {
       if (item.at < window.start) return true;
       const relation = window.relationTo(item.version);
       if (relation === "other" && item.range.at <= window.end) {
-        item.source ??= sourceOfRange(item.range, item.version);
+        const { range, version: note } = item;
+        const { author, evidence, at } = range;
+        item.source ??= {
+          passage: passageOfRange(range),
+          author,
+          evidence,
+          at,
+          lacksOldText: false,
+          edit: undefined,
+          note,
+        };
         sources.add(item.source);
       }
       return relation === "ancestor";

@@ -1,8 +1,7 @@
 /** Runs the matcher's stages (docs/matcher.md) on one commit. Hooks, rewrites, uncommitted lines and import all come through here. */
 
 import { redactorFor } from "../../config/redactor.ts";
-import type { CommitHeader } from "../../git/installed/history.ts";
-import { changesLater } from "../../git/installed/history.ts";
+import { type CommitHeader, changesLater } from "../../git/installed/history.ts";
 import type { DiffLines, FilePatch } from "../../git/installed/patches.ts";
 import { pathsOf } from "../../git/provider.ts";
 import type { Redact } from "../../redact/redact.ts";
@@ -13,8 +12,7 @@ import type { CandidateIndex } from "../candidates/candidate-index.ts";
 import type { AuthoredPassage, CreditableEdit } from "../match/authored-passage.ts";
 import { award } from "../match/award.ts";
 import { type Claim, claimsOn } from "../match/claim.ts";
-import type { Circumstances } from "../match/coincidences.ts";
-import { dropCoincidences, holdsMostOfNote } from "../match/coincidences.ts";
+import { type Circumstances, dropCoincidences, holdsMostOfNote } from "../match/coincidences.ts";
 import { Target } from "../match/target.ts";
 import { type Author, authorId, MARGIN, type Range } from "../notes/note.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";

@@ -91,9 +91,6 @@ function combine(found: Range[], old: Range[], seen: boolean): Range[] {
   if (seen || old.length === 0) return mergeRanges(found, old);
   const known = new Map(old.map(({ author }) => [authorId(author), author]));
   const renamed = found.map((range) => ({ ...range, author: known.get(authorId(range.author)) ?? range.author }));
-  return mergeRanges(
-    old.filter((range) => !range.author.imported),
-    renamed,
-    old,
-  );
+  const recorded = old.filter((range) => !range.author.imported);
+  return mergeRanges(recorded, renamed, old);
 }

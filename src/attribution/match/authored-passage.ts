@@ -19,8 +19,3 @@ export interface AuthoredPassage {
 }
 
 export const passageOfRange = ({ keys }: Range): Passage => passageOfKeys(keys, MARGIN);
-
-export function sourceOfRange(range: Range, note: AuthoredPassage["note"]): AuthoredPassage {
-  const { author, evidence, at } = range;
-  return { passage: passageOfRange(range), author, evidence, at, lacksOldText: false, edit: undefined, note };
-}

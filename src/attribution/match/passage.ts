@@ -71,11 +71,8 @@ function sameEnds(before: string, after: string) {
   let end = before.length;
   while (end > earliest && before.charCodeAt(end - 1) === after.charCodeAt(end - 1 + growth)) end--;
   if (!beginsLine(before, end) || !beginsLine(after, end + growth)) end = before.indexOf("\n", end) + 1 || end;
-  return {
-    head: countOf("\n", before.slice(0, start)),
-    tail: countOf("\n", before, end),
-    old: before.slice(start, end),
-  };
+  const [head, tail] = [countOf("\n", before.slice(0, start)), countOf("\n", before, end)];
+  return { head, tail, old: before.slice(start, end) };
 }
 
 const beginsLine = (text: string, at: number): boolean => at === 0 || text[at - 1] === "\n";

@@ -74,10 +74,7 @@ export function rewrapper(target: Target, taken: Uint8Array) {
       for (let position = 0; position < Math.min(starts.length, MAX_TRIES); position++) {
         const start = starts[position] ?? NOWHERE;
         const theirs = loose.get(start) ?? ours;
-        const isPart =
-          theirs.length > ours.length
-            ? theirs.startsWith(ours)
-            : theirs.length < ours.length && ours.startsWith(theirs);
+        const isPart = theirs !== ours && (theirs.startsWith(ours) || ours.startsWith(theirs));
         if (!isPart || !join(passage, at, placed, word, start)) continue;
         starts.splice(position, 1);
         break;

@@ -43,10 +43,7 @@ export interface Note {
 
 export const authorId = ({ session, at }: Author): string => `${at} ${session}`;
 
-const lengthOf = ({ start, end }: Pick<Range, "start" | "end">): number => end - start + 1;
-
-export const countLines = (ranges: Pick<Range, "start" | "end">[]): number =>
-  ranges.reduce((sum, range) => sum + lengthOf(range), 0);
+export const countLines = (ranges: Range[]): number => ranges.reduce((sum, { start, end }) => sum + end - start + 1, 0);
 
 /** The latest time that a note speaks of. */
 export const timeOf = (note: Note): number =>

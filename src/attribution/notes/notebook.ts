@@ -81,12 +81,8 @@ export class Notebook {
     const wanted = [...new Set(commits)];
     const unread = this.blobs(wanted.filter((commit) => !this.#notes.has(commit)));
     for (const [commit, text] of readTexts(this.git, unread)) this.#notes.set(commit, parseNote(text));
-    const notes = new Map<string, Note>();
-    for (const commit of wanted) {
-      const note = this.#notes.get(commit);
-      if (note) notes.set(commit, note);
-    }
-    return notes;
+    const notes = wanted.map((commit) => [commit, this.#notes.get(commit)]);
+    return new Map(notes.filter((entry): entry is [string, Note] => entry[1] !== undefined));
   }
 
   /** The commits whose notes name a path and are no older than `since`. */

@@ -136,13 +136,8 @@ function chooseOutgoing(workspace: NotesWorkspace, theirs: Map<string, string>, 
 
   const excerpts = [...notes.values()].flatMap((note) => note.ranges.flatMap(({ author }) => author.excerpt ?? []));
   const redact = outwardRedactorFor(workspace, excerpts);
-  const asShared = (range: Range): Range => {
-    const { excerpt } = range.author;
-    return {
-      ...range,
-      author: { ...range.author, excerpt: excerpt && config.settings.commitBlock ? redact(excerpt) : null },
-    };
-  };
+  const shown = (excerpt: string | null) => (excerpt && config.settings.commitBlock ? redact(excerpt) : null);
+  const asShared = (range: Range) => ({ ...range, author: { ...range.author, excerpt: shown(range.author.excerpt) } });
   const outgoing: Outgoing[] = [];
   const held = { unpushed: 0, imported: 0 };
   for (const commit of commits) {

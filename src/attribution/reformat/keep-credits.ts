@@ -3,7 +3,7 @@
 import type { CommitHeader } from "../../git/installed/history.ts";
 import type { DiffLines, FilePatch } from "../../git/installed/patches.ts";
 import { keyOf } from "../../text/line-keys.ts";
-import { type BlamedLine, gitBlame } from "../blame/blamed-lines.ts";
+import { gitBlame } from "../blame/blamed-lines.ts";
 import { creditLines } from "../blame/credit-lines.ts";
 import type { CandidateIndex } from "../candidates/candidate-index.ts";
 import { rangesOf } from "../examine/attribute.ts";
@@ -40,7 +40,7 @@ export async function reformattedRanges(batch: Batch, commit: CommitHeader, file
 }
 
 async function keptIn(batch: Batch, commit: CommitHeader, file: FilePatch, credited: Range[]): Promise<Range[]> {
-  const { git, candidates, lineage } = batch;
+  const { git, candidates, lineage, notebook, unsaved } = batch;
   const path = file.from ?? file.path;
   const change = file.change();
   const isOpen = uncreditedIn(change, credited);
@@ -55,7 +55,9 @@ async function keptIn(batch: Batch, commit: CommitHeader, file: FilePatch, credi
   const known = lineage.blameBefore(commit, file, text);
   const { lines, finished } = known ? { lines: known } : gitBlame(git, path, text, commit.parents[0]);
   await finished;
-  credit(batch, lines);
+  const commits = new Set(lines.map(({ origin }) => origin.commit ?? ""));
+  const saved = notebook.read(commits.difference(unsaved));
+  creditLines(lines, ({ commit }) => (unsaved.get(commit ?? "") ?? saved.get(commit ?? ""))?.ranges);
   const kept = new Array<Range | undefined>(change.texts.length);
   for (const [line, numbers] of pairs) {
     const [first, ...rest] = numbers.map((number) => lines[number - 1]?.range);
@@ -69,10 +71,4 @@ function uncreditedIn({ numbers }: DiffLines, ranges: Range[]): (line: number) =
   const credited = new Uint8Array((numbers.at(-1) ?? 0) + 1);
   for (const { start, end } of ranges) credited.fill(1, start, end + 1);
   return (line) => !credited[numbers[line] ?? 0];
-}
-
-function credit({ notebook, unsaved }: Batch, lines: BlamedLine[]): void {
-  const commits = new Set(lines.map(({ origin }) => origin.commit ?? ""));
-  const saved = notebook.read(commits.difference(unsaved));
-  creditLines(lines, ({ commit }) => (unsaved.get(commit ?? "") ?? saved.get(commit ?? ""))?.ranges);
 }

@@ -9,7 +9,7 @@ export interface IndexEntry extends Entry {
   changedAt: number;
   modifiedAt: number;
   /** Marked assume-unchanged or skip-worktree: git does not look at the file. */
-  trusted: boolean;
+  unchecked: boolean;
   /** From `git add -N`. */
   intended: boolean;
   conflicted: boolean;
@@ -61,7 +61,7 @@ function readEntries(bytes: Buffer, { entries }: Index): number {
       size: bytes.readUInt32BE(at + 36),
       changedAt: time(at),
       modifiedAt: time(at + 8),
-      trusted: Boolean(flags & 0x8000 || more & 0x4000),
+      unchecked: Boolean(flags & 0x8000 || more & 0x4000),
       intended: Boolean(more & 0x2000),
       conflicted: Boolean(flags & 0x3000),
     });

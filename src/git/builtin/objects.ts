@@ -1,7 +1,7 @@
-import { existsSync, promises, readdirSync, statSync } from "node:fs";
+import { existsSync, promises, statSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, Failure } from "../../system/failure.ts";
-import { writeAtomically } from "../../system/files.ts";
+import { listFolder, writeAtomically } from "../../system/files.ts";
 import type { Checkout } from "../checkout.ts";
 import { needsGit } from "./refusal.ts";
 
@@ -14,9 +14,6 @@ export interface GitObject {
 
 /** isomorphic-git holds a whole pack in memory to read one object from it. */
 const MAX_PACK_BYTES = 1 << 30;
-
-export const idOf = (type: ObjectType, content: Uint8Array): string =>
-  new Bun.CryptoHasher("sha1").update(`${type} ${content.length}\0`).update(content).digest("hex");
 
 /** A repository's objects, through isomorphic-git, which is loaded when the first is needed. */
 export class Objects {
@@ -65,8 +62,7 @@ export class Objects {
 
 function packFiles({ commonDir }: Checkout, ending: string): string[] {
   const folder = join(commonDir, "objects", "pack");
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((name) => name.endsWith(ending)).map((name) => join(folder, name));
+  return listFolder(folder).flatMap((name) => (name.endsWith(ending) ? join(folder, name) : []));
 }
 
 async function load(checkout: Checkout) {

@@ -1,19 +1,10 @@
-import {
-  closeSync,
-  existsSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, Failure } from "../../system/failure.ts";
 import { readText } from "../../system/files.ts";
 import type { Checkout } from "../checkout.ts";
 import { isRefName } from "../names.ts";
+import { folderEntries } from "../work-tree.ts";
 
 export const keepsRefsInFiles = ({ commonDir }: Checkout): boolean => !existsSync(join(commonDir, "reftable"));
 
@@ -47,7 +38,7 @@ export function readHead(checkout: Checkout): { commit?: string; branch?: string
 export function listRefs(checkout: Checkout, prefix: string): Map<string, string> {
   const loose = new Map<string, string | undefined>();
   const visit = (folder: string): void => {
-    for (const entry of entriesOf(join(checkout.commonDir, folder))) {
+    for (const entry of folderEntries(join(checkout.commonDir, folder), ["ENOENT"])) {
       const ref = folder + entry.name;
       if (!entry.isDirectory() && ref.startsWith(prefix)) loose.set(ref, readRef(checkout, ref));
       else if (entry.isDirectory() && (ref.startsWith(prefix) || prefix.startsWith(`${ref}/`))) visit(`${ref}/`);
@@ -60,15 +51,6 @@ export function listRefs(checkout: Checkout, prefix: string): Map<string, string
   for (const [, id = "", ref = ""] of packed) if (ref.startsWith(prefix)) refs.set(ref, id);
   for (const [ref, id] of loose) if (id) refs.set(ref, id);
   return new Map([...refs].sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
-function entriesOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return [];
-    throw error;
-  }
 }
 
 /** Takes the same lock files as git, so that neither loses the other's update. */

@@ -60,17 +60,8 @@ async function send({ objects }: BuiltinGit, remote: string, url: string, ref: s
   // It would write a tracking ref with no lock, and for refs that have none; `push` does that instead.
   const fs = { promises: { ...repository.fs.promises, writeFile: async () => {} } };
   try {
-    await git.push({
-      ...repository,
-      fs,
-      http,
-      remote,
-      url,
-      ref,
-      remoteRef: ref,
-      corsProxy: "",
-      onAuth: () => credentials,
-    });
+    const target = { remote, url, ref, remoteRef: ref };
+    await git.push({ ...repository, ...target, fs, http, corsProxy: "", onAuth: () => credentials });
   } catch (error) {
     const status = codeOf(error) === "HttpError" ? (error as { data: { statusCode: number } }).data.statusCode : 0;
     if (status === 401 && !credentials) throw needsGit(`${remote} wants a password, and no token is set for it`);

@@ -29,16 +29,11 @@ function isPlainFile(file: string): boolean {
 function rulesAbove<Rule>(root: string, name: string, parse: Parse<Rule>, weakest: Rule[]): (path: string) => Rule[] {
   const known = new Map<string, Rule[]>();
   const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
-  const rulesIn = (folder: string): Rule[] => {
-    let rules = known.get(folder);
-    if (!rules) {
-      const file = join(root, folder, name);
-      rules = folder ? rulesIn(parentOf(folder)) : weakest;
-      if (isPlainFile(file)) rules = [...rules, ...parseRules(file, folder, parse)];
-      known.set(folder, rules);
-    }
-    return rules;
-  };
+  const rulesIn = (folder: string): Rule[] =>
+    known.getOrInsertComputed(folder, () => {
+      const [file, outer] = [join(root, folder, name), folder ? rulesIn(parentOf(folder)) : weakest];
+      return isPlainFile(file) ? [...outer, ...parseRules(file, folder, parse)] : outer;
+    });
   return (path) => rulesIn(parentOf(path));
 }
 
@@ -89,10 +84,7 @@ export function attributeRules({ checkout, config }: BuiltinGit): (path: string)
       if (attributes.get(name) === true) macros.get(name)?.toReversed().forEach(apply);
     };
     const rules = [...rulesFor(path), ...strongest].filter((rule) => rule.matches(path));
-    rules
-      .flatMap((rule) => rule.words)
-      .reverse()
-      .forEach(apply);
+    for (const word of rules.flatMap((rule) => rule.words).reverse()) apply(word);
     return Object.fromEntries(attributes);
   };
 }

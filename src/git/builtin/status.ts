@@ -1,12 +1,10 @@
-import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../../system/failure.ts";
 import { findCheckout } from "../checkout.ts";
-import { isTreePath } from "../names.ts";
+import { isTreePath, objectId } from "../names.ts";
 import type { DirtyPath } from "../provider.ts";
-import { foldersAbove, isBeyondSymlink, readWorkFile, statWorkPath } from "../work-tree.ts";
+import { folderEntries, foldersAbove, isBeyondSymlink, readWorkFile, statWorkPath } from "../work-tree.ts";
 import { compareIndex, type Index, type IndexEntry, readIndex } from "./index-file.ts";
-import { idOf } from "./objects.ts";
 import { keepsRefsInFiles, readHead } from "./refs.ts";
 import { needsGit } from "./refusal.ts";
 import type { BuiltinGit } from "./repository.ts";
@@ -27,10 +25,12 @@ export async function status(repository: BuiltinGit): Promise<DirtyPath[]> {
   const holds = async (path: string, entry: IndexEntry): Promise<boolean> => {
     if (entry.mode === MODES.submodule) return (submoduleHead(join(checkout.root, path)) ?? entry.id) === entry.id;
     const bytes = readWorkFile(checkout, path, Infinity);
-    return bytes !== undefined && idOf("blob", await staging.contentOf(path, bytes, entry.mode, entry)) === entry.id;
+    return (
+      bytes !== undefined && objectId("blob", await staging.contentOf(path, bytes, entry.mode, entry)) === entry.id
+    );
   };
   for (const [path, entry] of index.entries) {
-    if (entry.trusted) continue;
+    if (entry.unchecked) continue;
     const stats = present.has(path) ? lstatSync(`${checkout.root}/${path}`, { throwIfNoEntry: false }) : undefined;
     if (!stats) states.set(path, "deleted");
     else if (entry.intended || entry.conflicted)
@@ -73,7 +73,7 @@ function scan(repository: BuiltinGit, { entries }: Index) {
   const trackedFolders = new Set([...parents].flatMap((parent) => foldersAbove(parent)));
   const found = { present: new Set<string>(), untracked: [] as string[] };
   const visit = (folder: string, inIgnored: boolean): void => {
-    for (const item of listFolder(`${checkout.root}/${folder}`)) {
+    for (const item of folderEntries(`${checkout.root}/${folder}`, ["ENOENT", "ENOTDIR", "EACCES"])) {
       if (item.name === ".git") continue;
       const spelled = folder + (composes ? item.name.normalize() : item.name);
       const path = entries.has(spelled) ? spelled : (spellings?.get(fold(spelled)) ?? spelled);
@@ -92,16 +92,6 @@ function scan(repository: BuiltinGit, { entries }: Index) {
   };
   visit("", false);
   return found;
-}
-
-/** Like git, passes over a folder that has gone or may not be read. */
-function listFolder(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES"].includes(codeOf(error) ?? "")) return [];
-    throw error;
-  }
 }
 
 export function ignored(repository: BuiltinGit, paths: string[]): Set<string> {

@@ -1,5 +1,6 @@
+import { objectId } from "../names.ts";
 import type { TreeChange } from "../provider.ts";
-import { idOf, type Objects } from "./objects.ts";
+import type { Objects } from "./objects.ts";
 
 export const MODES = { folder: 0o40000, file: 0o100644, executable: 0o100755, link: 0o120000, submodule: 0o160000 };
 
@@ -11,7 +12,7 @@ export interface Entry {
 /** `name` holds the bytes, which need not be UTF-8 and must survive a rewrite. */
 type Tree = Map<string, Entry & { name: Buffer }>;
 
-export const EMPTY_TREE = idOf("tree", new Uint8Array());
+export const EMPTY_TREE = objectId("tree", new Uint8Array());
 
 export const treeOf = async (objects: Objects, commit: string | undefined): Promise<string> =>
   commit ? (await objects.read(commit, "commit")).toString("latin1", 5, 45) : EMPTY_TREE;

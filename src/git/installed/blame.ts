@@ -28,7 +28,7 @@ export async function streamBlame(git: GitProgram, path: string, commit: string 
   const origins = new Map<string, BlameOrigin>();
   let header: string[] | undefined;
   let known = new Map<string, string>();
-  for await (const piece of wholeLines(running.stdout)) {
+  for await (const piece of wholeLines(running.child.stdout)) {
     for (const row of splitLines(piece.toString())) {
       if (!header) {
         header = row.split(" ");

@@ -1,8 +1,7 @@
 /** Reads objects through `git cat-file --batch`. */
 
 import { Failure } from "../../system/failure.ts";
-import type { GitProgram } from "../program.ts";
-import { runGit, tryGit } from "../program.ts";
+import { type GitProgram, runGit, tryGit } from "../program.ts";
 import { TOO_LARGE } from "../provider.ts";
 import { asInput } from "./output.ts";
 

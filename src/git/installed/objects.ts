@@ -64,11 +64,11 @@ export async function read(git: GitProgram, objects: BlobName[], maxBytes = Infi
 
 /** Ends early at an object past `maxBytes`: starting git again is quicker than letting it unpack that one. */
 async function readBatch(git: GitProgram, names: string[], maxBytes: number, contents: Contents): Promise<void> {
-  const { stdout, stop, finished } = startGit(git, ["cat-file", "--batch", "--buffer"], `${names.join("\n")}\n`);
+  const { child, finished } = startGit(git, ["cat-file", "--batch", "--buffer"], `${names.join("\n")}\n`);
   const expected = contents.length + names.length;
-  for await (const { blob, isLast } of answersIn(stdout, maxBytes)) {
+  for await (const { blob, isLast } of answersIn(child.stdout, maxBytes)) {
     contents.push(blob);
-    if (isLast) return stop();
+    if (isLast) return child.kill();
   }
   await finished();
   if (contents.length < expected) throw unanswered();

@@ -3,8 +3,7 @@
 import { Failure } from "../../system/failure.ts";
 import { decode } from "../../system/files.ts";
 import { countOf, keyOf, lineEnd, splitLines, UNKNOWN } from "../../text/line-keys.ts";
-import type { GitProgram } from "../program.ts";
-import { withConfig } from "../program.ts";
+import { type GitProgram, withConfig } from "../program.ts";
 import { spoolGit } from "../spool.ts";
 import { BlobReader } from "./cat-file.ts";
 import { asInput, unquote, wholeLines } from "./output.ts";
@@ -122,30 +121,16 @@ function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
   let change: DiffLines | undefined;
   let old: Promise<string> | undefined;
   const readOld = async () => decode((oldBlob && (await blobs.read(oldBlob))) || new Uint8Array());
-  return {
-    path,
-    from,
-    blob,
-    oldBlob,
-    addedLines: countOf(`\n${mark}`, hunks),
-    change: () => (change ??= readHunks({ path, from }, hunks, mark)),
-    readOld: () => (old ??= readOld()),
-  };
+  const addedLines = countOf(`\n${mark}`, hunks);
+  const readChange = () => (change ??= readHunks(path, from, hunks, mark));
+  return { path, from, blob, oldBlob, addedLines, change: readChange, readOld: () => (old ??= readOld()) };
 }
 
-function readHunks({ path, from }: Pick<FilePatch, "path" | "from">, text: string, addedMark: string): DiffLines {
+function readHunks(path: string, from: string | undefined, text: string, addedMark: string): DiffLines {
   const width = addedMark.length;
   let oldText: string | undefined;
-  const change: DiffLines = {
-    path,
-    from,
-    texts: [],
-    keys: [],
-    numbers: [],
-    added: [],
-    replacements: [],
-    oldText: () => (oldText ??= oldSide(text, addedMark)),
-  };
+  const lines = { texts: [], keys: [], numbers: [], added: [], replacements: [] };
+  const change: DiffLines = { path, from, ...lines, oldText: () => (oldText ??= oldSide(text, addedMark)) };
   let oldNumber = 0;
   let number = 0;
   let open: Replacement | undefined;
