@@ -1,10 +1,29 @@
 /** Builds the calls and edits that every assistant's tools reduce to. */
 import type { Call, Edit } from "../model/call.ts";
-import { text, texts, word } from "./fields.ts";
+import { argumentsOf, type Fields, fields, text, texts, word } from "./fields.ts";
 import { parsePatch } from "./patch.ts";
 
 /** Reduces one of an assistant's tool calls, from a hook or a transcript. */
 export type ToCall = (tool: string, input: unknown, result: unknown, failed: boolean) => Call;
+
+interface Tools {
+  shell: string[];
+  read?: string;
+  /** Undefined for a tool that edits no file. */
+  edits(tool: string, input: Fields, result: Fields): Edit[] | undefined;
+}
+
+/** Assistants differ in their edits, but give a command or a file to read in much the same way. */
+export function toolReader({ shell, read, edits }: Tools): ToCall {
+  return (tool, rawInput, result, failed) => {
+    const input = argumentsOf(rawInput);
+    if (shell.includes(tool)) return shellCall(tool, input.command ?? input.cmd, failed);
+    if (tool === read)
+      return readCall(tool, input.file_path ?? input.filePath ?? input.absolute_path ?? input.path, failed);
+    const made = edits(tool, input, fields(result));
+    return made ? editCall(tool, made, failed) : otherCall(tool, failed);
+  };
+}
 
 export const otherCall = (tool: string, failed: boolean): Call => ({ tool, kind: "other", failed, edits: [] });
 

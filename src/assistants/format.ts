@@ -6,19 +6,12 @@ import type { ToCall } from "./calls.ts";
 import type { Fields } from "./fields.ts";
 import type { Header } from "./history.ts";
 
-/** A transcript, as far as its place and name tell. */
-export interface Located {
-  path: string;
-  /** The session's id or, for Gemini CLI, how it begins. */
-  key: string;
-}
-
 export interface TranscriptFormat {
   /** Whether only this format has such a record. */
   recognises(record: Fields): boolean;
   /** Fills in the header from one of the first records. True once later records have nothing to add. */
   describe(record: Fields, header: Header, path: string): boolean;
-  /** A parser for one reading. It may start at any checkpoint or, where `readsFromEnd` is set, at any line. */
+  /** A parser for one reading. It may start at any checkpoint or, unless `needsWholeFile` is set, at any line. */
   parser(out: Sink, header: Header): Parser;
   /** Whether a line that begins like this holds nothing for the parser. */
   skips?(head: string): boolean;
@@ -26,10 +19,13 @@ export interface TranscriptFormat {
   shapesTurns?(head: string): boolean;
   /** Text that a file with a rewind must hold. */
   rewindMark?: string;
-  readsFromEnd: boolean;
+  /** Its records change earlier ones, so a reading cannot begin in the middle. */
+  needsWholeFile?: boolean;
   toCall: ToCall;
   /** Every transcript in the assistant's own folders, those of subagents included. */
-  locate?(context: Context): Located[];
+  locate?(context: Context): string[];
+  /** What a path says of its session's id, which may be only how it begins. By default, the file's name. */
+  keyOf?(path: string): string;
   /** The files that may hold the work of a session's subagents. */
   subagentFiles?(path: string, header: Header, context: Context): string[];
 }
@@ -62,7 +58,7 @@ export interface Outcome {
   result?: unknown;
 }
 
-/** Takes what a parser finds, and keeps it in order. Blank text is dropped. */
+/** Receives what a parser finds, and keeps it in order. Blank text is dropped. */
 export interface Sink {
   /** Where the current record begins, in bytes. */
   readonly offset: number;

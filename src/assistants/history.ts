@@ -1,7 +1,9 @@
 /** Where past sessions are read from. Files with one session each and databases with many are peers here. */
+
 import type { AssistantName } from "../model/assistant.ts";
 import type { Item } from "../model/item.ts";
 import type { Context } from "../system/context.ts";
+import type { ToCall } from "./calls.ts";
 
 export interface HistorySource {
   /** Its sessions hold only prompts, which another tool logged. They add to an import, and are nobody's transcript. */
@@ -52,6 +54,9 @@ export interface Transcript extends Header {
   path: string;
   /** Grows with the session. The unit is the source's own. */
   size: number;
+  toCall: ToCall;
+  /** The sessions that may be its subagents'. */
+  subagentPaths?(context: Context): string[];
   read(options?: ReadOptions): Reading;
 }
 

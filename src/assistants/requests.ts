@@ -1,7 +1,6 @@
-import type { AssistantName } from "../model/assistant.ts";
 import type { Call, Edit } from "../model/call.ts";
+import type { ToCall } from "./calls.ts";
 import { fields, list, text, word } from "./fields.ts";
-import { formatOf } from "./transcripts.ts";
 
 /** What a call asked for, as far as a reader needs to know. It is the same whether or not the call worked. */
 export type Request =
@@ -15,11 +14,11 @@ export type Request =
   | { type: "other" };
 
 /** The tools beyond editing, reading and the shell that assistants have in common, under names that differ little. */
-export function requestOf(assistant: AssistantName, call: Call, rawInput: unknown): Request {
+export function requestOf(toCall: ToCall, call: Call, rawInput: unknown): Request {
   if (call.kind === "read" && call.target) return { type: "read", path: call.target };
   if (call.kind === "shell" && call.target) return { type: "work", text: call.target };
   if (call.kind === "edit") {
-    const { edits } = formatOf(assistant).toCall(call.tool, rawInput, undefined, false);
+    const { edits } = toCall(call.tool, rawInput, undefined, false);
     return edits.length ? { type: "edit", edits } : { type: "other" };
   }
   const input = fields(rawInput);

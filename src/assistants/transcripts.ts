@@ -23,7 +23,4 @@ export const FORMATS: [AssistantName, TranscriptFormat][] = [
 /** The sources that are not files of one session each. */
 export const DATABASES: HistorySource[] = [provenanceDatabase];
 
-export const formatOf = (assistant: AssistantName): TranscriptFormat =>
-  FORMATS.find(([name]) => name === assistant)?.[1] as TranscriptFormat;
-
 export { provenanceSettings as promptLogSettings } from "./claude/provenance-tool.ts";

@@ -3,7 +3,7 @@
 import { digestOf, type Forgotten, wording } from "../store/forgotten.ts";
 import type { PromptRow } from "../store/rows.ts";
 
-export interface Sighting {
+export interface TranscriptPrompt {
   /** Redacted. */
   text: string;
   at?: number;
@@ -11,7 +11,7 @@ export interface Sighting {
   queued?: boolean;
 }
 
-/** Cursor's transcripts give the time to the minute. */
+/** Some transcripts give the time only to the minute. */
 const SAME_WORDS_MS = 70_000;
 /** An assistant may expand a command or a mention of a file, so a record this soon after a hook is its prompt anyway. */
 const SAME_MOMENT_MS = 2000;
@@ -19,8 +19,9 @@ const SAME_MOMENT_MS = 2000;
 type Known = { at: number; row?: PromptRow & { claimed?: number } };
 
 /**
- * `rows` that are `claimed` came from another file, and count only at the very same moment. The function that this
- * returns gives each row once. Pass it `settled` for a prompt that is known already, so that it uses up no other's match.
+ * Returns a function that gives each of a transcript's prompts, in order, its row, and gives no row twice. It tries the
+ * words, then the turn's id, then the time. A row is `claimed` if a prompt in another file has been matched to it, and
+ * then counts only at the very same moment. Pass `settled` if the answer is known, so that no other prompt's row is used.
  */
 export function knownPrompts(rows: NonNullable<Known["row"]>[], forgotten: Forgotten[]) {
   const until = forgotten.findLast(({ digest }) => digest === null)?.at ?? -Infinity;
@@ -34,7 +35,7 @@ export function knownPrompts(rows: NonNullable<Known["row"]>[], forgotten: Forgo
   const byId = new Map<number | undefined, Known>(entries.map((known: Known) => [known.row?.id, known]));
   const used = new Set<Known>();
 
-  function find({ text, at, turnKey, queued }: Sighting, onlyForgotten: boolean): Known | undefined {
+  function find({ text, at, turnKey, queued }: TranscriptPrompt, onlyForgotten: boolean): Known | undefined {
     const gap = (known: Known) => (at === undefined ? 0 : Math.abs(known.at - at));
     const nearest = (list: Known[] = [], fits: (known: Known) => boolean) =>
       list
@@ -58,10 +59,10 @@ export function knownPrompts(rows: NonNullable<Known["row"]>[], forgotten: Forgo
     return nearest(around, (known) => !known.row?.claimed && !otherTurn(known) && justBefore(known));
   }
 
-  return (sighting: Sighting, settled?: PromptRow | "forgotten"): Known["row"] | "forgotten" => {
-    const known = typeof settled === "object" ? byId.get(settled.id) : find(sighting, settled === "forgotten");
+  return (prompt: TranscriptPrompt, settled?: PromptRow | "forgotten"): Known["row"] | "forgotten" => {
+    const known = typeof settled === "object" ? byId.get(settled.id) : find(prompt, settled === "forgotten");
     if (known) used.add(known);
     if (known?.row) return known.row;
-    return known || (sighting.at ?? 0) <= until ? "forgotten" : undefined;
+    return known || (prompt.at ?? 0) <= until ? "forgotten" : undefined;
   };
 }

@@ -1,5 +1,7 @@
 /** Finds a session's transcript: the one that its hooks named, or else the one in its assistant's folders. */
+
 import type { Transcript } from "../assistants/history.ts";
+import { FORMATS } from "../assistants/transcripts.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { findSession } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
@@ -10,7 +12,7 @@ import { transcriptByPrefix } from "../transcript/resolve.ts";
 type Session = Pick<SessionRow, "key" | "assistant" | "transcript_path">;
 
 /** Where it may be, likeliest first. The folders are listed only if the caller asks for more than the first. */
-export function* transcriptPaths(context: Context, { key, assistant, transcript_path }: Session): Generator<string> {
+function* transcriptPaths(context: Context, { key, assistant, transcript_path }: Session): Generator<string> {
   if (transcript_path) yield transcript_path;
   if (assistant === "generic") return;
   for (const { path } of findTranscripts(context, { assistant, named: (start) => key.startsWith(start) })) yield path;
@@ -28,6 +30,14 @@ export async function transcriptOf(context: Context, session: Session): Promise<
 export async function transcriptsOf(context: Context, session: Session | undefined): Promise<Transcript[]> {
   const own = session && (await transcriptOf(context, session));
   return own ? [own, ...(await subagentTranscripts(context, own))] : [];
+}
+
+/** The files that grow while the session or a subagent of it works. None is opened. */
+export function sessionFiles(context: Context, session: Session): string[] {
+  const [assistant, format] = FORMATS.find(([name]) => name === session.assistant) ?? [];
+  const [path] = transcriptPaths(context, session);
+  if (!path || !assistant) return [];
+  return [path, ...(format?.subagentFiles?.(path, { assistant, sessionKey: session.key }, context) ?? [])];
 }
 
 /** The session whose id begins with `prefix`, which need not have been recorded, nor still have a transcript. */

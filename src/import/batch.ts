@@ -2,7 +2,7 @@ import type { Store } from "../store/store.ts";
 import { writeInSteps } from "../store/write-in-steps.ts";
 import type { SeenItems } from "./seen-items.ts";
 
-/** Whatever takes in one transcript. */
+/** Whatever writes one transcript. */
 interface Writer {
   /** Of its session. */
   key: string;

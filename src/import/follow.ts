@@ -1,4 +1,4 @@
-/** Takes from a live session's transcript what its hooks do not say. */
+/** Adds from a live session's transcript what its hooks do not say. */
 
 import { transcriptsOf } from "../conversation/session-transcript.ts";
 import { enqueue, type JobRunner } from "../runtime/queue.ts";
@@ -20,17 +20,14 @@ export const follow: JobRunner = async (runtime, subject) => {
   if (context.now() < settledAt) enqueue(store, "transcript's end", { session: session.id }, settledAt);
 };
 
-export const followAgain: JobRunner = async (runtime, subject) => {
-  const session = sessionById(runtime.store, subject.session ?? 0);
-  if (session) await readOn(runtime, session);
-  return undefined;
-};
+export const followAgain: JobRunner = async (runtime, subject) =>
+  void (await readOn(runtime, sessionById(runtime.store, subject.session ?? 0)));
 
 /** False if the session has no transcript. */
-export async function readOn(runtime: Runtime, session: SessionRow, reread = false): Promise<boolean> {
+export async function readOn(runtime: Runtime, session: SessionRow | undefined, reread = false): Promise<boolean> {
   const { context } = runtime;
   const transcripts = await transcriptsOf(context, session);
-  if (transcripts.length === 0) return false;
+  if (!session || transcripts.length === 0) return false;
   const run = beginImportRun(runtime, new PastWorkspaces(context, JSON.parse(session.variables)));
   for (const transcript of transcripts) {
     await importTranscript(run, { transcript, key: session.key, createdAt: session.started_at, reread });

@@ -1,4 +1,4 @@
-/** Takes in past transcripts, and matches them to repositories and commits. */
+/** Imports past sessions from every history source, and matches them to repositories and commits. */
 
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
@@ -11,13 +11,11 @@ import type { Runtime } from "../runtime/runtime.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure } from "../system/failure.ts";
 import { HISTORY_SOURCES } from "../transcript/find.ts";
-import type { ImportRequest } from "./match-repositories.ts";
-import { type Matched, matchRepositories } from "./match-repositories.ts";
+import { type ImportRequest, type Matched, matchRepositories } from "./match-repositories.ts";
 import { PastWorkspaces } from "./past-workspaces.ts";
 import { copySettings, importPromptLog } from "./prompt-log.ts";
 import { importTranscript } from "./reader.ts";
-import type { OpenedSession } from "./run.ts";
-import { beginImportRun, markNothingToRead } from "./run.ts";
+import { beginImportRun, markNothingToRead, type OpenedSession } from "./run.ts";
 
 export interface ImportResult extends Matched {
   transcripts: { found: number; read: number; disabled: number; bad_lines: number };
@@ -114,9 +112,7 @@ async function openAll({ store }: Runtime, found: Found[], named: string[], fail
       else markNothingToRead(store, path, stamp);
     }
   }
-  const parents = new Map(
-    sessions.flatMap(({ transcript: { sessionKey, subagentOf } }) => (subagentOf ? [[sessionKey, subagentOf]] : [])),
-  );
+  const parents = new Map(sessions.map(({ transcript }) => [transcript.sessionKey, transcript.subagentOf]));
   for (const opened of sessions) {
     for (let depth = 0; depth < MAX_DEPTH; depth++) opened.key = parents.get(opened.key) ?? opened.key;
   }

@@ -1,4 +1,4 @@
-/** Takes a transcript into the store, for `import` and for the job that follows a live session. */
+/** Writes a transcript to the store, for `import` and for the job that follows a live session. */
 
 import type { Item } from "../model/item.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
@@ -36,11 +36,11 @@ export async function importTranscript(run: ImportRun, opened: OpenedSession): P
   const hooks = hookRecordsOf(store, row);
   const transcriptPath = subagentOf ? undefined : path;
   const session = sessionWriter(run, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });
-  const turns = turnWriter({ ...run, session, opened, reading, hooks, redact, importing, home: home.checkout });
+  const turns = turnWriter({ ...run, session, opened, reading, hooks, home });
 
   const writer = { key, save: () => session.save(importing) };
 
-  /** Does all that is slow before the lock is taken, and lets go of the tool's input and output. */
+  /** Does all that is slow before the lock is held, and lets go of the tool's input and output. */
   function prepare(item: Item): Step | undefined {
     const { id, at, model, subagent } = item;
     if (item.type === "thinking" || (item.type === "reply" && subagent)) return undefined;

@@ -20,7 +20,7 @@ import { keyFirstSpan } from "../store/spans.ts";
 import { log } from "../system/log.ts";
 import { DAY, localTime } from "../text/format.ts";
 import { readOn } from "./follow.ts";
-import { heardCalls, isAmong } from "./heard-calls.ts";
+import { isAmong, reportedCalls } from "./hook-records.ts";
 
 type Prompt = Extract<Item, { type: "prompt" }>;
 /** Its result is on record, and it was over when the next item came. */
@@ -53,8 +53,7 @@ export const recover: JobRunner = async (runtime, { detail: key = "" }) => {
   const written = await writtenIn(transcripts);
   const nextPrompt = ({ at }: Missed) => events.find((each) => each.type === "prompt" && each.at > at)?.at;
   const left = events.filter((event) => !replay(runtime, written, event, nextPrompt(event)));
-  const session = sessionByKey(store, key);
-  if (session && left.length < events.length) await readOn(runtime, session, true);
+  if (left.length < events.length) await readOn(runtime, sessionByKey(store, key), true);
 
   const [oldest] = left;
   const age = Math.abs(context.now() - (oldest?.at ?? 0));
@@ -119,9 +118,9 @@ function replay(runtime: Runtime, written: Written, missed: Missed, nextPromptAt
   const span = store.get<SpanRow>(latest, session.id, at);
   // A prompt that must stay out has no span, so the event may be of its turn rather than of this one.
   if (span && !forgotten.some((entry) => span.started_at <= entry.at && entry.at <= at)) {
-    const heard = heardCalls(store, session.id, span.prompt_id ?? undefined, span.started_at);
+    const reported = reportedCalls(store, session.id, span.prompt_id ?? undefined, span.started_at);
     for (const { call, callKey, cwd, at: began, overAt } of written.calls) {
-      if (began < span.started_at || began > Math.min(at, span.ended_at ?? at) || isAmong(heard, call, callKey))
+      if (began < span.started_at || began > Math.min(at, span.ended_at ?? at) || isAmong(reported, call, callKey))
         continue;
       const ended = Math.min(overAt, at);
       record({ type: "call", call, callKey, durationMs: ended - began }, ended, cwd);

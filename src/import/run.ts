@@ -26,7 +26,7 @@ export interface OpenedSession {
   key: string;
   /** When its first item happened, if the items do not say. */
   createdAt: number;
-  /** Given by `import`, which also takes the turns from before hooks saw the session. */
+  /** Given by `import`, which also adds the turns from before hooks saw the session. */
   stamp?: string;
   /** The store now has turns that earlier readings passed over. */
   reread?: boolean;

@@ -38,10 +38,7 @@ export class SeenItems {
 
   /** The row that a prompt was given, whether or not it still exists. */
   promptOf(mark: number): number | undefined {
-    return (
-      this.store.get<{ prompt_id: number | null }>("SELECT prompt_id FROM seen_items WHERE item = ?", mark)
-        ?.prompt_id ?? undefined
-    );
+    return this.store.column<number | null>("SELECT prompt_id FROM seen_items WHERE item = ?", mark)[0] ?? undefined;
   }
 
   /** False if the item had been seen already. */

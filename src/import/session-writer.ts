@@ -3,8 +3,7 @@ import type { Usage } from "../model/item.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
 import { addUsage } from "../store/daily-totals.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
-import type { NewSession } from "../store/sessions.ts";
-import { addVisit, markRead, touchSession } from "../store/sessions.ts";
+import { addVisit, markRead, type NewSession, touchSession } from "../store/sessions.ts";
 import { MINUTE } from "../text/format.ts";
 import type { ImportRun } from "./run.ts";
 

@@ -1,5 +1,5 @@
 /**
- * Where an assistant gives no duration, a shell call is taken to have begun at the event before it. Tools that only look
+ * Where an assistant gives no duration, a shell call is assumed to have begun at the event before it. Tools that only look
  * send no events, so a scan first asks the transcript for them: a person's change during a long search is not the call's.
  */
 

@@ -3,11 +3,10 @@
 import type { Reading } from "../assistants/history.ts";
 import { onlyLooks } from "../assistants/profiles.ts";
 import { knownPrompts } from "../conversation/known-prompts.ts";
-import type { Checkout } from "../git/checkout.ts";
 import type { Call } from "../model/call.ts";
 import type { Item } from "../model/item.ts";
 import type { Redact } from "../redact/redact.ts";
-import type { PlacedEdit } from "../runtime/workspaces.ts";
+import type { EventWorkspace, PlacedEdit } from "../runtime/workspaces.ts";
 import { addCall } from "../store/calls.ts";
 import { addEdit } from "../store/edits.ts";
 import { forgottenOf } from "../store/forgotten.ts";
@@ -21,14 +20,18 @@ import {
 } from "../store/prompts.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { setSessionModel } from "../store/sessions.ts";
-import { type HeardCall, heardCalls, isAmong, lastTurnEnd, UNHEARD_CALL } from "./heard-calls.ts";
 import {
   addTranscriptEdit,
   type HookRecords,
   hasSpan,
   hookSawEdit,
+  isAmong,
+  LOOKING_CALL,
+  lastTurnEnd,
+  MISSED_CALL,
+  type ReportedCall,
+  reportedCalls,
   spanAt,
-  TRANSCRIPT_EDIT_CALL,
 } from "./hook-records.ts";
 import type { ImportRun, OpenedSession } from "./run.ts";
 import { markOf } from "./seen-items.ts";
@@ -56,9 +59,7 @@ interface TurnWriting extends ImportRun {
   opened: OpenedSession;
   reading: Reading;
   hooks: HookRecords;
-  home?: Checkout;
-  redact: Redact;
-  importing: boolean;
+  home: EventWorkspace;
 }
 
 /** A turn that is `excluded` stays out for good, in forks too. One that is `skipped` is left for a later reading. */
@@ -71,7 +72,7 @@ interface RunningTurn {
   live: boolean;
   replies: string[];
   model?: string;
-  heard?: HeardCall[];
+  reported?: ReportedCall[];
 }
 
 /** By this long after a prompt was typed, its hook has been heard from, if it had one. */
@@ -80,7 +81,8 @@ const HOOK_WAIT_MS = 5000;
 const alreadyRedacted: Redact = (text) => text;
 
 export function turnWriter(writing: TurnWriting) {
-  const { context, store, seen, tally, session, opened, reading, hooks, home, redact, importing } = writing;
+  const { context, store, seen, tally, session, opened, reading, hooks, home } = writing;
+  const [redact, importing] = [writing.workspaces.redactor(home), opened.stamp !== undefined];
   const owner = markOf(opened.key);
   const forgotten = forgottenOf(store, opened.key);
   let recognise: ReturnType<typeof knownPrompts> | undefined;
@@ -134,15 +136,10 @@ export function turnWriter(writing: TurnWriting) {
     if (!running && !(importing && hadNoHook())) return begins("skipped");
 
     const sessionId = session.add(clock);
-    const promptId = addPrompt(store, alreadyRedacted, {
-      sessionId,
-      at: clock,
-      text: item.text,
-      turnKey: item.turnKey,
-    });
+    const promptId = addPrompt(store, alreadyRedacted, { ...item, sessionId, at: clock, model: undefined });
     seen.addPrompt(mark, owner, promptId);
     if (running && !importing) {
-      addPending(store, session.visit(home), promptId);
+      addPending(store, session.visit(home.checkout), promptId);
       addPendingWhereEdited(store, promptId, running.promptId);
     }
     tally.prompts++;
@@ -179,10 +176,10 @@ export function turnWriter(writing: TurnWriting) {
   }
 
   /** Whether a call in a turn that hooks recorded was passed over by their matcher. */
-  function isUnheard(call: Call, key: string | undefined, open: RunningTurn): boolean {
+  function isUnreported(call: Call, key: string | undefined, open: RunningTurn): boolean {
     if (!onlyLooks(call.tool) || hooks.callKeys.has(key ?? "")) return false;
-    open.heard ??= heardCalls(store, session.id() ?? 0, open.promptId, open.startedAt);
-    return !isAmong(open.heard, call, key);
+    open.reported ??= reportedCalls(store, session.id() ?? 0, open.promptId, open.startedAt);
+    return !isAmong(open.reported, call, key);
   }
 
   function writeCall({ id, at, call, callKey, edits, editsMark }: CallStep, open: RunningTurn): void {
@@ -194,10 +191,10 @@ export function turnWriter(writing: TurnWriting) {
     const missed = ({ edit }: PlacedEdit) =>
       at !== undefined && !hookSawEdit(store, session.id() ?? 0, startedAt, edit.path);
     const wanted = live ? newEdits.filter(missed) : newEdits;
-    if (wanted.length === 0 && !(isNew && (!live || isUnheard(call, callKey, open)))) return;
+    if (wanted.length === 0 && !(isNew && (!live || isUnreported(call, callKey, open)))) return;
 
     const work = { sessionId: session.add(clock), promptId, at: clock };
-    const key = wanted.length ? TRANSCRIPT_EDIT_CALL : UNHEARD_CALL;
+    const key = wanted.length ? MISSED_CALL : LOOKING_CALL;
     if (live || isNew) addCall(store, redact, { ...work, key: live ? key : undefined }, call);
     for (const { workspace, edit } of wanted) {
       const placed = { ...work, checkoutId: session.visit(workspace.checkout) };

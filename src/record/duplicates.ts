@@ -39,12 +39,8 @@ export function isEcho(store: Store, sessionId: number, event: Event, content: s
 }
 
 /** Whether the call was just recorded in its other form. */
-function hasTwin(
-  store: Store,
-  sessionId: number,
-  { call, callKey, assistant }: Event & { type: "call" },
-  at: number,
-): boolean {
+function hasTwin(store: Store, sessionId: number, event: Event & { type: "call" }, at: number): boolean {
+  const { call, callKey, assistant } = event;
   if (!PROFILES[assistant].reportsCallsTwice) return false;
   const twin = `SELECT 1 FROM calls WHERE session_id = ? AND at > ? AND kind = ? AND target = ? AND (key IS NULL) = ?`;
   return store.get(twin, sessionId, at - ECHO_MS, call.kind, call.target, callKey !== undefined) !== undefined;

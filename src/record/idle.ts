@@ -27,16 +27,9 @@ export function endIdleSessions({ context, store }: Runtime): void {
 
 /** When the session's transcript, or one of its subagents', last grew. */
 function lastWritten(context: Context, session: SessionRow): number {
-  const { assistant, key } = session;
-  // These load the parsers, which no other part of a drain needs.
-  const {
-    transcriptPaths,
-  }: typeof import("../conversation/session-transcript.ts") = require("../conversation/session-transcript.ts");
-  const { formatOf }: typeof import("../assistants/transcripts.ts") = require("../assistants/transcripts.ts");
-  const [path] = transcriptPaths(context, session);
-  if (!path || assistant === "generic") return 0;
-  const subagents = formatOf(assistant).subagentFiles?.(path, { assistant, sessionKey: key }, context) ?? [];
-  const times = [path, ...subagents].map((file) => Bun.file(file).lastModified);
+  // This loads the parsers, which no other part of a drain needs.
+  const finder: typeof import("../conversation/session-transcript.ts") = require("../conversation/session-transcript.ts");
+  const times = finder.sessionFiles(context, session).map((file) => Bun.file(file).lastModified);
   // A missing file has the latest time that there is, and one from before the clock was set back says nothing either.
   return Math.max(0, ...times.filter((time) => time <= context.now()));
 }

@@ -1,4 +1,4 @@
-/** Takes inbox files into the store. Any number of processes may do so at once, and any may be killed at any point. */
+/** Records inbox files in the store. Any number of processes may do so at once, and any may be killed at any point. */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { payloadFolder, toEvent } from "../assistants/events.ts";
@@ -98,17 +98,13 @@ function prepare(runtime: Runtime, workspaces: Workspaces, envelope: Envelope, b
   const variables = knownVariables(envelope.variables);
   if (name === "probe") return () => void firstReceipt(runtime.store, `probe:${body}`, at);
   if (name === "post-commit")
-    return () => void recordCommit(runtime, workspaces, hookFolder, variables, JSON.parse(body), at);
-  if (name === "post-rewrite") return () => void recordRewrites(runtime, workspaces, hookFolder, variables, body);
+    return () => void recordCommit(runtime, workspaces.at(hookFolder, variables), JSON.parse(body), at);
+  if (name === "post-rewrite") return () => void recordRewrites(runtime, workspaces.at(hookFolder, variables), body);
 
   const { event, cwd } = readDelivery(workspaces, envelope, body);
   if (!event) return () => ({ summary: "Not recorded: this event holds nothing to record." });
-  return prepareEvent(runtime, workspaces, event, {
-    at,
-    cwd,
-    variables,
-    origin: event.assistant === "generic" ? "generic" : "hook",
-  });
+  const origin = event.assistant === "generic" ? "generic" : "hook";
+  return prepareEvent(runtime, workspaces, event, { at, cwd, variables, origin });
 }
 
 /** An assistant's event, and where it happened. Throws if it makes no sense. */
@@ -139,7 +135,7 @@ function parsePayload(body: string, optional: boolean): Fields {
   return fields(payload);
 }
 
-/** Keeps a redacted copy of an event that cannot be taken in, and returns the reason. */
+/** Keeps a redacted copy of an event that cannot be recorded, and returns the reason. */
 function setAside({ context }: Runtime, workspaces: Workspaces, name: string, error: unknown): string {
   const { redact } = workspaces.at(context.cwd, {});
   const reason = redact(messageOf(error));

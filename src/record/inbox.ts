@@ -1,4 +1,4 @@
-/** Reads the inbox, which `post.ts` writes. */
+/** Reads the inbox, which `runtime/post-event.ts` writes. */
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Envelope, fullMarker, inboxFolder } from "../runtime/post-event.ts";
@@ -10,7 +10,7 @@ import { dataFolder } from "../system/folders.ts";
 const MAX_EVENTS = 20_000;
 const MAX_BYTES = 1 << 30;
 
-/** Holds the events that could not be taken in. */
+/** Holds the events that could not be recorded. */
 export const setAsideFolder = (context: Context): string => join(dataFolder(context), "set-aside");
 
 /** The names of the waiting events, in no order. A name begins with the event's time. */
@@ -30,7 +30,7 @@ export function enforceCap(context: Context): boolean {
   return full;
 }
 
-/** Undefined if the event is not all there, or if another process has taken it meanwhile. */
+/** Undefined if the event is not all there, or if another process has recorded it meanwhile. */
 export function readEvent(context: Context, name: string): string | undefined {
   try {
     const bytes = readFileSync(join(inboxFolder(context), name));

@@ -19,12 +19,8 @@ export function noteDestination(store: Store, settings: Settings, session: Sessi
   // Where only end hooks are installed, the first event speaks for all that came before it.
   const isFirst = !last && at === session.started_at;
   const since = isFirst && (event.type === "session-end" || event.type === "turn-end") ? 0 : at;
-  store.run(
-    "INSERT INTO ingest_periods (session_id, since, destination) VALUES (?, ?, ?)",
-    session.id,
-    since,
-    destination,
-  );
+  const insert = "INSERT INTO ingest_periods (session_id, since, destination) VALUES (?, ?, ?)";
+  store.run(insert, session.id, since, destination);
 }
 
 export const periodsOf = (store: Store, sessionId: number): Period[] =>

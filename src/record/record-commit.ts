@@ -3,7 +3,7 @@
 import type { CommitEvent, Plan } from "../runtime/commit-plan.ts";
 import { announce, requestScan } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { Workspaces } from "../runtime/workspaces.ts";
+import type { EventWorkspace } from "../runtime/workspaces.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
 import { addCarried, addCommit, addRewrite } from "../store/commits.ts";
 import { markEditsCommitted } from "../store/edits.ts";
@@ -13,17 +13,8 @@ import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { withStoredIds } from "./row-keys.ts";
 
-type Variables = Record<string, string>;
-
-export function recordCommit(
-  { store }: Runtime,
-  workspaces: Workspaces,
-  root: string,
-  variables: Variables,
-  event: CommitEvent,
-  at: number,
-): void {
-  const { checkout, config } = workspaces.at(root, variables);
+export function recordCommit({ store }: Runtime, workspace: EventWorkspace, event: CommitEvent, at: number): void {
+  const { checkout, config, variables } = workspace;
   const { commit, plan, withheld } = event;
   // A commit made with recording off is announced all the same, so that no note is made for it later.
   if (!checkout || !commit || !(config.settings.enabled || checkoutRow(store, checkout))) return;
@@ -55,14 +46,8 @@ export function settle(
 }
 
 /** `lines` is what git gives post-rewrite: an old and a new id on each. */
-export function recordRewrites(
-  { context, store }: Runtime,
-  workspaces: Workspaces,
-  root: string,
-  variables: Variables,
-  lines: string,
-): void {
-  const { checkout, config } = workspaces.at(root, variables);
+export function recordRewrites({ context, store }: Runtime, workspace: EventWorkspace, lines: string): void {
+  const { checkout, config, variables } = workspace;
   const rewrites = [...lines.matchAll(/^([0-9a-f]{40,64}) ([0-9a-f]{40,64})/gm)]
     .map(([, from = "", to = ""]): [string, string] => [from, to])
     .filter(([from, to]) => from !== to);

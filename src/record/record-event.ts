@@ -6,8 +6,7 @@ import type { Call } from "../model/call.ts";
 import type { Event } from "../model/event.ts";
 import { announce, requestScan } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { PlacedEdit } from "../runtime/workspaces.ts";
-import { type EventWorkspace, Workspaces } from "../runtime/workspaces.ts";
+import { type EventWorkspace, type PlacedEdit, Workspaces } from "../runtime/workspaces.ts";
 import type { Effects } from "../shell/read-command.ts";
 import { addCall } from "../store/calls.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
@@ -118,11 +117,8 @@ function effectsOf({ kind, target = "" }: Call, workspaces: Workspaces, home: Ev
 }
 
 /** The workspaces in which a command writes or commits, which may be other repositories. */
-function reachedBy(
-  { folders, writes, commits }: Effects,
-  workspaces: Workspaces,
-  { cwd, variables }: Arrival,
-): EventWorkspace[] {
+function reachedBy(effects: Effects, workspaces: Workspaces, { cwd, variables }: Arrival): EventWorkspace[] {
+  const { folders, writes, commits } = effects;
   if (writes.length === 0 && !commits) return [];
   const paths = new Set([...folders, ...writes.flatMap((write) => write.paths.map((path) => dirname(path)))]);
   return [...paths]
@@ -132,12 +128,7 @@ function reachedBy(
 }
 
 /** An event with no session id belongs to the session of its kind that is open in the same checkout or folder. */
-function openSessionKey(
-  store: Store,
-  { assistant }: Event,
-  { checkout }: EventWorkspace,
-  cwd: string,
-): string | undefined {
+function openSessionKey(store: Store, { assistant }: Event, { checkout }: EventWorkspace, cwd: string) {
   return store.column<string>(
     `SELECT key FROM sessions INDEXED BY sessions_open
      WHERE ended_at IS NULL AND assistant = ? AND origin NOT IN ('library', 'import') AND (cwd = ? OR EXISTS (
@@ -148,13 +139,8 @@ function openSessionKey(
 }
 
 /** Any event opens its session, or reopens it. */
-function openSession(
-  store: Store,
-  key: string,
-  event: Event,
-  home: EventWorkspace,
-  { at, cwd, variables, origin }: Arrival,
-) {
+function openSession(store: Store, key: string, event: Event, home: EventWorkspace, arrival: Arrival) {
+  const { at, cwd, variables, origin } = arrival;
   const { assistant, transcriptPath } = event;
   const model = event.fromSubagent ? undefined : event.model;
   const session = touchSession(store, { key, assistant, origin, cwd, at, transcriptPath, model });

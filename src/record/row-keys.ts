@@ -20,7 +20,7 @@ export function withRowKeys(copy: Store, plan: Plan, copied: Record<"prompt" | "
   return { ...plan, rowKeys: { prompts, edits, madeAt } };
 }
 
-/** Events are taken in order, so the rows are there by the time that the commit is. */
+/** Events are recorded in order, so the rows are there by the time that the commit is. */
 export function withStoredIds(store: Store, plan: Plan): Plan {
   if (!plan.rowKeys) return plan;
   const ofSession = "session_id = (SELECT id FROM sessions WHERE key = ?) AND at = ?";
@@ -31,15 +31,8 @@ export function withStoredIds(store: Store, plan: Plan): Plan {
   const prompts = translator(plan.rowKeys.prompts, ({ session, at }) =>
     store.column(`SELECT id FROM prompts WHERE ${ofSession}`, session, at),
   );
-  const edits = translator(plan.rowKeys.edits, ({ session, at, path, hunk }) =>
-    store.column(
-      `SELECT id FROM edits WHERE ${ofSession} AND path = ? ORDER BY id LIMIT ?, 1`,
-      session,
-      at,
-      path,
-      hunk,
-    ),
-  );
+  const nthEdit = `SELECT id FROM edits WHERE ${ofSession} AND path = ? ORDER BY id LIMIT ?, 1`;
+  const edits = translator(plan.rowKeys.edits, (key) => store.column(nthEdit, key.session, key.at, key.path, key.hunk));
   const [lastEdit = 0] = store.column<number>(
     "SELECT id FROM edits WHERE at <= ? ORDER BY id DESC LIMIT 1",
     plan.rowKeys.madeAt,

@@ -22,10 +22,15 @@ import type { Report, ReportCommit, Turn } from "./report.ts";
 import { reportedSession } from "./session.ts";
 import { type RecordedTurn, readTurns } from "./turns.ts";
 
-export async function rangeReport(runtime: Runtime, place: GitWorkspace, range: Range, name: string): Promise<Report> {
-  const { checkout, config, git } = place;
+export async function rangeReport(
+  runtime: Runtime,
+  workspace: GitWorkspace,
+  range: Range,
+  name: string,
+): Promise<Report> {
+  const { checkout, config, git } = workspace;
   const redact = redactorFor(config);
-  const log = await shownCommits(runtime.store, place, range.tip, range.exclude);
+  const log = await shownCommits(runtime.store, workspace, range.tip, range.exclude);
   const diffs = (await diffsBetween(git, range.base, range.tip)).filter(({ path }) => !isSummaryPath(path));
   // Judging comes before redacting, or a changed password would look like no change.
   const changes = classifyAll(diffs, config.settings).map((change) => ({
@@ -35,7 +40,7 @@ export async function rangeReport(runtime: Runtime, place: GitWorkspace, range: 
     reasons: change.reasons.map(redact),
   }));
 
-  const { turns, unlisted } = await turnsBehind(runtime, place, log);
+  const { turns, unlisted } = await turnsBehind(runtime, workspace, log);
   const finders = new Map<string, ReturnType<typeof quoteFinder<RecordedTurn>>>();
   const quotedTurn = (id: string, quote: string) => {
     const finder = () =>
@@ -46,7 +51,7 @@ export async function rangeReport(runtime: Runtime, place: GitWorkspace, range: 
     return finders.getOrInsertComputed(id, finder).find(quote);
   };
   const byTime = new Map(turns.map((turn) => [`${turn.session} ${turn.row?.at}`, turn]));
-  const attributed = await attribution(runtime, place, range, log);
+  const attributed = await attribution(runtime, workspace, range, log);
   const commits = log.map(({ id, message, author, authoredAt }): ReportCommit => {
     const { ranges = [], addedLines } = attributed.get(id) ?? {};
     const own = new Set<Turn>();
@@ -122,14 +127,17 @@ const excerptedTurn = (session: string, prompt: string): RecordedTurn => ({
 });
 
 /** Whole turns for the prompts that this store knows the commits to carry, and excerpts for the rest. */
-async function turnsBehind(runtime: Runtime, place: GitWorkspace, commits: Commit[]) {
-  const { sessions, unlisted } = promptsBehind(runtime.store, { ...place, context: runtime.context }, commits);
+async function turnsBehind(runtime: Runtime, workspace: GitWorkspace, commits: Commit[]) {
+  const { sessions, unlisted } = promptsBehind(runtime.store, { ...workspace, context: runtime.context }, commits);
   const turns: RecordedTurn[] = [];
   for (const { id, prompts } of sessions) {
     const session = sessionById(runtime.store, prompts.find(({ row }) => row)?.row?.session_id ?? 0);
-    const reported = session && (await reportedSession(runtime, place.config, session, place.checkout.root));
+    const reported = session && (await reportedSession(runtime, workspace.config, session));
     const recorded = new Map(
-      (reported ? (await readTurns(runtime, reported)).turns : []).map((turn) => [turn.row?.id, turn]),
+      (reported ? (await readTurns(runtime, { ...reported, root: workspace.checkout.root })).turns : []).map((turn) => [
+        turn.row?.id,
+        turn,
+      ]),
     );
     const turnOf = (text: string, row?: PromptRow) => (row && recorded.get(row.id)) ?? excerptedTurn(id, text);
     for (const { text, row } of prompts) turns.push({ ...turnOf(text, row), prompt: text, session: id });
@@ -137,12 +145,8 @@ async function turnsBehind(runtime: Runtime, place: GitWorkspace, commits: Commi
   return { turns, unlisted };
 }
 
-async function attribution(
-  runtime: Runtime,
-  { checkout, config }: GitWorkspace,
-  { tip, exclude }: Range,
-  log: Commit[],
-) {
+async function attribution(runtime: Runtime, workspace: GitWorkspace, { tip, exclude }: Range, log: Commit[]) {
+  const { checkout, config } = workspace;
   const hasGit = findGit(runtime.context, checkout.root, config.settings.gitCommand);
   const selection = { range: exclude[0] ? `${exclude[0]}..${tip}` : tip };
   const commits =

@@ -9,6 +9,7 @@ import type { FileDiff } from "../model/change.ts";
 import { diffsFromEdits, sessionDiffs } from "../provenance/session-diffs.ts";
 import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
+import { sessionByKey } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { duration, localTime, MINUTE } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
@@ -16,23 +17,15 @@ import { transcriptRedactor } from "../transcript/extract.ts";
 import type { Report, Turn } from "./report.ts";
 import { namedEdits, pathNamer, type ReportedSession, readTurns } from "./turns.ts";
 
-/** Where to read a recorded session from. `root` defaults to the checkout that it began in. */
-export async function reportedSession(
-  { context }: Runtime,
-  config: Config,
-  session: SessionRow,
-  root?: string,
-): Promise<ReportedSession> {
-  const { cwd } = session;
-  const transcript = await transcriptOf(context, session);
-  const redact = redactorFor(config, sessionConfig(context, session));
-  return { session, transcript, redact, root: root ?? findCheckout(cwd)?.root ?? cwd };
-}
-
-/** The same for a transcript of a session that was never recorded. */
-export function reportedTranscript({ context }: Runtime, config: Config, transcript: Transcript): ReportedSession {
-  const cwd = transcript.cwd ?? context.cwd;
-  return { transcript, redact: transcriptRedactor(context, config, transcript), root: findCheckout(cwd)?.root ?? cwd };
+/** Finds the other half of a session or a transcript. Either may be all that there is. */
+export async function reportedSession({ context, store }: Runtime, config: Config, given: SessionRow | Transcript) {
+  const session = "key" in given ? given : sessionByKey(store, given.sessionKey);
+  const transcript = "key" in given ? await transcriptOf(context, given) : given;
+  const cwd = session?.cwd ?? transcript?.cwd ?? context.cwd;
+  const redact = session
+    ? redactorFor(config, sessionConfig(context, session))
+    : transcriptRedactor(context, config, { cwd });
+  return { session, transcript, redact, root: findCheckout(cwd)?.root ?? cwd };
 }
 
 export async function sessionReport(runtime: Runtime, config: Config, reported: ReportedSession): Promise<Report> {

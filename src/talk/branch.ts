@@ -35,8 +35,8 @@ export function isOn(
 type Head = { commit?: string; branch?: string };
 
 /** A reopened session goes on with its branch, if that is as we left it and HEAD has not gone elsewhere. */
-async function branchToExtend(place: SessionWork, head: Head): Promise<BranchRow | undefined> {
-  const { context, runtime, session, checkout, checkoutId, config, git } = place;
+async function branchToExtend(workspace: SessionWork, head: Head): Promise<BranchRow | undefined> {
+  const { context, runtime, session, checkout, checkoutId, config, git } = workspace;
   const row = latestBranch(runtime.store, session.id, checkoutId);
   if (!row || (await git.resolve(HEADS + row.name)) !== row.tip) return undefined;
   if (head.branch === row.name) return config.settings.switchToBranch ? row : undefined;
@@ -64,14 +64,14 @@ function authorOf({ session, config: { settings, sources } }: SessionWork): Pers
   };
 }
 
-function commitMessage(place: SessionWork, summary: Summary, paths: string[]): string {
+function commitMessage(workspace: SessionWork, summary: Summary, paths: string[]): string {
   const {
     session,
     config: { settings },
-  } = place;
+  } = workspace;
   // The name comes first so that no prompt can begin the message, where `fixup!` or `/merge` would be obeyed.
   const title = titleOf(settings.commitBlock ? summary : { ...summary, prompts: [] });
-  const subject = defuse(`${authorOf(place).name}: ${title}`);
+  const subject = defuse(`${authorOf(workspace).name}: ${title}`);
   if (!settings.commitBlock || summary.prompts.length === 0) return subject;
   const prompts = summary.prompts.map((prompt) => ({ ...prompt, session_key: session.key }));
   return `${subject}\n\n${renderBlock(blockOf(prompts, paths), settings)}`;
@@ -91,25 +91,25 @@ export interface Work {
  * what the assistant committed itself. Undefined if there was nothing to make a branch of.
  */
 export async function buildBranch(
-  place: SessionWork,
+  workspace: SessionWork,
   draft: Summary,
   { paths: dirty, unfit, isStale }: Work,
 ): Promise<Summary | undefined> {
-  const { context, runtime, session, checkout, checkoutId, config, git, edits } = place;
+  const { context, runtime, session, checkout, checkoutId, config, git, edits } = workspace;
   const { settings } = config;
   const head = await git.head();
-  const earlier = await branchToExtend(place, head);
-  const name = earlier?.name ?? (await freeName(place, draft.id));
+  const earlier = await branchToExtend(workspace, head);
+  const name = earlier?.name ?? (await freeName(workspace, draft.id));
   const folder = locateTalk(checkout, settings);
   const summaryPath = folder.within && `${folder.within.path}/${summaryName(draft.id)}`;
-  const author = authorOf(place);
-  const commits = isOn(place, "autoCommit");
+  const author = authorOf(workspace);
+  const commits = isOn(workspace, "autoCommit");
 
   // A file that the reopened session put back is no longer dirty, but the branch must follow it.
   const retouched = [...edits].filter(([, own]) => own.some(({ at }) => at > (earlier?.built_at ?? Infinity)));
   const paths = commits ? [...new Set([...dirty, ...retouched.map(([path]) => path)]).difference(unfit)].sort() : [];
   const parent = earlier?.tip ?? head.commit;
-  const message = commitMessage(place, draft, paths);
+  const message = commitMessage(workspace, draft, paths);
   const added = paths.length ? await git.commit({ parent, paths, message, author }) : undefined;
   if (added && isStale()) throw new Failure(`A file changed while ${name} was built`);
   if (paths.length && !added && !earlier) return undefined;
@@ -123,7 +123,7 @@ export async function buildBranch(
     const files = { [summaryPath]: text };
     tip = (await git.commit({ parent: tip, paths: [], files, message: SUMMARY_SUBJECT + draft.id, author })) ?? tip;
   }
-  const mixed = [...JSON.parse(earlier?.mixed ?? "[]"), ...(added ? await mixedPaths(place, parent, added) : [])];
+  const mixed = [...JSON.parse(earlier?.mixed ?? "[]"), ...(added ? await mixedPaths(workspace, parent, added) : [])];
   // The row goes first: should we be killed, a branch with no row would never be cleared away.
   saveBranch(runtime.store, {
     repository: checkout.commonDir,

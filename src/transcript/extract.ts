@@ -11,7 +11,7 @@ import { xmlRenderer } from "./render-xml.ts";
 import { Selected, type Selection } from "./select.ts";
 
 /** Redacts by the settings in effect here, and by those of the repository that the session was held in. */
-export function transcriptRedactor(context: Context, config: Config, { cwd }: Transcript): Redact {
+export function transcriptRedactor(context: Context, config: Config, { cwd }: { cwd?: string }): Redact {
   const there = cwd ? findCheckout(cwd) : undefined;
   const elsewhere = there && there.root !== findCheckout(context.cwd)?.root;
   return elsewhere ? redactorFor(config, loadConfig(context, there)) : redactorFor(config);
@@ -34,7 +34,7 @@ export async function readPage(
   { page = 1, tokens = DEFAULT_CHUNK_TOKENS, ...selection }: Selection & { page?: number; tokens?: number },
 ): Promise<Page> {
   const result = { text: "", page, pages: 0, items: 0 };
-  const render = xmlRenderer(transcript.assistant, redact);
+  const render = xmlRenderer(transcript, redact);
   const chunks = chunker(tokens, ({ bytes }) => {
     if (++result.pages === page) result.text = bytes.toString();
   });

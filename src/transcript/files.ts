@@ -1,7 +1,7 @@
 /** The history source for assistants that keep each session in a file of JSON or JSON Lines. */
 
 import { statSync } from "node:fs";
-import { filesIn } from "../assistants/folders.ts";
+import { filesIn, stemOf } from "../assistants/folders.ts";
 import type { HistorySource, ListedSession } from "../assistants/history.ts";
 import { FORMATS } from "../assistants/transcripts.ts";
 import type { AssistantName } from "../model/assistant.ts";
@@ -18,8 +18,8 @@ export const transcriptFiles: HistorySource = {
       );
       return [...new Set(found)].flatMap((path) => listed(path, undefined, within.includes(path)));
     }
-    return FORMATS.filter(([name]) => name === (assistant ?? name)).flatMap(([name, format]) =>
-      (format.locate?.(context) ?? []).flatMap(({ path, key }) => (named(key) ? listed(path, name) : [])),
+    return FORMATS.filter(([name]) => name === (assistant ?? name)).flatMap(([name, { locate, keyOf = stemOf }]) =>
+      (locate?.(context) ?? []).flatMap((path) => (named(keyOf(path)) ? listed(path, name) : [])),
     );
   },
   open: openTranscript,

@@ -1,5 +1,5 @@
 import type { HistorySource, ListedSession, SessionFilter, Transcript } from "../assistants/history.ts";
-import { DATABASES, formatOf } from "../assistants/transcripts.ts";
+import { DATABASES } from "../assistants/transcripts.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { transcriptFiles } from "./files.ts";
@@ -25,10 +25,10 @@ export async function tryTranscript(path: string): Promise<Transcript | undefine
   }
 }
 
-/** The transcripts of a session's subagents that are files of their own, oldest first. */
+/** The transcripts of a session's subagents that are kept apart from it, oldest first. */
 export async function subagentTranscripts(context: Context, parent: Transcript): Promise<Transcript[]> {
   const found: Transcript[] = [];
-  for (const path of formatOf(parent.assistant).subagentFiles?.(parent.path, parent, context) ?? []) {
+  for (const path of parent.subagentPaths?.(context) ?? []) {
     const transcript = await tryTranscript(path);
     if (transcript?.subagentOf === parent.sessionKey && transcript.sessionKey !== parent.sessionKey)
       found.push(transcript);

@@ -5,6 +5,7 @@ import type { Damage, Header, Transcript } from "../assistants/history.ts";
 import { PROFILES } from "../assistants/profiles.ts";
 import { FORMATS } from "../assistants/transcripts.ts";
 import { ASSISTANT_NAMES } from "../model/assistant.ts";
+import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { type Bytes, openBytes } from "./bytes.ts";
 import { FileReading } from "./reading.ts";
@@ -29,8 +30,10 @@ export async function transcriptFrom(bytes: Bytes, path: string): Promise<Transc
         .replace(/, (?=[^,]*$)/, " and ")}.`,
     });
   }
-  const input = { ...found, bytes, whole };
-  return { ...found.header, path, size: bytes.size, read: (options = {}) => new FileReading(input, options) };
+  const { header, format } = found;
+  const subagentPaths = (context: Context) => format.subagentFiles?.(path, header, context) ?? [];
+  const read = (options = {}) => new FileReading({ header, format, bytes, whole }, options);
+  return { ...header, path, size: bytes.size, toCall: format.toCall, subagentPaths, read };
 }
 
 async function readHeader(bytes: Bytes, path: string, whole: boolean, damage: Damage) {

@@ -102,7 +102,7 @@ export class FileReading implements Reading {
     const { bytes, format, whole } = this.input;
     // One more is wanted, since the first item of a window may be the second half of something.
     const wanted = last.count + 1;
-    const seekable = format.readsFromEnd && !bytes.compressed && !whole;
+    const seekable = !format.needsWholeFile && !bytes.compressed && !whole;
     let lines = wanted * LINES_PER_ITEM;
     for (;;) {
       this.start = seekable ? startOfLastLines(bytes, lines) : 0;

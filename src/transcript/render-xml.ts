@@ -1,5 +1,5 @@
+import type { Transcript } from "../assistants/history.ts";
 import { continuesWork, type Request, requestOf } from "../assistants/requests.ts";
-import type { AssistantName } from "../model/assistant.ts";
 import type { Edit } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
 import { printable } from "../text/inert.ts";
@@ -21,7 +21,7 @@ const TEXT_TAGS = { reply: "assistant", thinking: "thinking" };
 const RESERVED_TAGS = new Set(["user", "assistant", "thinking", "command", "brief"]);
 
 /** Returns a function that renders each entry as a numbered element, with a blank line before all but the first. */
-export function xmlRenderer(assistant: AssistantName, redact: Redact): (entry: Entry) => string {
+export function xmlRenderer({ toCall }: Transcript, redact: Redact): (entry: Entry) => string {
   const clean: Clean = (text) => withoutBase64(redact(printable(text)));
   const toolTags = new Map<string, string>();
   const toolTag = (tool: string) => tagOf(redact(tool));
@@ -31,7 +31,7 @@ export function xmlRenderer(assistant: AssistantName, redact: Redact): (entry: E
     if (entry.type === "prompt")
       return [entry.subagent ? "brief" : commandIn(entry.text) ? "command" : "user", clean(entry.text)];
     if (entry.type !== "call") return [TEXT_TAGS[entry.type], clean(entry.text)];
-    const request = requestOf(assistant, entry.call, entry.input);
+    const request = requestOf(toCall, entry.call, entry.input);
     if (request.type === "thought") return ["thinking", clean(request.text)];
     const tag = request.type === "question" ? "question" : toolTags.getOrInsertComputed(entry.call.tool, toolTag);
     const lines = [requestText(request, entry, clean), resultText(request, entry, clean)];

@@ -21,7 +21,7 @@ export class UnknownSession extends Failure {}
  * running this process, or else the repository's latest.
  */
 export async function resolveTranscript(context: Context, name?: string): Promise<Transcript> {
-  if (name === undefined) return (await runningSession(context)) ?? (await latestHere(context));
+  if (name === undefined) return currentTranscript(context);
   const path = resolve(context.cwd, name);
   if (existsSync(path) || /[\\/]|\.(jsonl?|zst)$/.test(name)) return openTranscript(path);
   const transcript = await transcriptByPrefix(context, name);
@@ -61,8 +61,8 @@ async function runningSession(context: Context): Promise<Transcript | undefined>
   return candidates.filter((each) => each !== undefined).sort((a, b) => modifiedAt(b) - modifiedAt(a))[0];
 }
 
-async function latestHere(context: Context): Promise<Transcript> {
-  const transcript = await latestIn(context);
+async function currentTranscript(context: Context): Promise<Transcript> {
+  const transcript = (await runningSession(context)) ?? (await latestIn(context));
   if (transcript) return transcript;
   throw new Failure(`No assistant has a transcript for this ${findCheckout(context.cwd) ? "repository" : "folder"}`, {
     hint: "Name a file or a session: `convtrack read <file-or-session> --user`.",

@@ -1,7 +1,7 @@
 /** The real assistants, set up by nothing but `init`. */
 import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { copyFileSync, rmSync } from "node:fs";
-import { UNHEARD_CALL } from "../../src/import/heard-calls.ts";
+import { LOOKING_CALL } from "../../src/import/hook-records.ts";
 import { rows } from "../history/claude-transcript.ts";
 import { succeed, withNewGit, withOldGit } from "../setup/support.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
@@ -130,9 +130,9 @@ test.each(["claude", "gemini", "copilot"])(
     repo.flush().json("import");
     const reads = "SELECT text, target, key FROM calls JOIN prompts ON prompts.id = prompt_id WHERE kind = 'read'";
     expect(rows(repo, `${reads} ORDER BY calls.at`)).toEqual([
-      ["Raise the price", repo.file("cart.js"), UNHEARD_CALL],
-      ["Raise the price", repo.file("src/index.js"), UNHEARD_CALL],
-      ["Check it", repo.file("price.js"), UNHEARD_CALL],
+      ["Raise the price", repo.file("cart.js"), LOOKING_CALL],
+      ["Raise the price", repo.file("src/index.js"), LOOKING_CALL],
+      ["Check it", repo.file("price.js"), LOOKING_CALL],
     ]);
     const order =
       "SELECT min(started_at) FILTER (WHERE kind = 'shell') >= min(at) FILTER (WHERE kind = 'read') FROM calls";

@@ -1,4 +1,5 @@
 /** The database in which simple-ai-provenance logs Claude Code's prompts. It is only ever read. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Item } from "../../model/item.ts";
@@ -6,6 +7,7 @@ import type { Context } from "../../system/context.ts";
 import { Failure, messageOf } from "../../system/failure.ts";
 import type { HistorySource, Transcript } from "../history.ts";
 import { typedText } from "./prompt.ts";
+import { toCall } from "./tools.ts";
 
 type Row = Record<
   "prompt_id" | "repo_path" | "branch_name" | "cwd" | "prompt_text" | "timestamp" | "commit_hash",
@@ -59,7 +61,7 @@ async function openSession(path: string, file: string, sessionKey: string): Prom
     },
   };
   const cwd = first?.cwd || first?.repo_path;
-  return { assistant: "claude", sessionKey, cwd, branch, path, size: rows.length, read: () => reading };
+  return { assistant: "claude", sessionKey, cwd, branch, path, size: rows.length, toCall, read: () => reading };
 }
 
 function query<Result>(file: string, sql: string, ...values: string[]): Result[] {

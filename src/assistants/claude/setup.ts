@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { applicationFolder } from "../application-folder.ts";
-import type { AssistantSetup } from "../setup.ts";
-import { matcherFor } from "../setup.ts";
+import { type AssistantSetup, matcherFor } from "../setup.ts";
 import { profile } from "./profile.ts";
 
 export function claudeSetup({ env, home, platform }: Context): AssistantSetup {

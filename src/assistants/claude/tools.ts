@@ -1,29 +1,14 @@
 import type { Edit } from "../../model/call.ts";
 import { sidesOf } from "../../text/hunks.ts";
-import { editCall, otherCall, readCall, replaceEdits, shellCall, type ToCall, touchEdit, writeEdit } from "../calls.ts";
+import { replaceEdits, toolReader, touchEdit, writeEdit } from "../calls.ts";
 import { type Fields, fields, list, text, texts } from "../fields.ts";
 
-export const toCall: ToCall = (tool, rawInput, result, failed) => {
-  const input = fields(rawInput);
-  switch (tool) {
-    case "Edit":
-    case "MultiEdit":
-    case "Write":
-      return editCall(tool, fileEdits(tool, input, fields(result)), failed);
-    case "NotebookEdit":
-      // A cell's source is not a line of the notebook's file.
-      return editCall(tool, [touchEdit(input.notebook_path)], failed);
-    case "Bash":
-    case "PowerShell":
-      return shellCall(tool, input.command, failed);
-    case "Read":
-      return readCall(tool, input.file_path, failed);
-    default:
-      return otherCall(tool, failed);
-  }
-};
+export const toCall = toolReader({ shell: ["Bash", "PowerShell"], read: "Read", edits });
 
-function fileEdits(tool: string, input: Fields, result: Fields): Edit[] {
+function edits(tool: string, input: Fields, result: Fields): Edit[] | undefined {
+  // A cell's source is not a line of the notebook's file.
+  if (tool === "NotebookEdit") return [touchEdit(input.notebook_path)];
+  if (tool !== "Edit" && tool !== "MultiEdit" && tool !== "Write") return undefined;
   const path = text(input.file_path) ?? "";
   // The person reworded the proposal before accepting it, and nothing says which lines are theirs.
   if (result.userModified === true) return [touchEdit(path)];

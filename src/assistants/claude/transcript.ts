@@ -48,13 +48,13 @@ export const claude: TranscriptFormat = {
   parser,
   skips: (head) => !CONVERSATION.has(leadingType(head) ?? "user"),
   shapesTurns: (head) => !NEVER_A_PROMPT.test(head) && (leadingType(head) ?? "user") === "user",
-  readsFromEnd: true,
   toCall,
 
   locate: ({ env, home }) =>
-    foldersIn(join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects"))
-      .flatMap((project) => [...filesIn(project, JSONL), ...foldersIn(project).flatMap(subagentsOf)])
-      .map((path) => ({ path, key: stemOf(path) })),
+    foldersIn(join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects")).flatMap((project) => [
+      ...filesIn(project, JSONL),
+      ...foldersIn(project).flatMap(subagentsOf),
+    ]),
 
   subagentFiles: (path, { sessionKey }) => [
     ...subagentsOf(join(dirname(path), sessionKey)),

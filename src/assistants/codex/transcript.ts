@@ -52,15 +52,13 @@ export const codex: TranscriptFormat = {
 
   shapesTurns: (head) => TURN_EVENT.test(head) || leadingType(head) === undefined,
   rewindMark: "thread_rolled_back",
-  readsFromEnd: true,
   toCall,
 
   locate({ env, home }) {
     const root = env.CODEX_HOME || join(home, ".codex");
-    return [...rolloutsIn(join(root, "sessions"), 3), ...rolloutsIn(join(root, "archived_sessions"), 3)].map(
-      (path) => ({ path, key: basename(path).match(UUID)?.[0] ?? stemOf(path) }),
-    );
+    return [...rolloutsIn(join(root, "sessions"), 3), ...rolloutsIn(join(root, "archived_sessions"), 3)];
   },
+  keyOf: (path) => basename(path).match(UUID)?.[0] ?? stemOf(path),
 
   /** A rollout's name begins with its time, and a subagent starts after its parent. */
   subagentFiles(path) {

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { profile as claude } from "../claude/profile.ts";
-import type { AssistantSetup, HookSettings } from "../setup.ts";
-import { matcherFor } from "../setup.ts";
+import { type AssistantSetup, type HookSettings, matcherFor } from "../setup.ts";
 
 const folderOf = ({ env, home }: Context): string => env.COPILOT_HOME || join(home, ".copilot");
 

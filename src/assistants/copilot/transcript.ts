@@ -23,12 +23,11 @@ export const copilot: TranscriptFormat = {
 
   parser: (out, header) => eventParser(out, header, toCall),
   skips: (head) => /^(system|hook|permission)\./.test(leadingType(head) ?? ""),
-  readsFromEnd: true,
   toCall,
 
   locate({ env, home }) {
     const root = join(env.COPILOT_HOME || join(home, ".copilot"), "session-state");
-    const paths = [...foldersIn(root).map((folder) => join(folder, "events.jsonl")), ...filesIn(root, /\.jsonl$/)];
-    return paths.map((path) => ({ path, key: keyOf(path) }));
+    return [...foldersIn(root).map((folder) => join(folder, "events.jsonl")), ...filesIn(root, /\.jsonl$/)];
   },
+  keyOf,
 };

@@ -1,7 +1,7 @@
 import { basename, dirname, join, parse, sep } from "node:path";
 import { between, blockText, contentText, timeOf } from "../content.ts";
 import { type Fields, fields, list, text, word } from "../fields.ts";
-import { filesIn, foldersIn, stemOf } from "../folders.ts";
+import { filesIn, foldersIn } from "../folders.ts";
 import type { Sink, TranscriptFormat } from "../format.ts";
 import { toCall } from "./tools.ts";
 
@@ -47,7 +47,7 @@ function readRecord(out: Sink, { role, message }: Fields): void {
     if (block.type === "thinking") out.say({}, "thinking", text(block.thinking));
     else if (block.type !== "tool_use") out.say({}, "reply", blockText(value)?.replace(HIDDEN, ""));
     else {
-      // No result is ever recorded, so a call is taken to have worked.
+      // No result is ever recorded, so a call is assumed to have worked.
       out.call({}, "", word(block.name) ?? "tool", block.input, toCall);
       out.result("", { output: "", failed: false });
     }
@@ -65,13 +65,12 @@ export const cursor: TranscriptFormat = {
   },
 
   parser: (out) => ({ readRecord: (record) => readRecord(out, record) }),
-  readsFromEnd: true,
   toCall,
 
   locate: ({ home }) =>
-    foldersIn(join(home, ".cursor", "projects"))
-      .flatMap((project) => filesIn(join(project, "agent-transcripts"), JSONL, 2))
-      .map((path) => ({ path, key: stemOf(path) })),
+    foldersIn(join(home, ".cursor", "projects")).flatMap((project) =>
+      filesIn(join(project, "agent-transcripts"), JSONL, 2),
+    ),
 
   subagentFiles: (path) => filesIn(join(dirname(path), "subagents"), JSONL),
 };

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
-import type { AssistantSetup } from "../setup.ts";
-import { matcherFor } from "../setup.ts";
+import { type AssistantSetup, matcherFor } from "../setup.ts";
 import { profile } from "./profile.ts";
 
 export function geminiSetup({ env, home }: Context): AssistantSetup {

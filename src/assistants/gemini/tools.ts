@@ -1,24 +1,12 @@
 import type { Edit } from "../../model/call.ts";
-import { editCall, otherCall, readCall, replaceEdits, shellCall, type ToCall, touchEdit, writeEdit } from "../calls.ts";
-import { type Fields, fields, text } from "../fields.ts";
+import { replaceEdits, toolReader, touchEdit, writeEdit } from "../calls.ts";
+import { type Fields, text } from "../fields.ts";
 
-/** `result` is what Gemini CLI displays: `returnDisplay` in a hook, `resultDisplay` in a transcript. */
-export const toCall: ToCall = (tool, rawInput, result, failed) => {
-  const input = fields(rawInput);
-  switch (tool) {
-    case "write_file":
-    case "replace":
-      return editCall(tool, fileEdits(tool, input, fields(result)), failed);
-    case "run_shell_command":
-      return shellCall(tool, input.command, failed);
-    case "read_file":
-      return readCall(tool, input.file_path ?? input.absolute_path, failed);
-    default:
-      return otherCall(tool, failed);
-  }
-};
+export const toCall = toolReader({ shell: ["run_shell_command"], read: "read_file", edits });
 
-function fileEdits(tool: string, input: Fields, display: Fields): Edit[] {
+/** `display` is what Gemini CLI shows: `returnDisplay` in a hook, `resultDisplay` in a transcript. */
+function edits(tool: string, input: Fields, display: Fields): Edit[] | undefined {
+  if (tool !== "write_file" && tool !== "replace") return undefined;
   const path = input.file_path;
   if (input.modified_by_user === true) return [touchEdit(path)];
   // It may adjust an edit to make it apply, so what it displays is truer than what was asked.

@@ -35,17 +35,14 @@ export const gemini: TranscriptFormat = {
   parser,
   shapesTurns: (head) => !head.startsWith('{"$set":{"lastUpdated"'),
   rewindMark: "$rewindTo",
-  readsFromEnd: true,
   toCall,
 
   locate({ env, home }) {
     const projects = foldersIn(join(env.GEMINI_CLI_HOME || home, ".gemini", "tmp"));
     const paths = new Set(projects.flatMap((project) => filesIn(join(project, "chats"), CHAT, 1)));
     // Resuming a chat of the old format leaves it beside its successor.
-    return [...paths]
-      .filter((path) => !paths.has(`${path}l`))
-      .map((path) => ({ path, key: stemOf(path).replace(/^session-[\d-]+T\d\d-\d\d-/, "") }));
+    return [...paths].filter((path) => !paths.has(`${path}l`));
   },
-
+  keyOf: (path) => stemOf(path).replace(/^session-[\d-]+T\d\d-\d\d-/, ""),
   subagentFiles: (path, { sessionKey }) => filesIn(join(dirname(path), sessionKey), CHAT),
 };

@@ -1,39 +1,18 @@
-import {
-  editCall,
-  otherCall,
-  patchCall,
-  readCall,
-  replaceEdits,
-  shellCall,
-  type ToCall,
-  touchEdit,
-  writeEdit,
-} from "../calls.ts";
-import { argumentsOf, type Fields, fields, list } from "../fields.ts";
+import type { Edit } from "../../model/call.ts";
+import { replaceEdits, toolReader, touchEdit, writeEdit } from "../calls.ts";
+import { type Fields, fields, list, text } from "../fields.ts";
+import { parsePatch } from "../patch.ts";
 
 const replacement = ({ filePath, oldString, newString }: Fields) =>
   replaceEdits(filePath, [{ before: oldString, after: newString }]);
 
-export const toCall: ToCall = (tool, rawInput, _result, failed) => {
-  const input = argumentsOf(rawInput);
-  switch (tool) {
-    case "create_file":
-      return editCall(tool, [writeEdit(input.filePath, input.content, "")], failed);
-    case "replace_string_in_file":
-      return editCall(tool, replacement(input), failed);
-    case "multi_replace_string_in_file":
-      return editCall(tool, list(input.replacements).map(fields).flatMap(replacement), failed);
-    case "insert_edit_into_file":
-    case "edit_notebook_file":
-      // Their code is a sketch that mixes old lines with new, or a cell; neither says which lines were written.
-      return editCall(tool, [touchEdit(input.filePath)], failed);
-    case "apply_patch":
-      return patchCall(tool, input.input, failed);
-    case "run_in_terminal":
-      return shellCall(tool, input.command, failed);
-    case "read_file":
-      return readCall(tool, input.filePath, failed);
-    default:
-      return otherCall(tool, failed);
-  }
-};
+export const toCall = toolReader({ shell: ["run_in_terminal"], read: "read_file", edits });
+
+function edits(tool: string, input: Fields): Edit[] | undefined {
+  if (tool === "create_file") return [writeEdit(input.filePath, input.content, "")];
+  if (tool === "replace_string_in_file") return replacement(input);
+  if (tool === "multi_replace_string_in_file") return list(input.replacements).map(fields).flatMap(replacement);
+  if (tool === "apply_patch") return parsePatch(text(input.input) ?? "");
+  // Their code is a sketch that mixes old lines with new, or a cell; neither says which lines were written.
+  return tool === "insert_edit_into_file" || tool === "edit_notebook_file" ? [touchEdit(input.filePath)] : undefined;
+}

@@ -1,35 +1,31 @@
 /** VS Code keeps each chat twice: as the state of its chat view, and for a while as events, which hooks point at. */
+
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { readText } from "../../system/files.ts";
+import { applicationFolder } from "../application-folder.ts";
 import { timeOf } from "../content.ts";
 import { eventParser } from "../copilot/parser.ts";
 import { copilot } from "../copilot/transcript.ts";
 import { argumentsOf, fields, word } from "../fields.ts";
 import { filesIn, foldersIn, stemOf } from "../folders.ts";
-import type { Located, TranscriptFormat } from "../format.ts";
+import type { TranscriptFormat } from "../format.ts";
 import { chatParser } from "./parser.ts";
 import { toCall } from "./tools.ts";
 
-function workspaces({ env, home, platform }: Context): string[] {
-  const root =
-    platform === "win32"
-      ? env.APPDATA || join(home, "AppData", "Roaming")
-      : platform === "darwin"
-        ? join(home, "Library", "Application Support")
-        : env.XDG_CONFIG_HOME || join(home, ".config");
-  return [join(root, "Code"), join(root, "Code - Insiders"), join(home, ".vscode-server", "data")].flatMap((data) =>
-    foldersIn(join(data, "User", "workspaceStorage")),
-  );
+function workspaces(context: Context): string[] {
+  const local = ["Code", "Code - Insiders"].map((name) => applicationFolder(context, name));
+  const all = [...local, join(context.home, ".vscode-server", "data")];
+  return all.flatMap((data) => foldersIn(join(data, "User", "workspaceStorage")));
 }
 
 /** One file for each chat. The view's state outlasts the events and has the results; its log replaced its `.json`. */
-function chatsIn(workspace: string): Located[] {
+function chatsIn(workspace: string): string[] {
   const paths = [
     ...filesIn(join(workspace, "GitHub.copilot-chat", "transcripts"), /\.jsonl$/),
     ...filesIn(join(workspace, "chatSessions"), /\.jsonl?$/).sort(),
   ];
-  return [...new Map(paths.map((path) => [stemOf(path), path]))].map(([key, path]) => ({ path, key }));
+  return [...new Map(paths.map((path) => [stemOf(path), path])).values()];
 }
 
 function folderOf(workspace: string): string | undefined {
@@ -52,7 +48,7 @@ export const vscodeChat: TranscriptFormat = {
   },
 
   parser: chatParser,
-  readsFromEnd: false,
+  needsWholeFile: true,
   toCall,
   locate: (context) => workspaces(context).flatMap(chatsIn),
 };
@@ -67,6 +63,5 @@ export const vscodeEvents: TranscriptFormat = {
   },
 
   parser: (out, header) => eventParser(out, header, toCall),
-  readsFromEnd: true,
   toCall,
 };

@@ -6,9 +6,10 @@ import { resolveRange } from "../../git/range.ts";
 import { pullRequestRange } from "../../impact/pull-request.ts";
 import { renderPage } from "../../report/page/page.ts";
 import type { Report } from "../../report/report.ts";
-import { reportedSession, reportedTranscript, sessionReport } from "../../report/session.ts";
+import { reportedSession, sessionReport } from "../../report/session.ts";
 import type { ReportedSession } from "../../report/turns.ts";
-import { findSession, recentSessions, sessionByKey } from "../../store/find-sessions.ts";
+import { findSession, recentSessions } from "../../store/find-sessions.ts";
+import type { SessionRow } from "../../store/rows.ts";
 import { Failure } from "../../system/failure.ts";
 import { printable } from "../../text/inert.ts";
 import { openTranscript } from "../../transcript/open.ts";
@@ -48,20 +49,20 @@ export const command: Command = {
 async function findSubject(terminal: Terminal, name: string | undefined): Promise<ReportedSession | Report> {
   const runtime = await terminal.runtime();
   const { context, store } = runtime;
+  const about = (given: SessionRow | Transcript) => reportedSession(runtime, terminal.config(), given);
   const path = resolve(context.cwd, name ?? "");
-  if (name && /\.(jsonl?|zst)$/.test(name) && existsSync(path))
-    return fromTranscript(terminal, await openTranscript(path));
+  if (name && /\.(jsonl?|zst)$/.test(name) && existsSync(path)) return about(await openTranscript(path));
 
   const session = name === undefined ? recentSessions(store, terminal.findCheckout(), 1)[0] : findSession(store, name);
   const report = name && session ? undefined : await tryRange(terminal, name);
   if (report) return report;
-  if (session) return reportedSession(runtime, terminal.config(), session);
+  if (session) return about(session);
 
   const hint = "`convtrack sessions --all` lists sessions, and a range looks like main...HEAD.";
   const transcript = await (name === undefined ? resolveTranscript(context) : transcriptByPrefix(context, name)).catch(
     (error) => Promise.reject(error instanceof Failure ? new Failure(error.message, { hint }) : error),
   );
-  if (transcript) return fromTranscript(terminal, transcript);
+  if (transcript) return about(transcript);
   throw new Failure(`${name} is no session, commit or transcript file`, { hint });
 }
 
@@ -82,11 +83,4 @@ async function tryRange(terminal: Terminal, name: string | undefined): Promise<R
     range,
     name ?? "Pull request",
   );
-}
-
-async function fromTranscript(terminal: Terminal, transcript: Transcript): Promise<ReportedSession> {
-  const runtime = await terminal.runtime();
-  const session = sessionByKey(runtime.store, transcript.sessionKey);
-  if (!session) return reportedTranscript(runtime, terminal.config(), transcript);
-  return { ...(await reportedSession(runtime, terminal.config(), session)), transcript };
 }

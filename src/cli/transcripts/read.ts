@@ -56,7 +56,7 @@ export const command: Command = {
 
     const transcript = await transcriptNamed(terminal, input.args[0]);
     const redact = input.flag("no-redact") ? String : transcriptRedactor(context, terminal.config(), transcript);
-    const render = json ? jsonRenderer(redact) : xmlRenderer(transcript.assistant, redact);
+    const render = json ? jsonRenderer(redact) : xmlRenderer(transcript, redact);
     const selected = new Selected(context, transcript, selection);
 
     if (output === "-") {
