@@ -73,3 +73,22 @@ test("only git/ runs git", () => {
     [],
   );
 });
+
+test("no code outside assistants/ names a vendor", () => {
+  const allowed = [
+    "model/assistant.ts",
+    "config/settings.ts",
+    // These name models' makers and an editor's folder, which are no assistants.
+    "attribution/formats/agent-trace.ts",
+    "impact/rules.ts",
+  ];
+  const vendor = /claude|anthropic|codex|openai|gemini|copilot|vs ?code|["'/.]cursor["'/]|cursor_/i;
+  const helpTexts = /^ {2}(summary|about|options|examples):.*(\n {4}.*)*/gm;
+  const comments = /^\s*(\/\/|\/?\*).*/gm;
+  const naming = [...sources].flatMap(([path, text]) => {
+    if (folderOf(path) === "assistants" || allowed.includes(path)) return [];
+    const code = (folderOf(path) === "cli" ? text.replace(helpTexts, "") : text).replace(comments, "");
+    return code.split("\n").flatMap((line) => (vendor.test(line) ? `${path}: ${line.trim()}` : []));
+  });
+  expect(naming).toEqual([]);
+});

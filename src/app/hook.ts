@@ -1,6 +1,6 @@
 /** `convtrack hook`: the path that runs inside every prompt and tool call. It never throws, and loads all else late. */
 import { resolve } from "node:path";
-import { eventName, hookReply, isToolEvent, isTurnEvent } from "../assistants/hook-names.ts";
+import { eventName, hookFolder, hookReply, isToolEvent, isTurnEvent } from "../assistants/hook-names.ts";
 import { settingsInEnv } from "../config/variables.ts";
 import { MIN_CREDENTIAL_LENGTH } from "../redact/limits.ts";
 import { type Envelope, post, startWorker } from "../runtime/post-event.ts";
@@ -84,12 +84,11 @@ async function record(context: Context, request: Request, at: number, verbose: b
   const awaited = verbose || !(routine || (fromAssistant && name === "sessionend"));
 
   const { variables, credentials } = settingsInEnv(context.env);
-  // Cursor runs a user's hooks in its own folder.
   const envelope: Envelope = {
     name,
     from,
     at,
-    cwd: context.env.CURSOR_PROJECT_DIR || context.cwd,
+    cwd: hookFolder(context),
     variables,
     awaited,
   };

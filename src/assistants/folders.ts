@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
-import { basename, sep } from "node:path";
+import { basename, join, sep } from "node:path";
+import type { Context } from "../system/context.ts";
 
 /** What a folder holds; nothing if it is missing or closed to us, as an assistant's folders often are. */
 export function entriesOf(folder: string): Dirent[] {
@@ -27,5 +28,12 @@ export function filesIn(folder: string, name: RegExp, depth = 0): string[] {
 
 /** A transcript's file name without its extensions. */
 export const stemOf = (path: string): string => basename(path).replace(/(\.jsonl?)?(\.\w+)?$/, "");
+
+/** Where a desktop application keeps a user's settings. */
+export function applicationFolder({ env, home, platform }: Context, name: string): string {
+  if (platform === "win32") return join(env.APPDATA || join(home, "AppData", "Roaming"), name);
+  if (platform === "darwin") return join(home, "Library", "Application Support", name);
+  return join(env.XDG_CONFIG_HOME || join(home, ".config"), name);
+}
 
 export const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;

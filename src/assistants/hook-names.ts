@@ -1,4 +1,5 @@
 /** All that the hook itself must know of the assistants. It loads nothing, so that the hook stays fast. */
+import type { Context } from "../system/context.ts";
 
 /** An event's name however it was spelled: `PostToolUse`, `post-tool-use` and `postToolUse` are one. */
 export const eventName = (spelled: string): string => spelled.replace(/[-_]/g, "").toLowerCase();
@@ -24,3 +25,6 @@ export function hookReply(name: string, from: string | undefined, payload: Buffe
   }
   return from === "gemini" || (!from && /^(before|after)(agent|tool)$/.test(name)) ? "{}" : "";
 }
+
+/** Cursor runs a user's hooks in its own folder. */
+export const hookFolder = ({ env, cwd }: Context): string => env.CURSOR_PROJECT_DIR || cwd;

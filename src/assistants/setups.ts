@@ -1,6 +1,6 @@
 /** Where each assistant keeps its settings, and what ours look like there. Plain data: `setup/` does the writing. */
 
-import type { AssistantName } from "../model/assistant.ts";
+import { ASSISTANT_NAMES, type AssistantName } from "../model/assistant.ts";
 import type { Context } from "../system/context.ts";
 import { claudeDesktop, claudeSetup } from "./claude/setup.ts";
 import { codexSetup } from "./codex/setup.ts";
@@ -23,3 +23,9 @@ export const SETUPS: Record<SetupName, (context: Context) => AssistantSetup> = {
 };
 
 export const SETUP_NAMES = Object.keys(SETUPS) as SetupName[];
+
+/** It is set up when no assistant is found. */
+export const ASSUMED: AssistantName = "claude";
+
+/** The others only use the MCP server, and have no settings for one repository. */
+export const isAssistant = (name: SetupName): name is AssistantName => ASSISTANT_NAMES.some((each) => each === name);

@@ -1,7 +1,7 @@
 /** Reads a session as turns: the transcript's where it has them, the store's for the rest, and none that was forgotten. */
 
 import type { Transcript } from "../assistants/history.ts";
-import type { Item } from "../model/item.ts";
+import type { ItemOf } from "../model/item.ts";
 import type { Redact } from "../redact/redact.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { digestOf, forgottenOf } from "../store/forgotten.ts";
@@ -22,7 +22,7 @@ export interface MergedTurn<Step> {
   /** Its prompt and last reply, if the store has them. */
   row?: PromptRow;
   /** Its prompt in the transcript, not yet redacted. Work from before any prompt has neither this nor a row. */
-  prompt?: Extract<Item, { type: "prompt" }>;
+  prompt?: ItemOf<"prompt">;
   rewound?: boolean;
   /** What followed the prompt. Absent if only the store has the turn. */
   steps?: Step[];

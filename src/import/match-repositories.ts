@@ -1,7 +1,7 @@
 /** Matches what was imported to repositories, and then to their commits. An import that was cut short is finished here. */
 
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 import { loadConfig } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { digestOfTips } from "../git/installed/history.ts";
@@ -13,7 +13,6 @@ import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
 import { adopt } from "./adopt.ts";
-import { isLocal } from "./paths.ts";
 
 type Progress = (stage: "Reading transcripts" | "Matching commits", done: number, total: number) => void;
 
@@ -90,7 +89,7 @@ function repositoriesToMatch({ context, store }: Runtime, { checkout, claim }: I
     `SELECT cwd FROM sessions WHERE id IN unmatched
      UNION SELECT path FROM edits WHERE session_id IN unmatched AND +checkout_id IS NULL`,
   );
-  const folders = [...new Set(paths.filter(isLocal).map(dirname))].map(nearestOnDisk);
+  const folders = [...new Set(paths.filter(isAbsolute).map(dirname))].map(nearestOnDisk);
   const visited = store.column<number>("SELECT DISTINCT checkout_id FROM visits WHERE session_id IN unmatched");
   const ordered = [
     claim ? checkout : undefined,

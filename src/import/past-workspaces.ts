@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, parse } from "node:path";
+import { basename, dirname, isAbsolute, join, parse } from "node:path";
 import { type EventWorkspace, Workspaces } from "../runtime/workspaces.ts";
 import type { Context } from "../system/context.ts";
 import { pathWithin, realPath } from "../system/files.ts";
-import { isLocal, portable, resolveFrom } from "./paths.ts";
+import { portable, resolveFrom } from "./paths.ts";
 
 /** Workspaces for a transcript's folders. One that is gone or is another machine's has no checkout: it may have been its own. */
 export class PastWorkspaces extends Workspaces {
@@ -21,8 +21,8 @@ export class PastWorkspaces extends Workspaces {
 
   folder(path: string): EventWorkspace & { real: string } {
     return this.#folders.getOrInsertComputed(path, () => {
-      const exists = isLocal(path) && this.#folders.get(dirname(path))?.exists !== false && existsSync(path);
-      if (!exists && isLocal(path) && dirname(path) !== path) {
+      const exists = isAbsolute(path) && this.#folders.get(dirname(path))?.exists !== false && existsSync(path);
+      if (!exists && isAbsolute(path) && dirname(path) !== path) {
         // Asking the system to resolve a missing path costs an exception for each of its parts.
         const parent = this.folder(dirname(path));
         return { ...parent, checkout: undefined, real: join(parent.real, basename(path)), exists };
@@ -35,7 +35,7 @@ export class PastWorkspaces extends Workspaces {
   protected override of(file: string, variables: Record<string, string>) {
     const workspace = this.folder(dirname(file));
     const real = join(workspace.real, basename(file));
-    if (!workspace.checkout) return { workspace, path: isLocal(file) ? portable(real) : file };
+    if (!workspace.checkout) return { workspace, path: isAbsolute(file) ? portable(real) : file };
     return existsSync(file)
       ? super.of(file, variables)
       : { workspace, path: pathWithin(workspace.checkout.root, real) ?? file };

@@ -1,5 +1,5 @@
 /** Transcripts may come from any machine, so their paths are compared as text, with forward slashes. */
-import { isAbsolute, posix, win32 } from "node:path";
+import { posix, win32 } from "node:path";
 
 const WINDOWS = /^([a-z]:[\\/]|\\\\)/i;
 
@@ -17,9 +17,6 @@ export function resolveFrom(cwd: string, path: string): string {
   if (WINDOWS.test(path) || path.startsWith("/")) return WINDOWS.test(path) ? portable(path) : posix.normalize(path);
   return WINDOWS.test(cwd) ? portable(win32.join(cwd, path)) : posix.join(cwd, path);
 }
-
-/** Whether this machine could have such a path. */
-export const isLocal = (path: string): boolean => isAbsolute(path);
 
 /** `path` without `folder` and its slash, or undefined if it lies elsewhere. The folder `""` holds relative paths. */
 export function inside(folder: string, path: string): string | undefined {

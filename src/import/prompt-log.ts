@@ -13,7 +13,7 @@ import { writeInSteps } from "../store/write-in-steps.ts";
 import { Failure } from "../system/failure.ts";
 import { configFolder } from "../system/folders.ts";
 import { portable } from "./paths.ts";
-import { type ImportRun, markNothingToRead, type OpenedSession } from "./run.ts";
+import { type ImportRun, markNothingToRead, type OpenedSession, progressOf } from "./run.ts";
 import { markOf } from "./seen-items.ts";
 import { sessionWriter } from "./session-writer.ts";
 
@@ -48,7 +48,7 @@ export async function copySettings({ context, store }: ImportRun): Promise<strin
   const path = promptLogSettings(context);
   const file = statSync(path, { throwIfNoEntry: false });
   const stamp = `${file?.size}:${file?.mtimeMs}:0`;
-  if (!file || store.get("SELECT 1 FROM transcripts WHERE path = ? AND stamp = ?", path, stamp)) return [];
+  if (!file || progressOf(store, path)?.stamp === stamp) return [];
   const theirs = fromConfigFile(path);
   const unreadable = theirs?.problems.find(({ blocking }) => blocking);
   if (unreadable) throw new Failure(describeProblem(unreadable));

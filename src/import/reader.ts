@@ -6,7 +6,7 @@ import { storedText } from "../store/prompts.ts";
 import { markAutomated } from "../store/sessions.ts";
 import { hookRecordsOf } from "./hook-records.ts";
 import { portable, resolveFrom } from "./paths.ts";
-import type { ImportRun, OpenedSession } from "./run.ts";
+import { type ImportRun, type OpenedSession, progressOf } from "./run.ts";
 import { markOf } from "./seen-items.ts";
 import { sessionWriter } from "./session-writer.ts";
 import { type Step, turnWriter } from "./turn-writer.ts";
@@ -24,10 +24,7 @@ export async function importTranscript(run: ImportRun, opened: OpenedSession): P
   if (!enabled) return undefined;
 
   const importing = stamp !== undefined;
-  const last = store.get<{ stamp: string; bookmark: string; settled_size: number }>(
-    "SELECT * FROM transcripts WHERE path = ?",
-    path,
-  );
+  const last = progressOf(store, path);
   // A subagent's file is all one turn, and would otherwise be read again after each of the session's.
   if (!importing && !reread && last?.settled_size === transcript.size) return 0;
   const from = reread || (importing && !last?.stamp) ? undefined : (last?.bookmark ?? undefined);

@@ -6,7 +6,7 @@ import { knownVariables } from "../config/settings.ts";
 import { settingsInEnv } from "../config/variables.ts";
 import { transcriptsOf } from "../conversation/session-transcript.ts";
 import type { Happening } from "../model/event.ts";
-import type { Item } from "../model/item.ts";
+import type { ItemOf } from "../model/item.ts";
 import { fingerprintOf, isRecorded, type Missed, parseMissed } from "../record/missed.ts";
 import { recordEvent } from "../record/record-event.ts";
 import type { JobRunner } from "../runtime/queue.ts";
@@ -22,9 +22,9 @@ import { DAY, localTime } from "../text/format.ts";
 import { readOn } from "./follow.ts";
 import { isAmong, reportedCalls } from "./hook-records.ts";
 
-type Prompt = Extract<Item, { type: "prompt" }>;
+type Prompt = ItemOf<"prompt">;
 /** Its result is on record, and it was over when the next item came. */
-type Call = Extract<Item, { type: "call" }> & { at: number; overAt: number };
+type Call = ItemOf<"call"> & { at: number; overAt: number };
 
 /** What a transcript has of the events that hooks send. Edits and reads are left to `readOn`, as in any turn. */
 interface Written {

@@ -36,3 +36,10 @@ export interface OpenedSession {
 export function markNothingToRead(store: Store, path: string, stamp: string): void {
   store.run("INSERT OR REPLACE INTO transcripts (path, stamp) VALUES (?, ?)", path, stamp);
 }
+
+/** How far a transcript has been read, if at all. */
+export const progressOf = (store: Store, path: string) =>
+  store.get<{ stamp?: string; bookmark?: string; settled_size?: number }>(
+    "SELECT * FROM transcripts WHERE path = ?",
+    path,
+  );

@@ -9,16 +9,14 @@ import type { Runtime } from "../runtime/runtime.ts";
 import { setCallStart } from "../store/calls.ts";
 import { sessionById } from "../store/find-sessions.ts";
 import type { CallRow } from "../store/rows.ts";
+import { progressOf } from "./run.ts";
 
 export type UntimedCall = Pick<CallRow, "id" | "session_id" | "at">;
 
 export async function narrowShellCalls({ context, store }: Runtime, calls: UntimedCall[]): Promise<void> {
   for (const [sessionId, own] of Map.groupBy(calls, (call) => call.session_id)) {
     for (const transcript of await transcriptsOf(context, sessionById(store, sessionId))) {
-      const last = store.get<{ bookmark?: string; settled_size: number }>(
-        "SELECT * FROM transcripts WHERE path = ?",
-        transcript.path,
-      );
+      const last = progressOf(store, transcript.path);
       if (transcript.subagentOf && last?.settled_size === transcript.size) continue;
       const items = (await Array.fromAsync(transcript.read({ from: last?.bookmark, wordsOnly: true }))).flat();
       const seen = items.flatMap((item) => (item.type === "call" && item.at ? { ...item.call, at: item.at } : []));

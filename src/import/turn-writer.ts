@@ -4,7 +4,7 @@ import type { Reading } from "../assistants/history.ts";
 import { onlyLooks } from "../assistants/profiles.ts";
 import { knownPrompts } from "../conversation/known-prompts.ts";
 import type { Call } from "../model/call.ts";
-import type { Item } from "../model/item.ts";
+import type { Item, ItemOf } from "../model/item.ts";
 import type { Redact } from "../redact/redact.ts";
 import type { EventWorkspace, PlacedEdit } from "../runtime/workspaces.ts";
 import { addCall } from "../store/calls.ts";
@@ -36,8 +36,6 @@ import {
 import type { ImportRun, OpenedSession } from "./run.ts";
 import { markOf } from "./seen-items.ts";
 import type { sessionWriter } from "./session-writer.ts";
-
-type ItemOf<Type> = Extract<Item, { type: Type }>;
 
 type StepMeta = Pick<Item, "id" | "at" | "model" | "subagent">;
 

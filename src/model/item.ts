@@ -33,3 +33,5 @@ export type Item = {
   | { type: "call"; call: Call; callKey?: string; input: unknown; output?: string }
   | { type: "usage"; usage: Usage }
 );
+
+export type ItemOf<Type extends Item["type"]> = Extract<Item, { type: Type }>;

@@ -28,8 +28,10 @@ export function endIdleSessions({ context, store }: Runtime): void {
 /** When the session's transcript, or one of its subagents', last grew. */
 function lastWritten(context: Context, session: SessionRow): number {
   // This loads the parsers, which no other part of a drain needs.
-  const finder: typeof import("../conversation/session-transcript.ts") = require("../conversation/session-transcript.ts");
-  const times = finder.sessionFiles(context, session).map((file) => Bun.file(file).lastModified);
+  const {
+    sessionFiles,
+  }: typeof import("../conversation/session-transcript.ts") = require("../conversation/session-transcript.ts");
+  const times = sessionFiles(context, session).map((file) => Bun.file(file).lastModified);
   // A missing file has the latest time that there is, and one from before the clock was set back says nothing either.
   return Math.max(0, ...times.filter((time) => time <= context.now()));
 }

@@ -1,8 +1,9 @@
 /** For each assistant: are our hooks in its settings, is anything turning them off, and do its events arrive? */
+
 import { isAbsolute, join } from "node:path";
 import { fields } from "../assistants/fields.ts";
 import type { AssistantSetup } from "../assistants/setup.ts";
-import { SETUPS } from "../assistants/setups.ts";
+import { isAssistant, SETUPS } from "../assistants/setups.ts";
 import { loadConfig } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { AssistantName } from "../model/assistant.ts";
@@ -41,7 +42,7 @@ export async function checkAssistants(
     const faults = [...checkFiles(setup, receipt, checkout), ...checkSwitches(setup, checkout)];
     findings.push(...faults);
     if (faults.some((fault) => fault.status === "failed")) continue;
-    if (name === "claude-desktop")
+    if (!isAssistant(name))
       findings.push(...(faults.length ? [] : [fine(setup.title, "the MCP server is registered")]));
     else if (runtime) findings.push(await checkEvents(runtime, name, setup, receipt));
   }

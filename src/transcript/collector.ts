@@ -1,10 +1,8 @@
 import type { ToCall } from "../assistants/calls.ts";
 import type { ItemMeta, Outcome, Sink } from "../assistants/format.ts";
 import type { Header } from "../assistants/history.ts";
-import type { Item, Usage } from "../model/item.ts";
+import type { Item, ItemOf, Usage } from "../model/item.ts";
 import { IdSet } from "./id-set.ts";
-
-type CallItem = Extract<Item, { type: "call" }>;
 
 /** A range of bytes, from the first up to the second. */
 export type Span = [number, number];
@@ -15,7 +13,7 @@ const PATIENCE_BYTES = 8 << 20;
 const LINE_WEIGHT = 128 << 10;
 
 interface OpenCall {
-  item: CallItem;
+  item: ItemOf<"call">;
   toCall: ToCall;
   weight: number;
   turn: number;
@@ -85,7 +83,7 @@ export class Collector implements Sink {
     // Told that the call failed, `toCall` names the target and spends nothing on edits.
     const call = toCall(tool, input, undefined, true);
     call.failed = false;
-    const item: CallItem = { type: "call", id: "", call, callKey: key || undefined, input, output: undefined };
+    const item: ItemOf<"call"> = { type: "call", id: "", call, callKey: key || undefined, input, output: undefined };
     this.#add(origin, item);
     const open = { item, toCall, weight: this.#weight, turn: this.#turn, released: false };
     this.#open.set(key, open);

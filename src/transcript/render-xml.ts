@@ -1,13 +1,13 @@
 import type { Transcript } from "../assistants/history.ts";
 import { continuesWork, type Request, requestOf } from "../assistants/requests.ts";
 import type { Edit } from "../model/call.ts";
+import type { ItemOf } from "../model/item.ts";
 import type { Redact } from "../redact/redact.ts";
 import { printable } from "../text/inert.ts";
 import { withoutBase64 } from "./base64.ts";
 import { cleanValue, commandIn } from "./render-json.ts";
 import type { Entry } from "./select.ts";
 
-type CallEntry = Extract<Entry, { type: "call" }>;
 /** Makes a text fit to show. Cut only what this returns, since part of a secret is not recognised. */
 type Clean = (text: string) => string;
 
@@ -57,7 +57,7 @@ function tagOf(tool: string): string {
   return /^[a-z]/.test(name) && !RESERVED_TAGS.has(name) ? name : `tool_${name}`;
 }
 
-function requestText(request: Request, { input }: CallEntry, clean: Clean): string {
+function requestText(request: Request, { input }: ItemOf<"call">, clean: Clean): string {
   switch (request.type) {
     case "work":
       return clean(request.text);
@@ -98,7 +98,7 @@ function differing(before: string, after: string): [string, string] {
 const quoted = (fragment: string): string =>
   `'${cut(fragment, FRAGMENT_CHARACTERS).replaceAll("\n", "\\n").replaceAll("\t", "\\t")}'`;
 
-function resultText(request: Request, { call, output }: CallEntry, clean: Clean): string {
+function resultText(request: Request, { call, output }: ItemOf<"call">, clean: Clean): string {
   if (output === undefined) return "[no result]";
   if (request.type === "edit" && !call.failed) return request.edits[0]?.type === "write" ? "→ written" : "";
   const whole = request.type === "work" || request.type === "question" || continuesWork(call.tool);

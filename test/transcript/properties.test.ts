@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { appendFileSync, writeFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { generator } from "../../build/bench/data.ts";
+import { FORMATS } from "../../src/assistants/transcripts.ts";
 import { openTranscript } from "../../src/transcript/open.ts";
 import { jsonRenderer } from "../../src/transcript/render-json.ts";
 import { xmlRenderer } from "../../src/transcript/render-xml.ts";
@@ -153,7 +154,7 @@ describe.each(Object.keys(SESSIONS))("%s", (format) => {
         [first, rest.map((record) => JSON.stringify(record, spoil).replaceAll('"JUNK"', junk))],
         "spoilt.jsonl",
       );
-      const render = xmlRenderer(format, String);
+      const render = xmlRenderer(new Map(FORMATS).get(format), String);
       for (const item of await itemsAt(path))
         if (item.type !== "usage") expect(render(item)).toMatch(/^\n?<\w[\w-]*_\d+>\n/);
     }));

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
-import { applicationFolder } from "../application-folder.ts";
+import { applicationFolder } from "../folders.ts";
 import { type AssistantSetup, matcherFor } from "../setup.ts";
 import { profile } from "./profile.ts";
 

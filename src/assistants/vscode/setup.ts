@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
-import { applicationFolder } from "../application-folder.ts";
 import { copilotHooks } from "../copilot/setup.ts";
+import { applicationFolder } from "../folders.ts";
 import type { AssistantSetup } from "../setup.ts";
 
 export function vscodeSetup(context: Context): AssistantSetup {

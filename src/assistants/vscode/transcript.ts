@@ -3,12 +3,11 @@
 import { join } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { readText } from "../../system/files.ts";
-import { applicationFolder } from "../application-folder.ts";
 import { timeOf } from "../content.ts";
 import { eventParser } from "../copilot/parser.ts";
 import { copilot } from "../copilot/transcript.ts";
 import { argumentsOf, fields, word } from "../fields.ts";
-import { filesIn, foldersIn, stemOf } from "../folders.ts";
+import { applicationFolder, filesIn, foldersIn, stemOf } from "../folders.ts";
 import type { TranscriptFormat } from "../format.ts";
 import { chatParser } from "./parser.ts";
 import { toCall } from "./tools.ts";

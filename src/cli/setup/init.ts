@@ -1,4 +1,4 @@
-import { SETUP_NAMES, SETUPS, type SetupName } from "../../assistants/setups.ts";
+import { ASSUMED, isAssistant, SETUP_NAMES, SETUPS, type SetupName } from "../../assistants/setups.ts";
 import { installedAssistants } from "../../setup/assistant-pieces.ts";
 import { type InitResult, initRepository, initUser } from "../../setup/init.ts";
 import { mendGitHooks, setUpWorkTree } from "../../setup/mend.ts";
@@ -39,20 +39,21 @@ export const command: Command = {
         hint: "Run `convtrack init` in one, or `convtrack init --global` to set up all of them.",
       });
     }
+    const title = (name: SetupName) => SETUPS[name](context).title;
     const found =
-      named(input, isGlobal) ?? installedAssistants(context).filter((name) => isGlobal || name !== "claude-desktop");
-    const names: SetupName[] = found.length ? found : ["claude"];
+      named(input, isGlobal, title) ?? installedAssistants(context).filter((name) => isGlobal || isAssistant(name));
+    const names: SetupName[] = found.length ? found : [ASSUMED];
     const options = { names, branches: input.flag("branches"), dryRun };
     const init = () => (checkout ? initRepository(context, checkout, options) : initUser(context, options));
     const result = dryRun ? init() : await alone(context, init);
     if (!found.length)
-      result.notes.push("No assistant was found, so Claude Code was assumed. Name yours with --assistant.");
+      result.notes.push(`No assistant was found, so ${title(ASSUMED)} was assumed. Name yours with --assistant.`);
     show(terminal, result, isGlobal, dryRun);
     if (!dryRun) await mentionHistory(terminal);
   },
 };
 
-function named(input: Input, isGlobal: boolean): SetupName[] | undefined {
+function named(input: Input, isGlobal: boolean, title: (name: SetupName) => string): SetupName[] | undefined {
   const words = input
     .text("assistant")
     ?.toLowerCase()
@@ -60,8 +61,8 @@ function named(input: Input, isGlobal: boolean): SetupName[] | undefined {
   return words?.map((word) => {
     const name = SETUP_NAMES.find((each) => each === word.replace(/-(code|cli)$/, ""));
     if (!name) throw misuse(`There is no assistant "${word}"`, `Choose from ${SETUP_NAMES.join(", ")}.`);
-    if (name === "claude-desktop" && !isGlobal)
-      throw misuse("Claude Desktop has no settings for one repository", "Add --global.");
+    if (!isAssistant(name) && !isGlobal)
+      throw misuse(`${title(name)} has no settings for one repository`, "Add --global.");
     return name;
   });
 }
