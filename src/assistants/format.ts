@@ -68,7 +68,7 @@ export interface Sink {
   say(origin: ItemMeta, type: "reply" | "thinking", text: string | undefined): void;
   usage(origin: ItemMeta, usage: Usage): void;
   /** A call, whose result comes under the same `key`. */
-  call(origin: ItemMeta, key: string, tool: string, input: unknown, toCall: ToCall): void;
+  call(origin: ItemMeta, key: string, tool: string, input: unknown): void;
   result(key: string, outcome: Outcome): void;
   /** Whether the call under this key is an edit whose text is wanted. */
   wantsEdits(key: string): boolean;

@@ -33,9 +33,8 @@ export interface OpenedSession {
 }
 
 /** Notes that a path holds nothing more to import for as long as it has this stamp. */
-export function markNothingToRead(store: Store, path: string, stamp: string): void {
+export const markNothingToRead = (store: Store, path: string, stamp: string) =>
   store.run("INSERT OR REPLACE INTO transcripts (path, stamp) VALUES (?, ?)", path, stamp);
-}
 
 /** How far a transcript has been read, if at all. */
 export const progressOf = (store: Store, path: string) =>

@@ -63,11 +63,7 @@ export async function sessionReport(runtime: Runtime, config: Config, reported: 
 }
 
 /** The net changes in every checkout that the session edited, or undefined if the store has no edit of it. */
-async function recordedDiffs(
-  runtime: Runtime,
-  session: SessionRow,
-  { root, redact }: ReportedSession,
-): Promise<FileDiff[] | undefined> {
+async function recordedDiffs(runtime: Runtime, session: SessionRow, { root, redact }: ReportedSession) {
   const { store } = runtime;
   let edits = namedEdits(store, session, root);
   if (edits.length === 0) return undefined;
@@ -93,11 +89,5 @@ const diffsOfTurns = (turns: Turn[]): FileDiff[] =>
     turns
       .filter(({ rewound }) => !rewound)
       .flatMap(({ steps }) => steps.flatMap((step) => (step.type === "call" ? step.edits : [])))
-      .map(({ type, path, from, before, after }) => ({
-        type,
-        path,
-        from_path: from ?? null,
-        before: before ?? null,
-        after: after ?? null,
-      })),
+      .map(({ from = null, before = null, after = null, ...edit }) => ({ ...edit, from_path: from, before, after })),
   );

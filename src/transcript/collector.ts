@@ -14,7 +14,6 @@ const LINE_WEIGHT = 128 << 10;
 
 interface OpenCall {
   item: ItemOf<"call">;
-  toCall: ToCall;
   weight: number;
   turn: number;
   /** It has been passed on without its result. */
@@ -45,6 +44,7 @@ export class Collector implements Sink {
   /** `rewound` holds the spans to mark: in order, and apart from one another. */
   constructor(
     private readonly header: Header,
+    private readonly toCall: ToCall,
     from: number,
     private readonly rewound: Span[],
     readonly wordsOnly = false,
@@ -78,14 +78,14 @@ export class Collector implements Sink {
       this.#add(origin, { type: "usage", id: "", usage });
   }
 
-  call(origin: ItemMeta, key: string, tool: string, input: unknown, toCall: ToCall): void {
+  call(origin: ItemMeta, key: string, tool: string, input: unknown): void {
     if (this.#open.get(key)?.released === false && key) return;
     // Told that the call failed, `toCall` names the target and spends nothing on edits.
-    const call = toCall(tool, input, undefined, true);
+    const call = this.toCall(tool, input, undefined, true);
     call.failed = false;
     const item: ItemOf<"call"> = { type: "call", id: "", call, callKey: key || undefined, input, output: undefined };
     this.#add(origin, item);
-    const open = { item, toCall, weight: this.#weight, turn: this.#turn, released: false };
+    const open = { item, weight: this.#weight, turn: this.#turn, released: false };
     this.#open.set(key, open);
     this.#waiting.set(item, open);
   }
@@ -96,7 +96,7 @@ export class Collector implements Sink {
     this.#open.delete(key);
     this.#waiting.delete(open.item);
     const item = open.released ? { ...open.item } : open.item;
-    item.call = this.wordsOnly ? { ...item.call, failed } : open.toCall(item.call.tool, item.input, result, failed);
+    item.call = this.wordsOnly ? { ...item.call, failed } : this.toCall(item.call.tool, item.input, result, failed);
     item.output = output.toWellFormed();
     if (open.released) this.#held.push(item);
   }

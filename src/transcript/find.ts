@@ -4,7 +4,6 @@ import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { transcriptFiles } from "./files.ts";
 
-/** Files come last, since they answer to any path. */
 export const HISTORY_SOURCES: HistorySource[] = [...DATABASES, transcriptFiles];
 
 /** The transcripts in the assistants' own folders, those of subagents included, latest first. None is opened. */
@@ -16,9 +15,8 @@ export const findTranscripts = (context: Context, filter: SessionFilter = {}): L
 /** Opens a session that was found rather than named, and so may be gone by now, or no transcript. */
 export async function tryTranscript(path: string): Promise<Transcript | undefined> {
   try {
-    return await HISTORY_SOURCES.values()
-      .map((history) => history.open(path))
-      .find(Boolean);
+    const opening = DATABASES.map((history) => history.open(path)).find(Boolean);
+    return await (opening ?? transcriptFiles.open(path));
   } catch (error) {
     if (error instanceof Failure) return undefined;
     throw error;

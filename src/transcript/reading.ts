@@ -51,7 +51,7 @@ export class FileReading implements Reading {
   }
 
   #collector(rewound: Span[]): Collector {
-    return new Collector(this.input.header, this.start, rewound, this.options.wordsOnly);
+    return new Collector(this.input.header, this.input.format.toCall, this.start, rewound, this.options.wordsOnly);
   }
 
   async #rewinds(): Promise<Span[]> {

@@ -4,7 +4,6 @@ import { argumentsOf, type Fields, fields, list, text, word } from "../fields.ts
 import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
 import { typedText } from "./prompt.ts";
-import { toCall } from "./tools.ts";
 
 /** How many responses may be written at once, their lines interleaved. */
 const OPEN_RESPONSES = 16;
@@ -54,7 +53,7 @@ export function parser(out: Sink, header: Header): Parser {
       const place = index && origin.id ? { ...origin, id: `${origin.id}:${index}` } : origin;
       if (block.type === "thinking") out.say(place, "thinking", text(block.thinking));
       else if (block.type === "tool_use" || block.type === "server_tool_use")
-        out.call(place, text(block.id) ?? "", word(block.name) ?? "tool", block.input, toCall);
+        out.call(place, text(block.id) ?? "", word(block.name) ?? "tool", block.input);
       else if (block.tool_use_id) readResult(block, undefined);
       else out.say(place, "reply", blockText(block));
     });

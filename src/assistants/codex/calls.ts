@@ -2,7 +2,6 @@ import { isAbsolute } from "node:path";
 import { contentText } from "../content.ts";
 import { argumentsOf, type Fields, fields, number, text, word } from "../fields.ts";
 import type { ItemMeta, Outcome, Sink } from "../format.ts";
-import { toCall } from "./tools.ts";
 
 /** The lines that Codex puts before a command's output. */
 const PREAMBLE = /^(?:Command: |Chunk ID: |Exit code: |Wall time|Script \w+)[\s\S]*?^Output:(?:\n|$)/m;
@@ -36,7 +35,7 @@ export function callReader(out: Sink) {
   function whole(origin: ItemMeta, key: string, tool: string, input: unknown, outcome?: Outcome): void {
     const { workdir } = fields(input);
     const cwd = typeof workdir === "string" && isAbsolute(workdir) ? workdir : origin.cwd;
-    out.call({ ...origin, id: key || undefined, cwd }, key, tool, input, toCall);
+    out.call({ ...origin, id: key || undefined, cwd }, key, tool, input);
     if (outcome) out.result(key, outcome);
   }
 

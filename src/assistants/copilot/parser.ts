@@ -1,4 +1,3 @@
-import type { ToCall } from "../calls.ts";
 import { contentText, inclusiveUsage, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, number, text, word } from "../fields.ts";
 import { UUID } from "../folders.ts";
@@ -11,7 +10,7 @@ const usageOf = ({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens 
   inclusiveUsage(inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens);
 
 /** Reads the stream of events that Copilot CLI and VS Code's agent both write, each with tools of its own. */
-export function eventParser(out: Sink, header: Header, toCall: ToCall): Parser {
+export function eventParser(out: Sink, header: Header): Parser {
   const requested = new Set<string>();
   let cwd: string | undefined;
   let countsEachResponse = false;
@@ -19,13 +18,7 @@ export function eventParser(out: Sink, header: Header, toCall: ToCall): Parser {
   function call(origin: ItemMeta, id: unknown, tool: unknown, input: unknown): void {
     const key = text(id) ?? "";
     requested.add(key);
-    out.call(
-      { ...origin, id: origin.id && `${origin.id}:${key}` },
-      key,
-      word(tool) ?? "tool",
-      argumentsOf(input),
-      toCall,
-    );
+    out.call({ ...origin, id: origin.id && `${origin.id}:${key}` }, key, word(tool) ?? "tool", argumentsOf(input));
   }
 
   function complete({ toolCallId, success, result, error, shellExecution }: Fields): void {

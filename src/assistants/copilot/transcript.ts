@@ -21,7 +21,7 @@ export const copilot: TranscriptFormat = {
     return true;
   },
 
-  parser: (out, header) => eventParser(out, header, toCall),
+  parser: eventParser,
   skips: (head) => /^(system|hook|permission)\./.test(leadingType(head) ?? ""),
   toCall,
 

@@ -48,7 +48,7 @@ function readRecord(out: Sink, { role, message }: Fields): void {
     else if (block.type !== "tool_use") out.say({}, "reply", blockText(value)?.replace(HIDDEN, ""));
     else {
       // No result is ever recorded, so a call is assumed to have worked.
-      out.call({}, "", word(block.name) ?? "tool", block.input, toCall);
+      out.call({}, "", word(block.name) ?? "tool", block.input);
       out.result("", { output: "", failed: false });
     }
   }

@@ -3,7 +3,6 @@ import { type Fields, fields, list, text, word } from "../fields.ts";
 import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
 import { typedText } from "./prompt.ts";
-import { toCall } from "./tools.ts";
 
 /** A message is written again as it grows, and the last writing counts. This many stay open to that. */
 const OPEN_MESSAGES = 64;
@@ -86,7 +85,7 @@ function emit(out: Sink, id: string, { record, offset, standalone }: Message, ty
 
 function emitCall(out: Sink, origin: ItemMeta, { id, name, args, status, result, resultDisplay }: Fields): void {
   const key = text(id) ?? "";
-  out.call(origin, key, word(name) ?? "tool", args, toCall);
+  out.call(origin, key, word(name) ?? "tool", args);
   if (status === undefined ? result === undefined : !ENDED.has(status)) return;
   const responses = list(result).map((part) => fields(fields(fields(part).functionResponse).response));
   const told = contentText(responses.map((response) => response.error ?? response.output)) || contentText(result);

@@ -2,7 +2,6 @@ import { contentText, inclusiveUsage, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, number, text, word } from "../fields.ts";
 import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
-import { toCall } from "./tools.ts";
 
 /** A result is only the text that the model was given. */
 const FAILURE = /^\s*(ERROR\b|[\w ]{1,30} failed\b|The user (chose to skip|cancell?ed|denied))/;
@@ -55,7 +54,7 @@ function emitRequest(out: Sink, id: string, request: Fields): void {
     out.say(next(), "reply", text(round.response));
     for (const call of list(round.toolCalls).map(fields)) {
       const key = text(call.id) ?? "";
-      out.call(next(), key, word(call.name) ?? "tool", argumentsOf(call.arguments), toCall);
+      out.call(next(), key, word(call.name) ?? "tool", argumentsOf(call.arguments));
       const result = fields(toolCallResults)[key];
       const output = resultText(fields(result).content);
       if (result) out.result(key, { output, failed: FAILURE.test(output) });
@@ -83,7 +82,7 @@ function emitShownCall(out: Sink, origin: ItemMeta, part: Fields): void {
   const key = text(part.toolCallId) ?? "";
   const command = text(fields(fields(part.toolSpecificData).commandLine).original);
   const input = command ? { command } : resultText(part.invocationMessage);
-  out.call(origin, key, word(part.toolId) ?? "tool", input, toCall);
+  out.call(origin, key, word(part.toolId) ?? "tool", input);
   if (part.isComplete)
     out.result(key, { output: resultText(part.pastTenseMessage), failed: fields(part.resultDetails).isError === true });
 }

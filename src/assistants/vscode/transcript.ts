@@ -61,6 +61,6 @@ export const vscodeEvents: TranscriptFormat = {
     return true;
   },
 
-  parser: (out, header) => eventParser(out, header, toCall),
+  parser: eventParser,
   toCall,
 };
