@@ -142,3 +142,12 @@ test("recheck: an idiom that git traces to a note loses its credit once its neig
   expect(credited(NET, IDIOM, FEE)).toEqual([true, true, false]);
   expect(credited("other();", IDIOM, FEE)).toEqual([false, false, false]);
 });
+
+test("recheck: a range that stands as it was is left as its note has it, whoever rewrote the line that opens its block", () => {
+  const texts = ["function renamed() {", `  ${NET}`, `  ${TAX}`, `  ${FEE}`, "}"];
+  const range = { path: "a.js", start: 4, end: 5, keys: new Uint32Array([...keysOf(text(...texts.slice(1))), 0, 0]) };
+  const lines = linesFrom("a.js", text(...texts));
+  lines[0].origin = { path: "a.js", authoredAt: NOW };
+  creditLines(lines, () => [range]);
+  expect(lines.map((line) => line.range === range)).toEqual([false, false, false, true, true]);
+});

@@ -28,8 +28,18 @@ export function creditLines(lines: BlamedLine[], rangesOf: (origin: BlameOrigin)
       if (range.keys.length === 0 || range.keys[line.number - range.start + MARGIN] === line.key) line.range = range;
     }
   }
+  const intact = intactLines(lines).map((line) => [line, line.range] as const);
   recheck(lines);
+  for (const [line, range] of intact) line.range = range;
 }
+
+/** The lines of each range that still stands as its note has it, margins and all. For those the note is final. */
+const intactLines = (lines: BlamedLine[]): BlamedLine[] =>
+  lines.flatMap(({ range, number }, index) => {
+    const isThere = (key: number, offset: number) => key === (lines[index + offset - MARGIN]?.key ?? UNKNOWN);
+    if (range?.start !== number || !range.keys.length || !range.keys.every(isThere)) return [];
+    return lines.slice(index, index + range.end - number + 1).filter((line) => line.range === range);
+  });
 
 function recheck(lines: BlamedLine[]): void {
   if (!lines.some((line) => line.range?.keys.length)) return;
