@@ -12,7 +12,7 @@ export interface TranscriptFormat {
   /** Fills in the header from one of the first records. True once later records have nothing to add. */
   describe(record: Fields, header: Header, path: string): boolean;
   /** A parser for one reading. It may start at any checkpoint or, unless `needsWholeFile` is set, at any line. */
-  parser(out: Sink, header: Header): Parser;
+  parser(out: Sink, header: Header, path: string): Parser;
   /** Whether a line that begins like this holds nothing for the parser. */
   skips?(head: string): boolean;
   /** Whether the parser could need a line that begins like this to find rewinds. Absent if there are none to find. */
@@ -67,10 +67,10 @@ export interface Sink {
   prompt(origin: ItemMeta, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void;
   say(origin: ItemMeta, type: "reply" | "thinking", text: string | undefined): void;
   usage(origin: ItemMeta, usage: Usage): void;
-  /** A call, whose result comes under the same `key`. */
+  /** A call, whose result comes under the same `key`, before or after it. */
   call(origin: ItemMeta, key: string, tool: string, input: unknown): void;
   result(key: string, outcome: Outcome): void;
-  /** Whether the call under this key is an edit whose text is wanted. */
+  /** Whether the call under this key may be an edit whose text is wanted. */
   wantsEdits(key: string): boolean;
   /** Whether a record with this id came before. It is noted as having come. */
   repeats(id: string): boolean;

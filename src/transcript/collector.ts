@@ -11,6 +11,8 @@ export type Span = [number, number];
 const PATIENCE_BYTES = 8 << 20;
 /** A line counts for no more than this, since a long one is mostly an image that no item keeps. */
 const LINE_WEIGHT = 128 << 10;
+/** A result that is written before its call is only a few lines early, so no more than this many are kept. */
+const EARLY_RESULTS = 32;
 
 interface OpenCall {
   item: ItemOf<"call">;
@@ -39,6 +41,8 @@ export class Collector implements Sink {
   readonly #open = new Map<string, OpenCall>();
   /** The calls that hold up the items behind them, oldest first. */
   readonly #waiting = new Map<Item, OpenCall>();
+  /** The results in this turn whose calls have not come, oldest first. */
+  readonly #early = new Map<string, Outcome>();
   readonly #seen = new IdSet();
 
   /** `rewound` holds the spans to mark: in order, and apart from one another. */
@@ -88,11 +92,19 @@ export class Collector implements Sink {
     const open = { item, weight: this.#weight, turn: this.#turn, released: false };
     this.#open.set(key, open);
     this.#waiting.set(item, open);
+    const early = this.#early.get(key);
+    if (early && this.#early.delete(key)) this.result(key, early);
   }
 
-  result(key: string, { output, failed, result }: Outcome): void {
+  result(key: string, outcome: Outcome): void {
     const open = this.#open.get(key);
-    if (!open) return;
+    if (!open) {
+      if (key) this.#early.set(key, outcome);
+      const [oldest = ""] = this.#early.keys();
+      if (this.#early.size > EARLY_RESULTS) this.#early.delete(oldest);
+      return;
+    }
+    const { output, failed, result } = outcome;
     this.#open.delete(key);
     this.#waiting.delete(open.item);
     const item = open.released ? { ...open.item } : open.item;
@@ -102,7 +114,7 @@ export class Collector implements Sink {
   }
 
   wantsEdits(key: string): boolean {
-    return !this.wordsOnly && this.#open.get(key)?.item.call.kind === "edit";
+    return !this.wordsOnly && (this.#open.get(key)?.item.call.kind ?? "edit") === "edit";
   }
 
   repeats(id: string): boolean {
@@ -115,6 +127,7 @@ export class Collector implements Sink {
 
   checkpoint(offset = this.offset): void {
     this.#turn++;
+    this.#early.clear();
     this.#releaseOverdue();
     if (this.#waiting.size === 0) this.resumeAt = offset;
   }

@@ -32,7 +32,7 @@ export async function transcriptFrom(bytes: Bytes, path: string): Promise<Transc
   }
   const { header, format } = found;
   const subagentPaths = (context: Context) => format.subagentFiles?.(path, header, context) ?? [];
-  const read = (options = {}) => new FileReading({ header, format, bytes, whole }, options);
+  const read = (options = {}) => new FileReading({ path, header, format, bytes, whole }, options);
   return { ...header, path, size: bytes.size, toCall: format.toCall, subagentPaths, read };
 }
 

@@ -8,6 +8,7 @@ import { LONG_LINE_BYTES, type RecordOptions, recordSplitter } from "./records.t
 type Last = NonNullable<ReadOptions["last"]>;
 
 interface Input {
+  path: string;
   bytes: Bytes;
   format: TranscriptFormat;
   header: Header;
@@ -72,8 +73,8 @@ export class FileReading implements Reading {
   }
 
   async *#parse(collector: Collector, skipping: Pick<RecordOptions, "skips" | "skipsFrom">): AsyncGenerator<Item[]> {
-    const { bytes, format, header, whole } = this.input;
-    const parser = format.parser(collector, header);
+    const { path, bytes, format, header, whole } = this.input;
+    const parser = format.parser(collector, header, path);
     this.damage = { badLines: 0, longLines: 0 };
     const splitter = recordSplitter({
       ...skipping,

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { openTranscript } from "../../src/transcript/open.ts";
-import { Claude, itemsOf, jsonl, ofType, outline, saved } from "./records.ts";
+import { Claude, itemsAt, itemsOf, jsonl, ofType, outline, saved } from "./records.ts";
 
 test("a response on several lines keeps every block, and its largest usage once", async () => {
   const c = new Claude();
@@ -91,7 +91,6 @@ test("only what the person typed is a prompt", async () => {
   ]);
   expect(items.map((item) => item.text)).toEqual([
     "/review 7",
-    "/usage",
     "!ls",
     "[image/png, 3.0KB]\nWhy is <div> red?",
     "<system-reminder> tags break our parser",
@@ -135,8 +134,8 @@ test("commands under one repeated notice take nothing back", async () => {
   const c = new Claude();
   const notice = c.user("Caveat", { isMeta: true });
   const under = (content) => [notice, c.user(content, { parentUuid: notice.uuid })];
-  const records = [under("<command-name>/clear</command-name>"), c.user("Go"), under("<bash-input>ls</bash-input>")];
-  expect(outline(await itemsOf(records))).toEqual(["prompt: /clear", "prompt: Go", "prompt: !ls"]);
+  const records = [under("<command-name>/init</command-name>"), c.user("Go"), under("<bash-input>ls</bash-input>")];
+  expect(outline(await itemsOf(records))).toEqual(["prompt: /init", "prompt: Go", "prompt: !ls"]);
 });
 
 test("a copied conversation has the same ids, and a repeated record counts once", async () => {
@@ -248,4 +247,42 @@ test("a sentence that begins by quoting machine text is a prompt", async () => {
   ];
   const items = await itemsOf([...machine, ...typed].map((text) => c.user(text)));
   expect(items.map((item) => item.text)).toEqual(typed);
+});
+
+test("a result that is written before its call is joined to it, but not across turns", async () => {
+  const c = new Claude();
+  const toolUseResult = { originalFile: `old\n${"line\n".repeat(1000)}` };
+  const items = await itemsOf([
+    [c.user("Go"), c.result("t1", "Done", { toolUseResult }), c.result("t2", "Lost")],
+    c.use("t1", "Edit", { file_path: "/shop/a.ts", old_string: "old", new_string: "new" }),
+    [c.user("Again"), c.use("t2", "Bash", { command: "ls" })],
+  ]);
+  expect(outline(items)).toEqual(["prompt: Go", "Edit /shop/a.ts => Done", "prompt: Again", "Bash ls => none"]);
+  expect(items[1].call.edits[0].after).toBe("new\nline\nline\nline\n");
+});
+
+test("a subagent's work is read from progress records, unless it has a file of its own", async () => {
+  const c = new Claude();
+  const s = new Claude({ sessionId: c.id, isSidechain: true, agentId: "a1" });
+  const content = "tax\n".repeat(1000);
+  const work = [
+    s.user("Write it"),
+    s.use("t1", "Write", { file_path: "/shop/a.ts", content }, { usage: { output_tokens: 7 } }),
+    s.result("t1", "Done"),
+  ];
+  const records = [
+    c.user("Go"),
+    work.map(({ type, message, uuid }) =>
+      c.record("progress", { data: { message: { type, message, uuid }, type: "agent_progress", agentId: "a1" } }),
+    ),
+  ];
+  const path = saved(records, `with-progress/${c.id}.jsonl`);
+  const items = await itemsAt(path);
+  expect(outline(items)).toEqual(["prompt: Go", "(subagent) prompt: Write it", "(subagent) Write /shop/a.ts => Done"]);
+  expect(items[2].call.edits).toMatchObject([{ after: content }]);
+  expect(ofType(items, "usage")).toMatchObject([{ subagent: "a1", usage: { output: 7 } }]);
+
+  const own = await itemsAt(saved(work, `with-progress/${c.id}/subagents/agent-a1.jsonl`));
+  expect(own.map(({ id }) => id)).toEqual(items.slice(1).map(({ id }) => id));
+  expect(outline(await itemsAt(path))).toEqual(["prompt: Go"]);
 });

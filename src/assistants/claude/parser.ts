@@ -1,5 +1,5 @@
 import type { Usage } from "../../model/item.ts";
-import { blockText, contentText, count, timeOf } from "../content.ts";
+import { between, blockText, contentText, count, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, text, word } from "../fields.ts";
 import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
@@ -13,7 +13,8 @@ const RECORD_ID = Buffer.from('uuid":"');
 
 const isResult = (block: unknown): boolean => fields(block).type === "tool_result";
 
-export function parser(out: Sink, header: Header): Parser {
+/** `hasOwnFile` says whether a subagent's work is in a file of its own, which tells more than `progress` records do. */
+export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string) => boolean): Parser {
   /** A response spans lines that each repeat its usage, and the last need not be the largest. */
   const responses = new Map<string, { origin: ItemMeta; usage: Usage }>();
   /** Where the latest prompt under each parent begins. A second one under the same parent is a rewind. */
@@ -73,7 +74,8 @@ export function parser(out: Sink, header: Header): Parser {
     if ((text(fields(record.origin).kind) ?? "human") !== "human") return;
     const typed = contentText(content, typedText);
     if (!typed || (origin.subagent && typed === "Warmup")) return;
-    if (!results.length && (!origin.subagent || header.subagentOf)) startTurn(word(record.parentUuid), typed);
+    if (!results.length && (!origin.subagent || `agent-${origin.subagent}` === header.sessionKey))
+      startTurn(word(record.parentUuid), typed);
     out.prompt(origin, typed, { turnKey: word(record.promptId) });
   }
 
@@ -88,6 +90,11 @@ export function parser(out: Sink, header: Header): Parser {
     promptUnder.set(parent, out.offset);
   }
 
+  function readProgress({ cwd, timestamp }: Fields, { message, agentId }: Fields): void {
+    if (message && !hasOwnFile(text(agentId) ?? ""))
+      readRecord({ cwd, timestamp, ...fields(message), isSidechain: true, agentId });
+  }
+
   function readRecord(record: Fields): void {
     const id = word(record.uuid);
     if (id && out.repeats(id)) return;
@@ -95,9 +102,11 @@ export function parser(out: Sink, header: Header): Parser {
     const origin: ItemMeta = { id, at: timeOf(record.timestamp), cwd: word(record.cwd), model: undefined, subagent };
     if (record.type === "assistant") readAssistant(origin, fields(record.message));
     else if (record.type === "user") readUser(origin, record, fields(record.message).content);
+    else if (record.type === "progress") readProgress(record, fields(record.data));
     else if (record.type === "attachment") midTurn.readAttachment(origin, fields(record.attachment));
     else if (record.type === "queue-operation") midTurn.readOperation(origin, record);
-    else if (record.subtype === "local_command" && text(record.content)?.startsWith("<command-"))
+    // The model never answers a local command, so only one with words of the person's can be a prompt.
+    else if (record.subtype === "local_command" && between(text(record.content) ?? "", "command-args"))
       out.prompt(origin, contentText(record.content, typedText));
   }
 

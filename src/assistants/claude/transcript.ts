@@ -1,12 +1,15 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { leadingType, timeOf } from "../content.ts";
 import { fields, text, word } from "../fields.ts";
 import { filesIn, foldersIn, stemOf, UUID } from "../folders.ts";
 import type { TranscriptFormat } from "../format.ts";
+import type { Header } from "../history.ts";
 import { parser } from "./parser.ts";
 import { toCall } from "./tools.ts";
 
-const CONVERSATION = new Set(["user", "assistant", "system", "attachment", "queue-operation"]);
+const CONVERSATION = new Set(["user", "assistant", "system", "attachment", "queue-operation", "progress"]);
+/** Progress begins with its kind, unless it holds a message of a subagent's. */
+const MERE_PROGRESS = /"type":"progress","data":\{"type":"(?!agent_|skill_)/;
 /** A file can hold nothing but these, and is then a transcript with no items. */
 const BOOKKEEPING = /^(file-history-snapshot|queue-operation|last-prompt|permission-mode|(custom|ai)-title)$/;
 const NEVER_A_PROMPT = /"role":"assistant"|"tool_use_id":|"type":"tool_result"/;
@@ -16,6 +19,11 @@ const JSONL = /\.jsonl$/;
 
 const subagentsOf = (sessionFolder: string): string[] =>
   filesIn(join(sessionFolder, "subagents"), /^agent-.*\.jsonl$/, 2);
+
+const subagentFiles = (path: string, { sessionKey }: Header): string[] => [
+  ...subagentsOf(join(dirname(path), sessionKey)),
+  ...filesIn(dirname(path), /^agent-.*\.jsonl$/),
+];
 
 export const claude: TranscriptFormat = {
   recognises: ({ type, message, leafUuid, parentUuid, sessionId }) =>
@@ -45,8 +53,15 @@ export const claude: TranscriptFormat = {
     return true;
   },
 
-  parser,
-  skips: (head) => !CONVERSATION.has(leadingType(head) ?? "user"),
+  parser(out, header, path) {
+    let names: Set<string> | undefined;
+    const hasOwnFile = (subagent: string) => {
+      names ??= new Set(subagentFiles(path, header).map((file) => basename(file)));
+      return names.has(`agent-${subagent}.jsonl`);
+    };
+    return parser(out, header, hasOwnFile);
+  },
+  skips: (head) => !CONVERSATION.has(leadingType(head) ?? "user") || MERE_PROGRESS.test(head),
   shapesTurns: (head) => !NEVER_A_PROMPT.test(head) && (leadingType(head) ?? "user") === "user",
   toCall,
 
@@ -56,8 +71,5 @@ export const claude: TranscriptFormat = {
       ...foldersIn(project).flatMap(subagentsOf),
     ]),
 
-  subagentFiles: (path, { sessionKey }) => [
-    ...subagentsOf(join(dirname(path), sessionKey)),
-    ...filesIn(dirname(path), /^agent-.*\.jsonl$/),
-  ],
+  subagentFiles,
 };
