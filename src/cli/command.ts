@@ -24,12 +24,6 @@ interface LoadedGroup {
   commands: (Command & { name: string })[];
 }
 
-/** A heading of the help. Each command is loaded only when it is run. */
-export interface CommandGroup {
-  title: string;
-  commands: Record<string, () => Promise<{ command: Command }>>;
-}
-
 /** A parsed command line. Options are named as they are typed, without the dashes. */
 export interface Input {
   args: string[];

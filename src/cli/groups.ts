@@ -1,22 +1,60 @@
-import type { CommandGroup } from "./command.ts";
-import { history } from "./history/index.ts";
-import { lines } from "./lines/index.ts";
-import { record } from "./record/index.ts";
-import { review } from "./review/index.ts";
-import { services } from "./services/index.ts";
-import { sessions } from "./sessions/index.ts";
-import { setup } from "./setup/index.ts";
-import { share } from "./share/index.ts";
-import { transcripts } from "./transcripts/index.ts";
+import type { Command } from "./command.ts";
 
-const GROUPS: CommandGroup[] = [setup, sessions, transcripts, lines, history, review, share, services, record];
+/** The commands under each heading of the help. Each is loaded only when it is run. */
+const GROUPS: Record<string, Record<string, () => Promise<{ command: Command }>>> = {
+  "Set up": {
+    init: () => import("./setup/init.ts"),
+    doctor: () => import("./setup/doctor.ts"),
+    uninstall: () => import("./setup/uninstall.ts"),
+  },
+  "See what was asked": {
+    status: () => import("./sessions/status.ts"),
+    sessions: () => import("./sessions/sessions.ts"),
+    show: () => import("./sessions/show.ts"),
+  },
+  "Read transcripts": {
+    read: () => import("./transcripts/read.ts"),
+  },
+  "Trace lines": {
+    why: () => import("./lines/why.ts"),
+    blame: () => import("./lines/blame.ts"),
+    log: () => import("./lines/log.ts"),
+    sync: () => import("./lines/sync.ts"),
+    export: () => import("./lines/export.ts"),
+  },
+  History: {
+    import: () => import("./history/import.ts"),
+    search: () => import("./history/search.ts"),
+    stats: () => import("./history/stats.ts"),
+    forget: () => import("./history/forget.ts"),
+  },
+  "Review changes": {
+    classify: () => import("./review/classify.ts"),
+    report: () => import("./review/report.ts"),
+  },
+  "Branches and pull requests": {
+    pr: () => import("./share/pr.ts"),
+    prune: () => import("./share/prune.ts"),
+  },
+  Connect: {
+    ingest: () => import("./services/ingest.ts"),
+    mcp: () => import("./services/mcp.ts"),
+  },
+  "Record and configure": {
+    monitor: () => import("./record/monitor.ts"),
+    hook: () => import("./record/hook.ts"),
+    flush: () => import("./record/flush.ts"),
+    config: () => import("./record/config.ts"),
+    completions: () => import("./record/completions.ts"),
+  },
+};
 
-export const COMMANDS = new Map(GROUPS.flatMap((group) => Object.entries(group.commands)));
+export const COMMANDS = new Map(Object.values(GROUPS).flatMap((commands) => Object.entries(commands)));
 
 /** Every command, loaded, under its heading. */
 export const loadGroups = () =>
   Promise.all(
-    GROUPS.map(async ({ title, commands }) => ({
+    Object.entries(GROUPS).map(async ([title, commands]) => ({
       title,
       commands: await Promise.all(
         Object.entries(commands).map(async ([name, load]) => ({ name, ...(await load()).command })),
