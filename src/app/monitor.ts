@@ -18,7 +18,7 @@ import { scanCheckout } from "./scan-job.ts";
 import { flush } from "./worker.ts";
 
 /** Long enough for a hook to report an edit of its own first. */
-const SETTLE_MS = 500;
+const SCAN_DELAY_MS = 500;
 /** A busy checkout, as during a build, gets no more than one part in this many of a core. */
 const SCAN_SHARE = 10;
 /** File times come from a clock that can be this far behind. */
@@ -40,13 +40,13 @@ export async function startMonitor(runtime: Runtime, checkout: Checkout, message
 
   const checkoutId = ensureCheckout(store, checkout);
   const report = (error: unknown) => log(context, "error", "monitor", messageOf(error));
-  let pause = SETTLE_MS;
+  let pause = SCAN_DELAY_MS;
   const scan = async () => {
     const began = context.now();
     keepAlive(store, session.id, began);
     drain(runtime);
     await scanCheckout(runtime, { checkout: checkoutId });
-    pause = Math.max(SETTLE_MS, (context.now() - began) * SCAN_SHARE);
+    pause = Math.max(SCAN_DELAY_MS, (context.now() - began) * SCAN_SHARE);
   };
   await scan();
   await Bun.sleep(CLOCK_TICK_MS);

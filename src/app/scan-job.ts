@@ -1,8 +1,8 @@
 import { loadConfig } from "../config/load.ts";
 import { pathsOf } from "../git/provider.ts";
 import type { UntimedCall } from "../import/shell-starts.ts";
-import { settleUnhooked, unhookedCommits } from "../provenance/unhooked.ts";
-import { withGit } from "../runtime/git-workspace.ts";
+import { recordUnhooked, unhookedCommits } from "../provenance/unhooked.ts";
+import { withStore } from "../runtime/git-workspace.ts";
 import { waitForLock } from "../runtime/lock.ts";
 import type { JobRunner, Subject } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -40,7 +40,7 @@ async function scan(runtime: Runtime, checkoutId: number): Promise<void> {
   );
   const session = sessionById(store, latest);
   const config = session ? sessionConfig(context, session, checkout) : loadConfig(context, checkout);
-  const workspace = withGit({ context, checkout, config });
+  const workspace = withStore(runtime, { context, checkout, config });
   const row = checkoutRow(store, checkout) as CheckoutRow;
 
   const startedAt = context.now();
@@ -49,8 +49,8 @@ async function scan(runtime: Runtime, checkoutId: number): Promise<void> {
     const paths = pathsOf(await workspace.git.diff(parent, id));
     store.transaction(() => watchCommitted(store, checkoutId, id, { base: parent, paths }));
   }
-  const head = await scanFiles(runtime, workspace, row, startedAt);
+  const head = await scanFiles(workspace, row, startedAt);
   markScanned(store, checkoutId, startedAt, reflogSize);
-  const base = { ...workspace, store, row, head };
-  for (const commit of commits) await settleUnhooked(base, commit, JSON.parse(session?.variables ?? "{}"));
+  const base = { ...workspace, row, head };
+  for (const commit of commits) await recordUnhooked(base, commit, JSON.parse(session?.variables ?? "{}"));
 }

@@ -1,20 +1,20 @@
 /** The work that waits for a commit. */
 
-import type { Config } from "../config/load.ts";
-import { type Checkout, headBranch } from "../git/checkout.ts";
-import { openGit } from "../git/open.ts";
+import { headBranch } from "../git/checkout.ts";
 import type { DirtyPath } from "../git/provider.ts";
 import { blockOf, renderBlock } from "../provenance/block.ts";
 import type { Candidate } from "../provenance/candidates.ts";
 import { type CommitBase, treeCandidate, workTreeCandidate } from "../provenance/candidates.ts";
 import { pendingPrompts, selectPrompts } from "../provenance/select.ts";
-import { settle } from "../record/record-commit.ts";
+import { applyPlan } from "../record/record-commit.ts";
+import { withStore } from "../runtime/git-workspace.ts";
 import { outwardPrompts } from "../runtime/outward.ts";
 import { troubledJobs } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import type { Workspace } from "../runtime/workspace.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
 import { sessionById } from "../store/find-sessions.ts";
-import type { CheckoutRow, SessionRow } from "../store/rows.ts";
+import type { SessionRow } from "../store/rows.ts";
 import { Failure } from "../system/failure.ts";
 import { recentErrors } from "../system/log.ts";
 import { HEADS } from "../talk/branches.ts";
@@ -24,17 +24,10 @@ import { counted, localTime } from "../text/format.ts";
 /** Lines are counted for this many files at most. */
 const MAX_COUNTED_FILES = 200;
 
-async function openBase({ context, store }: Runtime, checkout: Checkout, config: Config): Promise<CommitBase> {
-  const git = openGit(context, checkout, config.settings);
-  const row: CheckoutRow = checkoutRow(store, checkout) ?? {
-    id: 0,
-    root: checkout.root,
-    repository: checkout.commonDir,
-    scanned_at: null,
-    scanned_reflog: 0,
-    identity: null,
-  };
-  return { context, store, config, git, checkout, row, head: (await git.head()).commit };
+async function openBase(runtime: Runtime, workspace: Workspace): Promise<CommitBase> {
+  const opened = withStore(runtime, workspace);
+  const row = checkoutRow(runtime.store, workspace.checkout) ?? { id: 0, scanned_at: null };
+  return { ...opened, row, head: (await opened.git.head()).commit };
 }
 
 /** Assistants' unpushed conversation branches. Someone who has branches off may not know that they are there. */
@@ -49,23 +42,18 @@ async function leftoverBranches({ store, git, checkout }: CommitBase): Promise<s
 }
 
 /** Every pending prompt, by session, and whether a commit of all that is dirty would carry it. `dirty` is a status already asked for. */
-export async function uncommittedWork(
-  runtime: Runtime,
-  checkout: Checkout,
-  config: Config,
-  dirty?: Promise<DirtyPath[]>,
-) {
-  const { context, store } = runtime;
-  const repository = await openBase(runtime, checkout, config);
-  const candidate = await workTreeCandidate(repository, dirty);
+export async function uncommittedWork(runtime: Runtime, workspace: Workspace, dirty?: Promise<DirtyPath[]>) {
+  const base = await openBase(runtime, workspace);
+  const { context, store, checkout, config } = base;
+  const candidate = await workTreeCandidate(base, dirty);
   const paths = candidate.files.map(({ path }) => path);
   // One read serves both the choice of prompts and the count of lines.
   const read: Candidate["read"] = (wanted) =>
     candidate.read([...new Set([...wanted, ...paths.slice(0, MAX_COUNTED_FILES)])]);
-  const { prompts, repeated, diffs } = await selectPrompts(runtime, config.settings, { ...candidate, read });
+  const { prompts, repeated, diffs } = await selectPrompts(base, { ...candidate, read });
   const next = prompts.filter(({ id }) => !repeated.has(id));
   const carried = new Set(next.map(({ id }) => id));
-  const waiting = [...next, ...pendingPrompts(runtime, repository.row.id).filter(({ id }) => !carried.has(id))];
+  const waiting = [...next, ...pendingPrompts(runtime, base.row.id).filter(({ id }) => !carried.has(id))];
   const sessions = Map.groupBy(
     waiting.sort((a, b) => a.at - b.at),
     (prompt) => prompt.session_id,
@@ -79,7 +67,7 @@ export async function uncommittedWork(
       : [`${counted(lines("added"), "insertion")}(+)`, `${counted(lines("removed"), "deletion")}(-)`];
   return {
     repo_path: checkout.root,
-    branch: headBranch(checkout) ?? (await repository.git.head()).branch ?? null,
+    branch: headBranch(checkout) ?? (await base.git.head()).branch ?? null,
     total_uncommitted_prompts: waiting.length,
     sessions: [...sessions].map(([id, own]) => {
       const { key, assistant, started_at } = sessionById(store, id) as SessionRow;
@@ -94,11 +82,11 @@ export async function uncommittedWork(
     git_files_changed: paths,
     git_diff_stat: paths.length ? [`${counted(paths.length, "file")} changed`, ...stat].join(", ") : "",
     /** Dirty files that the conversation branches of their sessions did not take. */
-    left_out_of_branches: leftOutIn(store, repository.row.id).filter(({ path }) => paths.includes(path)),
-    leftover_branches: config.settings.autoCreateBranch ? [] : await leftoverBranches(repository),
+    left_out_of_branches: leftOutIn(store, base.row.id).filter(({ path }) => paths.includes(path)),
+    leftover_branches: config.settings.autoCreateBranch ? [] : await leftoverBranches(base),
     /** Background work that failed or is being held, in this checkout or in none. */
     waiting_jobs: troubledJobs(store)
-      .filter((job) => [null, repository.row.id].includes(job.checkout_id))
+      .filter((job) => [null, base.row.id].includes(job.checkout_id))
       .map((job) => ({ job: job.kind, reason: job.trouble as string })),
     recent_errors: recentErrors(context)
       .slice(-5)
@@ -110,32 +98,27 @@ export async function uncommittedWork(
 export type UncommittedWork = Awaited<ReturnType<typeof uncommittedWork>>;
 
 /** A message with the block that the next commit would get: for what is staged or, if nothing is, for all that is dirty. */
-export async function commitContext(
-  runtime: Runtime,
-  checkout: Checkout,
-  config: Config,
-  message = "",
-): Promise<string> {
-  const repository = await openBase(runtime, checkout, config);
-  const staged = treeCandidate(repository, await repository.git.diff(repository.head, { index: true }));
-  const candidate = staged.files.length ? staged : await workTreeCandidate(repository);
-  const { prompts } = await selectPrompts(runtime, config.settings, candidate);
+export async function commitContext(runtime: Runtime, workspace: Workspace, message = ""): Promise<string> {
+  const base = await openBase(runtime, workspace);
+  const staged = treeCandidate(base, await base.git.diff(base.head, { index: true }));
+  const candidate = staged.files.length ? staged : await workTreeCandidate(base);
+  const { prompts } = await selectPrompts(base, candidate);
   const paths = candidate.files.map(({ path }) => path);
-  const block = blockOf(outwardPrompts({ ...repository, config }, prompts), paths);
-  return [message.trim(), prompts.length && renderBlock(block, config.settings)].filter(Boolean).join("\n\n");
+  const block = blockOf(outwardPrompts(base, prompts), paths);
+  return [message.trim(), prompts.length && renderBlock(block, base.config.settings)].filter(Boolean).join("\n\n");
 }
 
 /** Gives every pending prompt to a commit that was made without our hooks. */
-export async function markCommitted(runtime: Runtime, checkout: Checkout, config: Config, revision = "HEAD") {
-  const { context, store } = runtime;
-  const commit = await openGit(context, checkout, config.settings).resolve(revision);
+export async function markCommitted(runtime: Runtime, workspace: Workspace, revision = "HEAD") {
+  const { context, store, checkout, git } = withStore(runtime, workspace);
+  const commit = await git.resolve(revision);
   if (!commit) throw new Failure(`${revision} names no commit in ${checkout.root}`);
   const marked = store.transaction(() => {
     const checkoutId = ensureCheckout(store, checkout);
     const prompts = pendingPrompts(runtime, checkoutId).map(({ id }) => id);
     const edits = store.column<number>("SELECT id FROM edits WHERE checkout_id = ? AND open", checkoutId);
     const plan = { prompts, repeated: [], taken: edits, closed: edits, finished: prompts, lastEdit: 0 };
-    settle(store, checkoutId, commit, plan, context.now(), false);
+    applyPlan(store, checkoutId, commit, plan, context.now(), false);
     return prompts.length;
   });
   return { success: true, commit_hash: commit, prompts_marked: marked, repo_path: checkout.root };

@@ -1,10 +1,11 @@
 import { writeSync } from "node:fs";
 import type { createColors } from "picocolors";
 import type { Config } from "../config/load.ts";
-import { type Checkout, findCheckout } from "../git/checkout.ts";
+import { type Checkout, checkoutHere, findCheckout } from "../git/checkout.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import type { Workspace } from "../runtime/workspace.ts";
 import type { Context } from "../system/context.ts";
-import { codeOf, Failure } from "../system/failure.ts";
+import { codeOf } from "../system/failure.ts";
 import { isTerminal } from "../system/tty.ts";
 
 export type Colors = Omit<ReturnType<typeof createColors>, "isColorSupported">;
@@ -49,11 +50,11 @@ export class Terminal {
   }
 
   checkout(): Checkout {
-    const checkout = this.findCheckout();
-    if (checkout) return checkout;
-    throw new Failure(`${this.context.cwd} is not in a git repository`, {
-      hint: "Run this in one, or name one with -C.",
-    });
+    return checkoutHere(this.context, "Run this in one, or name one with -C.");
+  }
+
+  workspace(): Workspace {
+    return { context: this.context, checkout: this.checkout(), config: this.config() };
   }
 
   /** The settings in effect here. Their problems are reported once. */

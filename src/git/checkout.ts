@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import type { Context } from "../system/context.ts";
+import { Failure } from "../system/failure.ts";
 import { readText, realPath } from "../system/files.ts";
 
 /** One work tree of a repository. All three paths are absolute and free of symlinks. */
@@ -35,4 +37,11 @@ function gitDirOf(folder: string): string | undefined {
 export function headBranch({ gitDir }: Checkout): string | undefined {
   const branch = readText(join(gitDir, "HEAD"))?.match(/^ref: refs\/heads\/(.+?)\s*$/)?.[1];
   return branch === ".invalid" ? undefined : branch;
+}
+
+/** The checkout that a process runs in. */
+export function checkoutHere({ cwd }: Context, hint?: string): Checkout {
+  const checkout = findCheckout(cwd);
+  if (checkout) return checkout;
+  throw new Failure(`${cwd} is not in a git repository`, { hint });
 }

@@ -57,13 +57,13 @@ export async function planSession(
 
   const messages = turns.flatMap((turn) => turn.messages);
   const matching = (rules: Rule[]) => rules.filter((rule) => messages.some(({ text }) => rule.matches(text)));
-  const place = placeOf(store, session);
+  const home = placeOf(store, session);
   const label = (text: string) => inert(excerpt(policy.redact(text), 100));
   const heading: Heading = {
     session: session.key,
     assistant: session.assistant,
-    project: label(basename(place.root)),
-    branch: label(transcript?.branch ?? place.branch ?? "unknown"),
+    project: label(basename(home.root)),
+    branch: label(transcript?.branch ?? home.branch ?? "unknown"),
     date: new Date(Math.min(session.started_at, allowed[0]?.at ?? Infinity)).toISOString(),
     turns: turns.filter((turn) => options.named || isBound(turn) || !turn.messages.every(isNew)).length,
     labels: matching(policy.rules.personal).map((rule) => rule.label),

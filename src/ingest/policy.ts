@@ -38,8 +38,8 @@ export function policyFor({ context, store }: Runtime, session: SessionRow): Pol
 
 /** The same for a session that began in the first of some checkouts; undefined stands for a folder that is in none. */
 export function policyIn(context: Context, checkouts: (Checkout | undefined)[]): Policy | undefined {
-  const places = checkouts.map((checkout) => ({ checkout, config: loadConfig(context, checkout) }));
-  const configs = places.map(({ config }) => config);
+  const workspaces = checkouts.map((checkout) => ({ checkout, config: loadConfig(context, checkout) }));
+  const configs = workspaces.map(({ config }) => config);
   const problem = configs.flatMap(({ problems }) => problems).find(({ blocking }) => blocking);
   if (problem) throw new Failure(describeProblem(problem), { hint: "Nothing is sent until it is mended." });
 
@@ -51,7 +51,7 @@ export function policyIn(context: Context, checkouts: (Checkout | undefined)[]):
   const folders = [
     configFolder(context),
     // Git does not give a linked worktree the untracked patterns of the main one.
-    ...places.flatMap(({ checkout, config }) =>
+    ...workspaces.flatMap(({ checkout, config }) =>
       (checkout ? [checkout, mainCheckout(checkout)] : []).flatMap(({ root }) =>
         [...config.folders, config.settings.talkDirectory].map((folder) => resolve(root, folder)),
       ),
@@ -86,6 +86,6 @@ export function whyOff(settings: Settings): Failure {
     return new Failure("Ingest is off: ingest.enabled is false in a repository where the session worked");
   }
   return new Failure(`Ingest is off${settings["ingest.url"] ? ": ingest.url is set, but ingest.key is not" : ""}`, {
-    hint: "To turn it on, set SUPABASE_URL and MCP_ACCESS_KEY in one place, or ingest.url and ingest.key.",
+    hint: "To turn it on, set SUPABASE_URL and MCP_ACCESS_KEY in one workspace, or ingest.url and ingest.key.",
   });
 }

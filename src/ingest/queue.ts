@@ -27,8 +27,8 @@ export function unsentParts(store: Store, sessionId?: number): PartRow[] {
     `SELECT ${COLUMNS} FROM ingest_parts WHERE state != 'sent' AND session_id = coalesce(?, session_id)`,
     sessionId,
   );
-  const place = ({ number }: PartRow) => number.replace(/\d+/g, (digits) => digits.padStart(8, "0"));
-  return rows.sort((a, b) => a.session_id - b.session_id || (place(a) < place(b) ? -1 : 1));
+  const order = ({ number }: PartRow) => number.replace(/\d+/g, (digits) => digits.padStart(8, "0"));
+  return rows.sort((a, b) => a.session_id - b.session_id || (order(a) < order(b) ? -1 : 1));
 }
 
 /** Undefined if the part has been sent or forgotten meanwhile. */

@@ -36,9 +36,9 @@ function wholeSides(text: string, fragments: Fragment[]): Fragment | undefined {
 }
 
 async function diffOf({ context, checkout, config }: AnyWorkspace, file: string, edits: Edit[]): Promise<FileDiff> {
-  const place = checkout ?? { root: realPath(context.cwd), gitDir: "", commonDir: "" };
-  const path = pathWithin(place.root, realPath(resolve(context.cwd, file))) ?? file;
-  const onDisk = readWorkFile(place, path);
+  const folder = checkout ?? { root: realPath(context.cwd), gitDir: "", commonDir: "" };
+  const path = pathWithin(folder.root, realPath(resolve(context.cwd, file))) ?? file;
+  const onDisk = readWorkFile(folder, path);
   const fragments = edits.flatMap(({ type, before, after }) =>
     type === "replace" && before !== undefined && after !== undefined ? { before, after } : [],
   );

@@ -112,16 +112,16 @@ export class ConversationTracker {
   async #report(runtime: Runtime, session: SessionRow): Promise<Partial<ConversationSummary>> {
     const { store } = runtime;
     const problems = store.column<string>("SELECT trouble FROM jobs WHERE session_id = ? AND trouble > ''", session.id);
-    const place = workOf(runtime, session).find(({ isHome }) => isHome);
-    const { folder, summary } = place
-      ? { folder: locateTalk(place.checkout, place.config.settings), summary: await summarise(place) }
+    const workspace = workOf(runtime, session).find(({ isHome }) => isHome);
+    const { folder, summary } = workspace
+      ? { folder: locateTalk(workspace.checkout, workspace.config.settings), summary: await summarise(workspace) }
       : (summariseOutsideGit(runtime, session) ?? {});
     if (!folder || !summary) return { problems };
 
-    const branch = place && latestBranch(store, session.id, place.checkoutId);
+    const branch = workspace && latestBranch(store, session.id, workspace.checkoutId);
     let mergeRequestUrl = branch?.url ?? undefined;
-    if (place?.config.settings.autoCreateMR && branch?.pushed && this.mrProvider && !this.mrProvider.settings) {
-      const request = await describePullRequest(runtime, place.checkout, place.config, { head: branch.name });
+    if (workspace?.config.settings.autoCreateMR && branch?.pushed && this.mrProvider && !this.mrProvider.settings) {
+      const request = await describePullRequest(runtime, workspace.checkout, workspace.config, { head: branch.name });
       const { title, body: description, head: sourceBranch, base: targetBranch } = request;
       try {
         mergeRequestUrl = await this.mrProvider.createMergeRequest({ title, description, sourceBranch, targetBranch });
@@ -137,7 +137,7 @@ export class ConversationTracker {
       summaryPath: existsSync(path) ? path : undefined,
       branch: summary.branch,
       commit: summary.commit,
-      leftOut: place ? leftOutOf(store, session.id, place.checkoutId) : [],
+      leftOut: workspace ? leftOutOf(store, session.id, workspace.checkoutId) : [],
       mergeRequestUrl,
       problems,
     };

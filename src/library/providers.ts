@@ -2,21 +2,14 @@ import type { Settings } from "../config/settings.ts";
 import { parseRemote } from "../forges/remote.ts";
 import { guessKind } from "../forges/site.ts";
 import { submit } from "../forges/submit.ts";
-import type { Checkout } from "../git/checkout.ts";
+import { checkoutHere } from "../git/checkout.ts";
 import type { GitProvider as Plumbing } from "../git/provider.ts";
 import { withGit } from "../runtime/git-workspace.ts";
 import type { AnyWorkspace } from "../runtime/workspace.ts";
-import { Failure } from "../system/failure.ts";
 import { findRemote, requireRemote } from "../talk/remote.ts";
 import { type Configuration, openWorkspace, type Surroundings } from "./config-manager.ts";
 
-export function requireCheckout({ context, checkout }: AnyWorkspace): Checkout {
-  if (checkout) return checkout;
-  throw new Failure(`${context.cwd} is not in a git repository`);
-}
-
-const repositoryOf = (workspace: AnyWorkspace) =>
-  withGit({ context: workspace.context, checkout: requireCheckout(workspace), config: workspace.config });
+const repositoryOf = (workspace: AnyWorkspace) => withGit({ ...workspace, checkout: checkoutHere(workspace.context) });
 
 /** Git's plumbing for one checkout. A tracker works where its provider does. */
 export interface GitProvider extends Plumbing {
@@ -75,10 +68,7 @@ export const MergeRequestProviderFactory = {
     if (settings.mergeRequestProvider !== "auto") return provider(settings.mergeRequestProvider, {}, surroundings);
     const remote = workspace.checkout && (await findRemote(repositoryOf(workspace)));
     const address = remote && parseRemote(remote.url);
-    return provider(
-      address ? ((await guessKind(workspace.context, settings, address)) ?? "auto") : "none",
-      {},
-      surroundings,
-    );
+    const type = address ? ((await guessKind(workspace.context, settings, address)) ?? "auto") : "none";
+    return provider(type, {}, surroundings);
   },
 };

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import { checkoutHere } from "../git/checkout.ts";
 import { isSummaryPath, locateTalk, readTalk, summaryName, type TalkFolder } from "../talk/folder.ts";
 import { createTalk, summaryNames } from "../talk/scaffold.ts";
 import { type Configuration, openWorkspace, type Surroundings } from "./config-manager.ts";
-import { requireCheckout } from "./providers.ts";
 
 /** The `.talk/` folder, or the one that `talkDirectory` names. */
 export class TalkFileManager {
@@ -18,7 +18,7 @@ export class TalkFileManager {
   /** Adds the files that `convtrack init` would. A tracker does not need them. */
   async initialize(): Promise<void> {
     const workspace = openWorkspace(this.settings, this.surroundings);
-    createTalk(requireCheckout(workspace), workspace.config.settings);
+    createTalk(checkoutHere(workspace.context), workspace.config.settings);
   }
 
   /** The ids of the summaries, oldest first. */

@@ -41,8 +41,8 @@ export const historyTools = {
       const redact = transcriptRedactor(call.context, call.config, transcript);
       const read = await readPage(call.context, transcript, redact, { ...selection, page, tokens });
       const next = read.page < read.pages ? ` Call again with this session_id and page ${read.page + 1}.` : "";
-      const place = read.pages ? `page ${read.page} of ${read.pages}.${next}` : "nothing matches.";
-      return `Session ${transcript.sessionKey}, ${place}\n\n${read.text}`.trimEnd();
+      const position = read.pages ? `page ${read.page} of ${read.pages}.${next}` : "nothing matches.";
+      return `Session ${transcript.sessionKey}, ${position}\n\n${read.text}`.trimEnd();
     },
   }),
 
@@ -57,7 +57,7 @@ export const historyTools = {
       const { startBlame } = await import("../attribution/blame/blamed-lines.ts");
       const { why } = await import("../attribution/queries/why.ts");
       const file = resolve(call.context.cwd, path);
-      return why(call.runtime, startBlame(call.context, findCheckout(file) ?? call.checkout, file), line);
+      return why(call.runtime, startBlame(call.context, findCheckout(file) ?? call.workspace.checkout, file), line);
     },
   }),
 
@@ -71,11 +71,11 @@ export const historyTools = {
       until: optionalText("The same, inclusive"),
       limit: optionalCount("Default: 10"),
     },
-    async run({ runtime, context, place }, { all, since, until, ...request }) {
+    async run({ runtime, context, checkout }, { all, since, until, ...request }) {
       const { search } = await import("../search/search.ts");
       return search(runtime, {
         ...request,
-        checkout: all ? undefined : place,
+        checkout: all ? undefined : checkout,
         ...parsePeriod(since || undefined, until || undefined, context.now()),
       });
     },

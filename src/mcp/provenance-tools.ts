@@ -9,22 +9,22 @@ export const provenanceTools = {
   get_session_summary: tool({
     description: "One session's prompts, with the files that it wrote and read and the tools that it used.",
     input: { session_id: optionalText("A session's id, or how it begins. Default: the repository's latest") },
-    run: async ({ runtime, place }, { session_id }) =>
-      sessionSummary(runtime, requireSession(runtime.store, session_id || undefined, place), place),
+    run: async ({ runtime, checkout }, { session_id }) =>
+      sessionSummary(runtime, requireSession(runtime.store, session_id || undefined, checkout), checkout),
   }),
 
   get_uncommitted_work: tool({
     description: "The prompts that no commit has carried yet, by session, and the files that have changed.",
     input: {},
-    run: async ({ checkout, runtime, config }) => (await uncommitted()).uncommittedWork(runtime, checkout, config),
+    run: async ({ workspace, runtime }) => (await uncommitted()).uncommittedWork(runtime, workspace),
   }),
 
   generate_commit_context: tool({
     description:
       "A commit message with the block of prompts that the next commit would get. Where convtrack's git hooks are installed, they add the block themselves.",
     input: { commit_message: optionalText("The message to put above the block") },
-    run: async ({ checkout, runtime, config }, { commit_message }) =>
-      (await (await uncommitted()).commitContext(runtime, checkout, config, commit_message)) ||
+    run: async ({ workspace, runtime }, { commit_message }) =>
+      (await (await uncommitted()).commitContext(runtime, workspace, commit_message)) ||
       "The next commit would carry no prompts.",
   }),
 
@@ -32,9 +32,11 @@ export const provenanceTools = {
     description:
       "A pull request's description for the current branch: its changes by impact, and the prompts behind its commits. It pushes and opens nothing.",
     input: { base_branch: optionalText("The branch to merge into. Default: the repository's main one") },
-    async run({ checkout, runtime, config }, { base_branch }) {
+    async run({ workspace, runtime }, { base_branch }) {
       const { describePullRequest } = await import("../talk/pull-request.ts");
-      return (await describePullRequest(runtime, checkout, config, { base: base_branch || undefined })).body;
+      return (
+        await describePullRequest(runtime, workspace.checkout, workspace.config, { base: base_branch || undefined })
+      ).body;
     },
   }),
 
@@ -43,13 +45,13 @@ export const provenanceTools = {
       "Gives every pending prompt to a commit, so that no later commit carries them. Needed only for a commit made without convtrack's git hooks.",
     input: { commit_hash: optionalText("Default: HEAD") },
     writes: true,
-    run: async ({ checkout, runtime, config }, { commit_hash }) =>
-      (await uncommitted()).markCommitted(runtime, checkout, config, commit_hash || undefined),
+    run: async ({ workspace, runtime }, { commit_hash }) =>
+      (await uncommitted()).markCommitted(runtime, workspace, commit_hash || undefined),
   }),
 
   list_sessions: tool({
     description: "The repository's latest sessions, with their numbers of prompts. Outside a repository, those of all.",
     input: { limit: optionalCount("Default: 10") },
-    run: async ({ runtime, place }, { limit }) => listSessions(runtime, place, limit),
+    run: async ({ runtime, checkout }, { limit }) => listSessions(runtime, checkout, limit),
   }),
 };

@@ -3,8 +3,9 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import { refresh } from "../app/open-runtime.ts";
 import { type Config, loadConfig } from "../config/load.ts";
-import { type Checkout, findCheckout } from "../git/checkout.ts";
+import { type Checkout, checkoutHere, findCheckout } from "../git/checkout.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import type { Workspace } from "../runtime/workspace.ts";
 import { MIGRATIONS } from "../store/schema.ts";
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
@@ -39,7 +40,7 @@ export function storeKeeper(context: Context): () => Store {
 /** One call's window on the world. */
 export class Call {
   readonly context: Context;
-  readonly place: Checkout | undefined;
+  readonly checkout: Checkout | undefined;
   #runtime?: Runtime;
 
   constructor(
@@ -51,16 +52,19 @@ export class Call {
     if (repoPath && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
       throw new Failure(`There is no folder ${cwd}`);
     this.context = { ...server, cwd };
-    this.place = findCheckout(cwd);
+    this.checkout = findCheckout(cwd);
   }
 
-  get checkout(): Checkout {
-    if (this.place) return this.place;
-    throw new Failure(`${this.context.cwd} is not in a git repository`, { hint: "Name one with repo_path." });
+  get workspace(): Workspace {
+    return {
+      context: this.context,
+      checkout: checkoutHere(this.context, "Name one with repo_path."),
+      config: this.config,
+    };
   }
 
   get config(): Config {
-    return loadConfig(this.context, this.place);
+    return loadConfig(this.context, this.checkout);
   }
 
   /** The store, with the inbox drained into it. */

@@ -7,20 +7,16 @@ import { findGit } from "../git/program.ts";
 import type { TreeChange } from "../git/provider.ts";
 import { MAX_TEXT_BYTES, statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
-import type { GitWorkspace } from "../runtime/git-workspace.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+import type { GitWorkspace, StoreWorkspace } from "../runtime/git-workspace.ts";
 import { knownAncestry } from "../store/commits.ts";
 import type { CheckoutRow } from "../store/rows.ts";
 
 /** What is about to be committed. */
 export interface Candidate {
-  checkout: Checkout;
-  row: CheckoutRow;
   files: { path: string; from?: string; added: boolean }[];
   /** The diffs of some of `files`. Reading is the slow part, so it is asked for once. */
   read(paths: string[]): Promise<FileDiff[]>;
-  /** Those of some commits that HEAD does not reach. */
-  unreachable(commits: string[]): Promise<Set<string>>;
+
   /** The session whose shell is making the commit. */
   committer?: number;
   /** For a commit that has been made: no later prompt is its. */
@@ -28,8 +24,8 @@ export interface Candidate {
 }
 
 /** What a commit would be made on. */
-export interface CommitBase extends Runtime, GitWorkspace {
-  row: CheckoutRow;
+export interface CommitBase extends StoreWorkspace {
+  row: Pick<CheckoutRow, "id" | "scanned_at">;
   head?: string;
 }
 
@@ -38,13 +34,9 @@ const isHuge = (checkout: Checkout, path: string): boolean =>
   (statWorkPath(checkout, path)?.size ?? 0) > MAX_TEXT_BYTES;
 
 /** `files` is what the index, or a commit, changes from `head`. */
-export function treeCandidate(base: CommitBase, files: TreeChange[]): Candidate {
-  const { git, checkout, row } = base;
+export function treeCandidate({ git, checkout }: GitWorkspace, files: TreeChange[]): Candidate {
   return {
-    checkout,
-    row,
     files: files.map(({ path, from, beforeId }) => ({ path, from, added: !beforeId })),
-    unreachable: async (commits) => unreachable(base, commits),
     async read(paths) {
       const wanted = new Set(paths);
       const changes = files.filter(({ path }) => wanted.has(path));
@@ -56,20 +48,14 @@ export function treeCandidate(base: CommitBase, files: TreeChange[]): Candidate 
 }
 
 export async function workTreeCandidate(base: CommitBase, dirty = base.git.status()): Promise<Candidate> {
-  const { checkout, row } = base;
   return {
-    checkout,
-    row,
     files: (await dirty).map(({ path, state }) => ({ path, added: state === "added" || state === "untracked" })),
-    unreachable: async (commits) => unreachable(base, commits),
-    read: (paths) => workFileDiffs(base.git, checkout, base.head, paths),
+    read: (paths) => workFileDiffs(base.git, base.checkout, base.head, paths),
   };
 }
 
-async function unreachable(
-  { context, store, config, git, checkout, head }: CommitBase,
-  commits: string[],
-): Promise<Set<string>> {
+/** Those of some commits that HEAD does not reach. */
+export async function unreachable({ context, store, config, git, checkout, head }: CommitBase, commits: string[]) {
   const reached = head && commits.length ? knownAncestry(store, head) : [];
   const others = commits.filter((commit) => !reached.includes(commit));
   if (others.length === 0 || !head) return new Set(others);

@@ -1,21 +1,19 @@
 /** The part of prepare-commit-msg that needs the store. */
 
-import type { Config } from "../config/load.ts";
-import type { Checkout } from "../git/checkout.ts";
-import type { Commit, GitProvider, TreeChange } from "../git/provider.ts";
+import type { Commit, TreeChange } from "../git/provider.ts";
 import { pathsOf } from "../git/provider.ts";
 import { drain } from "../record/drain.ts";
 import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
+import type { GitWorkspace } from "../runtime/git-workspace.ts";
 import { outwardPrompts } from "../runtime/outward.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { ensureCheckout, followMove } from "../store/checkouts.ts";
 import { addVisit } from "../store/sessions.ts";
 import { explainStoreError, isBusy, Store } from "../store/store.ts";
-import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { type Block, type BlockPrompt, blockOf } from "./block.ts";
-import { type CommitBase, treeCandidate } from "./candidates.ts";
+import { treeCandidate } from "./candidates.ts";
 import { committingSession } from "./git-operation.ts";
 import { BLOCK_TITLE } from "./message.ts";
 import { planCommit } from "./plan-commit.ts";
@@ -26,9 +24,7 @@ import { unscannedActivity } from "./unscanned.ts";
 const BACKLOG_MS = 2000;
 
 /** The commit that git is making. */
-export interface Making {
-  git: GitProvider;
-  checkout: Checkout;
+export interface Making extends GitWorkspace {
   head?: string;
   amended?: Commit;
   staged: () => Promise<TreeChange[]>;
@@ -45,57 +41,46 @@ export interface Decision {
 }
 
 /** Decides nothing if no session has been here, or if the store cannot be read. */
-export async function decide(context: Context, config: Config, making: Making): Promise<Decision> {
+export async function decide(making: Making): Promise<Decision> {
+  const { context } = making;
   const deadline = context.now() + BACKLOG_MS;
   try {
     try {
       const store = new Store(context, STORE_WAIT_MS);
       if (!drain({ context, store }, deadline)) throw new Failure("the inbox could not be drained in time");
       await making.catchUp({ context, store });
-      return await decideFrom({ context, store }, config, making);
+      return await decideFrom(store, making);
     } catch (error) {
       if (!isBusy(error)) throw error;
       const { store, portable } = (await import("./store-copy.ts")).copyWithInbox(context, making.checkout, deadline);
-      const { plan, news } = await decideFrom({ context, store }, config, making);
+      const { plan, news } = await decideFrom(store, making);
       return { plan: plan && portable(plan), news };
     }
   } catch (error) {
-    log(
-      context,
-      "error",
-      "commit",
-      `no prompts were added, and they stay pending: ${messageOf(explainStoreError(context, error))}`,
-    );
+    const reason = messageOf(explainStoreError(context, error));
+    log(context, "error", "commit", `no prompts were added, and they stay pending: ${reason}`);
     return {};
   }
 }
 
-async function decideFrom({ context, store }: Runtime, config: Config, making: Making): Promise<Decision> {
-  const { git, checkout, head } = making;
+async function decideFrom(store: Store, making: Making): Promise<Decision> {
+  const { context, checkout, head, amended, staged, stoppedAt } = making;
   // A session may commit in a repository that none of its events has named.
   const committer = committingSession(context, store, checkout);
   if (committer) addVisit(store, committer.id, ensureCheckout(store, checkout), committer.active_at);
   const row = followMove(store, checkout);
   if (!row) return {};
-  return choose({ context, store, config, git, checkout, row, head }, config, making, committer?.id);
-}
 
-async function choose(
-  base: CommitBase,
-  config: Config,
-  { amended, staged, stoppedAt }: Making,
-  committer?: number,
-): Promise<Decision> {
-  const { context, store, row, head } = base;
-  const isUnscanned = unscannedActivity(base, row).spans.length > 0;
+  const base = { ...making, store, row };
+  const isUnscanned = unscannedActivity(base).spans.length > 0;
   const told = new Set(
     amended ? store.column<number>("SELECT prompt_id FROM carried WHERE commit_id = ?", amended.id) : [],
   );
 
-  const candidate = async () => ({ ...treeCandidate(base, await staged()), committer });
+  const candidate = async () => ({ ...treeCandidate(base, await staged()), committer: committer?.id });
   const selection = stoppedAt
-    ? await selectRepairs(base, candidate, row.id, stoppedAt)
-    : await selectPrompts(base, config.settings, await candidate());
+    ? await selectRepairs(base, candidate, stoppedAt)
+    : await selectPrompts(base, await candidate());
   if (!selection) return {};
   const files = await staged();
   const plan: Plan = {

@@ -1,7 +1,6 @@
 /** prepare-commit-msg: has what a commit carries decided, and writes its block. */
 import { resolve } from "node:path";
 import type { Config } from "../config/load.ts";
-import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
 import type { GitProvider, TreeChange } from "../git/provider.ts";
@@ -58,7 +57,11 @@ export async function prepareMessage(
   message = revised;
   let present = parseBlocks(aboveScissors(message));
   if (!settings.enabled) return;
-  await requireReadable(config);
+  const blocking = config.problems.find((problem) => problem.blocking);
+  if (blocking) {
+    const { describeProblem } = await import("../config/sources.ts");
+    throw new Failure(`no block was written, since the settings are unreadable: ${describeProblem(blocking)}`);
+  }
 
   const details = async (commit = head) => (commit ? (await git.log(commit, { limit: 1 }))[0] : undefined);
   const amended = (await isAmend(context, source, details)) ? await details() : undefined;
@@ -67,9 +70,8 @@ export async function prepareMessage(
     [message, present] = [withoutBlocks(message), []];
     write?.(message);
   }
-  const making = { git, checkout, head, amended, staged, catchUp, stoppedAt: replay?.stoppedAt };
-  const { plan, news } =
-    replay && !replay.stoppedAt ? {} : await (await import("./decide.ts")).decide(context, config, making);
+  const making = { context, config, git, checkout, head, amended, staged, catchUp, stoppedAt: replay?.stoppedAt };
+  const { plan, news } = replay && !replay.stoppedAt ? {} : await (await import("./decide.ts")).decide(making);
 
   // `--amend -m` replaces the message, but the commit still holds the work that its block tells of.
   const inherited = amended && source === "message" && present.length === 0 ? await revise(amended.message) : "";
@@ -77,7 +79,7 @@ export async function prepareMessage(
   const dropped = parseBlocks(await revise(foldedMessages.join("\n")));
   const blocks = [...present, ...parseBlocks(inherited), ...dropped];
   const hasChanged = news || (isJoined && present.length > 0) || dropped.length > 0;
-  const block = hasChanged ? await joinedBlock(making, settings, blocks, news) : blockTexts(inherited)[0];
+  const block = hasChanged ? await joinedBlock(making, blocks, news) : blockTexts(inherited)[0];
   const deferred = block && settings.commitBlock && (await putBlock(context, git, { write, source, message }, block));
   return plan && deferred ? { ...plan, deferred } : plan;
 }
@@ -95,7 +97,7 @@ function reviser(context: Context, config: Config, refit: boolean) {
   };
 }
 
-async function joinedBlock({ git, amended, staged }: Making, settings: Settings, blocks: Block[], news?: Block) {
+async function joinedBlock({ git, amended, staged, config: { settings } }: Making, blocks: Block[], news?: Block) {
   const merged = mergeBlocks(news ? [...blocks, news] : blocks);
   const changes = amended ? await git.diff(amended.parents[0], { index: true }) : news && (await staged());
   return renderBlock(changes ? { ...merged, files: changes.map(({ path }) => path), moreFiles: 0 } : merged, settings);
@@ -120,13 +122,6 @@ async function putBlock(
 
 const isAncestor = async (git: GitProvider, revision: string, head: string): Promise<boolean> =>
   (await git.mergeBase(revision, head)) === (await git.resolve(revision));
-
-async function requireReadable({ problems }: Config): Promise<void> {
-  const blocking = problems.find((problem) => problem.blocking);
-  if (!blocking) return;
-  const { describeProblem } = await import("../config/sources.ts");
-  throw new Failure(`no block was written, since the settings are unreadable: ${describeProblem(blocking)}`);
-}
 
 async function commentPrefixOf(git: GitProvider, message: string): Promise<string> {
   const configured = (await git.config("core.commentString")) ?? (await git.config("core.commentChar")) ?? "#";

@@ -1,6 +1,5 @@
 /** Chooses the prompts that a commit carries. The git hook, `status` and the MCP tools all ask here. */
 
-import type { Settings } from "../config/settings.ts";
 import { statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -10,7 +9,8 @@ import type { EditRow, PromptRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { MINUTE } from "../text/format.ts";
-import type { Candidate } from "./candidates.ts";
+import type { Candidate, CommitBase } from "./candidates.ts";
+import { unreachable } from "./candidates.ts";
 import { hasText, type Tracer, tracer } from "./edit-in-diff.ts";
 import { unscannedChanges } from "./unscanned.ts";
 
@@ -28,7 +28,7 @@ export interface Selection {
 
 const PROMPTS = "SELECT prompts.*, sessions.key AS session_key FROM prompts JOIN sessions ON sessions.id = session_id";
 /** Of the edits that earlier commits took from these paths, this many of the latest are looked for again. */
-const MAX_SETTLED = 200;
+const MAX_SOUGHT_EDITS = 200;
 /** The edits of a file that is gone are looked for in this many of a commit's new files. */
 const MAX_NEW_HOMES = 50;
 
@@ -39,19 +39,20 @@ export const pendingPrompts = ({ context, store }: Runtime, checkoutId: number, 
     ...[checkoutId, at - PENDING_MS],
   );
 
-export async function selectPrompts(runtime: Runtime, settings: Settings, candidate: Candidate): Promise<Selection> {
-  const { context, store } = runtime;
-  const { row, files, committer, madeBy = Number.MAX_SAFE_INTEGER } = candidate;
+export async function selectPrompts(base: CommitBase, candidate: Candidate): Promise<Selection> {
+  const { context, store, row } = base;
+  const { settings } = base.config;
+  const { files, committer, madeBy = Number.MAX_SAFE_INTEGER } = candidate;
   const now = context.now();
   const pathNow = new Map(files.flatMap(({ path, from }) => [[from ?? path, path] as const, [path, path] as const]));
   // Read before the edits: a scan that ends in between then counts twice, rather than not at all.
-  const unscanned = candidate.madeBy ? [] : unscannedChanges(runtime, candidate);
+  const unscanned = candidate.madeBy ? [] : unscannedChanges(base, candidate);
   const onPaths = [row.id, JSON.stringify([...pathNow.keys()])];
   const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${inList()} AND at > ?`;
   const open = store.all<EditRow>(`${edits} AND open`, ...onPaths, now - OPEN_EDIT_MS);
-  const settled = store.all<EditRow>(
+  const committed = store.all<EditRow>(
     `${edits} AND NOT open AND commit_id IS NOT NULL
-       AND NOT EXISTS (SELECT 1 FROM carried WHERE commit_id = edits.commit_id AND withheld) ORDER BY at DESC LIMIT ${MAX_SETTLED}`,
+       AND NOT EXISTS (SELECT 1 FROM carried WHERE commit_id = edits.commit_id AND withheld) ORDER BY at DESC LIMIT ${MAX_SOUGHT_EDITS}`,
     ...[...onPaths, now - PENDING_MS],
   );
 
@@ -59,16 +60,13 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
     .filter((file) => file.added)
     .slice(0, MAX_NEW_HOMES)
     .map(({ path }) => path);
-  const strays = added.length ? editsOfMissingFiles(store, candidate) : [];
+  const ofMissingFiles = added.length ? editsOfMissingFiles(base) : [];
 
-  const wanted = new Set(
-    [...open, ...settled]
-      .map((edit) => pathNow.get(edit.path) as string)
-      .concat(
-        strays.length ? added : [],
-        unscanned.map(({ path }) => path),
-      ),
-  );
+  const wanted = new Set([
+    ...[...open, ...committed].map((edit) => pathNow.get(edit.path) as string),
+    ...(ofMissingFiles.length ? added : []),
+    ...unscanned.map(({ path }) => path),
+  ]);
   const diffs = new Map((await candidate.read([...wanted])).map((diff) => [diff.path, diff]));
   const tracers = new Map<string, Tracer>();
   const isInCommit = (edit: EditRow, whole: boolean, path = pathNow.get(edit.path) as string) => {
@@ -80,10 +78,10 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const taken = [
     // The older an edit, the likelier that it was discarded, and shares a line with other work by chance.
     ...open.filter((edit) => isInCommit(edit, edit.at < now - PENDING_MS)),
-    ...strays.filter((edit) => added.some((path) => isInCommit(edit, true, path))),
+    ...ofMissingFiles.filter((edit) => added.some((path) => isInCommit(edit, true, path))),
   ];
   // After `reset --soft` or `merge --squash`, work that one commit took is being committed anew.
-  const again = settled.filter((edit) => isInCommit(edit, true));
+  const again = committed.filter((edit) => isInCommit(edit, true));
 
   const sessions = new Set([...taken, ...again].map((edit) => edit.session_id));
   const claimedAt = new Map(
@@ -102,7 +100,7 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const batch = recentlyCarried(store, row.id, now - settings.batchWindowMinutes * MINUTE).filter((each) =>
     isChosen(each.session_id),
   );
-  const gone = await candidate.unreachable([...new Set([...again, ...batch].map((each) => each.commit_id as string))]);
+  const gone = await unreachable(base, [...new Set([...again, ...batch].map((each) => each.commit_id as string))]);
   taken.push(...again.filter((edit) => gone.has(edit.commit_id as string)));
   sessions.clear();
   for (const edit of taken) sessions.add(edit.session_id);
@@ -111,7 +109,7 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
   const isPending = ({ session_id, at }: PromptRow) =>
     isChosen(session_id) && at > (workedAt.get(session_id) ?? now) - PENDING_MS;
   const fresh = new Set([
-    ...pendingPrompts(runtime, row.id, Math.min(now, ...workedAt.values())).flatMap((prompt) =>
+    ...pendingPrompts(base, row.id, Math.min(now, ...workedAt.values())).flatMap((prompt) =>
       isPending(prompt) ? prompt.id : [],
     ),
     ...taken.flatMap((edit) => edit.prompt_id ?? []),
@@ -133,26 +131,21 @@ export async function selectPrompts(runtime: Runtime, settings: Settings, candid
 }
 
 /** The open edits of files that are gone. git cannot see the move of a file that it never had, or that was much changed. */
-function editsOfMissingFiles(store: Store, { checkout, row }: Candidate): EditRow[] {
+function editsOfMissingFiles({ store, checkout, row }: CommitBase): EditRow[] {
   const paths = store.column<string>(
     "SELECT DISTINCT path FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open",
     row.id,
   );
   const gone = paths.filter((path) => !statWorkPath(checkout, path));
-  const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${inList()} AND open AND after != '' ORDER BY at DESC LIMIT ${MAX_SETTLED}`;
+  const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${inList()} AND open AND after != '' ORDER BY at DESC LIMIT ${MAX_SOUGHT_EDITS}`;
   return gone.length ? store.all(edits, row.id, JSON.stringify(gone)) : [];
 }
 
 /** The work done since a merge or a rebase stopped, such as resolving its conflicts. No other pending prompt is its. */
-export async function selectRepairs(
-  { store }: Runtime,
-  candidate: () => Promise<Candidate>,
-  checkoutId: number,
-  since: number,
-) {
+export async function selectRepairs({ store, row }: CommitBase, candidate: () => Promise<Candidate>, since: number) {
   const edits = store.all<EditRow>(
     "SELECT * FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open AND at >= ? AND evidence != 'indirect'",
-    ...[checkoutId, since],
+    ...[row.id, since],
   );
   if (edits.length === 0) return undefined;
   const { files, read } = await candidate();

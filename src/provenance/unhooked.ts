@@ -6,7 +6,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import { drain } from "../record/drain.ts";
-import { settle } from "../record/record-commit.ts";
+import { applyPlan } from "../record/record-commit.ts";
 import { handoverFile } from "../runtime/commit-plan.ts";
 import { announce } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -49,7 +49,7 @@ export async function unhookedCommits(runtime: Runtime, checkout: Checkout, row:
   return { commits, reflogSize };
 }
 
-export async function settleUnhooked(
+export async function recordUnhooked(
   base: CommitBase,
   { id, parent, at }: UnhookedCommit,
   variables: Record<string, string>,
@@ -61,16 +61,12 @@ export async function settleUnhooked(
      WHERE checkout_id = ?1 AND active_at >= ?2 AND at >= ?2 AND started_at < ?2 + 1000 AND commits`,
     ...[checkoutId, at],
   );
-  const candidate = {
-    ...treeCandidate({ ...base, head: parent }, await base.git.diff(parent, id)),
-    committer,
-    madeBy: at + 1000,
-  };
-  const selection = await selectPrompts(base, base.config.settings, candidate);
+  const candidate = { ...treeCandidate(base, await base.git.diff(parent, id)), committer, madeBy: at + 1000 };
+  const selection = await selectPrompts({ ...base, head: parent }, candidate);
   const plan = await planCommit(base, selection);
   store.transaction(() => {
     if (!addCommit(store, id, undefined, at, false)) return;
-    settle(store, checkoutId, id, plan, at, !base.config.settings.commitBlock);
+    applyPlan(store, checkoutId, id, plan, at, !base.config.settings.commitBlock);
     if (plan.prompts.length) announce(store, "commit", { checkout: checkoutId, commit: id, variables });
   });
 }

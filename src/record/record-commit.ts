@@ -20,14 +20,14 @@ export function recordCommit({ store }: Runtime, workspace: EventWorkspace, even
   if (!checkout || !commit || !(config.settings.enabled || checkoutRow(store, checkout))) return;
   const checkoutId = ensureCheckout(store, checkout);
   addCommit(store, commit, plan?.parent, at, true);
-  if (plan) settle(store, checkoutId, commit, withStoredIds(store, plan), at, withheld);
+  if (plan) applyPlan(store, checkoutId, commit, withStoredIds(store, plan), at, withheld);
   if (plan?.unscanned) watchCommitted(store, checkoutId, commit, plan.unscanned);
   // The scan also lets go of the snapshots of what was committed.
   if (store.get("SELECT 1 FROM snapshots WHERE checkout_id = ?", checkoutId)) requestScan(store, checkoutId);
   announce(store, "commit", { checkout: checkoutId, commit, variables });
 }
 
-export function settle(
+export function applyPlan(
   store: Store,
   checkoutId: number,
   commit: string,

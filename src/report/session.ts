@@ -72,9 +72,9 @@ async function recordedDiffs(runtime: Runtime, session: SessionRow, { root, reda
   for (const id of visitedCheckouts(store, session.id)) {
     const checkout = checkoutOnDisk(store, id);
     if (!checkout) continue;
-    const place = (path: string) => name(join(checkout.root, path));
+    const shownPath = (path: string) => name(join(checkout.root, path));
     const diffs = await sessionDiffs(runtime, session, checkout);
-    lists.push(diffs.map((diff) => ({ ...diff, path: place(diff.path), from: diff.from && place(diff.from) })));
+    lists.push(diffs.map((diff) => ({ ...diff, path: shownPath(diff.path), from: diff.from && shownPath(diff.from) })));
     edits = edits.filter((edit) => edit.checkout_id !== id);
   }
   return [...lists.flat(), ...diffsFromEdits(edits)].map((diff) => ({

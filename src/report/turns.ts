@@ -85,11 +85,11 @@ function stepMaker(cwd: string, root: string, redact: Redact): (item: Entry) => 
     if (item.type !== "call")
       return { type: item.type === "thinking" ? "thinking" : "reply", text: redact(item.text), subagent };
     const { tool, kind, target, failed } = item.call;
-    const place = (path: string) => redact(name(resolve(item.cwd ?? cwd, path)));
+    const shownPath = (path: string) => redact(name(resolve(item.cwd ?? cwd, path)));
     const edits = item.call.edits.map(({ type, path, from, before, after }) => ({
       type,
-      path: place(path),
-      from: from && place(from),
+      path: shownPath(path),
+      from: from && shownPath(from),
       before: before && redact(before),
       after: after && redact(after),
     }));
@@ -101,7 +101,7 @@ function stepMaker(cwd: string, root: string, redact: Redact): (item: Entry) => 
       kind,
       failed,
       edits,
-      target: target && (kind === "edit" || kind === "read" ? place(target) : shorten(target)),
+      target: target && (kind === "edit" || kind === "read" ? shownPath(target) : shorten(target)),
       input: isSaid ? undefined : shorten(describeInput(item.input)),
       output: edits.length > 0 ? undefined : item.output && shorten(item.output),
     };

@@ -6,8 +6,7 @@
 import { talkFolder } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { drain } from "../record/drain.ts";
-import type { GitWorkspace } from "../runtime/git-workspace.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+import type { StoreWorkspace } from "../runtime/git-workspace.ts";
 import { fingerprinter, withTags } from "../store/fingerprints.ts";
 import type { CheckoutRow } from "../store/rows.ts";
 import { dropSnapshot } from "../store/snapshots.ts";
@@ -20,32 +19,19 @@ import * as snapshots from "./snapshots.ts";
 const BATCH = 100;
 
 /** Needs the checkout's scan lock. Returns HEAD's commit. */
-export async function scanFiles(
-  runtime: Runtime,
-  { checkout, config, git }: GitWorkspace,
-  row: CheckoutRow,
-  startedAt: number,
-) {
-  const { context, store } = runtime;
+export async function scanFiles(workspace: StoreWorkspace, row: CheckoutRow, startedAt: number) {
+  const { context, store, checkout, config, git } = workspace;
   const [checkoutId, scannedAt] = [row.id, row.scanned_at ?? 0];
   const talk = pathWithin(checkout.root, talkFolder(checkout, config.settings));
   const isOurs = (path: string) => path.startsWith(`${talk}/conversations/`) || path === `${talk}/index.md`;
   const dirty = new Set((await git.status()).map(({ path }) => path).filter((path) => !isOurs(path)));
   const fingerprint = fingerprinter(context);
-  const survey = {
-    store,
-    git,
-    redact: withTags(redactorFor(config), fingerprint),
-    fingerprint,
-    checkout,
-    checkoutId,
-    scannedAt,
-    head: (await git.head()).commit,
-  };
+  const redact = withTags(redactorFor(config), fingerprint);
+  const survey = { ...workspace, redact, fingerprint, checkoutId, scannedAt, head: (await git.head()).commit };
   const { sightings, stale } = snapshots.sightChanges(survey, dirty);
 
   // The events that explain what was just seen may have arrived meanwhile.
-  drain(runtime);
+  drain(workspace);
   const earliest = sightings.reduce((least, { since }) => Math.min(least, since), startedAt);
   const activity = activitySince(store, checkoutId, earliest);
   const changed = await changedFiles(survey, activity, sightings, context.now());

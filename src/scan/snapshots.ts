@@ -3,13 +3,12 @@
 import { lstatSync } from "node:fs";
 import type { Checkout } from "../git/checkout.ts";
 import { fileDiff } from "../git/file-diffs.ts";
-import type { GitProvider } from "../git/provider.ts";
 import { readWorkFile, statWorkPath } from "../git/work-tree.ts";
 import { MARKER, type Redact } from "../redact/redact.ts";
+import type { StoreWorkspace } from "../runtime/git-workspace.ts";
 import type { Fingerprint } from "../store/fingerprints.ts";
 import type { Snapshot } from "../store/snapshots.ts";
 import { dropSnapshot, saveSnapshot } from "../store/snapshots.ts";
-import type { Store } from "../store/store.ts";
 import { stampOf, timesOf } from "./activity.ts";
 import type { ChangeTimes, Text } from "./explain.ts";
 
@@ -28,13 +27,10 @@ export interface Sighting extends ChangeTimes {
   text: Text;
 }
 
-export interface Survey {
-  store: Store;
-  git: GitProvider;
+export interface Survey extends StoreWorkspace {
   /** For the text of edits. */
   redact: Redact;
   fingerprint: Fingerprint;
-  checkout: Checkout;
   checkoutId: number;
   head?: string;
   /** 0 if there has been no scan. */

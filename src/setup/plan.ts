@@ -38,17 +38,17 @@ type Parts = Record<string, Piece[] | undefined>;
 export const dropping = (keys: string[]): Parts => Object.fromEntries(keys.map((key) => [key, undefined]));
 
 /**
- * Plans to replace some parts of a receipt; one given as undefined is dropped. `strays` are pieces that no receipt
+ * Plans to replace some parts of a receipt; one given as undefined is dropped. `unlisted` are pieces that no receipt
  * lists, to be taken out if they are there.
  */
-export function planParts(old: Receipt, parts: Parts, strays: Piece[] = []): Plan {
+export function planParts(old: Receipt, parts: Parts, unlisted: Piece[] = []): Plan {
   const kept = Object.entries({ ...old.parts, ...parts }).filter((entry): entry is [string, Piece[]] =>
     Boolean(entry[1]),
   );
   const receipt = { ...old, parts: Object.fromEntries(kept), repairs: { ...old.repairs } };
   const staying = new Set(piecesOf(receipt).map(idOf));
   const wanted = Object.values(parts).flatMap((pieces) => pieces ?? []);
-  const stale = [...piecesOf(old), ...strays].filter((piece) => !staying.has(idOf(piece)));
+  const stale = [...piecesOf(old), ...unlisted].filter((piece) => !staying.has(idOf(piece)));
   const copies = [...wanted, ...stale]
     .filter((piece) => piece.type === "script")
     .flatMap((piece) => formerHooks(piece.path).map((path) => ({ ...piece, path })));

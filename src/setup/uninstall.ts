@@ -34,12 +34,12 @@ export interface Removal {
   refusals: Failure[];
 }
 
-function planRemoval(context: Context, scope: string, strays: Piece[]): Plan {
+function planRemoval(context: Context, scope: string, unlisted: Piece[]): Plan {
   const receipt = receiptOrBlank(context, scope);
-  return planParts(receipt, dropping(Object.keys(receipt.parts)), strays);
+  return planParts(receipt, dropping(Object.keys(receipt.parts)), unlisted);
 }
 
-function straysIn(context: Context, checkout: Checkout): Piece[] {
+function possiblePieces(context: Context, checkout: Checkout): Piece[] {
   const { commonDir, root } = checkout;
   const chosen = chosenHooksPath(context, checkout);
   const inChosen = chosen ? scriptPieces(context, realPath(resolve(root, chosen)), GIT_HOOKS) : [];
@@ -56,8 +56,8 @@ function straysIn(context: Context, checkout: Checkout): Piece[] {
 /** `root` is one of its work trees, if one is known. */
 function uninstallScope(context: Context, commonDir: string, options: UninstallOptions, root = ""): Removal {
   const trees = workTrees(commonDir, [root, ...Object.keys(receiptOrBlank(context, commonDir).parts)]);
-  const strays = trees.flatMap((tree) => straysIn(context, tree));
-  const { edits } = planRemoval(context, commonDir, strays);
+  const unlisted = trees.flatMap((tree) => possiblePieces(context, tree));
+  const { edits } = planRemoval(context, commonDir, unlisted);
   const talk = trees.flatMap((tree) => {
     const { settings } = loadConfig(context, tree);
     const changes = canHaveTalk(tree, settings) ? removeTalk(context, tree, settings, options) : [];
@@ -65,7 +65,7 @@ function uninstallScope(context: Context, commonDir: string, options: UninstallO
   });
   if (!options.dryRun) {
     // `.talk/` had lines in `info/exclude` too, so the first plan served only to refuse in time.
-    carryOut(context, planRemoval(context, commonDir, strays));
+    carryOut(context, planRemoval(context, commonDir, unlisted));
     withdrawConsent(context, { commonDir });
   }
   return { edits, talk, refusals: [] };

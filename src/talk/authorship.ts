@@ -54,9 +54,9 @@ const untagged = ({ before, after, ...edit }: EditRow): EditRow => ({
  * Makes a function that tells whether some edits made all of a file's change since `parent`. `isAsLeft` says that the
  * file has not changed since the last of them.
  */
-export function authorship({ git, runtime, session, checkoutId, redact }: SessionWork, parent: string | undefined) {
+export function authorship({ git, store, session, checkoutId, redact }: SessionWork, parent: string | undefined) {
   const dirtyBefore = "SELECT path FROM bases WHERE session_id = ? AND checkout_id = ? AND dirty";
-  const wasDirty = new Set(runtime.store.column<string>(dirtyBefore, session.id, checkoutId));
+  const wasDirty = new Set(store.column<string>(dirtyBefore, session.id, checkoutId));
   const ownsEveryChange = session.origin === "monitor" || session.origin === "library";
   const stored = (text: string | null) => redact(text ?? "").replaceAll("\r\n", "\n");
   let blobs: Set<string | undefined> | undefined;

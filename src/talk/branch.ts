@@ -36,16 +36,16 @@ type Head = { commit?: string; branch?: string };
 
 /** A reopened session goes on with its branch, if that is as we left it and HEAD has not gone elsewhere. */
 async function branchToExtend(workspace: SessionWork, head: Head): Promise<BranchRow | undefined> {
-  const { context, runtime, session, checkout, checkoutId, config, git } = workspace;
-  const row = latestBranch(runtime.store, session.id, checkoutId);
+  const { store, session, checkoutId, config, git } = workspace;
+  const row = latestBranch(store, session.id, checkoutId);
   if (!row || (await git.resolve(HEADS + row.name)) !== row.tip) return undefined;
   if (head.branch === row.name) return config.settings.switchToBranch ? row : undefined;
-  const isBusy = (await busyBranches(context, checkout, config.settings)).has(row.name);
+  const isBusy = (await busyBranches(workspace)).has(row.name);
   return !isBusy && (row.base ?? undefined) === head.commit ? row : undefined;
 }
 
-async function freeName({ runtime, checkout, config, git }: SessionWork, id: string): Promise<string> {
-  const pushed = branchesOf(runtime.store, checkout).flatMap((row) => (row.pushed ? row.name : []));
+async function freeName({ store, checkout, config, git }: SessionWork, id: string): Promise<string> {
+  const pushed = branchesOf(store, checkout).flatMap((row) => (row.pushed ? row.name : []));
   const local = [...(await git.refs(HEADS)).keys()].map((ref) => ref.slice(HEADS.length));
   const used = new Set([...local, ...pushed, ...(await remoteBranches(git))]);
   const name = config.settings.branchPrefix + id;
@@ -65,15 +65,12 @@ function authorOf({ session, config: { settings, sources } }: SessionWork): Pers
 }
 
 function commitMessage(workspace: SessionWork, summary: Summary, paths: string[]): string {
-  const {
-    session,
-    config: { settings },
-  } = workspace;
+  const { settings } = workspace.config;
   // The name comes first so that no prompt can begin the message, where `fixup!` or `/merge` would be obeyed.
   const title = titleOf(settings.commitBlock ? summary : { ...summary, prompts: [] });
   const subject = defuse(`${authorOf(workspace).name}: ${title}`);
   if (!settings.commitBlock || summary.prompts.length === 0) return subject;
-  const prompts = summary.prompts.map((prompt) => ({ ...prompt, session_key: session.key }));
+  const prompts = summary.prompts.map((prompt) => ({ ...prompt, session_key: workspace.session.key }));
   return `${subject}\n\n${renderBlock(blockOf(prompts, paths), settings)}`;
 }
 
@@ -95,7 +92,7 @@ export async function buildBranch(
   draft: Summary,
   { paths: dirty, unfit, isStale }: Work,
 ): Promise<Summary | undefined> {
-  const { context, runtime, session, checkout, checkoutId, config, git, edits } = workspace;
+  const { context, store, session, checkout, checkoutId, config, git, edits } = workspace;
   const { settings } = config;
   const head = await git.head();
   const earlier = await branchToExtend(workspace, head);
@@ -125,7 +122,7 @@ export async function buildBranch(
   }
   const mixed = [...JSON.parse(earlier?.mixed ?? "[]"), ...(added ? await mixedPaths(workspace, parent, added) : [])];
   // The row goes first: should we be killed, a branch with no row would never be cleared away.
-  saveBranch(runtime.store, {
+  saveBranch(store, {
     repository: checkout.commonDir,
     name,
     session_id: session.id,

@@ -1,10 +1,11 @@
 /** The record of conversation branches. `schema/talk.sql` says what each column means. */
+
 import { join } from "node:path";
 import { type Checkout, findCheckout, headBranch } from "../git/checkout.ts";
-import { type GitSettings, openGit } from "../git/open.ts";
+import { openGit } from "../git/open.ts";
 import type { GitProvider } from "../git/provider.ts";
+import type { Workspace } from "../runtime/workspace.ts";
 import type { Store } from "../store/store.ts";
-import type { Context } from "../system/context.ts";
 import { listFolder, readText } from "../system/files.ts";
 
 export interface BranchRow {
@@ -32,21 +33,11 @@ export const latestBranch = (store: Store, sessionId: number, checkoutId: number
   store.get("SELECT * FROM branches WHERE session_id = ? AND checkout_id = ? ORDER BY id DESC", sessionId, checkoutId);
 
 export function saveBranch(store: Store, row: Omit<BranchRow, "id" | "pushed" | "url">): void {
+  const columns = Object.keys(row);
   store.run(
-    `INSERT INTO branches (repository, name, session_id, checkout_id, base, work, tip, built_at, mixed)
-     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT (repository, name) DO UPDATE
-     SET session_id = ?3, checkout_id = ?4, base = ?5, work = ?6, tip = ?7, built_at = ?8, mixed = ?9`,
-    ...[
-      row.repository,
-      row.name,
-      row.session_id,
-      row.checkout_id,
-      row.base,
-      row.work,
-      row.tip,
-      row.built_at,
-      row.mixed,
-    ],
+    `INSERT INTO branches (${columns}) VALUES (${columns.map(() => "?")})
+     ON CONFLICT (repository, name) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`)}`,
+    ...Object.values(row),
   );
 }
 
@@ -73,7 +64,7 @@ export const operationIn = ({ gitDir }: Checkout): string | undefined =>
   Object.entries(OPERATIONS).find(([file]) => readText(join(gitDir, file)) !== undefined)?.[1];
 
 /** The branches that any work tree of the repository is on, or will return to after a rebase or a bisect. */
-export async function busyBranches(context: Context, checkout: Checkout, settings: GitSettings): Promise<Set<string>> {
+export async function busyBranches({ context, checkout, config }: Workspace): Promise<Set<string>> {
   const { commonDir } = checkout;
   const linked = listFolder(join(commonDir, "worktrees")).map((name) => join(commonDir, "worktrees", name));
   const names: (string | undefined)[] = [];
@@ -85,7 +76,7 @@ export async function busyBranches(context: Context, checkout: Checkout, setting
     // A reftable keeps HEAD where only git can read it.
     if (!readText(join(gitDir, "HEAD"))?.includes(".invalid")) continue;
     const other = findCheckout(readText(join(gitDir, "gitdir"))?.trim() ?? gitDir);
-    if (other) names.push((await openGit(context, other, settings).head()).branch);
+    if (other) names.push((await openGit(context, other, config.settings).head()).branch);
   }
   return new Set(names.filter((name) => name !== undefined));
 }

@@ -6,8 +6,8 @@ import { classifyAll } from "../impact/classify.ts";
 import type { Change } from "../model/change.ts";
 import { sessionDiffs } from "../provenance/session-diffs.ts";
 import type { Redact } from "../redact/redact.ts";
-import type { GitWorkspace } from "../runtime/git-workspace.ts";
-import { withGit } from "../runtime/git-workspace.ts";
+import type { StoreWorkspace } from "../runtime/git-workspace.ts";
+import { withStore } from "../runtime/git-workspace.ts";
 import { type Runtime, sessionConfig, sessionContext } from "../runtime/runtime.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import { editsOf } from "../store/edits.ts";
@@ -16,8 +16,7 @@ import type { EditRow, PromptRow, SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { isSummaryPath } from "./folder.ts";
 
-export interface SessionWork extends GitWorkspace {
-  runtime: Runtime;
+export interface SessionWork extends StoreWorkspace {
   session: SessionRow;
   checkoutId: number;
   /** The session ran here, and did not just reach in. */
@@ -39,15 +38,8 @@ export function openSessionWork(runtime: Runtime, session: SessionRow, checkoutI
     for (const path of new Set([edit.path, edit.from_path ?? edit.path])) edits.getOrInsert(path, []).push(edit);
   }
   const isHome = findCheckout(session.cwd)?.root === checkout.root;
-  return {
-    ...withGit({ context, checkout, config }),
-    runtime,
-    session,
-    checkoutId,
-    isHome,
-    edits,
-    redact: redactorFor(config),
-  };
+  const workspace = withStore(runtime, { context, checkout, config });
+  return { ...workspace, session, checkoutId, isHome, edits, redact: redactorFor(config) };
 }
 
 export const workOf = (runtime: Runtime, session: SessionRow): SessionWork[] =>
@@ -96,11 +88,11 @@ export function withBareReports(session: SessionRow, edits: EditRow[], changes: 
 }
 
 /** Ignored files are left out, since a summary may be pushed. Git is not asked about those that it has just listed as `dirty`. */
-export async function changesIn(place: SessionWork, dirty = new Set<string>()): Promise<Change[]> {
-  const { runtime, session, checkout, config, git, edits } = place;
+export async function changesIn(workspace: SessionWork, dirty = new Set<string>()): Promise<Change[]> {
+  const { session, checkout, config, git, edits } = workspace;
   if (edits.size === 0) return [];
   const own = [...new Set([...edits.values()].flat())].sort((a, b) => a.at - b.at || a.id - b.id);
-  const diffs = await sessionDiffs(runtime, session, checkout, own);
+  const diffs = await sessionDiffs(workspace, session, checkout, own);
   const ignored = await git.ignored([...edits.keys()].filter((path) => !dirty.has(path)));
   const isSeen = ({ path }: { path: string }) => !ignored.has(path);
   return withBareReports(session, own.filter(isSeen), classifyAll(diffs.filter(isSeen), config.settings));

@@ -22,12 +22,13 @@ export interface TalkFolder {
   within?: { checkout: Checkout; path: string };
 }
 
-type Workspace = Checkout | string;
+/** A checkout, or the working directory of a session that has none. */
+type Home = Checkout | string;
 type TalkSetting = Pick<Settings, "talkDirectory">;
 
-/** `place` is a checkout, or the working directory of a session that has none. The folder need not exist. */
-function findTalk(place: Workspace, { talkDirectory }: TalkSetting): TalkFolder | undefined {
-  const root = typeof place === "string" ? realPath(place) : place.root;
+/** The folder need not exist. */
+function findTalk(home: Home, { talkDirectory }: TalkSetting): TalkFolder | undefined {
+  const root = typeof home === "string" ? realPath(home) : home.root;
   const named = resolve(root, talkDirectory);
   const path = realPath(named);
   const inner = pathWithin(root, named) ?? pathWithin(root, path);
@@ -35,15 +36,15 @@ function findTalk(place: Workspace, { talkDirectory }: TalkSetting): TalkFolder 
   if (inner === undefined) return { path };
   // Even a link that stays inside could lead to a web root.
   if (isLinked({ path: root }, inner) || !staysInside({ root } as Checkout, path)) return undefined;
-  return typeof place === "string" ? { path } : { path, within: { checkout: place, path: inner } };
+  return typeof home === "string" ? { path } : { path, within: { checkout: home, path: inner } };
 }
 
-export const canHaveTalk = (place: Workspace, settings: TalkSetting): boolean => Boolean(findTalk(place, settings));
+export const canHaveTalk = (home: Home, settings: TalkSetting): boolean => Boolean(findTalk(home, settings));
 
-export function locateTalk(place: Workspace, settings: TalkSetting): TalkFolder {
-  const folder = findTalk(place, settings);
+export function locateTalk(home: Home, settings: TalkSetting): TalkFolder {
+  const folder = findTalk(home, settings);
   if (folder) return folder;
-  const named = resolve(typeof place === "string" ? place : place.root, settings.talkDirectory);
+  const named = resolve(typeof home === "string" ? home : home.root, settings.talkDirectory);
   throw new Failure(`${named} is a link or is no folder of the project's, so nothing is kept in it`, {
     hint: "Replace it with a folder, or set talkDirectory.",
   });

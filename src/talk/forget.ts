@@ -39,7 +39,7 @@ export function prepareForget(runtime: Runtime, session: SessionRow): () => Prom
   const id = knownConversationId(store, session.id);
   if (!id) return async () => result;
   const name = summaryName(id);
-  const places = workOf(runtime, session);
+  const workspaces = workOf(runtime, session);
   const outside = orNothing(() => summariseOutsideGit(runtime, session)?.folder);
   const branches = store.all<BranchRow>("SELECT * FROM branches WHERE session_id = ?", session.id);
 
@@ -60,17 +60,17 @@ export function prepareForget(runtime: Runtime, session: SessionRow): () => Prom
 
   return async () => {
     await revise(outside, async () => summariseOutsideGit(runtime, session)?.summary);
-    for (const { checkout, checkoutId, config } of places) {
+    for (const { checkout, checkoutId, config } of workspaces) {
       await revise(
         orNothing(() => locateTalk(checkout, config.settings)),
         async () => {
-          const place = openSessionWork(runtime, session, checkoutId);
-          return place && summarise(place);
+          const workspace = openSessionWork(runtime, session, checkoutId);
+          return workspace && summarise(workspace);
         },
       );
     }
     for (const { name: branch, checkout_id, pushed, url } of branches) {
-      const git = places.find((place) => place.checkoutId === checkout_id)?.git;
+      const git = workspaces.find((workspace) => workspace.checkoutId === checkout_id)?.git;
       if (pushed || !git || (await git.resolve(HEADS + branch))) result.remaining.branches.push(branch);
       if (url) result.remaining.pullRequests.push(url);
     }

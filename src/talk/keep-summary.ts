@@ -47,22 +47,22 @@ export function isWelcome({ context, session, checkout, config: { settings }, is
 }
 
 /** A change's reasons quote the file, so one that stays off the branch must not get there by way of the summary. */
-export function noteLeftOut({ runtime, session, checkoutId }: SessionWork, changes: Change[]): Change[] {
-  const leftOut = new Map(leftOutOf(runtime.store, session.id, checkoutId).map(({ path, reason }) => [path, reason]));
+export function noteLeftOut({ store, session, checkoutId }: SessionWork, changes: Change[]): Change[] {
+  const leftOut = new Map(leftOutOf(store, session.id, checkoutId).map(({ path, reason }) => [path, reason]));
   return changes.map((change) => {
     const reason = leftOut.get(change.path);
     return reason ? { ...change, reasons: [`is left out of the branch, as it ${REASONS[reason]}`] } : change;
   });
 }
 
-export async function summarise(place: SessionWork, findChanges = changesIn): Promise<Summary> {
-  const { runtime, session, checkout, checkoutId } = place;
-  const branch = latestBranch(runtime.store, session.id, checkoutId);
+export async function summarise(workspace: SessionWork, findChanges = changesIn): Promise<Summary> {
+  const { store, session, checkout, checkoutId } = workspace;
+  const branch = latestBranch(store, session.id, checkoutId);
   return {
-    id: conversationId(runtime.store, session),
+    id: conversationId(store, session),
     session,
-    prompts: outwardPrompts(place, promptsIn(runtime.store, session, checkoutId, checkout.commonDir)),
-    changes: noteLeftOut(place, await findChanges(place)),
+    prompts: outwardPrompts(workspace, promptsIn(store, session, checkoutId, checkout.commonDir)),
+    changes: noteLeftOut(workspace, await findChanges(workspace)),
     branch: branch?.name,
     commit: branch?.work ?? undefined,
   };
@@ -106,8 +106,8 @@ async function unseen({ context, checkout, git }: SessionWork, folder: TalkFolde
 }
 
 /** Writes the summary and the index, or takes the summary away again if its session has undone all that it did. */
-export async function keepSummary(place: SessionWork, summary: Summary): Promise<void> {
-  const { context, checkout, config, session } = place;
+export async function keepSummary(workspace: SessionWork, summary: Summary): Promise<void> {
+  const { context, checkout, config, session } = workspace;
   const folder = locateTalk(checkout, config.settings);
   const name = summaryName(summary.id);
   const path = talkPath(folder, name);
@@ -117,7 +117,7 @@ export async function keepSummary(place: SessionWork, summary: Summary): Promise
   const isShared = config.settings.shareSummaries && config.readable;
   visibilityChanges(folder, !isShared).forEach(applyChange);
   const names = isLinked(folder, INDEX) || !(isShared || canHideIndex(folder)) ? [name] : [name, INDEX];
-  const writable = isShared ? names : await unseen(place, folder, names);
+  const writable = isShared ? names : await unseen(workspace, folder, names);
   if (isShared && !existsSync(talkPath(folder, ".gitattributes"))) {
     writeAtomically(talkPath(folder, ".gitattributes"), ATTRIBUTES);
   }

@@ -1,14 +1,12 @@
 /** Clears away the conversation branches that hold nothing which is not also kept elsewhere. */
 
 import { loadConfig } from "../config/load.ts";
-import type { Settings } from "../config/settings.ts";
 import { withEventVariables } from "../config/variables.ts";
-import type { Checkout } from "../git/checkout.ts";
 import { fileDiff } from "../git/file-diffs.ts";
-import { openGit } from "../git/open.ts";
 import type { GitProvider, TreeChange } from "../git/provider.ts";
+import type { StoreWorkspace } from "../runtime/git-workspace.ts";
+import { withStore } from "../runtime/git-workspace.ts";
 import type { JobRunner } from "../runtime/queue.ts";
-import type { Runtime } from "../runtime/runtime.ts";
 import { checkoutOnDisk } from "../store/checkouts.ts";
 import { log } from "../system/log.ts";
 import { type BranchRow, branchesOf, busyBranches, dropBranch, HEADS, remoteBranches } from "./branches.ts";
@@ -55,7 +53,7 @@ async function missingFrom(git: GitProvider, commit: string, tip: string, change
   return [...new Set(doubtful).difference(new Set(kept))];
 }
 
-async function isAbsorbed(git: GitProvider, { base, tip }: BranchRow, commits: string[]): Promise<boolean> {
+async function isKeptIn(git: GitProvider, { base, tip }: BranchRow, commits: string[]): Promise<boolean> {
   let changes = withoutMoves(await git.diff(base ?? undefined, tip)).filter(({ path }) => !isSummaryPath(path));
   for (const commit of commits) {
     if (changes.length && commit !== base) changes = await missingFrom(git, commit, tip, changes);
@@ -75,17 +73,13 @@ interface Options {
  * Removes each branch that is unmoved, unpushed and not checked out, and whose changes are all in the checked-out
  * branch or in the newest conversation branch. Returns the names.
  */
-export async function removeMerged(
-  { context, store }: Runtime,
-  checkout: Checkout,
-  settings: Settings,
-  { only, made, dryRun }: Options = {},
-): Promise<string[]> {
+export async function removeMerged(workspace: StoreWorkspace, { only, made, dryRun }: Options = {}): Promise<string[]> {
+  const { context, store, checkout, git } = workspace;
   const rows = (only ?? branchesOf(store, checkout)).filter((row) => !row.pushed);
   if (rows.length === 0) return [];
-  const git = openGit(context, checkout, settings);
+
   const [head, refs, remote] = [await git.head(), await git.refs(HEADS), await remoteBranches(git)];
-  const busy = await busyBranches(context, checkout, settings);
+  const busy = await busyBranches(workspace);
   // Nothing keeps a commit that is on no branch.
   const kept = head.branch && head.commit ? [head.commit] : [];
   if (made && kept[0] && made !== kept[0] && (await git.mergeBase(made, kept[0])) === made) kept.push(made);
@@ -102,7 +96,7 @@ export async function removeMerged(
     if (refs.get(HEADS + name) !== tip || remote.has(name) || busy.has(name)) continue;
     if (row.work === base && awaitsPush(row)) continue;
     const later = newest && newest.built_at >= row.built_at && newest.id !== row.id ? [newest.tip] : [];
-    if (!(await isAbsorbed(git, row, [...kept, ...later]))) continue;
+    if (!(await isKeptIn(git, row, [...kept, ...later]))) continue;
     if (dryRun) removed.push(name);
     if (dryRun || !(await git.updateRef(HEADS + name, undefined, tip))) continue;
     dropBranch(store, checkout, name);
@@ -116,11 +110,11 @@ export async function removeMerged(
 const MAX_GUESSES = 2;
 
 /** A new branch may contain those that were made just before it from the same commit. */
-export async function removeReplaced(runtime: Runtime, checkout: Checkout, settings: Settings, name: string) {
-  const rows = branchesOf(runtime.store, checkout);
+export async function removeReplaced(workspace: StoreWorkspace, name: string) {
+  const rows = branchesOf(workspace.store, workspace.checkout);
   const base = rows.find((row) => row.name === name)?.base;
   const only = rows.filter((row) => row.base === base && row.name !== name).slice(-MAX_GUESSES);
-  await removeMerged(runtime, checkout, settings, { only });
+  await removeMerged(workspace, { only });
 }
 
 /** The branches of the sessions whose edits a commit took, and the latest that start or end at its parent. */
@@ -134,5 +128,6 @@ export const pruneAfterCommit: JobRunner = async (runtime, { checkout: id = 0, c
   const only = checkout ? runtime.store.all<BranchRow>(CONCERNED, checkout.commonDir, commit) : [];
   if (!checkout || only.length === 0) return;
   const context = { ...runtime.context, env: withEventVariables(runtime.context.env, variables) };
-  await removeMerged(runtime, checkout, loadConfig(context, checkout).settings, { only, made: commit });
+  const config = loadConfig(context, checkout);
+  await removeMerged(withStore(runtime, { context, checkout, config }), { only, made: commit });
 };

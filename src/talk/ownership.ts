@@ -8,7 +8,7 @@ import type { SessionWork } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";
 
 /** Whether one of a session's shell calls, or its monitor, was running at some time in a stretch. */
-function wasRunning({ runtime: { store }, session }: SessionWork, from: number, to: number): boolean {
+function wasRunning({ store, session }: SessionWork, from: number, to: number): boolean {
   if (session.origin === "monitor") return session.started_at <= to && from <= (session.ended_at ?? Infinity);
   const call = "SELECT 1 FROM calls WHERE session_id = ? AND kind = 'shell' AND at >= ? AND started_at <= ?";
   return Boolean(store.get(call, session.id, from, to));

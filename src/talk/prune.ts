@@ -1,9 +1,6 @@
 /** The conversation branches that convtrack does not remove by itself. */
 
-import type { Settings } from "../config/settings.ts";
-import type { Checkout } from "../git/checkout.ts";
-import { openGit } from "../git/open.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+import type { StoreWorkspace } from "../runtime/git-workspace.ts";
 import { undefuse } from "../text/inert.ts";
 import { SUMMARY_SUBJECT } from "./branch.ts";
 import { branchesOf, busyBranches, dropBranch, HEADS, remoteBranches } from "./branches.ts";
@@ -18,11 +15,11 @@ export interface ConversationBranch {
 }
 
 /** Oldest first. It also knows them by name, for those that this store did not make. */
-export async function listBranches({ context, store }: Runtime, checkout: Checkout, settings: Settings) {
-  const git = openGit(context, checkout, settings);
+export async function listBranches(workspace: StoreWorkspace) {
+  const { store, checkout, config, git } = workspace;
   const rows = new Map(branchesOf(store, checkout).map((row) => [row.name, row]));
-  const [remote, busy] = [await remoteBranches(git), await busyBranches(context, checkout, settings)];
-  const pattern = new RegExp(`^${RegExp.escape(settings.branchPrefix)}\\d{4}-\\d\\d-\\d\\dT[\\d-]+Z(-\\d+)?$`);
+  const [remote, busy] = [await remoteBranches(git), await busyBranches(workspace)];
+  const pattern = new RegExp(`^${RegExp.escape(config.settings.branchPrefix)}\\d{4}-\\d\\d-\\d\\dT[\\d-]+Z(-\\d+)?$`);
   const branches: ConversationBranch[] = [];
   for (const [ref, commit] of await git.refs(HEADS)) {
     const name = ref.slice(HEADS.length);
@@ -46,14 +43,9 @@ export async function listBranches({ context, store }: Runtime, checkout: Checko
 export const isRemovable = ({ state }: ConversationBranch): boolean => state === "local" || state === "pushed";
 
 /** Removes the local branches, and returns those that had not moved or been checked out since they were listed. */
-export async function removeBranches(
-  { context, store }: Runtime,
-  checkout: Checkout,
-  settings: Settings,
-  branches: ConversationBranch[],
-): Promise<ConversationBranch[]> {
-  const git = openGit(context, checkout, settings);
-  const busy = await busyBranches(context, checkout, settings);
+export async function removeBranches(workspace: StoreWorkspace, branches: ConversationBranch[]) {
+  const { store, checkout, git } = workspace;
+  const busy = await busyBranches(workspace);
   const removed: ConversationBranch[] = [];
   for (const branch of branches) {
     if (busy.has(branch.name) || !(await git.updateRef(HEADS + branch.name, undefined, branch.commit))) continue;

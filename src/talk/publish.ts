@@ -23,23 +23,23 @@ const MAX_HOLD_MS = 14 * DAY;
 const MAX_EXAMINED_COMMITS = 500;
 
 /** Why a push would publish more than the session's work, if it would. */
-async function objection(place: SessionWork, remote: Remote, tip: string): Promise<string | undefined> {
-  const { git, runtime, checkout, session } = place;
+async function objection(workspace: SessionWork, remote: Remote, tip: string): Promise<string | undefined> {
+  const { git, store, checkout, session } = workspace;
   const exclude = [...new Set(remote.branches.values())];
   const unpushed = new Map((await git.log(tip, { exclude, limit: MAX_EXAMINED_COMMITS })).map((c) => [c.id, c]));
   const commits = [...unpushed.values()];
   const mixed: string[] = [];
-  for (const row of branchesOf(runtime.store, checkout).filter((each) => each.session_id === session.id)) {
+  for (const row of branchesOf(store, checkout).filter((each) => each.session_id === session.id)) {
     if (!unpushed.has(row.tip) || row.tip === row.base) continue;
     for (const { id } of await git.log(row.tip, { exclude: row.base ? [row.base] : [] })) unpushed.delete(id);
     mixed.push(...JSON.parse(row.mixed));
   }
-  const made = await madeBySession(place, [...unpushed.values()]);
+  const made = await madeBySession(workspace, [...unpushed.values()]);
   mixed.push(...[...made.values()].flat());
   const others = unpushed.size - made.size;
   if (others) return `${counted(others, "unpushed commit")} that the session did not make`;
   if (mixed.length) return `edits to ${listPaths(mixed)} that are not the session's`;
-  const secrets = await secretsIn(place, commits);
+  const secrets = await secretsIn(workspace, commits);
   return secrets.length ? `a secret in ${listPaths(secrets)}` : undefined;
 }
 
@@ -59,21 +59,21 @@ async function secretsIn({ git, redact }: SessionWork, commits: Commit[]): Promi
   return paths;
 }
 
-async function publishBranch(place: SessionWork, branch: string, tip: string): Promise<Postponement | undefined> {
-  const { context, runtime, checkout, config, git, session } = place;
-  const { store } = runtime;
-  const remote = await requireRemote(place, branch);
-  const why = await objection(place, remote, tip);
+async function publishBranch(workspace: SessionWork, branch: string, tip: string): Promise<Postponement | undefined> {
+  const { context, store, checkout, config, git, session } = workspace;
+
+  const remote = await requireRemote(workspace, branch);
+  const why = await objection(workspace, remote, tip);
   if (why && context.now() - (session.ended_at ?? Infinity) > MAX_HOLD_MS) return undefined;
   if (why) {
     const way = `\`convtrack pr --head ${branch}\` publishes it anyway`;
     return { reason: `The push of ${branch} is held: it would also publish ${why}. ${way}` };
   }
-  const target = await targetBranch(place, remote);
+  const target = await targetBranch(workspace, remote);
   const merged = remote.branches.get(target);
   if (branch === target || (merged && (await git.mergeBase(merged, tip)) === tip)) return undefined;
 
-  await pushBranch(place, remote, branch, tip);
+  await pushBranch(workspace, remote, branch, tip);
   remote.branches.set(branch, tip);
   store.run("UPDATE branches SET pushed = 1 WHERE repository = ? AND name = ?", checkout.commonDir, branch);
   if (!config.settings.autoCreateMR || config.settings.mergeRequestProvider === "none") return undefined;
@@ -88,7 +88,7 @@ async function publishBranch(place: SessionWork, branch: string, tip: string): P
   if (until > context.now()) return waiting(until);
   try {
     const forge = (await remote.connection()).forge();
-    const request = forge && (await openPullRequest(store, place, remote, forge, { head: branch }));
+    const request = forge && (await openPullRequest(store, workspace, remote, forge, { head: branch }));
     log(context, "info", "publish", `${branch} is proposed at ${request?.url ?? "the forge"}`);
     return undefined;
   } catch (error) {
@@ -101,16 +101,16 @@ async function publishBranch(place: SessionWork, branch: string, tip: string): P
 /** `detail` is the branch's name. */
 export const publish: JobRunner = async (runtime, { session: sessionId = 0, checkout = 0, detail: branch = "" }) => {
   const session = sessionById(runtime.store, sessionId);
-  const place = session && openSessionWork(runtime, session, checkout);
-  const tip = await place?.git.resolve(HEADS + branch);
-  if (!place || !tip) return undefined;
-  const { readable, settings } = place.config;
+  const workspace = session && openSessionWork(runtime, session, checkout);
+  const tip = await workspace?.git.resolve(HEADS + branch);
+  if (!workspace || !tip) return undefined;
+  const { readable, settings } = workspace.config;
   if (!readable) return { reason: `The push of ${branch} is held until the settings can be read` };
   if (!settings.enabled || !(settings.autoPush || settings.autoCreateMR)) return undefined;
   try {
-    return await publishBranch(place, branch, tip);
+    return await publishBranch(workspace, branch, tip);
   } catch (cause) {
     const hint = cause instanceof Failure ? cause.hint : undefined;
-    throw new Failure(`Could not publish ${branch}: ${place.redact(messageOf(cause))}`, { hint, cause });
+    throw new Failure(`Could not publish ${branch}: ${workspace.redact(messageOf(cause))}`, { hint, cause });
   }
 };

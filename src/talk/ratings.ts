@@ -15,16 +15,19 @@ interface Rating {
 }
 
 /** As `changesIn` gives them, but without the files' text. */
-export async function changesSoFar(place: SessionWork): Promise<Change[]> {
-  const { runtime, session, checkoutId, edits } = place;
-  const { store } = runtime;
+export async function changesSoFar(workspace: SessionWork): Promise<Change[]> {
+  const { store, session, checkoutId, edits } = workspace;
+
   const kept = "SELECT path, stamp, change FROM ratings WHERE session_id = ? AND checkout_id = ?";
   const ratings = new Map(store.all<Rating>(kept, session.id, checkoutId).map((rating) => [rating.path, rating]));
-  const { stamps, dirty } = stampsOf(place);
+  const { stamps, dirty } = stampsOf(workspace);
   const changed = [...stamps].filter(([path, stamp]) => ratings.get(path)?.stamp !== stamp).map(([path]) => path);
-  const stale = withRelatives(place, changed);
+  const stale = withRelatives(workspace, changed);
 
-  const fresh = await changesIn({ ...place, edits: new Map([...edits].filter(([path]) => stale.has(path))) }, dirty);
+  const fresh = await changesIn(
+    { ...workspace, edits: new Map([...edits].filter(([path]) => stale.has(path))) },
+    dirty,
+  );
   const byPath = new Map(fresh.map((change) => [change.path, JSON.stringify({ ...change, before: "", after: "" })]));
   store.transaction(() => {
     for (const path of stale) {
@@ -39,7 +42,7 @@ export async function changesSoFar(place: SessionWork): Promise<Change[]> {
 }
 
 /** The scan that came before has looked at the files, so its notes stand in for them. */
-function stampsOf({ runtime: { store }, session, checkoutId, config, edits }: SessionWork) {
+function stampsOf({ store, session, checkoutId, config, edits }: SessionWork) {
   const seen = store.all<{ path: string; stamp: string | null }>(
     `SELECT path, stamp FROM bases LEFT JOIN snapshots USING (checkout_id, path) WHERE session_id = ? AND checkout_id = ?`,
     ...[session.id, checkoutId],

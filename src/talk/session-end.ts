@@ -20,29 +20,29 @@ const LATEST_WORK = `SELECT max(at) FROM (SELECT at FROM prompts WHERE session_i
   UNION ALL SELECT at FROM calls WHERE session_id = ?1 UNION ALL SELECT at FROM edits WHERE session_id = ?1)`;
 
 /** Where the assistant's own commits are, if it made any that the target branch lacks. */
-async function ownCommits(place: SessionWork): Promise<{ branch?: string; isPushed: boolean } | undefined> {
-  const { commit, branch } = await place.git.head();
+async function ownCommits(workspace: SessionWork): Promise<{ branch?: string; isPushed: boolean } | undefined> {
+  const { commit, branch } = await workspace.git.head();
   if (!commit) return undefined;
-  const remote = await findRemote(place, branch);
-  const target = await targetBranch(place, remote);
+  const remote = await findRemote(workspace, branch);
+  const target = await targetBranch(workspace, remote);
   const merged = remote?.branches.get(target);
-  const recent = await place.git.log(commit, { exclude: merged ? [merged] : [], limit: MAX_RECENT_COMMITS });
-  if ((await madeBySession(place, recent)).size === 0) return undefined;
+  const recent = await workspace.git.log(commit, { exclude: merged ? [merged] : [], limit: MAX_RECENT_COMMITS });
+  if ((await madeBySession(workspace, recent)).size === 0) return undefined;
   const own = branch === target ? undefined : branch;
   return { branch: own, isPushed: own !== undefined && remote?.branches.get(own) === commit };
 }
 
 /** Also records the files that are left out. Unless the branch `commits`, none has to be. */
-async function findWork(place: SessionWork, commits: boolean): Promise<Work> {
-  const { runtime, session, checkout, checkoutId, git, edits } = place;
+async function findWork(workspace: SessionWork, commits: boolean): Promise<Work> {
+  const { store, session, checkout, checkoutId, git, edits } = workspace;
   const stamps = () => [...edits.keys()].map((path) => statWorkPath(checkout, path)?.ctimeMs).join();
   const examined = stamps();
   // Git's status leaves ignored files out.
   const dirty = (await git.status()).map(({ path }) => path).filter((path) => edits.has(path));
-  const uncommitted = await uncommittedPaths(place, dirty);
-  const unfit = await unfitFiles(place, (await git.head()).commit, commits ? dirty : []);
+  const uncommitted = await uncommittedPaths(workspace, dirty);
+  const unfit = await unfitFiles(workspace, (await git.head()).commit, commits ? dirty : []);
   const leftOut = [...unfit].flatMap(([path, reason]) => (uncommitted.includes(path) ? { path, reason } : []));
-  saveLeftOut(runtime.store, session.id, checkoutId, leftOut);
+  saveLeftOut(store, session.id, checkoutId, leftOut);
   return {
     paths: uncommitted.filter((path) => !unfit.has(path)),
     unfit: new Set(unfit.keys()),
@@ -51,36 +51,36 @@ async function findWork(place: SessionWork, commits: boolean): Promise<Work> {
 }
 
 /** Returns the reason, if the branch has to wait. */
-async function conclude(place: SessionWork): Promise<string | undefined> {
-  const { runtime, session, checkout, checkoutId, config } = place;
-  const summary = await summarise(place);
-  await keepSummary(place, summary);
-  const proposes = isOn(place, "autoCreateMR");
-  const branches = isOn(place, "autoCreateBranch");
+async function conclude(workspace: SessionWork): Promise<string | undefined> {
+  const { store, session, checkout, checkoutId, config } = workspace;
+  const summary = await summarise(workspace);
+  await keepSummary(workspace, summary);
+  const proposes = isOn(workspace, "autoCreateMR");
+  const branches = isOn(workspace, "autoCreateBranch");
   if (summary.changes.length === 0 || !(branches || proposes)) return undefined;
   // They may forbid a branch, or name a secret.
   if (!config.readable) return `The branch for ${summary.id} waits until the settings can be read`;
   const operation = operationIn(checkout);
   if (operation) return `The branch for ${summary.id} waits until the ${operation} in ${checkout.root} is over`;
 
-  const commits = branches && isOn(place, "autoCommit");
-  const work = await findWork(place, commits);
+  const commits = branches && isOn(workspace, "autoCommit");
+  const work = await findWork(workspace, commits);
   const isDirty = work.paths.length > 0;
-  const own = proposes && !(isDirty && commits) ? await ownCommits(place) : undefined;
+  const own = proposes && !(isDirty && commits) ? await ownCommits(workspace) : undefined;
   // A branch that the assistant pushed is proposed as it is.
   const needsBranch = branches && (isDirty || (own && !own.isPushed));
   let built: string | undefined;
   if (needsBranch) {
-    const final = await buildBranch(place, { ...summary, changes: noteLeftOut(place, summary.changes) }, work);
+    const final = await buildBranch(workspace, { ...summary, changes: noteLeftOut(workspace, summary.changes) }, work);
     built = final?.branch;
-    if (final) await keepSummary(place, final);
-    if (built) await removeReplaced(runtime, checkout, config.settings, built);
+    if (final) await keepSummary(workspace, final);
+    if (built) await removeReplaced(workspace, built);
   }
-  const hasWork = built && (own || latestBranch(runtime.store, session.id, checkoutId)?.work);
+  const hasWork = built && (own || latestBranch(store, session.id, checkoutId)?.work);
   const proposesHead = own && (own.isPushed || !branches);
   const outward = proposesHead ? own.branch : hasWork && built;
-  if (outward && (proposes || isOn(place, "autoPush"))) {
-    enqueue(runtime.store, "publish", { session: session.id, checkout: checkoutId, detail: outward });
+  if (outward && (proposes || isOn(workspace, "autoPush"))) {
+    enqueue(store, "publish", { session: session.id, checkout: checkoutId, detail: outward });
   }
   return undefined;
 }

@@ -5,11 +5,11 @@ import { isWelcome, keepSummary, keepSummaryOutsideGit, summarise } from "./keep
 import { changesSoFar } from "./ratings.ts";
 
 /** Trouble in one checkout does not keep the work from the others. */
-export async function inEach<Result>(places: SessionWork[], work: (place: SessionWork) => Promise<Result>) {
+export async function inEach<Result>(workspaces: SessionWork[], work: (workspace: SessionWork) => Promise<Result>) {
   const results: Result[] = [];
   const errors: unknown[] = [];
-  for (const place of places.filter(isWelcome)) {
-    await work(place).then(
+  for (const workspace of workspaces.filter(isWelcome)) {
+    await work(workspace).then(
       (result) => results.push(result),
       (error) => errors.push(error),
     );
@@ -24,5 +24,5 @@ export const endTurn: JobRunner = async (runtime, subject) => {
   keepSummaryOutsideGit(runtime, session);
   // A file that git sees must not change under someone who is about to commit.
   const hidden = workOf(runtime, session).filter(({ config }) => !config.settings.shareSummaries);
-  await inEach(hidden, async (place) => keepSummary(place, await summarise(place, changesSoFar)));
+  await inEach(hidden, async (workspace) => keepSummary(workspace, await summarise(workspace, changesSoFar)));
 };

@@ -35,9 +35,9 @@ export function addsSecret(redact: Redact, path: string, before: string, after: 
 }
 
 /** The path that a file had before the session moved it. */
-function originOf(place: SessionWork, path: string, until = Infinity): string {
-  const move = place.edits.get(path)?.findLast((edit) => edit.from_path && edit.path === path && edit.id < until);
-  return move?.from_path ? originOf(place, move.from_path, move.id) : path;
+function originOf(workspace: SessionWork, path: string, until = Infinity): string {
+  const move = workspace.edits.get(path)?.findLast((edit) => edit.from_path && edit.path === path && edit.id < until);
+  return move?.from_path ? originOf(workspace, move.from_path, move.id) : path;
 }
 
 /** Other assistants' uncommitted lines are no person's. `monitor` records people too. */
@@ -45,10 +45,10 @@ const OTHERS_EDITS = `SELECT edits.* FROM edits JOIN sessions ON sessions.id = s
   WHERE checkout_id = ? AND path = ? AND open AND session_id != ? AND origin != 'monitor'`;
 
 /** Those of some dirty files that cannot go on a branch that starts at `head`, each with the reason. */
-export async function unfitFiles(place: SessionWork, head: string | undefined, paths: string[]) {
-  const { git, runtime, session, checkout, checkoutId, edits, redact } = place;
-  const isWorkOf = authorship(place, head);
-  const origins = paths.map((path) => originOf(place, path));
+export async function unfitFiles(workspace: SessionWork, head: string | undefined, paths: string[]) {
+  const { git, store, session, checkout, checkoutId, edits, redact } = workspace;
+  const isWorkOf = authorship(workspace, head);
+  const origins = paths.map((path) => originOf(workspace, path));
   const names = head ? origins.map((path) => ({ commit: head, path })) : [];
   const committed = await git.read(names, MAX_TEXT_BYTES);
 
@@ -56,7 +56,7 @@ export async function unfitFiles(place: SessionWork, head: string | undefined, p
     const after = readWorkFile(checkout, path);
     if (after === TOO_LARGE || (after?.length ?? 0) - (before?.length ?? 0) > MAX_ADDED_BYTES) return "size";
     if (after && addsSecret(redact, path, textIn(before), textIn(after))) return "secret";
-    const others = runtime.store.all<EditRow>(OTHERS_EDITS, checkoutId, path, session.id);
+    const others = store.all<EditRow>(OTHERS_EDITS, checkoutId, path, session.id);
     const all = [...new Set([...(edits.get(from) ?? []), ...(edits.get(path) ?? []), ...others])];
     all.sort((a, b) => a.at - b.at || a.id - b.id);
     const stats = statWorkPath(checkout, path);

@@ -1,10 +1,10 @@
 import { redactorFor } from "../../config/redactor.ts";
 import { diffsBetween, workTreeDiffs } from "../../git/file-diffs.ts";
-import { openGit } from "../../git/open.ts";
 import { resolveRange } from "../../git/range.ts";
 import { classifyAll, isAtLeast, LEVELS } from "../../impact/classify.ts";
 import { findBuild, pullRequestRange } from "../../impact/pull-request.ts";
 import type { Change, FileDiff } from "../../model/change.ts";
+import { withGit } from "../../runtime/git-workspace.ts";
 import { Failure } from "../../system/failure.ts";
 import { counted } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
@@ -53,8 +53,7 @@ async function readDiffs(terminal: Terminal, input: Input, isGate: boolean): Pro
   if (text !== undefined && staged) throw misuse("--staged compares the index with HEAD, so it takes no range");
   if (text === "") throw misuse("The range is empty", "If it comes from a variable, that variable is not set.");
   const { env } = terminal.context;
-  const checkout = terminal.checkout();
-  const git = openGit(terminal.context, checkout, terminal.config().settings);
+  const { checkout, git } = withGit(terminal.workspace());
   if (staged) return diffsBetween(git, (await git.head()).commit, { index: true });
 
   const range = text ? await resolveRange(git, checkout, text) : await pullRequestRange(env, git);

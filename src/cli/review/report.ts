@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Transcript } from "../../assistants/history.ts";
-import { openGit } from "../../git/open.ts";
 import { resolveRange } from "../../git/range.ts";
 import { pullRequestRange } from "../../impact/pull-request.ts";
 import { renderPage } from "../../report/page/page.ts";
 import type { Report } from "../../report/report.ts";
 import { reportedSession, sessionReport } from "../../report/session.ts";
 import type { ReportedSession } from "../../report/turns.ts";
+import { withGit } from "../../runtime/git-workspace.ts";
 import { findSession, recentSessions } from "../../store/find-sessions.ts";
 import type { SessionRow } from "../../store/rows.ts";
 import { Failure } from "../../system/failure.ts";
@@ -69,18 +69,12 @@ async function findSubject(terminal: Terminal, name: string | undefined): Promis
 /** With no name, the pull request that CI is building. */
 async function tryRange(terminal: Terminal, name: string | undefined): Promise<Report | undefined> {
   const hasDots = name?.includes("..");
-  const checkout = hasDots ? terminal.checkout() : terminal.findCheckout();
-  if (!checkout) return undefined;
-  const config = terminal.config();
-  const git = openGit(terminal.context, checkout, config.settings);
+  if (!hasDots && !terminal.findCheckout()) return undefined;
+  const workspace = withGit(terminal.workspace());
+  const { checkout, git } = workspace;
   if (name && !hasDots && !(await git.resolve(name))) return undefined;
   const range = name ? await resolveRange(git, checkout, name) : await pullRequestRange(terminal.context.env, git);
   if (!range) return undefined;
   const { rangeReport } = await import("../../report/range.ts");
-  return rangeReport(
-    await terminal.runtime(),
-    { context: terminal.context, checkout, config, git },
-    range,
-    name ?? "Pull request",
-  );
+  return rangeReport(await terminal.runtime(), workspace, range, name ?? "Pull request");
 }

@@ -26,7 +26,7 @@ export const command: Command = {
     const dirty = openGit(terminal.context, checkout, config.settings).status();
     dirty.catch(() => {});
     const { uncommittedWork } = await import("../../app/uncommitted.ts");
-    const work = await uncommittedWork(await terminal.runtime(), checkout, config, dirty);
+    const work = await uncommittedWork(await terminal.runtime(), terminal.workspace(), dirty);
     if (input.flag("json")) return terminal.json(work);
     const { enabled, commitBlock } = config.settings;
     if (!(await isSetUp(terminal.context, checkout)))

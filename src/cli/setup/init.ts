@@ -1,9 +1,9 @@
 import { ASSUMED, isAssistant, SETUP_NAMES, SETUPS, type SetupName } from "../../assistants/setups.ts";
+import { checkoutHere } from "../../git/checkout.ts";
 import { installedAssistants } from "../../setup/assistant-pieces.ts";
 import { type InitResult, initRepository, initUser } from "../../setup/init.ts";
 import { mendGitHooks, setUpWorkTree } from "../../setup/mend.ts";
 import { alone } from "../../setup/plan.ts";
-import { Failure } from "../../system/failure.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
 import { type Command, choiceOption, type Input, misuse } from "../command.ts";
@@ -33,12 +33,8 @@ export const command: Command = {
 
     const isGlobal = input.flag("global");
     const dryRun = input.flag("dry-run");
-    const checkout = isGlobal ? undefined : terminal.findCheckout();
-    if (!isGlobal && !checkout) {
-      throw new Failure(`${context.cwd} is not in a git repository`, {
-        hint: "Run `convtrack init` in one, or `convtrack init --global` to set up all of them.",
-      });
-    }
+    const hint = "Run `convtrack init` in one, or `convtrack init --global` to set up all of them.";
+    const checkout = isGlobal ? undefined : checkoutHere(context, hint);
     const title = (name: SetupName) => SETUPS[name](context).title;
     const found =
       named(input, isGlobal, title) ?? installedAssistants(context).filter((name) => isGlobal || isAssistant(name));

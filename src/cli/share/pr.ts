@@ -25,25 +25,26 @@ export const command: Command = {
   async run(terminal, input) {
     const [title, base, named] = ["title", "base", "head"].map((option) => input.text(option)?.trim());
     if (title === "" || base === "" || named === "") throw misuse("--title, --base and --head cannot be empty");
-    const { context } = terminal;
-    const [checkout, config, runtime] = [terminal.checkout(), terminal.config(), await terminal.runtime()];
+    const [workspace, runtime] = [withGit(terminal.workspace()), await terminal.runtime()];
 
     if (input.flag("dry-run")) {
-      const description = await describePullRequest(runtime, checkout, config, { head: named, base });
+      const description = await describePullRequest(runtime, workspace.checkout, workspace.config, {
+        head: named,
+        base,
+      });
       if (title) description.title = checked(title);
       if (input.flag("json")) return terminal.json(description);
       terminal.say(`Title: ${printable(description.title)}\n`);
       return terminal.print(description.body);
     }
 
-    const repository = withGit({ context, checkout, config });
-    const head = named ?? (await repository.git.head()).branch;
+    const head = named ?? (await workspace.git.head()).branch;
     if (!head) throw new Failure("HEAD is on no branch", { hint: "Switch to one, or name one with --head." });
-    const remote = await requireRemote(repository, head);
+    const remote = await requireRemote(workspace, head);
     const forge = (await remote.connection()).forge();
     if (!forge)
       throw new Failure("mergeRequestProvider is none", { hint: "`convtrack pr --dry-run` prints the body." });
-    const { number, url, created, ...request } = await openPullRequest(runtime.store, repository, remote, forge, {
+    const { number, url, created, ...request } = await openPullRequest(runtime.store, workspace, remote, forge, {
       head,
       base,
       title: title && checked(title),

@@ -1,3 +1,4 @@
+import { withStore } from "../../runtime/git-workspace.ts";
 import { removeMerged } from "../../talk/merged-branches.ts";
 import { type ConversationBranch, isRemovable, listBranches, removeBranches } from "../../talk/prune.ts";
 import { counted, DAY, HOUR, localTime, MINUTE } from "../../text/format.ts";
@@ -37,10 +38,11 @@ export const command: Command = {
   async run(terminal, input) {
     const age = input.text("older-than");
     const before = age === undefined ? undefined : terminal.context.now() - parseAge(age);
-    const [checkout, { settings }, runtime] = [terminal.checkout(), terminal.config(), await terminal.runtime()];
+    const here = terminal.workspace();
+    const workspace = withStore(await terminal.runtime(), here);
     const dryRun = input.flag("dry-run");
-    const all = await listBranches(runtime, checkout, settings);
-    const merged = new Set(await removeMerged(runtime, checkout, settings, { dryRun }));
+    const all = await listBranches(workspace);
+    const merged = new Set(await removeMerged(workspace, { dryRun }));
     const rest = all.filter(({ name }) => !merged.has(name));
     const offered = rest.filter(isRemovable);
     let chosen = offered.filter(({ at }) => before !== undefined && at <= before);
@@ -53,7 +55,7 @@ export const command: Command = {
     }
     const removed = [
       ...all.filter(({ name }) => merged.has(name)),
-      ...(dryRun ? chosen : await removeBranches(runtime, checkout, settings, chosen)),
+      ...(dryRun ? chosen : await removeBranches(workspace, chosen)),
     ];
     const kept = [...new Set(all).difference(new Set(removed))];
     if (input.flag("json")) return terminal.json({ removed: removed.map(toJson), branches: kept.map(toJson) });
