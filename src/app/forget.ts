@@ -7,7 +7,6 @@ import { messagesWith } from "../git/installed/history.ts";
 import { findGit } from "../git/program.ts";
 import { SeenItems } from "../import/seen-items.ts";
 import { requeueUnsent } from "../ingest/queue.ts";
-import { shortId } from "../provenance/block.ts";
 import { setAsideFolder } from "../record/inbox.ts";
 import { handoverFolder } from "../runtime/commit-plan.ts";
 import { pauseWorker } from "../runtime/lock.ts";
@@ -32,6 +31,7 @@ import { listFolder, readText } from "../system/files.ts";
 import { prepareForget } from "../talk/forget.ts";
 import { counted, DAY } from "../text/format.ts";
 import { excerpt, undefuse } from "../text/inert.ts";
+import { idsAgree, MIN_ID, shortId } from "../text/short-id.ts";
 
 export interface ForgetResult {
   session_id: string;
@@ -116,7 +116,7 @@ function requirePrompt({ key }: SessionRow, prompts: PromptRow[], number: number
   const prompt = prompts[number - 1];
   if (prompt) return prompt;
   throw new Failure(`There is no prompt ${number}: the session has ${counted(prompts.length, "prompt")}`, {
-    hint: `\`convtrack show ${key.slice(0, 8)}\` numbers them.`,
+    hint: `\`convtrack show ${shortId(key)}\` numbers them.`,
   });
 }
 
@@ -133,7 +133,11 @@ function removeRows(store: Store, session: SessionRow, prompt?: PromptRow): void
 
 /** Events that could not be read, and the block of a commit that was aborted. Neither can be split by prompt. */
 function removeLooseFiles(context: Context, sessions: SessionRow[]): void {
-  const mentions = sessions.flatMap(({ key }) => [JSON.stringify(key), `id: ${shortId(key)}`]);
+  const mentions = sessions.flatMap(({ key }) => [
+    JSON.stringify(key),
+    `id: ${shortId(key)}`,
+    `id: ${shortId(key, MIN_ID)},`,
+  ]);
   for (const folder of [setAsideFolder(context), handoverFolder(context)]) {
     for (const path of listFolder(folder).map((name) => join(folder, name))) {
       const text = readText(path);
@@ -155,7 +159,8 @@ function commitsThatQuote({ context, store }: Runtime, session: SessionRow, prom
     if (!git) return store.column<string>(carried, id, session.id, prompt?.id);
     const text = prompt?.text ?? "";
     const openings = [text, outwardRedactorFor({ context, checkout, config })(text)].map(opening);
-    return messagesWith(git, `id: ${shortId(session.key)}`, session.started_at - DAY)
+    return messagesWith(git, `id: ${shortId(session.key, MIN_ID)}`, session.started_at - DAY)
+      .filter((entry) => [...entry.matchAll(/, id: (\S+),/g)].some(([, id = ""]) => idsAgree(id, session.key)))
       .filter((entry) => openings.some((each) => undefuse(entry).includes(each)))
       .map((entry) => entry.split(" ", 1)[0] ?? "");
   });

@@ -19,6 +19,7 @@ import type { SpanRow } from "../store/rows.ts";
 import { keyFirstSpan } from "../store/spans.ts";
 import { log } from "../system/log.ts";
 import { DAY, localTime } from "../text/format.ts";
+import { shortId } from "../text/short-id.ts";
 import { readOn } from "./follow.ts";
 import { isAmong, reportedCalls } from "./hook-records.ts";
 
@@ -64,7 +65,7 @@ export const recover: JobRunner = async (runtime, { detail: key = "" }) => {
   const why = variablesOf(runtime, oldest)
     ? "its transcript lacks it too"
     : "it waits for a process with the same settings in its environment";
-  const reason = `a turn of session ${key.slice(0, 8)} at ${localTime(oldest.at)} could not be written down, and ${why}`;
+  const reason = `a turn of session ${shortId(key)} at ${localTime(oldest.at)} could not be written down, and ${why}`;
   if (kept.length) return { until: context.now() + RETRY_MS + age, reason, flushRetries: true };
   return void log(context, "error", "recover", reason);
 };

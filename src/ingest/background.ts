@@ -8,6 +8,7 @@ import { sessionById } from "../store/find-sessions.ts";
 import { Failure } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { counted } from "../text/format.ts";
+import { shortId } from "../text/short-id.ts";
 import { deliver, routeFor } from "./deliver.ts";
 import { policyFor } from "./policy.ts";
 import { logOutcome, type PartRow, saveParts, unsentParts } from "./queue.ts";
@@ -25,7 +26,7 @@ export const prepareSession: JobRunner = async ({ context, store }, subject) => 
   // Without the key, this process could not even redact it.
   if (policy.destination.key === WITHHELD) {
     return {
-      reason: `session ${session.key.slice(0, 8)} waits for a process that has its key; run \`convtrack ingest --retry\` in one`,
+      reason: `session ${shortId(session.key)} waits for a process that has its key; run \`convtrack ingest --retry\` in one`,
     };
   }
   const plan = await (await import("./plan.ts")).planSession(runtime, session, policy, {});

@@ -1,12 +1,14 @@
 /** The block of prompts in a commit message: writing it, and reading it back. */
+
 import type { Settings } from "../config/settings.ts";
 import { counted, duration, HOUR, localTime, MINUTE } from "../text/format.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
+import { shortId, shortIds } from "../text/short-id.ts";
 import { BLOCK, BLOCK_TITLE } from "./message.ts";
 import { quoteFinder } from "./quotes.ts";
 
 export interface BlockSession {
-  /** The first 8 characters of the session's id, or more if another's are the same. */
+  /** As `shortIds` gives it. */
   id: string;
   /** The times of its first and last prompts. A block that is read back knows them only roughly. */
   from: number;
@@ -29,20 +31,6 @@ const MAX_FILES = 8;
 const MAX_ID = 40;
 /** commitlint's limit, which it counts in UTF-16 units, as `length` does. */
 const MAX_LINE = 100;
-
-/** As it stands in a block, where it must not upset the line around it. */
-export const shortId = (key: string, length = 8): string => key.slice(0, length).replace(/[^\w.:-]/g, "_");
-
-/** Short ids that tell some sessions apart. Codex's ids begin with the time, so those of one minute begin alike. */
-export function shortIds(keys: string[]): (key: string) => string {
-  const isShared = (key: string, length: number) =>
-    keys.some((other) => other !== key && other.startsWith(key.slice(0, length)));
-  return (key) => {
-    let length = 8;
-    while (length < key.length && isShared(key, length)) length++;
-    return shortId(key, length);
-  };
-}
 
 export type Layout = Pick<Settings, "verboseThreshold" | "maxPromptLines">;
 

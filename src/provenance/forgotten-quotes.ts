@@ -2,12 +2,14 @@
  * Keeps forgotten prompts from being copied out of old blocks and notes. Nothing of their text is kept to know them
  * by: of a session in which anything was forgotten, a quote stays only if the store still has its prompt.
  */
+
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { createOutwardRedactor } from "../redact/outward.ts";
 import type { Store } from "../store/store.ts";
 import { HOUR } from "../text/format.ts";
-import { type BlockSession, parseBlocks, renderBlock, shortId } from "./block.ts";
+import { idsAgree } from "../text/short-id.ts";
+import { type BlockSession, parseBlocks, renderBlock } from "./block.ts";
 import { replaceBlocks } from "./message.ts";
 import { isQuoteOf, quoteFinder } from "./quotes.ts";
 
@@ -18,7 +20,7 @@ const ZONES_APART_MS = 26 * HOUR;
 export function repeatableQuotes(store: Store, config: Config, session: Omit<BlockSession, "to">): string[] {
   const { id, from, prompts } = session;
   const pattern = `${id.match(/^[a-z\d.:-]*/i)?.[0]}*`;
-  const isNamed = (key: string) => shortId(key, Math.max(id.length, 8)) === id;
+  const isNamed = (key: string) => idsAgree(key, id) && key.length >= id.length;
   const forgotten = "SELECT DISTINCT session_key FROM forgotten WHERE session_key GLOB ? AND at > ?";
   if (!store.column<string>(forgotten, pattern, from - ZONES_APART_MS).some(isNamed)) return prompts;
 

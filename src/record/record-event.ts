@@ -22,6 +22,7 @@ import type { Store } from "../store/store.ts";
 import { realPath } from "../system/files.ts";
 import { counted, MINUTE } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
+import { shortId } from "../text/short-id.ts";
 import { contentDigest, isEcho } from "./duplicates.ts";
 import { endSession, scanVisited } from "./endings.ts";
 import { noteDestination } from "./ingest-periods.ts";
@@ -76,7 +77,7 @@ export function prepareEvent({ store }: Runtime, workspaces: Workspaces, raw: Ev
       return { summary: "Not recorded: no session is open here." };
     }
     const session = openSession(store, key ?? crypto.randomUUID(), event, home, arrival);
-    const name = `${session.assistant} session ${session.key.slice(0, 8)}`;
+    const name = `${session.assistant} session ${shortId(session.key)}`;
     if (arrival.origin === "hook" && isEcho(store, session.id, event, content, arrival.at)) {
       return { summary: `Not recorded: ${name} has this event already.` };
     }

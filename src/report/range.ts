@@ -8,7 +8,7 @@ import { findGit } from "../git/program.ts";
 import type { Commit } from "../git/provider.ts";
 import type { Range } from "../git/range.ts";
 import { classifyAll } from "../impact/classify.ts";
-import { parseBlocks, shortId } from "../provenance/block.ts";
+import { parseBlocks } from "../provenance/block.ts";
 import { repeatableQuotes } from "../provenance/forgotten-quotes.ts";
 import { quoteFinder } from "../provenance/quotes.ts";
 import type { GitWorkspace } from "../runtime/git-workspace.ts";
@@ -18,6 +18,7 @@ import type { PromptRow } from "../store/rows.ts";
 import { promptsBehind, shownCommits } from "../talk/branch-prompts.ts";
 import { isSummaryPath } from "../talk/folder.ts";
 import { counted, localTime } from "../text/format.ts";
+import { idsAgree, shortId } from "../text/short-id.ts";
 import type { Report, ReportCommit, Turn } from "./report.ts";
 import { reportedSession } from "./session.ts";
 import { type RecordedTurn, readTurns } from "./turns.ts";
@@ -45,7 +46,7 @@ export async function rangeReport(
   const quotedTurn = (id: string, quote: string) => {
     const finder = () =>
       quoteFinder(
-        turns.filter(({ session }) => session === id),
+        turns.filter(({ session = "" }) => idsAgree(session, id)),
         ({ prompt = "" }) => prompt,
       );
     return finders.getOrInsertComputed(id, finder).find(quote);
@@ -65,7 +66,7 @@ export async function rangeReport(
       if (!turn && excerpt && repeatableQuotes(runtime.store, config, quoted).length) {
         turn = excerptedTurn(quoted.id, redact(excerpt));
         turns.push(turn);
-        finders.delete(quoted.id);
+        finders.clear();
       }
       if (turn) own.add(Object.assign(turn, { at: turn.at ?? at ?? undefined }));
       turn?.paths.add(path);
@@ -73,7 +74,7 @@ export async function rangeReport(
     const blocks = parseBlocks(redact(message));
     for (const { sessions, files } of blocks) {
       const listed = sessions.flatMap((session) =>
-        session.prompts.flatMap((text) => quotedTurn(session.id, text) ?? quotedTurn(shortId(session.id), text) ?? []),
+        session.prompts.flatMap((text) => quotedTurn(session.id, text) ?? []),
       );
       for (const turn of listed) {
         own.add(turn);

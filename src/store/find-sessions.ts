@@ -1,5 +1,6 @@
 import type { Checkout } from "../git/checkout.ts";
 import { Failure } from "../system/failure.ts";
+import { shortId } from "../text/short-id.ts";
 import type { SessionRow } from "./rows.ts";
 import type { Store } from "./store.ts";
 
@@ -12,11 +13,18 @@ export const sessionByKey = (store: Store, key: string): SessionRow | undefined 
 /** The session whose id begins with `prefix`, if there is one. Throws if there are several. */
 export function findSession(store: Store, prefix: string): SessionRow | undefined {
   const range = "SELECT * FROM sessions WHERE key >= ?1 AND key < ?1 || char(1114111) ORDER BY key LIMIT 5";
-  const [first, ...others] = prefix ? store.all<SessionRow>(range, prefix) : [];
+  const found = prefix ? store.all<SessionRow>(range, prefix) : [];
+  const [first, ...others] = found.length || !prefix.includes("_") ? found : sessionsShownAs(store, prefix);
   if (!first || first.key === prefix || others.length === 0) return first;
   const keys = [first, ...others].map((session) => session.key).join(", ");
   throw new Failure(`More than one session begins with ${prefix}: ${keys}`, { hint: "Type more of the id." });
 }
+
+/** A short id has `_` in place of any odd character. */
+const sessionsShownAs = (store: Store, id: string): SessionRow[] =>
+  store
+    .all<SessionRow>("SELECT * FROM sessions WHERE key GLOB ? ORDER BY key", `${id.replaceAll("_", "?")}*`)
+    .filter(({ key }) => shortId(key, key.length).startsWith(id));
 
 /** The session named by a prefix of its id or, with none, the latest of the repository (of any, outside one). */
 export function requireSession(store: Store, prefix: string | undefined, checkout?: Checkout): SessionRow {

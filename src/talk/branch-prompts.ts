@@ -6,7 +6,7 @@ import type { Commit } from "../git/provider.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Assistant } from "../model/assistant.ts";
 import type { Change } from "../model/change.ts";
-import { type Block, mergeBlocks, parseBlocks, shortId } from "../provenance/block.ts";
+import { type Block, mergeBlocks, parseBlocks } from "../provenance/block.ts";
 import { shownMessage } from "../provenance/forgotten-quotes.ts";
 import { quoteFinder } from "../provenance/quotes.ts";
 import type { Redact } from "../redact/redact.ts";
@@ -19,6 +19,7 @@ import type { PromptRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
+import { idsAgree, shortId } from "../text/short-id.ts";
 import { branchesOf, HEADS } from "./branches.ts";
 import { promptsIn } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";
@@ -85,7 +86,7 @@ function gatherSessions(
       row,
     }));
     const id = shortId(session.key);
-    // Two sessions may begin with the same eight characters.
+    // Two sessions may begin with the same characters.
     sessions.set(sessions.has(id) ? session.key : id, {
       id,
       startedAt: own[0]?.at ?? 0,
@@ -94,12 +95,14 @@ function gatherSessions(
     });
   }
 
-  const sameId = Map.groupBy(sessions.values(), ({ id }) => id);
-  // A block lengthens ids that begin alike, and only then.
+  const recorded = [...sessions.values()];
   const parts = blocks.flatMap((block) => block.sessions.map((session) => ({ ...block, sessions: [session] })));
   for (const [id, own] of Map.groupBy(parts, (part) => part.sessions[0]?.id ?? "")) {
     const { from = 0, prompts = [] } = mergeBlocks(own).sessions[0] ?? {};
-    const known = quoteFinder(sameId.get(shortId(id))?.flatMap((each) => each.prompts) ?? [], ({ text }) => text);
+    const known = quoteFinder(
+      recorded.flatMap((each) => (idsAgree(each.id, id) ? each.prompts : [])),
+      ({ text }) => text,
+    );
     const unknown = prompts.filter((text) => !known.take(text));
     if (unknown.length === 0) continue;
     const session = sessions.getOrInsert(id, { id, startedAt: from, prompts: [] });

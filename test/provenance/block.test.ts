@@ -115,6 +115,12 @@ test("the line of files names as many as fit, and the end of a path that is too 
 });
 
 test("sessions whose ids begin alike stay apart", () => {
-  const block = mergeBlocks([blockOf([...prompts("01a2d545-cba7", 1), ...prompts("01a2d545-dd10", 1)], [])]);
-  expect(block.sessions.map(({ id }) => id)).toEqual(["01a2d545-c", "01a2d545-d"]);
+  const keys = ["a", "b"].map((digit) => `01a2d545-cba7-7000-${digit}000-000000000000`);
+  const block = mergeBlocks([
+    blockOf(
+      keys.flatMap((key) => prompts(key, 1)),
+      [],
+    ),
+  ]);
+  expect(block.sessions.map(({ id }) => id)).toEqual(["01a2d545-cba7-7000-a", "01a2d545-cba7-7000-b"]);
 });

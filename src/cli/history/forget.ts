@@ -2,6 +2,7 @@ import { type ForgetResult, forget } from "../../app/forget.ts";
 import { requireSession } from "../../store/find-sessions.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
 import { columns } from "../layout.ts";
 
@@ -38,7 +39,7 @@ function report(
   { session_id, prompts, notes, summaries, remaining }: ForgetResult,
   number: number | undefined,
 ): string {
-  const session = `session ${session_id.slice(0, 8)}`;
+  const session = `session ${shortId(session_id)}`;
   const also = [notes && counted(notes, "note"), summaries.length && counted(summaries.length, "summary file")];
   const short = (commits: string[]) => commits.map((commit) => commit.slice(0, 8));
   const places = Object.entries({

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { matcherOf, termsOf } from "../../search/query.ts";
 import { search } from "../../search/search.ts";
 import { printable } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
 import { SCOPE_OPTIONS, scopeOf, widerScopeHint } from "./scope.ts";
 
@@ -29,7 +30,7 @@ export const command: Command = {
     const entries = found.results.map(({ session_id, prompt_number, matched, prompt, snippet, ...result }) => {
       const facts = [result.timestamp, result.assistant, scope.checkout ? "" : basename(result.cwd)].join("  ").trim();
       return [
-        `${yellow(printable(session_id.slice(0, 8)))} prompt ${prompt_number}  ${dim(printable(facts))}`,
+        `${yellow(shortId(session_id))} prompt ${prompt_number}  ${dim(printable(facts))}`,
         `  ${marked(matched === "prompt" ? snippet : prompt)}`,
         ...(matched === "prompt" ? [] : [`  ${dim(`${matched}:`)} ${marked(snippet)}`]),
       ].join("\n");

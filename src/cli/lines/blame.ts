@@ -1,8 +1,8 @@
 import type { Blame } from "../../attribution/queries/blame.ts";
 import type { Credit } from "../../attribution/queries/credit.ts";
-import { shortId } from "../../provenance/block.ts";
 import { counted, grouped } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
 import type { Command } from "../command.ts";
 import { columns } from "../layout.ts";
 import type { Colors } from "../terminal.ts";

@@ -1,8 +1,8 @@
 import { withGitProgram } from "../../attribution/git-program-workspace.ts";
 import { type LoggedCommit, lineLog } from "../../attribution/queries/log.ts";
-import { shortId } from "../../provenance/block.ts";
 import { counted, grouped, localTime } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
 import type { Colors } from "../terminal.ts";
 import { suggestFetch } from "./tracing.ts";

@@ -1,7 +1,7 @@
 import type { Why } from "../../attribution/queries/why.ts";
-import { shortId } from "../../provenance/block.ts";
 import { localTime } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
 import { type Command, misuse } from "../command.ts";
 import type { Colors } from "../terminal.ts";
 import { startTracing, suggestFetch } from "./tracing.ts";

@@ -1,10 +1,10 @@
 import { startMonitor } from "../../app/monitor.ts";
-import { shortId } from "../../provenance/block.ts";
 import type { Context } from "../../system/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { isTerminal } from "../../system/tty.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
 import type { Command } from "../command.ts";
 
 export const command: Command = {

@@ -4,13 +4,13 @@ import { backlog, discard, preview, retry, sendSession, sentSessions } from "../
 import { requestFor } from "../../ingest/parts.ts";
 import type { PlanOptions, Skip } from "../../ingest/plan.ts";
 import { requireSafe, shownUrl, whyOff } from "../../ingest/policy.ts";
-import { shortId } from "../../provenance/block.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { requireSession } from "../../store/find-sessions.ts";
 import type { SessionRow } from "../../store/rows.ts";
 import { Failure } from "../../system/failure.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
 import { type Command, misuse } from "../command.ts";
 import { columns } from "../layout.ts";
 import type { Terminal } from "../terminal.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { shortIds } from "../../provenance/block.ts";
 import { listSessions } from "../../provenance/sessions.ts";
 import { excerpt } from "../../text/inert.ts";
+import { shortIds } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
 import { columns } from "../layout.ts";
 

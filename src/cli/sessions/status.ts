@@ -2,11 +2,11 @@ import type { UncommittedWork } from "../../app/uncommitted.ts";
 import { readConsent } from "../../config/consent.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { openGit } from "../../git/open.ts";
-import { shortIds } from "../../provenance/block.ts";
 import type { Context } from "../../system/context.ts";
 import { REASONS } from "../../talk/left-out.ts";
 import { counted } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
+import { shortIds } from "../../text/short-id.ts";
 import type { Command } from "../command.ts";
 import type { Colors } from "../terminal.ts";
 

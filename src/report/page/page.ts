@@ -1,9 +1,11 @@
 /** A report as one HTML file that needs nothing else, and may load nothing else. */
+
 import { basename } from "node:path/posix";
 import { LEVELS } from "../../impact/classify.ts";
 import type { Change } from "../../model/change.ts";
 import { counted, grouped, localTime } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
 import type { Report, ReportCommit, Turn } from "../report.ts";
 import script from "./browser.js" with { type: "text" };
 import { NO_PROMPT, turnView } from "./conversation.ts";
@@ -72,7 +74,7 @@ export function renderPage(report: Report): string {
     </head>
     <body>
       <header class="bar">
-        <a class="brand" href="#top">convtrack</a><span class="name">${commits ? report.name : `session ${report.name.slice(0, 8)}`}</span>
+        <a class="brand" href="#top">convtrack</a><span class="name">${commits ? report.name : `session ${shortId(report.name)}`}</span>
         <output id="matches" aria-live="polite"></output>
         <label class="filter"><input id="filter" type="search" placeholder="Filter" aria-label="Filter" autocomplete="off"><kbd>/</kbd></label>
         <button id="theme" type="button" aria-label="Switch between light and dark"></button>
