@@ -1,6 +1,6 @@
 /** What convtrack must know of one assistant's transcripts: where they are, and how their records become items. */
 
-import type { Usage } from "../model/item.ts";
+import type { Reaction, Usage } from "../model/item.ts";
 import type { Context } from "../system/context.ts";
 import type { ToCall } from "./calls.ts";
 import type { Fields } from "./fields.ts";
@@ -70,6 +70,8 @@ export interface Sink {
   /** A call, whose result comes under the same `key`, before or after it. */
   call(origin: ItemMeta, key: string, tool: string, input: unknown): void;
   result(key: string, outcome: Outcome): void;
+  /** The person's words in the result of the call under `key`, all at once. `origin` is the result's. */
+  reactions(origin: ItemMeta, key: string, reactions: Reaction[]): void;
   /** Whether the call under this key may be an edit whose text is wanted. */
   wantsEdits(key: string): boolean;
   /** Whether a record with this id came before. It is noted as having come. */

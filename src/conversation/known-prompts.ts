@@ -9,6 +9,8 @@ export interface TranscriptPrompt {
   at?: number;
   turnKey?: string;
   queued?: boolean;
+  /** Set if it came inside a call's result. */
+  reaction?: object;
 }
 
 /** Some transcripts give the time only to the minute. */
@@ -35,7 +37,7 @@ export function knownPrompts(rows: NonNullable<Known["row"]>[], forgotten: Forgo
   const byId = new Map<number | undefined, Known>(entries.map((known: Known) => [known.row?.id, known]));
   const used = new Set<Known>();
 
-  function find({ text, at, turnKey, queued }: TranscriptPrompt, onlyForgotten: boolean): Known | undefined {
+  function find({ text, at, turnKey, queued, reaction }: TranscriptPrompt, onlyForgotten: boolean): Known | undefined {
     const gap = (known: Known) => (at === undefined ? 0 : Math.abs(known.at - at));
     const nearest = (list: Known[] = [], fits: (known: Known) => boolean) =>
       list
@@ -46,13 +48,18 @@ export function knownPrompts(rows: NonNullable<Known["row"]>[], forgotten: Forgo
       const { row } = known;
       if (row && wording(row.text) !== wording(text)) return false;
       if (row?.claimed) return at !== undefined && gap(known) < SAME_MOMENT_MS;
+      // No hook reports it, so a row of another time is another prompt, such as a later "yes".
+      if (reaction) return gap(known) < SAME_MOMENT_MS && !row?.turn_key;
       // A prompt that waited in a queue has its hook well before its record, or well after.
       if (queued || (row && known.at < (at ?? 0))) return true;
       return !otherTurn(known) && gap(known) < SAME_WORDS_MS;
     };
     const worded = nearest(byDigest.get(digestOf(text)), sameWords);
     if (worded || queued) return worded;
-    const keyed = turnKey ? nearest(byTurn.get(turnKey), ({ row }) => !row?.claimed) : undefined;
+    // A fork can give its new turn's id to the older prompts that it copied.
+    const isOlder = (known: Known) =>
+      (at ?? Infinity) < known.at - SAME_MOMENT_MS && !wording(text).includes(wording(known.row?.text ?? ""));
+    const keyed = turnKey ? nearest(byTurn.get(turnKey), (known) => !known.row?.claimed && !isOlder(known)) : undefined;
     if (keyed || at === undefined) return keyed;
     const around = [-1, 0, 1].flatMap((step) => byMoment.get(Math.floor(at / SAME_MOMENT_MS) + step) ?? []);
     const justBefore = (known: Known) => known.at <= at && gap(known) < SAME_MOMENT_MS;

@@ -38,13 +38,14 @@ export async function readConversation<Step>(
   const selected =
     transcript && new Selected(context, transcript, { ...more, user: true, assistant: true, rewound: true });
   // An item that comes again replaces the earlier one.
-  const items = new Map<string, MergedTurn<Step> & { step?: Step }>();
+  const items = new Map<string, MergedTurn<Step> & { step?: Step; callKey?: string }>();
   for await (const batch of selected ?? []) {
     for (const item of batch) {
       const isTyped = item.type === "prompt" && (!item.subagent || transcript?.subagentOf);
       items.set(item.id, {
         at: item.at,
         rewound: item.rewound,
+        callKey: item.type === "call" ? item.callKey : undefined,
         ...(isTyped ? { prompt: item } : { step: toStep(item) }),
       });
     }
@@ -56,6 +57,7 @@ export async function readConversation<Step>(
   const written: MergedTurn<Step>[] = [];
   let steps: Step[] | undefined;
   let excluded = false;
+  const forgottenCalls = new Set<string | undefined>();
   for (const { at, rewound, prompt, step } of items.values()) {
     if (prompt || !steps) {
       const text = storedText(redact, prompt?.text ?? "");
@@ -65,11 +67,16 @@ export async function readConversation<Step>(
       const digest = digestOf(text);
       excluded =
         !row && Boolean(match || (prompt?.queued && excluded) || forgotten.some((each) => each.digest === digest));
+      if (excluded && prompt?.reaction) forgottenCalls.add(prompt.reaction.callKey);
       steps = [];
       if (!excluded) written.push({ at: row?.at ?? at, row, prompt, rewound, steps });
     }
     if (step) steps.push(step);
   }
+
+  // Forgotten words that came inside a call's result are still in that result.
+  const quoting = new Set(items.values().flatMap(({ callKey, step }) => (forgottenCalls.has(callKey) ? [step] : [])));
+  if (quoting.size) for (const turn of written) turn.steps = turn.steps?.filter((step) => !quoting.has(step));
 
   // A transcript that was cut short or rewritten lacks turns that the hooks saw.
   const matched = new Set(written.map(({ row }) => row));

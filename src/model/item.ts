@@ -8,6 +8,15 @@ export interface Usage {
   cacheWrite: number;
 }
 
+/** How the person met a call: by answering its question, or by refusing it, or the plan that it proposed, in words. */
+export interface Reaction {
+  kind: "answer" | "refusal" | "plan-refusal";
+  /** The person's words alone. */
+  words: string;
+  /** What the assistant asked. */
+  question?: string;
+}
+
 /** One thing in a transcript. Its text is not yet redacted. */
 export type Item = {
   /** The same on every read, and in every file that the item was copied to by a fork. */
@@ -22,6 +31,8 @@ export type Item = {
   rewound?: boolean;
   /** Set on a prompt that was typed while a turn was running, and joined it. */
   queued?: boolean;
+  /** Set on a prompt that came inside a call's result. It is `queued` too, and no hook reports it. */
+  reaction?: Reaction & { callKey: string };
 } /** A log of prompts may know the `repositories` that a turn worked in, and the `commit` in the first that carried it. */ & (
   | { type: "prompt"; text: string; turnKey?: string; repositories?: string[]; commit?: string }
   | { type: "reply"; text: string }

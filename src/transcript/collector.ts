@@ -1,7 +1,7 @@
 import type { ToCall } from "../assistants/calls.ts";
 import type { ItemMeta, Outcome, Sink } from "../assistants/format.ts";
 import type { Header } from "../assistants/history.ts";
-import type { Item, ItemOf, Usage } from "../model/item.ts";
+import type { Item, ItemOf, Reaction, Usage } from "../model/item.ts";
 import { IdSet } from "./id-set.ts";
 
 /** A range of bytes, from the first up to the second. */
@@ -111,6 +111,20 @@ export class Collector implements Sink {
     item.call = this.wordsOnly ? { ...item.call, failed } : this.toCall(item.call.tool, item.input, result, failed);
     item.output = output.toWellFormed();
     if (open.released) this.#held.push(item);
+  }
+
+  reactions(origin: ItemMeta, callKey: string, reactions: Reaction[]): void {
+    const record = origin.id ?? `${this.header.sessionKey}@${origin.offset ?? this.offset}`;
+    for (const [index, reaction] of reactions.entries()) {
+      const { words, question } = reaction;
+      if (!words.trim()) continue;
+      // "Yes" says nothing by itself. The question comes last, as a commit shows only how a prompt begins.
+      const text = (question ? `${words} (asked: ${question})` : words).toWellFormed();
+      const item: Item = { type: "prompt", id: "", text, queued: true, reaction: { ...reaction, callKey } };
+      this.#add({ ...origin, id: `${record}:${callKey}:${index}` }, item);
+      // Even in a subagent's work, it is the person who speaks.
+      item.subagent = undefined;
+    }
   }
 
   wantsEdits(key: string): boolean {

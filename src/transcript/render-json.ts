@@ -21,6 +21,7 @@ export function jsonRenderer(redact: Redact): (entry: Entry) => string {
       text,
       thinking: entry.type === "thinking" || undefined,
       command_marker: typed ? commandIn(text ?? "") : undefined,
+      reaction: entry.reaction?.kind,
       tool_name: call && clean(call.call.tool),
       tool_input: call && cleanValue(call.input ?? {}, clean),
       tool_output: call?.output && clean(call.output),

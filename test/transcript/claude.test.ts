@@ -286,3 +286,55 @@ test("a subagent's work is read from progress records, unless it has a file of i
   expect(own.map(({ id }) => id)).toEqual(items.slice(1).map(({ id }) => id));
   expect(outline(await itemsAt(path))).toEqual(["prompt: Go"]);
 });
+
+test("answers, and what was typed when refusing, are the person's prompts", async () => {
+  const c = new Claude();
+  const refusal = (words) => `The user doesn't want to proceed with this tool use. To go on, the user said:\n${words}`;
+  const failed = true;
+  const form = {
+    questions: [{ question: "Rate?", options: ["long ".repeat(1000)] }],
+    answers: { "Rate?": 'My "own"', "Where?": ["EU", "US"] },
+    annotations: { "Where?": { notes: "not UK" } },
+  };
+  const left =
+    'The user wants to clarify.\n  Questions asked:\n- "Now?"\n  Answer: Later\n- "Why?"\n  (No answer provided)';
+  const items = await itemsOf([
+    c.call("AskUserQuestion", {}, "The user answered: …", { toolUseResult: form }),
+    c.call("AskUserQuestion", {}, 'User has answered your questions: "A?"="1", "B?"="2". You can now continue.'),
+    c.call("AskUserQuestion", {}, refusal(left), { failed }),
+    c.call("ExitPlanMode", {}, refusal("Too big\n\nNote: The user's next message may correct you."), { failed }),
+    c.call("Bash", {}, "Keep it", { failed, holdsPersonsWords: true }),
+    c.call("Bash", {}, "User denied this call", { failed, holdsPersonsWords: true }),
+    c.call("Bash", {}, "The user doesn't want to proceed with this tool use. STOP.", { failed }),
+    c.call("Bash", {}, refusal("Only a file's text")),
+    c.call("Bash", {}, 'User has answered your questions: "A?"="Only output".'),
+    c.call("Edit", {}, refusal("Not there"), { failed, isSidechain: true, agentId: "a1" }),
+  ]);
+  const prompts = ofType(items, "prompt");
+  expect(prompts.map(({ reaction, text }) => `${reaction.kind}: ${text}`)).toEqual([
+    'answer: My "own" (asked: Rate?)',
+    "answer: EU, US; not UK (asked: Where?)",
+    "answer: 1 (asked: A?)",
+    "answer: 2 (asked: B?)",
+    "answer: Later (asked: Now?)",
+    "plan-refusal: Too big",
+    "refusal: Keep it",
+    "refusal: Not there",
+  ]);
+  expect(prompts[0].reaction).toMatchObject({ words: 'My "own"', question: "Rate?", callKey: items[0].callKey });
+  expect(prompts.every(({ queued, subagent }) => queued && !subagent)).toBe(true);
+  expect(new Set(items.map(({ id }) => id)).size).toBe(items.length);
+});
+
+test("a side call within a response is counted once, under its own model", async () => {
+  const c = new Claude();
+  const iterations = [
+    { type: "message", output_tokens: 5 },
+    { type: "advisor_message", model: "claude-advisor", output_tokens: 90 },
+  ];
+  const message = { id: "msg_1", usage: { output_tokens: 5, iterations } };
+  expect(ofType(await itemsOf([c.assistant("a", message), c.assistant("b", message)]), "usage")).toMatchObject([
+    { model: "claude-opus-5-6", usage: { output: 5 } },
+    { model: "claude-advisor", usage: { output: 90 } },
+  ]);
+});

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { typedText as claudeText } from "../../src/assistants/claude/prompt.ts";
+import { cleanStoredPrompt } from "../../src/assistants/stored-prompt.ts";
 import { typedText } from "../../src/assistants/typed-text.ts";
 
 test.each([
@@ -38,4 +39,10 @@ test("of a plan that Claude Code hands to a new session, the title and the perso
   expect(claudeText("Implement the following plan:\n\n1. Mine")).toEndWith("1. Mine");
   expect(claudeText("Operation stopped by hook: not now")).toBeUndefined();
   expect(claudeText("<command-name>/clear</command-name>\n<command-args></command-args>")).toBeUndefined();
+});
+
+test("a prompt that older rules stored is cleaned as a new one would be", () => {
+  expect(cleanStoredPrompt("claude", "Operation stopped by hook: not now")).toBeUndefined();
+  expect(cleanStoredPrompt("cursor", "<hook_context>a</hook_context>\nAdd tax")).toBe("Add tax");
+  expect(cleanStoredPrompt("generic", "/exit")).toBe("/exit");
 });

@@ -4,9 +4,13 @@ import { argumentsOf, type Fields, fields, list, text, word } from "../fields.ts
 import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
 import { typedText } from "./prompt.ts";
+import { ASKING_TOOLS, mayHoldWords, reactionsIn } from "./reactions.ts";
 
 /** How many responses may be written at once, their lines interleaved. */
 const OPEN_RESPONSES = 16;
+
+/** The kinds of request that the API makes within a response, and leaves out of the response's own counts. */
+const SIDE_CALLS = new Set<unknown>(["advisor_message", "compaction"]);
 
 const STRUCTURED_RESULT = Buffer.from(',"toolUseResult":');
 const RECORD_ID = Buffer.from('uuid":"');
@@ -19,6 +23,8 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
   const responses = new Map<string, { origin: ItemMeta; usage: Usage }>();
   /** Where the latest prompt under each parent begins. A second one under the same parent is a rewind. */
   const promptUnder = new Map<string, number>();
+  /** The tools of the calls that put something to the person, by their keys. */
+  const asking = new Map<string, string>();
   const midTurn = midTurnPrompts(out);
 
   function closeResponses(keep: number): void {
@@ -39,6 +45,10 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
     const known = responses.get(id);
     if (!known) responses.set(id, { origin: { ...origin, id: `usage:${id}` }, usage });
     else if (usage.output >= known.usage.output) known.usage = usage;
+    list(tokens.iterations).forEach((value, index) => {
+      const { type, model, ...counts } = fields(value);
+      if (SIDE_CALLS.has(type)) noteUsage({ ...origin, model: word(model) ?? origin.model }, `${id}:${index}`, counts);
+    });
     if (responses.size > OPEN_RESPONSES) closeResponses(OPEN_RESPONSES);
   }
 
@@ -53,22 +63,33 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
       const block = fields(value);
       const place = index && origin.id ? { ...origin, id: `${origin.id}:${index}` } : origin;
       if (block.type === "thinking") out.say(place, "thinking", text(block.thinking));
-      else if (block.type === "tool_use" || block.type === "server_tool_use")
-        out.call(place, text(block.id) ?? "", word(block.name) ?? "tool", block.input);
-      else if (block.tool_use_id) readResult(block, undefined);
+      else if (block.type === "tool_use" || block.type === "server_tool_use") readCall(place, block);
+      else if (block.tool_use_id) readResult(place, block, {});
       else out.say(place, "reply", blockText(block));
     });
   }
 
-  function readResult(block: Fields, result: unknown): void {
-    const output = contentText(block.content);
-    out.result(text(block.tool_use_id) ?? "", { output, failed: block.is_error === true, result });
+  function readCall(origin: ItemMeta, { id, name, input }: Fields): void {
+    const [key, tool] = [text(id) ?? "", word(name) ?? "tool"];
+    if (ASKING_TOOLS.has(tool)) asking.set(key, tool);
+    out.call(origin, key, tool, input);
+  }
+
+  function readResult(origin: ItemMeta, block: Fields, record: Fields): void {
+    const key = text(block.tool_use_id) ?? "";
+    const outcome = {
+      output: contentText(block.content),
+      failed: block.is_error === true,
+      result: record.toolUseResult,
+    };
+    out.result(key, outcome);
+    out.reactions(origin, key, reactionsIn(outcome, asking.get(key), record.holdsPersonsWords === true));
   }
 
   function readUser(origin: ItemMeta, record: Fields, content: unknown): void {
-    const results = list(content).filter(isResult);
-    // The structured result does not say which call it belongs to.
-    for (const block of results) readResult(fields(block), results.length === 1 ? record.toolUseResult : undefined);
+    const results = list(content).filter(isResult).map(fields);
+    // What the record says beside its content does not say which call it belongs to.
+    for (const block of results) readResult(origin, block, results.length === 1 ? record : {});
     if (results.length && results.length === list(content).length) return;
     if (record.isMeta || record.isCompactSummary || record.promptSource === "system") return;
     if ((text(fields(record.origin).kind) ?? "human") !== "human") return;
@@ -76,7 +97,10 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
     if (!typed || (origin.subagent && typed === "Warmup")) return;
     if (!results.length && (!origin.subagent || `agent-${origin.subagent}` === header.sessionKey))
       startTurn(word(record.parentUuid), typed);
-    out.prompt(origin, typed, { turnKey: word(record.promptId) });
+    // Words beside a call that went ahead were typed while allowing it.
+    const queued = results.some((block) => block.is_error !== true) || undefined;
+    // A fork gives every record that it copies the `promptId` of its own first prompt.
+    out.prompt(origin, typed, { turnKey: word(record.turnPromptId ?? record.promptId), queued });
   }
 
   function startTurn(parent: string | undefined, typed: string): void {
@@ -110,14 +134,14 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
       out.prompt(origin, contentText(record.content, typedText));
   }
 
-  /** A tool's result is stored twice, which makes up a third of a transcript, and only edits need the second form. */
+  /** A tool's result is stored twice, which makes up a third of a transcript, and few calls need the second form. */
   function skim(line: Buffer): Fields | undefined {
     const cut = line.indexOf(STRUCTURED_RESULT);
     // An id past the cut is this record's, or that of one which was written onto its torn end.
     if (cut < 0 || line.includes(RECORD_ID, cut)) return undefined;
     const record = argumentsOf(`${line.toString("utf8", 0, cut)}}`);
     const [block, another] = list(fields(record.message).content);
-    const suffices = record.type === "user" && isResult(block) && !another;
+    const suffices = record.type === "user" && isResult(block) && !another && !mayHoldWords(fields(block));
     return suffices && !out.wantsEdits(text(fields(block).tool_use_id) ?? "") ? record : undefined;
   }
 

@@ -4,7 +4,7 @@ import { typedText as byShape } from "../typed-text.ts";
 
 /** The notices that have no tag, nor in every version a flag on their record. */
 const NOTICE =
-  /^(The user doesn't want to (proceed|take)|Operation stopped by hook:|\w+ hook feedback:\n|Caveat: The messages below were generated|This session is being continued from a previous conversation|Base directory for this skill:)/;
+  /^(The user doesn't want to (proceed|take)|Operation stopped by hook:|\w+ hook feedback:\n|Caveat: The messages below were generated|This session is being continued from a previous conversation|Base directory for this skill:|Tool loaded\.$)/;
 
 /** Approving a plan can begin a new session, with the model's own plan for a prompt. */
 const PLAN = "Implement the following plan:";

@@ -2,12 +2,12 @@ import type { Edit } from "../../model/call.ts";
 import { sidesOf } from "../../text/hunks.ts";
 import { replaceEdits, toolReader, touchEdit, writeEdit } from "../calls.ts";
 import { type Fields, fields, list, text, texts } from "../fields.ts";
+import { notebookEdits } from "./notebook.ts";
 
 export const toCall = toolReader({ shell: ["Bash", "PowerShell"], read: "Read", edits });
 
 function edits(tool: string, input: Fields, result: Fields): Edit[] | undefined {
-  // A cell's source is not a line of the notebook's file.
-  if (tool === "NotebookEdit") return [touchEdit(input.notebook_path)];
+  if (tool === "NotebookEdit") return notebookEdits(input, result);
   if (tool !== "Edit" && tool !== "MultiEdit" && tool !== "Write") return undefined;
   const path = text(input.file_path) ?? "";
   // The person reworded the proposal before accepting it, and nothing says which lines are theirs.

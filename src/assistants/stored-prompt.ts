@@ -1,0 +1,10 @@
+import type { Assistant } from "../model/assistant.ts";
+import { typedText as claude } from "./claude/prompt.ts";
+import { typedText as codex } from "./codex/prompt.ts";
+import { typedText } from "./typed-text.ts";
+
+const OWN_RULES: Partial<Record<Assistant, (text: string) => string | undefined>> = { claude, codex };
+
+/** A stored prompt as today's rules would store it. Undefined if it holds no word of the person's. */
+export const cleanStoredPrompt = (assistant: Assistant, text: string): string | undefined =>
+  assistant === "generic" ? text : (OWN_RULES[assistant] ?? typedText)(text) || undefined;
