@@ -8,10 +8,12 @@ import type { GitWorkspace } from "../runtime/git-workspace.ts";
 import { outwardPrompts } from "../runtime/outward.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { ensureCheckout, followMove } from "../store/checkouts.ts";
+import type { SpanRow } from "../store/rows.ts";
 import { addVisit } from "../store/sessions.ts";
 import { explainStoreError, isBusy, Store } from "../store/store.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
+import { DAY } from "../text/format.ts";
 import { type Block, type BlockPrompt, blockOf } from "./block.ts";
 import { treeCandidate } from "./candidates.ts";
 import { committingSession } from "./git-operation.ts";
@@ -49,6 +51,7 @@ export async function decide(making: Making): Promise<Decision> {
       const store = new Store(context, STORE_WAIT_MS);
       if (!drain({ context, store }, deadline)) throw new Failure("the inbox could not be drained in time");
       await making.catchUp({ context, store });
+      await catchUpOnTurns({ context, store }, making.checkout.root);
       return await decideFrom(store, making);
     } catch (error) {
       if (!isBusy(error)) throw error;
@@ -61,6 +64,19 @@ export async function decide(making: Making): Promise<Decision> {
     log(context, "error", "commit", `no prompts were added, and they stay pending: ${reason}`);
     return {};
   }
+}
+
+/** No hook reports what a person types into a call's result, and a transcript is read only after its turn. */
+async function catchUpOnTurns(runtime: Runtime, root: string): Promise<void> {
+  const running = runtime.store.all<SpanRow & { checkout_id: number }>(
+    `SELECT spans.*, checkout_id FROM checkouts CROSS JOIN visits ON checkout_id = checkouts.id CROSS JOIN spans
+       ON spans.id = (SELECT id FROM spans WHERE session_id = visits.session_id ORDER BY started_at DESC LIMIT 1)
+     WHERE root = ? AND visits.active_at > ? AND prompt_id AND (ended_at IS NULL
+       OR visits.session_id IN (SELECT session_id FROM jobs WHERE kind IN ('after turn-end', 'transcript')))`,
+    ...[root, runtime.context.now() - DAY],
+  );
+  for (const span of running)
+    await (await import("../conversation/running-turn.ts")).recordReactions(runtime, span, span.checkout_id);
 }
 
 async function decideFrom(store: Store, making: Making): Promise<Decision> {
