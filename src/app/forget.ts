@@ -33,28 +33,10 @@ import { counted, DAY } from "../text/format.ts";
 import { excerpt, undefuse } from "../text/inert.ts";
 import { idsAgree, MIN_ID, shortId } from "../text/short-id.ts";
 
-export interface ForgetResult {
-  session_id: string;
-  prompts: number;
-  /** How many notes no longer name it, and the summaries that were removed or rewritten. */
-  notes: number;
-  summaries: string[];
-  /** False while the store's files still hold deleted text. The worker tries again. */
-  scrubbed: boolean;
-  /** What convtrack does not rewrite. */
-  remaining: {
-    commits: string[];
-    shared_notes: string[];
-    summaries: string[];
-    branches: string[];
-    pull_requests: string[];
-    ingested: boolean;
-    transcript: string | null;
-  };
-}
+export type ForgetResult = Awaited<ReturnType<typeof forget>>;
 
 /** `promptNumber` counts from 1, as `show` and `search` do. */
-export async function forget(runtime: Runtime, session: SessionRow, promptNumber?: number): Promise<ForgetResult> {
+export async function forget(runtime: Runtime, session: SessionRow, promptNumber?: number) {
   const { context, store } = runtime;
   // A job that has read the session would otherwise write it out again after us.
   using _ = await pauseWorker(context);
@@ -73,15 +55,16 @@ export async function forget(runtime: Runtime, session: SessionRow, promptNumber
   return {
     session_id: session.key,
     prompts: prompt ? 1 : all.length,
+    /** How many notes no longer name it, and the summaries that were removed or rewritten. */
     notes: notes.removed,
     summaries: [...removed, ...rewritten],
+    /** False while the store's files still hold deleted text. The worker tries again. */
     scrubbed: scrubNow(store),
+    /** What convtrack does not rewrite. */
     remaining: {
       commits,
       shared_notes: notes.shared,
-      summaries: remaining.summaries,
-      branches: remaining.branches,
-      pull_requests: remaining.pullRequests,
+      ...remaining,
       ingested: ingested !== undefined,
       transcript: existsSync(session.transcript_path ?? "") ? session.transcript_path : null,
     },

@@ -3,7 +3,7 @@ import { pathsOf } from "../git/provider.ts";
 import type { UntimedCall } from "../import/shell-starts.ts";
 import { recordUnhooked, unhookedCommits } from "../provenance/unhooked.ts";
 import { withStore } from "../runtime/git-workspace.ts";
-import { waitForLock } from "../runtime/lock.ts";
+import { whileLocked } from "../runtime/lock.ts";
 import type { JobRunner, Subject } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { sessionConfig } from "../runtime/runtime.ts";
@@ -25,8 +25,7 @@ export const scanJob: JobRunner = async (runtime, subject) => {
 };
 
 export async function scanCheckout(runtime: Runtime, { checkout: checkoutId = 0 }: Subject): Promise<undefined> {
-  const release = await waitForLock(runtime.context, `scan-${checkoutId % 8}`);
-  await scan(runtime, checkoutId).finally(release);
+  await whileLocked(runtime.context, `scan-${checkoutId % 8}`, () => scan(runtime, checkoutId));
 }
 
 /** Commits that no hook saw are dealt with around the scan, since it must look at their files too. */

@@ -6,7 +6,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { drain } from "../record/drain.ts";
 import { enforceCap } from "../record/inbox.ts";
-import { lockUnlessAwaited, tryLock, waitForLock } from "../runtime/lock.ts";
+import { lockUnlessAwaited, tryLock, waitForLock, whileLocked } from "../runtime/lock.ts";
 import type { JobRow, Postponement } from "../runtime/queue.ts";
 import { finishJob, postponeJob } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -104,8 +104,7 @@ async function runFreeScan(pass: Pass): Promise<boolean> {
 /** Waits for a running worker, finishes all that is due, and returns what failed or is being held, leaving out other sessions' if one is named. */
 export async function flush(runtime: Runtime, sessionId?: number): Promise<Trouble[]> {
   const pass = newPass(runtime, true);
-  const release = await waitForLock(runtime.context, "worker");
-  await runAll(pass).finally(release);
+  await whileLocked(runtime.context, "worker", () => runAll(pass));
   return pass.troubles.filter(({ session = sessionId }) => sessionId === undefined || session === sessionId);
 }
 

@@ -1,4 +1,5 @@
 /** How one kind of value is read, from a file's JSON or from the text of a variable or an argument. */
+import { orUndefined } from "../system/failure.ts";
 export interface Kind<T> {
   /** Completes "must be …". */
   expected: string;
@@ -46,14 +47,8 @@ export function oneOf<const T extends string>(...choices: T[]): Kind<T> {
 }
 
 /** Lists and objects are written as JSON in a variable or an argument. */
-function structured(value: unknown): unknown {
-  if (typeof value !== "string") return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
-}
+const structured = (value: unknown): unknown =>
+  typeof value === "string" ? (orUndefined(() => JSON.parse(value)) ?? value) : value;
 
 /** One item alone is a list of one. */
 export function listOf<T>(item: Kind<T>): Kind<T[]> {
@@ -86,11 +81,5 @@ export function mapOf<T>(item: Kind<T>): Kind<Record<string, T>> {
 
 export const pattern: Kind<string> = {
   expected: "a JavaScript regular expression",
-  parse(value) {
-    try {
-      return typeof value === "string" && value && new RegExp(value) ? value : undefined;
-    } catch {
-      return undefined;
-    }
-  },
+  parse: (value) => (typeof value === "string" && value && orUndefined(() => new RegExp(value)) ? value : undefined),
 };

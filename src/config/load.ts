@@ -52,13 +52,8 @@ export function staysInside(checkout: Checkout, folder: string): boolean {
   return Boolean(path) && !/(^|\/)\.git(\/|$)/i.test(path ?? "");
 }
 
-export interface LoadOptions {
-  /** Take all that tracked files ask for as accepted, as it will be after `init`. */
-  accepting?: boolean;
-}
-
-/** The settings in effect in a checkout, or outside any. */
-export function loadConfig(context: Context, checkout?: Checkout, { accepting = false }: LoadOptions = {}): Config {
+/** The settings in effect in a checkout, or outside any. With `accepting`, as they will be once `init` has accepted all. */
+export function loadConfig(context: Context, checkout?: Checkout, { accepting = false } = {}): Config {
   const { OB_PROJECT_ROOT } = context.env;
   const below = [
     readChoices(context, EVERYWHERE),

@@ -1,6 +1,7 @@
 /** Reads one source of settings into entries, whatever its syntax. */
+
 import type { Env } from "../system/context.ts";
-import { messageOf } from "../system/failure.ts";
+import { messageOf, orUndefined } from "../system/failure.ts";
 import { readText } from "../system/files.ts";
 import { isObject } from "./kinds.ts";
 import { findSetting, type SettingName, settingOf } from "./settings.ts";
@@ -35,11 +36,7 @@ export const fromEnvironment = (env: Env): SettingsSource => collect(ENVIRONMENT
 
 /** Most of these files belong to the project's own program. One with nothing of ours in it is not ours to find fault with. */
 export function fromEnvFile(path: string): SettingsSource | undefined {
-  try {
-    if (!OUR_VARIABLES.test(readText(path)?.replaceAll("\0", "") ?? "")) return undefined;
-  } catch {
-    return undefined;
-  }
+  if (!OUR_VARIABLES.test(orUndefined(() => readText(path))?.replaceAll("\0", "") ?? "")) return undefined;
   return fromFile(path, (text) => variablesOf(require("node:util").parseEnv(text)));
 }
 

@@ -1,6 +1,7 @@
 /** JSON over HTTP, as all the forges speak it. */
+
 import type { Context } from "../system/context.ts";
-import { Failure, messageOf } from "../system/failure.ts";
+import { Failure, messageOf, orUndefined } from "../system/failure.ts";
 import { JSON_HEADERS, retryAfter } from "../system/http.ts";
 import { duration, MINUTE } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
@@ -65,12 +66,8 @@ export function createApi(context: Context, base: string, token: string, headers
 }
 
 function parseJson(text: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === "object" && value ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value: unknown = orUndefined(() => JSON.parse(text));
+  return typeof value === "object" && value ? value : undefined;
 }
 
 /** In milliseconds. Undefined if the refusal has another cause. */

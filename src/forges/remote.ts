@@ -1,4 +1,5 @@
 /** A remote's address, whichever way it was written. */
+import { orUndefined } from "../system/failure.ts";
 export interface Address {
   /** Lower case, without a port. */
   host: string;
@@ -25,14 +26,8 @@ export function parseRemote(remote: string): Address | undefined {
   };
 }
 
-/** Git takes a stray `%` as it is. */
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
+/** Git takes a `%` that begins no escape as it is. */
+const decoded = (text: string): string => orUndefined(() => decodeURIComponent(text)) ?? text;
 
 /** A forge as settings and variables name one: a URL, or a bare host, which means https. */
 export const parseForgeUrl = (name: string | undefined): URL | undefined =>

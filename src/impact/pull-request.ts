@@ -1,5 +1,4 @@
-/** The pull request that a CI job is building. */
-import { isObject } from "../config/kinds.ts";
+import { fields, text } from "../assistants/fields.ts";
 import type { GitProvider } from "../git/provider.ts";
 import type { Range } from "../git/range.ts";
 import type { Env } from "../system/context.ts";
@@ -7,8 +6,7 @@ import { Failure } from "../system/failure.ts";
 import { readText } from "../system/files.ts";
 
 export interface Build {
-  service: string;
-  /** How to have that service fetch the base. */
+  /** How to have the service fetch the base. */
   remedy: string;
   /** The branch that the pull request is to be merged into. */
   baseBranch?: string;
@@ -18,10 +16,7 @@ export interface Build {
 
 function githubEvent(path: string | undefined): { baseCommit?: string; headCommit?: string } {
   const event: unknown = JSON.parse((path && readText(path)) || "{}");
-  const at = (...keys: string[]) => {
-    const value = keys.reduce((object, key) => (isObject(object) ? object[key] : undefined), event);
-    return typeof value === "string" ? value : undefined;
-  };
+  const at = (...keys: string[]) => text(keys.reduce((object, key) => fields(object)[key], event));
   return {
     baseCommit: at("pull_request", "base", "sha") ?? at("merge_group", "base_sha"),
     headCommit: at("pull_request", "head", "sha") ?? at("merge_group", "head_sha"),
@@ -32,16 +27,10 @@ function githubEvent(path: string | undefined): { baseCommit?: string; headCommi
 export function findBuild(env: Env): Build | undefined {
   if (env.GITHUB_ACTIONS || env.GITHUB_BASE_REF) {
     const remedy = "Give actions/checkout `fetch-depth: 0`.";
-    return {
-      service: "GitHub Actions",
-      remedy,
-      baseBranch: env.GITHUB_BASE_REF,
-      ...githubEvent(env.GITHUB_EVENT_PATH),
-    };
+    return { remedy, baseBranch: env.GITHUB_BASE_REF, ...githubEvent(env.GITHUB_EVENT_PATH) };
   }
   if (env.GITLAB_CI || env.CI_MERGE_REQUEST_DIFF_BASE_SHA || env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME) {
     return {
-      service: "GitLab CI",
       remedy: "Set `GIT_DEPTH: 0` for this job.",
       baseBranch: env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME,
       baseCommit: env.CI_MERGE_REQUEST_DIFF_BASE_SHA,
@@ -50,7 +39,6 @@ export function findBuild(env: Env): Build | undefined {
   }
   if (env.TF_BUILD || env.SYSTEM_PULLREQUEST_TARGETBRANCH) {
     return {
-      service: "Azure Pipelines",
       remedy: "Give the checkout step `fetchDepth: 0`.",
       baseBranch: env.SYSTEM_PULLREQUEST_TARGETBRANCH?.replace(/^refs\/heads\//, ""),
       headCommit: env.SYSTEM_PULLREQUEST_SOURCECOMMITID,

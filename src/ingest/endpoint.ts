@@ -2,7 +2,7 @@
 
 import { type Fields, fields } from "../assistants/fields.ts";
 import type { Destination } from "../config/ingest-destination.ts";
-import { codeOf, messageOf } from "../system/failure.ts";
+import { codeOf, messageOf, orUndefined } from "../system/failure.ts";
 import { JSON_HEADERS } from "../system/http.ts";
 import type { IngestRequest } from "./parts.ts";
 
@@ -83,11 +83,7 @@ async function post({ url, key }: Destination, body: object, signal: AbortSignal
     if (bytes > MAX_REPLY_BYTES) break;
   }
   const text = Buffer.concat(chunks).toString();
-  try {
-    return { response, text, reply: fields(JSON.parse(text)) };
-  } catch {
-    return { response, text, reply: {} };
-  }
+  return { response, text, reply: fields(orUndefined(() => JSON.parse(text))) };
 }
 
 function interpret({ response, text, reply }: Exchange): Answer {

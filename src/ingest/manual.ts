@@ -21,7 +21,7 @@ import { discardUnsent, logOutcome, saveParts, unsentParts } from "./queue.ts";
 export async function preview(runtime: Runtime, session: SessionRow, options: PlanOptions) {
   const policy = policyFor(runtime, session);
   if (!policy) throw whyOff(loadConfig(runtime.context, findCheckout(session.cwd)).settings);
-  return { destination: policy.destination, ...(await planSession(runtime, session, policy, options)) };
+  return { session, destination: policy.destination, ...(await planSession(runtime, session, policy, options)) };
 }
 
 export const sendSession = (runtime: Runtime, session: SessionRow, options: PlanOptions) =>

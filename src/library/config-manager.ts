@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { type Config, loadConfig } from "../config/load.ts";
-import { findSetting, type Settings, settingOf, variableOf } from "../config/settings.ts";
-import { requireSetting } from "../config/show.ts";
+import { findSetting, requireSetting, type Settings, settingOf, variableOf } from "../config/settings.ts";
 import { isSettingVariable } from "../config/variables.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { AnyWorkspace } from "../runtime/workspace.ts";

@@ -11,7 +11,7 @@ import { checkoutRow } from "../store/checkouts.ts";
 import { editsOf } from "../store/edits.ts";
 import type { EditRow, SessionRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
-import { applyEdit } from "../text/hunks.ts";
+import { applyEdit, mapSides } from "../text/hunks.ts";
 import { hasText, tracer } from "./edit-in-diff.ts";
 
 interface Base {
@@ -99,7 +99,7 @@ export async function sessionDiffs(
   const names = sides.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
   const contents = names.length ? await openGit(context, checkout, config.settings).read(names, MAX_TEXT_BYTES) : [];
   const blobs = new Map(names.map((name, index) => [name, contents[index]]));
-  const clean = (text: string | null) => text && redact(text.replaceAll("\r\n", "\n"));
+  const clean = (text: string) => redact(text.replaceAll("\r\n", "\n"));
 
   const diffs = histories.flatMap(([path, history], index): FileDiff[] => {
     const { before, after } = sides[index] ?? {};
@@ -110,14 +110,13 @@ export async function sessionDiffs(
       // No scan saw the file change. A live assistant's edit was undone, unless it is there; any other we take on trust.
       const isThere = tracer({ ...diff, before: null });
       const stands = (edit: EditRow) => isThere(edit) || (edit.type === "delete" && diff.after === null) || !edit.open;
-      return [(session.origin !== "hook" || history.edits.some(stands)) && fragmentDiff(path, history)].flatMap(
-        (each) => each || [],
-      );
+      const diffOfEdits = (session.origin !== "hook" || history.edits.some(stands)) && fragmentDiff(path, history);
+      return diffOfEdits ? [diffOfEdits] : [];
     }
     const from = history.origin === path ? undefined : history.origin;
     const modeOnly = history.edits.every((edit) => edit.type === "replace" && !hasText(edit));
     if (diff.before === diff.after && !from && !diff.opaque && !modeOnly) return [];
-    return [{ ...diff, from, before: clean(diff.before), after: clean(diff.after) }];
+    return [mapSides({ ...diff, from }, clean)];
   });
   return diffs.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -12,6 +12,7 @@ import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { duration, localTime, MINUTE } from "../text/format.ts";
+import { mapSides } from "../text/hunks.ts";
 import { excerpt } from "../text/inert.ts";
 import { transcriptRedactor } from "../transcript/extract.ts";
 import type { Report, Turn } from "./report.ts";
@@ -77,11 +78,7 @@ async function recordedDiffs(runtime: Runtime, session: SessionRow, { root, reda
     lists.push(diffs.map((diff) => ({ ...diff, path: shownPath(diff.path), from: diff.from && shownPath(diff.from) })));
     edits = edits.filter((edit) => edit.checkout_id !== id);
   }
-  return [...lists.flat(), ...diffsFromEdits(edits)].map((diff) => ({
-    ...diff,
-    before: diff.before && redact(diff.before),
-    after: diff.after && redact(diff.after),
-  }));
+  return [...lists.flat(), ...diffsFromEdits(edits)].map((diff) => mapSides(diff, redact));
 }
 
 const diffsOfTurns = (turns: Turn[]): FileDiff[] =>

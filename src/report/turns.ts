@@ -11,6 +11,7 @@ import type { CallRow, EditRow, PromptRow, SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { pathWithin, realPath } from "../system/files.ts";
 import { counted } from "../text/format.ts";
+import { mapSides } from "../text/hunks.ts";
 import { withoutBase64 } from "../transcript/base64.ts";
 import type { Entry } from "../transcript/select.ts";
 import type { Step, Turn } from "./report.ts";
@@ -86,13 +87,9 @@ function stepMaker(cwd: string, root: string, redact: Redact): (item: Entry) => 
       return { type: item.type === "thinking" ? "thinking" : "reply", text: redact(item.text), subagent };
     const { tool, kind, target, failed } = item.call;
     const shownPath = (path: string) => redact(name(resolve(item.cwd ?? cwd, path)));
-    const edits = item.call.edits.map(({ type, path, from, before, after }) => ({
-      type,
-      path: shownPath(path),
-      from: from && shownPath(from),
-      before: before && redact(before),
-      after: after && redact(after),
-    }));
+    const edits = item.call.edits.map((edit) =>
+      mapSides({ ...edit, path: shownPath(edit.path), from: edit.from && shownPath(edit.from) }, redact),
+    );
     const isSaid = edits.length > 0 || (target && (kind === "shell" || kind === "read"));
     return {
       type: "call",
@@ -128,13 +125,11 @@ function storedStepMaker(
   const name = pathNamer(root);
   const calls = Map.groupBy(allCalls, (call) => call.prompt_id);
   // The text is redacted again, for patterns that were added after it was stored.
-  const toEdit = ({ type, path, from_path, before, after }: EditRow): Edit => ({
-    type,
-    path,
-    from: from_path ?? undefined,
-    before: before === null ? undefined : redact(before),
-    after: after === null ? undefined : redact(after),
-  });
+  const toEdit = ({ type, path, from_path, before, after }: EditRow): Edit =>
+    mapSides(
+      { type, path, from: from_path ?? undefined, before: before ?? undefined, after: after ?? undefined },
+      redact,
+    );
   return (row?: PromptRow): Step[] => {
     // An edit bears the time of the call that made it.
     const byTime = Map.groupBy(editsByPrompt.get(row?.id ?? null) ?? [], ({ at }) => at);

@@ -40,6 +40,11 @@ export async function lockUnlessAwaited(context: Context, name: string): Promise
   return leaveQueue && waitForLock(context, name).finally(leaveQueue);
 }
 
+export async function whileLocked<Result>(context: Context, name: string, work: () => Result | Promise<Result>) {
+  using _ = { [Symbol.dispose]: await waitForLock(context, name) };
+  return await work();
+}
+
 /** Waits for the worker, and keeps it from its jobs until the result is disposed of. */
 export const pauseWorker = async (context: Context): Promise<Disposable> => ({
   [Symbol.dispose]: await waitForLock(context, "worker"),

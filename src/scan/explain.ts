@@ -2,6 +2,7 @@
  * Decides whose a file's change is, when no edit tool reported it. That it changed while a command ran says nothing,
  * since people type while assistants work: the command must write that file, and is credited only with its own lines.
  */
+
 import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
@@ -9,6 +10,7 @@ import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
 import type { ShellWrite } from "../model/call.ts";
 import { type Reach, reachOf } from "../shell/paths.ts";
 import type { Evidence } from "../store/rows.ts";
+import { orUndefined } from "../system/failure.ts";
 import { pathWithin } from "../system/files.ts";
 import type { Writer } from "./activity.ts";
 import { addsWords, namesLostWord, newLines, spelledLines, undo } from "./own-lines.ts";
@@ -119,13 +121,9 @@ function readFiles({ root }: Checkout, { path: own, oldTexts }: FileChange, writ
 }
 
 function readStart(path: string): string {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size <= MAX_TEXT_BYTES ? readFileSync(path, "utf8") : "";
-  } catch {
-    // Most words of a command name no file.
-    return "";
-  }
+  // Most words of a command name no file.
+  const stats = orUndefined(() => statSync(path));
+  return (stats?.isFile() && stats.size <= MAX_TEXT_BYTES && orUndefined(() => readFileSync(path, "utf8"))) || "";
 }
 
 /** Whether a command that spells out none of a change made it all the same. The less it names, the more the change must fit. */

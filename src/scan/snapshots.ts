@@ -9,6 +9,7 @@ import type { StoreWorkspace } from "../runtime/git-workspace.ts";
 import type { Fingerprint } from "../store/fingerprints.ts";
 import type { Snapshot } from "../store/snapshots.ts";
 import { dropSnapshot, saveSnapshot } from "../store/snapshots.ts";
+import { orUndefined } from "../system/failure.ts";
 import { stampOf, timesOf } from "./activity.ts";
 import type { ChangeTimes, Text } from "./explain.ts";
 
@@ -42,13 +43,8 @@ function textOf(bytes: Uint8Array | undefined): Text {
   return opaque ? undefined : (after?.replaceAll("\r\n", "\n") ?? null);
 }
 
-function isUnchanged({ root }: Checkout, { path, stamp }: Snapshot): boolean {
-  try {
-    return stampOf(lstatSync(`${root}/${path}`)) === stamp;
-  } catch {
-    return false;
-  }
-}
+const isUnchanged = ({ root }: Checkout, { path, stamp }: Snapshot): boolean =>
+  orUndefined(() => stampOf(lstatSync(`${root}/${path}`))) === stamp;
 
 /** The files that have changed, and the snapshots of those that are no longer dirty. */
 export function sightChanges(survey: Survey, dirty: Set<string>): { sightings: Sighting[]; stale: Snapshot[] } {

@@ -21,20 +21,6 @@ export interface SearchRequest extends Filter {
   limit?: number;
 }
 
-export interface SearchResult {
-  session_id: string;
-  assistant: Assistant;
-  model: string | null;
-  cwd: string;
-  /** Its place in the session, from 1. */
-  prompt_number: number;
-  timestamp: string;
-  prompt: string;
-  matched: "prompt" | "reply" | "path";
-  snippet: string;
-  files: string[];
-}
-
 type Candidate = PromptRow & { key: string; assistant: Assistant; cwd: string; session_model: string | null };
 
 /** So many of a tier's latest matches are ranked. Scoring every match of a common word would take a second. */
@@ -50,7 +36,7 @@ const IN_PERIOD = "at >= ?2 AND at < ?3";
  * Best first: prompts with the words side by side, then prompts with them all, then turns that have them anywhere.
  * Within each of those tiers, the more of a text is about them the better, and then the later.
  */
-export function search({ store }: Runtime, request: SearchRequest): { query: string; results: SearchResult[] } {
+export function search({ store }: Runtime, request: SearchRequest) {
   const { query, limit = 10 } = request;
   const terms = termsOf(query);
   const matcher = matcherOf(terms);
@@ -135,7 +121,7 @@ function score({ text, reply }: Candidate, terms: string[], matcher: RegExp): nu
   return 3 * weigh(text) + weigh(reply ?? "");
 }
 
-function resultOf(store: Store, row: Candidate, matcher: RegExp): SearchResult {
+function resultOf(store: Store, row: Candidate, matcher: RegExp) {
   const files = pathsOf(store, row.id);
   const texts = { prompt: row.text, reply: row.reply ?? "", path: files.join(", ") };
   const variety = (text: string) => new Set(text.match(matcher)?.map((hit) => hit.toLowerCase())).size;
@@ -148,6 +134,7 @@ function resultOf(store: Store, row: Candidate, matcher: RegExp): SearchResult {
     assistant: row.assistant,
     model: row.model ?? row.session_model,
     cwd: row.cwd,
+    /** Its place in the session, from 1. */
     prompt_number: store.column<number>(earlier, row.session_id, row.at, row.id)[0] ?? 0,
     timestamp: localTime(row.at),
     prompt: excerpt(row.text, SNIPPET_CHARACTERS),

@@ -11,7 +11,7 @@ import type { Runtime } from "../runtime/runtime.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
 import { forgottenOf } from "../store/forgotten.ts";
 import type { Context } from "../system/context.ts";
-import { messageOf } from "../system/failure.ts";
+import { messageOf, orUndefined } from "../system/failure.ts";
 import { readText } from "../system/files.ts";
 import { duration, MINUTE } from "../text/format.ts";
 import { findTranscripts, tryTranscript } from "../transcript/find.ts";
@@ -84,13 +84,8 @@ function checkSwitches({ title, hooks }: AssistantSetup, checkout?: Checkout): D
 }
 
 /** A file that cannot be read turns nothing off; if it holds our hooks, `checkFiles` has said so. */
-function parseLeniently(path: string): unknown {
-  try {
-    return (path.endsWith(".toml") ? Bun.TOML : Bun.JSONC).parse(readText(path) ?? "");
-  } catch {
-    return undefined;
-  }
-}
+const parseLeniently = (path: string): unknown =>
+  orUndefined(() => (path.endsWith(".toml") ? Bun.TOML : Bun.JSONC).parse(readText(path) ?? ""));
 
 async function checkEvents(
   runtime: Runtime,

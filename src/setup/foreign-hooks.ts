@@ -3,6 +3,7 @@
  * the hooks folder, and a stub calls it there. It keeps its name, its depth and links to its neighbours, since hooks
  * find their way by all three.
  */
+
 import { isUtf8 } from "node:buffer";
 import {
   lstatSync,
@@ -16,7 +17,7 @@ import {
   symlinkSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { readText } from "../system/files.ts";
+import { isLink, readText } from "../system/files.ts";
 import { shQuote } from "./command-lines.ts";
 import { LFS_PADDING } from "./lfs.ts";
 import { SHEBANG } from "./pieces.ts";
@@ -33,8 +34,6 @@ export const formerHooks = (hook: string): string[] => [...displacedNames(hook),
 
 const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 const linkTo = (folder: string, name: string): string => `../${basename(folder)}/${name}`;
-
-export const isLink = (path: string): boolean => entryAt(path)?.isSymbolicLink() ?? false;
 
 export function isForeign(hook: string): boolean {
   const entry = entryAt(hook);

@@ -1,13 +1,14 @@
 /** Works out every file's new text before any is written, so that one unreadable file stops the whole change. */
+
 import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { waitForLock } from "../runtime/lock.ts";
+import { whileLocked } from "../runtime/lock.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure, messageOf } from "../system/failure.ts";
-import { makePrivateFolder, realPath, writeAtomically } from "../system/files.ts";
+import { isLink, makePrivateFolder, realPath, writeAtomically } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
-import { formerHooks, isForeign, isLink, moveAside, moveBack, stubOf } from "./foreign-hooks.ts";
+import { formerHooks, isForeign, moveAside, moveBack, stubOf } from "./foreign-hooks.ts";
 import { idOf, type Piece, withoutPiece, withPiece } from "./pieces.ts";
 import { piecesOf, type Receipt, repaired, repairFrom, writeReceipt } from "./receipts.ts";
 
@@ -100,12 +101,7 @@ function readExactly(path: string, mustRead: boolean): string | undefined {
 /** Plans and carries out a change while no other process does, since each starts from the receipt that it read. */
 export async function alone<Result>(context: Context, work: () => Result): Promise<Result> {
   makePrivateFolder(dataFolder(context));
-  const release = await waitForLock(context, "setup");
-  try {
-    return work();
-  } finally {
-    release();
-  }
+  return whileLocked(context, "setup", work);
 }
 
 /** The receipt is written first, so that an `init` that fails halfway can still be undone. */

@@ -1,7 +1,7 @@
 import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { forgetInNotes } from "../attribution/notes/forget.ts";
-import { waitForLock } from "../runtime/lock.ts";
+import { pauseWorker } from "../runtime/lock.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
@@ -14,7 +14,7 @@ const OURS =
 
 /** Returns why the notes stay, if they do: a broken store must not keep the rest from being deleted. */
 async function clearNotes(context: Context): Promise<string | undefined> {
-  const release = await waitForLock(context, "worker");
+  using _ = await pauseWorker(context);
   let store: Store | undefined;
   try {
     store = new Store(context);
@@ -24,7 +24,6 @@ async function clearNotes(context: Context): Promise<string | undefined> {
     return messageOf(error);
   } finally {
     store?.close();
-    release();
   }
 }
 

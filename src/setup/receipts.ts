@@ -1,9 +1,11 @@
 /** What `init` did and where, kept in the data folder so that `uninstall` can find and undo all of it. */
+
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { filesIn } from "../assistants/folders.ts";
 import type { SetupName } from "../assistants/setups.ts";
 import type { Context } from "../system/context.ts";
+import { orUndefined } from "../system/failure.ts";
 import { makePrivateFolder, readText, writeAtomically } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
 import type { Piece } from "./pieces.ts";
@@ -62,13 +64,7 @@ const fileOf = (context: Context, scope: string): string =>
   join(folderOf(context), `${digestOf(scope).slice(0, 32)}.json`);
 
 /** A damaged receipt counts as none: pieces can still be recognised by their text. */
-function parse(path: string): Receipt | undefined {
-  try {
-    return JSON.parse(readText(path) ?? "");
-  } catch {
-    return undefined;
-  }
-}
+const parse = (path: string): Receipt | undefined => orUndefined(() => JSON.parse(readText(path) ?? ""));
 
 export const readReceipt = (context: Context, scope: string): Receipt | undefined => parse(fileOf(context, scope));
 

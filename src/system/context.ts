@@ -1,3 +1,4 @@
+import { orUndefined } from "./failure.ts";
 export type Env = Record<string, string | undefined>;
 
 /** All that the core knows of the process that runs it. Nothing below the front ends reads `process.env` or the clock. */
@@ -16,19 +17,11 @@ export function processContext(): Context {
   const { env, platform, execPath } = process;
   return {
     env,
-    cwd: workingDirectory(),
+    // An assistant can delete the folder that it runs in, and its hooks still fire.
+    cwd: orUndefined(() => process.cwd()) ?? "/",
     home: (platform === "win32" ? env.USERPROFILE : env.HOME) || require("node:os").homedir(),
     platform,
     now: Date.now,
     self: Bun.isStandaloneExecutable ? [execPath] : [execPath, `${import.meta.dir}/../main.ts`],
   };
-}
-
-/** An assistant can delete the folder that it runs in, and its hooks still fire. */
-function workingDirectory(): string {
-  try {
-    return process.cwd();
-  } catch {
-    return "/";
-  }
 }

@@ -20,3 +20,12 @@ export const messageWithHint = (error: unknown): string =>
 
 /** The code of a system or SQLite error, such as `ENOENT` or `SQLITE_BUSY`. */
 export const codeOf = (error: unknown): string | undefined => (error as { code?: string } | null)?.code;
+
+/** What some work returns, or undefined if it throws. For where it makes no difference why. */
+export function orUndefined<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,6 +1,7 @@
 import {
   chmodSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -70,3 +71,5 @@ export function pathWithin(folder: string, path: string): string | undefined {
 
 /** The names in a folder, or none if it does not exist. */
 export const listFolder = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+
+export const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;

@@ -4,20 +4,12 @@ import type { Context } from "./context.ts";
 import { makePrivateFolder, readText } from "./files.ts";
 import { dataFolder } from "./folders.ts";
 
-export interface LogEntry {
-  at: number;
-  level: "info" | "error";
-  /** The part of convtrack that speaks, such as `hook` or `ingest`. */
-  source: string;
-  message: string;
-}
-
 const ROTATE_AT_BYTES = 1 << 20;
 
 export const logPath = (context: Context): string => join(dataFolder(context), "convtrack.log");
 
-/** Appends one line. It never throws, and does not redact: keep users' text out of `message`. */
-export function log(context: Context, level: LogEntry["level"], source: string, message: string): void {
+/** Appends one line from a `source` such as `hook`. It never throws, and does not redact: keep users' text out of `message`. */
+export function log(context: Context, level: "info" | "error", source: string, message: string): void {
   try {
     makePrivateFolder(dataFolder(context));
     const path = logPath(context);
@@ -30,14 +22,9 @@ export function log(context: Context, level: LogEntry["level"], source: string, 
 }
 
 /** The errors of the last day, oldest first. */
-export function recentErrors(context: Context): LogEntry[] {
+export function recentErrors(context: Context) {
   const since = context.now() - 24 * 3_600_000;
   return [...(readText(logPath(context)) ?? "").matchAll(/^(\S+) error ([^:]+): (.*)$/gm)]
-    .map(([, time = "", source = "", message = ""]) => ({
-      at: Date.parse(time),
-      level: "error" as const,
-      source,
-      message,
-    }))
+    .map(([, time = "", source = "", message = ""]) => ({ at: Date.parse(time), source, message }))
     .filter((entry) => entry.at >= since);
 }

@@ -4,7 +4,7 @@ import { objectId } from "../git/names.ts";
 import type { FileDiff } from "../model/change.ts";
 import { withoutTags } from "../store/fingerprints.ts";
 import type { EditRow } from "../store/rows.ts";
-import { applyEdit } from "../text/hunks.ts";
+import { applyEdit, mapSides } from "../text/hunks.ts";
 import { changedLines } from "../text/lines.ts";
 import { trimmed, unwrapped } from "../text/same-line.ts";
 import type { SessionWork } from "./conversation.ts";
@@ -43,13 +43,6 @@ function explains(edits: EditRow[], before: string, after: string): boolean {
   });
 }
 
-/** An edit's text as the redactor would give it. */
-const untagged = ({ before, after, ...edit }: EditRow): EditRow => ({
-  ...edit,
-  before: before && withoutTags(before),
-  after: after && withoutTags(after),
-});
-
 /**
  * Makes a function that tells whether some edits made all of a file's change since `parent`. `isAsLeft` says that the
  * file has not changed since the last of them.
@@ -81,7 +74,8 @@ export function authorship({ git, store, session, checkoutId, redact }: SessionW
       const isCopy = parent && blobs?.has(objectId("blob", Buffer.from(after), parent));
       return isCopy || unwrapped(before ?? "") === unwrapped(after);
     };
-    const own = edits.map(untagged).filter(counts);
+    // Without its tags, an edit's text is as the redactor would give it.
+    const own = edits.map((edit) => mapSides(edit, withoutTags)).filter(counts);
     const after = stored(version.after);
     if (!opaque && explains(own, stored(version.before), after)) return true;
 

@@ -1,11 +1,11 @@
 /** Where things are in `.talk/`. A clone can bring symlinks with it, so every path is checked before it is used. */
-import { lstatSync } from "node:fs";
+
 import { join, resolve } from "node:path";
 import { staysInside } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { Failure } from "../system/failure.ts";
-import { pathWithin, readText, realPath } from "../system/files.ts";
+import { isLink, pathWithin, readText, realPath } from "../system/files.ts";
 
 export const CONVERSATIONS = "conversations";
 export const INDEX = "index.md";
@@ -49,8 +49,6 @@ export function locateTalk(home: Home, settings: TalkSetting): TalkFolder {
     hint: "Replace it with a folder, or set talkDirectory.",
   });
 }
-
-const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 
 /** Whether a name in the folder is reached through a symlink. Even one that stays inside could lead to `.env`. */
 export function isLinked(folder: TalkFolder, name: string): boolean {

@@ -13,7 +13,7 @@ export function updateIndex(folder: TalkFolder, changed: string, summary?: Summa
   listed.delete(changed);
   const entry = (name: string) => {
     const id = name.slice(CONVERSATIONS.length + 1, -".md".length);
-    return `- [${id}](${name}) ${name === changed && summary ? describe(titleOf(summary), summary.changes) : describeSummary(readTalk(folder, name) ?? "")}`.trimEnd();
+    return `- [${id}](${name}) ${name === changed && summary ? describe({ ...summary, title: titleOf(summary) }) : describeSummary(readTalk(folder, name) ?? "")}`.trimEnd();
   };
   const names = summaryNames(folder).sort().reverse();
   const entries = names.map((name) => `${listed.get(name) ?? entry(name)}\n`);

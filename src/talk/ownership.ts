@@ -1,8 +1,10 @@
 /** Tells a session's own work from what others mixed into the same files and commits. */
+
 import { diffsOf, workFileDiffs } from "../git/file-diffs.ts";
 import type { Commit } from "../git/provider.ts";
 import type { FileDiff } from "../model/change.ts";
 import { hasText, tracer } from "../provenance/edit-in-diff.ts";
+import { mapSides } from "../text/hunks.ts";
 import { authorship } from "./authorship.ts";
 import type { SessionWork } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";
@@ -24,12 +26,12 @@ export async function uncommittedPaths(
 ): Promise<string[]> {
   const { commit } = await git.head();
   const holdsOwnWork = (diff: FileDiff) => {
-    const { path, before, after } = diff;
+    const { path, after } = diff;
     const own = edits.get(path) ?? [];
     // What another tool reports need not be the file's very text.
     if (own.some((edit) => edit.open && (!hasText(edit) || session.origin !== "hook"))) return true;
     if (after === null && own.some((edit) => edit.open && edit.from_path === path)) return true;
-    const isThere = tracer({ ...diff, before: before && redact(before), after: after && redact(after) });
+    const isThere = tracer(mapSides(diff, redact));
     return own.some((edit) => isThere(edit, !edit.open));
   };
   return (await workFileDiffs(git, checkout, commit, dirty)).filter(holdsOwnWork).map(({ path }) => path);

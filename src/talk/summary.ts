@@ -1,6 +1,8 @@
 /** The text of a conversation's summary. */
+
 import type { Change, Impact } from "../model/change.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
+import { orUndefined } from "../system/failure.ts";
 import { counted, localTime } from "../text/format.ts";
 import { codeSpan, excerpt, printable } from "../text/inert.ts";
 import { changeLine, pathSpan, promptBlock } from "./markdown.ts";
@@ -87,19 +89,16 @@ export function renderSummary(summary: Summary, template: string): string {
   return `${frontMatter(summary)}\n${body.trimEnd()}\n`;
 }
 
+type Described = { title: string; changes: Change[] };
+
 /** What the index says of a summary. */
-export function describe(title: string, changes: Change[]): string {
+export function describe({ title, changes }: Described): string {
   const high = changes.filter((change) => change.level === "high").length;
   return `${codeSpan(excerpt(title, 72))}: ${counted(changes.length, "file")}${high ? `, ${high} high impact` : ""}`;
 }
 
 /** The same from its file. That may be a teammate's, so nothing in it is trusted. */
 export function describeSummary(text: string): string {
-  try {
-    const head = text.match(/^---\r?\n([\s\S]*?)\r?\n---/)?.[1] ?? "";
-    const { title, changes } = Bun.YAML.parse(head) as { title: string; changes: Change[] };
-    return describe(title, changes);
-  } catch {
-    return "";
-  }
+  const head = text.match(/^---\r?\n([\s\S]*?)\r?\n---/)?.[1] ?? "";
+  return orUndefined(() => describe(Bun.YAML.parse(head) as Described)) ?? "";
 }

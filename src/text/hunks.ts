@@ -17,3 +17,9 @@ export function applyEdit(text: string, edit: { type: string; before: string | n
   if (type === "write") return after ?? text;
   return before ? text.replace(before, () => after ?? "") : text;
 }
+
+/** An edit or a diff with each side that has text put through `change`. */
+export const mapSides = <Sides extends { before?: string | null; after?: string | null }>(
+  sides: Sides,
+  change: (text: string) => string,
+): Sides => ({ ...sides, before: sides.before && change(sides.before), after: sides.after && change(sides.after) });

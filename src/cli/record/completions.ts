@@ -1,14 +1,13 @@
 import { type Command, misuse } from "../command.ts";
 
-interface Entry {
-  name: string;
-  summary: string;
-  /** Each long option without its dashes, and what it does. */
-  options: [string, string][];
-}
+type Entry = Command & { name: string };
+
+/** Each long option without its dashes, and what it does. */
+const optionsOf = ({ options = {} }: Command) =>
+  Object.entries(options).map(([flags, about]) => ({ flag: flags.match(/--([\w-]+)/)?.[1], about }));
 
 const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-const flagsOf = ({ options }: Entry): string => [...options.map(([flag]) => `--${flag}`), "--help"].join(" ");
+const flagsOf = (entry: Entry): string => [...optionsOf(entry).map(({ flag }) => `--${flag}`), "--help"].join(" ");
 
 const SCRIPTS: Record<string, (entries: Entry[]) => string> = {
   bash: (entries) => `_convtrack() {
@@ -43,10 +42,10 @@ compdef _convtrack convtrack`,
 
   fish: (entries) =>
     entries
-      .flatMap(({ name, summary, options }) => [
-        `complete -c convtrack -f -n __fish_use_subcommand -a ${name} -d ${quoted(summary)}`,
-        ...options.map(
-          ([flag, about]) =>
+      .flatMap(({ name, ...command }) => [
+        `complete -c convtrack -f -n __fish_use_subcommand -a ${name} -d ${quoted(command.summary)}`,
+        ...optionsOf(command).map(
+          ({ flag, about }) =>
             `complete -c convtrack -n '__fish_seen_subcommand_from ${name}' -l ${flag} -d ${quoted(about)}`,
         ),
       ])
@@ -64,15 +63,6 @@ export const command: Command = {
   async run(terminal, { args: [shell = ""] }, allCommands) {
     const script = Object.hasOwn(SCRIPTS, shell) ? SCRIPTS[shell] : undefined;
     if (!script) throw misuse(`There are no completions for ${shell}`, "Name bash, zsh or fish.");
-    const entries = (await allCommands())
-      .flatMap((group) => group.commands)
-      .map(
-        ({ name, summary, options = {} }): Entry => ({
-          name,
-          summary,
-          options: Object.entries(options).map(([flags, about]) => [flags.match(/--([\w-]+)/)?.[1] ?? "", about]),
-        }),
-      );
-    terminal.print(script(entries));
+    terminal.print(script((await allCommands()).flatMap((group) => group.commands)));
   },
 };

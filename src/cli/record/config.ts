@@ -1,6 +1,12 @@
 import { configFileIn, loadConfig, repositoryFile } from "../../config/load.ts";
-import { isPrivate, SETTING_NAMES, type SettingName, settingOf } from "../../config/settings.ts";
-import { requireSetting, shownValue } from "../../config/show.ts";
+import {
+  isPrivate,
+  requireSetting,
+  SETTING_NAMES,
+  type SettingName,
+  settingOf,
+  shownValue,
+} from "../../config/settings.ts";
 import { configFolder } from "../../system/folders.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { type Command, type Input, misuse } from "../command.ts";

@@ -2,7 +2,7 @@ import { type Destination, destinationOf } from "../../config/ingest-destination
 import type { Delivery } from "../../ingest/deliver.ts";
 import { backlog, discard, preview, retry, sendSession, sentSessions } from "../../ingest/manual.ts";
 import { requestFor } from "../../ingest/parts.ts";
-import type { PlanOptions, Skip } from "../../ingest/plan.ts";
+import type { Skip } from "../../ingest/plan.ts";
 import { requireSafe, shownUrl, whyOff } from "../../ingest/policy.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { requireSession } from "../../store/find-sessions.ts";
@@ -55,7 +55,7 @@ export const command: Command = {
         return json ? terminal.json({ discarded }) : terminal.say(`Discarded ${counted(discarded, "part")}.`);
       }
       case "dry-run":
-        return showPreview(terminal, runtime, session(), options, json);
+        return showPreview(terminal, await preview(runtime, session(), options), json);
       default: {
         const chosen = session();
         const { skip, delivery } = await sendSession(runtime, chosen, options);
@@ -69,6 +69,7 @@ export const command: Command = {
   },
 };
 
+type Preview = Awaited<ReturnType<typeof preview>>;
 type Backlog = ReturnType<typeof backlog>;
 
 function hintFor({ unless }: Skip, { key }: SessionRow): string | undefined {
@@ -119,14 +120,7 @@ function showDelivery(terminal: Terminal, { sent, held }: Delivery, unsent: Back
   return unsent.length ? 1 : 0;
 }
 
-async function showPreview(
-  terminal: Terminal,
-  runtime: Runtime,
-  session: SessionRow,
-  options: PlanOptions,
-  json: boolean,
-) {
-  const { destination, skip, parts } = await preview(runtime, session, options);
+function showPreview(terminal: Terminal, { session, destination, skip, parts }: Preview, json: boolean) {
   const url = shownUrl(destination);
   const requests = parts.map(({ content, number }) => requestFor(content, number));
   if (json)

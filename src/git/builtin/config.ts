@@ -14,12 +14,11 @@ const canonical = (key: string): string => key.replace(/^[^.]*|[^.]*$/g, (part) 
 /** git's settings from every level, weakest first. isomorphic-git itself reads only the repository's own file. */
 export class GitConfig {
   readonly entries: Entry[] = [];
-  readonly #context: Context;
-  readonly #checkout: Checkout;
 
-  constructor(context: Context, checkout: Checkout) {
-    this.#context = context;
-    this.#checkout = checkout;
+  constructor(
+    private readonly context: Context,
+    private readonly checkout: Checkout,
+  ) {
     const { env, home } = context;
     const system = isTrue(env.GIT_CONFIG_NOSYSTEM ?? "") ? [] : [env.GIT_CONFIG_SYSTEM ?? "/etc/gitconfig"];
     const user = env.GIT_CONFIG_GLOBAL ? [env.GIT_CONFIG_GLOBAL] : [this.userFile("config"), join(home, ".gitconfig")];
@@ -45,11 +44,11 @@ export class GitConfig {
   /** The file that a key names, or else the one called `name` in the user's git folder. */
   file(key: string, name: string): string {
     const value = this.get(key);
-    return value === undefined ? this.userFile(name) : resolve(this.#checkout.root, this.#expand(value));
+    return value === undefined ? this.userFile(name) : resolve(this.checkout.root, this.#expand(value));
   }
 
   userFile(name: string): string {
-    return join(this.#context.env.XDG_CONFIG_HOME || join(this.#context.home, ".config"), "git", name);
+    return join(this.context.env.XDG_CONFIG_HOME || join(this.context.home, ".config"), "git", name);
   }
 
   #values(key: string): (string | null)[] {
@@ -59,7 +58,7 @@ export class GitConfig {
 
   #expand(path: string): string {
     if (/^~[^/]|^%\(prefix\)/.test(path)) throw needsGit(`its settings name the path ${path}`);
-    return path.replace(/^~(?=\/)/, () => this.#context.home);
+    return path.replace(/^~(?=\/)/, () => this.context.home);
   }
 
   #load(file: string, depth = 0): void {
@@ -76,15 +75,15 @@ export class GitConfig {
     const [, kind, text = ""] = condition.match(/^(gitdir(?:\/i)?|onbranch|hasconfig:remote\.\*\.url):(.*)/) ?? [];
     const pattern = text.endsWith("/") ? `${text}**` : text;
     if (!kind) return false;
-    if (kind === "onbranch") return wildcard(pattern)(headBranch(this.#checkout) ?? "");
+    if (kind === "onbranch") return wildcard(pattern)(headBranch(this.checkout) ?? "");
     if (kind.startsWith("gitdir")) {
       const rooted = pattern.replace(/^(~|\.)(?=\/)/, (start) =>
-        realPath(start === "~" ? this.#context.home : dirname(file)).replaceAll("\\", "/"),
+        realPath(start === "~" ? this.context.home : dirname(file)).replaceAll("\\", "/"),
       );
       const matches = wildcard(/^(\w:)?\//.test(rooted) ? rooted : `**/${rooted}`, kind === "gitdir/i");
-      return matches(this.#checkout.gitDir.replaceAll("\\", "/"));
+      return matches(this.checkout.gitDir.replaceAll("\\", "/"));
     }
-    const local = join(this.#checkout.commonDir, "config");
+    const local = join(this.checkout.commonDir, "config");
     return parseConfig(readText(local) ?? "", local).some(
       ([key, url]) => /^remote\..+\.url$/.test(key) && wildcard(text)(url ?? ""),
     );

@@ -140,10 +140,8 @@ interface Reading {
 /** Whether callers may still pass what they did, and whether they still get what they did. A missing annotation says nothing. */
 function compareTypes(was: Token[] | undefined, is: Token[] | undefined, reading: Reading) {
   if (!was || !is || sameTokens(was, is)) return { takes: true, gives: true };
-  const [old, now] = [
-    { type: was, ...reading.old() },
-    { type: is, ...reading.now() },
-  ];
+  const old = { type: was, ...reading.old() };
+  const now = { type: is, ...reading.now() };
   const [wasNothing, isNothing] = [was, is].map((type) => /^(?:void|None|\( \))?$/.test(spell(type)));
   if (wasNothing || isNothing)
     return {
@@ -198,10 +196,8 @@ function compareDeclaration(name: string, was: Declaration, is: Declaration, rea
 function compareParameters(name: string, before: Parameter[], after: Parameter[], reading: Reading): Finding[] {
   const findings: Finding[] = [];
   const positions = (list: Parameter[]) => list.filter(({ passed }) => passed !== "by name");
-  const [oldNames, newNames] = [before, after].map((list) => new Map(list.map((each) => [each.name, each]))) as [
-    Map<string, Parameter>,
-    Map<string, Parameter>,
-  ];
+  const oldNames = new Set(before.map((each) => each.name));
+  const newNames = new Map(after.map((each) => [each.name, each]));
   const slots = positions(after);
   const takesAnyName = after.some(({ rest, passed }) => rest && passed);
   const matched = new Set<Parameter>();

@@ -161,18 +161,12 @@ export function judgeLogic(edited: Edited[], before: Outline, after: Outline): F
     const names = namesOf(added);
     findings.push(byWeight(weight, { small: `adds ${names}`, large: `adds logic in ${names}` }));
   }
-  const rest = Map.groupBy(
-    edited.filter((each) => !holdsLogic(each) || isGone(each)),
-    (each) =>
-      each.kind === "import" || each.kind === "test"
-        ? `${each.kind}s`
-        : isNew(each)
-          ? "adds"
-          : isGone(each)
-            ? "removes"
-            : "changes",
-  );
-  for (const [what, list] of rest) {
+  const groupOf = (each: Edited) => {
+    if (each.kind === "import" || each.kind === "test") return `${each.kind}s`;
+    return isNew(each) ? "adds" : isGone(each) ? "removes" : "changes";
+  };
+  const rest = edited.filter((each) => !holdsLogic(each) || isGone(each));
+  for (const [what, list] of Map.groupBy(rest, groupOf)) {
     if (what === "imports" || what === "tests") findings.push(low(`changes ${what}`));
     else findings.push((what === "changes" ? lowOrMid : low)(`${what} ${namesOf(list)}`));
   }

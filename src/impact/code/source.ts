@@ -37,8 +37,7 @@ const folders = new WeakMap<FileDiff[], Outline>();
 /** All that the changed files of one folder now export. It is read once, and only if a name has left one of them. */
 function declaredIn(siblings: FileDiff[], language: Language): Outline {
   const entries = () => siblings.flatMap((diff) => [...outlineOf(diff.after, language, diff)]);
-  if (!folders.has(siblings)) folders.set(siblings, new Map(entries().filter(([, entry]) => entry.exposed.length > 0)));
-  return folders.get(siblings) as Outline;
+  return folders.getOrInsertComputed(siblings, () => new Map(entries().filter(([, { exposed }]) => exposed.length)));
 }
 
 const deletion = (hadCode: boolean): Finding =>

@@ -1,4 +1,5 @@
 /** Reads JSON, YAML, TOML, XML, INI and .env files as flat maps, in which layout, comments and key order are gone. */
+import { orUndefined } from "../../system/failure.ts";
 
 /** Values by their path of keys, joined with `>`. */
 export type Entries = Map<string, string>;
@@ -84,11 +85,7 @@ export function readSides(
   const parse = PARSERS.find(([pattern]) => pattern.test(path))?.[1];
   if (!parse) return undefined;
   const read = (text: string | null): Entries => (text?.trim() ? parse(text) : new Map());
-  try {
-    return [read(sides.before), read(sides.after)];
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => [read(sides.before), read(sides.after)]);
 }
 
 /** `server.port`. Only the end of a long path is kept. */

@@ -1,7 +1,8 @@
 /** Package manifests and lock files: which dependencies come, go and change. */
+
 import type { FileDiff } from "../../model/change.ts";
 import { differences, type Finding, high, low, lowOrMid, mid, quote, REORDERED, type Verb } from "../finding.ts";
-import { describeKeys, meaningOf, meansTheSame } from "./config.ts";
+import { describeKeys, meaningOf, meansTheSame, verbOf } from "./config.ts";
 import { type Entries, readSides } from "./entries.ts";
 
 /** A plain name needs no quotes. */
@@ -40,7 +41,7 @@ export const manifest =
   (diff: FileDiff): Finding[] => {
     const sides = diff.partial ? undefined : readSides(diff.path, diff);
     if (!sides) return fragment(diff);
-    const [before, after] = sides.map((entries) => {
+    const read = (entries: Entries) => {
       const dependencies: Pairs = [];
       const rest: Entries = new Map();
       for (const [key, value] of entries) {
@@ -52,10 +53,11 @@ export const manifest =
             dependencies.push([each, key + version]);
       }
       return { dependencies, rest };
-    }) as [{ dependencies: Pairs; rest: Entries }, { dependencies: Pairs; rest: Entries }];
+    };
+    const [before, after] = [read(sides[0]), read(sides[1])];
     const findings = compare(before.dependencies, after.dependencies);
-    if (diff.before === null || diff.after === null)
-      return [high(`${diff.before === null ? "adds" : "removes"} a package manifest`), ...findings];
+    if (diff.before === null || diff.after === null) return [high(`${verbOf(diff)} a package manifest`), ...findings];
+    const withoutTask = ([verb, key]: [Verb, string]): [Verb, string] => [verb, key.replace(TASK, "")];
     const groups = Map.groupBy(differences(before.rest, after.rest), ([, key]) =>
       [DESCRIPTIVE, OWN_VERSION, LICENCE, TASK].find((pattern) => pattern.test(key)),
     );
@@ -63,14 +65,7 @@ export const manifest =
       if (group === DESCRIPTIVE) findings.push(...describeKeys(changes, "descriptive field", low));
       else if (group === OWN_VERSION) findings.push(lowOrMid("changes the package's own version"));
       else if (group === LICENCE) findings.push(mid("changes the licence"));
-      else if (group === TASK)
-        findings.push(
-          ...describeKeys(
-            changes.map(([verb, key]) => [verb, key.replace(TASK, "")]),
-            "script",
-            mid,
-          ),
-        );
+      else if (group === TASK) findings.push(...describeKeys(changes.map(withoutTask), "script", mid));
       else findings.push(...describeKeys(changes, "package setting", high));
     }
     return findings.length > 0 ? findings : [REORDERED];
@@ -138,10 +133,8 @@ export const buildScript =
     const read = (text: string): Pairs =>
       [...text.matchAll(pattern)].map(([whole, name = ""]) => [name, whole.replace(/[() ]/g, "")]);
     const findings = compare(read(before), read(after));
-    const [oldRest, newRest] = [before, after].map((text) => text.replace(pattern, "").replace(/\n |, /g, "")) as [
-      string,
-      string,
-    ];
+    const restOf = (text: string) => text.replace(pattern, "").replace(/\n |, /g, "");
+    const [oldRest, newRest] = [restOf(before), restOf(after)];
     if (oldRest.replace(SCRIPT_METADATA, "") !== newRest.replace(SCRIPT_METADATA, ""))
       findings.push(high("changes the build script"));
     else if (oldRest !== newRest) findings.push(low("changes descriptive fields"));

@@ -76,17 +76,11 @@ function type(code: Token[]): Declaration {
   const body = lines(code.at(-1)?.inner ?? []);
   if (form === "struct") return { ...base, code: code.slice(0, -1), members: body.flatMap(values) };
   if (form === "interface" && body.length > 0) {
-    const members = body.flatMap((line) =>
-      values(line)
-        .slice(0, 1)
-        .map(
-          (each): Declaration => ({
-            ...each,
-            name: line[1]?.text === "(" ? (line[0]?.text ?? "") : each.name,
-            ...(line[1]?.text === "(" && signature(line.slice(1))),
-          }),
-        ),
-    );
+    const members = body.flatMap((line): Declaration[] => {
+      const method = line[1]?.text === "(" && { name: line[0]?.text ?? "", ...signature(line.slice(1)) };
+      const [first] = values(line);
+      return first ? [{ ...first, ...method }] : [];
+    });
     // Nobody outside can implement an interface with an unexported method.
     if (members.every(({ exposed }) => exposed)) for (const member of members) member.demands = "implementing";
     return { ...base, code: code.slice(0, -1), members };
