@@ -52,23 +52,20 @@ export async function startMonitor(runtime: Runtime, checkout: Checkout, message
   await Bun.sleep(CLOCK_TICK_MS);
 
   let scanning = Promise.resolve();
+  const inTurn = (step: () => void | Promise<void>) => (scanning = scanning.then(step).catch(report));
   let timer: Timer | undefined;
   // Whatever the watcher misses, the last scan finds.
   const watcher = watch(checkout.root, { recursive: true }, (_, name) => {
     if (name?.startsWith(".git/")) return;
     timer ??= setTimeout(() => {
       timer = undefined;
-      scanning = scanning.then(scan).catch(report);
+      inTurn(scan);
     }, pause);
   }).on("error", report);
   const idleMs =
     (store.column<number>("SELECT idle_at - active_at FROM sessions WHERE id = ?", session.id)[0] ?? 0) || Infinity;
-  const heartbeat = setInterval(
-    () => {
-      scanning = scanning.then(() => keepAlive(store, session.id, context.now())).catch(report);
-    },
-    Math.min(MINUTE, idleMs / 2),
-  );
+  const beat = () => keepAlive(store, session.id, context.now());
+  const heartbeat = setInterval(() => inTurn(beat), Math.min(MINUTE, idleMs / 2));
 
   return {
     /** Ends the session and finishes its work. */
@@ -76,7 +73,7 @@ export async function startMonitor(runtime: Runtime, checkout: Checkout, message
       watcher.close();
       clearTimeout(timer);
       clearInterval(heartbeat);
-      await scanning.then(scan).catch(report);
+      await inTurn(scan);
       record({ type: "session-end", reason: "exit" });
       const troubles = await flush(runtime, session.id);
       const [files = 0] = store.column<number>(

@@ -167,7 +167,7 @@ async function runJob({ runtime, troubles, tried }: Pass, kind: JobKind, job: Jo
     return;
   }
   const { reason, failed = false } = postponed;
-  postponeJob(store, job, postponed, context.now());
+  postponeJob(runtime, job, postponed);
   if (reason || failed)
     troubles.push({ kind: kind.name, session: job.session_id ?? undefined, reason: reason ?? "it failed", failed });
 }

@@ -7,16 +7,11 @@ export interface Kind<T> {
   parse(value: unknown): T | undefined;
 }
 
-const BOOLEANS: Record<string, boolean> = {
-  ...{ true: true, yes: true, on: true, 1: true },
-  ...{ false: false, no: false, off: false, 0: false },
-};
-
 export const flag: Kind<boolean> = {
   expected: "true or false",
   parse(value) {
-    const parsed = BOOLEANS[String(value).trim().toLowerCase()];
-    return typeof parsed === "boolean" && typeof value !== "object" ? parsed : undefined;
+    const word = typeof value === "object" ? "" : String(value).trim();
+    return /^(true|yes|on|1)$/i.test(word) || (/^(false|no|off|0)$/i.test(word) ? false : undefined);
   },
 };
 

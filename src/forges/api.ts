@@ -26,7 +26,7 @@ export class RateLimited extends Failure {
 export type Api = <Reply>(method: string, path: string, body?: object) => Promise<Reply>;
 
 /** `path` is appended to `base`. Nothing is ever sent to another origin, whatever a reply says. */
-export function createApi(context: Context, base: string, token: string, headers: Record<string, string>): Api {
+export function createApi(context: Context, base: string, token: string, headers: Record<string, string> = {}): Api {
   const { host, origin } = new URL(base);
   const fail = (message: string, hint?: string) =>
     new Failure(excerpt(message.replaceAll(token, "[token]"), 400), { hint });
@@ -35,7 +35,7 @@ export function createApi(context: Context, base: string, token: string, headers
     try {
       const response = await fetch(url, {
         method,
-        headers: { ...JSON_HEADERS, accept: "application/json", ...headers },
+        headers: { ...JSON_HEADERS, accept: "application/json", authorization: `Bearer ${token}`, ...headers },
         body: body && JSON.stringify(body),
         redirect: "manual",
         signal: AbortSignal.timeout(TIMEOUT_MS),

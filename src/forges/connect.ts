@@ -51,11 +51,9 @@ export async function connect(context: Context, settings: Settings, remoteUrl: s
     const username = site.kind === "gitlab" ? "oauth2" : "x-access-token";
     return { forge: isRest ? restForge : otherForge, login: token ? { origin, username, password: token } : undefined };
   } catch (error) {
-    if (!isRest) return { forge: otherForge };
-    return {
-      forge() {
-        throw error;
-      },
+    const refuse = () => {
+      throw error;
     };
+    return { forge: isRest ? refuse : otherForge };
   }
 }

@@ -22,7 +22,6 @@ export const githubApiRoot = (root: string): string =>
 
 export function github(context: Context, { root, path }: ForgeSite, token: string): Forge {
   const api = createApi(context, `${githubApiRoot(root)}/repos/${urlPath(path)}/pulls`, token, {
-    authorization: `Bearer ${token}`,
     accept: "application/vnd.github+json",
     "x-github-api-version": "2022-11-28",
   });

@@ -20,10 +20,8 @@ const fromMergeRequest = (request: MergeRequest): PullRequest => ({
 
 export function gitlab(context: Context, { root, path }: ForgeSite, token: string): Forge {
   const project = encodeURIComponent(path.join("/"));
-  // Unlike PRIVATE-TOKEN, this header also takes the OAuth token of a glab login.
-  const api = createApi(context, `${root}/api/v4/projects/${project}/merge_requests`, token, {
-    authorization: `Bearer ${token}`,
-  });
+  // Unlike PRIVATE-TOKEN, the Bearer header also takes the OAuth token of a glab login.
+  const api = createApi(context, `${root}/api/v4/projects/${project}/merge_requests`, token);
   return {
     limit: bytes(1_048_576),
     async find(head) {

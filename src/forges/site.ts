@@ -6,8 +6,6 @@ import { type ForgeKind, type ForgeSite, urlPath } from "./forge.ts";
 import { askProgram } from "./program.ts";
 import { type Address, parseForgeUrl } from "./remote.ts";
 
-type ForgeSettings = Pick<Settings, "mergeRequestProvider" | "forgeUrl">;
-
 interface Host {
   kind?: ForgeKind;
   root: string;
@@ -32,7 +30,7 @@ const HOST_VARIABLES: [variable: string, kind?: ForgeKind][] = [
 
 const rootOf = (url: URL): string => url.origin + url.pathname.replace(/\/(api\/v\d\/?)?$/, "");
 
-function knownHost(env: Env, { forgeUrl }: ForgeSettings, { host, origin }: Address): Host | undefined {
+function knownHost(env: Env, { forgeUrl }: Settings, { host, origin }: Address): Host | undefined {
   const known = PUBLIC_HOSTS.find(([pattern]) => pattern.test(host));
   if (known) return { kind: known[1], root: host.replace(known[0], known[2]) };
   const named = [[forgeUrl] as const, ...HOST_VARIABLES.map(([variable, kind]) => [env[variable], kind] as const)]
@@ -45,7 +43,7 @@ function knownHost(env: Env, { forgeUrl }: ForgeSettings, { host, origin }: Addr
 
 const parentDomain = (host: string): string => host.replace(/^[^.]+\.(?=.+\.)/, "");
 
-async function findHost(context: Context, settings: ForgeSettings, address: Address): Promise<Host> {
+async function findHost(context: Context, settings: Settings, address: Address): Promise<Host> {
   const known = knownHost(context.env, settings, address);
   if (known || address.origin) return known ?? { root: address.origin as string };
   const config = await askProgram(context, ["ssh", "-G", "--", address.host]);
@@ -84,7 +82,7 @@ async function kindByAsking(root: string): Promise<ForgeKind> {
 }
 
 /** Only when neither the address nor the settings say what it is does this ask the remote's host, with no token. */
-export async function findSite(context: Context, settings: ForgeSettings, address: Address): Promise<ForgeSite> {
+export async function findSite(context: Context, settings: Settings, address: Address): Promise<ForgeSite> {
   const { root, kind: known } = await findHost(context, settings, address);
   const chosen = settings.mergeRequestProvider;
   const given = chosen === "forgejo" ? "gitea" : /^(auto|custom|none)$/.test(chosen) ? undefined : chosen;
@@ -114,5 +112,5 @@ function azurePath({ host, username, path }: Address): string[] {
 }
 
 /** What a remote is on, as far as can be told without asking it. */
-export const guessKind = async (context: Context, settings: ForgeSettings, address: Address) =>
+export const guessKind = async (context: Context, settings: Settings, address: Address) =>
   (await findHost(context, settings, address)).kind ?? kindByName(address);

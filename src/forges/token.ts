@@ -11,12 +11,10 @@ import type { ForgeKind, ForgeSite } from "./forge.ts";
 import { askProgram } from "./program.ts";
 import { type Address, parseForgeUrl } from "./remote.ts";
 
-type TokenSettings = Pick<Settings, "forgeUrl" | "forgeToken">;
-
 /** A token, or undefined if the source has none, with the hosts that it is for. */
 type Offer = [token: string | undefined, ...hosts: (string | undefined)[]];
 
-function offers(env: Env, { forgeUrl, forgeToken }: TokenSettings, { kind, root }: ForgeSite): Offer[] {
+function offers(env: Env, { forgeUrl, forgeToken }: Settings, { kind, root }: ForgeSite): Offer[] {
   const cloud = root.endsWith(".ghe.com") ? root : "github.com";
   const byKind: Record<ForgeKind, Offer[]> = {
     github: [
@@ -49,12 +47,7 @@ async function borrowToken(context: Context, { kind, root }: ForgeSite): Promise
   return ask("az", "account", "get-access-token", ...query);
 }
 
-export async function findToken(
-  context: Context,
-  settings: TokenSettings,
-  site: ForgeSite,
-  remote: Address,
-): Promise<string | undefined> {
+export async function findToken(context: Context, settings: Settings, site: ForgeSite, remote: Address) {
   const root = new URL(site.root);
   const isHere = (host?: string) => parseForgeUrl(host)?.origin === root.origin;
   const [token] = offers(context.env, settings, site).find(([token, ...hosts]) => token && hosts.some(isHere)) ?? [];
@@ -64,7 +57,7 @@ export async function findToken(
 }
 
 /** What git's credential helper has saved for an HTTP remote, which on most forges is a token. Nobody is asked for one. */
-export function savedPassword(context: Context, { gitCommand }: Pick<Settings, "gitCommand">, url: string) {
+export function savedPassword(context: Context, { gitCommand }: Settings, url: string) {
   const git = findGit(context, context.cwd, gitCommand);
   return git && storedPassword(git, new URL(url));
 }
@@ -77,7 +70,7 @@ const HINTS: Record<ForgeKind, (url: URL) => string> = {
   gitea: () => "Set ",
 };
 
-export function missingToken({ forgeToken }: TokenSettings, { kind, root }: ForgeSite): Failure {
+export function missingToken({ forgeToken }: Settings, { kind, root }: ForgeSite): Failure {
   return new Failure(`There is no token for ${root}`, {
     hint:
       forgeToken === WITHHELD

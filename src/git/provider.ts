@@ -1,3 +1,5 @@
+import { Failure } from "../system/failure.ts";
+
 /** A path that differs between two trees. An id is absent on the side that lacks the path. */
 export interface TreeChange {
   path: string;
@@ -95,3 +97,9 @@ export interface GitProvider {
 /** Every path that some changes touch, with both ends of a move. */
 export const pathsOf = (files: { path: string; from?: string }[]): string[] =>
   files.flatMap(({ path, from }) => (from ? [path, from] : [path]));
+
+/** For what the builtin provider would get wrong. `cause` completes "The git program is needed, because …". */
+export const needsGit = (cause: string): Failure =>
+  new Failure(`The git program is needed, because ${cause}`, {
+    hint: "Install git, and leave the gitProvider setting at auto.",
+  });

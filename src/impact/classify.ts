@@ -18,9 +18,6 @@ const SUBMODULE = /^Subproject commit [\da-f]+\n$/;
 export const isAtLeast = (level: Impact, floor: Impact): boolean => LEVELS.indexOf(level) <= LEVELS.indexOf(floor);
 
 /** A file's impact, with the reasons for that level. They name things in the file, but never quote a value. */
-export const classify = (diff: FileDiff, settings: ImpactSettings): Change =>
-  rate(diff, ruleOf(diff.path), [diff], settings);
-
 function rate(diff: FileDiff, rule: Rule, siblings: FileDiff[], settings: ImpactSettings): Change {
   const findings = teamRule(diff, settings.impactRules) ?? examine(diff, rule, siblings);
   const levelOf = ({ level, orElse }: Finding) => (settings.preferLowLevel ? level : (orElse ?? level));
@@ -31,7 +28,7 @@ function rate(diff: FileDiff, rule: Rule, siblings: FileDiff[], settings: Impact
   return { ...diff, level, reasons };
 }
 
-/** Every file of one diff, highest impact first and then by path. Unlike `classify`, it sees code move within a package. */
+/** Every file of one diff, highest impact first and then by path. It sees code move within a package. */
 export function classifyAll(diffs: FileDiff[], settings: ImpactSettings): Change[] {
   const byFolder = (list: FileDiff[]) => [
     ...Map.groupBy(list, ({ path }) => path.slice(0, path.lastIndexOf("/") + 1)).values(),

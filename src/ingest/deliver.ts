@@ -50,7 +50,7 @@ export async function deliver(runtime: Runtime, options: DeliverOptions = {}): P
     const { session_id: sessionId, destination } = part;
     if (stopped.has(destination) || stopped.has(sessionId) || (part.state !== "waiting" && !options.now)) continue;
     const policy = routes.getOrInsertComputed(`${sessionId} ${destination}`, () =>
-      routeFor(runtime, sessionId, destination, options),
+      routeFor(runtime, sessionId, destination, options.now),
     );
     if (policy instanceof Failure) {
       delivery.held ??= policy.message;
@@ -89,16 +89,11 @@ export async function deliver(runtime: Runtime, options: DeliverOptions = {}): P
 }
 
 /** The settings under which this process can send to a part's destination: the session's, or else its own. */
-export function routeFor(
-  runtime: Runtime,
-  sessionId: number,
-  fingerprint: string,
-  { now }: DeliverOptions = {},
-): Policy | Failure {
+export function routeFor(runtime: Runtime, sessionId: number, fingerprint: string, ownFirst = false): Policy | Failure {
   const session = sessionById(runtime.store, sessionId);
   const contexts = session ? [sessionContext(runtime.context, session), runtime.context] : [];
   try {
-    for (const context of now ? contexts.reverse() : contexts) {
+    for (const context of ownFirst ? contexts.reverse() : contexts) {
       const policy = session && policyFor({ ...runtime, context }, session);
       if (policy?.destination.fingerprint === fingerprint && policy.destination.key !== WITHHELD) return policy;
     }

@@ -90,15 +90,10 @@ function interpret({ response, text, reply }: Exchange): Answer {
   const { status, headers } = response;
   if (response.ok) {
     if (/^\s*<(!doctype|html)/i.test(text)) return { type: "refused", trouble: "a web page answered, not an endpoint" };
-    if (reply.error_message || reply.status === "failed" || Number(reply.failed_count) > 0) {
-      return {
-        type: "failed",
-        trouble: `its job failed: ${reply.error_message ?? "some thoughts were lost"}`,
-        reprocess: true,
-      };
-    }
-    if (reply.status === "dry_run_complete")
-      return { type: "failed", trouble: "it made only a dry run", reprocess: true };
+    const failedJob = (trouble: string): Answer => ({ type: "failed", trouble, reprocess: true });
+    if (reply.error_message || reply.status === "failed" || Number(reply.failed_count) > 0)
+      return failedJob(`its job failed: ${reply.error_message ?? "some thoughts were lost"}`);
+    if (reply.status === "dry_run_complete") return failedJob("it made only a dry run");
     if (reply.completed_at === null && reply.status !== "complete")
       return { type: "unfinished", trouble: "its job has not finished" };
     return { type: "stored", job: String(reply.job_id ?? 0) };

@@ -44,7 +44,7 @@ export const retry = (runtime: Runtime, sessionId?: number): Promise<Delivery> =
         if (error instanceof Failure) return { reason: error.message };
         throw error;
       });
-      if (held) postponeJob(store, job, held, runtime.context.now());
+      if (held) postponeJob(runtime, job, held);
       else finishJob(store, job);
     }
     return deliver(runtime, { now: true, sessionId });
@@ -68,26 +68,17 @@ async function asWorker<Result>({ context, store }: Runtime, work: () => Promise
 
 /** All that has not been sent: parts, and sessions that are held before they have any. */
 export function backlog({ context, store }: Runtime, sessionId?: number) {
-  const keyOf = (id: number | null) => sessionById(store, id ?? 0)?.key ?? "";
-  const held = jobsOf(store, "ingest", sessionId).filter((job) => job.trouble);
-  return [
-    ...unsentParts(store, sessionId).map((part) => ({
-      session_id: keyOf(part.session_id),
-      part: part.number as string | null,
-      state: part.state as string,
-      attempts: part.attempts,
-      next_try: part.state === "waiting" && part.due_at > context.now() ? localTime(part.due_at) : null,
-      error: part.trouble,
-    })),
-    ...held.map((job) => ({
-      session_id: keyOf(job.session_id),
-      part: null,
-      state: "held",
-      attempts: 0,
-      next_try: null,
-      error: job.trouble,
-    })),
-  ];
+  const held = jobsOf(store, "ingest", sessionId)
+    .filter((job) => job.trouble)
+    .map((job) => ({ ...job, number: null, state: "held", attempts: 0 }));
+  return [...unsentParts(store, sessionId), ...held].map((each) => ({
+    session_id: sessionById(store, each.session_id ?? 0)?.key ?? "",
+    part: each.number,
+    state: each.state,
+    attempts: each.attempts,
+    next_try: each.state === "waiting" && each.due_at > context.now() ? localTime(each.due_at) : null,
+    error: each.trouble,
+  }));
 }
 
 export const sentSessions = (store: Store): number =>

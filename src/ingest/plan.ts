@@ -8,8 +8,9 @@ import { placeOf } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { counted } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
-import { type Content, type Heading, inert, PART_BYTES, pack } from "./parts.ts";
+import { type Heading, inert, PART_BYTES, pack } from "./parts.ts";
 import type { Policy } from "./policy.ts";
+import type { NewPart } from "./queue.ts";
 import { queuedSoFar } from "./queue.ts";
 import type { Rule } from "./restricted.ts";
 import { type Message, type Turn, turnsOf } from "./turns.ts";
@@ -29,10 +30,10 @@ export interface Skip {
   unless?: keyof PlanOptions;
 }
 
-export interface Plan {
+interface Plan {
   heading: Heading;
   skip?: Skip;
-  parts: { number: string; content: Content }[];
+  parts: NewPart[];
 }
 
 export async function planSession(

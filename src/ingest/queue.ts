@@ -48,12 +48,9 @@ export function queuedSoFar(store: Store, sessionId: number, destination: string
   };
 }
 
-export function saveParts(
-  store: Store,
-  sessionId: number,
-  destination: string,
-  parts: { number: string; content: Content }[],
-): PartRow[] {
+export type NewPart = { number: string; content: Content };
+
+export function saveParts(store: Store, sessionId: number, destination: string, parts: NewPart[]): PartRow[] {
   const insert = `INSERT INTO ingest_parts (session_id, destination, number, digests, content) VALUES (?, ?, ?, ?, ?)
     RETURNING ${COLUMNS}`;
   return store.transaction(() => {

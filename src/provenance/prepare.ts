@@ -80,7 +80,7 @@ export async function prepareMessage(
   const blocks = [...present, ...parseBlocks(inherited), ...dropped];
   const hasChanged = news || (isJoined && present.length > 0) || dropped.length > 0;
   const block = hasChanged ? await joinedBlock(making, blocks, news) : blockTexts(inherited)[0];
-  const deferred = block && settings.commitBlock && (await putBlock(context, git, { write, source, message }, block));
+  const deferred = block && settings.commitBlock && (await putBlock(making, { write, text: message }, source, block));
   return plan && deferred ? { ...plan, deferred } : plan;
 }
 
@@ -105,12 +105,12 @@ async function joinedBlock({ git, amended, staged, config: { settings } }: Makin
 
 /** Writes a block into a message that the author has given. Otherwise it has to wait for the editor, or for an amend. */
 async function putBlock(
-  { env }: Context,
-  git: GitProvider,
-  { write, source, message }: Pick<MessageFile, "write"> & Record<"source" | "message", string>,
+  { context, git }: Making,
+  { write, text: message }: MessageFile,
+  source: string,
   block: string,
-): Promise<Plan["deferred"]> {
-  const prefix = env.GIT_EDITOR === ":" ? undefined : await commentPrefixOf(git, message);
+) {
+  const prefix = context.env.GIT_EDITOR === ":" ? undefined : await commentPrefixOf(git, message);
   const written = writtenText(message, prefix);
   if (!write) return { block, template: "", commentPrefix: prefix ?? "#" };
   if (!written || source === "" || source === "template") {

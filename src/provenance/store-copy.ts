@@ -24,16 +24,10 @@ const RECENT_MS = 14 * DAY;
 export function copyWithInbox(context: Context, checkout: Checkout, deadline: number) {
   const madeAt = context.now();
   // Read first: an event that leaves the inbox from now on is either in the copy or here.
-  const events = waitingEvents(context)
-    .sort()
-    .map((name) => ({ name, file: readEvent(context, name) }));
+  const names = waitingEvents(context).sort();
+  const events = names.map((name) => ({ name, file: readEvent(context, name) }));
   const store = new Store(context, 0, "memory");
-  copyRows(
-    context,
-    store,
-    checkout,
-    events.map(({ name }) => name),
-  );
+  copyRows(context, store, checkout, names);
   const lastId = (table: string) => store.column<number | null>(`SELECT max(id) FROM ${table}`)[0] ?? 0;
   const copied = { session: lastId("sessions"), prompt: lastId("prompts"), edit: lastId("edits") };
 

@@ -16,7 +16,7 @@ import { mapSides } from "../text/hunks.ts";
 import { excerpt } from "../text/inert.ts";
 import { transcriptRedactor } from "../transcript/extract.ts";
 import type { Report, Turn } from "./report.ts";
-import { namedEdits, pathNamer, type ReportedSession, readTurns } from "./turns.ts";
+import { editsIn, namedEdits, pathNamer, type ReportedSession, readTurns } from "./turns.ts";
 
 /** Finds the other half of a session or a transcript. Either may be all that there is. */
 export async function reportedSession({ context, store }: Runtime, config: Config, given: SessionRow | Transcript) {
@@ -84,7 +84,6 @@ async function recordedDiffs(runtime: Runtime, session: SessionRow, { root, reda
 const diffsOfTurns = (turns: Turn[]): FileDiff[] =>
   diffsFromEdits(
     turns
-      .filter(({ rewound }) => !rewound)
-      .flatMap(({ steps }) => steps.flatMap((step) => (step.type === "call" ? step.edits : [])))
+      .flatMap(({ rewound, steps }) => (rewound ? [] : editsIn(steps)))
       .map(({ from = null, before = null, after = null, ...edit }) => ({ ...edit, from_path: from, before, after })),
   );

@@ -47,6 +47,8 @@ export function namedEdits(store: Store, session: SessionRow, root: string): Edi
   });
 }
 
+export const editsIn = (steps: Step[]): Edit[] => steps.flatMap((step) => (step.type === "call" ? step.edits : []));
+
 export async function readTurns(runtime: Runtime, reported: ReportedSession) {
   const { session, transcript, root, redact } = reported;
   const toStep = stepMaker(transcript?.cwd ?? root, root, redact);
@@ -59,10 +61,7 @@ export async function readTurns(runtime: Runtime, reported: ReportedSession) {
   const turns = read.turns.map(({ at, row, prompt, rewound, steps = storedSteps(row) }): RecordedTurn => {
     const text = (prompt ?? row)?.text;
     // Only the store knows what shell commands changed.
-    const changed = [
-      ...steps.flatMap((step) => (step.type === "call" ? step.edits : [])),
-      ...((row && edits.get(row.id)) ?? []),
-    ];
+    const changed = [...editsIn(steps), ...((row && edits.get(row.id)) ?? [])];
     return { row, at, rewound, steps, prompt: text && redact(text), paths: new Set(changed.map(({ path }) => path)) };
   });
   const caveats = read.skippedLines

@@ -83,11 +83,10 @@ export function dropJobs(store: Store, kind: JobName, sessionId?: number): void 
 }
 
 export function postponeJob(
-  store: Store,
+  { context, store }: Runtime,
   job: JobRow,
   { until = 0, reason, flushRetries }: Postponement,
-  now: number,
-): void {
+) {
   const postpone = "UPDATE jobs SET due_at = ?, postponed_at = ?, attempts = ?, trouble = ? WHERE id = ?";
-  store.run(postpone, until, now, flushRetries ? job.attempts + 1 : 0, reason, job.id);
+  store.run(postpone, until, context.now(), flushRetries ? job.attempts + 1 : 0, reason, job.id);
 }

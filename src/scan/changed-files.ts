@@ -31,25 +31,13 @@ interface ChangedFile extends snapshots.Sighting, FileChange {
 }
 
 /** Only a file that a session may have touched gets its `before` and `after`, which are redacted. */
-export async function changedFiles(
-  survey: snapshots.Survey,
-  activity: Activity,
-  sightings: snapshots.Sighting[],
-  now: number,
-): Promise<ChangedFile[]> {
+export async function changedFiles(survey: snapshots.Survey, activity: Activity, sightings: snapshots.Sighting[]) {
+  const now = survey.context.now();
   const files = sightings.map((sighting): ChangedFile => {
     const claims = activity.spans.length ? claimsOn(survey, sighting) : [];
     const writers = writersOf(activity.writers, survey.checkout, sighting);
     const undecided = isStillRunning(activity, sighting.at, now);
-    return {
-      ...sighting,
-      claims,
-      writers,
-      undecided,
-      editedAt: claims.at(-1)?.at,
-      before: undefined,
-      after: undefined,
-    };
+    return { ...sighting, claims, writers, undecided, editedAt: claims.at(-1)?.at };
   });
   // An edit tool that reported the old text of a clean file has left nothing to find out, which saves asking git.
   const isInDoubt = ({ claims, previous, undecided }: ChangedFile) =>
@@ -88,10 +76,7 @@ function formerLines({ store, checkoutId }: snapshots.Survey, { path, text, writ
 }
 
 /** The edits that make one part of a change, but for those that an edit tool accounts for. */
-function unclaimedEdits(
-  { path, claims, dirty, previous }: ChangedFile,
-  { before, after }: Pick<Part, "before" | "after">,
-) {
+function unclaimedEdits({ path, claims, dirty, previous }: ChangedFile, { before, after }: Part | ChangedFile) {
   const prepared = (edit: Edit) => prepareEdit((text) => text, edit);
   if (after === null) return claims.length || before === null ? [] : prepared({ type: "delete", path });
   if (before === undefined || after === undefined) return claims.length ? [] : prepared({ type: "replace", path });

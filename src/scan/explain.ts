@@ -27,8 +27,8 @@ export interface ChangeTimes {
 }
 
 export interface FileChange extends ChangeTimes {
-  before: Text;
-  after: Text;
+  before?: Text;
+  after?: Text;
   /** When an edit tool last reported the file. */
   editedAt?: number;
   /** By path, how the other files that commands wrote were before. */

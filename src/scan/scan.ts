@@ -34,7 +34,7 @@ export async function scanFiles(workspace: StoreWorkspace, row: CheckoutRow, sta
   drain(workspace);
   const earliest = sightings.reduce((least, { since }) => Math.min(least, since), startedAt);
   const activity = activitySince(store, checkoutId, earliest);
-  const changed = await changedFiles(survey, activity, sightings, context.now());
+  const changed = await changedFiles(survey, activity, sightings);
 
   for (let start = 0; start < changed.length; start += BATCH) {
     const writes = changed.slice(start, start + BATCH).map((file) => prepareChange(survey, activity, file));

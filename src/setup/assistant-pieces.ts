@@ -1,20 +1,16 @@
 /** Turns an assistant's description into pieces, for the user or for one work tree. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { AssistantSetup, SettingsFile } from "../assistants/setup.ts";
 import { SETUP_NAMES, SETUPS, type SetupName } from "../assistants/setups.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { mainCheckout } from "../git/linked.ts";
+import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import skill from "../transcript/skill.md" with { type: "text" };
 import { assistantLine, folderGuard, shSelf } from "./command-lines.ts";
 import type { Piece } from "./pieces.ts";
-
-/** A work tree, and which of its files must be left alone. */
-export interface Project {
-  root: string;
-  /** The repository's first work tree, by which an assistant knows all of them. */
-  mainRoot: string;
-  isTracked: (path: string) => boolean;
-}
 
 const onPath = ({ env }: Context, program: string): boolean => Boolean(Bun.which(program, { PATH: env.PATH ?? "" }));
 
@@ -24,19 +20,20 @@ export const installedAssistants = (context: Context): SetupName[] =>
     return folders.some((folder) => existsSync(folder)) || programs.some((program) => onPath(context, program));
   });
 
-export function assistantPieces(context: Context, name: SetupName, project?: Project): Piece[] {
+export function assistantPieces(context: Context, name: SetupName, project?: Checkout): Piece[] {
   const setup = SETUPS[name](context);
   return [hookPieces, serverPieces, skillPieces].flatMap((piecesFor) => piecesFor(context, setup, project));
 }
 
-function pathOf(file: SettingsFile, project?: Project): string | undefined {
+/** A file that git tracks must be left alone. */
+function pathOf(context: Context, file: SettingsFile, project?: Checkout): string | undefined {
   if (!project) return file.user;
   const path = file.project && join(project.root, file.project);
-  return path && !project.isTracked(path) ? path : undefined;
+  return path && !mayBeTracked(context, project, path) ? path : undefined;
 }
 
 /** Where the project's file cannot serve, the hooks go in the user's, and record only in that project. */
-function hookPieces(context: Context, { hooks, title }: AssistantSetup, project?: Project): Piece[] {
+function hookPieces(context: Context, { hooks, title }: AssistantSetup, project?: Checkout): Piece[] {
   if (!hooks) return [];
   const { comments, required, rejectsBom } = hooks;
   const handlers = (path: string, guard?: string) =>
@@ -46,15 +43,16 @@ function hookPieces(context: Context, { hooks, title }: AssistantSetup, project?
       return { ...file, type: "handler", at: ["hooks", event], value, guard, owner: title, purpose: "hooks" };
     });
   if (!project) return handlers(hooks.user);
-  const path = pathOf(hooks, project);
+  const path = pathOf(context, hooks, project);
   if (!path) return handlers(hooks.user, folderGuard(context, hooks, project.root));
   const below = hooks.onlyInRoot ? handlers(hooks.user, folderGuard(context, hooks, project.root, true)) : [];
   return [...handlers(path), ...below.map((piece) => ({ ...piece, purpose: "hooks for subfolders" }))];
 }
 
-function serverPieces(context: Context, { server, title }: AssistantSetup, project?: Project): Piece[] {
-  const above = project && server.forProject?.(project.mainRoot);
-  const path = above ? server.user : pathOf(server, project);
+function serverPieces(context: Context, { server, title }: AssistantSetup, project?: Checkout): Piece[] {
+  // An assistant knows all of a repository's work trees by the first.
+  const above = project && server.forProject?.(mainCheckout(project).root);
+  const path = above ? server.user : pathOf(context, server, project);
   if (!path) return [];
   const [command, ...args] = [...context.self, "mcp"];
   const value = { ...server.more, command, args };
@@ -62,8 +60,8 @@ function serverPieces(context: Context, { server, title }: AssistantSetup, proje
   return [path.endsWith(".toml") ? { ...entry, type: "table" } : { ...entry, type: "key", comments: server.comments }];
 }
 
-function skillPieces(context: Context, setup: AssistantSetup, project?: Project): Piece[] {
-  const path = setup.skill && pathOf(setup.skill, project);
+function skillPieces(context: Context, setup: AssistantSetup, project?: Checkout): Piece[] {
+  const path = setup.skill && pathOf(context, setup.skill, project);
   if (!path) return [];
   // Quotes that a path does not need would keep it from matching the skill's `allowed-tools`.
   const self = onPath(context, "convtrack") ? "convtrack" : shSelf(context).replace(/'([\w/.:-]+)'(?= |$)/g, "$1");

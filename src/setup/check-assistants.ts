@@ -44,7 +44,7 @@ export async function checkAssistants(
     if (faults.some((fault) => fault.status === "failed")) continue;
     if (!isAssistant(name))
       findings.push(...(faults.length ? [] : [fine(setup.title, "the MCP server is registered")]));
-    else if (runtime) findings.push(await checkEvents(runtime, name, setup, receipt));
+    else if (runtime) findings.push(await checkEvents(runtime, name, receipt));
   }
   return findings;
 }
@@ -87,13 +87,8 @@ function checkSwitches({ title, hooks }: AssistantSetup, checkout?: Checkout): D
 const parseLeniently = (path: string): unknown =>
   orUndefined(() => (path.endsWith(".toml") ? Bun.TOML : Bun.JSONC).parse(readText(path) ?? ""));
 
-async function checkEvents(
-  runtime: Runtime,
-  name: AssistantName,
-  setup: AssistantSetup,
-  receipt: Receipt,
-): Promise<Diagnosis> {
-  const { title, lastStep, hooks } = setup;
+async function checkEvents(runtime: Runtime, name: AssistantName, receipt: Receipt): Promise<Diagnosis> {
+  const { title, lastStep, hooks } = SETUPS[name](runtime.context);
   const latest = `SELECT max(active_at) FROM sessions WHERE assistant = ?1 AND origin = 'hook' AND (?2 OR id IN (
     SELECT session_id FROM visits JOIN checkouts ON checkouts.id = checkout_id WHERE repository = ?3))`;
   const [heardAt] = runtime.store.column<number | null>(latest, name, receipt.scope === USER, receipt.scope);

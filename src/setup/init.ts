@@ -1,4 +1,5 @@
 /** All that `init` does, in the order that lets it refuse before it has changed anything. */
+
 import { SETUPS, type SetupName } from "../assistants/setups.ts";
 import { EVERYWHERE, giveConsent, keepChoices } from "../config/consent.ts";
 import { loadConfig, talkFolder } from "../config/load.ts";
@@ -7,7 +8,7 @@ import { describeProblem } from "../config/sources.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
-import { canHaveTalk } from "../talk/folder.ts";
+import { findTalk } from "../talk/folder.ts";
 import { createTalk } from "../talk/scaffold.ts";
 import { planForRepository, planForUser, planGitHooks } from "./install.ts";
 import { carryOut, changes, type Edit, type Plan } from "./plan.ts";
@@ -43,7 +44,7 @@ export function initRepository(context: Context, checkout: Checkout, options: In
   }
   const { settings } = config;
   const path = talkFolder(checkout, settings);
-  const hasTalk = canHaveTalk(checkout, settings);
+  const hasTalk = findTalk(checkout, settings) !== undefined;
   const starters = hasTalk ? createTalk(checkout, settings, { dryRun: true }) : [];
   const hidden = settings.shareSummaries ? [] : starters;
   const plan = planForRepository(context, checkout, { names, hidden, settings });

@@ -1,18 +1,20 @@
 /** Plans what `init` puts in place, for one repository or for the user. */
+
 import { existsSync, statSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
 import type { SetupName } from "../assistants/setups.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { mainCheckout, superproject, workTrees } from "../git/linked.ts";
-import { mayBeTracked } from "../git/tracked.ts";
+import { versionOf } from "../git/installed/state.ts";
+import { superproject, workTrees } from "../git/linked.ts";
+import { findGit, withEnv } from "../git/program.ts";
 import type { Context } from "../system/context.ts";
+import { realPath } from "../system/files.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
 import { COMMIT_HOOKS, type GitHook } from "./command-lines.ts";
 import { exclusions } from "./exclusions.ts";
 import { configHooks, folderHooks, globalConfigFile } from "./git-hooks.ts";
-import { gitVersions } from "./git-versions.ts";
 import { idOf, type Piece } from "./pieces.ts";
 import { dropping, type Plan, planParts } from "./plan.ts";
 import { asInstalled, type Receipt, readReceipt, receiptOrBlank, USER } from "./receipts.ts";
@@ -59,9 +61,7 @@ export function planForRepository(context: Context, checkout: Checkout, request:
 }
 
 export function workTreePieces(context: Context, checkout: Checkout, assistants: SetupName[]): Piece[] {
-  const isTracked = (path: string) => mayBeTracked(context, checkout, path);
-  const project = { root: checkout.root, mainRoot: mainCheckout(checkout).root, isTracked };
-  const pieces = assistants.flatMap((name) => assistantPieces(context, name, project));
+  const pieces = assistants.flatMap((name) => assistantPieces(context, name, checkout));
   return [...pieces, ...exclusions(checkout, pieces)];
 }
 
@@ -110,4 +110,21 @@ function gitParts(context: Context, checkout: Checkout, { syncOnPush }: Settings
   if (syncOnPush) hooks.push("pre-push");
   const trees = workTrees(checkout.commonDir, [checkout.root]);
   return { config, folder: folderHooks(context, trees, hooks, hasNew && Boolean(config || user?.parts.config)) };
+}
+
+/** On macOS `/usr/bin/git` is a stand-in, which opens an installer if this is missing. */
+const APPLE_TOOLS = "/Library/Developer/CommandLineTools/usr/bin";
+
+/**
+ * Whether PATH has a git that reads hooks from its config (2.54 or later), and one that does not. Often it has both:
+ * a login shell, such as the one that Codex runs commands in, may put the system's git before the user's.
+ */
+function gitVersions(context: Context): { hasNew: boolean; hasOld: boolean } {
+  const gits = (context.env.PATH ?? "").split(delimiter).flatMap((folder) => {
+    const PATH = context.platform === "darwin" && folder === "/usr/bin" ? APPLE_TOOLS : folder;
+    const git = isAbsolute(PATH) && findGit({ ...context, env: { ...context.env, PATH } }, context.cwd);
+    return git ? [[realPath(git.path), withEnv(git, { PATH: context.env.PATH })] as const] : [];
+  });
+  const areNew = [...new Map(gits).values()].map((git) => Bun.semver.order(`${versionOf(git)}.0`, "2.54.0") >= 0);
+  return { hasNew: areNew.includes(true), hasOld: areNew.includes(false) || !areNew.length };
 }

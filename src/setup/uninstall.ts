@@ -1,4 +1,5 @@
 /** Takes out what the receipts list, and whatever else is recognisably ours, as after a repository has been moved. */
+
 import { join, resolve } from "node:path";
 import { SETUP_NAMES } from "../assistants/setups.ts";
 import { EVERYWHERE, withdrawConsent } from "../config/consent.ts";
@@ -9,7 +10,7 @@ import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { pathWithin, realPath } from "../system/files.ts";
-import { canHaveTalk } from "../talk/folder.ts";
+import { findTalk } from "../talk/folder.ts";
 import { removeTalk } from "../talk/scaffold.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
 import { GIT_HOOKS } from "./command-lines.ts";
@@ -60,7 +61,7 @@ function uninstallScope(context: Context, commonDir: string, options: UninstallO
   const { edits } = planRemoval(context, commonDir, unlisted);
   const talk = trees.flatMap((tree) => {
     const { settings } = loadConfig(context, tree);
-    const changes = canHaveTalk(tree, settings) ? removeTalk(context, tree, settings, options) : [];
+    const changes = findTalk(tree, settings) ? removeTalk(context, tree, settings, options) : [];
     return changes.flatMap(({ path, text }) => (text === null ? path : []));
   });
   if (!options.dryRun) {

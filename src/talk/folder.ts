@@ -27,7 +27,7 @@ type Home = Checkout | string;
 type TalkSetting = Pick<Settings, "talkDirectory">;
 
 /** The folder need not exist. */
-function findTalk(home: Home, { talkDirectory }: TalkSetting): TalkFolder | undefined {
+export function findTalk(home: Home, { talkDirectory }: TalkSetting): TalkFolder | undefined {
   const root = typeof home === "string" ? realPath(home) : home.root;
   const named = resolve(root, talkDirectory);
   const path = realPath(named);
@@ -38,8 +38,6 @@ function findTalk(home: Home, { talkDirectory }: TalkSetting): TalkFolder | unde
   if (isLinked({ path: root }, inner) || !staysInside({ root } as Checkout, path)) return undefined;
   return typeof home === "string" ? { path } : { path, within: { checkout: home, path: inner } };
 }
-
-export const canHaveTalk = (home: Home, settings: TalkSetting): boolean => Boolean(findTalk(home, settings));
 
 export function locateTalk(home: Home, settings: TalkSetting): TalkFolder {
   const folder = findTalk(home, settings);

@@ -88,16 +88,10 @@ export function summaryText(context: Context, home: TalkFolder, summary: Summary
 async function unseen({ context, checkout, git }: SessionWork, folder: TalkFolder, names: string[]): Promise<string[]> {
   const { within } = folder;
   if (!within) return names;
-  if (
-    hasOwnRules(folder) &&
-    surelyUntracked(
-      checkout,
-      names.map((name) => `${within.path}/${name}`),
-    )
-  )
-    return names;
-  const ignored = await git.ignored(names.map((name) => `${within.path}/${name}`));
-  const hidden = names.filter((name) => ignored.has(`${within.path}/${name}`));
+  const fromRoot = (name: string) => `${within.path}/${name}`;
+  if (hasOwnRules(folder) && surelyUntracked(checkout, names.map(fromRoot))) return names;
+  const ignored = await git.ignored(names.map(fromRoot));
+  const hidden = names.filter((name) => ignored.has(fromRoot(name)));
   for (const path of names.flatMap((name) => (hidden.includes(name) ? [] : talkPath(folder, name)))) {
     if (!mayBeTracked(context, checkout, path))
       log(context, "error", "summary", `A .gitignore lets git see ${path}, so it is not written`);

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
-import { classify } from "../../src/impact/classify.ts";
+import { classifyAll } from "../../src/impact/classify.ts";
 
 export const DEFAULTS = { preferLowLevel: true, impactRules: {} };
 
 export const judge = (path, before, after, more = {}, settings = {}) =>
-  classify({ path, before, after, ...more }, { ...DEFAULTS, ...settings });
+  classifyAll([{ path, before, after, ...more }], { ...DEFAULTS, ...settings })[0];
 
 /** One test a row of [what, before, after, level, reason?]. `after` may be [old, new], a replacement in `before`. */
 export function table(path, rows, more) {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { treePath } from "../names.ts";
 import type { NewCommit, Person } from "../provider.ts";
+import { needsGit } from "../provider.ts";
 import { readWorkFile, sortForCommit, statWorkPath } from "../work-tree.ts";
 import { commitOf } from "./history.ts";
-import { needsGit } from "./refusal.ts";
 import type { BuiltinGit } from "./repository.ts";
 import { stagingRules } from "./staging.ts";
 import { ignored, submoduleHead } from "./status.ts";

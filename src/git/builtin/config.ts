@@ -3,8 +3,8 @@ import type { Context } from "../../system/context.ts";
 import { Failure } from "../../system/failure.ts";
 import { readText, realPath } from "../../system/files.ts";
 import { type Checkout, headBranch } from "../checkout.ts";
+import { needsGit } from "../provider.ts";
 import { wildcard } from "./patterns.ts";
-import { needsGit } from "./refusal.ts";
 
 /** A key has its section and name in lower case. A value is null where the key stands alone, which means true. */
 type Entry = [key: string, value: string | null];

@@ -1,9 +1,9 @@
 import { Failure } from "../../system/failure.ts";
 import { isPlainName } from "../names.ts";
 import type { Commit } from "../provider.ts";
+import { needsGit } from "../provider.ts";
 import { shallowCommits } from "../range.ts";
 import { readRef } from "./refs.ts";
-import { needsGit } from "./refusal.ts";
 import type { BuiltinGit } from "./repository.ts";
 
 async function readCommit({ objects }: BuiltinGit, id: string, shallow: string[]): Promise<Commit> {
@@ -76,7 +76,8 @@ const SLOP = 5;
  */
 async function walk(
   repository: BuiltinGit,
-  starts: [revision: string, marks: number][],
+  first: string,
+  seconds: string[],
   dull: number,
   visit: (marked: Marked) => number | undefined,
 ): Promise<void> {
@@ -90,7 +91,8 @@ async function walk(
     seen.set(id, marked);
     queue.splice(queue.findLastIndex(({ commit }) => commit.committedAt >= marked.commit.committedAt) + 1, 0, marked);
   };
-  for (const [revision, marks] of starts) await mark(await commitOf(repository, revision), marks);
+  await mark(await commitOf(repository, first), FIRST);
+  for (const second of seconds) await mark(await commitOf(repository, second), SECOND);
   let [oldest, slop] = [Infinity, SLOP];
   for (let next = queue[0]; next && slop; next = queue[0]) {
     slop = next.commit.committedAt < oldest && queue.every(({ marks }) => marks & dull) ? slop - 1 : SLOP;
@@ -104,8 +106,7 @@ async function walk(
 
 export async function log(repository: BuiltinGit, tip: string, exclude: string[] = [], limit = Infinity) {
   const found = new Set<Marked>();
-  const starts = exclude.map((revision): [string, number] => [revision, SECOND]);
-  await walk(repository, [[tip, FIRST], ...starts], SECOND, (marked) => {
+  await walk(repository, tip, exclude, SECOND, (marked) => {
     found.add(marked);
     return !exclude.length && found.size >= limit ? undefined : marked.marks;
   });
@@ -114,11 +115,7 @@ export async function log(repository: BuiltinGit, tip: string, exclude: string[]
 
 export async function mergeBase(repository: BuiltinGit, first: string, second: string): Promise<string | undefined> {
   const shared: Marked[] = [];
-  const starts: [string, number][] = [
-    [first, FIRST],
-    [second, SECOND],
-  ];
-  await walk(repository, starts, BELOW, (marked) => {
+  await walk(repository, first, [second], BELOW, (marked) => {
     if (marked.marks !== (FIRST | SECOND)) return marked.marks;
     shared.push(marked);
     return marked.marks | BELOW;

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { Failure } from "../../system/failure.ts";
-import { needsGit } from "./refusal.ts";
+import { needsGit } from "../provider.ts";
 import type { BuiltinGit } from "./repository.ts";
 import { compareTrees, type Difference, differ, EMPTY_TREE, type Entry, treeOf } from "./trees.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { codeOf, Failure } from "../../system/failure.ts";
 import { listFolder, writeAtomically } from "../../system/files.ts";
 import type { Checkout } from "../checkout.ts";
-import { needsGit } from "./refusal.ts";
+import { needsGit } from "../provider.ts";
 
 export type ObjectType = "blob" | "tree" | "commit" | "tag";
 

@@ -1,4 +1,4 @@
-import { needsGit } from "./refusal.ts";
+import { needsGit } from "../provider.ts";
 
 /** git's wildcards, on a whole path: as a glob, but braces and a leading `!` are plain, and `a**` is `a*`. */
 export function wildcard(pattern: string, ignoreCase = false): (path: string) => boolean {

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import type { HttpClient } from "isomorphic-git";
 import { codeOf, Failure, messageOf } from "../../system/failure.ts";
 import { isRefName, refName } from "../names.ts";
-import { type Credentials, PUSH_TIMEOUT_MS } from "../provider.ts";
+import { type Credentials, needsGit, PUSH_TIMEOUT_MS } from "../provider.ts";
 import type { GitConfig } from "./config.ts";
 import { readRef, updateRef } from "./refs.ts";
-import { needsGit } from "./refusal.ts";
 import type { BuiltinGit } from "./repository.ts";
 
 export const remotes = (config: GitConfig): string[] =>

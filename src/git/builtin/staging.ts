@@ -1,6 +1,6 @@
 /** What `git add` makes of a file: its mode, and its content after line-end conversion. */
 import type { Stats } from "node:fs";
-import { needsGit } from "./refusal.ts";
+import { needsGit } from "../provider.ts";
 import type { BuiltinGit } from "./repository.ts";
 import { attributeRules } from "./rules.ts";
 import { type Entry, MODES } from "./trees.ts";
