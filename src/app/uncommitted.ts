@@ -3,8 +3,7 @@
 import { headBranch } from "../git/checkout.ts";
 import type { DirtyPath } from "../git/provider.ts";
 import { blockOf, renderBlock } from "../provenance/block.ts";
-import type { Candidate } from "../provenance/candidates.ts";
-import { type CommitBase, treeCandidate, workTreeCandidate } from "../provenance/candidates.ts";
+import { type Candidate, type CommitBase, treeCandidate, workTreeCandidate } from "../provenance/candidates.ts";
 import { pendingPrompts, selectPrompts } from "../provenance/select.ts";
 import { applyPlan } from "../record/record-commit.ts";
 import { withStore } from "../runtime/git-workspace.ts";

@@ -7,8 +7,7 @@ import { existsSync, rmSync } from "node:fs";
 import { drain } from "../record/drain.ts";
 import { enforceCap } from "../record/inbox.ts";
 import { lockUnlessAwaited, tryLock, waitForLock, whileLocked } from "../runtime/lock.ts";
-import type { JobRow, Postponement } from "../runtime/queue.ts";
-import { finishJob, postponeJob } from "../runtime/queue.ts";
+import { finishJob, type JobRow, type Postponement, postponeJob } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { inList } from "../store/sql.ts";
 import { explainStoreError, Store, storePath } from "../store/store.ts";
@@ -17,8 +16,7 @@ import { messageOf, messageWithHint } from "../system/failure.ts";
 import { dataFolder, scratchFolder } from "../system/folders.ts";
 import { log } from "../system/log.ts";
 import { HOUR, MINUTE } from "../text/format.ts";
-import type { JobKind } from "./job-kinds.ts";
-import { JOB_KINDS, planJobs, RECOVER, SCAN } from "./job-kinds.ts";
+import { JOB_KINDS, type JobKind, planJobs, RECOVER, SCAN } from "./job-kinds.ts";
 import { tidy } from "./tidy.ts";
 
 export interface Trouble {

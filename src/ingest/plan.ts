@@ -10,8 +10,7 @@ import { counted } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 import { type Heading, inert, PART_BYTES, pack } from "./parts.ts";
 import type { Policy } from "./policy.ts";
-import type { NewPart } from "./queue.ts";
-import { queuedSoFar } from "./queue.ts";
+import { type NewPart, queuedSoFar } from "./queue.ts";
 import type { Rule } from "./restricted.ts";
 import { type Message, type Turn, turnsOf } from "./turns.ts";
 

@@ -1,7 +1,6 @@
 /** The part of prepare-commit-msg that needs the store. */
 
-import type { Commit, TreeChange } from "../git/provider.ts";
-import { pathsOf } from "../git/provider.ts";
+import { type Commit, pathsOf, type TreeChange } from "../git/provider.ts";
 import { drain } from "../record/drain.ts";
 import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
 import type { GitWorkspace } from "../runtime/git-workspace.ts";

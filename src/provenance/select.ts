@@ -9,8 +9,7 @@ import type { EditRow, PromptRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { MINUTE } from "../text/format.ts";
-import type { Candidate, CommitBase } from "./candidates.ts";
-import { unreachable } from "./candidates.ts";
+import { type Candidate, type CommitBase, unreachable } from "./candidates.ts";
 import { hasText, type Tracer, tracer } from "./edit-in-diff.ts";
 import { unscannedChanges } from "./unscanned.ts";
 

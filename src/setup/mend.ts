@@ -2,18 +2,15 @@
 
 import { join } from "node:path";
 import { SETUPS } from "../assistants/setups.ts";
-import type { Checkout } from "../git/checkout.ts";
-import { findCheckout } from "../git/checkout.ts";
+import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { mayBeTracked } from "../git/tracked.ts";
 import type { Context } from "../system/context.ts";
 import { readText } from "../system/files.ts";
 import { globalConfigFile } from "./git-hooks.ts";
 import { coveringReceipt, planGitHooks, planWorkTree } from "./install.ts";
-import type { Piece } from "./pieces.ts";
-import { withoutPiece } from "./pieces.ts";
+import { type Piece, withoutPiece } from "./pieces.ts";
 import { alone, carryOut, type Plan, planParts } from "./plan.ts";
-import type { Receipt } from "./receipts.ts";
-import { piecesOf, readReceipt, USER } from "./receipts.ts";
+import { piecesOf, type Receipt, readReceipt, USER } from "./receipts.ts";
 
 type Planner = (context: Context, checkout: Checkout) => Plan | undefined;
 

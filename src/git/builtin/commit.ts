@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { treePath } from "../names.ts";
-import type { NewCommit, Person } from "../provider.ts";
-import { needsGit } from "../provider.ts";
+import { type NewCommit, needsGit, type Person } from "../provider.ts";
 import { readWorkFile, sortForCommit, statWorkPath } from "../work-tree.ts";
 import { commitOf } from "./history.ts";
 import type { BuiltinGit } from "./repository.ts";

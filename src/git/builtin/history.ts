@@ -1,7 +1,6 @@
 import { Failure } from "../../system/failure.ts";
 import { isPlainName } from "../names.ts";
-import type { Commit } from "../provider.ts";
-import { needsGit } from "../provider.ts";
+import { type Commit, needsGit } from "../provider.ts";
 import { shallowCommits } from "../range.ts";
 import { readRef } from "./refs.ts";
 import type { BuiltinGit } from "./repository.ts";
