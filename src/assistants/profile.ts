@@ -3,6 +3,8 @@ import type { Fields } from "./fields.ts";
 
 export interface Profile {
   title: string;
+  /** Matches the name and address with which it signs a `Co-Authored-By` trailer. */
+  coAuthor?: RegExp;
   /** Of its conversation branches' commits, unless the settings' default is right. */
   author?: { name: string; email: string };
   /** What an ingest endpoint knows it as, if not by its name. */

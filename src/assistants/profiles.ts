@@ -8,7 +8,12 @@ import { profile as gemini } from "./gemini/profile.ts";
 import type { Profile } from "./profile.ts";
 import { profile as vscode } from "./vscode/profile.ts";
 
-const generic: Profile = { title: "Assistant", sessionOptional: true, signs: () => ({}) };
+const generic: Profile = {
+  title: "Assistant",
+  coAuthor: /^aider\b|@(aider\.chat|opencode\.ai|ampcode\.com|all-hands\.dev)>|^devin.*\[bot\]/i,
+  sessionOptional: true,
+  signs: () => ({}),
+};
 
 /** Where two show an equally strong sign of having sent a payload, the earlier is its sender. */
 export const PROFILES: Record<Assistant, Profile> = { cursor, gemini, vscode, copilot, codex, claude, generic };

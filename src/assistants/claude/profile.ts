@@ -2,6 +2,7 @@ import type { Profile } from "../profile.ts";
 
 export const profile: Profile = {
   title: "Claude Code",
+  coAuthor: /<noreply@anthropic\.com>/i,
   ingest: { client: "claude_code", keyPrefix: "cc" },
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
   lookingTools: [

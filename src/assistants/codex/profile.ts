@@ -2,6 +2,7 @@ import type { Profile } from "../profile.ts";
 
 export const profile: Profile = {
   title: "Codex",
+  coAuthor: /<(codex|noreply)@openai\.com>/i,
   author: { name: "Codex", email: "noreply@openai.com" },
   sessionVariable: "CODEX_THREAD_ID",
   signs: ({ payload, transcript, named }) => ({

@@ -2,6 +2,7 @@ import type { Profile } from "../profile.ts";
 
 export const profile: Profile = {
   title: "Copilot CLI",
+  coAuthor: /^(GitHub )?Copilot\b/i,
   author: { name: "Copilot", email: "noreply@github.com" },
   sessionVariable: "COPILOT_AGENT_SESSION_ID",
   lookingTools: ["view", "grep", "rg", "glob", "web_fetch", "web_search"],

@@ -2,6 +2,7 @@ import type { Profile } from "../profile.ts";
 
 export const profile: Profile = {
   title: "Cursor",
+  coAuthor: /<(cursoragent|noreply)@cursor\.com>/i,
   author: { name: "Cursor", email: "noreply@cursor.com" },
   reportsCallsTwice: true,
   signs: ({ payload, named, dated }) => ({

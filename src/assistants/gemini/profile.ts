@@ -2,6 +2,7 @@ import type { Profile } from "../profile.ts";
 
 export const profile: Profile = {
   title: "Gemini CLI",
+  coAuthor: /^Gemini\b.*(google|\[bot\])/i,
   author: { name: "Gemini", email: "noreply@google.com" },
   shellVariable: "GEMINI_CLI",
   lookingTools: [
