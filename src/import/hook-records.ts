@@ -3,7 +3,7 @@
 import { onlyLooks } from "../assistants/profiles.ts";
 import type { Call } from "../model/call.ts";
 import type { Work } from "../store/calls.ts";
-import { addEdit, type PreparedEdit, supersedeEdit } from "../store/edits.ts";
+import { addEdit, type EditPlace, type PreparedEdit, supersedeEdit } from "../store/edits.ts";
 import type { CallRow, EditRow, SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { changedLines } from "../text/lines.ts";
@@ -41,22 +41,22 @@ export const spanAt = (store: Store, sessionId: number | undefined, at: number) 
   );
 
 /** Not every assistant gives its calls an id, so any hook's edit of the file since the turn began counts as this one. */
-export const hookSawEdit = (store: Store, sessionId: number, since: number, path: string): boolean =>
+export const hookSawEdit = (store: Store, sessionId: number, since: number, path: string, orScan: boolean): boolean =>
   store.get(
-    `SELECT 1 FROM edits WHERE session_id = ?1 AND (path = ?2 OR from_path = ?2) AND at >= ?3 AND evidence = 'exact'
+    `SELECT 1 FROM edits WHERE session_id = ?1 AND (path = ?2 OR from_path = ?2) AND at >= ?3 AND (?5 OR evidence = 'exact')
        AND NOT EXISTS (SELECT 1 FROM calls WHERE session_id = ?1 AND calls.at = edits.at AND key = ?4)`,
-    ...[sessionId, path, since, MISSED_CALL],
+    ...[sessionId, path, since, MISSED_CALL, orScan],
   ) !== undefined;
 
 /** Adds an edit that fired no hook. If a scan noticed the change, the edit replaces it, and inherits its state. */
-export function addTranscriptEdit(store: Store, work: Work & { checkoutId?: number }, edit: PreparedEdit): void {
+export function addTranscriptEdit(store: Store, work: Work & Omit<EditPlace, "open">, edit: PreparedEdit): void {
   const earlier = store.all<EditRow>(
     "SELECT * FROM edits WHERE session_id = ? AND path = ? AND checkout_id = ? AND prompt_id IS ? AND superseded_by IS NULL ORDER BY open DESC",
     ...[work.sessionId, edit.path, work.checkoutId, work.promptId],
   );
   const open = work.checkoutId !== undefined && earlier[0]?.open !== 0;
   const commitId = earlier[0]?.commit_id ?? undefined;
-  const added = addEdit(store, { ...work, evidence: "exact", open, commitId }, edit);
+  const added = addEdit(store, { ...work, open, commitId }, edit);
 
   const exact = [edit, ...earlier.filter(({ evidence }) => evidence === "exact")];
   const written = new Set(exact.flatMap(({ after }) => after?.split("\n").map((line) => line.trim()) ?? []));

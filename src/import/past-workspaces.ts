@@ -28,7 +28,11 @@ export class PastWorkspaces extends Workspaces {
         return { ...parent, checkout: undefined, real: join(parent.real, basename(path)), exists };
       }
       const here = exists ? this.at(path, this.#elsewhere.variables) : undefined;
-      return { ...(here?.checkout ? here : this.#elsewhere), real: exists ? realPath(path) : path, exists };
+      return {
+        ...(here?.checkout ? here : this.#elsewhere),
+        real: exists ? this.countedAs(realPath(path)) : path,
+        exists,
+      };
     });
   }
 

@@ -9,6 +9,7 @@ import { portable, resolveFrom } from "./paths.ts";
 import { type ImportRun, type OpenedSession, progressOf } from "./run.ts";
 import { markOf } from "./seen-items.ts";
 import { sessionWriter } from "./session-writer.ts";
+import { shellEditReader } from "./shell-edits.ts";
 import { type Step, turnWriter } from "./turn-writer.ts";
 
 /** Returns how many lines could not be read, or undefined if recording is off where the session ran. */
@@ -35,6 +36,7 @@ export async function importTranscript(run: ImportRun, opened: OpenedSession): P
   const session = sessionWriter(run, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });
   const turns = turnWriter({ ...run, session, opened, reading, hooks, home });
 
+  const shellEdits = shellEditReader();
   const writer = { key, save: () => session.save(importing) };
 
   /** Does all that is slow before the lock is held, and lets go of the tool's input and output. */
@@ -45,16 +47,29 @@ export async function importTranscript(run: ImportRun, opened: OpenedSession): P
     if (item.type !== "call")
       return item.type === "prompt" && !subagent ? { ...item, text: storedText(redact, item.text) } : item;
     const { call, callKey } = item;
-    // A live turn is read again with the next, and its calls must stay out even if the setting has changed by then.
-    if (call.kind !== "edit" && call.edits.length === 0 && !trackAllTools)
-      return importing ? undefined : { type: "untracked", id, at, model, subagent };
     const folder = item.cwd ?? cwd;
-    const target = call.target && call.kind !== "shell" ? resolveFrom(folder, call.target) : call.target;
+    const isReported = hooks.callKeys.has(callKey ?? "");
+    const isInferred = call.edits.length === 0;
+    const made = isReported ? call.edits : [...call.edits, ...shellEdits(item, folder)];
+    const isTracked = trackAllTools || call.kind === "edit" || !isInferred;
+    // A live turn is read again with the next, and its calls must stay out even if the setting has changed by then.
+    if (!isTracked && made.length === 0) return importing ? undefined : { type: "untracked", id, at, model, subagent };
+    const named = isTracked ? call.target : undefined;
+    const target = named && call.kind !== "shell" ? resolveFrom(folder, named) : named;
     // A call's result can come in a later reading than the call, so its edits are marked apart.
-    const editsMark = call.edits.length ? markOf(`${id} edits`) : undefined;
-    const wanted = editsMark && !hooks.callKeys.has(callKey ?? "") && !seen.has(editsMark);
-    const edits = wanted ? workspaces.placeEdits(home, folder, call.edits) : [];
-    const step = { id, at, model, subagent, callKey, edits, editsMark, answered: item.output !== undefined };
+    const editsMark = made.length ? markOf(`${id} edits`) : undefined;
+    const edits = editsMark && !isReported && !seen.has(editsMark) ? workspaces.placeEdits(home, folder, made) : [];
+    const step = {
+      id,
+      at,
+      model,
+      subagent,
+      callKey,
+      edits,
+      editsMark,
+      isInferred,
+      answered: item.output !== undefined,
+    };
     return { ...step, type: "call", call: { ...call, target, edits: [] } };
   }
 

@@ -45,6 +45,8 @@ interface CallStep extends StepMeta {
   callKey?: string;
   edits: PlacedEdit[];
   editsMark?: number;
+  /** Its edits were read from a shell command. */
+  isInferred: boolean;
   /** Its result is on record. */
   answered: boolean;
 }
@@ -173,31 +175,37 @@ export function turnWriter(writing: TurnWriting) {
     if (superseded) setReply(store, redact, row.id, reply);
   }
 
+  const reportedIn = (open: RunningTurn) =>
+    (open.reported ??= reportedCalls(store, session.id() ?? 0, open.promptId, open.startedAt));
+
   /** Whether a call in a turn that hooks recorded was passed over by their matcher. */
   function isUnreported(call: Call, key: string | undefined, open: RunningTurn): boolean {
     if (!onlyLooks(call.tool) || hooks.callKeys.has(key ?? "")) return false;
-    open.reported ??= reportedCalls(store, session.id() ?? 0, open.promptId, open.startedAt);
-    return !isAmong(open.reported, call, key);
+    return !isAmong(reportedIn(open), call, key);
   }
 
-  function writeCall({ id, at, call, callKey, edits, editsMark }: CallStep, open: RunningTurn): void {
+  function writeCall({ id, at, call, callKey, edits, editsMark, isInferred }: CallStep, open: RunningTurn): void {
     const { promptId, startedAt } = open;
     const isNew = seen.add(markOf(id), owner);
     const newEdits = editsMark && seen.add(editsMark, owner) ? edits : [];
     const live = open.live || hooks.callKeys.has(callKey ?? "") || spanAtClock() !== undefined;
     // With no time, an edit cannot be told from one whose hook is yet to be heard from.
     const missed = ({ edit }: PlacedEdit) =>
-      at !== undefined && !hookSawEdit(store, session.id() ?? 0, startedAt, edit.path);
-    const wanted = live ? newEdits.filter(missed) : newEdits;
+      at !== undefined && !hookSawEdit(store, session.id() ?? 0, startedAt, edit.path, isInferred);
+    // A scan has judged the commands that hooks reported, with the files in front of it.
+    const wasScanned = () =>
+      isInferred && (!callKey || reportedIn(open).some(({ kind, key }) => kind === "shell" && !key));
+    const wanted = live && newEdits.length ? (wasScanned() ? [] : newEdits.filter(missed)) : newEdits;
     if (wanted.length === 0 && !(isNew && (!live || isUnreported(call, callKey, open)))) return;
 
     const work = { sessionId: session.add(clock), promptId, at: clock };
     const key = wanted.length ? MISSED_CALL : LOOKING_CALL;
     if (live || isNew) addCall(store, redact, { ...work, key: live ? key : undefined }, call);
     for (const { workspace, edit } of wanted) {
-      const placed = { ...work, checkoutId: session.visit(workspace.checkout) };
+      const evidence = isInferred ? "inferred" : "exact";
+      const placed = { ...work, evidence, checkoutId: session.visit(workspace.checkout) } as const;
       if (live && !importing) addTranscriptEdit(store, placed, edit);
-      else addEdit(store, { ...placed, evidence: "exact", open: false }, edit);
+      else addEdit(store, { ...placed, open: false }, edit);
     }
     tally.edits += new Set(wanted.map(({ edit }) => edit.path)).size;
   }

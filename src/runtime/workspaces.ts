@@ -1,8 +1,9 @@
-import { dirname, resolve } from "node:path";
+import { dirname, join, parse, resolve } from "node:path";
 import { type Config, loadConfig } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { withEventVariables } from "../config/variables.ts";
 import { type Checkout, findCheckout, headBranch } from "../git/checkout.ts";
+import { inMainWorkspace } from "../git/jujutsu.ts";
 import type { Edit } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
 import { type PreparedEdit, prepareEdit } from "../store/edits.ts";
@@ -27,6 +28,7 @@ export interface PlacedEdit {
 /** Finds the checkout and the settings for a folder. A drain meets the same few folders again and again. */
 export class Workspaces {
   readonly #checkouts = new Map<string, Checkout | undefined>();
+  readonly #counted = new Map<string, string>();
   readonly #known = new Map<string, EventWorkspace>();
   readonly #redactors = new Map<Config, Map<Config, Redact>>();
   /** Settings whose secrets are redacted in every workspace. */
@@ -45,8 +47,12 @@ export class Workspaces {
     );
   }
 
+  protected countedAs(folder: string): string {
+    return this.#counted.getOrInsertComputed(folder, inMainWorkspace);
+  }
+
   at(folder: string, variables: Record<string, string>): EventWorkspace {
-    const checkout = this.#checkouts.getOrInsertComputed(folder, findCheckout);
+    const checkout = this.#checkouts.getOrInsertComputed(folder, () => findCheckout(this.countedAs(folder)));
     return this.#known.getOrInsertComputed(`${checkout?.root}\0${JSON.stringify(variables)}`, () => {
       const context = { ...this.context, env: withEventVariables(this.context.env, variables) };
       const config = loadConfig(context, checkout);
@@ -57,7 +63,8 @@ export class Workspaces {
 
   /** Where a file is, with its path relative to the checkout, or absolute if it is in none. */
   protected of(file: string, variables: Record<string, string>): { workspace: EventWorkspace; path: string } {
-    const real = realPath(file);
+    const { dir, base } = parse(realPath(file));
+    const real = join(this.countedAs(dir), base);
     const workspace = this.at(dirname(real), variables);
     return { workspace, path: (workspace.checkout && pathWithin(workspace.checkout.root, real)) ?? real };
   }

@@ -69,7 +69,10 @@ export const addsWords = (before: string, after: string): boolean =>
 /** The pairs of texts in substitutions such as `s/old/new/`. */
 export const substitutionsIn = (script: string): [string, string][] =>
   [...script.slice(0, 10_000).matchAll(/(?<![a-z])s([/|#@,:~])((?:\\.|(?!\1)[^\\\n])+)\1((?:\\.|(?!\1)[^\\\n])*)\1/g)]
-    .map(([, , ...sides]) => sides.map((side) => side.replace(/^\^|\$$|\\[b<>]|\\(.)/g, "$1")) as [string, string])
+    .map(
+      ([, , ...sides]) =>
+        sides.map((side) => side.replaceAll("\\n", "\n").replace(/^\^|\$$|\\[b<>]|\\(.)/g, "$1")) as [string, string],
+    )
     .slice(0, 20);
 
 /** Where a script looks for text: a `/pattern/`, the old side of a substitution, or a string that it searches for. */

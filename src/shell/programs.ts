@@ -17,6 +17,8 @@ export interface Behaviour {
   /** The text that it adds to what passes through it. */
   text?: string;
   computed?: boolean;
+  /** Instructions that it follows. */
+  recipe?: { language: "patch" | "sed" | "script"; text: string };
   /** Files that it reads, besides its operands. */
   reads?: string[];
   /** Shell code that it runs. */
@@ -62,7 +64,7 @@ const filter: Program = ({ args }, operands) => {
   const isInPlace = args.some((word) => /^(-[a-hj-zE0-9]{0,5}i|--in-?place)/.test(word));
   const text = scripts.join("\n");
   const reads = text.match(/(?<=(?:^|[\d/$;{ ])r +)[^\s;}]+/gm) ?? [];
-  return { ...(isInPlace && writes("edit", files)), text, reads, computed: true };
+  return { ...(isInPlace && writes("edit", files)), text, reads, computed: true, recipe: { language: "sed", text } };
 };
 
 const SCRIPT_WRITES = /["'](?:[wax][bt+]?|r\+|>>?)["']|write|appendFile|put_contents|inplace/i;
@@ -78,7 +80,13 @@ const interpreter: Program = (invocation, operands) => {
     .filter((name) => /\w[./]|[./]\w|^[A-Z]/.test(name))
     .map((name) => name.replace(/\$?\{[^}]*\}|%s/g, UNKNOWN));
   const paths = [...new Set(names)].slice(0, MAX_SCRIPT_PATHS);
-  return { ...(SCRIPT_WRITES.test(script) && writes("maybe", paths)), text: script, reads: paths, computed: true };
+  return {
+    ...(SCRIPT_WRITES.test(script) && writes("maybe", paths)),
+    text: script,
+    reads: paths,
+    computed: true,
+    recipe: { language: "script", text: script },
+  };
 };
 
 const shell: Program = ({ args, input, textOf }, [file = ""]) => ({
@@ -89,7 +97,11 @@ const patch: Program = ({ input, textOf }, operands) => {
   const diff = [input, ...operands.map((operand) => textOf(operand) ?? operand)].join("\n");
   const headers = [...diff.matchAll(/^(?:\+\+\+ (?:b\/)?|\*\*\* (?:\w+ File|Move to): )([^\t\n]+)/gm)];
   const paths = headers.map(([, path = ""]) => path);
-  return { ...writes("append", paths), text: diff.match(/(?<=^\+).*/gm)?.join("\n") };
+  return {
+    ...writes("append", paths),
+    text: diff.match(/(?<=^\+).*/gm)?.join("\n"),
+    recipe: { language: "patch", text: diff },
+  };
 };
 
 const git: Program = (invocation) => {

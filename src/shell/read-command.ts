@@ -2,11 +2,15 @@
 import { posix } from "node:path";
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import type { ShellWrite, Spelling } from "../model/call.ts";
-import { behaviourOf } from "./programs.ts";
+import { type Behaviour, behaviourOf } from "./programs.ts";
 import { type Expansions, expandArgument, expandParts, expandWord, UNKNOWN } from "./words.ts";
+
+/** With the folder that it is followed in, and the files that its program writes. */
+export type Recipe = NonNullable<Behaviour["recipe"]> & { folder: string; paths: string[] };
 
 export interface Effects {
   writes: ShellWrite[];
+  recipes: Recipe[];
   /** The folders that it goes to. */
   folders: string[];
   /** It runs `git commit`. */
@@ -30,19 +34,21 @@ const joined = (parts: Spelling[]): Spelling => ({
   reads: [...new Set(parts.flatMap(({ reads }) => reads))].slice(0, 20),
 });
 
-export function readCommand(text: string): Effects {
+/** `files` has the text of some that were written before it. */
+export function readCommand(text: string, files = new Map<string, string>()): Effects {
   const reading: Reading = {
     writes: [],
+    recipes: [],
     folders: [],
     commits: false,
     folder: ".",
     variables: new Map([["HOME", "~"]]),
-    files: new Map(),
+    files: new Map(files.entries().map(([path, text]) => [path, { ...NOTHING, text }])),
     budget: { commands: 2000, characters: 10 * text.length + 100_000 },
   };
   readScript(reading, text, NOTHING);
-  const { writes, folders, commits } = reading;
-  return { writes, folders, commits };
+  const { writes, recipes, folders, commits } = reading;
+  return { writes, recipes, folders, commits };
 }
 
 /** A shell runs nothing of a line that it cannot parse. */
@@ -169,6 +175,8 @@ function run(reading: Reading, command: Command, input: Spelling): Spelling {
     const printed = joined([input, contentOf(reading, behaviour.reads), { ...NOTHING, text, computed }]);
     reading.budget.characters -= printed.text.length;
     for (const { how, paths } of writes) addWrite(reading, how, paths, printed);
+    const paths = writes.flatMap((write) => write.paths.map((path) => pathOf(reading, path)));
+    if (behaviour.recipe?.text) reading.recipes.push({ ...behaviour.recipe, folder: reading.folder, paths });
     return printed;
   });
 }

@@ -23,6 +23,8 @@ const QUOTABLE_CHARACTERS = 10 * EXCERPT_CHARACTERS;
 
 const EDITED_PATHS = `SELECT path, min(at) AS at FROM edits WHERE ${IN_REPOSITORY} AND at >= ?2 GROUP BY path`;
 
+const MOVES = `SELECT DISTINCT from_path FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3 AND from_path NOT NULL`;
+
 /** A whole file with no old text waits for the scan that says whether a person had lines in it. */
 const CREDITABLE_EDITS = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3
   AND evidence != 'indirect' AND superseded_by IS NULL AND after != '' AND NOT (type = 'write' AND before IS NULL AND (open OR commit_id NOT NULL)
@@ -66,6 +68,12 @@ export class Edits {
     const rows = store.all<{ path: string; at: number }>(EDITED_PATHS, checkout.commonDir, this.since);
     this.#paths = new Set(rows.map(({ path }) => path));
     return rows.filter(({ at }) => at <= until).map(({ path }) => path);
+  }
+
+  /** The paths that assistants moved a file from. Another file may have had that name since. */
+  movedFrom(path: string): string[] {
+    const { store, checkout } = this.workspace;
+    return store.column(MOVES, checkout.commonDir, path, this.since);
   }
 
   /** Oldest first. */

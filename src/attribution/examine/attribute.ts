@@ -59,7 +59,8 @@ export async function attribute(
   const gone = hints.followMoves && candidates.vanished.paths.length > 0 ? candidates.vanished : undefined;
   const claims: Claim[] = [];
   for (const file of files) {
-    const paths = [...pathsOf([file]), ...elsewhere(gone?.aliasesOf(file.path))];
+    const moved = hints.followMoves && !file.oldBlob ? candidates.edits.movedFrom(file.path) : [];
+    const paths = [...new Set([...pathsOf([file]), ...elsewhere([...moved, ...(gone?.aliasesOf(file.path) ?? [])])])];
     if (!gone && !paths.some((path) => candidates.knows(path))) continue;
     const [target, own] = await claimsIn(file, paths);
     const all = [...new Set([...paths, ...elsewhere(gone?.formerPathsOf(target, own))])];
