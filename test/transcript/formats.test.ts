@@ -51,6 +51,35 @@ describe("Gemini CLI", () => {
     expect(items.map((item) => item.text.replaceAll("\n", ""))).toEqual(["Read @a.txt", "See @b.", "!ls"]);
   });
 
+  test("words that steer a turn, answer a question or refuse a plan are the person's, and nudges are not", async () => {
+    const steering = (words) => ({
+      text: `User steering update:\n<user_input>\n${words}\n</user_input>\nInternal instruction: Replan.`,
+    });
+    const toolCalls = [
+      { ...g.shell("a", '{"answers":{"0":"Blue"}}'), name: "ask_user", args: { questions: [{ question: "Colour?" }] } },
+      {
+        ...g.shell("b", "Plan rejected. User feedback: Too big\n\nThe plan is stored at: /p.md\nRevise it."),
+        name: "exit_plan_mode",
+      },
+      { ...g.shell("c", "Ok"), args: { command: "make", dir_path: "/shop/api" } },
+    ];
+    const items = await itemsOf([
+      [g.header(), g.model("m", "", { toolCalls })],
+      g.user("a", "", { content: [steering("Use tabs"), { functionResponse: {} }] }),
+      g.user("b", "", { content: [steering("And test")] }),
+      ["System: Potential loop detected. Details: none", "[System: You returned nothing.]", "/quit"].map((text) =>
+        g.user(text, text),
+      ),
+    ]);
+    expect(ofType(items, "prompt").map((item) => item.text)).toEqual([
+      "Blue (asked: Colour?)",
+      "Too big",
+      "Use tabs",
+      "And test",
+    ]);
+    expect(ofType(items, "call")[2].cwd).toBe("/shop/api");
+  });
+
   test("a command that exits badly has failed, and a write knows the old text", async () => {
     const resultDisplay = { originalContent: "old", newContent: "new" };
     const write = { id: "w", name: "write_file", args: { file_path: "a" }, status: "success", resultDisplay };
@@ -112,6 +141,77 @@ describe("Copilot CLI", () => {
     expect(await itemsOf([start, each, shutdown])).toMatchObject(counted);
   });
 
+  const run = (outputTokens, inputTokens, total) => [
+    [copilot("session.resume", {}), copilot("user.message", { content: "Go" })],
+    copilot("assistant.message", { content: "Done", model: "gpt", outputTokens }),
+    total
+      ? copilot("session.shutdown", { modelMetrics: { gpt: { usage: { inputTokens, outputTokens: total } } } })
+      : [],
+  ];
+  const compaction = copilot("session.compaction_complete", {
+    compactionTokensUsed: { inputTokens: 7, outputTokens: 3 },
+  });
+
+  test.each([
+    ["go on", [run(90, 900, 90), run(2, 920, 92)], [920, 92]],
+    ["start again", [run(90, 900, 90), run(2, 20, 2)], [920, 92]],
+    ["start again and grow larger", [run(2, 20, 2), run(90, 900, 90)], [920, 92]],
+    ["never come", [run(90)], [0, 90]],
+    ["miss a run", [run(5, 50, 5), run(90), run(2, 70, 7)], [70, 97]],
+    ["leave out a compaction", [compaction, run(5, 50, 5)], [57, 8]],
+  ])("an older version's totals may %s, and each token counts once as the file grows", async (_, runs, expected) => {
+    const counted = new Map();
+    const name = `${crypto.randomUUID()}/events.jsonl`;
+    let from: string | undefined;
+    for (const index of runs.keys()) {
+      const reading = (await openTranscript(saved([start, runs.slice(0, index + 1)], name))).read({ from });
+      for (const { id, usage } of ofType((await Array.fromAsync(reading)).flat(), "usage")) counted.set(id, usage);
+      from = reading.bookmark;
+    }
+    const sum = (kind) => counted.values().reduce((all, usage) => all + usage[kind], 0);
+    expect([sum("input"), sum("output")]).toEqual(expected);
+  });
+
+  test("answers and refusals are the person's words, but not a command's output that looks like one", async () => {
+    const told = (content) => ({ result: { content } });
+    const items = await itemsOf([
+      start,
+      call("a", "ask_user", { question: "When?" }, told("User responded: Friday")),
+      call(
+        "b",
+        "bash",
+        {},
+        { success: false, error: { message: "The user rejected this tool call. User feedback: Use make" } },
+      ),
+      call(
+        "c",
+        "exit_plan_mode",
+        {},
+        told("Plan not approved. User feedback:\n\nToo big\n\nPlease update the plan and try again."),
+      ),
+      call("d", "bash", {}, told("User responded: no")),
+    ]);
+    expect(ofType(items, "prompt").map(({ text, reaction }) => [reaction.kind, text])).toEqual([
+      ["answer", "Friday (asked: When?)"],
+      ["refusal", "Use make"],
+      ["plan-refusal", "Too big"],
+    ]);
+  });
+
+  test("in VS Code's events a subagent's task and a terminal's notice are no prompts", async () => {
+    const [request, begin, end] = call("a", "runSubagent", JSON.stringify({ prompt: "Find the tax code" }));
+    const [user, said] = ["user", "assistant"].map((role) => (content) => copilot(`${role}.message`, { content }));
+    const items = await itemsOf([
+      [copilot("session.start", { sessionId: "v1", vscodeVersion: "1.119.0" }), user("Go"), request, begin],
+      [user("Find the tax code"), said("In tax.ts"), end, said("Found")],
+      user("[Terminal 4c2 notification: command completed with exit code 1.]\nTerminal output:\nno"),
+    ]);
+    expect(outline(items)).toEqual([
+      ...["prompt: Go", "runSubagent - => ", "(subagent) prompt: Find the tax code"],
+      ...["(subagent) reply: In tax.ts", "reply: Found"],
+    ]);
+  });
+
   test("VS Code writes the same events, with tools of its own", async () => {
     const records = [
       copilot("session.start", { sessionId: "v1", vscodeVersion: "1.119.0" }),
@@ -143,6 +243,41 @@ describe("VS Code's chat view", () => {
       ...["prompt: A", "reply: Editing", "replace_string_in_file /a => Edited."],
       ...["prompt: B", "reply: Editing", "replace_string_in_file /a => failed String replacement failed."],
     ]);
+  });
+
+  const metadata = { promptTokens: 50, outputTokens: 3 };
+  const summaries = [{ model: "mini", usage: { prompt_tokens: 9, completion_tokens: 1 } }];
+  const modelTotals = [
+    { model: "big", inputTokens: 200, cachedTokens: 120, outputTokens: 8 },
+    { model: "mini", inputTokens: 9, outputTokens: 1 },
+  ];
+
+  test.each([
+    [{ result: { usage: { promptTokens: 50, completionTokens: 3 } } }, ["gpt 50 3"]],
+    [{ result: { metadata: { ...metadata, summaries } } }, ["gpt 50 3", "mini 9 1"]],
+    [{ promptTokens: 50, completionTokens: 8, result: { metadata } }, ["gpt 50 8"]],
+    [{ modelTotals, promptTokens: 50, result: { metadata } }, ["big 80 8", "mini 9 1"]],
+  ])("tokens count once, from the fullest place: %#", async (counts, expected) => {
+    const items = await itemsOf([{ sessionId: "v", requests: [{ modelId: "copilot/gpt", ...counts }] }]);
+    expect(items.map(({ model, usage }) => `${model} ${usage.input} ${usage.output}`)).toEqual(expected);
+  });
+
+  test("what VS Code and its buttons send is no prompt, and an answer is", async () => {
+    const asking = {
+      id: "q",
+      name: "vscode_askQuestions",
+      arguments: { questions: [{ header: "DB", question: "Which?" }] },
+    };
+    const value = JSON.stringify({ answers: { DB: { selected: ["SQLite"], freeText: "on disk" } } });
+    const result = {
+      metadata: { toolCallRounds: [{ toolCalls: [asking] }], toolCallResults: { q: { content: [{ value }] } } },
+    };
+    const requests = [
+      { message: { text: "A task has ended" }, isSystemInitiated: true },
+      { message: { text: '@agent Continue: "Continue to iterate?"' }, result },
+    ];
+    const prompts = ofType(await itemsOf([{ sessionId: "v", requests }]), "prompt");
+    expect(prompts.map((item) => item.text)).toEqual(["SQLite, on disk (asked: Which?)"]);
   });
 
   test("a log of changes is replayed, and cannot reach outside the chat", async () => {

@@ -1,5 +1,6 @@
-import { fields } from "../fields.ts";
+import { fields, text } from "../fields.ts";
 import { prompt, type Reader, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import { typedText } from "../typed-text.ts";
 import { toCall } from "./tools.ts";
 
 /** The spelling of the event's name in the settings decides whether fields are in camelCase or snake_case. */
@@ -12,10 +13,12 @@ const tool =
     return toolUse(toCall, named, failed || outcome !== "success");
   };
 
+const submitted: Reader = (payload) => prompt(typedText(text(payload.prompt) ?? ""));
+
 export const events: Readers = {
   sessionstart: sessionStart,
-  userpromptsubmit: (payload) => prompt(payload.prompt),
-  userpromptsubmitted: (payload) => prompt(payload.prompt),
+  userpromptsubmit: submitted,
+  userpromptsubmitted: submitted,
   posttooluse: tool(false),
   posttoolusefailure: tool(true),
   stop: turnEnd(),

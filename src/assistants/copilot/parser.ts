@@ -1,42 +1,74 @@
-import { contentText, inclusiveUsage, timeOf } from "../content.ts";
+import type { Reaction } from "../../model/item.ts";
+import { contentText, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, number, text, word } from "../fields.ts";
 import { UUID } from "../folders.ts";
 import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
+import { briefOf, typedText } from "../vscode/prompt.ts";
+import { usageReader } from "./usage.ts";
 
 const SHELL_ENDING = /\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>$/;
 
-const usageOf = ({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }: Fields) =>
-  inclusiveUsage(inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens);
+const ANSWER = /^User (?:responded|selected):([\s\S]*)/;
+const FEEDBACK =
+  /^(?:The user rejected this tool call|(Plan) not approved)[^\n]*?[Ff]eedback:([\s\S]*?)(?:\n\nPlease update the plan .*)?$/;
 
 /** Reads the stream of events that Copilot CLI and VS Code's agent both write, each with tools of its own. */
 export function eventParser(out: Sink, header: Header): Parser {
-  const requested = new Set<string>();
+  const usage = usageReader(out);
+  /** The calls that have no result yet. */
+  const requested = new Map<string, { tool: unknown; input: Fields }>();
+  /** VS Code does not mark a subagent's work: it runs from the task to the call's result. */
+  const subagents = new Set<string>();
   let cwd: string | undefined;
-  let countsEachResponse = false;
 
   function call(origin: ItemMeta, id: unknown, tool: unknown, input: unknown): void {
     const key = text(id) ?? "";
-    requested.add(key);
-    out.call({ ...origin, id: origin.id && `${origin.id}:${key}` }, key, word(tool) ?? "tool", argumentsOf(input));
+    const given = argumentsOf(input);
+    requested.set(key, { tool, input: given });
+    out.call({ ...origin, id: origin.id && `${origin.id}:${key}` }, key, word(tool) ?? "tool", given);
   }
 
-  function complete({ toolCallId, success, result, error, shellExecution }: Fields): void {
+  function complete(origin: ItemMeta, { toolCallId, success, result, error, shellExecution }: Fields): void {
     const key = text(toolCallId) ?? "";
     const told = contentText(fields(result).content ?? fields(error).message ?? error);
     const ending = told.slice(-100).match(SHELL_ENDING);
     const exitCode = number(fields(shellExecution).exitCode) ?? Number(ending?.[1] ?? 0);
     const output = ending ? told.slice(0, -ending[0].length) : told;
-    requested.delete(key);
     out.result(key, { output, failed: success === false || exitCode !== 0, result });
+    out.reactions(origin, key, reactionsIn(key, told, success === false));
+    requested.delete(key);
+    subagents.delete(key);
+  }
+
+  function reactionsIn(key: string, told: string, failed: boolean): Reaction[] {
+    const { tool, input } = requested.get(key) ?? {};
+    const [, plan, feedback] = told.match(FEEDBACK) ?? [];
+    const answer = told.match(ANSWER)?.[1];
+    if (feedback && (failed || tool === "exit_plan_mode"))
+      return [{ kind: plan ? "plan-refusal" : "refusal", words: feedback.trim() }];
+    if (answer && tool === "ask_user")
+      return [{ kind: "answer", words: answer.trim(), question: word(input?.question ?? input?.message) }];
+    return [];
   }
 
   function prompt(origin: ItemMeta, data: Fields): void {
     // Skills, schedules and other agents speak in the user's role too, and say so.
     if (!origin.subagent && (data.isAutopilotContinuation || (word(data.source) ?? "user") !== "user")) return;
     const queued = data.delivery === "steering" || undefined;
-    if (!origin.subagent && !queued && (cwd ?? header.cwd) === header.cwd) out.checkpoint();
-    out.prompt(origin, text(data.content)?.trim(), { queued });
+    const typed = origin.subagent ? text(data.content)?.trim() : typedText(text(data.content) ?? "");
+    if (typed && !origin.subagent && !queued) {
+      subagents.clear();
+      if ((cwd ?? header.cwd) === header.cwd && !usage.needsPast()) out.checkpoint();
+    }
+    out.prompt(origin, typed, { queued });
+  }
+
+  /** The key of the call whose subagent has this for its task. */
+  function startedSubagent(message: string | undefined): string | undefined {
+    const [key] = requested.entries().find(([, { tool, input }]) => message && briefOf(tool, input) === message) ?? [];
+    if (key) subagents.add(key);
+    return key;
   }
 
   function readRecord(record: Fields): void {
@@ -48,9 +80,11 @@ export function eventParser(out: Sink, header: Header): Parser {
       model: word(data.model),
       subagent: word(record.agentId ?? data.parentToolCallId),
     };
+    usage.read(origin, record.type, data);
+    if (record.type !== "user.message") origin.subagent ??= subagents.values().next().value;
     switch (record.type) {
       case "user.message":
-        prompt(origin, data);
+        prompt({ ...origin, subagent: origin.subagent ?? startedSubagent(text(data.content)?.trim()) }, data);
         return;
       case "tool.user_requested":
         out.prompt(origin, `!${text(fields(data.arguments).command) ?? ""}`);
@@ -67,23 +101,11 @@ export function eventParser(out: Sink, header: Header): Parser {
         out.lacksContext();
         return;
       case "tool.execution_complete":
-        complete(data);
+        complete(origin, data);
         return;
       case "session.resume":
       case "session.context_changed":
         cwd = word(fields(data.context).cwd ?? data.cwd) ?? cwd;
-        return;
-      case "session.usage_record":
-        countsEachResponse = true;
-        out.usage({ ...origin, model: word(fields(data.usage).model) }, usageOf(fields(data.usage)));
-        return;
-      case "session.shutdown":
-        if (countsEachResponse || data.accountingSnapshot) return;
-        // Older versions give only the session's totals so far, and each replaces the one before.
-        for (const [model, metrics] of Object.entries(fields(data.modelMetrics))) {
-          const id = `usage:${header.sessionKey}:${model}`;
-          out.usage({ ...origin, id, model }, usageOf(fields(fields(metrics).usage)));
-        }
     }
   }
 

@@ -1,12 +1,15 @@
+import { answersIn } from "../answers.ts";
 import { between, contentText, count, inclusiveUsage, timeOf } from "../content.ts";
 import { type Fields, fields, list, text, word } from "../fields.ts";
 import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
-import { typedText } from "./prompt.ts";
+import { workdirOf } from "../workdir.ts";
+import { isSteering, typedText } from "./prompt.ts";
 
 /** A message is written again as it grows, and the last writing counts. This many stay open to that. */
 const OPEN_MESSAGES = 64;
 const ENDED = new Set<unknown>(["success", "error", "cancelled"]);
+const PLAN_FEEDBACK = /^Plan rejected\. User feedback: ([\s\S]*)\n\nThe plan is stored at: /;
 
 interface Message {
   record: Fields;
@@ -39,7 +42,7 @@ export function parser(out: Sink, header: Header): Parser {
       open.delete(id);
       const typed = promptIn(message.record);
       if (typed) prompts.set(id, message.offset);
-      emit(out, `${header.sessionKey}:${id}`, message, typed);
+      emit(out, header, `${header.sessionKey}:${id}`, message, typed);
     }
   }
 
@@ -62,14 +65,19 @@ export function parser(out: Sink, header: Header): Parser {
 
 /** `displayContent` is the prompt before its `@` references were expanded. */
 function promptIn({ type, displayContent, content }: Fields): string {
-  if (type !== "user" || list(content).some((part) => fields(part).functionResponse)) return "";
-  return typedText(displayContent ?? content);
+  return type === "user" && !holdsResults(content) ? typedText(displayContent ?? content) : "";
 }
 
-function emit(out: Sink, id: string, { record, offset, standalone }: Message, typed: string): void {
+const holdsResults = (content: unknown): boolean => list(content).some((part) => fields(part).functionResponse);
+
+function emit(out: Sink, { cwd }: Header, id: string, { record, offset, standalone }: Message, typed: string): void {
   const origin: ItemMeta = { id, offset, at: timeOf(record.timestamp), model: word(record.model) };
   if (typed && standalone) out.checkpoint(offset);
   out.prompt(origin, typed);
+  if (record.type === "user" && holdsResults(record.content)) {
+    const steering = contentText(record.content, (part) => (isSteering(part) ? typedText(part) : undefined));
+    out.prompt(origin, steering, { queued: true });
+  }
   if (record.type !== "gemini" && record.type !== "model") return;
 
   const thoughts = list(record.thoughts).map((each) => contentText([fields(each).subject, fields(each).description]));
@@ -77,7 +85,7 @@ function emit(out: Sink, id: string, { record, offset, standalone }: Message, ty
   const parts = record.content ?? record.parts;
   out.say(origin, "reply", contentText(Array.isArray(parts) ? parts.filter((part) => !fields(part).thought) : parts));
   for (const [index, call] of list(record.toolCalls).entries())
-    emitCall(out, { ...origin, id: `${id}:${index}` }, fields(call));
+    emitCall(out, { ...origin, id: `${id}:${index}`, cwd }, fields(call));
   const { input, output, cached, thoughts: thinking, tool } = fields(record.tokens);
   const usage = inclusiveUsage(count(input) + count(tool), count(output) + count(thinking), cached);
   out.usage({ ...origin, id: `usage:${id}` }, usage);
@@ -85,7 +93,8 @@ function emit(out: Sink, id: string, { record, offset, standalone }: Message, ty
 
 function emitCall(out: Sink, origin: ItemMeta, { id, name, args, status, result, resultDisplay }: Fields): void {
   const key = text(id) ?? "";
-  out.call(origin, key, word(name) ?? "tool", args);
+  const folder = name === "run_shell_command" ? (fields(args).dir_path ?? fields(args).directory) : undefined;
+  out.call({ ...origin, cwd: workdirOf(folder, origin.cwd) }, key, word(name) ?? "tool", args);
   if (status === undefined ? result === undefined : !ENDED.has(status)) return;
   const responses = list(result).map((part) => fields(fields(fields(part).functionResponse).response));
   const told = contentText(responses.map((response) => response.error ?? response.output)) || contentText(result);
@@ -97,4 +106,7 @@ function emitCall(out: Sink, origin: ItemMeta, { id, name, args, status, result,
     output = word(resultDisplay) ?? output;
   }
   out.result(key, { output: output || (text(resultDisplay) ?? ""), failed, result: resultDisplay });
+  if (name === "ask_user") out.reactions(origin, key, answersIn(args, output));
+  const feedback = name === "exit_plan_mode" && output.match(PLAN_FEEDBACK)?.[1];
+  if (feedback) out.reactions(origin, key, [{ kind: "plan-refusal", words: feedback }]);
 }

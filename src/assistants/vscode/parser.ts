@@ -1,7 +1,10 @@
+import type { Usage } from "../../model/item.ts";
+import { answersIn } from "../answers.ts";
 import { contentText, inclusiveUsage, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, number, text, word } from "../fields.ts";
 import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
+import { typedText } from "./prompt.ts";
 
 /** A result is only the text that the model was given. */
 const FAILURE = /^\s*(ERROR\b|[\w ]{1,30} failed\b|The user (chose to skip|cancell?ed|denied))/;
@@ -44,9 +47,9 @@ function emitRequest(out: Sink, id: string, request: Fields): void {
   const base = { at: timeOf(request.timestamp), model: word(request.modelId)?.replace(/^copilot\//, "") };
   let count = 0;
   const next = (): ItemMeta => ({ ...base, id: `${id}:${count++}` });
-  out.prompt({ ...base, id }, text(fields(request.message).text)?.trim());
-  const { metadata, usage } = fields(request.result);
-  const { toolCallRounds, toolCallResults } = fields(metadata);
+  if (!request.isSystemInitiated && !request.confirmation)
+    out.prompt({ ...base, id }, typedText(text(fields(request.message).text) ?? ""));
+  const { toolCallRounds, toolCallResults } = fields(fields(request.result).metadata);
   // What the model said and was told is kept only once a request has ended; until then there is what the view shows.
   if (list(toolCallRounds).length === 0) emitShown(out, next, list(request.response).map(fields));
   for (const round of list(toolCallRounds).map(fields)) {
@@ -54,13 +57,41 @@ function emitRequest(out: Sink, id: string, request: Fields): void {
     out.say(next(), "reply", text(round.response));
     for (const call of list(round.toolCalls).map(fields)) {
       const key = text(call.id) ?? "";
-      out.call(next(), key, word(call.name) ?? "tool", argumentsOf(call.arguments));
+      const [origin, tool, input] = [next(), word(call.name) ?? "tool", argumentsOf(call.arguments)];
+      out.call(origin, key, tool, input);
       const result = fields(toolCallResults)[key];
       const output = resultText(fields(result).content);
       if (result) out.result(key, { output, failed: FAILURE.test(output) });
+      if (/ask_?questions$/i.test(tool)) out.reactions(origin, key, answersIn(input, output));
     }
   }
-  out.usage({ ...base, id: `usage:${id}` }, inclusiveUsage(fields(usage).promptTokens, fields(usage).completionTokens));
+  for (const [index, { model, usage }] of usagesOf(request).entries())
+    out.usage({ ...base, id: `usage:${id}${index ? `:${index}` : ""}`, model: word(model) ?? base.model }, usage);
+}
+
+/** Versions keep a request's tokens in different places, and some in several. The fullest count is taken. */
+function usagesOf({
+  modelTotals,
+  promptTokens,
+  completionTokens,
+  result,
+}: Fields): { model?: unknown; usage: Usage }[] {
+  const totals = list(modelTotals).map(fields);
+  if (totals.length)
+    return totals.map(({ model, inputTokens, outputTokens, cachedTokens }) => ({
+      model,
+      usage: inclusiveUsage(inputTokens, outputTokens, cachedTokens),
+    }));
+  const [metadata, usage] = [fields(fields(result).metadata), fields(fields(result).usage)];
+  const input = promptTokens ?? metadata.promptTokens ?? usage.promptTokens;
+  const output = completionTokens ?? metadata.outputTokens ?? usage.completionTokens;
+  const compactions = list(metadata.summaries)
+    .map(fields)
+    .map(({ model, usage: used }) => {
+      const { prompt_tokens, completion_tokens, prompt_tokens_details: details } = fields(used);
+      return { model, usage: inclusiveUsage(prompt_tokens, completion_tokens, fields(details).cached_tokens) };
+    });
+  return [{ usage: inclusiveUsage(input, output) }, ...compactions];
 }
 
 function emitShown(out: Sink, next: () => ItemMeta, parts: Fields[]): void {

@@ -1,35 +1,50 @@
 /** VS Code keeps each chat twice: as the state of its chat view, and for a while as events, which hooks point at. */
 
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { readText } from "../../system/files.ts";
 import { timeOf } from "../content.ts";
 import { eventParser } from "../copilot/parser.ts";
 import { copilot } from "../copilot/transcript.ts";
-import { argumentsOf, fields, word } from "../fields.ts";
+import { argumentsOf, fields, list, word } from "../fields.ts";
 import { applicationFolder, filesIn, foldersIn, stemOf } from "../folders.ts";
 import type { TranscriptFormat } from "../format.ts";
+import { pathOfUrl } from "../workdir.ts";
 import { chatParser } from "./parser.ts";
 import { toCall } from "./tools.ts";
 
-function workspaces(context: Context): string[] {
+function allChats(context: Context): string[] {
   const local = ["Code", "Code - Insiders"].map((name) => applicationFolder(context, name));
-  const all = [...local, join(context.home, ".vscode-server", "data")];
-  return all.flatMap((data) => foldersIn(join(data, "User", "workspaceStorage")));
+  const remote = [".vscode-server", ".vscode-server-insiders"].map((name) => join(context.home, name, "data"));
+  return [...local, ...remote].flatMap((data) => [
+    ...foldersIn(join(data, "User", "workspaceStorage")).flatMap((workspace) =>
+      chatsIn(
+        join(workspace, "chatSessions"),
+        filesIn(join(workspace, "GitHub.copilot-chat", "transcripts"), /\.jsonl$/),
+      ),
+    ),
+    ...chatsIn(join(data, "User", "globalStorage", "emptyWindowChatSessions")),
+  ]);
 }
 
 /** One file for each chat. The view's state outlasts the events and has the results; its log replaced its `.json`. */
-function chatsIn(workspace: string): string[] {
-  const paths = [
-    ...filesIn(join(workspace, "GitHub.copilot-chat", "transcripts"), /\.jsonl$/),
-    ...filesIn(join(workspace, "chatSessions"), /\.jsonl?$/).sort(),
-  ];
+function chatsIn(folder: string, events: string[] = []): string[] {
+  const paths = [...events, ...filesIn(folder, /\.jsonl?$/).sort()];
   return [...new Map(paths.map((path) => [stemOf(path), path])).values()];
 }
 
-function folderOf(workspace: string): string | undefined {
-  const url = URL.parse(word(argumentsOf(readText(join(workspace, "workspace.json"))).folder) ?? "");
-  return url?.protocol === "file:" && !url.host ? Bun.fileURLToPath(url) : undefined;
+/** A window's folder or, if it has several, the first. */
+function folderOf(storage: string): string | undefined {
+  const { folder, workspace } = argumentsOf(readText(join(storage, "workspace.json")));
+  const file = pathOfUrl(workspace);
+  if (!file) return pathOfUrl(folder);
+  try {
+    const { path, uri } = fields(list(fields(Bun.JSONC.parse(readText(file) ?? "")).folders)[0]);
+    return word(path) ? resolve(dirname(file), String(path)) : pathOfUrl(uri);
+  } catch {
+    // People edit this file, and its chats are worth having without it.
+    return undefined;
+  }
 }
 
 export const vscodeChat: TranscriptFormat = {
@@ -49,7 +64,7 @@ export const vscodeChat: TranscriptFormat = {
   parser: chatParser,
   needsWholeFile: true,
   toCall,
-  locate: (context) => workspaces(context).flatMap(chatsIn),
+  locate: allChats,
 };
 
 export const vscodeEvents: TranscriptFormat = {
