@@ -1,5 +1,6 @@
 import type { Assistant } from "./assistant.ts";
 import type { Call } from "./call.ts";
+import type { Usage } from "./item.ts";
 
 /** What happened, apart from to whom and when. */
 export type Happening =
@@ -9,7 +10,8 @@ export type Happening =
   | { type: "wake"; callKey?: string }
   | { type: "call"; call: Call; callKey?: string; durationMs?: number; input?: unknown }
   | { type: "reply"; text: string }
-  | { type: "turn-end"; reply?: string }
+  /** `usage` is the whole turn's, from an assistant whose transcripts have none. */
+  | { type: "turn-end"; reply?: string; usage?: Usage }
   | { type: "session-end"; reason?: string };
 
 /** One thing that a hook reported. Its text is not yet redacted. */

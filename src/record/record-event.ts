@@ -10,11 +10,13 @@ import { type EventWorkspace, type PlacedEdit, Workspaces } from "../runtime/wor
 import type { Effects } from "../shell/read-command.ts";
 import { addCall } from "../store/calls.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
+import { addUsage } from "../store/daily-totals.ts";
 import { addEdit, MAX_EDIT_CHARACTERS } from "../store/edits.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
 import { withTags } from "../store/fingerprints.ts";
 import { keepOut } from "../store/forgotten.ts";
 import { addPending, addPrompt, setPromptModel, setReply, storedText } from "../store/prompts.ts";
+import { firstReceipt } from "../store/receipts.ts";
 import type { SessionOrigin, SessionRow } from "../store/rows.ts";
 import { addVisit, markLive, touchSession } from "../store/sessions.ts";
 import { beginTurn, endSpans, resumeTurn, touchSpan } from "../store/spans.ts";
@@ -205,6 +207,8 @@ function apply(recording: Recording, event: Event, edits: PlacedEdit[], effects?
       if (promptId && reply) setReply(store, home.redact, promptId, reply);
       if (event.type === "reply") return "a reply";
       noteModel(store, promptId, event);
+      if (event.usage && firstReceipt(store, `${sessionId}:${event.turnKey}:${Object.values(event.usage)}`, at))
+        addUsage(store, sessionId, at, event.model, event.usage);
       endSpans(store, sessionId, at, true);
       if (mayHaveChanged(store, sessionId, began)) scanVisited(store, sessionId);
       announce(store, "turn-end", { session: sessionId });

@@ -134,6 +134,15 @@ describe("Cursor", () => {
     expect([result.stdout, repo.json("show").assistant]).toEqual(['{"continue":true}', "cursor"]);
   });
 
+  test("gives a turn's tokens when it stops, which count once", () => {
+    const { repo } = shop();
+    const tokens = { input_tokens: 100, output_tokens: 7, cache_read_tokens: 60, cache_write_tokens: 10 };
+    for (const generation_id of ["g", "g", "h"])
+      send(repo, "cursor", "stop", cursor(repo, { generation_id, ...tokens }));
+    const counted = { input_tokens: 60, output_tokens: 14, cache_read_tokens: 120, cache_write_tokens: 20 };
+    expect(repo.json("stats").total).toMatchObject(counted);
+  });
+
   test("may send two byte-order marks and no workspace", () => {
     const { repo } = shop();
     send(
@@ -158,6 +167,29 @@ describe("Cursor", () => {
     );
     expect(query(repo, "SELECT type FROM edits")).toEqual([{ type: "replace" }]);
   });
+});
+
+test("VS Code's hooks report a subagent's task and a terminal's notice as prompts, and neither is kept", () => {
+  const { repo } = shop();
+  const started = { type: "tool.execution_start", data: { toolName: "runSubagent", arguments: { prompt: "Find it" } } };
+  const transcript_path = repo.sandbox
+    .folder("transcripts")
+    .write({ "s.jsonl": JSON.stringify(started) })
+    .file("s.jsonl");
+  for (const prompt of [
+    "Raise it",
+    "Find it",
+    "[Terminal 4c2 notification: command completed with exit code 0.]\nok",
+    "/clear",
+  ])
+    send(repo, "copilot", "UserPromptSubmit", {
+      session_id: "s",
+      cwd: repo.path,
+      timestamp: iso(),
+      transcript_path,
+      prompt,
+    });
+  expect(pendingIn(repo)).toEqual(["Raise it"]);
 });
 
 test("Copilot CLI's edit may be a bare patch, and an edit that mentions one is no patch", () => {

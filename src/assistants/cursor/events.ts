@@ -1,12 +1,16 @@
 import { shellCall } from "../calls.ts";
-import { number, word } from "../fields.ts";
-import { prompt, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import { inclusiveUsage } from "../content.ts";
+import { number, text, word } from "../fields.ts";
+import { prompt, type Reader, type Readers, sessionEnd, sessionStart, toolUse } from "../payload.ts";
+import { typedText } from "../typed-text.ts";
 import { toCall } from "./tools.ts";
+
+const submitted: Reader = (payload) => prompt(typedText(text(payload.prompt) ?? ""));
 
 export const events: Readers = {
   sessionstart: sessionStart,
-  beforesubmitprompt: (payload) => prompt(payload.prompt),
-  userpromptsubmit: (payload) => prompt(payload.prompt),
+  beforesubmitprompt: submitted,
+  userpromptsubmit: submitted,
   posttooluse: (payload) => toolUse(toCall, payload, false),
   posttoolusefailure: (payload) => toolUse(toCall, payload, true),
   afterfileedit: (payload) => ({ type: "call", call: toCall("Edit", payload, undefined, false) }),
@@ -16,9 +20,16 @@ export const events: Readers = {
     durationMs: number(duration),
   }),
   afteragentresponse(payload) {
-    const text = word(payload.text);
-    return text ? { type: "reply", text } : undefined;
+    const reply = word(payload.text);
+    return reply ? { type: "reply", text: reply } : undefined;
   },
-  stop: turnEnd(),
+  // Its transcripts have no tokens.
+  stop: ({ input_tokens, output_tokens, cache_read_tokens, cache_write_tokens }) => ({
+    type: "turn-end",
+    usage:
+      output_tokens === undefined
+        ? undefined
+        : inclusiveUsage(input_tokens, output_tokens, cache_read_tokens, cache_write_tokens),
+  }),
   sessionend: sessionEnd,
 };

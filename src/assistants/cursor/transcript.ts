@@ -3,6 +3,9 @@ import { between, blockText, contentText, timeOf } from "../content.ts";
 import { type Fields, fields, list, text, word } from "../fields.ts";
 import { filesIn, foldersIn } from "../folders.ts";
 import type { Sink, TranscriptFormat } from "../format.ts";
+import type { Header } from "../history.ts";
+import { typedText } from "../typed-text.ts";
+import { workdirOf } from "../workdir.ts";
 import { toCall } from "./tools.ts";
 
 const JSONL = /\.jsonl$/;
@@ -30,16 +33,16 @@ function workspaceOf(path: string): string | undefined {
   return slug && root ? folderWithSlug(root, root === sep ? slug : slug.slice(2)) : undefined;
 }
 
-function readRecord(out: Sink, { role, message }: Fields): void {
+function readRecord(out: Sink, { cwd }: Header, { role, message }: Fields): void {
   const { content } = fields(message);
   if (role === "user") {
     const whole = contentText(content);
     const start = whole.indexOf("<user_query>");
     const end = whole.lastIndexOf("</user_query>");
-    const typed = start >= 0 && end > start ? whole.slice(start + "<user_query>".length, end) : whole;
+    const typed = typedText(start >= 0 && end > start ? whole.slice(start + "<user_query>".length, end) : whole);
     if (typed) out.checkpoint();
     const time = between(whole.slice(0, Math.max(0, start)), "timestamp");
-    out.prompt({ at: timeOf(time?.replace(/[()]/g, "")) }, typed.trim());
+    out.prompt({ at: timeOf(time?.replace(/[()]/g, "")) }, typed);
   }
   if (role !== "assistant") return;
   for (const value of typeof content === "string" ? [content] : list(content)) {
@@ -48,7 +51,12 @@ function readRecord(out: Sink, { role, message }: Fields): void {
     else if (block.type !== "tool_use") out.say({}, "reply", blockText(value)?.replace(HIDDEN, ""));
     else {
       // No result is ever recorded, so a call is assumed to have worked.
-      out.call({}, "", word(block.name) ?? "tool", block.input);
+      out.call(
+        { cwd: workdirOf(fields(block.input).working_directory, cwd) },
+        "",
+        word(block.name) ?? "tool",
+        block.input,
+      );
       out.result("", { output: "", failed: false });
     }
   }
@@ -64,7 +72,7 @@ export const cursor: TranscriptFormat = {
     return true;
   },
 
-  parser: (out) => ({ readRecord: (record) => readRecord(out, record) }),
+  parser: (out, header) => ({ readRecord: (record) => readRecord(out, header, record) }),
   toCall,
 
   locate: ({ home }) =>
