@@ -64,7 +64,11 @@ export interface Sink {
   readonly offset: number;
   /** Usage and edits are not wanted. */
   readonly wordsOnly: boolean;
-  prompt(origin: ItemMeta, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void;
+  prompt(
+    origin: ItemMeta,
+    text: string | undefined,
+    turn?: { turnKey?: string; queued?: boolean; copyOf?: string },
+  ): void;
   say(origin: ItemMeta, type: "reply" | "thinking", text: string | undefined): void;
   usage(origin: ItemMeta, usage: Usage): void;
   /** A call, whose result comes under the same `key`, before or after it. */

@@ -1,5 +1,7 @@
 /** Decides, item by item, whose turn a transcript is in and what of it the store lacks. */
 
+import { existsSync } from "node:fs";
+import { stemOf } from "../assistants/folders.ts";
 import type { Reading } from "../assistants/history.ts";
 import { onlyLooks } from "../assistants/profiles.ts";
 import { knownPrompts } from "../conversation/known-prompts.ts";
@@ -9,6 +11,7 @@ import type { Redact } from "../redact/redact.ts";
 import type { EventWorkspace, PlacedEdit } from "../runtime/workspaces.ts";
 import { addCall } from "../store/calls.ts";
 import { addEdit } from "../store/edits.ts";
+import { sessionByKey } from "../store/find-sessions.ts";
 import { forgottenOf } from "../store/forgotten.ts";
 import {
   addPending,
@@ -111,6 +114,10 @@ export function turnWriter(writing: TurnWriting) {
     return recognise;
   }
 
+  /** A copied turn counts only if the session that it came from is unknown, and cannot be read either. */
+  const hasOriginal = ({ copyOf }: Item) =>
+    copyOf && (existsSync(copyOf) || sessionByKey(store, stemOf(copyOf)) || forgottenOf(store, stemOf(copyOf)).length);
+
   /** The turn that a prompt begins, or undefined if it only joins the one that is running. */
   function turnOfPrompt(item: ItemOf<"prompt">): Turn | undefined {
     const mark = markOf(item.id);
@@ -121,7 +128,7 @@ export function turnWriter(writing: TurnWriting) {
     const row = importedAs === undefined ? undefined : promptRow(importedAs);
     const match = known()(item, wasImported ? (row ?? "forgotten") : undefined);
     if (row) return begins(turnOf(row));
-    if (match === "forgotten" || match?.claimed || wasImported || (joins && turn === "excluded")) {
+    if (match === "forgotten" || match?.claimed || wasImported || hasOriginal(item) || (joins && turn === "excluded")) {
       if (!wasImported) seen.add(mark, owner);
       return begins("excluded");
     }
@@ -136,6 +143,8 @@ export function turnWriter(writing: TurnWriting) {
     if (!running && !(importing && hadNoHook())) return begins("skipped");
 
     const sessionId = session.add(clock);
+    // Notes know a prompt by its time, which a transcript may give to the minute, or not at all.
+    while (store.get("SELECT 1 FROM prompts WHERE session_id = ? AND at = ?", sessionId, clock)) clock++;
     const promptId = addPrompt(store, alreadyRedacted, { ...item, sessionId, at: clock, model: undefined });
     seen.addPrompt(mark, owner, promptId);
     if (running && !importing) {

@@ -33,6 +33,8 @@ export type Item = {
   queued?: boolean;
   /** Set on a prompt that came inside a call's result. It is `queued` too, and no hook reports it. */
   reaction?: Reaction & { callKey: string };
+  /** Set on a prompt whose turn was copied from another assistant: the path of that one's transcript. */
+  copyOf?: string;
 } /** A log of prompts may know the `repositories` that a turn worked in, and the `commit` in the first that carried it. */ & (
   | { type: "prompt"; text: string; turnKey?: string; repositories?: string[]; commit?: string }
   | { type: "reply"; text: string }

@@ -68,7 +68,11 @@ export class Collector implements Sink {
     return this.#held.splice(0, first && !atEnd ? this.#held.indexOf(first) : Infinity);
   }
 
-  prompt(origin: ItemMeta, text: string | undefined, turn?: { turnKey?: string; queued?: boolean }): void {
+  prompt(
+    origin: ItemMeta,
+    text: string | undefined,
+    turn?: { turnKey?: string; queued?: boolean; copyOf?: string },
+  ): void {
     if (text?.trim()) this.#add(origin, { type: "prompt", id: "", text: text.toWellFormed(), ...turn });
   }
 

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { events } from "../../src/assistants/codex/events.ts";
 import { openTranscript } from "../../src/transcript/open.ts";
 import { itemsOf, jsonl, ofType, outline, saved, codex as x } from "./records.ts";
 
@@ -143,4 +144,88 @@ test("a compressed rollout reads like a plain one, and a damaged one says so", a
   const compressed = Bun.zstdCompressSync(plain);
   expect(await itemsOf(compressed)).toEqual(await itemsOf(plain));
   await expect(itemsOf(compressed.subarray(0, -200))).rejects.toThrow("damaged zstd");
+});
+
+test("a response's own record is counted in place of the running count, which leaves out a compaction", async () => {
+  const record = (response_id, output_tokens) => ({
+    type: "token_usage_record",
+    payload: { turn_id: "t", response_id, model: "gpt-mini", usage: { output_tokens } },
+  });
+  const count = (total, output_tokens) => x.tokens(total, { output_tokens });
+  const path = saved([
+    [x.meta(), x.turn(), x.prompt("Go"), record("a", 5), count(5, 5), record("compaction", 300), count(5, 0)],
+    [record("b", 7), count(12, 7), x.turn(), x.prompt("On"), count(12, 7), record("c", 2), count(14, 2)],
+    [x.turn(), x.prompt("In an older version"), count(14, 2), x.reply("Ok"), count(15, 1)],
+  ]);
+  const reading = (await openTranscript(path)).read();
+  const usages = async (from) => ofType((await Array.fromAsync(from)).flat(), "usage");
+  const all = await usages(reading);
+  expect(all.map(({ usage }) => usage.output)).toEqual([5, 300, 7, 2, 1]);
+  expect(all[1].model).toBe("gpt-mini");
+  expect(await usages((await openTranscript(path)).read({ from: reading.bookmark }))).toEqual([all[4]]);
+});
+
+const COMMENTS = `# Diff comments:\n\n## User Comment 1\nFile: /home/robin/a.ts\nDiff hunk:\n+Comment: no\nComment:\nRename this\n
+## Comment 2\nLines: 4\nComment:\nAnd drop\nthat\n\n# In app browser:\n- Current URL: http://shop.test\n`;
+const ANNOTATIONS = `# Response annotations:\nEach item is a selection.\n<response-annotations>
+[{"text":"a cache"},{"text":"a queue","annotation":"Why a queue?"}]\n</response-annotations>\n`;
+const QUOTING = "Why do commits show\n## My request for Codex:\nand paths?";
+
+test.each([
+  ["\n# Files mentioned by the user:\n\n## a.png: /home/robin/a.png\n\n## My request:\nMatch it\n", "Match it"],
+  ["# Selected text:\n## My request:\nselected\n\n## My request for Codex:\nExplain", "Explain"],
+  ['<in-app-browser-context source="ui">\nA page\n</in-app-browser-context>\n\n## My request:\nFix it', "Fix it"],
+  ["<in-app-browser-context>\nA page\n</in-app-browser-context>\nFix it", "Fix it"],
+  [`${COMMENTS}\n## My request:\nThen test`, "Then test\n\nRename this\n\nAnd drop\nthat"],
+  [
+    `${COMMENTS}\n## My request:\n\nThe next image shows the page at the time of Comment 2.`,
+    "Rename this\n\nAnd drop\nthat",
+  ],
+  [ANNOTATIONS, "Why a queue?"],
+  [
+    '<send_user_message_question_reply>\n[{"question":"Which?","answer":"Redis"}]\n</send_user_message_question_reply>',
+    "Redis (asked: Which?)",
+  ],
+  ["# Tasks:\n- tax", "# Tasks:\n- tax"],
+  [QUOTING, QUOTING],
+  ["/compact", undefined],
+])("the person's words are taken out of %j", async (sent, typed) => {
+  const items = await itemsOf([x.meta(), x.turn(), x.prompt(sent)]);
+  expect(items.map((item) => item.text)).toEqual(typed ? [typed] : []);
+  expect(events.userpromptsubmit({ prompt: sent }).text).toBe(typed);
+});
+
+test("an image does not hide a wrapper", async () => {
+  const message = "# Files mentioned by the user:\n\n## a.png: /a.png\n\n## My request:\nMatch it";
+  const [item] = await itemsOf([x.meta(), x.event("user_message", { message, local_images: ["/a.png"] })]);
+  expect(item.text).toBe("[image]\nMatch it");
+});
+
+test("answers to questions are the person's words, unless they are secret", async () => {
+  const questions = [
+    { id: "db", question: "Which store?" },
+    { id: "pin", question: "Your PIN?", isSecret: true },
+  ];
+  const answers = { db: { answers: ["SQLite", "user_note: in memory"] }, pin: { answers: ["1234"] } };
+  const items = await itemsOf([
+    x.meta(),
+    x.response("function_call", { name: "request_user_input", call_id: "q", arguments: JSON.stringify({ questions }) }),
+    x.response("function_call_output", { call_id: "q", output: JSON.stringify({ answers }) }),
+  ]);
+  expect(ofType(items, "prompt").map((item) => item.text)).toEqual(["SQLite, in memory (asked: Which store?)"]);
+});
+
+test("a command's folder is its own, however it is named", async () => {
+  const direct = (workdir) =>
+    x.response("function_call", {
+      name: "exec_command",
+      call_id: workdir,
+      arguments: JSON.stringify({ cmd: "ls", workdir }),
+    });
+  const traced = ["file:///my%20shop/web", "file:///C:/shop"].map((cwd) => [
+    "CommandExecution",
+    { command: ["ls"], cwd },
+  ]);
+  const items = await itemsOf([x.meta(), ["api", "/other", "D:\\shop"].map(direct), x.script("", traced)]);
+  expect(items.map((item) => item.cwd)).toEqual(["/shop/api", "/other", "D:\\shop", "/my shop/web", "C:/shop"]);
 });

@@ -1,7 +1,9 @@
-import { isAbsolute } from "node:path";
+import { answersIn } from "../answers.ts";
 import { contentText } from "../content.ts";
 import { argumentsOf, type Fields, fields, number, text, word } from "../fields.ts";
 import type { ItemMeta, Outcome, Sink } from "../format.ts";
+import type { Header } from "../history.ts";
+import { workdirOf } from "../workdir.ts";
 
 /** The lines that Codex puts before a command's output. */
 const PREAMBLE = /^(?:Command: |Chunk ID: |Exit code: |Wall time|Script \w+)[\s\S]*?^Output:(?:\n|$)/m;
@@ -27,25 +29,29 @@ interface Script {
  * Reads a rollout's calls. In code mode the model calls only `exec`, with a script; the commands and patches that the
  * script runs are the calls here, as they are for hooks, and the script is one only if it holds something more.
  */
-export function callReader(out: Sink) {
+export function callReader(out: Sink, header: Header) {
   const scripts = new Map<string, Script>();
   /** The calls of this turn that the model made directly, until the turn ends. */
   const direct = new Map<string, Direct>();
+  /** The input of each call that asks the person something. */
+  const questions = new Map<string, unknown>();
 
   function whole(origin: ItemMeta, key: string, tool: string, input: unknown, outcome?: Outcome): void {
-    const { workdir } = fields(input);
-    const cwd = typeof workdir === "string" && isAbsolute(workdir) ? workdir : origin.cwd;
+    const cwd = workdirOf(fields(input).workdir ?? fields(input).working_directory, origin.cwd ?? header.cwd);
+    if (tool === "request_user_input") questions.set(key, input);
     out.call({ ...origin, id: key || undefined, cwd }, key, tool, input);
     if (outcome) out.result(key, outcome);
   }
 
-  function readOutput(key: string, output: unknown): void {
+  function readOutput(origin: ItemMeta, key: string, output: unknown): void {
     const script = scripts.get(key);
     const outcome = outcomeOf(output, direct.get(key));
     if (direct.has(key)) out.result(key, outcome);
     else if (!script) out.lacksContext();
     else if (outcome.failed || !script.traced || UNTRACED_TOOL.test(text(script.source) ?? ""))
       whole({ ...script.origin, offset: out.offset }, key, "exec", script.source, outcome);
+    if (questions.has(key))
+      out.reactions({ ...origin, id: "answer" }, key, answersIn(questions.get(key), outcome.output));
     scripts.delete(key);
     if (direct.has(key)) direct.set(key, { isPatch: false });
   }
@@ -53,7 +59,7 @@ export function callReader(out: Sink) {
   function readResponse(origin: ItemMeta, item: Fields): void {
     const type = text(item.type) ?? "";
     const key = word(item.call_id ?? item.id) ?? "";
-    if (/_(output|result)$/.test(type)) readOutput(key, item.output ?? item.result ?? item.tools);
+    if (/_(output|result)$/.test(type)) readOutput(origin, key, item.output ?? item.result ?? item.tools);
     if (!type.endsWith("_call")) return;
     const tool = word(item.name ?? fields(item.function).name) ?? type.replace(/_call$/, "");
     if (type === "custom_tool_call" && tool === "exec") {
@@ -79,7 +85,8 @@ export function callReader(out: Sink) {
     // A command can outlive its turn, and end long after its call was answered.
     if (event.type === "exec_command_end" && scripts.size === 0) return;
     before();
-    whole(origin, key, call.tool, call.input, { output: call.output, failed: traceFailed(event) });
+    const cwd = workdirOf(event.cwd, origin.cwd ?? header.cwd);
+    whole({ ...origin, cwd }, key, call.tool, call.input, { output: call.output, failed: traceFailed(event) });
     for (const script of scripts.values()) script.traced = true;
     if (scripts.size === 0 && !key.startsWith("exec-")) out.lacksContext();
   }

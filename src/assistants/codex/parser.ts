@@ -1,45 +1,56 @@
-import { between, contentText, inclusiveUsage, mediaNote, timeOf } from "../content.ts";
+import { between, contentText, mediaNote, timeOf } from "../content.ts";
 import { type Fields, fields, list, number, text, word } from "../fields.ts";
+import { UUID } from "../folders.ts";
 import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
 import { callReader } from "./calls.ts";
+import { END_OF_IMPORT, isImportedTurn, originalOf } from "./imports.ts";
 import { typedText } from "./prompt.ts";
+import { usageReader } from "./usage.ts";
 
 /** What Codex itself says in the user's role. */
 const INJECTED = /^\s*(<\/?[a-z_]+[ >]|# AGENTS\.md instructions|Warning: |Another language model started)/;
-const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
 
-export function parser(out: Sink, header: Header): Parser {
-  const calls = callReader(out);
+export function parser(out: Sink, header: Header, path: string): Parser {
+  const calls = callReader(out, header);
+  const usage = usageReader(out, header);
   const prompts = twins(prompt);
-  const replies = twins((origin, said) => out.say(origin, "reply", said));
+  const replies = twins(reply);
   /** Where each prompt that still stands begins. */
   const turns: number[] = [];
   const turn = { key: undefined as string | undefined, known: false, prompts: 0 };
   const place: ItemMeta = {};
   let paginated = false;
   let lastTyped: string | undefined;
-  let lastTotal: number | undefined;
+  let original: string | undefined;
 
   function settle(): void {
     prompts.settle();
     replies.settle();
   }
 
-  function prompt(origin: ItemMeta, raw: string): void {
-    const typed = typedText(raw);
-    // A fork copies its parent's turns under new times, but with their old ids.
-    const id = turn.key && `${turn.key}:${turn.prompts}`;
-    out.prompt({ ...origin, id }, typed, { turnKey: turn.key, queued: (!!id && turn.prompts > 0) || undefined });
+  function prompt(origin: ItemMeta, content: unknown): void {
+    // A fork copies its parent's turns under new times, but with their old ids. Turns that are only numbered need more.
+    const imported = isImportedTurn(turn.key);
+    const thread = (imported && header.forkOf) || header.sessionKey;
+    const id = turn.key && `${UUID.test(turn.key) ? "" : `${thread}:`}${turn.key}:${turn.prompts}`;
+    if (imported) original ??= originalOf(path, thread) ?? "";
+    const queued = (!!id && turn.prompts > 0) || undefined;
+    const copyOf = (imported && original) || undefined;
+    out.prompt({ ...origin, id }, contentText(content, typedText), { turnKey: turn.key, queued, copyOf });
     turn.prompts++;
   }
 
-  function promptEvent(origin: ItemMeta, typed: string): void {
+  function reply(origin: ItemMeta, said: string): void {
+    if (said !== END_OF_IMPORT) out.say(origin, "reply", said);
+  }
+
+  function promptEvent(origin: ItemMeta, content: unknown): void {
     replies.settle();
     prompts.best(origin);
-    lastTyped = typed;
+    lastTyped = contentText(content);
     turns.push(out.offset);
-    prompt(origin, typed);
+    prompt(origin, content);
     if (!turn.known) out.lacksContext();
   }
 
@@ -60,9 +71,10 @@ export function parser(out: Sink, header: Header): Parser {
       return;
     }
     prompts.settle();
+    usage.noteStart();
     if (item.type === "message") {
       const first = replies.best({ ...origin, id: word(item.id) });
-      out.say(first, "reply", contentText(item.content));
+      reply(first, contentText(item.content));
       return;
     }
     replies.settle();
@@ -86,11 +98,11 @@ export function parser(out: Sink, header: Header): Parser {
         break;
       case "user_message": {
         const images = [...list(item.images), ...list(item.local_images)].map(() => mediaNote(undefined));
-        promptEvent(origin, contentText([...images, text(item.message)]));
+        promptEvent(origin, [...images, text(item.message)]);
         break;
       }
       case "UserMessage":
-        promptEvent(origin, contentText(item.content));
+        promptEvent(origin, item.content);
         break;
       case "agent_message":
       case "AgentMessage":
@@ -98,7 +110,7 @@ export function parser(out: Sink, header: Header): Parser {
         replies.spare({ ...origin, id: word(item.id) }, contentText(item.message ?? item.content));
         break;
       case "token_count":
-        readTokens(origin, fields(item.info));
+        usage.readCount(origin, fields(item.info), turn.key);
         break;
       case "thread_rolled_back":
         rollBack(number(item.num_turns) ?? 0);
@@ -114,19 +126,6 @@ export function parser(out: Sink, header: Header): Parser {
     turns.length = Math.max(0, turns.length - Math.max(0, Math.floor(count)));
   }
 
-  /** The count is repeated unchanged at times, and a fork repeats its parent's, which the parent has paid. */
-  function readTokens(origin: ItemMeta, info: Fields): void {
-    const totals = fields(info.total_token_usage);
-    const total = number(totals.total_tokens ?? totals.input_tokens);
-    if (total === undefined || total === lastTotal) return;
-    lastTotal = total;
-    if (header.forkOf && turn.key && TIME_ORDERED_ID.test(turn.key) && turn.key < header.sessionKey) return;
-    const last = fields(info.last_token_usage);
-    const { input_tokens, output_tokens, cached_input_tokens, cache_write_input_tokens } = last;
-    const usage = inclusiveUsage(input_tokens, output_tokens, cached_input_tokens, cache_write_input_tokens);
-    out.usage({ ...origin, id: `usage:${header.sessionKey}:${total}` }, usage);
-  }
-
   function endTurn(): void {
     settle();
     calls.endTurn();
@@ -138,6 +137,8 @@ export function parser(out: Sink, header: Header): Parser {
     paginated ||= record.ordinal !== undefined || payload.history_mode === "paginated";
     if (record.type === "event_msg") readEvent(origin, payload);
     else if (record.type === "response_item") readResponse(origin, payload, true);
+    else if (record.type === "token_usage_record") usage.readRecord(origin, payload);
+    else if (record.type === "session_meta") usage.noteStart();
     else if (record.type === "turn_context") {
       place.cwd = word(payload.cwd);
       place.model = word(payload.model);

@@ -6,7 +6,7 @@ import type { TranscriptFormat } from "../format.ts";
 import { parser } from "./parser.ts";
 import { toCall } from "./tools.ts";
 
-const WRAPPERS = new Set(["session_meta", "turn_context", "response_item", "event_msg"]);
+const WRAPPERS = new Set(["session_meta", "turn_context", "response_item", "event_msg", "token_usage_record"]);
 const UNWRAPPED = new Set(["message", "reasoning", "function_call", "function_call_output", "local_shell_call"]);
 const SYSTEM_TEXT = /^[^[]*"role":"developer"/;
 const TURN_EVENT = /"type":"(user_message|UserMessage|thread_rolled_back)"/;
