@@ -13,6 +13,7 @@ import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
 import { adopt } from "./adopt.ts";
+import { dateSessions } from "./date-sessions.ts";
 
 type Progress = (stage: "Reading transcripts" | "Matching commits", done: number, total: number) => void;
 
@@ -54,6 +55,7 @@ export async function matchRepositories(
       const tips = digestOfTips(git);
       if (store.get("SELECT 1 FROM matched WHERE repository = ? AND tips = ?", commonDir, tips)) continue;
       adopt(store, git, checkout, commonDir === request.checkout?.commonDir ? claimed : new Set());
+      await dateSessions(runtime, git, checkout);
       const since = firstImportedEdit(store, commonDir);
       if (since) result.repositories.push(await attribute(runtime, checkout, since, request));
       store.run("REPLACE INTO matched (repository, tips) VALUES (?, ?)", commonDir, tips);

@@ -59,3 +59,13 @@ function pullBack(store: Store, sessionId: number, to: number): void {
     ...[sessionId, to, to - prompts.length],
   );
 }
+
+/** Gives some of a session's prompts earlier times, and with them their work. */
+export function backdateTurns(store: Store, sessionId: number, moves: { prompt: PromptRow; at: number }[]): void {
+  for (const { prompt, at } of moves) {
+    redatePrompt(store, prompt, at);
+    for (const table of ["calls", "edits"])
+      store.run(`UPDATE ${table} SET at = ? WHERE session_id = ? AND prompt_id = ?`, at, sessionId, prompt.id);
+    store.run("UPDATE sessions SET started_at = min(started_at, ?) WHERE id = ?", at, sessionId);
+  }
+}

@@ -75,6 +75,14 @@ const ALL_TIPS = ["--branches", "--remotes", "--tags"];
 export const allCommitsSince = (git: GitProgram, since: number, exceptPrefix: string): CommitHeader[] =>
   listCommits(git, [sinceOption(since), `--exclude=${exceptPrefix}*`, ...ALL_TIPS], ["HEAD"]);
 
+/** The latest commits of HEAD, tags and branches that change any of some paths. */
+export const commitsChanging = (git: GitProgram, paths: string[], limit: number): CommitHeader[] =>
+  listCommits(
+    git,
+    ["--no-merges", `--max-count=${limit}`, ...ALL_TIPS],
+    ["HEAD", "--", ...paths.map((path) => `:(literal)${path}`)],
+  );
+
 /** Changes whenever a tip moves or a shallow clone is completed. */
 export const digestOfTips = (git: GitProgram): string =>
   Bun.hash(tryGit(git, ["rev-parse", "--is-shallow-repository", ...ALL_TIPS, "HEAD"]).stdout).toString(36);
