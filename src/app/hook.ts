@@ -36,15 +36,9 @@ export async function runHook(context: Context, argv: string[], startedAt: numbe
   }
 }
 
-interface Request {
-  name: string;
-  from?: string;
-  /** JSON, or the path of a file of it. */
-  argument?: string;
-  verbose: boolean;
-}
+type Request = ReturnType<typeof parseArguments>;
 
-function parseArguments(argv: string[]): Request {
+function parseArguments(argv: string[]) {
   const words: string[] = [];
   let from: string | undefined;
   for (let index = 0; index < argv.length; index++) {
@@ -56,6 +50,7 @@ function parseArguments(argv: string[]): Request {
   return {
     name: eventName(words[0] ?? ""),
     from: from?.toLowerCase(),
+    /** JSON, or the path of a file of it. */
     argument: words[1],
     verbose: argv.includes("--verbose"),
   };

@@ -16,10 +16,9 @@ export async function reportOutcome(context: Context, eventFile: string, verbose
   const say = (line: string) => verbose && writeSync(2, `${printable(line)}\n`);
   let outcome: Partial<Outcome>;
   try {
-    const store = new Store(context, PATIENCE_MS);
+    using store = new Store(context, PATIENCE_MS);
     drain({ context, store });
     outcome = outcomeOf(store, eventFile);
-    store.close();
   } catch (error) {
     say(`The event waits in the inbox: ${messageOf(error)}`);
     return startWorker(context);

@@ -1,4 +1,5 @@
 /** Reads vendors' JSON, in which any field may be missing or of another type. */
+import { orUndefined } from "../system/failure.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -20,9 +21,6 @@ export const fields = (value: unknown): Fields =>
 /** A tool's arguments, which come as an object, as JSON in a string, or as bare text (then under `input`). */
 export function argumentsOf(value: unknown): Fields {
   if (typeof value !== "string") return fields(value);
-  try {
-    return /^\s*\{/.test(value) ? fields(JSON.parse(value)) : { input: value };
-  } catch {
-    return { input: value };
-  }
+  const parsed: Fields | undefined = /^\s*\{/.test(value) ? orUndefined(() => JSON.parse(value)) : undefined;
+  return parsed ?? { input: value };
 }

@@ -1,15 +1,11 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import type { Context } from "../system/context.ts";
+import { orUndefined } from "../system/failure.ts";
 
 /** What a folder holds; nothing if it is missing or closed to us, as an assistant's folders often are. */
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
+export const entriesOf = (folder: string): Dirent[] =>
+  orUndefined(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 
 /** The paths of a folder's subfolders, and of links that may lead to one. */
 export const foldersIn = (folder: string): string[] =>

@@ -30,22 +30,20 @@ function rate(diff: FileDiff, rule: Rule, siblings: FileDiff[], settings: Impact
 
 /** Every file of one diff, highest impact first and then by path. It sees code move within a package. */
 export function classifyAll(diffs: FileDiff[], settings: ImpactSettings): Change[] {
-  const byFolder = (list: FileDiff[]) => [
-    ...Map.groupBy(list, ({ path }) => path.slice(0, path.lastIndexOf("/") + 1)).values(),
-  ];
-  return [...Map.groupBy(diffs, ({ path }) => ruleOf(path))]
-    .flatMap(([rule, list]) =>
-      byFolder(list).flatMap((siblings) => siblings.map((diff) => rate(diff, rule, siblings, settings))),
-    )
-    .sort(byImpact);
+  const changes = [...Map.groupBy(diffs, ({ path }) => ruleOf(path))].flatMap(([rule, list]) => {
+    const folders = [...Map.groupBy(list, ({ path }) => folderOf(path)).values()];
+    return folders.flatMap((siblings) => siblings.map((diff) => rate(diff, rule, siblings, settings)));
+  });
+  return changes.sort(byImpact);
 }
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 
 export const byImpact = (a: Change, b: Change): number =>
   LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || (a.path < b.path ? -1 : 1);
 
 /** Files that have the same answer must be given to `classifyAll` together. */
-export const ratedWith = (path: string): string =>
-  ruleOf(path).spansFolder ? path.slice(0, path.lastIndexOf("/") + 1) : path;
+export const ratedWith = (path: string): string => (ruleOf(path).spansFolder ? folderOf(path) : path);
 
 /** As in .gitignore, the last pattern that matches wins, one without a slash matches at any depth, and a folder covers what it holds. */
 function teamRule({ path, from }: FileDiff, rules: Settings["impactRules"]): Finding[] | undefined {

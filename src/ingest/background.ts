@@ -54,17 +54,13 @@ export const sendDue: JobRunner = async (runtime) => {
 function nextTry(runtime: Runtime, parts: PartRow[]): number | undefined {
   const now = runtime.context.now();
   const waiting = parts.filter((part) => part.state === "waiting");
-  const pauses = parts.filter((part) => part.throttled);
-  const times = [...Map.groupBy(waiting, (part) => `${part.session_id} ${part.destination}`).values()].flatMap(
-    ([part]) => {
-      if (!part || routeFor(runtime, part.session_id, part.destination) instanceof Failure) return [];
-      const due = pauses.reduce(
-        (time, pause) => Math.max(time, pause.destination === part.destination ? pause.due_at : 0),
-        part.due_at,
-      );
-      return due > now ? due : now + PAUSE_MS;
-    },
-  );
+  const queues = Map.groupBy(waiting, (part) => `${part.session_id} ${part.destination}`);
+  const times = [...queues.values()].flatMap(([part]) => {
+    if (!part || routeFor(runtime, part.session_id, part.destination) instanceof Failure) return [];
+    const pauses = parts.filter(({ throttled, destination }) => throttled && destination === part.destination);
+    const due = Math.max(part.due_at, ...pauses.map((pause) => pause.due_at));
+    return due > now ? due : now + PAUSE_MS;
+  });
   return times.length ? Math.min(...times) : undefined;
 }
 

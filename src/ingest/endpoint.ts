@@ -1,6 +1,6 @@
 /** One exchange with the endpoint, and what its answer means. */
 
-import { type Fields, fields } from "../assistants/fields.ts";
+import { fields } from "../assistants/fields.ts";
 import type { Destination } from "../config/ingest-destination.ts";
 import { codeOf, messageOf, orUndefined } from "../system/failure.ts";
 import { JSON_HEADERS } from "../system/http.ts";
@@ -57,13 +57,7 @@ function acceptsConnections({ hostname, port, protocol }: URL): Promise<boolean>
   });
 }
 
-interface Exchange {
-  response: Response;
-  text: string;
-  reply: Fields;
-}
-
-async function post({ url, key }: Destination, body: object, signal: AbortSignal): Promise<Exchange> {
+async function post({ url, key }: Destination, body: object, signal: AbortSignal) {
   const response = await fetch(url, {
     method: "POST",
     headers: { ...JSON_HEADERS, "x-brain-key": key },
@@ -86,7 +80,7 @@ async function post({ url, key }: Destination, body: object, signal: AbortSignal
   return { response, text, reply: fields(orUndefined(() => JSON.parse(text))) };
 }
 
-function interpret({ response, text, reply }: Exchange): Answer {
+function interpret({ response, text, reply }: Awaited<ReturnType<typeof post>>): Answer {
   const { status, headers } = response;
   if (response.ok) {
     if (/^\s*<(!doctype|html)/i.test(text)) return { type: "refused", trouble: "a web page answered, not an endpoint" };

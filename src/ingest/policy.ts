@@ -46,7 +46,8 @@ export function policyIn(context: Context, checkouts: (Checkout | undefined)[]):
   const { settings, sources } = configs[0] as Config;
   const destination = destinationOf(settings);
   if (!destination || configs.some((config) => !config.settings["ingest.enabled"])) return undefined;
-  requireSafe(destination);
+  const unsafe = whyUnsafe(destination);
+  if (unsafe) throw unsafe;
   const { OB_PROJECT_ROOT } = context.env;
   const folders = [
     configFolder(context),
@@ -62,16 +63,18 @@ export function policyIn(context: Context, checkouts: (Checkout | undefined)[]):
   return { destination, settings, sources, rules, redact: redactorFor(...configs) };
 }
 
-export function requireSafe({ url, key }: Destination): void {
+export function whyUnsafe({ url, key }: Destination): Failure | undefined {
   const address = URL.parse(url);
   if (!address || !/^https?:$/.test(address.protocol)) {
-    throw new Failure(`ingest.endpoint must be one of ${[...ENDPOINTS.keys()].join(", ")}, or a URL`);
+    return new Failure(`ingest.endpoint must be one of ${[...ENDPOINTS.keys()].join(", ")}, or a URL`);
   }
   if (!isPrivateRoute(address)) {
-    throw new Failure(`Ingest will not send to ${address.hostname} over plain http`, { hint: "Give it an https URL." });
+    return new Failure(`Ingest will not send to ${address.hostname} over plain http`, {
+      hint: "Give it an https URL.",
+    });
   }
   if (/[^\x20-\x7e]/.test(key.trim())) {
-    throw new Failure("The ingest key holds a character that no HTTP header can", { hint: "Copy the key again." });
+    return new Failure("The ingest key holds a character that no HTTP header can", { hint: "Copy the key again." });
   }
 }
 

@@ -84,14 +84,11 @@ export class ConversationTracker {
     this.#open = undefined;
     const { id, key, runtime } = conversation;
     const empty = { id, sessionId: key, initialPrompt: "", changes: [], filesModified: [], leftOut: [], problems: [] };
-    try {
-      const session = record(conversation, { type: "session-end" });
-      if (!runtime || !session) return empty;
-      await flush(runtime);
-      return { ...empty, ...(await this.#report(runtime, session)) };
-    } finally {
-      runtime?.store.close();
-    }
+    using _ = runtime?.store;
+    const session = record(conversation, { type: "session-end" });
+    if (!runtime || !session) return empty;
+    await flush(runtime);
+    return { ...empty, ...(await this.#report(runtime, session)) };
   }
 
   #start(prompt: string): Conversation {

@@ -20,20 +20,15 @@ export function quoteFinder<Item>(items: Item[], textOf: (item: Item) => string)
     items.map((item) => ({ item, line: oneLine(textOf(item)) })),
     ({ line }) => line.slice(0, MIN_KEPT),
   );
-  function search(text: string) {
+  function search(text: string, consume: boolean): Item | undefined {
     const wanted = oneLine(text);
     const alike = byStart.get(wanted.slice(0, MIN_KEPT)) ?? [];
-    return { alike, index: alike.findIndex(({ line }) => isCutFrom(wanted, line) || isCutFrom(line, wanted)) };
+    const index = alike.findIndex(({ line }) => isCutFrom(wanted, line) || isCutFrom(line, wanted));
+    return (consume && index >= 0 ? alike.splice(index, 1)[0] : alike[index])?.item;
   }
   return {
-    find(text: string): Item | undefined {
-      const { alike, index } = search(text);
-      return alike[index]?.item;
-    },
+    find: (text: string) => search(text, false),
     /** Gives each item once, for a prompt may have been typed twice. */
-    take(text: string): Item | undefined {
-      const { alike, index } = search(text);
-      return index < 0 ? undefined : alike.splice(index, 1)[0]?.item;
-    },
+    take: (text: string) => search(text, true),
   };
 }

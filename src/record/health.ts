@@ -57,15 +57,11 @@ function folderFault(context: Context): Fault | undefined {
 
 function storeFault(context: Context): Fault | undefined {
   try {
-    const store = new Store(context, 2000);
-    try {
-      const [verdict] = store.column<string>("PRAGMA quick_check(1)");
-      if (verdict !== "ok") throw Object.assign(new Error(verdict), { code: "SQLITE_CORRUPT" });
-      store.transaction(() => {});
-      drain({ context, store });
-    } finally {
-      store.close();
-    }
+    using store = new Store(context, 2000);
+    const [verdict] = store.column<string>("PRAGMA quick_check(1)");
+    if (verdict !== "ok") throw Object.assign(new Error(verdict), { code: "SQLITE_CORRUPT" });
+    store.transaction(() => {});
+    drain({ context, store });
     return undefined;
   } catch (thrown) {
     const error = explainStoreError(context, thrown);

@@ -1,4 +1,5 @@
 /** Records inbox files in the store. Any number of processes may do so at once, and any may be killed at any point. */
+
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { payloadFolder, toEvent } from "../assistants/events.ts";
@@ -9,7 +10,7 @@ import type { Runtime } from "../runtime/runtime.ts";
 import { Workspaces } from "../runtime/workspaces.ts";
 import { firstReceipt, keepOutcome } from "../store/receipts.ts";
 import { explainStoreError } from "../store/store.ts";
-import { Failure, messageOf } from "../system/failure.ts";
+import { Failure, messageOf, orUndefined } from "../system/failure.ts";
 import { makePrivateFolder, writeAtomically } from "../system/files.ts";
 import { log } from "../system/log.ts";
 import { readEvent, setAsideFolder, sizeOf, splitEvent } from "./inbox.ts";
@@ -124,13 +125,10 @@ function parsePayload(body: string, optional: boolean): Fields {
   const text = body.trim();
   if (!text && optional) return {};
   if (!text) throw new Failure("the payload is empty");
-  let payload: unknown;
-  try {
-    payload = JSON.parse(text);
-  } catch {
-    // The parser's own message would quote the payload.
+  // The parser's own message would quote the payload.
+  const payload: unknown = orUndefined(() => JSON.parse(text));
+  if (payload === undefined)
     throw new Failure(text.includes("\0") ? "the payload is not UTF-8 text" : "the payload is not JSON, or is cut off");
-  }
   if (fields(payload) !== payload) throw new Failure("the payload is not a JSON object");
   return fields(payload);
 }

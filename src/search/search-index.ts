@@ -34,13 +34,9 @@ function index(store: Store, id: number, assistant: string): void {
   const { session_id, at, text, reply } = store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id) as PromptRow;
   const scope = [assistantTag(assistant), ...visitedCheckouts(store, session_id).map(checkoutTag)].join(" ");
   const columns = [text, reply ?? "", pathsOf(store, id).join("\n")].map((column) => indexedText(ends(column)));
-  const entry = [entryId(at, id), scope];
-  store.run(
-    "REPLACE INTO search_index (rowid, scope, prompt, reply, paths) VALUES (?, ?, ?, ?, ?)",
-    ...entry,
-    ...columns,
-  );
-  store.run("REPLACE INTO prompt_index (rowid, scope, prompt) VALUES (?, ?, ?)", ...entry, columns[0]);
+  const row = [entryId(at, id), scope, ...columns];
+  store.run("REPLACE INTO search_index (rowid, scope, prompt, reply, paths) VALUES (?, ?, ?, ?, ?)", ...row);
+  store.run("REPLACE INTO prompt_index (rowid, scope, prompt) VALUES (?, ?, ?)", ...row.slice(0, 3));
 }
 
 function ends(text: string): string {

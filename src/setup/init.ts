@@ -47,7 +47,7 @@ export function initRepository(context: Context, checkout: Checkout, options: In
   const hasTalk = findTalk(checkout, settings) !== undefined;
   const starters = hasTalk ? createTalk(checkout, settings, { dryRun: true }) : [];
   const hidden = settings.shareSummaries ? [] : starters;
-  const plan = planForRepository(context, checkout, { names, hidden, settings });
+  const plan = planForRepository({ context, checkout, config }, names, hidden);
   if (!dryRun) {
     carryOut(context, plan);
     giveConsent(context, checkout, config.requests);

@@ -9,6 +9,7 @@ import type { Checkout } from "../git/checkout.ts";
 import { versionOf } from "../git/installed/state.ts";
 import { superproject, workTrees } from "../git/linked.ts";
 import { findGit, withEnv } from "../git/program.ts";
+import type { Workspace } from "../runtime/workspace.ts";
 import type { Context } from "../system/context.ts";
 import { realPath } from "../system/files.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
@@ -38,26 +39,21 @@ export function planForUser(context: Context, names: SetupName[]): Plan {
   });
 }
 
-interface Request {
-  names: SetupName[];
-  /** More files to keep out of git's sight. */
-  hidden: { path: string }[];
-  settings: Settings;
-}
-
-/** Covers every work tree of the repository, since files that git does not track are not shared between them. */
-export function planForRepository(context: Context, checkout: Checkout, request: Request): Plan {
-  const receipt = receiptWith(context, checkout.commonDir, request.names);
+/**
+ * Covers every work tree of the repository, since files that git does not track are not shared between them. `more` are
+ * further files to keep out of git's sight.
+ */
+export function planForRepository(workspace: Workspace, names: SetupName[], more: { path: string }[]): Plan {
+  const { context, checkout, config } = workspace;
+  const receipt = receiptWith(context, checkout.commonDir, names);
   const parts = dropping(Object.keys(receipt.parts));
   for (const tree of workTrees(checkout.commonDir, [checkout.root, ...Object.keys(parts)])) {
     parts[tree.root] = workTreePieces(context, tree, receipt.assistants);
   }
-  const hidden = [...(receipt.parts.talk ?? []), ...exclusions(checkout, request.hidden)];
+  const hidden = [...(receipt.parts.talk ?? []), ...exclusions(checkout, more)];
   parts.talk = [...new Map(hidden.map((piece) => [idOf(piece), piece])).values()];
-  return planParts(receipt, {
-    ...parts,
-    ...gitParts(context, checkout, request.settings, receipt, readReceipt(context, USER)),
-  });
+  const git = gitParts(context, checkout, config.settings, receipt, readReceipt(context, USER));
+  return planParts(receipt, { ...parts, ...git });
 }
 
 export function workTreePieces(context: Context, checkout: Checkout, assistants: SetupName[]): Piece[] {

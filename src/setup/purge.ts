@@ -15,15 +15,12 @@ const OURS =
 /** Returns why the notes stay, if they do: a broken store must not keep the rest from being deleted. */
 async function clearNotes(context: Context): Promise<string | undefined> {
   using _ = await pauseWorker(context);
-  let store: Store | undefined;
   try {
-    store = new Store(context);
+    using store = new Store(context);
     forgetInNotes({ context, store }, store.all<SessionRow>("SELECT * FROM sessions"));
     return undefined;
   } catch (error) {
     return messageOf(error);
-  } finally {
-    store?.close();
   }
 }
 

@@ -80,6 +80,10 @@ export class Store {
     this.#database.close();
   }
 
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
   #prepare(sql: string): Statement {
     return this.#statements.getOrInsertComputed(sql, () => this.#database.prepare(sql));
   }

@@ -49,10 +49,9 @@ async function freeName({ store, checkout, config, git }: SessionWork, id: strin
   const local = [...(await git.refs(HEADS)).keys()].map((ref) => ref.slice(HEADS.length));
   const used = new Set([...local, ...pushed, ...(await remoteBranches(git))]);
   const name = config.settings.branchPrefix + id;
-  for (let count = 1; ; count++) {
-    const candidate = count === 1 ? name : `${name}-${count}`;
-    if (!used.has(candidate)) return candidate;
-  }
+  let free = name;
+  for (let count = 2; used.has(free); count++) free = `${name}-${count}`;
+  return free;
 }
 
 /** The defaults name one assistant, which would be a false claim for another assistant's work. */

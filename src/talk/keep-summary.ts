@@ -132,9 +132,8 @@ export function summariseOutsideGit({ context, store }: Runtime, session: Sessio
   const edits = editsOf(store, session.id)
     .filter((edit) => edit.checkout_id === null)
     .map((edit) => ({ ...edit, path: short(edit.path), from_path: edit.from_path && short(edit.from_path) }));
-  const id = conversationId(store, session);
   const summary: Summary = {
-    id,
+    id: conversationId(store, session),
     session,
     prompts: outwardPrompts({ context, checkout: undefined, config }, promptsOf(store, session.id)),
     changes: withBareReports(session, edits, classifyAll(diffsFromEdits(edits), settings)),

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { inert, pack, sizeOf } from "../../src/ingest/parts.ts";
-import { requireSafe } from "../../src/ingest/policy.ts";
+import { whyUnsafe } from "../../src/ingest/policy.ts";
 import { loadRules } from "../../src/ingest/restricted.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -34,8 +34,7 @@ test.each([
   ["http://localhost@example.com/", false],
   ["smart_ingest", false],
 ])("a key may go to %s: %p", (url, isSafe) => {
-  const check = expect(() => requireSafe({ url, key: "key" }));
-  (isSafe ? check.not : check).toThrow();
+  expect(whyUnsafe({ url, key: "key" }) instanceof Error).toBe(!isSafe);
 });
 
 describe("restricted content", () => {

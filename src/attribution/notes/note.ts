@@ -1,4 +1,5 @@
 /** A commit's note: which of its lines came from which prompt. docs/attribution.md describes the format. */
+import { orUndefined } from "../../system/failure.ts";
 import { excerpt } from "../../text/inert.ts";
 
 const NOTE_VERSION = 1;
@@ -95,13 +96,7 @@ export function label(value: unknown, max = 200): string | null {
   return (value.length <= max && /^[ -~]*$/.test(value) ? value : excerpt(value, max)) || null;
 }
 
-export function parseObject(text: string): Unchecked {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const parseObject = (text: string): Unchecked => orUndefined(() => JSON.parse(text));
 
 /** Undefined if the text is not a note in a format that this version knows. Ranges that make no sense are left out. */
 export function parseNote(text: string): Note | undefined {

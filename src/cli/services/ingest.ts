@@ -1,9 +1,9 @@
-import { type Destination, destinationOf } from "../../config/ingest-destination.ts";
+import { destinationOf } from "../../config/ingest-destination.ts";
 import type { Delivery } from "../../ingest/deliver.ts";
 import { backlog, discard, preview, retry, sendSession, sentSessions } from "../../ingest/manual.ts";
 import { requestFor } from "../../ingest/parts.ts";
 import type { Skip } from "../../ingest/plan.ts";
-import { requireSafe, shownUrl, whyOff } from "../../ingest/policy.ts";
+import { shownUrl, whyOff, whyUnsafe } from "../../ingest/policy.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { requireSession } from "../../store/find-sessions.ts";
 import type { SessionRow } from "../../store/rows.ts";
@@ -91,14 +91,6 @@ const backlogTable = (unsent: Backlog): string =>
     ]),
   ]);
 
-function whyRefused(destination: Destination): Failure | undefined {
-  try {
-    requireSafe(destination);
-  } catch (error) {
-    return error as Failure;
-  }
-}
-
 function showStatus(terminal: Terminal, runtime: Runtime, json: boolean, only?: number) {
   const { settings } = terminal.config();
   const destination = destinationOf(settings);
@@ -106,7 +98,7 @@ function showStatus(terminal: Terminal, runtime: Runtime, json: boolean, only?: 
   const unsent = backlog(runtime, only);
   const sent = sentSessions(runtime.store);
   if (json) return terminal.json({ destination: url, sent_sessions: sent, unsent });
-  const off = destination ? whyRefused(destination) : whyOff(settings);
+  const off = destination ? whyUnsafe(destination) : whyOff(settings);
   terminal.print(printable(off ? `${off.message}. ${off.hint ?? ""}`.trim() : `Sessions go to ${url}.`));
   terminal.print(`${counted(sent, "session")} sent; ${unsent.length ? "not sent:" : "nothing is waiting."}`);
   if (unsent.length) terminal.print(`\n${backlogTable(unsent)}\n\n\`convtrack ingest --retry\` sends these now.`);

@@ -20,6 +20,8 @@ import type { Terminal } from "../terminal.ts";
 /** The summary names this many files, and then only the last. */
 const FILES_TO_NAME = 100;
 
+const PARTS = ["user", "assistant", "tools", "subagents", "rewound"] satisfies (keyof Selection)[];
+
 export const command: Command = {
   usage: "[file-or-session]",
   summary: "Extract a conversation from any assistant's transcript",
@@ -82,19 +84,10 @@ export const command: Command = {
 };
 
 function selectionOf(input: Input): Selection {
-  const [user, assistant, tools, subagents, rewound] = ["user", "assistant", "tools", "subagents", "rewound"].map(
-    input.flag,
-  );
-  if (!user && !assistant && !tools)
+  const parts = Object.fromEntries(PARTS.map((name) => [name, input.flag(name)]));
+  if (!parts.user && !parts.assistant && !parts.tools)
     throw misuse("Say what to read: --user, --assistant, --tools, or several", "For example: `convtrack read --user`.");
-  return {
-    user,
-    assistant,
-    tools,
-    subagents,
-    rewound,
-    last: Math.max(0, integerOption(input, "last", -Infinity) ?? 0),
-  };
+  return { ...parts, last: Math.max(0, integerOption(input, "last", -Infinity) ?? 0) };
 }
 
 async function transcriptNamed(terminal: Terminal, name: string | undefined): Promise<Transcript> {

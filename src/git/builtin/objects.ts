@@ -7,11 +7,6 @@ import { needsGit } from "../provider.ts";
 
 export type ObjectType = "blob" | "tree" | "commit" | "tag";
 
-export interface GitObject {
-  type: ObjectType;
-  content: Buffer;
-}
-
 /** isomorphic-git holds a whole pack in memory to read one object from it. */
 const MAX_PACK_BYTES = 1 << 30;
 
@@ -26,7 +21,7 @@ export class Objects {
     return this.#library;
   }
 
-  async find(id: string): Promise<GitObject | undefined> {
+  async find(id: string): Promise<{ type: ObjectType; content: Buffer } | undefined> {
     if (!/^[0-9a-f]{40}$/.test(id)) return undefined;
     const { git, repository } = await this.library();
     try {

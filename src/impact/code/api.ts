@@ -27,7 +27,7 @@ export function compareApi(
     const now = after.get(key) ?? elsewhere(key);
     if (now?.exposed.length) {
       if (!old.exposed.every((was, index) => looksTheSame(was, now.exposed[index])))
-        findings.push(...compareEntry(old, now, { language, before, after }));
+        findings.push(...compareEntry(old, now, before, after, language));
     } else if (
       !now?.declarations.some(({ kind }) => kind === "import" && language.hintsOnly) &&
       !isInherited(key, old, after)
@@ -83,12 +83,6 @@ function isInherited(key: string, old: Entry, after: Outline): boolean {
   return false;
 }
 
-interface Sides {
-  language: Language;
-  before: Outline;
-  after: Outline;
-}
-
 const header = (declaration: Declaration): Token[] =>
   declaration.kind === "function" && hasBody(declaration) ? declaration.code.slice(0, -1) : declaration.code;
 
@@ -97,7 +91,7 @@ const looksTheSame = (was: Declaration, is: Declaration | undefined): boolean =>
   is?.kind === was.kind && was.kind !== "import" && was.code.length > 0 && sameTokens(header(was), header(is));
 
 /** Each old overload needs a new one that serves its callers. */
-function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
+function compareEntry(old: Entry, now: Entry, before: Outline, after: Outline, { hintsOnly }: Language): Finding[] {
   const candidates = now.exposed.slice(0, MAX_OVERLOADS);
   return old.exposed.slice(0, MAX_OVERLOADS).flatMap((was) => {
     if (candidates.some((is) => looksTheSame(was, is))) return [];
@@ -105,11 +99,11 @@ function compareEntry(old: Entry, now: Entry, sides: Sides): Finding[] {
     if (alike.length === 0 && (was.getter || candidates[0]?.getter))
       return [high(`turns ${quote(old.name)} into a ${was.getter ? "method" : "property"}`)];
     const results = alike.map((is) => {
-      const [oldGenerics, newGenerics] = [generics(was, old, sides.before), generics(is, now, sides.after)];
+      const [oldGenerics, newGenerics] = [generics(was, old, before), generics(is, now, after)];
       return compareDeclaration(quote(old.name), was, is, {
-        hintsOnly: sides.language.hintsOnly,
-        old: () => scopeOf(old, oldGenerics, newGenerics, sides.before),
-        now: () => scopeOf(now, newGenerics, oldGenerics, sides.after),
+        hintsOnly,
+        old: () => scopeOf(old, oldGenerics, newGenerics, before),
+        now: () => scopeOf(now, newGenerics, oldGenerics, after),
       });
     });
     const weight = (findings: Finding[]) => findings.reduce((sum, { level }) => sum + (level === "high" ? 10 : 1), 0);

@@ -100,3 +100,8 @@ export const unnamed = (kind: Declaration["kind"], code: Token[]): Declaration =
   code,
   exposed: false,
 });
+
+/** One that other code gives rise to, such as a default constructor. */
+export function implied(kind: Declaration["kind"], name: string, exposed = true): Declaration {
+  return { name, kind, code: [], exposed };
+}

@@ -1,4 +1,4 @@
-import { type Declaration, type Language, type Parameter, unnamed } from "../code/outline.ts";
+import { type Declaration, implied, type Language, type Parameter, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
 import { cut, isString, isWord, split, statements, type Token } from "../code/tokens.ts";
 
@@ -46,9 +46,7 @@ function func(code: Token[]): Declaration {
   // A value of the type loses the method, and with it any interface that asks for it.
   declaration.restrictions = receiver?.some(({ text }) => text === "*") ? ["pointer receiver"] : [];
   const owner = receiver?.findLast(isWord)?.text;
-  return owner
-    ? { name: owner, kind: "scope", code: [], exposed: isPublic(owner), members: [declaration] }
-    : declaration;
+  return owner ? { ...implied("scope", owner, isPublic(owner)), members: [declaration] } : declaration;
 }
 
 /** Reads `A, B Type = values`, for fields, constants and variables. */

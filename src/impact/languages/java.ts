@@ -1,5 +1,5 @@
 /** Java and C#, whose declarations have the same shape: modifiers, a type, a name. */
-import { type Declaration, type Language, type Parameter, unnamed } from "../code/outline.ts";
+import { type Declaration, implied, type Language, type Parameter, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
 import { cut, indexOf, isWord, split, statements, type Token } from "../code/tokens.ts";
 import { baseNames, followsBlock, takeAngles, typeParameters, withoutAnnotations } from "./shared.ts";
@@ -58,17 +58,10 @@ function declareType(code: Token[], rest: Token[], exposed: boolean): Declaratio
   const primary = header[0]?.text === "(" ? split(header[0].inner ?? []).map(parameter) : undefined;
   const hasConstructor = members.some((member) => member.name === name?.text);
   if (primary || (!hasConstructor && keyword?.text === "class")) {
-    members.push({
-      name: name?.text ?? "",
-      kind: "function",
-      code: [],
-      exposed: true,
-      parameters: () => primary ?? [],
-      overrides: !primary,
-    });
+    members.push({ ...implied("function", name?.text ?? ""), parameters: () => primary ?? [], overrides: !primary });
   }
   for (const component of rest[0]?.text === "record" ? (primary ?? []) : [])
-    members.push({ name: component.name, kind: "value", code: [], exposed: true });
+    members.push(implied("value", component.name));
   const bases = [...baseNames(cut(extended, "extends", ":")[1]), ...baseNames(implemented)];
   return {
     name: name?.text ?? "",
@@ -147,7 +140,7 @@ function declare(code: Token[], inInterface: boolean): Declaration[] {
   }
   const setter =
     opener?.text === "{" && statements(opener.inner ?? [], followsBlock).some(([first]) => first?.text === "set");
-  if (setter) return [{ ...declaration, members: [{ name: "set", kind: "value", code: [], exposed: true }] }];
+  if (setter) return [{ ...declaration, members: [implied("value", "set")] }];
   const others = split(typed)
     .slice(1)
     .flatMap(([first, second]) => (first && isWord(first) && (!second || second.text === "=") ? [first.text] : []));

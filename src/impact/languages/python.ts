@@ -1,4 +1,4 @@
-import { type Declaration, type Language, type Parameter, unnamed } from "../code/outline.ts";
+import { type Declaration, implied, type Language, type Parameter, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
 import { cut, flatten, isWord, spell, split, statements, type Token } from "../code/tokens.ts";
 import { baseNames, withoutAnnotations } from "./shared.ts";
@@ -75,13 +75,13 @@ function defineClass(line: Token[], decorators: Token[]): Declaration {
     const fields = members.filter(({ kind, type }) => kind === "value" && type && type[0]?.text !== "ClassVar");
     const list = fields.filter((field) => field.code[1]?.text === ":" && field.exposed);
     const made = list.map(({ name, code }): Parameter => ({ name, optional: !!cut(code, "=")[1], passed }));
-    members.push({ name: "__init__", kind: "function", code: [], exposed: true, parameters: () => made });
+    members.push({ ...implied("function", "__init__"), parameters: () => made });
   }
   // An attribute that the constructor sets takes the place of a property or class variable of the same name.
   const init = members.find((member) => member.name === "__init__")?.code.at(-1)?.inner ?? [];
   for (const [at, { text }] of init.entries()) {
     if (text === "self" && /^[=:]$/.test(init[at + 3]?.text ?? ""))
-      members.push({ name: init[at + 2]?.text ?? "", kind: "import", code: [], exposed: false });
+      members.push(implied("import", init[at + 2]?.text ?? "", false));
   }
   return { name, kind: "type", code, exposed: isPublic(name), members, bases };
 }
@@ -142,8 +142,7 @@ export const python: Language = {
       else if (each.kind === "import") each.exposed &&= path.endsWith("__init__.py");
     }
     const declared = new Set(declarations.map(({ name }) => name));
-    for (const name of listed.difference(declared))
-      declarations.push({ name, kind: "import", code: [], exposed: true });
+    for (const name of listed.difference(declared)) declarations.push(implied("import", name));
     return declarations;
   },
 };

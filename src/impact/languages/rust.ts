@@ -1,4 +1,4 @@
-import { type Declaration, type Language, type Parameter, unnamed } from "../code/outline.ts";
+import { type Declaration, implied, type Language, type Parameter, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
 import { cut, flatten, isString, isWord, spell, split, statements, type Token } from "../code/tokens.ts";
 import { baseNames, followsBlock, takeAngles, typeParameters } from "./shared.ts";
@@ -134,7 +134,7 @@ function declare(code: Token[], inTrait: boolean, hidden: Set<string>): Declarat
     case "static":
       return [{ ...base, kind: "value", type: cut(cut(tail, "=")[0], ":")[1], demands }];
     case "use":
-      return used(tail).map((name) => ({ name, kind: "import", code: [], exposed }));
+      return used(tail).map((name) => implied("import", name, exposed));
     case "macro_rules":
       return [{ ...base, kind: "function", exposed: attributes.includes("macro_export") }];
     default:

@@ -1,5 +1,5 @@
 /** Pieces of grammar that several languages have in common. */
-import { cut, isString, isWord, split, type Token } from "../code/tokens.ts";
+import { cut, isWord, split, type Token } from "../code/tokens.ts";
 
 /** Drops leading `@Name(…)` decorators and annotations. */
 export function withoutAnnotations(tokens: Token[]): Token[] {
@@ -10,18 +10,6 @@ export function withoutAnnotations(tokens: Token[]): Token[] {
     if (tokens[at]?.text === "(") at++;
   }
   return at ? tokens.slice(at) : tokens;
-}
-
-/** Takes leading modifiers. A word that no name follows is itself the name, as in `get()`. */
-export function takeModifiers(tokens: Token[], known: Set<string>): { modifiers: string[]; rest: Token[] } {
-  const modifiers: string[] = [];
-  for (let at = 0; known.has(tokens[at]?.text ?? ""); at++) {
-    const { text } = tokens[at] as Token;
-    const next = tokens[at + 1];
-    if (!isWord(next) && !isString(next) && !(text === "async" ? /^[#*[(<]$/ : /^[#*[]$/).test(next?.text ?? "")) break;
-    modifiers.push(text);
-  }
-  return { modifiers, rest: modifiers.length > 0 ? tokens.slice(modifiers.length) : tokens };
 }
 
 /** Splits off a leading `<…>`. */

@@ -1,9 +1,9 @@
 /** The functions, classes, interfaces and objects of TypeScript and JavaScript. */
 import { type Declaration, hasBody, type Parameter, unnamed } from "../code/outline.ts";
 import { cut, indexOf, isString, isWord, split, statements, type Token } from "../code/tokens.ts";
-import { baseNames, takeModifiers, typeParameters, withoutAnnotations } from "./shared.ts";
+import { baseNames, typeParameters, withoutAnnotations } from "./shared.ts";
 
-export const MODIFIERS = new Set(
+const MODIFIERS = new Set(
   "export default declare abstract async public private protected static readonly override accessor get set *".split(
     " ",
   ),
@@ -23,10 +23,22 @@ export function begins(token: Token, current: Token[]): boolean {
   return !onlyDecorators && (isWord(token) || isString(token) || token.text === "@" || token.text === "#");
 }
 
+/** Takes leading modifiers. A word that no name follows is itself the name, as in `get()`. */
+export function takeModifiers(tokens: Token[]): { modifiers: string[]; rest: Token[] } {
+  const modifiers: string[] = [];
+  for (let at = 0; MODIFIERS.has(tokens[at]?.text ?? ""); at++) {
+    const { text } = tokens[at] as Token;
+    const next = tokens[at + 1];
+    if (!isWord(next) && !isString(next) && !(text === "async" ? /^[#*[(<]$/ : /^[#*[]$/).test(next?.text ?? "")) break;
+    modifiers.push(text);
+  }
+  return { modifiers, rest: modifiers.length > 0 ? tokens.slice(modifiers.length) : tokens };
+}
+
 export const nameOf = (token: Token | undefined): string => token?.text.replace(/^"/, "") ?? "";
 
 function parameter(tokens: Token[]): Parameter {
-  const [declared, value] = cut(takeModifiers(withoutAnnotations(tokens), MODIFIERS).rest, "=");
+  const [declared, value] = cut(takeModifiers(withoutAnnotations(tokens)).rest, "=");
   const [head, type] = cut(declared, ":");
   const rest = head[0]?.text === "...";
   const optional = !!value || head.at(-1)?.text === "?";
@@ -56,7 +68,7 @@ export function signature(tokens: Token[], modifiers: string[]): Partial<Declara
 
 /** What an expression is, if it is a function or a class. */
 export function expression(tokens: Token[]): Partial<Declaration> {
-  const { modifiers, rest } = takeModifiers(tokens, MODIFIERS);
+  const { modifiers, rest } = takeModifiers(tokens);
   if (rest.length === 1 && rest[0]?.text === "(") return expression(rest[0].inner ?? []);
   if (rest[0]?.text === "class") return container(rest, "class");
   if (rest[0]?.text === "function") return signature(rest, modifiers);
@@ -87,7 +99,7 @@ export function container(tokens: Token[], holder: Holder): Partial<Declaration>
 /** The fields that `constructor(public name: T)` declares. */
 function parameterProperties(method: Declaration | undefined): Declaration[] {
   return split(method?.code.find(({ text }) => text === "(")?.inner ?? []).flatMap((part) => {
-    const { modifiers } = takeModifiers(withoutAnnotations(part), MODIFIERS);
+    const { modifiers } = takeModifiers(withoutAnnotations(part));
     return modifiers.length > 0 ? { ...member(part, "class"), code: [], type: undefined } : [];
   });
 }
@@ -95,7 +107,7 @@ function parameterProperties(method: Declaration | undefined): Declaration[] {
 export const typeMembers = (body: Token[]): Token[][] => statements(body, begins).flatMap((line) => split(line));
 
 export function member(code: Token[], holder: Holder): Declaration {
-  const { modifiers, rest } = takeModifiers(withoutAnnotations(code), MODIFIERS);
+  const { modifiers, rest } = takeModifiers(withoutAnnotations(code));
   if (rest[0]?.text === "...") return { name: `*${nameOf(rest[1])}`, kind: "import", code, exposed: true };
   const hidden = rest[0]?.text === "#";
   const [first, ...tail] = hidden ? rest.slice(1) : rest;

@@ -1,18 +1,18 @@
 /** TypeScript and JavaScript, as ES modules or CommonJS. */
-import { type Declaration, type Language, unnamed } from "../code/outline.ts";
+import { type Declaration, implied, type Language, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
 import { cut, isWord, split, statements, Token } from "../code/tokens.ts";
-import { takeModifiers, typeParameters, withoutAnnotations } from "./shared.ts";
+import { typeParameters, withoutAnnotations } from "./shared.ts";
 import {
   assigned,
   begins,
   container,
   expression,
   hideImplementations,
-  MODIFIERS,
   member,
   nameOf,
   signature,
+  takeModifiers,
   typed,
 } from "./typescript-members.ts";
 
@@ -110,7 +110,7 @@ function outlineModule(tokens: Token[], ambient: boolean): Declaration[] {
     else declarations.push({ name, kind: "value", code, exposed: true, ...assigned(value) });
   };
   for (const code of statements(tokens, begins)) {
-    const { modifiers, rest } = takeModifiers(withoutAnnotations(code), MODIFIERS);
+    const { modifiers, rest } = takeModifiers(withoutAnnotations(code));
     const exported = code[0]?.text === "export" || modifiers.includes("export");
     const declared = declare(rest, modifiers, code);
     const [target, value] = declared ? [rest] : cut(rest, "=");
@@ -146,7 +146,7 @@ function outlineModule(tokens: Token[], ambient: boolean): Declaration[] {
     } else if (value && isMethodOf(target, value)) {
       const name = nameOf(target.at(-1));
       const method: Declaration = { name, kind: "value", code, exposed: name[0] !== "_", ...expression(value) };
-      declarations.push({ name: nameOf(target[0]), kind: "scope", code: [], exposed: false, members: [method] });
+      declarations.push({ ...implied("scope", nameOf(target[0]), false), members: [method] });
     } else {
       const [object, , name] = rest[2]?.text === "defineProperty" ? (rest[3]?.inner ?? []) : [];
       if (object?.text === "exports" && name?.text !== '"__esModule') aliases.push(["", nameOf(name)]);
@@ -162,13 +162,7 @@ function exposeAliases(declarations: Declaration[], aliases: [string, string][])
     const found = local ? byName.get(local) : undefined;
     if (found && !found[0]?.exposed) for (const each of found) Object.assign(each, { exposed: true, exposedAs: name });
     else
-      declarations.push({
-        parameters: found?.[0]?.parameters,
-        name,
-        kind: "import",
-        code: [new Token(local)],
-        exposed: true,
-      });
+      declarations.push({ ...implied("import", name), parameters: found?.[0]?.parameters, code: [new Token(local)] });
   }
   return declarations;
 }
