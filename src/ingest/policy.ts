@@ -89,6 +89,6 @@ export function whyOff(settings: Settings): Failure {
     return new Failure("Ingest is off: ingest.enabled is false in a repository where the session worked");
   }
   return new Failure(`Ingest is off${settings["ingest.url"] ? ": ingest.url is set, but ingest.key is not" : ""}`, {
-    hint: "To turn it on, set SUPABASE_URL and MCP_ACCESS_KEY in one workspace, or ingest.url and ingest.key.",
+    hint: "To turn it on, set SUPABASE_URL and MCP_ACCESS_KEY in one place, or ingest.url and ingest.key.",
   });
 }

@@ -161,7 +161,7 @@ describe("settings", () => {
     const env = { MCP_ACCESS_KEY: KEY };
     const session = new Conversation(repo, { env }).chat().end();
     await run("flush", { env });
-    expect((await run("ingest", session.id, { env })).stderr).toContain("Ingest is off");
+    expect((await run("ingest", session.id, { env })).stderr).toMatch(/Ingest is off.*MCP_ACCESS_KEY in one place/s);
     expect(brain.requests).toEqual([]);
   });
 
