@@ -10,8 +10,10 @@ import { enqueue } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure } from "../system/failure.ts";
+import { transcriptFiles } from "../transcript/files.ts";
 import { HISTORY_SOURCES } from "../transcript/find.ts";
 import { type ImportRequest, type Matched, matchRepositories } from "./match-repositories.ts";
+import { outdatedFiles, prepareOutdated } from "./outdated.ts";
 import { PastWorkspaces } from "./past-workspaces.ts";
 import { copySettings, importPromptLog } from "./prompt-log.ts";
 import { importTranscript } from "./reader.ts";
@@ -54,7 +56,9 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
   const read = new Map(rows.map((row) => [row.path, row]));
   const isChanged = ({ path, stamp }: Found) =>
     read.get(path)?.stamp !== stamp || (named.includes(path) && !read.get(path)?.key);
-  const changed = found.filter(isChanged);
+  const listed = new Set(found.map(({ path }) => path));
+  const outdated = transcriptFiles.list(context, { within: outdatedFiles(store).filter((path) => !listed.has(path)) });
+  const changed = [...found.filter(isChanged), ...outdated.map((each) => ({ ...each, history: transcriptFiles }))];
   const unchanged = found.filter((file) => !isChanged(file) && read.get(file.path)?.key);
   const all = await openAll(runtime, changed, named, failures);
   const { sessions = [], logs = [] } = Object.groupBy(all, ({ promptsOnly }) => (promptsOnly ? "logs" : "sessions"));
@@ -65,6 +69,7 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
 
   const workspaces = new PastWorkspaces(context, settingsInEnv(context.env).variables, request.checkout?.root);
   const run = beginImportRun(runtime, workspaces);
+  const owners = prepareOutdated(run, sessions);
   const transcripts = { found: unchanged.length + sessions.length, read: 0, disabled: 0, bad_lines: 0 };
   const total = sessions.reduce((sum, { transcript }) => sum + transcript.size, 0);
   let done = 0;
@@ -84,7 +89,7 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
     ? []
     : await copySettings(run).catch((error) => void failures.push(whyUnreadable("A settings file", error)));
 
-  const matched = await matchRepositories(runtime, request, request.claim ? found.map(({ path }) => path) : []);
+  const matched = await matchRepositories(runtime, request, request.claim ? [...listed] : [], owners);
   if (sessions.length || run.tally.prompts || matched.repositories.length) enqueue(store, "index", {});
   const { tally } = run;
   return { transcripts, ...tally, sessions: tally.sessions.size, ...matched, settings: copied ?? [], failures };

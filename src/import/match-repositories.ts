@@ -35,11 +35,12 @@ export interface Matched {
   warnings: string[];
 }
 
-/** `claimedPaths` are the transcripts that the user says belong to the request's repository. */
+/** `claimedPaths` are the transcripts that the user says belong to the request's repository. `owners` has other sessions'. */
 export async function matchRepositories(
   runtime: Runtime,
   request: ImportRequest,
   claimedPaths: string[],
+  owners: Map<number, string>,
 ): Promise<Matched> {
   const { context, store } = runtime;
   const claimed = claimedSessions(store, request, claimedPaths);
@@ -54,7 +55,8 @@ export async function matchRepositories(
       const git = requireGit(context, checkout.root, settings.gitCommand, "match sessions to commits");
       const tips = digestOfTips(git);
       if (store.get("SELECT 1 FROM matched WHERE repository = ? AND tips = ?", commonDir, tips)) continue;
-      adopt(store, git, checkout, commonDir === request.checkout?.commonDir ? claimed : new Set());
+      const own = new Set(owners.keys().filter((id) => owners.get(id) === commonDir));
+      adopt(store, git, checkout, commonDir === request.checkout?.commonDir ? own.union(claimed) : own);
       await dateSessions(runtime, git, checkout);
       const since = firstImportedEdit(store, commonDir);
       if (since) result.repositories.push(await attribute(runtime, checkout, since, request));

@@ -107,6 +107,20 @@ export class SeenItems {
     );
   }
 
+  /** The marks of those whose tokens came from a transcript. Call `file` first. */
+  sessionsWithUsage(): Set<number> {
+    return new Set(this.store.column<number>("SELECT DISTINCT session FROM seen_items WHERE input NOT NULL"));
+  }
+
+  /** Lets the tokens and prompts of `some` sessions be read again, and everything of `all`. What was forgotten stays out. */
+  reopen(some: string[], all: string[]): void {
+    this.store.run(
+      `DELETE FROM seen_items WHERE session ${inList("?2")}
+         OR session ${inList("?1")} AND (input NOT NULL OR prompt_id IN (SELECT id FROM prompts))`,
+      ...[some, all].map((keys) => JSON.stringify(keys.map(markOf))),
+    );
+  }
+
   #find(mark: number): Entry | undefined {
     const recent = this.#recent.get(mark);
     if (recent || !this.#anyFiled) return recent;

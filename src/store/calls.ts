@@ -65,3 +65,6 @@ export const adoptCalls = (store: Store, promptId: number, span: SpanRow) =>
     "UPDATE calls SET prompt_id = ? WHERE session_id = ? AND prompt_id IS NULL AND at BETWEEN ? AND ?",
     ...[promptId, span.session_id, span.started_at, span.active_at],
   );
+
+export const deleteCalls = (store: Store, sessionId: number) =>
+  store.run("DELETE FROM calls WHERE session_id = ?", sessionId);

@@ -17,6 +17,12 @@ export function addUsage(store: Store, sessionId: number, at: number, model: str
   );
 }
 
+export const clearUsage = (store: Store, sessionId: number) =>
+  store.run(
+    "UPDATE activity SET input = 0, output = 0, cache_read = 0, cache_write = 0 WHERE session_id = ?",
+    sessionId,
+  );
+
 export function countPrompts(store: Store, sessionId: number): void {
   store.run("UPDATE activity SET prompts = 0 WHERE session_id = ?", sessionId);
   const prompts = store.all<{ at: number; model: string }>(

@@ -104,3 +104,6 @@ export const followRewrite = (store: Store, from: string, to: string) =>
 
 export const expireEdits = (store: Store, now: number) =>
   store.run("UPDATE edits INDEXED BY edits_open SET open = 0 WHERE open AND at < ?", now - OPEN_EDIT_MS);
+
+export const deleteEdits = (store: Store, sessionId: number) =>
+  store.run("DELETE FROM edits WHERE session_id = ?", sessionId);

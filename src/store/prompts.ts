@@ -54,6 +54,10 @@ export function redatePrompt(store: Store, prompt: PromptRow, at: number): void 
   store.run("INSERT OR IGNORE INTO stale_prompts VALUES (?)", prompt.id);
 }
 
+/** `text` is redacted already. */
+export const setPromptText = (store: Store, id: number, text: string) =>
+  store.run("UPDATE prompts SET text = ? WHERE id = ?", text, id);
+
 export const setPromptModel = (store: Store, id: number | null, model: string) =>
   store.run("UPDATE prompts SET model = ?1 WHERE id = ?2 AND model IS NOT ?1", model, id);
 

@@ -5,6 +5,7 @@ import history from "./schema/history.sql" with { type: "text" };
 import ingest from "./schema/ingest.sql" with { type: "text" };
 import lines from "./schema/lines.sql" with { type: "text" };
 import moves from "./schema/moves.sql" with { type: "text" };
+import outdated from "./schema/outdated.sql" with { type: "text" };
 import queue from "./schema/queue.sql" with { type: "text" };
 import talk from "./schema/talk.sql" with { type: "text" };
 
@@ -12,5 +13,5 @@ import talk from "./schema/talk.sql" with { type: "text" };
 export const MIGRATIONS: string[] = [
   [core, history, lines, talk, ingest].join("\n"),
   moves,
-  [evidence, branches, queue].join("\n"),
+  [evidence, branches, queue, outdated].join("\n"),
 ];

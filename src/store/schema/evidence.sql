@@ -1,3 +1,5 @@
+-- Format 3: evidence for edits, and commits that are rewritten.
+
 -- exact: an edit tool's text. inferred: a shell call, or a tool under `monitor`, made these lines.
 -- indirect: the session changed the file, which is enough to carry a prompt, but its lines may be anyone's.
 ALTER TABLE edits RENAME COLUMN evidence TO old_evidence;

@@ -1,0 +1,79 @@
+import { expect, test } from "bun:test";
+import { rmSync } from "node:fs";
+import outdatedStep from "../../src/store/schema/outdated.sql" with { type: "text" };
+import { Store } from "../../src/store/store.ts";
+import { HOUR } from "../../src/text/format.ts";
+import { ClaudeSession } from "../support/claude-session.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { ClaudeTranscript, code, commitAt, MARCH, rows } from "./claude-transcript.ts";
+
+/** Makes the faults of an earlier parser, and then runs the migration. */
+function age(shop, faults) {
+  const store = new Store(shop.context());
+  for (const sql of [...faults, "DROP TABLE outdated", ...outdatedStep.split(/;\n(?=.|\n.)/)]) store.run(sql);
+  store.close();
+}
+
+const CLEAR = "INSERT INTO prompts (session_id, at, text) VALUES (1, 1, '/clear')";
+const WRAPPED = "UPDATE prompts SET text = '<ide_opened_file>a.ts</ide_opened_file>\n' || text";
+const MISCOUNTED = "UPDATE activity SET input = input / 2";
+const PROMPTS = "SELECT text FROM prompts ORDER BY at";
+const TOKENS = "SELECT sum(input) FROM activity";
+
+test("a session that was imported from elsewhere is read again, and stays its repository's", () => {
+  const sandbox = new Sandbox();
+  const shop = sandbox.repo();
+  const path = `${sandbox.home}/old/session.jsonl`;
+  new ClaudeTranscript(sandbox, "/gone/shop", { at: MARCH, path }).prompt("Add tax").write("tax.ts", code("tax"));
+  commitAt(shop.write({ "tax.ts": code("tax") }), MARCH + HOUR);
+  commitAt(shop.write({ "tax.ts": "" }), MARCH + 2 * HOUR);
+  shop.json("import", path, "--repo", ".");
+  age(shop, [WRAPPED, CLEAR, MISCOUNTED, "UPDATE edits SET after = NULL"]);
+
+  sandbox.folder().json("import");
+  expect([rows(shop, PROMPTS), rows(shop, TOKENS)]).toEqual([["Add tax"], [100]]);
+  expect(rows(shop, "SELECT path, after FROM edits")).toEqual([["tax.ts", code("tax")]]);
+  expect(shop.json("search", "tax").results).toHaveLength(1);
+  expect(shop.json("import")).toMatchObject({ transcripts: { read: 0 } });
+});
+
+test("a live session keeps its hooks' records, and what was forgotten stays out", () => {
+  const sandbox = new Sandbox();
+  const shop = sandbox.repo();
+  const transcript = new ClaudeTranscript(sandbox, shop.path);
+  const session = new ClaudeSession(shop, { id: transcript.id });
+  for (const name of ["tax", "secret"]) {
+    session.prompt(`Add ${name}`);
+    transcript.prompt(`Add ${name}`, session.promptId).write(`${name}.ts`, code(name));
+    session.write(`${name}.ts`, code(name)).stop("Done");
+    shop.flush();
+  }
+  shop.json("forget", transcript.id, "--prompt", "2");
+  const doubled = "INSERT INTO prompts (session_id, turn_key, at, text) SELECT 1, turn_key, at + 9, text FROM prompts";
+  age(shop, [doubled, WRAPPED, CLEAR, MISCOUNTED]);
+
+  shop.json("import");
+  expect([rows(shop, PROMPTS), rows(shop, TOKENS)]).toEqual([["Add tax"], [100]]);
+  expect(rows(shop, "SELECT path, open FROM edits")).toEqual([["tax.ts", 1]]);
+});
+
+test.each([
+  ["has gone", (_, transcript) => rmSync(transcript.path)],
+  ["may not be read", (shop) => shop.convtrack("config", "set", "enabled", "false")],
+])("a session whose transcript %s loses only programs' text", (_, lose) => {
+  const sandbox = new Sandbox();
+  const shop = sandbox.repo();
+  const transcript = new ClaudeTranscript(sandbox, shop.path, { at: MARCH })
+    .prompt("Add tax")
+    .write("tax.ts", code("tax"));
+  shop.json("import");
+  age(shop, [WRAPPED, CLEAR]);
+  lose(shop, transcript);
+
+  shop.json("import");
+  expect([PROMPTS, TOKENS, "SELECT path FROM edits"].map((sql) => rows(shop, sql))).toEqual([
+    ["Add tax"],
+    [100],
+    ["tax.ts"],
+  ]);
+});
