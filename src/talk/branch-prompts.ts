@@ -1,7 +1,10 @@
 /** What a branch changes, and the prompts behind its commits. */
 
+import { openNotes } from "../attribution/notes-workspace.ts";
+import { storedPrompt } from "../attribution/queries/credit.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { diffsOf } from "../git/file-diffs.ts";
+import { findGit } from "../git/program.ts";
 import type { Commit } from "../git/provider.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Assistant } from "../model/assistant.ts";
@@ -43,6 +46,8 @@ export interface BranchStory {
   sessions: QuotedSession[];
   /** The most prompts that one block counted without listing, where the store does not know them either. */
   unlisted: number;
+  /** How many prompts from imported history are left out, because nobody asked to publish them. */
+  withheld: number;
 }
 
 /** The prompts that this store knows each commit to carry. */
@@ -62,6 +67,16 @@ function storedPrompts(store: Store, { checkout, config }: Workspace, commits: C
     stored.set(work, prompts);
   }
   return stored;
+}
+
+/** The prompts that `import` traced these commits' lines to. Nobody typed them knowing that they might be published. */
+function importedPrompts(store: Store, { context, checkout, config }: Workspace, commits: Commit[]): PromptRow[] {
+  if (!config.settings.commitBlock || !findGit(context, checkout.root, config.settings.gitCommand)) return [];
+  const notes = openNotes({ context, store }, checkout, config).notebook.read(commits.map(({ id }) => id));
+  const authors = new Set([...notes.values()].flatMap(({ ranges }) => ranges.map(({ author }) => author)));
+  return [...authors].flatMap(
+    (author) => (author.imported && author.excerpt !== null && storedPrompt(store, author)) || [],
+  );
 }
 
 /** Takes the prompts that the store and the commit messages both have once, and in full. */
@@ -122,18 +137,19 @@ export async function shownCommits(
   return commits.map((commit) => ({ ...commit, message: shownMessage(store, config, commit.message) }));
 }
 
-/** The prompts that some `shownCommits` carry, by the store and by their messages. */
+/** The prompts that some `shownCommits` carry, by the store and by their messages, and any `more`. */
 export function promptsBehind(
   store: Store,
   place: Workspace,
   commits: Commit[],
+  more: PromptRow[] = [],
 ): Pick<BranchStory, "sessions" | "unlisted"> {
   const stored = storedPrompts(store, place, commits);
   const blocks = commits.toReversed().flatMap(({ id, message }) => {
     const found = parseBlocks(message);
     return stored.has(id) ? found.map((block) => ({ ...block, morePrompts: 0 })) : found;
   });
-  const rows = [...stored.values()].flat();
+  const rows = [...stored.values(), more].flat();
   // Another tool, or this one before a pattern was added, may have written the blocks.
   const quoted = blocks.flatMap((block) => block.sessions);
   const redact = outwardRedactorFor(place, [
@@ -152,6 +168,7 @@ export async function readStory(
   remote: Remote | undefined,
   head: string,
   base: string,
+  withImported = false,
 ): Promise<BranchStory> {
   const { config, git } = repository;
   const tip = await git.resolve(head === "HEAD" ? head : HEADS + head);
@@ -171,5 +188,9 @@ export async function readStory(
   const redact = redactorFor(config);
   const changes = classifyAll(await diffsOf(git, files), config.settings);
   for (const change of changes) change.reasons = change.reasons.map(redact);
-  return { head, base, tip, commits, changes, ...promptsBehind(store, repository, commits) };
+  const imported = importedPrompts(store, repository, commits);
+  const prompts = promptsBehind(store, repository, commits, withImported ? imported : []);
+  const shown = new Set(prompts.sessions.flatMap((session) => session.prompts.map(({ row }) => row?.id)));
+  const withheld = new Set(imported.map(({ id }) => id)).difference(shown).size;
+  return { head, base, tip, commits, changes, ...prompts, withheld };
 }

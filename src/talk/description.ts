@@ -42,7 +42,7 @@ function changeSection(level: Impact, { changes, sessions }: BranchStory, allowe
 }
 
 function promptSections(
-  { sessions, unlisted }: BranchStory,
+  { sessions, unlisted, withheld }: BranchStory,
   { prompts: allowed, promptCharacters }: Allowance,
 ): string[] {
   const parts: string[] = [];
@@ -60,12 +60,16 @@ function promptSections(
   }
   if (unlisted)
     parts.push(`The commit messages count at least ${counted(unlisted, "more prompt")} that they do not list.`);
+  if (withheld)
+    parts.push(
+      `Withheld: ${counted(withheld, "prompt")} from imported history, which \`convtrack pr --imported\` publishes.`,
+    );
   return parts.length ? parts : ["No prompts are recorded for these commits."];
 }
 
 function render(story: BranchStory, allowance: Allowance): string {
   const { head, base, commits, changes, sessions } = story;
-  const prompts = sessions.reduce((sum, session) => sum + session.prompts.length, story.unlisted);
+  const prompts = sessions.reduce((sum, session) => sum + session.prompts.length, story.unlisted + story.withheld);
   const counts = [counted(commits.length, "commit"), counted(prompts, "prompt"), counted(changes.length, "file")];
   const levels = Object.keys(HEADINGS) as Impact[];
   const tally = levels.map((level) => `${grouped(changes.filter((change) => change.level === level).length)} ${level}`);

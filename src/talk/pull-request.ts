@@ -36,13 +36,13 @@ export async function describePullRequest(
   { context, store }: Runtime,
   checkout: Checkout,
   config: Config,
-  names: { head?: string; base?: string } = {},
+  names: { head?: string; base?: string; imported?: boolean } = {},
 ): Promise<Description> {
   const workspace = withGit({ context, checkout, config });
   const head = names.head ?? (await workspace.git.head()).branch ?? "HEAD";
   const remote = await findRemote(workspace, head);
   const base = names.base ? baseName(remote, names.base) : await targetBranch(workspace, remote);
-  const story = await readStory(store, workspace, remote, head, base);
+  const story = await readStory(store, workspace, remote, head, base, names.imported);
   return { head, base, title: proposeTitle(story), body: renderDescription(story) };
 }
 
@@ -59,6 +59,8 @@ export interface Proposal {
   base?: string;
   title?: string;
   draft?: boolean;
+  /** Also list the prompts that `import` traced to the commits. */
+  imported?: boolean;
   /** Called with a proposed title, if there is to be a new request and `title` is absent. */
   askTitle?(proposed: string): string;
 }
@@ -80,7 +82,7 @@ export async function openPullRequest(
       hint: "Switch to the branch to propose, or name it with --head.",
     });
   }
-  const story = await readStory(store, workspace, remote, head, base);
+  const story = await readStory(store, workspace, remote, head, base, proposal.imported);
   if (story.commits.length === 0)
     throw new Failure(`${head} has no commits that ${base} lacks`, { hint: "Commit your work first." });
   const chosen = title ?? (askTitle && !existing ? askTitle(proposeTitle(story)) : proposeTitle(story));

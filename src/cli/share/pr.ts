@@ -15,6 +15,7 @@ export const command: Command = {
     "-B, --base <branch>": "The branch to merge into; by default defaultTargetBranch",
     "-H, --head <branch>": "The branch to propose; by default the one that is checked out",
     "-d, --draft": "Open it as a draft",
+    "--imported": "Also publish the prompts that `import` traced to these commits",
     "--dry-run": "Print the description, and push and send nothing",
     "--json": "Print the result as JSON",
   },
@@ -26,11 +27,13 @@ export const command: Command = {
     const [title, base, named] = ["title", "base", "head"].map((option) => input.text(option)?.trim());
     if (title === "" || base === "" || named === "") throw misuse("--title, --base and --head cannot be empty");
     const [workspace, runtime] = [withGit(terminal.workspace()), await terminal.runtime()];
+    const imported = input.flag("imported");
 
     if (input.flag("dry-run")) {
       const description = await describePullRequest(runtime, workspace.checkout, workspace.config, {
         head: named,
         base,
+        imported,
       });
       if (title) description.title = checked(title);
       if (input.flag("json")) return terminal.json(description);
@@ -48,6 +51,7 @@ export const command: Command = {
       head,
       base,
       title: title && checked(title),
+      imported,
       draft: input.flag("draft"),
       askTitle: canAsk() ? (proposed) => checked(ask(terminal, `Title [${proposed}]:`) || proposed) : undefined,
     });
