@@ -10,9 +10,12 @@ export interface NotesWorkspace extends Runtime, GitProgramWorkspace {
   notebook: Notebook;
 }
 
-export function withNotes({ context, store }: Runtime, { checkout, config, git }: GitProgramWorkspace): NotesWorkspace {
+export function withNotes(
+  { context, store }: Runtime,
+  { checkout, config, git, unreadable }: GitProgramWorkspace,
+): NotesWorkspace {
   followMove(store, checkout);
-  return { context, store, checkout, config, git, notebook: new Notebook(store, git, checkout.commonDir) };
+  return { context, store, checkout, config, git, unreadable, notebook: new Notebook(store, git, checkout.commonDir) };
 }
 
 export const openNotes = (runtime: Runtime, checkout: Checkout, config?: Config): NotesWorkspace =>

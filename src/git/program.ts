@@ -17,12 +17,29 @@ export interface RunOptions {
   accept?: number;
 }
 
+/** The settings that would change what our calls print or write, whatever flags they have. */
+const PINNED = {
+  "color.ui": "false",
+  "diff.algorithm": "myers",
+  "diff.indentHeuristic": "true",
+  "diff.orderFile": "/dev/null",
+  "diff.renameLimit": "1000",
+  "diff.suppressBlankEmpty": "false",
+  "i18n.commitEncoding": "UTF-8",
+  "i18n.logOutputEncoding": "UTF-8",
+  "log.follow": "false",
+  "log.showRoot": "true",
+  "log.showSignature": "false",
+  "trailer.separators": ":",
+};
+
 /** Undefined when it is not installed. `inHook` keeps git's own variables, so that we see the index being committed. */
 export function findGit(context: Context, cwd: string, command = "git", inHook = false): GitProgram | undefined {
   const path = Bun.which(command, { PATH: context.env.PATH ?? "" });
   if (!path) return undefined;
   const env = inHook ? context.env : outsideGit(context.env);
-  return { path, cwd, env: { ...env, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" } };
+  const ours = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", GIT_DIFF_OPTS: "" };
+  return withConfig({ path, cwd, env: { ...env, ...ours } }, PINNED);
 }
 
 /** `purpose` completes the sentence "git is needed to …". */
@@ -88,6 +105,10 @@ export function gitLine(git: GitProgram, args: string[]): string | undefined {
 
 /** The same program with more in its environment. */
 export const withEnv = (git: GitProgram, env: Env): GitProgram => ({ ...git, env: { ...git.env, ...env } });
+
+/** The same program, kept from asking a partial clone's remote for a missing object. */
+export const offline = (git: GitProgram): GitProgram =>
+  withEnv(git, { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" });
 
 /** The same program with settings that outrank every file's, as `git -c` gives them. */
 export function withConfig(git: GitProgram, settings: Record<string, string>): GitProgram {

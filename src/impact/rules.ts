@@ -1,5 +1,6 @@
 /** Which judge reads which file. A name only picks the judge: the judge goes by what changed. */
 import type { FileDiff } from "../model/change.ts";
+import { CHECKSUMS, LOCK_FILE, MINIFIED, VENDORED } from "../model/generated.ts";
 import { codeIn, sourceIn } from "./code/source.ts";
 import { SYNTAX } from "./code/syntax.ts";
 import { apiSchema, ci, configuration, data, deployment, settings, verbOf } from "./data/config.ts";
@@ -38,7 +39,7 @@ const aside = (path: RegExp, what: string, level = low): Rule => ({
 // biome-ignore format: one rule a line reads as a table
 export const RULES: Rule[] = [
   aside(/\/(fixtures?|__fixtures__|testdata|test[-_]data|__snapshots__|__mocks__)\/|\.snap$/, "test data"),
-  aside(/\/(node_modules|vendor|third[-_]party)\//, "vendored code", midOrHigh),
+  aside(VENDORED, "vendored code", midOrHigh),
   contract(/\/(requirements|constraints)([-_.][\w.-]+)?\.(txt|in)$|\/[\w-]+[-_]requirements\.txt$|\/requirements\/[^/]+\.(txt|in)$/, requirements),
   contract(/\/CMakeLists\.txt$/, settings("the build script", "")),
   aside(/\.(md|mdx|markdown|rst|adoc|txt|1)$|\/(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES)(-\w+)?$|\/\.github\/ISSUE_TEMPLATE\/|\/mkdocs\.yml$/i, "documentation"),
@@ -57,8 +58,8 @@ export const RULES: Rule[] = [
   contract(/\/(Gemfile|Podfile)$|\.gemspec$/, buildScript(/\b(?:gem|pod|add_\w*dependency) (?:\( )?"([^\0]+)\0[^\n]*/g)),
   contract(/\/setup\.py$/, buildScript(/(?<=(?:_requires?|REQUIRE\w{0,9}) = [[{] [^\]]{0,2000})"([A-Za-z][\w.-]*)[^\0]*\0/g)),
   contract(/\/(mix\.exs|build\.sbt|Package\.swift)$/, buildScript(/\{ : (\w+) , "[^\0]*\0|% (?:% )?"([\w.-]+)\0% "[^\0]*\0/g)),
-  aside(/\/go\.(work\.)?sum$/, "checksums", lowOrMid),
-  contract(/[.-]lock(\.json|\.yaml|b|file)?$|\/(npm-shrinkwrap\.json|Package\.resolved)$/, lockFile),
+  aside(CHECKSUMS, "checksums", lowOrMid),
+  contract(LOCK_FILE, lockFile),
 
   contract(/\/(migrations?|migrate|alembic\/versions|db\/changelog|drizzle)\/(.*\.(sql|xml|ya?ml)|(.*\/)?[^/]*\d[^/]*\.\w+)$|\/V\d[\d_.]*__\w+\.sql$|\/db\/schema\.rb$|ModelSnapshot\.cs$/i, migration),
   contract(/\.(sql|ddl)$/i, sql),
@@ -75,7 +76,7 @@ export const RULES: Rule[] = [
   { role: "aside", path: /\.(jsonc?|json5|ya?ml|toml|xml)$/i, judge: data },
 
   aside(/^\/docs?\//, "documentation"),
-  aside(/\.min\.(js|css)$|\.map$/, "generated code", lowOrMid),
+  aside(MINIFIED, "generated code", lowOrMid),
   module(/\.[cm]?[jt]sx?$/, sourceIn(typescript)),
   module(/\.pyi?$/, sourceIn(python)),
   { ...module(/\.go$/, sourceIn(go)), spansFolder: go.spansFolder },

@@ -33,13 +33,9 @@ export async function dateSessions({ context, store }: Runtime, git: GitProgram,
   const added = new Map(edits.map(({ path }) => [path, new Map<string, number>()]));
   for (const { path, lines } of edits) for (const line of lines) added.get(path)?.set(line, 0);
   const commits = commitsChanging(git, [...added.keys()], MAX_COMMITS);
-  let next = 0;
-  for await (const files of patchesOf(
-    git,
-    commits.map(({ id }) => id),
-    dataFolder(context),
-  )) {
-    const at = commits[next++]?.authoredAt ?? 0;
+  const authoredAt = new Map(commits.map((commit) => [commit.id, commit.authoredAt]));
+  for await (const [id, files] of patchesOf(git, [...authoredAt.keys()], dataFolder(context))) {
+    const at = authoredAt.get(id) ?? 0;
     for (const file of files) {
       const times = added.get(file.path);
       const change = times && file.change();

@@ -31,7 +31,7 @@ export interface Matched {
   repositories: { path: string; commits: number; attributed_commits: number; added_lines: number; ai_lines: number }[];
   /** Sessions of this import that belong to no repository here, because their folder is gone. */
   unplaced_sessions: number;
-  /** Why a repository's commits were not matched. */
+  /** Why a repository's commits, or some of them, were not matched. */
   warnings: string[];
 }
 
@@ -59,8 +59,10 @@ export async function matchRepositories(
       adopt(store, git, checkout, commonDir === request.checkout?.commonDir ? own.union(claimed) : own);
       await dateSessions(runtime, git, checkout);
       const since = firstImportedEdit(store, commonDir);
-      if (since) result.repositories.push(await attribute(runtime, checkout, since, request));
-      store.run("REPLACE INTO matched (repository, tips) VALUES (?, ?)", commonDir, tips);
+      const { warnings, ...totals } = since ? await attribute(runtime, checkout, since, request) : { warnings: [] };
+      if ("path" in totals) result.repositories.push(totals);
+      result.warnings.push(...warnings.map((warning) => `${checkout.root}: ${warning}`));
+      if (warnings.length === 0) store.run("REPLACE INTO matched (repository, tips) VALUES (?, ?)", commonDir, tips);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       result.warnings.push(`${checkout.root}: ${error.message}`);
@@ -125,5 +127,6 @@ async function attribute(runtime: Runtime, checkout: Checkout, since: number, { 
     attributed_commits: past.attributedCommits,
     added_lines: past.addedLines,
     ai_lines: past.aiLines,
+    warnings: past.warnings,
   };
 }

@@ -48,7 +48,7 @@ export const historyTools = {
 
   why: tool({
     description:
-      "Why a line of code is there: the prompt that it came from, the assistant's explanation and the commit. `ai` is null if no assistant is known to have written it.",
+      "Why a line of code is there: the prompt that it came from, the assistant's explanation and the commit. `ai` is null if no assistant is known to have written it; with `recorded: false`, nobody knows who did.",
     input: {
       path: z.string().describe("The file: absolute, or relative to repo_path"),
       line: z.int().min(1).describe("From 1"),

@@ -1,4 +1,6 @@
 import { basename } from "node:path";
+import { aiCoAuthors } from "../attribution/examine/examined.ts";
+import { warningsOf } from "../attribution/git-program-workspace.ts";
 import { countLines } from "../attribution/notes/note.ts";
 import { openNotes } from "../attribution/notes-workspace.ts";
 import { attributedCommits } from "../attribution/queries/log.ts";
@@ -52,9 +54,10 @@ export async function rangeReport(
     return finders.getOrInsertComputed(id, finder).find(quote);
   };
   const byTime = new Map(turns.map((turn) => [`${turn.session} ${turn.row?.at}`, turn]));
-  const attributed = await attribution(runtime, workspace, range, log);
+  const { attributed, warnings } = await attribution(runtime, workspace, range, log);
   const commits = log.map(({ id, message, author, authoredAt }): ReportCommit => {
-    const { ranges = [], addedLines } = attributed.get(id) ?? {};
+    const known = attributed.get(id);
+    const ranges = known?.ranges ?? [];
     const own = new Set<Turn>();
     for (const {
       path,
@@ -82,14 +85,14 @@ export async function rangeReport(
         if (turn.excerpted && ranges.length === 0) for (const path of files) turn.paths.add(path);
       }
     }
-    const isKnown = addedLines !== undefined && (ranges.length > 0 || blocks.length === 0 || addedLines === 0);
-    const lines = isKnown ? { added: addedLines, ai: countLines(ranges) } : undefined;
+    const lines = known?.recorded ? { added: known.addedLines, ai: countLines(known.counted) } : undefined;
     return {
       id,
       subject: redact(message.split("\n", 1)[0] ?? ""),
       author: redact(author.name),
       at: authoredAt,
       lines,
+      coAuthors: known ? aiCoAuthors(known).map(redact) : [],
       turns: [...own],
     };
   });
@@ -97,8 +100,9 @@ export async function rangeReport(
   const unknown = commits.filter(({ lines }) => !lines).length;
   const caveats = [
     unknown > 0 &&
-      `The AI share leaves out ${counted(unknown, "commit")} whose lines are not attributed here, and a prompt from a block is linked to all of that block's files. Tracing lines takes git, and the notes that \`convtrack sync\` shares.`,
+      `The AI share leaves out ${counted(unknown, "commit")} whose lines were not recorded here, and a prompt from a block is linked to all of that block's files. Tracing lines takes git, and the notes that \`convtrack sync\` shares.`,
     unlisted > 0 && `Commit blocks count ${counted(unlisted, "more prompt")} than they list.`,
+    ...warnings.map((warning) => `The attribution ${warning}`),
   ].flatMap((caveat) => caveat || []);
   const days = new Set(
     [log.at(-1), log[0]].flatMap((commit) => (commit ? localTime(commit.authoredAt).slice(0, 10) : [])),
@@ -150,7 +154,10 @@ async function attribution(runtime: Runtime, workspace: GitWorkspace, { tip, exc
   const { checkout, config } = workspace;
   const hasGit = findGit(runtime.context, checkout.root, config.settings.gitCommand);
   const selection = { range: exclude[0] ? `${exclude[0]}..${tip}` : tip };
-  const commits =
-    hasGit && log.length > 0 ? await attributedCommits(openNotes(runtime, checkout, config), selection) : [];
-  return new Map(commits.map((commit) => [commit.id, commit]));
+  const notes = hasGit && log.length > 0 ? openNotes(runtime, checkout, config) : undefined;
+  const commits = notes ? await attributedCommits(notes, selection) : [];
+  return {
+    attributed: new Map(commits.map((commit) => [commit.id, commit])),
+    warnings: notes ? warningsOf(notes) : [],
+  };
 }

@@ -27,8 +27,10 @@ export interface ReportCommit {
   subject: string;
   author: string;
   at: number;
-  /** Absent where git is not installed, and where a commit has prompts but no note says which lines they wrote. */
+  /** Absent where git is not installed, and where the commit was not recorded. */
   lines?: { added: number; ai: number };
+  /** The assistants that its trailers name. */
+  coAuthors: string[];
   turns: Turn[];
 }
 

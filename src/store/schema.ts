@@ -1,6 +1,7 @@
 import branches from "./schema/branches.sql" with { type: "text" };
 import core from "./schema/core.sql" with { type: "text" };
 import evidence from "./schema/evidence.sql" with { type: "text" };
+import figures from "./schema/figures.sql" with { type: "text" };
 import history from "./schema/history.sql" with { type: "text" };
 import ingest from "./schema/ingest.sql" with { type: "text" };
 import lines from "./schema/lines.sql" with { type: "text" };
@@ -13,5 +14,5 @@ import talk from "./schema/talk.sql" with { type: "text" };
 export const MIGRATIONS: string[] = [
   [core, history, lines, talk, ingest].join("\n"),
   moves,
-  [evidence, branches, queue, outdated].join("\n"),
+  [evidence, branches, queue, outdated, figures].join("\n"),
 ];

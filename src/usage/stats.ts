@@ -1,8 +1,14 @@
-import { lineShare } from "../attribution/queries/share.ts";
+import { warningsOf } from "../attribution/git-program-workspace.ts";
+import { openNotes } from "../attribution/notes-workspace.ts";
+import { currentTally, storedTally, type Tally } from "../attribution/queries/share.ts";
+import { loadConfig } from "../config/load.ts";
+import type { Checkout } from "../git/checkout.ts";
+import { workTrees } from "../git/linked.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { type Filter, SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 import { catchUp } from "../search/search-index.ts";
 import { dayOf } from "../store/daily-totals.ts";
+import { Failure } from "../system/failure.ts";
 
 export interface Totals {
   sessions: number;
@@ -21,9 +27,12 @@ export interface Totals {
 export interface Stats {
   repo_path: string | null;
   total: Totals;
+  /** The commits whose lines are `added_lines`. Those that were not recorded may hold more lines by assistants. */
+  share_of: { since: string | null; commits: number; unrecorded_commits: number; unrecorded_lines: number };
   by_assistant: (Totals & { assistant: string })[];
   by_model: (Totals & { model: string | null })[];
   by_month: (Totals & { month: string })[];
+  warnings: string[];
 }
 
 const SUMS = [
@@ -43,7 +52,31 @@ interface Cell extends Partial<Pick<Totals, (typeof SUMS)[number]>> {
   session_ids?: number[];
 }
 
-export function stats({ store }: Runtime, { checkout, assistant, since, until }: Filter): Stats {
+/** Of one repository, or of all. One that cannot be counted now gives the figures that it last had. */
+async function talliesOf(runtime: Runtime, only: Checkout | undefined, warnings: string[]): Promise<Tally[]> {
+  const { context, store } = runtime;
+  const known = store.all<{ root: string; repository: string }>("SELECT root, repository FROM checkouts");
+  const tallies: Tally[] = [];
+  for (const repository of only ? [only.commonDir] : new Set(known.map((row) => row.repository))) {
+    const roots = known.flatMap((row) => (row.repository === repository ? row.root : []));
+    const checkout = only ?? workTrees(repository, roots)[0];
+    let tally: Tally | undefined;
+    try {
+      const config = loadConfig(context, checkout);
+      const workspace = checkout && config.settings.enabled ? openNotes(runtime, checkout, config) : undefined;
+      tally = workspace && (await currentTally(workspace));
+      if (workspace) warnings.push(...warningsOf(workspace).map((warning) => `${checkout?.root}: ${warning}`));
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      warnings.push(`${checkout?.root}: ${error.message}`);
+    }
+    tallies.push(tally ?? storedTally(store, repository));
+  }
+  return tallies;
+}
+
+export async function stats(runtime: Runtime, { checkout, assistant, since, until }: Filter): Promise<Stats> {
+  const { store } = runtime;
   catchUp(store);
   const activity = store.all<Cell & { ids: string }>(
     `SELECT assistant, nullif(model, '') AS model, substr(day, 1, 7) AS month, sum(prompts) AS prompts,
@@ -55,16 +88,32 @@ export function stats({ store }: Runtime, { checkout, assistant, since, until }:
     ...[checkout?.commonDir, since === undefined ? "0" : dayOf(since), until === undefined ? "a" : dayOf(until - 1)],
   );
   for (const cell of activity) cell.session_ids = JSON.parse(cell.ids);
-  const { months, credits } = lineShare(store, { repository: checkout?.commonDir, since, until });
+  const warnings: string[] = [];
+  const tallies = await talliesOf(runtime, checkout, warnings);
+  const commits = tallies
+    .flatMap((tally) => tally.commits)
+    .filter(({ at }) => at >= (since ?? 0) && at < (until ?? Infinity));
+  const months = [...Map.groupBy(commits, ({ at }) => dayOf(at).slice(0, 7))];
+  const credits = months.flatMap(([month, own]) =>
+    own.flatMap((commit) => commit.credits.map((each) => ({ ...each, month }))),
+  );
   const cells: Cell[] = [...activity, ...credits].filter((cell) => (assistant ?? cell.assistant) === cell.assistant);
-  const added = new Map(months.map(({ month, added_lines }) => [month, added_lines]));
-  const allAdded = months.reduce((sum, month) => sum + month.added_lines, 0);
+  const added = new Map(months.map(([month, own]) => [month, addedBy(own)]));
+  const allAdded = addedBy(commits);
+  const unrecorded = commits.filter(({ recorded, added }) => !recorded && added > 0);
+  const began = Math.min(...tallies.map((tally) => tally.since ?? Infinity));
 
   const busiestFirst = (a: Totals, b: Totals) => b.prompts - a.prompts || b.output_tokens - a.output_tokens;
   const byMonth = Map.groupBy(cells, (cell) => cell.month);
   return {
     repo_path: checkout?.root ?? null,
     total: totalsOf(cells, allAdded),
+    share_of: {
+      since: began < Infinity ? new Date(Math.max(began, since ?? 0)).toISOString() : null,
+      commits: commits.length,
+      unrecorded_commits: unrecorded.length,
+      unrecorded_lines: addedBy(unrecorded),
+    },
     by_assistant: [...Map.groupBy(cells, (cell) => cell.assistant)]
       .map(([name, group]) => ({ assistant: name, ...totalsOf(group, allAdded) }))
       .sort(busiestFirst),
@@ -74,8 +123,11 @@ export function stats({ store }: Runtime, { checkout, assistant, since, until }:
     by_month: [...new Set([...byMonth.keys(), ...added.keys()])]
       .sort()
       .map((month) => ({ month, ...totalsOf(byMonth.get(month) ?? [], added.get(month) ?? 0) })),
+    warnings,
   };
 }
+
+const addedBy = (commits: Tally["commits"]): number => commits.reduce((sum, { added }) => sum + added, 0);
 
 function totalsOf(cells: Cell[], addedLines: number): Totals {
   const sums = Object.fromEntries(SUMS.map((name) => [name, cells.reduce((sum, cell) => sum + (cell[name] ?? 0), 0)]));

@@ -1,5 +1,4 @@
 import { expect, test } from "bun:test";
-import { lineShare } from "../../src/attribution/queries/share.ts";
 import { DAY, HOUR } from "../../src/text/format.ts";
 import { text, Workshop } from "./workshop.ts";
 
@@ -203,7 +202,7 @@ test("a second import looks only at what is new, and totals count a squashed bra
   shop.git("checkout", "-q", "main");
   shop.git("merge", "--squash", "feature");
   shop.commitUnseen("Squashed");
-  const totals = { commits: 2, attributedCommits: 1, addedLines: 5, aiLines: 4 };
+  const totals = { commits: 1, attributedCommits: 1, addedLines: 4, aiLines: 4, warnings: [] };
   expect(await shop.import()).toEqual(totals);
 
   const examined = [];
@@ -213,10 +212,6 @@ test("a second import looks only at what is new, and totals count a squashed bra
     .prompt("More", "next")
     .write("more.js", text(...steps("more", 2)))
     .commitUnseen();
-  expect(await shop.import(onProgress)).toMatchObject({ commits: 3, aiLines: 6 });
+  expect(await shop.import(onProgress)).toMatchObject({ commits: 2, addedLines: 6, aiLines: 6 });
   expect(examined).toEqual([1]);
-  expect(lineShare(shop.runtime.store, { repository: shop.checkout.commonDir })).toEqual({
-    months: [{ month: "2026-06", commits: 3, added_lines: 7 }],
-    credits: [{ month: "2026-06", assistant: "claude", model: "claude-opus-5-6", ai_lines: 6 }],
-  });
 });

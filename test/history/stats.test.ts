@@ -29,6 +29,9 @@ Month            Sessions  Prompts  Input  Output  Cache read  Cache write  AI l
 2026-04                 1        1    100   12.3k        1.0k            0         0   0.0%
 
 Total                   1        2    200   12.3k        2.0k            0         4  25.0%
+
+The share is of 16 lines added by 2 commits on any branch since 2026-03-10, without generated files.
+It may be higher. Not recorded: 8 lines in 1 commit.
 `);
   const total = (...args) => shop.json("stats", ...args).total;
   expect(total("--all")).toMatchObject({ sessions: 2, prompts: 3, output_tokens: 12_360 });

@@ -71,7 +71,7 @@ test("a range shows its commits and AI share, with the store, from notes, and fr
   clone.git("clone", "-q", repo.path, ".");
   const blocks = pageOf(clone, "HEAD");
   expectBothChanges(blocks);
-  expect(textsIn(blocks, ".share")).toEqual(["not attributed"]);
+  expect(textsIn(blocks, ".share")).toEqual(["not recorded"]);
   expect(textsIn(blocks, ".change .links .number")).toEqual(["1", "2", "1", "2"]);
 
   const origin = sandbox.folder("origin.git");

@@ -6,7 +6,9 @@ import { blockTexts } from "../../provenance/block.ts";
 import type { JobRunner } from "../../runtime/queue.ts";
 import { checkoutOnDisk } from "../../store/checkouts.ts";
 import { withhold } from "../../store/commits.ts";
-import { IN_REPOSITORY, type NotesWorkspace, openNotes } from "../notes-workspace.ts";
+import { log } from "../../system/log.ts";
+import { warningsOf } from "../git-program-workspace.ts";
+import { type NotesWorkspace, openNotes } from "../notes-workspace.ts";
 import { examine } from "./examine.ts";
 import { catchUp } from "./recover.ts";
 
@@ -25,6 +27,7 @@ export const afterCommit: JobRunner = async (runtime, subject) => {
   const parents = commits.flatMap((each) => each.parents);
   await catchUp(workspace, parents, new Set(predecessors.keys()));
   await examine(workspace, commits, { checkoutId, predecessors });
+  for (const warning of warningsOf(workspace)) log(runtime.context, "error", "attribution", warning);
   return undefined;
 };
 
@@ -36,13 +39,4 @@ function withholdDeletedBlocks({ store, git }: NotesWorkspace, predecessors: Map
   for (const [commit, old] of pairs) {
     if (hasBlock(old) && !hasBlock(commit)) withhold(store, commit);
   }
-}
-
-/** Does not wait for the worker: only a commit's own job knows the settings that it was made under. */
-export async function attributeWaitingCommits(workspace: NotesWorkspace): Promise<void> {
-  const waiting = `SELECT subject FROM jobs WHERE ${IN_REPOSITORY} AND kind = ?2 AND trouble IS NULL ORDER BY id`;
-  for (const subject of workspace.store.column<string>(waiting, workspace.checkout.commonDir, "attribute lines")) {
-    await afterCommit(workspace, JSON.parse(subject));
-  }
-  workspace.notebook.refresh();
 }

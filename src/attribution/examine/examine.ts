@@ -2,7 +2,9 @@
 
 import type { CommitHeader } from "../../git/installed/history.ts";
 import { patchesOf } from "../../git/installed/patches.ts";
+import { offline } from "../../git/program.ts";
 import { shallowCommits } from "../../git/range.ts";
+import { writeInSteps } from "../../store/write-in-steps.ts";
 import { dataFolder } from "../../system/folders.ts";
 import { CandidateIndex } from "../candidates/candidate-index.ts";
 import { CLOCK_SKEW } from "../match/times.ts";
@@ -10,8 +12,9 @@ import { authorId, countLines, mergeRanges, type Note, type Range } from "../not
 import type { NotesWorkspace } from "../notes-workspace.ts";
 import { reformattedRanges } from "../reformat/keep-credits.ts";
 import { Lineage } from "../reformat/lineage.ts";
+import { additionsIn, saveAdditions } from "./additions.ts";
 import { type Attribution, addedLinesOf, attribute } from "./attribute.ts";
-import { bareCommits, saveRow, supersede } from "./examined.ts";
+import { commitsIn, saveRow, supersede, wasWatched } from "./examined.ts";
 
 export interface ExamineOptions {
   /** A hook in this checkout reported the commits. */
@@ -22,30 +25,30 @@ export interface ExamineOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-const ROWS_PER_TRANSACTION = 500;
-
-/** Takes commits children first, as git lists them. Returns the note of each, which may have no ranges. */
-export async function examine(workspace: NotesWorkspace, listed: CommitHeader[], options: ExamineOptions = {}) {
+/** Takes commits children first, as git lists them. One that cannot be read is left for another time. */
+export async function examine(given: NotesWorkspace, listed: CommitHeader[], options: ExamineOptions = {}) {
+  const workspace = { ...given, git: offline(given.git) };
   const { context, store, checkout, config, git, notebook } = workspace;
   const { checkoutId, predecessors, importing, onProgress } = options;
   const notes = new Map<string, Note>();
   // Where a shallow clone is cut off, every line looks new.
   const cut = new Set(shallowCommits(checkout));
   const commits = listed.filter((commit) => !cut.has(commit.id)).reverse();
-  if (commits.length === 0) return notes;
+  if (commits.length === 0) return;
 
-  const ids = commits.map((commit) => commit.id);
+  const byId = new Map(commits.map((commit) => [commit.id, commit]));
+  const ids = [...byId.keys()];
   const seen = checkoutId !== undefined;
   const candidates = new CandidateIndex(workspace, commits, { lateness: seen ? 999 : CLOCK_SKEW, importing });
   const lineage = new Lineage(candidates);
   const batch = { ...workspace, candidates, lineage, unsaved: notes };
   const existing = notebook.read(ids);
-  const wasBare = bareCommits(workspace);
+  const wasBare = commitsIn(workspace, "bare");
   const rows: (() => void)[] = [];
-  for await (const changed of patchesOf(git, ids, dataFolder(context))) {
+  for await (const [id, changed] of patchesOf(git, ids, dataFolder(context))) {
     const files = changed.filter((file) => file.addedLines > 0);
-    const commit = commits[notes.size] as CommitHeader;
-    const { id, authoredAt } = commit;
+    const commit = byId.get(id) as CommitHeader;
+    const { authoredAt } = commit;
     const hints = { checkoutId, predecessors: predecessors?.get(id), followMoves: true };
     const bare =
       (seen && !config.settings.enabled) ||
@@ -61,8 +64,11 @@ export async function examine(workspace: NotesWorkspace, listed: CommitHeader[],
     lineage.record(commit, changed, note);
     const renamed = candidates.addRenames(changed);
     candidates.addNote(id, note);
+    const additions = additionsIn(changed);
     rows.push(() => {
-      saveRow(workspace, id, note, bare ? "bare" : seen ? "seen" : "found");
+      const watched = seen && wasWatched(workspace, commit, hints.predecessors);
+      saveRow(workspace, commit, bare ? "bare" : watched ? "seen" : "found");
+      saveAdditions(store, id, additions);
       for (const path of renamed) notebook.addRenamedPath(path);
       for (const other of [...found.supersedes, ...(hints.predecessors ?? [])]) {
         if (other !== id) supersede(workspace, other);
@@ -78,12 +84,8 @@ export async function examine(workspace: NotesWorkspace, listed: CommitHeader[],
     return note && isNew ? { ...note, ranges: combine(note.ranges, current.ranges, seen) } : note;
   };
   notebook.update(ids, revise, context.now());
-  for (let first = 0; first < rows.length; first += ROWS_PER_TRANSACTION) {
-    store.transaction(() => {
-      for (const save of rows.slice(first, first + ROWS_PER_TRANSACTION)) save();
-    });
-  }
-  return notes;
+  writeInSteps(store, rows, (save) => save());
+  for (const id of ids) if (!notes.has(id)) workspace.unreadable.add(id);
 }
 
 /** What a hook saw outranks what is worked out later, which outranks an earlier import. */

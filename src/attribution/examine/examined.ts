@@ -1,30 +1,46 @@
 /** The store's record of which commits have been looked at. `schema/lines.sql` explains the states. */
-import { localTime } from "../../text/format.ts";
-import type { Note } from "../notes/note.ts";
+import { PROFILES } from "../../assistants/profiles.ts";
+import type { CommitHeader } from "../../git/installed/history.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 
 export type State = "seen" | "bare" | "found" | "stale";
 
 export function examinedRow({ store, notebook }: NotesWorkspace, commit: string) {
-  const find = "SELECT state, added_lines, superseded FROM examined WHERE repository_id = ? AND commit_id = ?";
-  return store.get<{ state: State; added_lines: number; superseded: 0 | 1 }>(find, notebook.repositoryId, commit);
+  const find = "SELECT state, superseded FROM examined WHERE repository_id = ? AND commit_id = ?";
+  return store.get<{ state: State; superseded: 0 | 1 }>(find, notebook.repositoryId, commit);
 }
 
-export function bareCommits({ store, notebook }: NotesWorkspace): Set<string> {
-  const find = "SELECT commit_id FROM examined WHERE repository_id = ? AND state = 'bare'";
-  return new Set(store.column<string>(find, notebook.repositoryId));
+export function commitsIn({ store, notebook }: NotesWorkspace, state: State): Set<string> {
+  const find = "SELECT commit_id FROM examined WHERE repository_id = ? AND state = ?";
+  return new Set(store.column<string>(find, notebook.repositoryId, state));
 }
 
 /** Whether a commit has no note, and looking at it might give it one. */
 export const needsExamining = (workspace: NotesWorkspace, commit: string): boolean =>
   !workspace.notebook.has(commit) && (examinedRow(workspace, commit)?.state ?? "stale") === "stale";
 
-export function saveRow({ store, notebook }: NotesWorkspace, commit: string, note: Note, state: State): void {
+/** The names in those of a commit's `Co-Authored-By` trailers that are an assistant's. */
+export const aiCoAuthors = ({ coAuthors = [] }: CommitHeader): string[] =>
+  coAuthors
+    .filter((trailer) => Object.values(PROFILES).some(({ coAuthor }) => coAuthor?.test(trailer)))
+    .map((trailer) => trailer.replace(/\s*<.*/, ""));
+
+/**
+ * Whether the work in a commit that a hook reported was done while we were recording. A hook also reports the rebase or
+ * cherry-pick of anyone's commit, and the commits of an assistant that has no hooks of ours.
+ */
+export function wasWatched(workspace: NotesWorkspace, commit: CommitHeader, predecessors: string[] = []): boolean {
+  if (predecessors.length > 0) return predecessors.every((old) => examinedRow(workspace, old)?.state === "seen");
+  const carries = () => workspace.store.get("SELECT 1 FROM carried WHERE commit_id = ?", commit.id) !== undefined;
+  return commit.authoredAt === commit.committedAt && (aiCoAuthors(commit).length === 0 || carries());
+}
+
+export function saveRow({ store, notebook }: NotesWorkspace, { id, authoredAt }: CommitHeader, state: State): void {
   store.run(
-    `INSERT INTO examined (repository_id, commit_id, authored_at, month, added_lines, state) VALUES (?, ?, ?, ?, ?, ?)
+    `INSERT INTO examined (repository_id, commit_id, authored_at, state) VALUES (?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET state = iif(state IN ('seen', 'bare') AND excluded.state = 'found', state, excluded.state),
        superseded = superseded AND state = 'seen'`,
-    ...[notebook.repositoryId, commit, note.authoredAt, localTime(note.authoredAt).slice(0, 7), note.addedLines, state],
+    ...[notebook.repositoryId, id, authoredAt, state],
   );
 }
 

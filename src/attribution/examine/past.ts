@@ -1,19 +1,21 @@
 import type { Checkout } from "../../git/checkout.ts";
 import { allCommitsSince } from "../../git/installed/history.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { inList } from "../../store/sql.ts";
+import { warningsOf } from "../git-program-workspace.ts";
 import { CLOCK_SKEW } from "../match/times.ts";
 import { IN_REPOSITORY, type NotesWorkspace, openNotes } from "../notes-workspace.ts";
+import { currentTally } from "../queries/share.ts";
 import { type ExamineOptions, examine } from "./examine.ts";
 import { needsExamining } from "./examined.ts";
 
-/** Work that was rewritten, or squashed into another commit, counts once. */
+/** Over the commits that `stats` counts. */
 export interface PastAttribution {
   commits: number;
   /** Those with at least one credited line. */
   attributedCommits: number;
   addedLines: number;
   aiLines: number;
+  warnings: string[];
 }
 
 /** Attributes the commits of every branch and tag that were made after `since`, the time of the first imported edit. */
@@ -23,23 +25,31 @@ export async function attributePast(
   { since, onProgress }: { since: number; onProgress?: ExamineOptions["onProgress"] },
 ): Promise<PastAttribution> {
   const workspace = openNotes(runtime, checkout);
-  const { store, git, config, notebook } = workspace;
-  const commits = allCommitsSince(git, since - CLOCK_SKEW, config.settings.branchPrefix);
+  const { store, git, config, notebook, unreadable } = workspace;
+  const commits = allCommitsSince(git, unreadable, since - CLOCK_SKEW, config.settings.branchPrefix);
 
   const { from, last, sum } = unmatchedEdits(workspace);
   const due = commits.filter(
     ({ id, committedAt }) => committedAt >= from - CLOCK_SKEW || needsExamining(workspace, id),
   );
   await examine(workspace, due, { importing: true, onProgress });
-  store.run("UPDATE repositories SET matched_edit = ?, matched_sum = ? WHERE id = ?", last, sum, notebook.repositoryId);
+  // The next import must take up whatever was skipped, and would not think of a commit that has been examined before.
+  if (due.every(({ id }) => !unreadable.has(id) || needsExamining(workspace, id)))
+    store.run(
+      "UPDATE repositories SET matched_edit = ?, matched_sum = ? WHERE id = ?",
+      last,
+      sum,
+      notebook.repositoryId,
+    );
 
-  return store.get<PastAttribution>(
-    `SELECT count(*) AS commits, count(lines) AS attributedCommits, total(added_lines) AS addedLines, total(lines) AS aiLines
-     FROM (SELECT added_lines, sum(lines) AS lines FROM examined LEFT JOIN credits USING (repository_id, commit_id)
-       WHERE repository_id = ?1 AND NOT superseded AND commit_id ${inList("?2")} GROUP BY commit_id)`,
-    notebook.repositoryId,
-    JSON.stringify(commits.map((commit) => commit.id)),
-  ) as PastAttribution;
+  const counted = (await currentTally(workspace)).commits;
+  return {
+    commits: counted.length,
+    attributedCommits: counted.filter(({ credits }) => credits.length > 0).length,
+    addedLines: counted.reduce((total, { added }) => total + added, 0),
+    aiLines: counted.flatMap(({ credits }) => credits).reduce((total, { ai_lines }) => total + ai_lines, 0),
+    warnings: warningsOf(workspace),
+  };
 }
 
 /** `from` is the time of the first edit that no earlier import has matched; the rest describes all edits, for the next. */

@@ -43,7 +43,7 @@ export async function catchUp(workspace: NotesWorkspace, tips: string[], except 
 }
 
 /** Most runs of `blame` have nothing to examine, and need not load the matcher. */
-async function examine(workspace: NotesWorkspace, commits: CommitHeader[]): Promise<void> {
+export async function examine(workspace: NotesWorkspace, commits: CommitHeader[]): Promise<void> {
   if (commits.length > 0) await (await import("./examine.ts")).examine(workspace, commits);
 }
 

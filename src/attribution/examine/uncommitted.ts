@@ -29,7 +29,8 @@ export async function uncommittedRanges(
   const numbers = texts.map((_, index) => index + 1);
   const keys = lines.map((line) => line.key);
   const change = () => ({ path, from, texts, keys, numbers, added, replacements: [], oldText });
-  const file = { path, from, addedLines: added.filter(Boolean).length, change, readOld: async () => oldText() };
+  const addedKeys = () => keys.filter((_, index) => added[index]);
+  const file = { path, from, addedLines: addedKeys().length, addedKeys, change, readOld: async () => oldText() };
   const checkoutId = checkoutRow(store, checkout)?.id;
   const waiting = "SELECT min(at) FROM edits INDEXED BY edits_open WHERE open AND checkout_id = ? AND path IN (?, ?)";
   const [firstWaiting] = store.column<number | null>(waiting, checkoutId, path, oldPath);

@@ -50,7 +50,8 @@ export function readGitAiRanges(git: GitProgram, commits: string[]): Map<string,
     const found = note?.entries.flatMap(({ path, key, spans }) => {
       const [author, keys] = [authorOf(note, key), new Uint32Array()];
       if (!author) return [];
-      return spans.map(([start, end]): Range => ({ path, start, end, author, evidence: "exact", at: 0, keys }));
+      const possible = spans.filter(([start, end]) => start > 0 && start <= end);
+      return possible.map(([start, end]): Range => ({ path, start, end, author, evidence: "exact", at: 0, keys }));
     });
     if (found) ranges.set(commit, found);
   }

@@ -4,7 +4,7 @@ import { readRefs } from "../../git/installed/state.ts";
 import type { GitProgram } from "../../git/program.ts";
 import { inList } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";
-import { countLines, formatNote, type Note, parseNote, timeOf } from "./note.ts";
+import { formatNote, type Note, parseNote, timeOf } from "./note.ts";
 
 /** Git hooks wait on the store, so the index is written this many notes at a time. */
 const NOTES_PER_TRANSACTION = 200;
@@ -170,11 +170,6 @@ export class Notebook {
     const at = timeOf(note);
     for (const path of new Set(note.ranges.map((range) => range.path))) {
       store.run("INSERT OR IGNORE INTO noted_paths VALUES (?, ?, ?, ?)", repositoryId, commit, path, at);
-    }
-    for (const ranges of Map.groupBy(note.ranges, ({ author }) => `${author.assistant}\n${author.model}`).values()) {
-      const { assistant, model } = ranges[0]?.author ?? {};
-      const values = [repositoryId, commit, assistant, model, countLines(ranges)];
-      store.run("INSERT INTO credits VALUES (?, ?, ?, ?, ?)", ...values);
     }
   }
 }

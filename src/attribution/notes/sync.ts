@@ -18,9 +18,9 @@ import { isPlainName, isRefName } from "../../git/names.ts";
 import type { GitProgram } from "../../git/program.ts";
 import { outwardRedactorFor } from "../../runtime/outward.ts";
 import { Failure } from "../../system/failure.ts";
-import { attributeWaitingCommits } from "../examine/after-commit.ts";
 import { examinedRow } from "../examine/examined.ts";
 import { catchUp } from "../examine/recover.ts";
+import { attributeWaitingCommits } from "../examine/waiting.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 import { countLines, formatNote, mergeRanges, type Note, parseNote, type Range } from "./note.ts";
 

@@ -1,11 +1,17 @@
 import type { Checkout } from "../../git/checkout.ts";
 import { type CommitHeader, commitsInRange } from "../../git/installed/history.ts";
+import { markedGenerated } from "../../git/installed/work.ts";
+import { hasGeneratedName } from "../../model/generated.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { examine } from "../examine/examine.ts";
-import { examinedRow, needsExamining } from "../examine/examined.ts";
+import { type Additions, additionsOf } from "../examine/additions.ts";
+import { aiCoAuthors, needsExamining } from "../examine/examined.ts";
+import { examine } from "../examine/recover.ts";
+import { attributeWaitingCommits } from "../examine/waiting.ts";
+import { warningsOf } from "../git-program-workspace.ts";
 import { authorId, countLines, type Range } from "../notes/note.ts";
 import { type NotesWorkspace, openNotes } from "../notes-workspace.ts";
 import { excerptOf } from "./credit.ts";
+import { recordedRanges } from "./recorded.ts";
 
 interface LoggedSession {
   session_id: string;
@@ -23,6 +29,10 @@ export interface LoggedCommit {
   authored_at: string;
   added_lines: number;
   ai_lines: number;
+  /** If not, an `ai_lines` of 0 says nothing. */
+  recorded: boolean;
+  /** The assistants that its `Co-Authored-By` trailers name. */
+  ai_co_authors: string[];
   /** The one with most lines first. */
   sessions: LoggedSession[];
 }
@@ -33,25 +43,68 @@ export interface Selection {
   limit?: number;
 }
 
-/** The commits of a range, newest first, each with its ranges. Those that nothing has looked at yet are examined. */
-export async function attributedCommits(workspace: NotesWorkspace, { range, limit }: Selection) {
+export interface AttributedCommit extends CommitHeader {
+  /** If not, nothing says who wrote its lines. */
+  recorded: boolean;
+  ranges: Range[];
+  /** The ranges that figures count. Like `addedLines` and `lineHashes`, they leave out generated files. */
+  counted: Range[];
+  addedLines: number;
+  lineHashes: Uint32Array[];
+}
+
+/** Some commits, given children first, with what is known of their lines. Those that nothing has looked at yet are examined. */
+export async function attributed(workspace: NotesWorkspace, commits: CommitHeader[]): Promise<AttributedCommit[]> {
   const { git, notebook } = workspace;
-  const commits = commitsInRange(git, range, limit);
-  const due = commits.filter(({ id }) => needsExamining(workspace, id));
-  await examine(workspace, due);
-  const notes = notebook.read(commits.map((commit) => commit.id));
-  return commits.map((commit): CommitHeader & { addedLines: number; ranges: Range[] } => {
-    const note = notes.get(commit.id);
-    const addedLines = note?.addedLines ?? examinedRow(workspace, commit.id)?.added_lines ?? 0;
-    return { ...commit, addedLines, ranges: note?.ranges ?? [] };
+  await attributeWaitingCommits(workspace);
+  await examine(
+    workspace,
+    commits.filter(({ id }) => needsExamining(workspace, id) && !workspace.unreadable.has(id)),
+  );
+  const ids = commits.map(({ id }) => id);
+  const [recorded, additions] = [await recordedRanges(workspace, ids), await additionsOf(workspace, ids)];
+  const paths = new Set([...additions.values()].flatMap(({ files }) => files.map(([path]) => path)));
+  for (const ranges of recorded.values()) for (const { path } of ranges) paths.add(path);
+  const generated = markedGenerated(git, [...paths]);
+  const counts = (path: string) => !generated.getOrInsertComputed(path, hasGeneratedName);
+
+  return commits.map((commit) => {
+    const ranges = recorded.get(commit.id) ?? [];
+    const { files = [], lines } = additions.get(commit.id) ?? {};
+    const counted = (notebook.has(commit.id) ? ranges : within(files, ranges)).filter(({ path }) => counts(path));
+    let end = 0;
+    const lineHashes = files.flatMap(([path, added]) => {
+      end += added;
+      return lines && counts(path) ? [lines.subarray(end - added, end)] : [];
+    });
+    const added = lines
+      ? lineHashes.reduce((sum, { length }) => sum + length, 0)
+      : (notebook.read([commit.id]).get(commit.id)?.addedLines ?? 0);
+    const addedLines = Math.max(added, countLines(counted));
+    return { ...commit, recorded: recorded.has(commit.id), ranges, counted, addedLines, lineHashes };
   });
 }
+
+/** Nothing in another tool's note bounds its ranges, so they get no more lines than the commit adds to each file. */
+function within(files: Additions["files"], ranges: Range[]): Range[] {
+  const left = new Map(files);
+  return ranges.flatMap((range) => {
+    const room = left.get(range.path) ?? 0;
+    const length = Math.min(room, range.end - range.start + 1);
+    left.set(range.path, room - length);
+    return length > 0 ? { ...range, end: range.start + length - 1 } : [];
+  });
+}
+
+/** The commits of a range, newest first. */
+export const attributedCommits = (workspace: NotesWorkspace, { range, limit }: Selection) =>
+  attributed(workspace, commitsInRange(workspace.git, workspace.unreadable, range, limit));
 
 export async function lineLog(
   runtime: Runtime,
   checkout: Checkout,
   selection: Selection = {},
-): Promise<{ commits: LoggedCommit[] }> {
+): Promise<{ commits: LoggedCommit[]; warnings: string[] }> {
   const sessionOf = ([session, ranges]: [string, Range[]]): LoggedSession => {
     const authors = [...new Map(ranges.map(({ author }) => [authorId(author), author])).values()];
     authors.sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
@@ -59,18 +112,19 @@ export async function lineLog(
     const prompts = authors.flatMap((author) => excerptOf(runtime.store, author) ?? []);
     return { session_id: session, assistant, model, ai_lines: countLines(ranges), prompts };
   };
-  const commits = await attributedCommits(openNotes(runtime, checkout), selection);
-  return {
-    commits: commits.map(({ id, subject, author, authoredAt, addedLines, ranges }) => ({
-      commit: id,
-      subject,
-      author,
-      authored_at: new Date(authoredAt).toISOString(),
-      added_lines: addedLines,
-      ai_lines: countLines(ranges),
-      sessions: [...Map.groupBy(ranges, (range) => range.author.session)]
-        .map(sessionOf)
-        .sort((a, b) => b.ai_lines - a.ai_lines),
-    })),
-  };
+  const workspace = openNotes(runtime, checkout);
+  const commits = (await attributedCommits(workspace, selection)).map((commit) => ({
+    commit: commit.id,
+    subject: commit.subject,
+    author: commit.author,
+    authored_at: new Date(commit.authoredAt).toISOString(),
+    added_lines: commit.addedLines,
+    ai_lines: countLines(commit.counted),
+    recorded: commit.recorded,
+    ai_co_authors: aiCoAuthors(commit),
+    sessions: [...Map.groupBy(commit.counted, (range) => range.author.session)]
+      .map(sessionOf)
+      .sort((a, b) => b.ai_lines - a.ai_lines),
+  }));
+  return { commits, warnings: warningsOf(workspace) };
 }

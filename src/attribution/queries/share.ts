@@ -1,35 +1,46 @@
+/** Keeps each repository's counted commits in the store, for as long as nothing that they follow from has changed. */
+import { join } from "node:path";
+import { digestOfTips } from "../../git/installed/history.ts";
 import type { Store } from "../../store/store.ts";
+import { readText } from "../../system/files.ts";
+import { attributeWaitingCommits } from "../examine/waiting.ts";
+import { IN_REPOSITORY, type NotesWorkspace } from "../notes-workspace.ts";
+import type { CountedCommit } from "./count-commits.ts";
 
-/** Over the commits that have been attributed, each piece of work once. Months are local, as in 2027-01. */
-export interface LineShare {
-  months: { month: string; commits: number; added_lines: number }[];
-  credits: { month: string; assistant: string; model: string | null; ai_lines: number }[];
+export interface Tally {
+  /** When recording began: the first session, or an earlier commit that a hook saw or that has a note. Null if it has not. */
+  since: number | null;
+  commits: CountedCommit[];
 }
 
-export interface ShareFilter {
-  /** Git's common directory. */
-  repository?: string;
-  since?: number;
-  until?: number;
+/** As it was last worked out, which is all that is known of a repository that is gone. */
+export function storedTally(store: Store, repository: string): Tally {
+  const [text] = store.column<string | null>("SELECT tally FROM repositories WHERE path = ?", repository);
+  return text ? JSON.parse(text) : { since: null, commits: [] };
 }
 
-const COUNTED = `NOT superseded AND authored_at >= ?2 AND authored_at < ?3
-  AND examined.repository_id IN (SELECT id FROM repositories WHERE ?1 IS NULL OR path = ?1)`;
+export async function currentTally(workspace: NotesWorkspace): Promise<Tally> {
+  const { store, checkout, config, git, notebook, unreadable } = workspace;
+  await attributeWaitingCommits(workspace);
+  const known = store.get<{ since: number | null; seen: number; inputs: string | null }>(
+    `WITH seen AS (SELECT authored_at FROM examined WHERE repository_id = ?2 AND state = 'seen')
+     SELECT tally_inputs AS inputs, (SELECT count(*) FROM seen) AS seen, (SELECT min(at) FROM (
+         SELECT min(started_at) AS at FROM visits JOIN sessions ON sessions.id = session_id WHERE ${IN_REPOSITORY}
+         UNION SELECT min(authored_at) FROM seen
+         UNION SELECT min(at) FROM noted_paths WHERE repository_id = ?2)) AS since
+     FROM repositories WHERE id = ?2`,
+    ...[checkout.commonDir, notebook.repositoryId],
+  );
+  const since = known?.since ?? null;
+  const attributes = [join(checkout.root, ".gitattributes"), join(checkout.commonDir, "info/attributes")].map(readText);
+  const facts = [digestOfTips(git), attributes, config.settings.branchPrefix, since, known?.seen];
+  const inputs = () => Bun.hash([facts, ...notebook.refs.values()].join()).toString(36);
+  if (known?.inputs === inputs()) return storedTally(store, checkout.commonDir);
 
-export function lineShare(
-  store: Store,
-  { repository, since = 0, until = Number.MAX_SAFE_INTEGER }: ShareFilter,
-): LineShare {
-  const values = [repository, since, until];
-  return {
-    months: store.all(
-      `SELECT month, count(*) AS commits, sum(added_lines) AS added_lines FROM examined WHERE ${COUNTED} GROUP BY 1`,
-      ...values,
-    ),
-    credits: store.all(
-      `SELECT month, assistant, model, sum(lines) AS ai_lines FROM examined JOIN credits USING (repository_id, commit_id)
-       WHERE ${COUNTED} GROUP BY 1, 2, 3`,
-      ...values,
-    ),
-  };
+  const { countCommits } = await import("./count-commits.ts");
+  const tally = { since, commits: since === null ? [] : await countCommits(workspace, since) };
+  // What could not be read is tried again next time.
+  const values = [JSON.stringify(tally), unreadable.size ? null : inputs(), checkout.commonDir];
+  store.run("UPDATE repositories SET tally = ?, tally_inputs = ? WHERE path = ?", ...values);
+  return tally;
 }

@@ -1,15 +1,21 @@
+import { describeCommits } from "../../git/installed/history.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { sessionByKey } from "../../store/find-sessions.ts";
 import { Failure } from "../../system/failure.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
 import type { FileBlaming } from "../blame/blamed-lines.ts";
+import { aiCoAuthors } from "../examine/examined.ts";
 import { authorId } from "../notes/note.ts";
 import { type Blame, trace } from "./blame.ts";
 import { creditOf, storedPrompt } from "./credit.ts";
 
 /** One line of `blame`, with its context. What is not known is null. Where the store has the prompt, `ai` has all of it. */
 export type Why = { path: string } & Blame["lines"][number] & {
+    /** False if its commit was not recorded, so that a null `ai` says nothing. */
+    recorded: boolean;
+    /** For a line with no credit, the assistants that its commit names in `Co-Authored-By` trailers. */
+    ai_co_authors: string[];
     /** What the assistant said at the end of that turn. Notes do not carry it. */
     explanation: string | null;
     prompted_at: string | null;
@@ -29,7 +35,7 @@ const isoTime = (at: number | null | undefined): string | null => (at ? new Date
 export async function why(runtime: Runtime, blaming: FileBlaming, line: number): Promise<Why> {
   const { store } = runtime;
   const { path } = blaming;
-  const lines = await trace(runtime, blaming, line);
+  const { lines, isRecorded } = await trace(runtime, blaming, line);
   const traced = lines[line - 1];
   if (!traced) throw new Failure(`${path} has ${counted(lines.length, "line")}, so there is no line ${line}`);
   const { text, origin, range } = traced;
@@ -54,6 +60,8 @@ export async function why(runtime: Runtime, blaming: FileBlaming, line: number):
     text,
     commit,
     ai: credit ? { ...credit, prompt: prompt?.text ?? credit.prompt } : null,
+    recorded: isRecorded(traced),
+    ai_co_authors: describeCommits(blaming.git, commit && !range ? [commit] : []).flatMap(aiCoAuthors),
     explanation: prompt?.reply ?? null,
     prompted_at: isoTime(range?.author.at),
     prompt_number: prompt ? (store.column<number>(place, prompt.session_id, prompt.at, prompt.id)[0] ?? null) : null,

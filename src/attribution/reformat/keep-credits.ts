@@ -54,7 +54,8 @@ async function keptIn(batch: Batch, commit: CommitHeader, file: FilePatch, credi
   const text = await file.readOld();
   const known = lineage.blameBefore(commit, file, text);
   const { lines, finished } = known ? { lines: known } : gitBlame(git, path, text, commit.parents[0]);
-  await finished;
+  // Lines from history that cannot be read have no commit, and so no credit to keep.
+  await finished?.catch(() => {});
   const commits = new Set(lines.map(({ origin }) => origin.commit ?? ""));
   const saved = notebook.read(commits.difference(unsaved));
   creditLines(lines, ({ commit }) => (unsaved.get(commit ?? "") ?? saved.get(commit ?? ""))?.ranges);

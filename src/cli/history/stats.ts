@@ -1,6 +1,6 @@
-import { grouped } from "../../text/format.ts";
-import { excerpt } from "../../text/inert.ts";
-import { stats, type Totals } from "../../usage/stats.ts";
+import { counted, grouped, localTime } from "../../text/format.ts";
+import { excerpt, printable } from "../../text/inert.ts";
+import { type Stats, stats, type Totals } from "../../usage/stats.ts";
 import type { Command } from "../command.ts";
 import { columns } from "../layout.ts";
 import { SCOPE_OPTIONS, scopeOf, widerScopeHint } from "./scope.ts";
@@ -22,7 +22,8 @@ const cellsOf = (totals: Totals): string[] => [
 
 export const command: Command = {
   summary: "Count sessions, tokens and the AI share of lines, by assistant, model and month",
-  about: "The share is that of the lines added by the commits which convtrack has recorded or imported.",
+  about: `The share is of the lines added by the commits on any branch or tag since recording began in the repository.
+Work that was squashed or rebased counts once. Lock files and generated or vendored files count for nobody.`,
   options: { ...SCOPE_OPTIONS, "--json": "Print JSON, with exact counts" },
   examples: {
     stats: "This repository's totals",
@@ -30,7 +31,8 @@ export const command: Command = {
   },
   async run(terminal, input) {
     const scope = scopeOf(terminal, input);
-    const result = stats(await terminal.runtime(), scope);
+    const result = await stats(await terminal.runtime(), scope);
+    for (const warning of result.warnings) terminal.say(`warning: ${printable(warning)}`);
     if (input.flag("json")) return terminal.json(result);
     if (result.by_month.length === 0) return terminal.say(`There is nothing to count. ${widerScopeHint(scope)}`);
 
@@ -47,5 +49,13 @@ export const command: Command = {
       bold(["Total", ...cellsOf(result.total)]),
     ];
     terminal.print(columns(rows, { alignRight: HEADINGS.map((_, index) => index + 1) }));
+    if (result.total.added_lines > 0) terminal.print(denominator(result));
   },
 };
+
+function denominator({ total, share_of: { since, commits, unrecorded_commits, unrecorded_lines } }: Stats): string {
+  const day = localTime(Date.parse(since ?? "")).slice(0, 10);
+  const whole = `\nThe share is of ${counted(total.added_lines, "line")} added by ${counted(commits, "commit")} on any branch since ${day}, without generated files.`;
+  if (unrecorded_commits === 0) return whole;
+  return `${whole}\nIt may be higher. Not recorded: ${counted(unrecorded_lines, "line")} in ${counted(unrecorded_commits, "commit")}.`;
+}

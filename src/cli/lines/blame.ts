@@ -1,3 +1,4 @@
+import { warningsOf } from "../../attribution/git-program-workspace.ts";
 import type { Blame } from "../../attribution/queries/blame.ts";
 import type { Credit } from "../../attribution/queries/credit.ts";
 import { counted, grouped } from "../../text/format.ts";
@@ -6,7 +7,7 @@ import { shortId } from "../../text/short-id.ts";
 import type { Command } from "../command.ts";
 import { columns } from "../layout.ts";
 import type { Colors } from "../terminal.ts";
-import { startTracing, suggestFetch } from "./tracing.ts";
+import { startTracing, suggestFetch, warn } from "./tracing.ts";
 
 export const command: Command = {
   usage: "<file>",
@@ -19,13 +20,14 @@ A ~ after the number means that the line appeared while the assistant ran a comm
     const blaming = startTracing(terminal, input.args[0] ?? "");
     const { blame } = await import("../../attribution/queries/blame.ts");
     const result = await blame(await terminal.runtime(), blaming);
+    warn(terminal, warningsOf(blaming));
     if (input.flag("json")) return terminal.json(result);
     terminal.print(render(result, terminal.colors));
     if (!result.lines.some(({ ai }) => ai)) suggestFetch(terminal, blaming.git);
   },
 };
 
-function render({ lines }: Blame, colors: Colors): string {
+function render({ lines, unrecorded_lines }: Blame, colors: Colors): string {
   const { dim } = colors;
   const palette = [colors.cyan, colors.magenta, colors.green, colors.yellow, colors.blue, colors.red];
   const prompts = new Map<string, { ai: Credit; number: number; lines: number }>();
@@ -54,5 +56,6 @@ function render({ lines }: Blame, colors: Colors): string {
     ai.prompt === null ? dim("(the prompt was not shared)") : excerpt(ai.prompt, 100),
   ]);
   const total = `${grouped(marks.filter(Boolean).length)} of ${counted(lines.length, "line")} came from an assistant.`;
-  return [body.join("\n"), columns(legend, { alignRight: [1] }), total].filter(Boolean).join("\n\n");
+  const unknown = unrecorded_lines ? ` Not recorded: ${counted(unrecorded_lines, "line")}.` : "";
+  return [body.join("\n"), columns(legend, { alignRight: [1] }), total + unknown].filter(Boolean).join("\n\n");
 }

@@ -1,12 +1,14 @@
 import { resolve } from "node:path";
 import { agentTrace } from "../../attribution/formats/agent-trace.ts";
 import { writeGitAiNotes } from "../../attribution/formats/git-ai.ts";
+import { warningsOf } from "../../attribution/git-program-workspace.ts";
 import { openNotes } from "../../attribution/notes-workspace.ts";
 import { attributedCommits } from "../../attribution/queries/log.ts";
 import { GIT_AI_REF } from "../../git/installed/notes.ts";
 import { Failure, messageOf } from "../../system/failure.ts";
 import { counted } from "../../text/format.ts";
 import { type Command, choiceOption, misuse } from "../command.ts";
+import { warn } from "./tracing.ts";
 
 export const command: Command = {
   usage: "[range]",
@@ -25,9 +27,11 @@ in ${GIT_AI_REF}, keeping what they already say. Neither format holds prompts. T
     if (format === "git-ai" && output !== undefined) throw misuse(`git-ai notes go to ${GIT_AI_REF}, not to a file`);
     const checkout = terminal.checkout();
     const workspace = openNotes(await terminal.runtime(), checkout, terminal.config());
+    // Ranges that come from git-ai are in another format already.
     const commits = (await attributedCommits(workspace, { range: input.args[0] })).filter(
-      ({ ranges }) => ranges.length > 0,
+      ({ id, ranges }) => ranges.length > 0 && workspace.notebook.has(id),
     );
+    warn(terminal, warningsOf(workspace));
     if (commits.length === 0) terminal.say("No commit there has lines by an assistant.");
 
     if (format === "git-ai") {

@@ -5,7 +5,7 @@ import { excerpt } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
 import type { Colors } from "../terminal.ts";
-import { suggestFetch } from "./tracing.ts";
+import { suggestFetch, warn } from "./tracing.ts";
 
 const SCREENFUL = 20;
 
@@ -21,7 +21,8 @@ export const command: Command = {
     const asked = integerOption(input, "limit");
     const limit = asked ?? (terminal.interactive && !input.flag("json") && !range ? SCREENFUL : undefined);
     const checkout = terminal.checkout();
-    const log = await lineLog(await terminal.runtime(), checkout, { range, limit });
+    const { warnings, ...log } = await lineLog(await terminal.runtime(), checkout, { range, limit });
+    warn(terminal, warnings);
     if (input.flag("json")) return terminal.json(log);
     if (log.commits.length === 0)
       return terminal.say(range ? "That range has no commits." : "There are no commits yet.");
@@ -33,9 +34,13 @@ export const command: Command = {
 };
 
 function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors): string {
-  const { added_lines, ai_lines } = commit;
-  const share = `${grouped(ai_lines)} of ${counted(added_lines, "added line")} by AI`;
-  const facts = [commit.author, localTime(Date.parse(commit.authored_at)), share].join(" · ");
+  const { added_lines, ai_lines, recorded, ai_co_authors } = commit;
+  const added = counted(added_lines, "added line");
+  const share = recorded
+    ? [`${grouped(ai_lines)} of ${added} by AI`]
+    : [added_lines ? `${added}, not recorded` : "not recorded"];
+  if (ai_lines === 0 && ai_co_authors.length > 0) share.push(`co-authored by ${ai_co_authors.join(", ")}`);
+  const facts = [commit.author, localTime(Date.parse(commit.authored_at)), ...share].join(" · ");
   return [
     `${yellow(commit.commit.slice(0, 8))} ${commit.subject}  ${dim(facts)}`,
     ...commit.sessions.flatMap(({ session_id, assistant, model, ai_lines, prompts }) => [

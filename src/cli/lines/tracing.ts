@@ -3,6 +3,7 @@ import { type FileBlaming, startBlame } from "../../attribution/blame/blamed-lin
 import { findCheckout } from "../../git/checkout.ts";
 import { lacksNotes } from "../../git/installed/notes.ts";
 import type { GitProgram } from "../../git/program.ts";
+import { printable } from "../../text/inert.ts";
 import type { Terminal } from "../terminal.ts";
 
 /** Git takes longest, so it is started before the store is opened and before the rest of the code is loaded. */
@@ -15,4 +16,8 @@ export function startTracing(terminal: Terminal, file: string): FileBlaming {
 export function suggestFetch(terminal: Terminal, git: GitProgram): void {
   if (lacksNotes(git))
     terminal.say("This clone has no notes. `convtrack sync --fetch` gets what your team has shared.");
+}
+
+export function warn(terminal: Terminal, warnings: string[]): void {
+  for (const warning of warnings) terminal.say(`warning: ${printable(warning)}`);
 }

@@ -1,10 +1,11 @@
+import { warningsOf } from "../../attribution/git-program-workspace.ts";
 import type { Why } from "../../attribution/queries/why.ts";
 import { localTime } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
 import { type Command, misuse } from "../command.ts";
 import type { Colors } from "../terminal.ts";
-import { startTracing, suggestFetch } from "./tracing.ts";
+import { startTracing, suggestFetch, warn } from "./tracing.ts";
 
 /** Past these, a prompt or an explanation is cut, and `read` has the rest. */
 const MAX_LINES = 20;
@@ -27,6 +28,7 @@ In a teammate's clone, after \`convtrack sync\`, it shows the beginning of the p
     const blaming = startTracing(terminal, file);
     const { why } = await import("../../attribution/queries/why.ts");
     const answer = await why(await terminal.runtime(), blaming, Number(line));
+    warn(terminal, warningsOf(blaming));
     if (input.flag("json")) return terminal.json(answer);
     terminal.print(render(answer, terminal.colors));
     if (!answer.ai) suggestFetch(terminal, blaming.git);
@@ -59,7 +61,12 @@ function render(answer: Why, { bold, dim, cyan, yellow }: Colors): string {
       ].join("\n"),
     );
     if (explanation) sections.push(`${heading("The assistant said")}\n${quoted(explanation)}`);
-  } else sections.push("No assistant is known to have written this line.");
+  } else {
+    const trailer = answer.ai_co_authors.length ? ` It names ${answer.ai_co_authors.join(", ")} as co-author.` : "";
+    sections.push(
+      `No assistant is known to have written this line.${answer.recorded ? "" : ` Its commit was not recorded.${trailer}`}`,
+    );
+  }
   sections.push(
     commit
       ? `${heading("Commit", answer.commit_author, when(answer.authored_at))}\n  ${yellow(commit.slice(0, 8))} ${answer.commit_subject}`

@@ -19,7 +19,7 @@ export interface BlameOrigin {
 /** `count` lines, numbered from `to` in the file, were numbered from `from` in the origin. */
 type OnLines = (origin: BlameOrigin, from: number, to: number, count: number) => void;
 
-const BLAME = ["blame", "--incremental", "-w", "--no-textconv", "--encoding=UTF-8"];
+const BLAME = ["blame", "--incremental", "-w", "--no-textconv", "--no-ignore-revs-file"];
 
 /** Reports lines as git finds them, looking through changes of white space. Of a file that git lacks, it reports none. */
 export async function streamBlame(git: GitProgram, path: string, commit: string | undefined, onLines: OnLines) {

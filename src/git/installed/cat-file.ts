@@ -1,7 +1,7 @@
 /** Reads objects through `git cat-file --batch`. */
 
 import { Failure } from "../../system/failure.ts";
-import { type GitProgram, runGit, tryGit } from "../program.ts";
+import { type GitProgram, tryGit } from "../program.ts";
 import { TOO_LARGE } from "../provider.ts";
 import { asInput } from "./output.ts";
 
@@ -68,21 +68,24 @@ export class BlobReader {
   }
 }
 
-/** The text of each object that exists, given and returned under any names. */
+/** The text of each object that can be read, given and returned under any names. */
 export function readTexts(
   git: GitProgram,
   ids: Iterable<[string, string]>,
   isWanted = (_name: string) => true,
 ): Map<string, string> {
   const [wanted, texts] = [new Map([...ids].filter(([name]) => isWanted(name))), new Map<string, string>()];
-  if (wanted.size === 0) return texts;
-  const output = runGit(git, ["cat-file", "--batch", "--buffer"], { input: asInput(wanted.values()) });
-  let offset = 0;
-  for (const name of wanted.keys()) {
-    const answer = answerAt(output, offset);
-    if (!answer) throw unanswered();
-    if (answer.type) texts.set(name, output.toString("utf8", answer.start, answer.end - 1));
-    offset = answer.end;
+  // Git ends at an object that is damaged, and is then started again for those after it.
+  while (wanted.size > 0) {
+    const output = tryGit(git, ["cat-file", "--batch", "--buffer"], { input: asInput(wanted.values()) }).stdout;
+    let offset = 0;
+    for (const name of wanted.keys()) {
+      const answer = answerAt(output, offset);
+      wanted.delete(name);
+      if (!answer || answer.end > output.length) break;
+      if (answer.type) texts.set(name, output.toString("utf8", answer.start, answer.end - 1));
+      offset = answer.end;
+    }
   }
   return texts;
 }

@@ -3,7 +3,7 @@
 import { Failure } from "../../system/failure.ts";
 import { printable } from "../../text/inert.ts";
 import { isPlainName } from "../names.ts";
-import { fieldsOf, type GitProgram, gitLine, runGit, tryGit } from "../program.ts";
+import { fieldsOf, type GitProgram, gitLine, offline, runGit, tryGit } from "../program.ts";
 import { asInput, outputLines } from "./output.ts";
 
 export interface CommitHeader {
@@ -13,32 +13,33 @@ export interface CommitHeader {
   committedAt: number;
   author: string;
   subject: string;
+  /** The values of its `Co-Authored-By` trailers. */
+  coAuthors?: string[];
 }
 
-/** Missing commits are passed over. */
-const revList = (git: GitProgram, args: string[], revisions: string[]): Buffer =>
-  runGit(git, ["rev-list", "--ignore-missing", ...args, "--stdin"], { input: asInput(revisions) });
+const REV_LIST = ["rev-list", "--ignore-missing", "--stdin"];
 
-const FORMAT = ["--encoding=UTF-8", "--format=%x00%H%x00%P%x00%at%x00%ct%x00%an%x00%s"];
+/** Missing tips are passed over, and the list ends at a commit that cannot be read. */
+const revList = (git: GitProgram, args: string[], revisions: string[]): Buffer =>
+  tryGit(offline(git), [...REV_LIST, ...args], { input: asInput(revisions) }).stdout;
+
+const CO_AUTHORS = "%(trailers:key=Co-Authored-By,valueonly,unfold,separator=%x00)";
+const FORMAT = `--format=%x00%H%x00%P%x00%at%x00%ct%x00%an%x00%s%x00${CO_AUTHORS}`;
 
 function parseHeaders(output: Buffer): CommitHeader[] {
   return outputLines(output).flatMap((line) => {
-    const [, id, parents, authored, committed, author = "", subject = ""] = line.split("\0");
+    const [, id, parents, authored, committed, author = "", subject = "", ...coAuthors] = line.split("\0");
     if (!id) return [];
     const times = { authoredAt: Number(authored) * 1000, committedAt: Number(committed) * 1000 };
-    const words = { author: printable(author), subject: printable(subject) };
+    const words = { author: printable(author), subject: printable(subject), coAuthors: coAuthors.map(printable) };
     return { id, parents: parents ? parents.split(" ") : [], ...times, ...words };
   });
 }
 
-/** Children come before their parents. */
-const listCommits = (git: GitProgram, args: string[], revisions: string[]): CommitHeader[] =>
-  parseHeaders(revList(git, [...FORMAT, "--date-order", ...args], revisions));
-
 /** Those of some commits that this clone has, latest first. */
 export function describeCommits(git: GitProgram, ids: string[]): CommitHeader[] {
   if (ids.length === 0) return [];
-  const commits = parseHeaders(revList(git, [...FORMAT, "--no-walk"], ids));
+  const commits = parseHeaders(revList(git, [FORMAT, "--no-walk"], ids));
   // A rebase makes many commits in one second, which git then lists in no particular order.
   const byId = new Map(commits.map((commit) => [commit.id, commit]));
   const depths = new Map<string, number>();
@@ -53,39 +54,51 @@ export function describeCommits(git: GitProgram, ids: string[]): CommitHeader[] 
 
 const sinceOption = (at: number): string => `--max-age=${Math.max(0, Math.floor(at / 1000))}`;
 
+/**
+ * Children come before their parents. Git lists none if one is damaged, so each tip is then followed by itself as far
+ * as it can be read, and the names of those that end early are added to `unreadable`.
+ */
+function listCommits(git: GitProgram, limits: string[], tips: string[], unreadable: Set<string>): CommitHeader[] {
+  const list = (...args: string[]) => tryGit(offline(git), ["rev-list", ...limits, ...args, "--"]);
+  const all = list(FORMAT, "--date-order", "--ignore-missing", ...tips);
+  if (all.success) return parseHeaders(all.stdout);
+  const names = outputLines(tryGit(git, ["rev-parse", "--symbolic", ...tips]).stdout);
+  const excluded = names.filter((name) => name.startsWith("^"));
+  const ids = names.flatMap((name) => {
+    const { success, stdout } = list(name, ...excluded);
+    if (!success && !excluded.includes(name)) unreadable.add(name);
+    return outputLines(stdout);
+  });
+  return describeCommits(git, ids);
+}
+
 /** The commits of a range that a user named, as `git log` reads it: one revision stands for all its history. */
-export function commitsInRange(git: GitProgram, range: string | undefined, limit?: number): CommitHeader[] {
-  const count = limit === undefined ? [] : [`--max-count=${limit}`];
-  if (range === undefined) return listCommits(git, count, ["HEAD"]);
-  const listed = isPlainName(range)
-    ? tryGit(git, ["rev-list", ...FORMAT, "--date-order", ...count, range, "--"])
-    : undefined;
-  if (listed?.success) return parseHeaders(listed.stdout);
+export function commitsInRange(git: GitProgram, unreadable: Set<string>, range?: string, limit?: number) {
+  if (range === undefined || (isPlainName(range) && tryGit(git, ["rev-parse", range, "--"]).success))
+    return listCommits(git, [`--max-count=${limit ?? -1}`], [range ?? "HEAD"], unreadable);
   throw new Failure(`${JSON.stringify(range)} names no commits in this repository`, {
     hint: "Give a branch, a tag, a commit, or a range such as main..HEAD.",
   });
 }
 
 export const recentCommits = (git: GitProgram, tips: string[], since: number, limit: number): CommitHeader[] =>
-  listCommits(git, [sinceOption(since), `--max-count=${limit}`], tips);
+  parseHeaders(revList(git, [FORMAT, "--date-order", sinceOption(since), `--max-count=${limit}`], tips));
 
-const ALL_TIPS = ["--branches", "--remotes", "--tags"];
+const ALL_TIPS = ["--branches", "--remotes", "--tags", "HEAD"];
 
 /** Those of HEAD and of every tag and branch, but for local branches with a prefix. */
-export const allCommitsSince = (git: GitProgram, since: number, exceptPrefix: string): CommitHeader[] =>
-  listCommits(git, [sinceOption(since), `--exclude=${exceptPrefix}*`, ...ALL_TIPS], ["HEAD"]);
+export const allCommitsSince = (git: GitProgram, unreadable: Set<string>, since: number, exceptPrefix: string) =>
+  listCommits(git, [sinceOption(since)], [`--exclude=${exceptPrefix}*`, ...ALL_TIPS], unreadable);
 
 /** The latest commits of HEAD, tags and branches that change any of some paths. */
-export const commitsChanging = (git: GitProgram, paths: string[], limit: number): CommitHeader[] =>
-  listCommits(
-    git,
-    ["--no-merges", `--max-count=${limit}`, ...ALL_TIPS],
-    ["HEAD", "--", ...paths.map((path) => `:(literal)${path}`)],
-  );
+export function commitsChanging(git: GitProgram, paths: string[], limit: number): CommitHeader[] {
+  const args = [FORMAT, "--date-order", "--no-merges", `--max-count=${limit}`, ...ALL_TIPS];
+  return parseHeaders(revList(git, args, ["--", ...paths.map((path) => `:(literal)${path}`)]));
+}
 
 /** Changes whenever a tip moves or a shallow clone is completed. */
 export const digestOfTips = (git: GitProgram): string =>
-  Bun.hash(tryGit(git, ["rev-parse", "--is-shallow-repository", ...ALL_TIPS, "HEAD"]).stdout).toString(36);
+  Bun.hash(tryGit(git, ["rev-parse", "--is-shallow-repository", ...ALL_TIPS]).stdout).toString(36);
 
 /** The parents of each commit that some tips reach, back to a time. */
 export function parentsSince(git: GitProgram, tips: string[], since: number): Map<string, string[]> {
@@ -93,9 +106,32 @@ export function parentsSince(git: GitProgram, tips: string[], since: number): Ma
   return new Map(rows.map(([id = "", ...parents]) => [id, parents]));
 }
 
-/** Those of some commits, and of their ancestors, that none of `tips` reaches. */
-export const unreachedCommits = (git: GitProgram, commits: string[], tips: string[]): Set<string> =>
-  new Set(commits.length ? outputLines(revList(git, [], [...commits, ...tips.map((tip) => `^${tip}`)])) : []);
+/** Those of some commits, and of their ancestors, that none of `tips` reaches. It fails rather than leave one out. */
+export function unreachedCommits(git: GitProgram, commits: string[], tips: string[]): Set<string> {
+  const input = asInput([...commits, ...tips.map((tip) => `^${tip}`)]);
+  return new Set(commits.length ? outputLines(runGit(git, REV_LIST, { input })) : []);
+}
+
+/** Those of some commits that cannot be compared with their parents for want of an object, as in a partial clone. */
+export function incompleteCommits(git: GitProgram, commits: string[]): Set<string> {
+  const withParents = commits.flatMap((id) => [id, `${id}^@`]);
+  const ask = (...args: string[]) => revList(git, ["--no-walk", ...args], withParents).toString();
+  const missing = new Set(ask("--objects", "--quiet", "--missing=print").match(/(?<=^\?)\w+/gm));
+  const lacks = (ids: string[]) => ids.some((id) => missing.has(id));
+  const trees = ask("--format=%T %H %P")
+    .split("\n")
+    .map((line) => line.split(" "));
+  for (const [tree = "", id = ""] of trees) if (missing.has(tree)) missing.add(id);
+  const found = new Set(trees.filter(lacks).map(([, id = ""]) => id));
+  const input = asInput(commits.filter((id) => !found.has(id)));
+  const changes = tryGit(offline(git), ["diff-tree", "--stdin", "--root", "-r", "-c", "--raw"], { input }).stdout;
+  for (const words of changes
+    .toString()
+    .split(/^(?=\w+$)/m)
+    .map((change) => change.split(/\s/)))
+    if (lacks(words)) found.add(words[0] ?? "");
+  return found;
+}
 
 /** Whether a descendant of a commit adds some text to a file, or takes it out. */
 export function changesLater(git: GitProgram, commit: string, path: string, text: string): boolean {
@@ -119,5 +155,7 @@ export function pathsSince(git: GitProgram, since: number): Set<string> {
     "--no-renames",
     sinceOption(since),
   ];
-  return new Set([log, ["ls-files"]].flatMap((args) => fieldsOf(runGit(git, [...args, "-z"]))).filter(Boolean));
+  return new Set(
+    [log, ["ls-files"]].flatMap((args) => fieldsOf(tryGit(offline(git), [...args, "-z"]).stdout)).filter(Boolean),
+  );
 }

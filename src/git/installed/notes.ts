@@ -95,7 +95,12 @@ export function fetchNotes(git: GitProgram, remote: string, advertised: string |
   const known = readRefs(git, ref).get(ref);
   if (known === advertised) return known;
   const only = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap="];
-  runGit(git, advertised ? ["fetch", ...only, remote, `+${NOTES_REF}:${ref}`] : ["update-ref", "-d", ref], NETWORK);
+  // A partial clone would otherwise come back for each note by itself.
+  runGit(
+    git,
+    advertised ? ["fetch", ...only, "--no-filter", remote, `+${NOTES_REF}:${ref}`] : ["update-ref", "-d", ref],
+    NETWORK,
+  );
   return readRefs(git, ref).get(ref);
 }
 
@@ -114,8 +119,8 @@ export function pushNotes(git: GitProgram, remote: string, commit: Omit<NotesCom
 
 /** The notes that some commits have in a ref. It is quicker than `listNotes` when they are few. */
 export function notesOf(git: GitProgram, ref: string, commits: string[]): Map<string, string> {
-  const notes = ["--no-notes", `--notes=${ref}`, "--no-show-signature", "--format=%x00%H%n%N"];
-  const output = runGit(git, ["log", "--no-walk", "--stdin", ...notes], { input: asInput(commits) }).toString();
+  const notes = ["--no-notes", `--notes=${ref}`, "--format=%x00%H%n%N"];
+  const output = tryGit(git, ["log", "--no-walk", "--stdin", ...notes], { input: asInput(commits) }).stdout.toString();
   return new Map(output.matchAll(/\0(\w+)\n([^\0]*)/g).map(([, commit = "", text = ""]) => [commit, text]));
 }
 

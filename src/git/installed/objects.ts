@@ -76,7 +76,7 @@ async function readBatch(git: GitProgram, names: string[], maxBytes: number, con
 
 export function log(git: GitProgram, ...[tip, { exclude = [], limit } = {}]: Parameters<GitProvider["log"]>): Commit[] {
   const format = "--format=%H%n%P%n%an%n%ae%n%at%n%ct%n%B";
-  const args = ["log", "-z", format, "--no-show-signature", "--encoding=UTF-8", `--max-count=${limit ?? -1}`];
+  const args = ["log", "-z", format, `--max-count=${limit ?? -1}`];
   const input = [plainName(tip), ...exclude.map((name) => `^${plainName(name)}`), ""].join("\n");
   return fieldsOf(runGit(git, [...args, "--stdin", "--"], { input })).map((record) => {
     const [id = "", parents, name = "", email = "", authored, committed, ...message] = record.split("\n");

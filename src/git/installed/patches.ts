@@ -3,9 +3,10 @@
 import { Failure } from "../../system/failure.ts";
 import { decode } from "../../system/files.ts";
 import { countOf, keyOf, lineEnd, splitLines, UNKNOWN } from "../../text/line-keys.ts";
-import { type GitProgram, withConfig } from "../program.ts";
+import { type GitProgram, offline, withConfig } from "../program.ts";
 import { spoolGit } from "../spool.ts";
 import { BlobReader } from "./cat-file.ts";
+import { incompleteCommits } from "./history.ts";
 import { asInput, unquote, wholeLines } from "./output.ts";
 
 /** Lines that a diff takes out, and those that it puts in their place. There may be none of either. */
@@ -41,6 +42,8 @@ export interface FilePatch {
   blob?: string;
   oldBlob?: string;
   addedLines: number;
+  /** The keys of those lines. */
+  addedKeys(): number[];
   /** Most files have no evidence to be matched with, so their lines are not taken apart until they are needed. */
   change(): DiffLines;
   /** Its whole text in the first parent. */
@@ -50,45 +53,53 @@ export interface FilePatch {
 const DIFF = "diff-tree --stdin --always --root -r --cc -M -w -U3 --full-index --ignore-submodules".split(" ");
 
 /** A larger file counts as binary. It is twice the largest edit that is kept. */
-const SETTINGS = { "core.bigFileThreshold": "4m", "diff.suppressBlankEmpty": "false" };
+const SETTINGS = { "core.bigFileThreshold": "4m" };
 
 /** The patches of this many commits are on disk at a time. */
 const COMMITS_PER_RUN = 2000;
 
 const FILE_START = "diff --";
 
-/** Yields the files that each commit renames or changes lines of, in the order asked. */
-export async function* patchesOf(git: GitProgram, commits: string[], spoolFolder: string): AsyncGenerator<FilePatch[]> {
+/** Git repeats a line of its input that names no commit, and no patch has this one. */
+const COMMIT_END = "=";
+
+/** Yields each commit that can be read, in the order asked, with the files that it renames or changes lines of. */
+export async function* patchesOf(program: GitProgram, commits: string[], spoolFolder: string) {
+  const git = withConfig(offline(program), SETTINGS);
   using blobs = new BlobReader(git);
-  for (let first = 0; first < commits.length; first += COMMITS_PER_RUN) {
-    const some = commits.slice(first, first + COMMITS_PER_RUN);
-    const output = spoolGit(withConfig(git, SETTINGS), DIFF, asInput(some), spoolFolder);
-    for await (const texts of byCommit(wholeLines(output), some)) {
-      yield texts.flatMap((text) => parseFile(text, blobs) ?? []);
+  let incomplete: Set<string> | undefined;
+  for (let rest = commits, done = 0; rest.length > 0; rest = rest.slice(done), done = 0) {
+    const input = asInput(rest.slice(0, COMMITS_PER_RUN).flatMap((id) => [id, COMMIT_END]));
+    try {
+      for await (const texts of byCommit(wholeLines(spoolGit(git, DIFF, input, spoolFolder))))
+        yield [rest[done++] as string, texts.flatMap((text) => parseFile(text, blobs) ?? [])] as const;
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
     }
+    if (done === Math.min(rest.length, COMMITS_PER_RUN)) continue;
+    // Git ended at this commit. A partial clone has thousands like it, too many to start git again for each.
+    rest = rest.slice(done + 1);
+    incomplete ??= incompleteCommits(git, rest);
+    [rest, done] = [rest.filter((id) => !incomplete?.has(id)), 0];
   }
 }
 
-/** Yields the patches of each commit's files. They follow a line that has only the commit's id. */
-async function* byCommit(output: AsyncIterable<Buffer>, commits: string[]): AsyncGenerator<string[]> {
+/** Yields the patches of each commit's files. */
+async function* byCommit(output: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
   let files: string[] = [];
-  let next = 0;
   for await (const piece of output) {
     let from = 0;
-    for (let at = findLine(piece, commits[next], from); at >= 0; at = findLine(piece, commits[next], from)) {
+    for (let at = findLine(piece, COMMIT_END, from); at >= 0; at = findLine(piece, COMMIT_END, from)) {
       addTo(files, piece.subarray(from, at));
-      if (next++ > 0) yield files;
+      yield files;
       [files, from] = [[], piece.indexOf(10, at)];
     }
     addTo(files, piece.subarray(from));
   }
-  if (next < commits.length) throw new Failure(`git diff-tree could not read the commit ${commits[next]}`);
-  yield files;
 }
 
 /** Where a whole line begins in some output, or -1. */
-function findLine(output: Buffer, line: string | undefined, from: number): number {
-  if (line === undefined) return -1;
+function findLine(output: Buffer, line: string, from: number): number {
   if (from === 0 && output.toString("latin1", 0, line.length + 1) === `${line}\n`) return 0;
   return output.indexOf(`\n${line}\n`, from) + 1 || -1;
 }
@@ -121,9 +132,16 @@ function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
   let change: DiffLines | undefined;
   let old: Promise<string> | undefined;
   const readOld = async () => decode((oldBlob && (await blobs.read(oldBlob))) || new Uint8Array());
-  const addedLines = countOf(`\n${mark}`, hunks);
+  const start = `\n${mark}`;
+  const addedLines = countOf(start, hunks);
   const readChange = () => (change ??= readHunks(path, from, hunks, mark));
-  return { path, from, blob, oldBlob, addedLines, change: readChange, readOld: () => (old ??= readOld()) };
+  const addedKeys = () => {
+    const keys: number[] = [];
+    for (let at = hunks.indexOf(start); at >= 0; at = hunks.indexOf(start, at + 1))
+      keys.push(keyOf(hunks, at + start.length, lineEnd(hunks, at + 1)));
+    return keys;
+  };
+  return { path, from, blob, oldBlob, addedLines, addedKeys, change: readChange, readOld: () => (old ??= readOld()) };
 }
 
 function readHunks(path: string, from: string | undefined, text: string, addedMark: string): DiffLines {

@@ -1,6 +1,6 @@
 import type { Checkout } from "../checkout.ts";
 import { isTreePath } from "../names.ts";
-import { fieldsOf, type GitProgram, gitFields, runGit } from "../program.ts";
+import { fieldsOf, type GitProgram, gitFields, runGit, tryGit } from "../program.ts";
 import type { DirtyPath } from "../provider.ts";
 import { isBeyondSymlink } from "../work-tree.ts";
 
@@ -40,4 +40,15 @@ export function ignored(git: GitProgram, checkout: Checkout, paths: string[]): S
   const pathspecs = found.size > MAX_PATHSPECS ? [] : Array.from(found, (path) => `:(literal)${path}`);
   for (const path of fieldsOf(runGit(git, ["ls-files", "-z", "--", ...pathspecs]))) found.delete(path);
   return found;
+}
+
+/** The paths that `.gitattributes` calls generated or vendored (true), or expressly neither (false). */
+export function markedGenerated(git: GitProgram, paths: string[]): Map<string, boolean> {
+  const input = paths.flatMap((path) => (isTreePath(path) ? `${path}\0` : [])).join("");
+  const args = ["check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"];
+  const output = input && tryGit(git, args, { input }).stdout.toString();
+  const marks = new Map<string, boolean>();
+  for (const [, path = "", value] of output.matchAll(/([^\0]+)\0[^\0]+\0([^\0]*)\0/g))
+    if (value !== "unspecified") marks.set(path, marks.get(path) || (value !== "unset" && value !== "false"));
+  return marks;
 }

@@ -143,7 +143,7 @@ function figures({ changes, turns, commits }: Report, comparisons: Comparison[])
   return html`
     <dl class="figures card">
       ${figure("Prompts", grouped(turns.filter(({ prompt }) => prompt !== undefined).length))}
-      ${commits ? figure("AI share", sum("added") ? html`${percent(sum("ai"), sum("added"))}<small>of ${counted(sum("added"), "added line")}</small>` : "–") : figure("Tool calls", grouped(calls))}
+      ${commits ? figure("AI share", sum("added") ? html`${percent(sum("ai"), sum("added"))}<small>of ${counted(sum("added"), "added line")}</small>` : known.length < commits.length ? "not recorded" : "–") : figure("Tool calls", grouped(calls))}
       ${figure("Lines", comparisons.some(({ added, removed }) => added + removed > 0) ? tally(comparisons) : "0")}
       ${figure("Files", html`${grouped(changes.length)}${levels}`)}
     </dl>`;
@@ -168,14 +168,14 @@ function changeView(change: Change, index: number, comparison: Comparison, promp
     </div>`;
 }
 
-function commitView({ id, subject, author, at, lines, turns }: ReportCommit, links: Links): Markup {
+function commitView({ id, subject, author, at, lines, coAuthors, turns }: ReportCommit, links: Links): Markup {
   const share =
     lines && lines.added > 0
       ? html`<meter value="${lines.ai}" max="${lines.added}" aria-label="AI share"></meter><span>${grouped(lines.ai)} of ${counted(lines.added, "line")} by AI</span>`
-      : html`<span>${lines ? "no lines added" : "not attributed"}</span>`;
+      : html`<span>${lines ? "no lines added" : "not recorded"}</span>`;
   return html`
     <div class="commit">
       <div class="row"><code class="quiet" title="${id}">${id.slice(0, 7)}</code><strong>${subject}</strong><span class="share">${share}</span></div>
-      <div class="why"><p class="reasons"><span>${author}</span><time>${localTime(at)}</time></p>${links(turns)}</div>
+      <div class="why"><p class="reasons"><span>${author}</span>${!lines?.ai && coAuthors.map((name) => html`<span>co-authored by ${name}</span>`)}<time>${localTime(at)}</time></p>${links(turns)}</div>
     </div>`;
 }
