@@ -45,8 +45,13 @@ export const addCarried = (
     ...[commit, checkoutId, at, withheld, JSON.stringify(repeated), JSON.stringify(prompts)],
   );
 
+/** The commit may have been rewritten again by now. */
 export const withhold = (store: Store, commit: string) =>
-  store.run("UPDATE carried SET withheld = 1 WHERE commit_id = ?", commit);
+  store.run(
+    `WITH RECURSIVE later (id) AS (SELECT ? UNION SELECT new_id FROM rewrites JOIN later ON old_id = id)
+     UPDATE carried SET withheld = 1 WHERE commit_id IN later`,
+    commit,
+  );
 
 /** The rewrite and each row's first commit are the facts. `commit_id` follows from them, and is kept so that readers need no join. */
 export function addRewrite(store: Store, from: string, to: string, at: number): void {

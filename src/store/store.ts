@@ -105,9 +105,11 @@ export class Store {
     }
     this.get("PRAGMA journal_mode = WAL");
     this.transaction(() => {
-      for (const step of MIGRATIONS.slice(this.#version())) this.#database.run(step);
-      this.#database.run(`PRAGMA user_version = ${MIGRATIONS.length}`);
+      // Another process may have done some meanwhile, or be of a newer format.
+      for (let step = this.#version(); step < MIGRATIONS.length; step++)
+        this.#database.run(`${MIGRATIONS[step]}\nPRAGMA user_version = ${step + 1}`);
     });
+    this.#migrate(path);
   }
 
   /** SQLite's own wait backs off to 100 ms between tries, and so would miss the gaps that a long writer leaves for us. */

@@ -193,6 +193,8 @@ describe("with the worker held up until all is over", () => {
   test("a new file is the command's whole", () => {
     const repo = late((_, session, shell) => {
       session.prompt("Generate");
+      // A file's times come from a clock that may be some milliseconds behind.
+      Bun.sleepSync(15);
       shell("seq 1000001 1000002 > made.txt").stop();
     });
     expect(editsIn(repo)).toEqual(["made.txt write inferred"]);

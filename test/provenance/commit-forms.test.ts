@@ -1,6 +1,7 @@
 import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { chmodSync } from "node:fs";
+import { pauseWorker } from "../../src/runtime/lock.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { pendingIn, promptsOn, query, shop } from "../support/shop.ts";
 
@@ -172,10 +173,13 @@ describe("an amend does not bring back a block", () => {
         repo.git("rebase", "-i", "--autosquash", "HEAD~2", { env });
       },
     ],
-  ])("%s", (_, commit) => {
+  ])("%s, even before the worker has heard of that", async (_, commit) => {
     const { repo } = edited();
-    commit(repo);
-    repo.git("commit", "--amend", "--no-edit");
+    {
+      using _ = await pauseWorker(repo.flush().context());
+      commit(repo);
+      repo.git("commit", "--amend", "--no-edit", "--date", "2020-01-01");
+    }
     repo.flush().git("commit", "--amend", "--no-edit");
     expect(repo.message()).toBe("Subject");
   });
