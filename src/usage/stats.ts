@@ -28,7 +28,13 @@ export interface Stats {
   repo_path: string | null;
   total: Totals;
   /** The commits whose lines are `added_lines`. Those that were not recorded may hold more lines by assistants. */
-  share_of: { since: string | null; commits: number; unrecorded_commits: number; unrecorded_lines: number };
+  share_of: {
+    since: string | null;
+    commits: number;
+    unrecorded_commits: number;
+    unrecorded_lines: number;
+    unreadable_commits: number;
+  };
   by_assistant: (Totals & { assistant: string })[];
   by_model: (Totals & { model: string | null })[];
   by_month: (Totals & { month: string })[];
@@ -100,7 +106,8 @@ export async function stats(runtime: Runtime, { checkout, assistant, since, unti
   const cells: Cell[] = [...activity, ...credits].filter((cell) => (assistant ?? cell.assistant) === cell.assistant);
   const added = new Map(months.map(([month, own]) => [month, addedBy(own)]));
   const allAdded = addedBy(commits);
-  const unrecorded = commits.filter(({ recorded, added }) => !recorded && added > 0);
+  const unrecorded = commits.filter(({ recorded, added }) => !recorded && added);
+  const unreadable = commits.filter(({ added }) => added === null).length;
   const began = Math.min(...tallies.map((tally) => tally.since ?? Infinity));
 
   const busiestFirst = (a: Totals, b: Totals) => b.prompts - a.prompts || b.output_tokens - a.output_tokens;
@@ -110,9 +117,10 @@ export async function stats(runtime: Runtime, { checkout, assistant, since, unti
     total: totalsOf(cells, allAdded),
     share_of: {
       since: began < Infinity ? new Date(Math.max(began, since ?? 0)).toISOString() : null,
-      commits: commits.length,
+      commits: commits.length - unreadable,
       unrecorded_commits: unrecorded.length,
       unrecorded_lines: addedBy(unrecorded),
+      unreadable_commits: unreadable,
     },
     by_assistant: [...Map.groupBy(cells, (cell) => cell.assistant)]
       .map(([name, group]) => ({ assistant: name, ...totalsOf(group, allAdded) }))
@@ -127,7 +135,7 @@ export async function stats(runtime: Runtime, { checkout, assistant, since, unti
   };
 }
 
-const addedBy = (commits: Tally["commits"]): number => commits.reduce((sum, { added }) => sum + added, 0);
+const addedBy = (commits: Tally["commits"]): number => commits.reduce((sum, { added }) => sum + (added ?? 0), 0);
 
 function totalsOf(cells: Cell[], addedLines: number): Totals {
   const sums = Object.fromEntries(SUMS.map((name) => [name, cells.reduce((sum, cell) => sum + (cell[name] ?? 0), 0)]));

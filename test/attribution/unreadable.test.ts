@@ -3,6 +3,8 @@ import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { HOUR } from "../../src/text/format.ts";
 import { ClaudeTranscript, code, commitAt, MARCH } from "../history/claude-transcript.ts";
+import { ClaudeSession } from "../support/claude-session.ts";
+import { installGitHooks } from "../support/git-hooks.ts";
 import { findTool, Sandbox } from "../support/sandbox.ts";
 
 /** Each of three prompts rewrote one file, and its commit is on `main`; a fourth's is on `side`. */
@@ -60,6 +62,22 @@ describe.each([...new Set([Bun.which("git"), findTool("git")])])("with %s", (git
     expect(repo.convtrack("log").stderr).toContain(repo.git("rev-parse", "--short=8", "main~"));
   });
 
+  test("a commit is attributed by its hook although another branch and a note cannot be read", () => {
+    const { repo } = history(sandbox());
+    repo.json("import");
+    damage(repo, repo.git("notes", "--ref=convtrack", "list", "main~2"), (bytes) => bytes.subarray(0, -12));
+    new ClaudeSession(repo).prompt("Add more").write("more.ts", code("more")).stop();
+    damage(repo, "side", () => "junk");
+    installGitHooks(repo).commit("More");
+    expect(repo.flush().json("log").commits).toMatchObject([
+      { ai_lines: 4 },
+      { ai_lines: 4 },
+      { ai_lines: 3 },
+      { recorded: false },
+    ]);
+    expect(repo.json("why", "a.ts:1").ai.prompt).toBe("Add second");
+  });
+
   test.each(["blob:none", "tree:0"])("a clone with the filter %s downloads nothing", (filter) => {
     const { repo, transcript } = history(sandbox());
     repo.git("config", "uploadpack.allowFilter", "true");
@@ -71,7 +89,7 @@ describe.each([...new Set([Bun.which("git"), findTool("git")])])("with %s", (git
     const before = packs();
     expect(clone.convtrack("import", transcript.path, "--repo", ".").stderr).toContain("skipped what git cannot read");
     expect(aiLines(clone)[0]).toBe(4);
-    clone.json("stats");
+    expect(clone.convtrack("stats").stdout).toMatch(/Left out: \d commits that git cannot read/);
     expect(packs()).toBe(before);
     clone.git("log", "-p");
     expect(aiLines(clone)).not.toContain(0);

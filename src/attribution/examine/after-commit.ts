@@ -27,7 +27,9 @@ export const afterCommit: JobRunner = async (runtime, subject) => {
   const parents = commits.flatMap((each) => each.parents);
   await catchUp(workspace, parents, new Set(predecessors.keys()));
   await examine(workspace, commits, { checkoutId, predecessors });
-  for (const warning of warningsOf(workspace)) log(runtime.context, "error", "attribution", warning);
+  // That earlier commits cannot be read is normal in a partial clone.
+  const level = commits.some(({ id }) => workspace.unreadable.has(id)) ? "error" : "info";
+  for (const warning of warningsOf(workspace)) log(runtime.context, level, "attribution", warning);
   return undefined;
 };
 

@@ -46,7 +46,7 @@ export async function attributePast(
   return {
     commits: counted.length,
     attributedCommits: counted.filter(({ credits }) => credits.length > 0).length,
-    addedLines: counted.reduce((total, { added }) => total + added, 0),
+    addedLines: counted.reduce((total, { added }) => total + (added ?? 0), 0),
     aiLines: counted.flatMap(({ credits }) => credits).reduce((total, { ai_lines }) => total + ai_lines, 0),
     warnings: warningsOf(workspace),
   };

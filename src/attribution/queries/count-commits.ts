@@ -7,7 +7,8 @@ import { type AttributedCommit, attributed } from "./log.ts";
 
 export interface CountedCommit {
   at: number;
-  added: number;
+  /** Null if git cannot read it, and no note says. */
+  added: number | null;
   recorded: boolean;
   credits: { assistant: string; model: string | null; ai_lines: number }[];
 }
@@ -17,15 +18,17 @@ export async function countCommits(workspace: NotesWorkspace, since: number): Pr
   const listed = await attributed(workspace, allCommitsSince(git, unreadable, since, config.settings.branchPrefix));
   // A rebase gives old work a new committer's date, and an amend gives new work an old author's date.
   const recent = listed.filter(({ authoredAt, ranges }) => authoredAt + 999 >= since || ranges.length > 0);
-  return eachOnce(recent, new Ancestry(git, listed, since)).map(({ authoredAt, addedLines, recorded, counted }) => ({
-    at: authoredAt,
-    added: addedLines,
-    recorded,
-    credits: [...Map.groupBy(counted, ({ author }) => `${author.assistant}\n${author.model}`).values()].map((own) => {
-      const { assistant = "", model = null } = own[0]?.author ?? {};
-      return { assistant, model, ai_lines: countLines(own) };
+  return eachOnce(recent, new Ancestry(git, listed, since)).map(
+    ({ id, authoredAt, addedLines, recorded, counted }) => ({
+      at: authoredAt,
+      added: addedLines || (unreadable.has(id) ? null : 0),
+      recorded,
+      credits: [...Map.groupBy(counted, ({ author }) => `${author.assistant}\n${author.model}`).values()].map((own) => {
+        const { assistant = "", model = null } = own[0]?.author ?? {};
+        return { assistant, model, ai_lines: countLines(own) };
+      }),
     }),
-  }));
+  );
 }
 
 /**

@@ -53,9 +53,15 @@ Work that was squashed or rebased counts once. Lock files and generated or vendo
   },
 };
 
-function denominator({ total, share_of: { since, commits, unrecorded_commits, unrecorded_lines } }: Stats): string {
+function denominator({ total, share_of }: Stats): string {
+  const { since, commits, unrecorded_commits, unrecorded_lines, unreadable_commits } = share_of;
   const day = localTime(Date.parse(since ?? "")).slice(0, 10);
-  const whole = `\nThe share is of ${counted(total.added_lines, "line")} added by ${counted(commits, "commit")} on any branch since ${day}, without generated files.`;
-  if (unrecorded_commits === 0) return whole;
-  return `${whole}\nIt may be higher. Not recorded: ${counted(unrecorded_lines, "line")} in ${counted(unrecorded_commits, "commit")}.`;
+  return [
+    `\nThe share is of ${counted(total.added_lines, "line")} added by ${counted(commits, "commit")} on any branch since ${day}, without generated files.`,
+    unrecorded_commits &&
+      `It may be higher. Not recorded: ${counted(unrecorded_lines, "line")} in ${counted(unrecorded_commits, "commit")}.`,
+    unreadable_commits && `It may be lower. Left out: ${counted(unreadable_commits, "commit")} that git cannot read.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
