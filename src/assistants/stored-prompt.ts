@@ -6,5 +6,9 @@ import { typedText } from "./typed-text.ts";
 const OWN_RULES: Partial<Record<Assistant, (text: string) => string | undefined>> = { claude, codex };
 
 /** A stored prompt as today's rules would store it. Undefined if it holds no word of the person's. */
-export const cleanStoredPrompt = (assistant: Assistant, text: string): string | undefined =>
-  assistant === "generic" ? text : (OWN_RULES[assistant] ?? typedText)(text) || undefined;
+export function cleanStoredPrompt(assistant: Assistant, text: string): string | undefined {
+  if (assistant === "generic") return text;
+  // Attached pictures were blocks of their own, and so stand before any wrapper.
+  const [images = ""] = text.match(/^(\[image[^\]\n]*\]\n)+/) ?? [];
+  return (images + ((OWN_RULES[assistant] ?? typedText)(text.slice(images.length)) ?? "")).trim() || undefined;
+}

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
+import { cleanStoredPrompt } from "../../src/assistants/stored-prompt.ts";
 import outdatedStep from "../../src/store/schema/outdated.sql" with { type: "text" };
 import { Store } from "../../src/store/store.ts";
 import { HOUR } from "../../src/text/format.ts";
@@ -76,4 +77,9 @@ test.each([
     [100],
     ["tax.ts"],
   ]);
+});
+
+test("a stored prompt keeps its pictures when its wrapper goes", () => {
+  const stored = "[image]\n\n# Files mentioned by the user:\n\n## a.png: /a.png\n\n## My request:\nMatch it";
+  expect(cleanStoredPrompt("codex", stored)).toBe("[image]\nMatch it");
 });
