@@ -1,6 +1,8 @@
 /** The rows of the core tables. `schema/core.sql` says what each column means. */
+
 import type { Assistant } from "../model/assistant.ts";
 import type { Call, Edit } from "../model/call.ts";
+import type { Decision } from "../model/intent.ts";
 
 export interface CheckoutRow {
   id: number;
@@ -29,6 +31,8 @@ export interface SessionRow {
   idle_at: number | null;
   ended_at: number | null;
   end_reason: string | null;
+  title: string | null;
+  continues: string | null;
 }
 
 export interface PromptRow {
@@ -39,6 +43,14 @@ export interface PromptRow {
   text: string;
   reply: string | null;
   model: string | null;
+  joins: Decision["kind"] | null;
+}
+
+export interface RemarkRow {
+  prompt_id: number;
+  at: number;
+  kind: "step" | "task" | "plan";
+  text: string;
 }
 
 export interface SpanRow {

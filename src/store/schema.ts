@@ -4,6 +4,7 @@ import evidence from "./schema/evidence.sql" with { type: "text" };
 import figures from "./schema/figures.sql" with { type: "text" };
 import history from "./schema/history.sql" with { type: "text" };
 import ingest from "./schema/ingest.sql" with { type: "text" };
+import intents from "./schema/intents.sql" with { type: "text" };
 import lines from "./schema/lines.sql" with { type: "text" };
 import moves from "./schema/moves.sql" with { type: "text" };
 import outdated from "./schema/outdated.sql" with { type: "text" };
@@ -14,5 +15,5 @@ import talk from "./schema/talk.sql" with { type: "text" };
 export const MIGRATIONS: string[] = [
   [core, history, lines, talk, ingest].join("\n"),
   moves,
-  [evidence, branches, queue, outdated, figures].join("\n"),
+  [evidence, intents, branches, queue, outdated, figures].join("\n"),
 ];

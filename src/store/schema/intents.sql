@@ -1,0 +1,19 @@
+-- Format 3: the facts that intents are derived from. A turn's last reply, which may propose, is `prompts.reply`.
+
+-- The assistant's words within a turn. step: what it said just before it made edits. task: the entry of its task list that
+-- it began, or the description of a subagent's task. plan: one that the person approved, in Markdown.
+CREATE TABLE remarks (
+  prompt_id INTEGER NOT NULL REFERENCES prompts ON DELETE CASCADE,
+  at INTEGER NOT NULL,
+  kind TEXT NOT NULL CHECK (kind IN ('step', 'task', 'plan')),
+  text TEXT NOT NULL,
+  PRIMARY KEY (prompt_id, at, kind)
+);
+
+-- Set if the prompt began no turn, but joined one: it was typed meanwhile, answers a question, or refuses a call or a plan.
+ALTER TABLE prompts ADD COLUMN joins TEXT CHECK (joins IN ('correction', 'answer', 'refusal', 'plan-refusal'));
+
+-- The assistant's own name for the session.
+ALTER TABLE sessions ADD COLUMN title TEXT;
+-- The key of the session that made the plan with which this one opens, or that it otherwise goes on from.
+ALTER TABLE sessions ADD COLUMN continues TEXT;
