@@ -7,6 +7,7 @@ const indent = "  ";
 
 export const GLOBAL_OPTIONS = {
   "-C <dir>": "Run as if started in that folder",
+  "--no-pager": "Print straight to the terminal, however long the output is",
   "-h, --help": "Show a command's options and examples",
   "-v, --version": "Show the version",
 };

@@ -12,8 +12,8 @@ import { Terminal } from "./terminal.ts";
 /** Runs a command line and returns its exit status. This is the one place that prints an error. */
 export async function runCli(context: Context, argv: string[]): Promise<number> {
   try {
-    const { cwd, words } = takeDirectory(context.cwd, argv);
-    return (await dispatch(new Terminal({ ...context, cwd }), words)) ?? 0;
+    const { cwd, mayPage, words } = takeGlobalOptions(context.cwd, argv);
+    return (await dispatch(new Terminal({ ...context, cwd }, mayPage), words)) ?? 0;
   } catch (thrown) {
     const { explainIfStoreError } = await import("../store/store.ts");
     const { log } = await import("../system/log.ts");
@@ -27,18 +27,24 @@ export async function runCli(context: Context, argv: string[]): Promise<number> 
   }
 }
 
-/** Takes out each `-C <dir>`, which counts from the one before it, as in git. */
-function takeDirectory(start: string, argv: string[]): { cwd: string; words: string[] } {
+/** Takes out `--no-pager` and each `-C <dir>`, which counts from the one before it, as in git. */
+function takeGlobalOptions(start: string, argv: string[]) {
   const words = [...argv];
   let cwd = start;
+  let mayPage = true;
   for (let index = 0; index < words.length && words[index] !== "--"; index++) {
+    if (words[index] === "--no-pager") {
+      words.splice(index--, 1);
+      mayPage = false;
+      continue;
+    }
     if (words[index] !== "-C") continue;
     const [, folder] = words.splice(index--, 2);
     if (folder === undefined) throw misuse("-C needs a folder");
     cwd = resolve(cwd, folder);
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Failure(`There is no folder ${cwd}`);
   }
-  return { cwd, words };
+  return { cwd, mayPage, words };
 }
 
 async function dispatch(terminal: Terminal, [first = "--help", ...words]: string[]) {

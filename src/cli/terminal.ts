@@ -22,8 +22,17 @@ export class Terminal {
   #runtime?: Runtime;
   #config?: Config;
 
-  constructor(readonly context: Context) {
+  constructor(
+    readonly context: Context,
+    private readonly mayPage = true,
+  ) {
     this.colors = colorsFor(this.interactive && !context.env.NO_COLOR && context.env.TERM !== "dumb");
+  }
+
+  /** How many columns the terminal has. Undefined when stdout is not one. */
+  get width(): number | undefined {
+    if (!this.interactive) return undefined;
+    return [Number(this.context.env.COLUMNS), process.stdout.columns].find((count) => count >= 1) ?? 80;
   }
 
   /** Writes data to stdout as it is. When the reader has gone, the process ends quietly. */
@@ -33,6 +42,14 @@ export class Terminal {
 
   print(line = ""): void {
     this.write(`${line}\n`);
+  }
+
+  /** Like `print`, but through the pager at a terminal. Call it once, with the whole output. */
+  page(text: string): void {
+    const lines = text.endsWith("\n") ? text : `${text}\n`;
+    const isPaged = this.interactive && this.mayPage;
+    if (!isPaged || !(require("./pager.ts") as typeof import("./pager.ts")).runPager(this.context, lines))
+      this.write(lines);
   }
 
   json(value: unknown): void {

@@ -77,7 +77,7 @@ export const command: Command = {
     }
     chunks.end();
 
-    if (output === undefined) await show(terminal, files, json);
+    if (output === undefined) show(terminal, files, json);
     warn(terminal, selected);
     terminal.say(summary(transcript, items, files));
   },
@@ -110,11 +110,11 @@ async function transcriptNamed(terminal: Terminal, name: string | undefined): Pr
 
 const isPipe = (path: string): boolean => existsSync(path) && (statSync(path).isFIFO() || statSync(path).isSocket());
 
-async function show(terminal: Terminal, files: OutputFile[], json: boolean): Promise<void> {
+function show(terminal: Terminal, files: OutputFile[], json: boolean): void {
   const paths = files.map(({ path }) => path);
-  if (terminal.interactive && paths.length && (await (await import("./pager.ts")).page(terminal.context, paths)))
-    return;
-  if (terminal.interactive || json || paths.length <= 1) for (const path of paths) terminal.write(readFileSync(path));
+  if (terminal.interactive && paths.length)
+    terminal.page(Buffer.concat(paths.map((path) => readFileSync(path))).toString());
+  else if (json || paths.length <= 1) for (const path of paths) terminal.write(readFileSync(path));
   else terminal.print(paths.join("\n"));
 }
 
