@@ -1,4 +1,5 @@
 /** All background work, and the facts that call for it. */
+import { retitling } from "../attribution/examine/retitle.ts";
 import {
   dropJobs,
   enqueue,
@@ -48,9 +49,9 @@ export const JOB_KINDS: JobKind[] = [
   RECOVER,
   SCAN,
   { name: "git hooks", on: ["visit", "prompt", "turn-end"], load: async () => (await import("../setup/mend-job.ts")).mendJob },
-  { name: "transcript", on: ["turn-end", "session-end"], load: async () => (await import("../import/follow.ts")).follow },
+  { name: "transcript", on: ["turn-end", "session-end"], load: async () => retitling((await import("../import/follow.ts")).follow) },
   // The end of the next turn reads those lines anyway.
-  { name: "transcript's end", droppedOn: "prompt", load: async () => (await import("../import/follow.ts")).followAgain },
+  { name: "transcript's end", droppedOn: "prompt", load: async () => retitling((await import("../import/follow.ts")).followAgain) },
   { name: "index", on: ["turn-end", "session-end"], load: async () => indexTurns },
   { name: "scrub", load: async () => scrub },
   { name: "attribute lines", on: ["commit", "rewrite"], load: async () => (await import("../attribution/examine/after-commit.ts")).afterCommit },

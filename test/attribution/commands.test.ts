@@ -27,7 +27,8 @@ const credited = (repo, path = "src/tax.js") =>
 
 describe("reading", () => {
   const { repo, commit } = shop("Add tax\nto the cart\x1b[2J");
-  const ai = { session_id: SESSION, assistant: "claude", prompt: "Add tax to the cart", evidence: "exact" };
+  const intent = { title: "Add tax to the cart", source: "prompt" };
+  const ai = { session_id: SESSION, assistant: "claude", prompt: "Add tax to the cart", intent, evidence: "exact" };
 
   test("blame gives each line its commit and prompt", () => {
     const { path, lines } = repo.json("blame", "tax.js", "-C", "src");

@@ -11,15 +11,12 @@ import { keyOf, splitLines } from "../../text/line-keys.ts";
 import type { AuthoredPassage, CreditableEdit } from "../match/authored-passage.ts";
 import { passageOf } from "../match/passage.ts";
 import { isAfter } from "../match/times.ts";
-import { type Author, EXCERPT_CHARACTERS } from "../notes/note.ts";
+import { type Author, EXCERPT_CHARACTERS, QUOTABLE_CHARACTERS } from "../notes/note.ts";
 import { IN_REPOSITORY, type NotesWorkspace } from "../notes-workspace.ts";
 import { framed, framesOf, isFragment } from "./fragments.ts";
 
 /** How many of a file's latest edits are searched for the line that a fragment is part of. */
 const RECENT_TEXTS = 24;
-
-/** Well past the end of an excerpt. Redacting the rest of a long prompt might ask git about hashes that nobody will see. */
-const QUOTABLE_CHARACTERS = 10 * EXCERPT_CHARACTERS;
 
 const EDITED_PATHS = `SELECT path, min(at) AS at FROM edits WHERE ${IN_REPOSITORY} AND at >= ?2 GROUP BY path`;
 
@@ -163,7 +160,16 @@ export class Edits {
     const lacksOldText = isWholeWithoutOld(edit);
     const passage = passageOf(before, after, evidence === "exact" && !lacksOldText);
     passage.whole = type === "write";
-    return { passage, author: this.#author(edit), evidence, at, lacksOldText, edit, note: undefined };
+    return {
+      passage,
+      author: this.#author(edit),
+      evidence,
+      at,
+      intent: undefined,
+      lacksOldText,
+      edit,
+      note: undefined,
+    };
   }
 
   /** For a whole file whose old text was not reported: the session's own last version, or the one that it found. */

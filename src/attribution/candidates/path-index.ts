@@ -81,12 +81,13 @@ export class PathIndex {
       const relation = window.relationTo(item.version);
       if (relation === "other" && item.range.at <= window.end) {
         const { range, version: note } = item;
-        const { author, evidence, at } = range;
+        const { author, evidence, at, intent } = range;
         item.source ??= {
           passage: passageOfRange(range),
           author,
           evidence,
           at,
+          intent,
           lacksOldText: false,
           edit: undefined,
           note,

@@ -15,6 +15,7 @@ import { type Claim, claimsOn } from "../match/claim.ts";
 import { type Circumstances, dropCoincidences, holdsMostOfNote } from "../match/coincidences.ts";
 import { Target } from "../match/target.ts";
 import { type Author, authorId, MARGIN, type Range } from "../notes/note.ts";
+import type { RangeIntents } from "../notes/range-intents.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 
 export interface Attribution {
@@ -33,7 +34,7 @@ export interface Hints {
 }
 
 export async function attribute(
-  workspace: NotesWorkspace,
+  workspace: NotesWorkspace & { intents: RangeIntents },
   candidates: CandidateIndex,
   commit: CommitHeader,
   files: FilePatch[],
@@ -71,7 +72,7 @@ export async function attribute(
   const kept = dropCoincidences(claims, addedLinesOf(files), circumstances);
   const authors = authorsOf(kept);
   const ranges = [...award(kept, circumstances)].flatMap(([target, winners]) =>
-    rangesOf(originals.get(target) ?? target.change, winners, authors),
+    rangesOf(originals.get(target) ?? target.change, winners, workspace.intents, authors),
   );
   const byNote = Map.groupBy(kept, ({ source }) => source.note?.commit);
   return { ranges, supersedes: [...byNote].flatMap(([other, own]) => (other && holdsMostOfNote(own) ? [other] : [])) };
@@ -129,12 +130,13 @@ function circumstancesOf({ store, git }: NotesWorkspace, commit: CommitHeader, h
   };
 }
 
-type Writer = Pick<AuthoredPassage, "author" | "evidence" | "at">;
+type Writer = Pick<AuthoredPassage, "author" | "evidence" | "at" | "intent">;
 
 /** `winners` has the writer of each line by its index. */
 export function rangesOf(
   { path, keys: all, numbers }: DiffLines,
   winners: (Writer | undefined)[],
+  intents: RangeIntents,
   authors = new Map<string, Author>(),
 ): Range[] {
   const authorOf = ({ author }: Writer) => authors.getOrInsert(authorId(author), author);
@@ -147,11 +149,13 @@ export function rangesOf(
     let last = first;
     for (let next = winners[last + 1]; next; next = winners[++last + 1]) {
       if (next.evidence !== evidence || (next.author !== source.author && authorOf(next) !== author)) break;
+      if (!intents.areAlike(source, next)) break;
       at = Math.max(at, next.at);
     }
     const keys = new Uint32Array(last - first + 1 + 2 * MARGIN);
     keys.set(all.slice(Math.max(0, first - MARGIN), last + 1 + MARGIN), Math.max(0, MARGIN - first));
-    ranges.push({ path, start: numbers[first] ?? 0, end: numbers[last] ?? 0, author, evidence, at, keys });
+    const [start = 0, end = 0] = [numbers[first], numbers[last]];
+    ranges.push({ path, start, end, author, evidence, at, keys, intent: source.intent });
     first = last;
   }
   return ranges;

@@ -9,6 +9,8 @@ import { dataFolder } from "../../system/folders.ts";
 import { CandidateIndex } from "../candidates/candidate-index.ts";
 import { CLOCK_SKEW } from "../match/times.ts";
 import { authorId, countLines, mergeRanges, type Note, type Range } from "../notes/note.ts";
+import { RangeIntents } from "../notes/range-intents.ts";
+import { titler } from "../notes/titler.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 import { reformattedRanges } from "../reformat/keep-credits.ts";
 import { Lineage } from "../reformat/lineage.ts";
@@ -41,7 +43,9 @@ export async function examine(given: NotesWorkspace, listed: CommitHeader[], opt
   const seen = checkoutId !== undefined;
   const candidates = new CandidateIndex(workspace, commits, { lateness: seen ? 999 : CLOCK_SKEW, importing });
   const lineage = new Lineage(candidates);
-  const batch = { ...workspace, candidates, lineage, unsaved: notes };
+  const intents = new RangeIntents(store);
+  const titled = titler(workspace, intents);
+  const batch = { ...workspace, candidates, lineage, intents, unsaved: notes };
   const existing = notebook.read(ids);
   const wasBare = commitsIn(workspace, "bare");
   const rows: (() => void)[] = [];
@@ -56,9 +60,9 @@ export async function examine(given: NotesWorkspace, listed: CommitHeader[], opt
       (hints.predecessors?.length ? hints.predecessors.every((old) => wasBare.has(old)) : false);
     const found: Attribution = bare
       ? { ranges: [], supersedes: [] }
-      : await attribute(workspace, candidates, commit, files, hints);
+      : await attribute(batch, candidates, commit, files, hints);
     const kept = bare ? [] : await reformattedRanges(batch, commit, files, found.ranges);
-    const ranges = bare ? [] : combine([...found.ranges, ...kept], existing.get(id)?.ranges ?? [], seen);
+    const ranges = bare ? [] : combine([...found.ranges, ...kept], existing.get(id)?.ranges ?? [], seen).map(titled);
     const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };
     notes.set(id, note);
     lineage.record(commit, changed, note);

@@ -4,6 +4,7 @@ import { DAY } from "../../text/format.ts";
 import type { BlamedLine, Uncommitted } from "../blame/blamed-lines.ts";
 import { CandidateIndex } from "../candidates/candidate-index.ts";
 import type { Range } from "../notes/note.ts";
+import type { RangeIntents } from "../notes/range-intents.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 import { attribute } from "./attribute.ts";
 
@@ -12,7 +13,7 @@ const LOOK_BACK = 7 * DAY;
 
 /** Attributes a file's uncommitted lines as if they were committed now. */
 export async function uncommittedRanges(
-  workspace: NotesWorkspace,
+  workspace: NotesWorkspace & { intents: RangeIntents },
   path: string,
   lines: BlamedLine[],
   { origin, latest }: Uncommitted,

@@ -13,6 +13,8 @@ export interface AuthoredPassage {
   at: number;
   /** It is a whole file whose earlier text is not known for certain, so it may repeat lines that it did not write. */
   lacksOldText: boolean;
+  /** What the note that it comes from says of it. */
+  intent?: Range["intent"];
   edit?: CreditableEdit;
   /** The commit whose note it comes from, and how many lines that note credits. */
   note?: { commit: string; lines: number };

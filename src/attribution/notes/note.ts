@@ -1,9 +1,13 @@
 /** A commit's note: which of its lines came from which prompt. docs/attribution.md describes the format. */
+import { MAX_TITLE_CHARACTERS, type Title } from "../../model/intent.ts";
 import { orUndefined } from "../../system/failure.ts";
 import { excerpt } from "../../text/inert.ts";
 
 const NOTE_VERSION = 1;
 export const EXCERPT_CHARACTERS = 200;
+
+/** Well past the end of an excerpt. Redacting the rest of a long prompt might ask git about hashes that nobody will see. */
+export const QUOTABLE_CHARACTERS = 10 * EXCERPT_CHARACTERS;
 
 /** A range keeps the keys of this many lines on each side, by which it is found again in a rewritten commit. */
 export const MARGIN = 2;
@@ -22,6 +26,11 @@ export interface Author {
   imported: boolean;
 }
 
+export interface NotedIntent extends Title {
+  /** An excerpt of the words that began the work, if they are not the prompt. A note has it once for each prompt. */
+  request?: string;
+}
+
 export interface Range {
   path: string;
   /** Line numbers in the commit's version of the file, inclusive. */
@@ -33,6 +42,8 @@ export interface Range {
   at: number;
   /** Of the lines and their margins. */
   keys: Uint32Array;
+  /** It is neither written nor read where the author's excerpt is withheld. */
+  intent?: NotedIntent;
 }
 
 export interface Note {
@@ -53,10 +64,17 @@ export const timeOf = (note: Note): number =>
 export function formatNote({ authoredAt, addedLines, ranges }: Note): string {
   const authors = new Map<string, number>();
   const prompts: object[] = [];
+  const shownIntent = ({ author, intent }: Range) => (author.excerpt === null ? undefined : intent);
+  const requests = new Map<string, string | undefined>();
+  for (const range of ranges) {
+    const id = authorId(range.author);
+    requests.set(id, requests.get(id) ?? shownIntent(range)?.request);
+  }
   const indexOf = (author: Author) =>
     authors.getOrInsertComputed(authorId(author), () => {
       const { session, assistant, model, at, excerpt, imported } = author;
-      return prompts.push({ session, assistant, model, at, excerpt, imported }) - 1;
+      const request = requests.get(authorId(author));
+      return prompts.push({ session, assistant, model, at, excerpt, imported, request }) - 1;
     });
   const files = [...Map.groupBy(ranges, (range) => range.path)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -64,8 +82,11 @@ export function formatNote({ authoredAt, addedLines, ranges }: Note): string {
       path,
       ranges: own
         .toSorted((a, b) => a.start - b.start)
-        .map(({ start, end, author, evidence, at, keys }) => {
-          return { start, end, prompt: indexOf(author), evidence, at, keys: packKeys(keys) };
+        .map((range) => {
+          const { start, end, author, evidence, at, keys } = range;
+          const shown = shownIntent(range);
+          const intent = shown && { title: shown.title, source: shown.source };
+          return { start, end, prompt: indexOf(author), evidence, at, keys: packKeys(keys), intent };
         }),
     }));
   const note = { version: NOTE_VERSION, authored_at: authoredAt, added_lines: addedLines, prompts, files };
@@ -103,6 +124,7 @@ export function parseNote(text: string): Note | undefined {
   const note = parseObject(text);
   if (note?.version !== NOTE_VERSION || !isCount(note.authored_at) || !isCount(note.added_lines)) return undefined;
   const authors = listOf(note.prompts).map(parseAuthor);
+  const requests = listOf(note.prompts).map((prompt) => label(prompt?.request, EXCERPT_CHARACTERS) ?? undefined);
   const ranges: Range[] = [];
   const reached = new Map<string, number>();
   for (const file of listOf(note.files)) {
@@ -124,6 +146,7 @@ export function parseNote(text: string): Note | undefined {
         author,
         evidence,
         at,
+        intent: author.excerpt === null ? undefined : parseIntent(range?.intent as Unchecked, requests[prompt]),
         // `blame` wants the keys of one file only.
         get keys() {
           keys ??= unpackKeys(packed);
@@ -133,6 +156,13 @@ export function parseNote(text: string): Note | undefined {
     }
   }
   return { authoredAt: note.authored_at, addedLines: Math.max(note.added_lines, countLines(ranges)), ranges };
+}
+
+const SOURCES: Title["source"][] = ["prompt", "request", "proposal", "plan", "step"];
+
+function parseIntent(intent: Unchecked, request?: string): NotedIntent | undefined {
+  const [title, source] = [label(intent?.title, MAX_TITLE_CHARACTERS), SOURCES.find((each) => each === intent?.source)];
+  return title && source ? { title, source, request } : undefined;
 }
 
 function parseAuthor(prompt: Unchecked): Author | undefined {

@@ -6,6 +6,7 @@ import { creditLines } from "../blame/credit-lines.ts";
 import { recover } from "../examine/recover.ts";
 import { attributeWaitingCommits } from "../examine/waiting.ts";
 import type { Range } from "../notes/note.ts";
+import { RangeIntents } from "../notes/range-intents.ts";
 import { withNotes } from "../notes-workspace.ts";
 import { type Credit, creditOf } from "./credit.ts";
 import { recordedRanges } from "./recorded.ts";
@@ -24,7 +25,8 @@ const FOCUS = 30;
 export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: number) {
   const { path, lines } = blaming;
   const near = focus === undefined ? lines : lines.slice(Math.max(0, focus - FOCUS), focus + FOCUS);
-  const workspace = withNotes(runtime, blaming);
+  const intents = new RangeIntents(runtime.store);
+  const workspace = { ...withNotes(runtime, blaming), intents };
   const origins = () => [...new Set(near.map((line) => line.origin))];
 
   await attributeWaitingCommits(workspace);
@@ -44,13 +46,13 @@ export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: numb
   const ranges = await recordedRanges(workspace, commits, (commit) => naming.has(commit));
   creditLines(lines, ({ commit }) => (commit ? ranges.get(commit) : uncommitted));
   const isRecorded = ({ origin, range }: BlamedLine) => !origin.commit || !!range || ranges.has(origin.commit);
-  return { lines, isRecorded };
+  return { lines, isRecorded, intents };
 }
 
 export async function blame(runtime: Runtime, blaming: FileBlaming): Promise<Blame> {
-  const { lines, isRecorded } = await trace(runtime, blaming);
+  const { lines, isRecorded, intents } = await trace(runtime, blaming);
   const credits = new Map<Range, Credit>();
-  const credit = (range: Range) => creditOf(runtime.store, range.author, range.evidence);
+  const credit = (range: Range) => creditOf(runtime.store, range, intents.titleOf(range));
   return {
     path: blaming.path,
     lines: lines.map(({ text, origin, range }, index) => ({

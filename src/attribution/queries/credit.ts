@@ -1,15 +1,17 @@
 /** A line's author as commands show it. The store may know more of a prompt than its note says. */
+import type { Title } from "../../model/intent.ts";
 import type { PromptRow } from "../../store/rows.ts";
 import type { Store } from "../../store/store.ts";
 import { excerpt } from "../../text/inert.ts";
-import { type Author, EXCERPT_CHARACTERS, type LineEvidence } from "../notes/note.ts";
+import { type Author, EXCERPT_CHARACTERS, type LineEvidence, type Range } from "../notes/note.ts";
 
 export interface Credit {
   session_id: string;
   assistant: string;
   model: string | null;
-  /** Null when the note withholds it and the session is not in this store. */
+  /** Null, as is `intent`, when the note withholds it and the session is not in this store. */
   prompt: string | null;
+  intent: Title | null;
   evidence: LineEvidence;
 }
 
@@ -23,7 +25,7 @@ export function excerptOf(store: Store, author: Author): string | null {
   return text ? excerpt(text, EXCERPT_CHARACTERS) : author.excerpt;
 }
 
-export function creditOf(store: Store, author: Author, evidence: LineEvidence): Credit {
+export function creditOf(store: Store, { author, evidence }: Range, intent: Title | null): Credit {
   const { session, assistant, model } = author;
-  return { session_id: session, assistant, model, prompt: excerptOf(store, author), evidence };
+  return { session_id: session, assistant, model, prompt: excerptOf(store, author), intent, evidence };
 }

@@ -2,6 +2,7 @@ import type { Checkout } from "../../git/checkout.ts";
 import { type CommitHeader, commitsInRange } from "../../git/installed/history.ts";
 import { markedGenerated } from "../../git/installed/work.ts";
 import { hasGeneratedName } from "../../model/generated.ts";
+import type { Title } from "../../model/intent.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { type Additions, additionsOf } from "../examine/additions.ts";
 import { aiCoAuthors, needsExamining } from "../examine/examined.ts";
@@ -9,6 +10,7 @@ import { examine } from "../examine/recover.ts";
 import { attributeWaitingCommits } from "../examine/waiting.ts";
 import { warningsOf } from "../git-program-workspace.ts";
 import { authorId, countLines, type Range } from "../notes/note.ts";
+import { RangeIntents } from "../notes/range-intents.ts";
 import { type NotesWorkspace, openNotes } from "../notes-workspace.ts";
 import { excerptOf } from "./credit.ts";
 import { recordedRanges } from "./recorded.ts";
@@ -20,6 +22,8 @@ interface LoggedSession {
   ai_lines: number;
   /** Excerpts of those that wrote lines, in the order they were given. */
   prompts: string[];
+  /** What those lines were for, in the order they were written. */
+  intents: (Title & { ai_lines: number })[];
 }
 
 export interface LoggedCommit {
@@ -105,12 +109,21 @@ export async function lineLog(
   checkout: Checkout,
   selection: Selection = {},
 ): Promise<{ commits: LoggedCommit[]; warnings: string[] }> {
+  const intents = new RangeIntents(runtime.store);
+  const titlesOf = (ranges: Range[]) => {
+    const titles = new Map<string, Title & { ai_lines: number }>();
+    for (const range of ranges.toSorted((a, b) => a.at - b.at)) {
+      const title = intents.titleOf(range);
+      if (title) titles.getOrInsert(title.title, { ...title, ai_lines: 0 }).ai_lines += countLines([range]);
+    }
+    return [...titles.values()];
+  };
   const sessionOf = ([session, ranges]: [string, Range[]]): LoggedSession => {
     const authors = [...new Map(ranges.map(({ author }) => [authorId(author), author])).values()];
     authors.sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
     const { assistant = "", model = null } = authors.at(-1) ?? {};
     const prompts = authors.flatMap((author) => excerptOf(runtime.store, author) ?? []);
-    return { session_id: session, assistant, model, ai_lines: countLines(ranges), prompts };
+    return { session_id: session, assistant, model, ai_lines: countLines(ranges), prompts, intents: titlesOf(ranges) };
   };
   const workspace = openNotes(runtime, checkout);
   const commits = (await attributedCommits(workspace, selection)).map((commit) => ({

@@ -35,13 +35,13 @@ const isoTime = (at: number | null | undefined): string | null => (at ? new Date
 export async function why(runtime: Runtime, blaming: FileBlaming, line: number): Promise<Why> {
   const { store } = runtime;
   const { path } = blaming;
-  const { lines, isRecorded } = await trace(runtime, blaming, line);
+  const { lines, isRecorded, intents } = await trace(runtime, blaming, line);
   const traced = lines[line - 1];
   if (!traced) throw new Failure(`${path} has ${counted(lines.length, "line")}, so there is no line ${line}`);
   const { text, origin, range } = traced;
   const { commit } = origin;
   const prompt = range && storedPrompt(store, range.author);
-  const credit = range && creditOf(store, range.author, range.evidence);
+  const credit = range && creditOf(store, range, intents.titleOf(range));
   const session = range && sessionByKey(store, range.author.session);
   const place = "SELECT count(*) FROM prompts WHERE session_id = ? AND (at, id) <= (?, ?)";
 

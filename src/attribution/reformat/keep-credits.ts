@@ -8,6 +8,7 @@ import { creditLines } from "../blame/credit-lines.ts";
 import type { CandidateIndex } from "../candidates/candidate-index.ts";
 import { rangesOf } from "../examine/attribute.ts";
 import { authorId, countLines, type Note, type Range } from "../notes/note.ts";
+import type { RangeIntents } from "../notes/range-intents.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 import type { Lineage } from "./lineage.ts";
 import { reformatted } from "./pair-lines.ts";
@@ -19,6 +20,7 @@ const BLAMES_AT_ONCE = 4;
 interface Batch extends NotesWorkspace {
   candidates: CandidateIndex;
   lineage: Lineage;
+  intents: RangeIntents;
   /** The notes that are not in the notebook yet. */
   unsaved: Map<string, Note>;
 }
@@ -64,7 +66,7 @@ async function keptIn(batch: Batch, commit: CommitHeader, file: FilePatch, credi
     const [first, ...rest] = numbers.map((number) => lines[number - 1]?.range);
     if (first && rest.every((other) => other && authorId(other.author) === authorId(first.author))) kept[line] = first;
   }
-  return rangesOf(change, kept);
+  return rangesOf(change, kept, batch.intents);
 }
 
 /** Returns a test of whether a line, by its index in the change, is in none of some ranges. */
