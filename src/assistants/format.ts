@@ -1,10 +1,10 @@
 /** What convtrack must know of one assistant's transcripts: where they are, and how their records become items. */
 
-import type { Reaction, Usage } from "../model/item.ts";
+import type { ItemOf, Reaction, Usage } from "../model/item.ts";
 import type { Context } from "../system/context.ts";
 import type { ToCall } from "./calls.ts";
 import type { Fields } from "./fields.ts";
-import type { Header } from "./history.ts";
+import type { Header, SessionFacts } from "./history.ts";
 
 export interface TranscriptFormat {
   /** Whether only this format has such a record. */
@@ -58,17 +58,17 @@ export interface Outcome {
   result?: unknown;
 }
 
+export type TurnFacts = Pick<ItemOf<"prompt">, "turnKey" | "queued" | "copyOf" | "plan" | "planFrom">;
+
 /** Receives what a parser finds, and keeps it in order. Blank text is dropped. */
 export interface Sink {
   /** Where the current record begins, in bytes. */
   readonly offset: number;
   /** Usage and edits are not wanted. */
   readonly wordsOnly: boolean;
-  prompt(
-    origin: ItemMeta,
-    text: string | undefined,
-    turn?: { turnKey?: string; queued?: boolean; copyOf?: string },
-  ): void;
+  /** What the records say of the session as a whole. */
+  readonly session: SessionFacts;
+  prompt(origin: ItemMeta, text: string | undefined, turn?: TurnFacts): void;
   say(origin: ItemMeta, type: "reply" | "thinking", text: string | undefined): void;
   usage(origin: ItemMeta, usage: Usage): void;
   /** A call, whose result comes under the same `key`, before or after it. */

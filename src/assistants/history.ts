@@ -33,6 +33,8 @@ export interface ListedSession {
   modifiedAt: number;
 }
 
+export const UNKNOWN_SESSION = "unknown";
+
 /** What a transcript says of its session. */
 export interface Header {
   assistant: AssistantName;
@@ -45,7 +47,7 @@ export interface Header {
   automated?: boolean;
   /** On a subagent's file, the key of the session that started it. */
   subagentOf?: string;
-  /** The key of the session whose turns this one began with a copy of, or `unknown`. */
+  /** The key of the session whose turns this one began with a copy of, or `UNKNOWN_SESSION`. */
   forkOf?: string;
 }
 
@@ -77,10 +79,19 @@ export interface ReadOptions {
  */
 export interface Reading extends AsyncIterable<Item[]> {
   damage: Damage;
+  session?: SessionFacts;
   /** It began after the session's start. */
   partial: boolean;
   /** Where to go on from when the session has grown: the start of a turn, as a rule the last, which then comes again. */
   bookmark: string;
+}
+
+/** What a transcript may say of its session at any place. */
+export interface SessionFacts {
+  /** The assistant's name for it. Not yet redacted. */
+  title?: string;
+  /** The key of the session that it goes on from. */
+  continues?: string;
 }
 
 /** What a reading passed over. */

@@ -22,7 +22,7 @@ import { trimmed } from "../text/same-line.ts";
 const MIN_CHARACTERS = 16;
 const MAX_COMMITS = 5000;
 
-type NewLines = Pick<EditRow, "session_id" | "prompt_id" | "path"> & { lines: string[]; mayBeRewrite: boolean };
+type NewLines = Pick<EditRow, "session_id" | "prompt_id" | "path" | "at"> & { lines: string[]; mayBeRewrite: boolean };
 
 const linesOf = (text: string | null | undefined) => new Set(text?.split("\n").map(trimmed));
 
@@ -62,7 +62,7 @@ export async function dateSessions({ context, store }: Runtime, git: GitProgram,
     const moves = promptsOf(store, sessionId)
       .toReversed()
       .flatMap((prompt) => {
-        const bounds = byPrompt.get(prompt.id)?.map(committedAt) ?? [];
+        const bounds = byPrompt.get(prompt.id)?.map((edit) => committedAt(edit) - (edit.at - prompt.at)) ?? [];
         before = Math.min(prompt.at, before - 1, ...bounds.map((at) => at - 1));
         return before < prompt.at ? { prompt, at: before } : [];
       });
@@ -86,8 +86,8 @@ function newLinesOf(store: Store, sessionId: number, { commonDir }: Checkout): N
      FROM edits JOIN checkouts ON checkouts.id = checkout_id WHERE session_id = ?1 AND repository = ?2`,
     ...[sessionId, commonDir],
   );
-  return edits.flatMap(({ session_id, prompt_id, path, before, after, seen }) => {
+  return edits.flatMap(({ session_id, prompt_id, path, at, before, after, seen }) => {
     const lines = [...linesOf(after).difference(linesOf(before))].filter((line) => line.length >= MIN_CHARACTERS);
-    return lines.length ? { session_id, prompt_id, path, lines, mayBeRewrite: before === null && seen > 0 } : [];
+    return lines.length ? { session_id, prompt_id, path, at, lines, mayBeRewrite: before === null && seen > 0 } : [];
   });
 }

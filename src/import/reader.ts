@@ -1,5 +1,6 @@
 /** Writes a transcript to the store, for `import` and for the job that follows a live session. */
 
+import { type Finding, RemarkReader } from "../assistants/remarks.ts";
 import type { Item } from "../model/item.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
 import { storedText } from "../store/prompts.ts";
@@ -40,12 +41,12 @@ export async function importTranscript(run: ImportRun, opened: OpenedSession): P
   const writer = { key, save: () => session.save(importing) };
 
   /** Does all that is slow before the lock is held, and lets go of the tool's input and output. */
-  function prepare(item: Item): Step | undefined {
+  function prepare(item: Item, findings: Finding[]): Step | undefined {
     const { id, at, model, subagent } = item;
     if (item.type === "thinking" || (item.type === "reply" && subagent)) return undefined;
     if (item.type === "usage") return item;
-    if (item.type !== "call")
-      return item.type === "prompt" && !subagent ? { ...item, text: storedText(redact, item.text) } : item;
+    if (item.type === "reply") return { ...item, findings };
+    if (item.type === "prompt") return subagent ? item : { ...item, findings, text: storedText(redact, item.text) };
     const { call, callKey } = item;
     const folder = item.cwd ?? cwd;
     const isReported = hooks.callKeys.has(callKey ?? "");
@@ -53,7 +54,10 @@ export async function importTranscript(run: ImportRun, opened: OpenedSession): P
     const made = isReported ? call.edits : [...call.edits, ...shellEdits(item, folder)];
     const isTracked = trackAllTools || call.kind === "edit" || !isInferred;
     // A live turn is read again with the next, and its calls must stay out even if the setting has changed by then.
-    if (!isTracked && made.length === 0) return importing ? undefined : { type: "untracked", id, at, model, subagent };
+    if (!isTracked && made.length === 0) {
+      const untracked = { id, at, model, subagent, findings, callKey, call: { ...call, edits: [] } };
+      return importing && findings.length === 0 ? undefined : { ...untracked, type: "untracked", isMarked: !importing };
+    }
     const named = isTracked ? call.target : undefined;
     const target = named && call.kind !== "shell" ? resolveFrom(folder, named) : named;
     // A call's result can come in a later reading than the call, so its edits are marked apart.
@@ -65,6 +69,7 @@ export async function importTranscript(run: ImportRun, opened: OpenedSession): P
       model,
       subagent,
       callKey,
+      findings,
       edits,
       editsMark,
       isInferred,
@@ -73,9 +78,24 @@ export async function importTranscript(run: ImportRun, opened: OpenedSession): P
     return { ...step, type: "call", call: { ...call, target, edits: [] } };
   }
 
+  const remarks = new RemarkReader();
+  let knowsTasks = false;
+
+  /** A task may be begun turns after it was listed, and is then named only by its number. */
+  async function readTasksBefore({ id }: Item): Promise<void> {
+    knowsTasks = true;
+    for await (const items of transcript.read({ wordsOnly: true })) {
+      for (const item of items) {
+        if (item.id === id) return;
+        remarks.noteTask(item);
+      }
+    }
+  }
+
   for await (const items of reading) {
     for (const item of items) {
-      const step = prepare(item);
+      if (reading.partial && !knowsTasks && remarks.lacksTask(item)) await readTasksBefore(item);
+      const step = prepare(item, remarks.read(item));
       if (step) batch.add(writer, () => turns.write(step), charactersOf(step));
     }
   }

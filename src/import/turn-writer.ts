@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { stemOf } from "../assistants/folders.ts";
-import type { Reading } from "../assistants/history.ts";
+import { type Reading, UNKNOWN_SESSION } from "../assistants/history.ts";
 import { onlyLooks } from "../assistants/profiles.ts";
 import { knownPrompts } from "../conversation/known-prompts.ts";
 import type { Call } from "../model/call.ts";
@@ -11,18 +11,19 @@ import type { Redact } from "../redact/redact.ts";
 import type { EventWorkspace, PlacedEdit } from "../runtime/workspaces.ts";
 import { addCall } from "../store/calls.ts";
 import { addEdit } from "../store/edits.ts";
-import { sessionByKey } from "../store/find-sessions.ts";
+import { sessionById, sessionByKey } from "../store/find-sessions.ts";
 import { forgottenOf } from "../store/forgotten.ts";
 import {
   addPending,
   addPendingWhereEdited,
   addPrompt,
+  setJoins,
   setPromptModel,
   setReply,
   storedText,
 } from "../store/prompts.ts";
 import type { PromptRow } from "../store/rows.ts";
-import { setSessionModel } from "../store/sessions.ts";
+import { setContinues, setSessionModel, setSessionTitle } from "../store/sessions.ts";
 import {
   addTranscriptEdit,
   type HookRecords,
@@ -36,11 +37,12 @@ import {
   reportedCalls,
   spanAt,
 } from "./hook-records.ts";
+import { type Remarked, remarkWriter } from "./remark-writer.ts";
 import type { ImportRun, OpenedSession } from "./run.ts";
 import { markOf } from "./seen-items.ts";
 import type { sessionWriter } from "./session-writer.ts";
 
-type StepMeta = Pick<Item, "id" | "at" | "model" | "subagent">;
+type StepMeta = Pick<Item, "model" | "subagent"> & Remarked;
 
 interface CallStep extends StepMeta {
   type: "call";
@@ -55,7 +57,11 @@ interface CallStep extends StepMeta {
 }
 
 /** An item that is ready to write: a prompt's text and a call's edits are redacted. */
-export type Step = ItemOf<"prompt" | "reply" | "usage"> | CallStep | (StepMeta & { type: "untracked" });
+export type Step =
+  | (ItemOf<"prompt" | "reply" | "usage"> & Remarked)
+  | CallStep
+  /** A call that is not kept. `isMarked` keeps it out of later readings too. */
+  | (StepMeta & { type: "untracked"; isMarked: boolean });
 
 interface TurnWriting extends ImportRun {
   session: ReturnType<typeof sessionWriter>;
@@ -81,6 +87,8 @@ interface RunningTurn {
 /** By this long after a prompt was typed, its hook has been heard from, if it had one. */
 const HOOK_WAIT_MS = 5000;
 
+const MAX_TITLE_CHARACTERS = 200;
+
 const alreadyRedacted: Redact = (text) => text;
 
 export function turnWriter(writing: TurnWriting) {
@@ -93,6 +101,9 @@ export function turnWriter(writing: TurnWriting) {
   let clock = opened.transcript.startedAt ?? opened.createdAt;
   let complete = true;
   let hasGap = false;
+  /** The session that has the last of the turns which this one began with a copy of. */
+  let copiedFrom: number | undefined;
+  const remarks = remarkWriter(writing, redact, owner, session.id);
   const turnsOverAt = hooks.since === Infinity ? 0 : lastTurnEnd(store, session.id());
 
   const promptRow = (id: number | null | undefined) => store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
@@ -123,10 +134,13 @@ export function turnWriter(writing: TurnWriting) {
     const mark = markOf(item.id);
     const joins = item.queued && turn !== undefined;
     const begins = (next: Turn) => (joins ? undefined : next);
+    const joinsAs = item.reaction?.kind ?? (joins ? "correction" : undefined);
     const importedAs = seen.promptOf(mark);
     const wasImported = importedAs !== undefined || seen.has(mark);
     const row = importedAs === undefined ? undefined : promptRow(importedAs);
     const match = known()(item, wasImported ? (row ?? "forgotten") : undefined);
+    if (row && row.session_id !== session.id()) copiedFrom = row.session_id;
+    if (row && joinsAs) setJoins(store, row.id, joinsAs);
     if (row) return begins(turnOf(row));
     if (match === "forgotten" || match?.claimed || wasImported || hasOriginal(item) || (joins && turn === "excluded")) {
       if (!wasImported) seen.add(mark, owner);
@@ -134,6 +148,7 @@ export function turnWriter(writing: TurnWriting) {
     }
     if (match) {
       seen.addPrompt(mark, owner, match.id);
+      if (joinsAs) setJoins(store, match.id, joinsAs);
       return begins(turnOf(match));
     }
     const running = joins && typeof turn === "object" && turn.live ? turn : undefined;
@@ -145,7 +160,13 @@ export function turnWriter(writing: TurnWriting) {
     const sessionId = session.add(clock);
     // Notes know a prompt by its time, which a transcript may give to the minute, or not at all.
     while (store.get("SELECT 1 FROM prompts WHERE session_id = ? AND at = ?", sessionId, clock)) clock++;
-    const promptId = addPrompt(store, alreadyRedacted, { ...item, sessionId, at: clock, model: undefined });
+    const promptId = addPrompt(store, alreadyRedacted, {
+      ...item,
+      sessionId,
+      at: clock,
+      model: undefined,
+      joins: joinsAs,
+    });
     seen.addPrompt(mark, owner, promptId);
     if (running && !importing) {
       addPending(store, session.visit(home.checkout), promptId);
@@ -193,7 +214,11 @@ export function turnWriter(writing: TurnWriting) {
     return !isAmong(reportedIn(open), call, key);
   }
 
-  function writeCall({ id, at, call, callKey, edits, editsMark, isInferred }: CallStep, open: RunningTurn): void {
+  function writeCall(
+    { id, at, call, callKey, edits, editsMark, isInferred }: CallStep,
+    open: RunningTurn,
+    time: number,
+  ): void {
     const { promptId, startedAt } = open;
     const isNew = seen.add(markOf(id), owner);
     const newEdits = editsMark && seen.add(editsMark, owner) ? edits : [];
@@ -207,7 +232,7 @@ export function turnWriter(writing: TurnWriting) {
     const wanted = live && newEdits.length ? (wasScanned() ? [] : newEdits.filter(missed)) : newEdits;
     if (wanted.length === 0 && !(isNew && (!live || isUnreported(call, callKey, open)))) return;
 
-    const work = { sessionId: session.add(clock), promptId, at: clock };
+    const work = { sessionId: session.add(clock), promptId, at: time };
     const key = wanted.length ? MISSED_CALL : LOOKING_CALL;
     if (live || isNew) addCall(store, redact, { ...work, key: live ? key : undefined }, call);
     for (const { workspace, edit } of wanted) {
@@ -238,6 +263,8 @@ export function turnWriter(writing: TurnWriting) {
     if (step.type === "prompt") {
       if (step.subagent && !opened.transcript.subagentOf) return;
       if (!(step.queued && mustWait(step))) begin(step.subagent ? turnAtClock() : turnOfPrompt(step));
+      if (turn === "excluded") remarks.exclude(step);
+      else if (typeof turn === "object" && step.findings?.length) remarks.write(step, turn, turn.startedAt);
       return;
     }
     // A command such as /model fires no hook, but a background task may set the assistant to work after it.
@@ -247,17 +274,33 @@ export function turnWriter(writing: TurnWriting) {
       return;
     }
     if (turn === "excluded") {
+      remarks.exclude(step);
       if (step.type !== "reply") seen.add(markOf(step.id), owner);
       if (step.type === "call" && step.editsMark) seen.add(step.editsMark, owner);
       return;
     }
     if (!step.subagent) turn.model = step.model ?? turn.model;
-    if (step.type === "reply") turn.replies.push(step.text);
-    else if (step.type === "usage") {
+    if (step.type === "usage") {
       const added = seen.addUsage(markOf(step.id), owner, step.usage);
       if (added) session.addUsage(clock, step.model, added);
-    } else if (step.type === "untracked") seen.add(markOf(step.id), owner);
-    else if (!mustWait(step)) writeCall(step, turn);
+      return;
+    }
+    if (step.type === "call" && mustWait(step)) return;
+    const time = remarks.write(step, turn, clock);
+    if (step.type === "reply") turn.replies.push(step.text);
+    else if (step.type === "call") writeCall(step, turn, time);
+    else if (step.isMarked) seen.add(markOf(step.id), owner);
+  }
+
+  function describeSession(): void {
+    const [id, { subagentOf, forkOf }] = [session.id(), opened.transcript];
+    if (!id || subagentOf) return;
+    const { title, continues } = reading.session ?? {};
+    const named = continues ?? (forkOf === UNKNOWN_SESSION ? undefined : forkOf);
+    const earlier = named ?? sessionById(store, copiedFrom ?? 0)?.key ?? remarks.planner();
+    if (earlier) setContinues(store, id, earlier);
+    if (title && !remarks.quotesForgotten())
+      setSessionTitle(store, id, storedText(redact, title, MAX_TITLE_CHARACTERS));
   }
 
   function begin(next: Turn | undefined): void {
@@ -274,6 +317,7 @@ export function turnWriter(writing: TurnWriting) {
     /** Not `complete` if something was left for a later reading to decide. */
     finish(): { complete: boolean; hasGap: boolean } {
       close();
+      describeSession();
       return { complete, hasGap };
     },
   };

@@ -33,6 +33,9 @@ export type Item = {
   queued?: boolean;
   /** Set on a prompt that came inside a call's result. It is `queued` too, and no hook reports it. */
   reaction?: Reaction & { callKey: string };
+  /** Set on a prompt that hands over an approved plan: its Markdown, and the key of the session that made it. */
+  plan?: string;
+  planFrom?: string;
   /** Set on a prompt whose turn was copied from another assistant: the path of that one's transcript. */
   copyOf?: string;
 } /** A log of prompts may know the `repositories` that a turn worked in, and the `commit` in the first that carried it. */ & (
@@ -48,3 +51,10 @@ export type Item = {
 );
 
 export type ItemOf<Type extends Item["type"]> = Extract<Item, { type: Type }>;
+
+/** The assistant's words within a turn. `schema/intents.sql` defines the kinds. */
+export interface Remark {
+  kind: "step" | "task" | "plan";
+  text: string;
+  at?: number;
+}

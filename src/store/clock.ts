@@ -54,6 +54,10 @@ function pullBack(store: Store, sessionId: number, to: number): void {
       store.run(`UPDATE ${table} SET ${column} = ?2 WHERE session_id = ?1 AND ${column} > ?2`, sessionId, to);
   }
   store.run(
+    "UPDATE OR REPLACE remarks SET at = ?2 WHERE at > ?2 AND prompt_id IN (SELECT id FROM prompts WHERE session_id = ?1)",
+    ...[sessionId, to],
+  );
+  store.run(
     `UPDATE sessions SET started_at = min(started_at, ?3), active_at = ?2, idle_at = idle_at - active_at + ?2,
        ended_at = min(ended_at, ?2) WHERE id = ?1`,
     ...[sessionId, to, to - prompts.length],
@@ -64,8 +68,8 @@ function pullBack(store: Store, sessionId: number, to: number): void {
 export function backdateTurns(store: Store, sessionId: number, moves: { prompt: PromptRow; at: number }[]): void {
   for (const { prompt, at } of moves) {
     redatePrompt(store, prompt, at);
-    for (const table of ["calls", "edits"])
-      store.run(`UPDATE ${table} SET at = ? WHERE session_id = ? AND prompt_id = ?`, at, sessionId, prompt.id);
+    for (const table of ["calls", "edits", "remarks"])
+      store.run(`UPDATE OR REPLACE ${table} SET at = at - ? WHERE prompt_id = ?`, prompt.at - at, prompt.id);
     store.run("UPDATE sessions SET started_at = min(started_at, ?) WHERE id = ?", at, sessionId);
   }
 }

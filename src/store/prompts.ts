@@ -2,8 +2,9 @@
 
 import type { Redact } from "../redact/redact.ts";
 import { DAY } from "../text/format.ts";
-import type { PromptRow } from "./rows.ts";
+import type { PromptRow, RemarkRow } from "./rows.ts";
 import { unindex } from "./search-entries.ts";
+import { clearTitles } from "./sessions.ts";
 import { inList } from "./sql.ts";
 import type { Store } from "./store.ts";
 
@@ -23,6 +24,7 @@ export interface NewPrompt {
   reply?: string;
   turnKey?: string;
   model?: string;
+  joins?: PromptRow["joins"];
 }
 
 /** A prompt or reply as the store keeps it. */
@@ -30,10 +32,10 @@ export const storedText = (redact: Redact, text: string, max = MAX_TEXT_CHARACTE
   redact(text).slice(0, max).toWellFormed();
 
 export function addPrompt(store: Store, redact: Redact, prompt: NewPrompt): number {
-  const { sessionId, turnKey, at, text, reply, model } = prompt;
+  const { sessionId, turnKey, at, text, reply, model, joins } = prompt;
   return store.insert(
-    "INSERT INTO prompts (session_id, turn_key, at, text, reply, model) VALUES (?, ?, ?, ?, ?, ?)",
-    ...[sessionId, turnKey, at, storedText(redact, text), reply && storedText(redact, reply), model],
+    "INSERT INTO prompts (session_id, turn_key, at, text, reply, model, joins) VALUES (?, ?, ?, ?, ?, ?, ?)",
+    ...[sessionId, turnKey, at, storedText(redact, text), reply && storedText(redact, reply), model, joins],
   );
 }
 
@@ -61,7 +63,28 @@ export const setPromptText = (store: Store, id: number, text: string) =>
 export const setPromptModel = (store: Store, id: number | null, model: string) =>
   store.run("UPDATE prompts SET model = ?1 WHERE id = ?2 AND model IS NOT ?1", model, id);
 
+export const setJoins = (store: Store, id: number, joins: PromptRow["joins"]) =>
+  store.run("UPDATE prompts SET joins = ?1 WHERE id = ?2 AND joins IS NOT ?1", joins, id);
+
+/** A prompt that hands over a plan has the plan's heading after a colon. The rest of it stays. */
+export function dropPlanHeading(store: Store, id: number, plan: string): void {
+  const prompt = store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
+  if (!prompt) return;
+  const [firstLine = ""] = plan.match(/.+/) ?? [];
+  unindex(store, prompt);
+  // Even if its text stays the same, this has it indexed again.
+  setPromptText(
+    store,
+    id,
+    prompt.text.replace(/(?<=^[^:\n]*:) (.+)/, (all, heading) => (firstLine.endsWith(heading) ? "" : all)),
+  );
+}
+
+/** What other turns took up of its turn's words goes too, as do the titles that may quote it. */
 export function deletePrompt(store: Store, prompt: PromptRow): void {
+  for (const { prompt_id, text } of store.all<RemarkRow>("SELECT * FROM remarks WHERE source_id = ?", prompt.id))
+    dropPlanHeading(store, prompt_id, text);
+  clearTitles(store, prompt.session_id);
   unindex(store, prompt);
   store.run("DELETE FROM prompts WHERE id = ?", prompt.id);
 }

@@ -105,3 +105,25 @@ export const dropVisitsWithoutEdits = (store: Store, id: number) =>
 
 /** All that hangs on it goes too. */
 export const deleteSession = (store: Store, key: string) => store.run("DELETE FROM sessions WHERE key = ?", key);
+
+/** `title` is redacted already. It may quote any turn, so there is none once one is forgotten, here or in the session before. */
+export const setSessionTitle = (store: Store, id: number, title: string) =>
+  store.run(
+    "UPDATE sessions SET title = ? WHERE id = ? AND NOT EXISTS (SELECT 1 FROM forgotten WHERE session_key IN (key, continues))",
+    ...[title, id],
+  );
+
+/** Of a session, and of those that go on from it. */
+export const clearTitles = (store: Store, id: number) =>
+  store.run(
+    "UPDATE sessions SET title = NULL WHERE id = ?1 OR continues = (SELECT key FROM sessions WHERE id = ?1)",
+    id,
+  );
+
+/** Two sessions never go on from each other, though a fork that was read first may seem to have had their turns first. */
+export const setContinues = (store: Store, id: number, key: string) =>
+  store.run(
+    `UPDATE sessions SET continues = ?2 WHERE id = ?1 AND continues IS NULL AND key != ?2
+       AND key IS NOT (SELECT continues FROM sessions WHERE key = ?2)`,
+    ...[id, key],
+  );

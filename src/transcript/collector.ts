@@ -1,6 +1,6 @@
 import type { ToCall } from "../assistants/calls.ts";
-import type { ItemMeta, Outcome, Sink } from "../assistants/format.ts";
-import type { Header } from "../assistants/history.ts";
+import type { ItemMeta, Outcome, Sink, TurnFacts } from "../assistants/format.ts";
+import type { Header, SessionFacts } from "../assistants/history.ts";
 import type { Item, ItemOf, Reaction, Usage } from "../model/item.ts";
 import { IdSet } from "./id-set.ts";
 
@@ -30,6 +30,7 @@ export class Collector implements Sink {
   /** How many items had been found when the parser last lacked context. */
   doubtful = 0;
   readonly rewinds: Span[] = [];
+  readonly session: SessionFacts = {};
 
   #held: Item[] = [];
   #found = 0;
@@ -68,11 +69,7 @@ export class Collector implements Sink {
     return this.#held.splice(0, first && !atEnd ? this.#held.indexOf(first) : Infinity);
   }
 
-  prompt(
-    origin: ItemMeta,
-    text: string | undefined,
-    turn?: { turnKey?: string; queued?: boolean; copyOf?: string },
-  ): void {
+  prompt(origin: ItemMeta, text: string | undefined, turn?: TurnFacts): void {
     if (text?.trim()) this.#add(origin, { type: "prompt", id: "", text: text.toWellFormed(), ...turn });
   }
 

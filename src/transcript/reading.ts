@@ -1,5 +1,5 @@
 import type { TranscriptFormat } from "../assistants/format.ts";
-import type { Damage, Header, Reading, ReadOptions } from "../assistants/history.ts";
+import type { Damage, Header, Reading, ReadOptions, SessionFacts } from "../assistants/history.ts";
 import type { Item } from "../model/item.ts";
 import type { Bytes } from "./bytes.ts";
 import { Collector, type Span } from "./collector.ts";
@@ -24,6 +24,7 @@ const BOOKMARK_CHECK_BYTES = 1024;
 export class FileReading implements Reading {
   damage: Damage = { badLines: 0, longLines: 0 };
   bookmark = "";
+  session?: SessionFacts;
   /** The byte at which the reading began. */
   start = 0;
 
@@ -43,6 +44,7 @@ export class FileReading implements Reading {
     this.start = offset <= this.input.bytes.size && from === this.#mark(offset) ? offset : 0;
     const collector = this.#collector(await this.#rewinds());
     yield* this.#parse(collector, { skips: this.input.format.skips, skipsFrom: LONG_LINE_BYTES });
+    this.session = collector.session;
     this.bookmark = this.#mark(this.input.bytes.compressed ? 0 : collector.resumeAt);
   }
 

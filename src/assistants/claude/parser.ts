@@ -3,7 +3,8 @@ import { between, blockText, contentText, count, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, text, word } from "../fields.ts";
 import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
-import { typedText } from "./prompt.ts";
+import { PLAN_LEAD } from "../plans.ts";
+import { planIn, sessionNamedIn, typedText } from "./prompt.ts";
 import { ASKING_TOOLS, mayHoldWords, reactionsIn } from "./reactions.ts";
 
 /** How many responses may be written at once, their lines interleaved. */
@@ -25,6 +26,7 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
   const promptUnder = new Map<string, number>();
   /** The tools of the calls that put something to the person, by their keys. */
   const asking = new Map<string, string>();
+  const titles = sessionTitles(out);
   const midTurn = midTurnPrompts(out);
 
   function closeResponses(keep: number): void {
@@ -91,6 +93,7 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
     // What the record says beside its content does not say which call it belongs to.
     for (const block of results) readResult(origin, block, results.length === 1 ? record : {});
     if (results.length && results.length === list(content).length) return;
+    if (record.isCompactSummary) out.session.continues ??= otherSessionIn(content);
     if (record.isMeta || record.isCompactSummary || record.promptSource === "system") return;
     if ((text(fields(record.origin).kind) ?? "human") !== "human") return;
     const typed = contentText(content, typedText);
@@ -99,8 +102,16 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
       startTurn(word(record.parentUuid), typed);
     // Words beside a call that went ahead were typed while allowing it.
     const queued = results.some((block) => block.is_error !== true) || undefined;
+    const plan = word(record.planContent) ?? (typed.startsWith(PLAN_LEAD) ? planIn(contentText(content)) : undefined);
+    const planFrom = plan && otherSessionIn(content);
+    out.session.continues ??= planFrom;
     // A fork gives every record that it copies the `promptId` of its own first prompt.
-    out.prompt(origin, typed, { turnKey: word(record.turnPromptId ?? record.promptId), queued });
+    out.prompt(origin, typed, { turnKey: word(record.turnPromptId ?? record.promptId), queued, plan, planFrom });
+  }
+
+  function otherSessionIn(content: unknown): string | undefined {
+    const key = sessionNamedIn(contentText(content));
+    return key === header.sessionKey ? undefined : key;
   }
 
   function startTurn(parent: string | undefined, typed: string): void {
@@ -132,6 +143,7 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
     // The model never answers a local command, so only one with words of the person's can be a prompt.
     else if (record.subtype === "local_command" && between(text(record.content) ?? "", "command-args"))
       out.prompt(origin, contentText(record.content, typedText));
+    else titles.read(record);
   }
 
   /** A tool's result is stored twice, which makes up a third of a transcript, and few calls need the second form. */
@@ -145,7 +157,29 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
     return suffices && !out.wantsEdits(text(fields(block).tool_use_id) ?? "") ? record : undefined;
   }
 
-  return { readRecord, skim, end: () => closeResponses(0) };
+  function end(): void {
+    closeResponses(0);
+    out.session.title = titles.best();
+  }
+
+  return { readRecord, skim, end };
+}
+
+function sessionTitles(out: Sink) {
+  let [custom, generated]: (string | undefined)[] = [];
+  const summaries: Fields[] = [];
+  return {
+    read(record: Fields): void {
+      custom = word(record.customTitle) ?? custom;
+      generated = word(record.aiTitle) ?? generated;
+      if (record.type === "summary") summaries.push(record);
+    },
+    best(): string | undefined {
+      // Old versions wrote other sessions' titles too. Each names the last record that it covers.
+      const byRecord = new Map(summaries.map(({ leafUuid, summary }) => [text(leafUuid) ?? "", word(summary)]));
+      return custom ?? generated ?? [...byRecord].findLast(([id]) => out.repeats(id))?.[1];
+    },
+  };
 }
 
 /** A message typed during a turn shows as an attachment, as a removal from the queue, or as both in either order. */

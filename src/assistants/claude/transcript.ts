@@ -3,7 +3,7 @@ import { leadingType, timeOf } from "../content.ts";
 import { fields, text, word } from "../fields.ts";
 import { filesIn, foldersIn, stemOf, UUID } from "../folders.ts";
 import type { TranscriptFormat } from "../format.ts";
-import type { Header } from "../history.ts";
+import { type Header, UNKNOWN_SESSION } from "../history.ts";
 import { parser } from "./parser.ts";
 import { toCall } from "./tools.ts";
 
@@ -13,8 +13,6 @@ const MERE_PROGRESS = /"type":"progress","data":\{"type":"(?!agent_|skill_)/;
 /** A file can hold nothing but these, and is then a transcript with no items. */
 const BOOKKEEPING = /^(file-history-snapshot|queue-operation|last-prompt|permission-mode|(custom|ai)-title)$/;
 const NEVER_A_PROMPT = /"role":"assistant"|"tool_use_id":|"type":"tool_result"/;
-/** A session that was sent to the background is a copy, and does not say of what. */
-const UNKNOWN_SESSION = "unknown";
 const JSONL = /\.jsonl$/;
 
 const subagentsOf = (sessionFolder: string): string[] =>
@@ -39,6 +37,7 @@ export const claude: TranscriptFormat = {
     // A resumed session's file can begin with records of the session before it, so a name that is an id counts first.
     if (sessionId && name.match(UUID)?.[0] !== name) header.sessionKey = sessionId;
     else if (sessionId && sessionId !== name && !record.isSidechain) header.forkOf ??= sessionId;
+    // A session that was sent to the background is a copy, and does not say of what.
     if (record.forkedFrom || record.sessionKind === "bg")
       header.forkOf ??= word(fields(record.forkedFrom).sessionId) ?? UNKNOWN_SESSION;
     header.cwd ??= word(record.cwd);

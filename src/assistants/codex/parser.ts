@@ -5,7 +5,7 @@ import type { ItemMeta, Parser, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
 import { callReader } from "./calls.ts";
 import { END_OF_IMPORT, isImportedTurn, originalOf } from "./imports.ts";
-import { typedText } from "./prompt.ts";
+import { planIn, typedText } from "./prompt.ts";
 import { usageReader } from "./usage.ts";
 
 /** What Codex itself says in the user's role. */
@@ -37,7 +37,8 @@ export function parser(out: Sink, header: Header, path: string): Parser {
     if (imported) original ??= originalOf(path, thread) ?? "";
     const queued = (!!id && turn.prompts > 0) || undefined;
     const copyOf = (imported && original) || undefined;
-    out.prompt({ ...origin, id }, contentText(content, typedText), { turnKey: turn.key, queued, copyOf });
+    const plan = planIn(contentText(content));
+    out.prompt({ ...origin, id }, contentText(content, typedText), { turnKey: turn.key, queued, copyOf, plan });
     turn.prompts++;
   }
 
@@ -108,6 +109,9 @@ export function parser(out: Sink, header: Header, path: string): Parser {
       case "AgentMessage":
         prompts.settle();
         replies.spare({ ...origin, id: word(item.id) }, contentText(item.message ?? item.content));
+        break;
+      case "thread_name_updated":
+        if ((item.thread_id ?? header.sessionKey) === header.sessionKey) out.session.title = word(item.thread_name);
         break;
       case "token_count":
         usage.readCount(origin, fields(item.info), turn.key);

@@ -1,5 +1,6 @@
 import { between } from "../content.ts";
 import { argumentsOf, fields, list, word } from "../fields.ts";
+import { planPrompt } from "../plans.ts";
 import { typedText as byShape } from "../typed-text.ts";
 
 /** The editor extensions and the desktop app put sections of context first, each under a heading or in a tag. */
@@ -11,10 +12,19 @@ const COMMENT_HEADING = /^## (User Comment|Comment|Requested annotation) \d/;
 const SECTION = /^(?=##? |<[a-z]+-context\b)/m;
 const IMAGE_CAPTION = /^The next image (shows|was attached)\b.*\bComment \d.*$/gm;
 
+const HANDS_OVER_PLAN =
+  /^\s*(?:PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below\b.*)\n\s*(\S[\s\S]*)/;
+
+/** The plan in a prompt that hands one over. */
+export const planIn = (raw: string): string | undefined =>
+  raw.split(REQUEST_HEADING).at(-1)?.match(HANDS_OVER_PLAN)?.[1];
+
 /** The person's words, whether a hook or a rollout gives them. */
 export const typedText = (raw: string): string | undefined => byShape(raw, unwrap);
 
 function unwrap(text: string): string | undefined {
+  const plan = planIn(text);
+  if (plan) return planPrompt(plan);
   if (text.startsWith("<send_user_message_question_reply>"))
     return entriesIn(text, "send_user_message_question_reply")
       .flatMap(({ answer, question }) =>

@@ -103,6 +103,9 @@ export function eventParser(out: Sink, header: Header): Parser {
       case "tool.execution_complete":
         complete(origin, data);
         return;
+      case "session.title_changed":
+        out.session.title = word(data.title);
+        return;
       case "session.resume":
       case "session.context_changed":
         cwd = word(fields(data.context).cwd ?? data.cwd) ?? cwd;

@@ -56,6 +56,7 @@ export function parser(out: Sink, header: Header): Parser {
     if (record.sessionId && open.size === 0) readsList = true;
     const messages = readsList ? list(record.messages ?? fields(record.$set).messages) : [];
     for (const [index, message] of messages.entries()) put(fields(message), out.offset + index, false);
+    out.session.title = word(record.summary ?? fields(record.$set).summary) ?? out.session.title;
     if (typeof record.$rewindTo === "string") rewindTo(record.$rewindTo);
     else if (record.type) put(record, out.offset, true);
   }

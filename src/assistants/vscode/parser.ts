@@ -18,6 +18,7 @@ export function chatParser(out: Sink, header: Header): Parser {
       else applyChange(chat, record);
     },
     end() {
+      out.session.title = word(chat.customTitle);
       for (const [index, request] of list(chat.requests).map(fields).entries())
         emitRequest(out, `${header.sessionKey}:${word(request.requestId) ?? index}`, request);
     },

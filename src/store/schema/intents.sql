@@ -7,8 +7,11 @@ CREATE TABLE remarks (
   at INTEGER NOT NULL,
   kind TEXT NOT NULL CHECK (kind IN ('step', 'task', 'plan')),
   text TEXT NOT NULL,
+  -- The earlier turn that the words come from, which may be another session's. They are forgotten with it.
+  source_id INTEGER REFERENCES prompts ON DELETE CASCADE,
   PRIMARY KEY (prompt_id, at, kind)
 );
+CREATE INDEX remarks_by_source ON remarks (source_id) WHERE source_id IS NOT NULL;
 
 -- Set if the prompt began no turn, but joined one: it was typed meanwhile, answers a question, or refuses a call or a plan.
 ALTER TABLE prompts ADD COLUMN joins TEXT CHECK (joins IN ('correction', 'answer', 'refusal', 'plan-refusal'));
@@ -17,3 +20,4 @@ ALTER TABLE prompts ADD COLUMN joins TEXT CHECK (joins IN ('correction', 'answer
 ALTER TABLE sessions ADD COLUMN title TEXT;
 -- The key of the session that made the plan with which this one opens, or that it otherwise goes on from.
 ALTER TABLE sessions ADD COLUMN continues TEXT;
+CREATE INDEX sessions_by_continued ON sessions (continues) WHERE continues IS NOT NULL;

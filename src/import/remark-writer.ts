@@ -1,0 +1,143 @@
+/** Decides which of the assistant's remarks in a transcript the store keeps, in which turn and at what time. */
+
+import type { Finding, FoundRemark } from "../assistants/remarks.ts";
+import type { Call } from "../model/call.ts";
+import type { Redact } from "../redact/redact.ts";
+import { sessionById, sessionByKey } from "../store/find-sessions.ts";
+import { forgottenOf } from "../store/forgotten.ts";
+import { dropPlanHeading } from "../store/prompts.ts";
+import { addRemark } from "../store/remarks.ts";
+import type { CallRow, PromptRow } from "../store/rows.ts";
+import { LOOKING_CALL, MISSED_CALL, spanAt } from "./hook-records.ts";
+import type { ImportRun } from "./run.ts";
+import { markOf } from "./seen-items.ts";
+
+/** An item in which something was found. */
+export interface Remarked {
+  id: string;
+  at?: number;
+  findings?: Finding[];
+  call?: Call;
+  callKey?: string;
+  /** Set if the transcript shows that the call edits. */
+  editsMark?: number;
+  /** The key of the session in which a prompt's plan is said to have been made. */
+  planFrom?: string;
+}
+
+interface RemarkedTurn {
+  promptId?: number;
+  startedAt: number;
+  live: boolean;
+}
+
+type HookCall = Pick<CallRow, "prompt_id" | "key" | "at" | "kind" | "target"> & { writes: number };
+
+/** `owner` is the session's mark. */
+export function remarkWriter(
+  { store, seen }: ImportRun,
+  redact: Redact,
+  owner: number,
+  sessionId: () => number | undefined,
+) {
+  const written = new WeakSet<FoundRemark>();
+  /** Remarks with no time in a live turn. They get that of the next edit that a hook reported. */
+  let untimed: { turn: RemarkedTurn; id: string; remark: FoundRemark }[] = [];
+  let hookCalls: Set<HookCall> | undefined;
+  /** Items may share one time, or have none. Each remark then moves it on a millisecond, so that edits follow their own. */
+  let tie = { clock: 0, at: 0, isUsed: false };
+  let planner: string | undefined;
+  let quotesForgotten = false;
+
+  const promptRow = (id?: number) => store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
+
+  /** Each is given once, since an assistant whose calls have no ids may edit one file many times. */
+  function hookCallOf({ call, callKey }: Remarked, { promptId, startedAt }: RemarkedTurn): HookCall | undefined {
+    if (call?.kind !== "edit" && call?.kind !== "shell") return undefined;
+    hookCalls ??= new Set(
+      store.all<HookCall>(
+        `SELECT prompt_id, key, at, kind, target, kind = 'edit' OR writes NOT NULL AS writes FROM calls
+         WHERE session_id = ? AND at >= ? AND kind IN ('edit', 'shell') AND coalesce(key, '') NOT IN (?, ?) ORDER BY at, id`,
+        ...[sessionId(), startedAt, MISSED_CALL, LOOKING_CALL],
+      ),
+    );
+    const isAlike = (row: HookCall) => row.prompt_id === promptId && row.target === call.target && !call.failed;
+    const found = hookCalls.values().find(({ key }) => key === callKey) ?? hookCalls.values().find(isAlike);
+    if (found) hookCalls.delete(found);
+    return found;
+  }
+
+  /** The turn that a remark's words first came from, which takes them along if it is forgotten. */
+  function sourceOf({ draft }: FoundRemark, at: number, planFrom?: string): PromptRow | "forgotten" | undefined {
+    const mark = draft && markOf(draft);
+    const id = mark ? seen.promptOf(mark) : undefined;
+    if (id !== undefined || (mark && seen.has(mark))) return promptRow(id) ?? "forgotten";
+    if (!planFrom) return undefined;
+    const last = store.get<PromptRow>(
+      "SELECT * FROM prompts WHERE session_id = ? AND at <= ? AND joins IS NULL ORDER BY at DESC LIMIT 1",
+      ...[sessionByKey(store, planFrom)?.id, at],
+    );
+    return forgottenOf(store, planFrom).some((each) => each.at >= (last?.at ?? 0)) ? "forgotten" : last;
+  }
+
+  /** A remark is marked by its item's id, which a fork's copy shares. */
+  function keep({ id, planFrom }: Remarked, remark: FoundRemark, promptId: number | undefined, at: number): void {
+    if (promptId === undefined) return;
+    const source = sourceOf(remark, at, planFrom);
+    if (typeof source === "object" && source.session_id !== sessionId())
+      planner ??= sessionById(store, source.session_id)?.key;
+    quotesForgotten ||= source === "forgotten";
+    if (!seen.add(markOf(`${id} ${remark.kind}`), owner)) return;
+    if (source === "forgotten") dropPlanHeading(store, promptId, remark.text);
+    else addRemark(store, redact, { ...remark, promptId, at, sourceId: source?.id });
+  }
+
+  function noteDraft(key: string, promptId: number | undefined): void {
+    const mark = markOf(key);
+    if (seen.promptOf(mark) !== undefined || seen.has(mark)) return;
+    if (promptId === undefined) seen.add(mark, owner);
+    else seen.addPrompt(mark, owner, promptId);
+  }
+
+  /** Returns the time to give the item's edits. */
+  function write(item: Remarked, turn: RemarkedTurn, clock: number): number {
+    if (clock !== tie.clock) tie = { clock, at: clock, isUsed: false };
+    const hookCall = turn.live ? hookCallOf(item, turn) : undefined;
+    const edits = Boolean(item.editsMark || hookCall?.writes);
+    const isUntimed = turn.live && (item.at ?? 0) <= turn.startedAt && item.call !== undefined;
+    // A prompt that a hook reported in mid-turn has the work that follows it.
+    const spanNow = () => (turn.live && item.call ? spanAt(store, sessionId(), clock) : undefined);
+
+    for (const found of item.findings ?? []) {
+      if (found.kind === "draft") {
+        if (turn.promptId !== undefined) noteDraft(found.key, turn.promptId);
+      } else if (found.kind !== "step" || (edits && !written.has(found))) {
+        written.add(found);
+        const isTied = (found.at ?? clock) >= clock;
+        if (isTied && tie.isUsed) tie = { clock, at: tie.at + 1, isUsed: false };
+        tie.isUsed ||= found.kind !== "step";
+        const at = Math.min(isTied ? tie.at : (found.at ?? clock), hookCall?.at ?? Infinity);
+        if (isUntimed) untimed.push({ turn, id: item.id, remark: found });
+        else keep(item, found, (hookCall ?? spanNow())?.prompt_id ?? turn.promptId, at);
+      }
+    }
+    if (edits && hookCall) {
+      for (const each of untimed.toReversed())
+        if (each.turn === turn) keep(each, each.remark, turn.promptId, hookCall.at);
+      untimed = [];
+    }
+    tie.isUsed ||= edits;
+    return turn.live ? clock : tie.at;
+  }
+
+  /** Keeps what was found in a turn that must stay out from coming in through a fork or a later turn. */
+  function exclude({ id, findings = [] }: Remarked): void {
+    for (const found of findings) {
+      if (found.kind === "draft") noteDraft(found.key, undefined);
+      else seen.add(markOf(`${id} ${found.kind}`), owner);
+    }
+  }
+
+  /** `planner` is the key of the session that made a plan which this one took up. */
+  return { write, exclude, planner: () => planner, quotesForgotten: () => quotesForgotten };
+}
