@@ -1,8 +1,6 @@
 /** Tools that look into the past. */
 
-import { resolve } from "node:path";
 import * as z from "zod";
-import { findCheckout } from "../git/checkout.ts";
 import { ASSISTANT_NAMES } from "../model/assistant.ts";
 import { parsePeriod } from "../search/period.ts";
 import { Failure } from "../system/failure.ts";
@@ -48,17 +46,15 @@ export const historyTools = {
 
   why: tool({
     description:
-      "Why a line of code is there: the prompt that it came from, the assistant's explanation and the commit. `ai` is null if no assistant is known to have written it; with `recorded: false`, nobody knows who did.",
+      "Why a line, some lines, a file or a commit was written: the request, the assistant's proposal or plan, the person's decisions, what the assistant said as it wrote, and the commit. One line's `ai` is null if no assistant is known to have written it; with `recorded: false`, nobody knows who did. More lines give `reasons`, largest first.",
     input: {
-      path: z.string().describe("The file: absolute, or relative to repo_path"),
-      line: z.int().min(1).describe("From 1"),
+      path: optionalText("The file: absolute, or relative to repo_path"),
+      line: z.int().min(1).optional().describe("From 1. Default: the whole file"),
+      end_line: z.int().min(1).optional().describe("The last line of a range"),
+      commit: optionalText("A commit, in place of a path"),
+      full: optionalFlag("Give every reason, and long texts whole"),
     },
-    async run(call, { path, line }) {
-      const { startBlame } = await import("../attribution/blame/blamed-lines.ts");
-      const { why } = await import("../attribution/queries/why.ts");
-      const file = resolve(call.context.cwd, path);
-      return why(call.runtime, startBlame(call.context, findCheckout(file) ?? call.workspace.checkout, file), line);
-    },
+    run: async (call, input) => (await import("./why.ts")).answerWhy(call, input),
   }),
 
   search: tool({

@@ -41,10 +41,8 @@ describe("reading", () => {
     });
     expect(lines[3]).toEqual({ line: 4, text: "// Checked against the tables", commit, ai: null });
     const { stdout } = repo.convtrack("blame", "src/tax.js");
-    expect(stdout).toContain(`${commit.slice(0, 8)} [1]  2 │   return amount * TAX_RATE;`);
-    expect(stdout).toEndWith(
-      "[1]  3 lines  claude c3235b29  Add tax to the cart\n\n3 of 4 lines came from an assistant.\n",
-    );
+    expect(stdout).toContain(`${commit.slice(0, 8)}  Add tax to the cart 2 │   return amount * TAX_RATE;`);
+    expect(stdout).toEndWith("tables\n\n3 of 4 lines came from an assistant.\n");
   });
 
   test("why gives the whole prompt, the explanation and where to read on", () => {
@@ -58,7 +56,7 @@ describe("reading", () => {
       commit_subject: "Add tax",
     });
     const { stdout } = repo.convtrack("why", "src/tax.js:2");
-    expect(stdout).toContain("  Add tax\n  to the cart\n\nThe assistant said\n  It multiplies.");
+    expect(stdout).toMatch(/^Asked +Add tax to the cart\nAssistant, after +It multiplies\.$/m);
     expect(stdout).toContain(`convtrack show ${SESSION}`);
     expect(repo.convtrack("why", "src/tax.js:4").stdout).toContain("No assistant is known");
   });
@@ -77,14 +75,20 @@ describe("reading", () => {
   });
 
   test.each([
-    [["why", "src/tax.js"], 2, "not a file and a line"],
+    [["why", "nothing.js"], 1, "names no file or commit"],
+    [["why", "main..HEAD"], 1, "names no file or commit"],
+    [["why", "src"], 1, "not a file"],
+    [["why", "src/tax.js:3-2"], 2, "backwards"],
+    [["blame", "-L", "two", "src/tax.js"], 2, "such as 10,40"],
+    [["blame", "-L", "5,6", "src/tax.js"], 1, "has 4 lines"],
+    [["log", "--", "../home"], 1, "outside the repository"],
     [["why", "src/tax.js:0"], 2, "count from 1"],
     [["why", "src/tax.js:5"], 1, "has 4 lines"],
     [["blame", "nothing.js"], 1, "no file nothing.js"],
     [["blame", "src"], 1, "not a file"],
     [["blame", "../home/.gitconfig"], 1, "outside the repository"],
     [["log", "nowhere..HEAD"], 1, "names no commits"],
-    [["log", "--", "--output=x"], 1, "names no commits"],
+    [["log", "--", "--output=x"], 0, "No commit changes that path"],
     [["export"], 2, "Name a format"],
     [["sync"], 1, "no remote"],
   ])("%j says what is wrong", (args, status, words) => {

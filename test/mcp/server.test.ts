@@ -51,6 +51,9 @@ describe.each(Object.entries(GENERATIONS))("the official client, on %s", (versio
     ["get_uncommitted_work", {}, ["status"], "Explain totals"],
     ["list_sessions", { limit: 1 }, ["sessions", "--limit", "1"], "Add a cart"],
     ["why", { path: "cart.js", line: 1 }, ["why", "cart.js:1"], "Add a cart"],
+    ["why", { path: "cart.js", line: 1, end_line: 2 }, ["why", "cart.js:1-2"], "Add a cart"],
+    ["why", { path: "cart.js" }, ["why", "cart.js"], "Add a cart"],
+    ["why", { commit: "HEAD" }, ["why", "HEAD"], "reasons"],
     ["search", { query: "totals", since: "1d" }, ["search", "totals"], "Explain totals"],
   ])("%s gives what the command prints", async (name, input, command, prompt) => {
     const { content, structuredContent } = await call(name, input);
@@ -108,6 +111,7 @@ describe.each(Object.entries(GENERATIONS))("the official client, on %s", (versio
     ["list_sessions", { limit: 0 }, "limit"],
     ["mark_committed", { commit_hash: "--all" }, "names no commit"],
     ["generate_pr_description", { base_branch: "nope" }, "nope"],
+    ["why", {}, "either a path or a commit"],
     ["why", { path: "cart.js", line: 9 }, "no line 9"],
     ["read_conversation", { session_id: session.transcriptPath }, "No session begins with"],
     ["read_conversation", { page: 99 }, "no page 99"],

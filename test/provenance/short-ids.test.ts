@@ -21,7 +21,7 @@ test("ids that begin alike differ from commit to commit, are the same everywhere
   const ids = commits.map((commit) => repo.message(commit).match(/id: (\S+),/)[1]);
   expect(ids).toEqual(["01a2d750-0c11-7a01", "01a2d750-0c11-7b52", "nightly-run-1", "nightly-run-12", "robin_s_run"]);
   expect(ids.map((id) => repo.json("show", id).session_id)).toEqual(keys);
-  for (const command of [["sessions"], ["why", "1.md:1"], ["blame", "1.md"], ["log"], ["search", "page"]])
+  for (const command of [["sessions"], ["why", "1.md:1"], ["log"], ["search", "page"]])
     expect(repo.convtrack(...command).stdout).toMatch(/01a2d750-0c11-7b52(?!-)/);
   expect(repo.convtrack("forget", ids[1], "--prompt", "9").stderr).toContain(`show ${ids[1]}\``);
 });

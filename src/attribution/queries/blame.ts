@@ -1,6 +1,8 @@
 /** Who wrote each line of a file: git says which commit it came from, and that commit's note says the rest. */
 
 import type { Runtime } from "../../runtime/runtime.ts";
+import { Failure } from "../../system/failure.ts";
+import { counted } from "../../text/format.ts";
 import type { BlamedLine, FileBlaming } from "../blame/blamed-lines.ts";
 import { creditLines } from "../blame/credit-lines.ts";
 import { recover } from "../examine/recover.ts";
@@ -18,13 +20,21 @@ export interface Blame {
   unrecorded_lines: number;
 }
 
-/** When one line is asked about, only the commits of this many on each side of it are looked up. */
+/** Line numbers from 1, inclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** When some lines are asked about, only their commits and those of this many on each side are looked up. */
 const FOCUS = 30;
 
 /** The notebook is opened, and uncommitted lines are matched, while git is still at work. */
-export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: number) {
+export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: Span) {
   const { path, lines } = blaming;
-  const near = focus === undefined ? lines : lines.slice(Math.max(0, focus - FOCUS), focus + FOCUS);
+  if (focus && focus.start > lines.length)
+    throw new Failure(`${path} has ${counted(lines.length, "line")}, so there is no line ${focus.start}`);
+  const near = focus ? lines.slice(Math.max(0, focus.start - FOCUS), focus.end + FOCUS) : lines;
   const intents = new RangeIntents(runtime.store);
   const workspace = { ...withNotes(runtime, blaming), intents };
   const origins = () => [...new Set(near.map((line) => line.origin))];
@@ -49,14 +59,16 @@ export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: numb
   return { lines, isRecorded, intents };
 }
 
-export async function blame(runtime: Runtime, blaming: FileBlaming): Promise<Blame> {
-  const { lines, isRecorded, intents } = await trace(runtime, blaming);
+export async function blame(runtime: Runtime, blaming: FileBlaming, span?: Span): Promise<Blame> {
+  const { lines: all, isRecorded, intents } = await trace(runtime, blaming, span);
+  const first = span?.start ?? 1;
+  const lines = all.slice(first - 1, span?.end);
   const credits = new Map<Range, Credit>();
   const credit = (range: Range) => creditOf(runtime.store, range, intents.titleOf(range));
   return {
     path: blaming.path,
     lines: lines.map(({ text, origin, range }, index) => ({
-      line: index + 1,
+      line: first + index,
       text,
       commit: origin.commit,
       ai: range ? credits.getOrInsertComputed(range, credit) : null,

@@ -1,5 +1,5 @@
 import type { Checkout } from "../../git/checkout.ts";
-import { type CommitHeader, commitsInRange } from "../../git/installed/history.ts";
+import { type CommitHeader, type CommitSelection, commitsInRange } from "../../git/installed/history.ts";
 import { markedGenerated } from "../../git/installed/work.ts";
 import { hasGeneratedName } from "../../model/generated.ts";
 import type { Title } from "../../model/intent.ts";
@@ -41,12 +41,6 @@ export interface LoggedCommit {
   sessions: LoggedSession[];
 }
 
-export interface Selection {
-  /** As `git log` takes it; by default the history of HEAD. */
-  range?: string;
-  limit?: number;
-}
-
 export interface AttributedCommit extends CommitHeader {
   /** If not, nothing says who wrote its lines. */
   recorded: boolean;
@@ -57,8 +51,21 @@ export interface AttributedCommit extends CommitHeader {
   lineHashes: Uint32Array[];
 }
 
-/** Some commits, given children first, with what is known of their lines. Those that nothing has looked at yet are examined. */
-export async function attributed(workspace: NotesWorkspace, commits: CommitHeader[]): Promise<AttributedCommit[]> {
+/** Matches as git does with a path that a user names: the file, all in the folder, or by wildcards that cross folders. */
+function pathPattern(path: string): RegExp {
+  const wild = path.split(/([*?])/).map((part) => (part === "*" ? ".*" : part === "?" ? "." : RegExp.escape(part)));
+  return new RegExp(path ? `^${wild.join("")}(/|$)` : "", "s");
+}
+
+/**
+ * Some commits, given children first, with what is known of their lines. Those that nothing has looked at yet are examined.
+ * Given `only`, figures count just those paths; a generated file counts if it is named outright.
+ */
+export async function attributed(
+  workspace: NotesWorkspace,
+  commits: CommitHeader[],
+  only: string[] = [],
+): Promise<AttributedCommit[]> {
   const { git, notebook } = workspace;
   await attributeWaitingCommits(workspace);
   await examine(
@@ -70,7 +77,11 @@ export async function attributed(workspace: NotesWorkspace, commits: CommitHeade
   const paths = new Set([...additions.values()].flatMap(({ files }) => files.map(([path]) => path)));
   for (const ranges of recorded.values()) for (const { path } of ranges) paths.add(path);
   const generated = markedGenerated(git, [...paths]);
-  const counts = (path: string) => !generated.getOrInsertComputed(path, hasGeneratedName);
+  const patterns = only.map(pathPattern);
+  const counts = (path: string) =>
+    only.includes(path) ||
+    ((only.length === 0 || patterns.some((pattern) => pattern.test(path))) &&
+      !generated.getOrInsertComputed(path, hasGeneratedName));
 
   return commits.map((commit) => {
     const ranges = recorded.get(commit.id) ?? [];
@@ -101,13 +112,13 @@ function within(files: Additions["files"], ranges: Range[]): Range[] {
 }
 
 /** The commits of a range, newest first. */
-export const attributedCommits = (workspace: NotesWorkspace, { range, limit }: Selection) =>
-  attributed(workspace, commitsInRange(workspace.git, workspace.unreadable, range, limit));
+export const attributedCommits = (workspace: NotesWorkspace, selection: CommitSelection) =>
+  attributed(workspace, commitsInRange(workspace.git, workspace.unreadable, selection), selection.paths);
 
 export async function lineLog(
   runtime: Runtime,
   checkout: Checkout,
-  selection: Selection = {},
+  selection: CommitSelection = {},
 ): Promise<{ commits: LoggedCommit[]; warnings: string[] }> {
   const intents = new RangeIntents(runtime.store);
   const titlesOf = (ranges: Range[]) => {

@@ -1,77 +1,162 @@
-import { describeCommits } from "../../git/installed/history.ts";
+/** The stories behind a line, some lines, a file or a commit. */
+import type { Checkout } from "../../git/checkout.ts";
+import { commitNamed, describeCommits } from "../../git/installed/history.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { sessionByKey } from "../../store/find-sessions.ts";
+import type { Store } from "../../store/store.ts";
 import { Failure } from "../../system/failure.ts";
-import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
-import type { FileBlaming } from "../blame/blamed-lines.ts";
+import type { BlamedLine, FileBlaming } from "../blame/blamed-lines.ts";
 import { aiCoAuthors } from "../examine/examined.ts";
-import { authorId } from "../notes/note.ts";
-import { type Blame, trace } from "./blame.ts";
-import { creditOf, storedPrompt } from "./credit.ts";
+import { warningsOf } from "../git-program-workspace.ts";
+import { authorId, countLines, type Range } from "../notes/note.ts";
+import { RangeIntents } from "../notes/range-intents.ts";
+import { openNotes } from "../notes-workspace.ts";
+import { type Span, trace } from "./blame.ts";
+import { isoTime, type Story, showCommit, storyOf } from "./story.ts";
 
-/** One line of `blame`, with its context. What is not known is null. Where the store has the prompt, `ai` has all of it. */
-export type Why = { path: string } & Blame["lines"][number] & {
-    /** False if its commit was not recorded, so that a null `ai` says nothing. */
-    recorded: boolean;
-    /** For a line with no credit, the assistants that its commit names in `Co-Authored-By` trailers. */
-    ai_co_authors: string[];
-    /** What the assistant said at the end of that turn. Notes do not carry it. */
-    explanation: string | null;
-    prompted_at: string | null;
-    /** Its place in the session, from 1. */
-    prompt_number: number | null;
-    /** The lines around this one that came from the same prompt. */
-    span: { start: number; end: number } | null;
-    commit_subject: string | null;
-    commit_author: string | null;
-    authored_at: string | null;
-    /** Commands that tell more. */
-    read_on: string[];
-  };
+/** One line of `blame`, with its context. What is not known is null. */
+export interface WhyLine extends Omit<Story, "ai"> {
+  path: string;
+  line: number;
+  text: string;
+  commit: string | null;
+  ai: Story["ai"] | null;
+  /** False if its commit was not recorded, so that a null `ai` says nothing. */
+  recorded: boolean;
+  /** For a line with no credit, the assistants that its commit names in `Co-Authored-By` trailers. */
+  ai_co_authors: string[];
+  /** The lines around this one that came from the same prompt, under the same title. */
+  span: Span | null;
+  commit_subject: string | null;
+  commit_author: string | null;
+  authored_at: string | null;
+}
 
-const isoTime = (at: number | null | undefined): string | null => (at ? new Date(at).toISOString() : null);
+export interface NamedCommit {
+  commit: string;
+  subject: string;
+  author: string;
+  authored_at: string | null;
+}
 
-export async function why(runtime: Runtime, blaming: FileBlaming, line: number): Promise<Why> {
-  const { store } = runtime;
-  const { path } = blaming;
-  const { lines, isRecorded, intents } = await trace(runtime, blaming, line);
-  const traced = lines[line - 1];
-  if (!traced) throw new Failure(`${path} has ${counted(lines.length, "line")}, so there is no line ${line}`);
+/** The lines that one prompt wrote under one title. */
+export interface Reason extends Story {
+  ai_lines: number;
+  spans: (Span & { path: string })[];
+  /** Empty if none of the lines is committed. */
+  commits: NamedCommit[];
+}
+
+export interface WhyLines {
+  /** Those that were asked about; of a commit, those that it added. */
+  lines: number;
+  ai_lines: number;
+  unrecorded_lines: number;
+  /** The one with most lines first. */
+  reasons: Reason[];
+}
+
+type Origin = Pick<BlamedLine["origin"], "commit" | "subject" | "author" | "authoredAt">;
+type Piece = Span & { path: string; range: Range; origin: Origin };
+
+const named = ({ commit, subject, author, authoredAt }: Origin): NamedCommit | undefined =>
+  commit
+    ? { commit, subject: printable(subject), author: printable(author), authored_at: isoTime(authoredAt) }
+    : undefined;
+
+const reasonId = (intents: RangeIntents, range: Range) => `${authorId(range.author)} ${intents.titleOf(range)?.title}`;
+
+export async function whyLine(runtime: Runtime, blaming: FileBlaming, line: number): Promise<WhyLine> {
+  const { lines, isRecorded, intents } = await trace(runtime, blaming, { start: line, end: line });
+  const traced = lines[line - 1] as BlamedLine;
   const { text, origin, range } = traced;
   const { commit } = origin;
-  const prompt = range && storedPrompt(store, range.author);
-  const credit = range && creditOf(store, range, intents.titleOf(range));
-  const session = range && sessionByKey(store, range.author.session);
-  const place = "SELECT count(*) FROM prompts WHERE session_id = ? AND (at, id) <= (?, ?)";
-
-  const isSamePrompt = (number: number) => {
+  const story = range && storyOf(runtime.store, intents, range);
+  const isAlike = (number: number) => {
     const other = lines[number - 1]?.range;
-    return range && other && authorId(other.author) === authorId(range.author);
+    return range && other && reasonId(intents, other) === reasonId(intents, range);
   };
   const span = { start: line, end: line };
-  while (isSamePrompt(span.start - 1)) span.start--;
-  while (isSamePrompt(span.end + 1)) span.end++;
+  while (isAlike(span.start - 1)) span.start--;
+  while (isAlike(span.end + 1)) span.end++;
 
-  const name = session && (/^[\w.:-]+$/.test(session.key) ? session.key : Bun.$.escape(session.key));
+  const { subject = null, author = null, authored_at = null } = named(origin) ?? {};
   return {
-    path,
+    path: blaming.path,
     line,
     text,
     commit,
-    ai: credit ? { ...credit, prompt: prompt?.text ?? credit.prompt } : null,
+    ...(story ?? { ai: null, explanation: null, prompted_at: null, prompt_number: null }),
     recorded: isRecorded(traced),
     ai_co_authors: describeCommits(blaming.git, commit && !range ? [commit] : []).flatMap(aiCoAuthors),
-    explanation: prompt?.reply ?? null,
-    prompted_at: isoTime(range?.author.at),
-    prompt_number: prompt ? (store.column<number>(place, prompt.session_id, prompt.at, prompt.id)[0] ?? null) : null,
     span: range ? span : null,
-    commit_subject: commit && printable(origin.subject),
-    commit_author: commit && printable(origin.author),
-    authored_at: commit && isoTime(origin.authoredAt),
-    read_on: [
-      ...(name ? [`convtrack show ${name}`, `convtrack read ${name}`] : []),
-      ...(commit ? [`git show ${commit.slice(0, 12)}`] : []),
-    ],
+    commit_subject: subject,
+    commit_author: author,
+    authored_at,
+    read_on: [...(story?.read_on ?? []), ...(commit ? [showCommit(commit)] : [])],
   };
+}
+
+/** With no span, of the whole file. */
+export async function whyFile(runtime: Runtime, blaming: FileBlaming, span?: Span) {
+  const { path } = blaming;
+  const { lines, isRecorded, intents } = await trace(runtime, blaming, span);
+  const first = span?.start ?? 1;
+  const asked = lines.slice(first - 1, span?.end);
+  const pieces = asked.flatMap(({ range, origin }, index) =>
+    range ? { path, start: first + index, end: first + index, range, origin } : [],
+  );
+  return {
+    path,
+    span: span ? { start: first, end: first + asked.length - 1 } : null,
+    lines: asked.length,
+    ai_lines: pieces.length,
+    unrecorded_lines: asked.filter((line) => !isRecorded(line)).length,
+    reasons: reasonsOf(runtime.store, intents, pieces),
+  };
+}
+
+export async function whyCommit(runtime: Runtime, checkout: Checkout, name: string) {
+  const workspace = openNotes(runtime, checkout);
+  const header = commitNamed(workspace.git, name);
+  const [found] = header ? await (await import("./log.ts")).attributed(workspace, [header]) : [];
+  if (!found) {
+    throw new Failure(`${JSON.stringify(name)} names no file or commit in this repository`, {
+      hint: "Give a file, lines as in src/cart.ts:10-40, or one commit.",
+    });
+  }
+  const origin = { ...found, commit: found.id };
+  const pieces = found.counted.map((range) => ({ ...range, range, origin }));
+  return {
+    ...(named(origin) as NamedCommit),
+    lines: found.addedLines,
+    ai_lines: countLines(found.counted),
+    unrecorded_lines: found.recorded ? 0 : found.addedLines,
+    ai_co_authors: aiCoAuthors(found),
+    reasons: reasonsOf(runtime.store, new RangeIntents(runtime.store), pieces),
+    warnings: warningsOf(workspace),
+  };
+}
+
+const sizeOf = (spans: Span[]): number => spans.reduce((sum, { start, end }) => sum + end - start + 1, 0);
+
+/** Each story is that of the edit which wrote most of the reason's lines. */
+function reasonsOf(store: Store, intents: RangeIntents, pieces: Piece[]): Reason[] {
+  const groups = Map.groupBy(pieces, ({ range }) => reasonId(intents, range)).values();
+  const reasons = groups.map((own): Reason => {
+    const spans: Reason["spans"] = [];
+    for (const { path, start, end } of own) {
+      const last = spans.at(-1);
+      if (last?.path === path && last.end === start - 1) last.end = end;
+      else spans.push({ path, start, end });
+    }
+    const edits = [...Map.groupBy(own, ({ range }) => range.at).values()].sort((a, b) => sizeOf(b) - sizeOf(a));
+    const largestFirst = edits.flat();
+    const story = storyOf(store, intents, (largestFirst[0] as Piece).range);
+    const origins = new Map(largestFirst.map(({ origin }) => [origin.commit, origin]));
+    const commits = [...origins.values()].flatMap((origin) => named(origin) ?? []);
+    const read_on = [...story.read_on, ...commits.slice(0, 1).map(({ commit }) => showCommit(commit))];
+    return { ...story, read_on, ai_lines: sizeOf(spans), spans, commits };
+  });
+  return [...reasons].sort((a, b) => b.ai_lines - a.ai_lines);
 }

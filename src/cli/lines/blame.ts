@@ -1,61 +1,79 @@
 import { warningsOf } from "../../attribution/git-program-workspace.ts";
-import type { Blame } from "../../attribution/queries/blame.ts";
-import type { Credit } from "../../attribution/queries/credit.ts";
-import { counted, grouped } from "../../text/format.ts";
-import { excerpt, printable } from "../../text/inert.ts";
-import { shortId } from "../../text/short-id.ts";
-import type { Command } from "../command.ts";
-import { columns } from "../layout.ts";
+import type { Blame, Span } from "../../attribution/queries/blame.ts";
+import { printable } from "../../text/inert.ts";
+import { type Command, misuse } from "../command.ts";
 import type { Colors } from "../terminal.ts";
-import { startTracing, suggestFetch, warn } from "./tracing.ts";
+import { attributedTitle, cut, wrap } from "./titles.ts";
+import { lineSpan, shareOfLines, startTracing, suggestFetch, warn } from "./tracing.ts";
+
+/** The titles take at most this many columns, and at a terminal no more than a third of it. */
+const TITLE_WIDTH = 60;
 
 export const command: Command = {
   usage: "<file>",
-  summary: "Show which prompt wrote each line of a file",
-  about: `Marks each line that an assistant wrote with the number of its prompt, and lists the prompts below.
-A ~ after the number means that the line appeared while the assistant ran a command. Uncommitted lines are included.`,
-  options: { "--json": "Print JSON" },
-  examples: { "blame src/cart.ts": "Show the file, line by line" },
+  summary: "Show what each line of a file was written for",
+  about: `Puts a title beside the lines that an assistant wrote. One in the assistant's own words begins with its name.
+A ~ after the commit means that the line appeared while the assistant ran a command. Uncommitted lines are included.`,
+  options: { "-L, --lines <range>": "Only these lines: 10,40 or 10,+5 or 10, or ,40", "--json": "Print JSON" },
+  examples: { "blame src/cart.ts": "Show the file, line by line", "blame -L 10,40 src/cart.ts": "Show lines 10 to 40" },
   async run(terminal, input) {
+    const lines = input.text("lines");
+    const span = lines === undefined ? undefined : parseSpan(lines);
     const blaming = startTracing(terminal, input.args[0] ?? "");
     const { blame } = await import("../../attribution/queries/blame.ts");
-    const result = await blame(await terminal.runtime(), blaming);
+    const result = await blame(await terminal.runtime(), blaming, span);
     warn(terminal, warningsOf(blaming));
     if (input.flag("json")) return terminal.json(result);
-    terminal.print(render(result, terminal.colors));
+    terminal.page(render(result, terminal.colors, terminal.width));
     if (!result.lines.some(({ ai }) => ai)) suggestFetch(terminal, blaming.git);
   },
 };
 
-function render({ lines, unrecorded_lines }: Blame, colors: Colors): string {
+/** As `git blame -L` reads numbers: with no end, it runs to the end of the file. */
+function parseSpan(text: string): Span {
+  const [whole, first, plus, last] = text.match(/^(\d+)?(?:[,-](?:(\+)?(\d+))?)?$/) ?? [];
+  if (!whole || !(first || last)) throw misuse(`-L takes lines such as 10,40, not "${text}"`);
+  const start = Number(first ?? 1);
+  return lineSpan(start, plus ? start + Number(last) - 1 : Number(last ?? Infinity));
+}
+
+/** At a terminal a title runs down beside its lines. In a pipe each line has it, for `grep`. */
+function titleColumn(titles: string[], room: number, isTerminal: boolean): string[] {
+  if (!isTerminal) return titles.map((title) => cut(title, room));
+  const cells: string[] = [];
+  for (let first = 0, next = 1; first < titles.length; first = next++) {
+    const title = titles[first] as string;
+    while (titles[next] === title) next++;
+    const rows = title ? wrap(title, room).split("\n") : [];
+    for (let row = 0; row < next - first; row++) {
+      const isLast = row === next - first - 1;
+      cells.push((isLast ? cut(rows.slice(row).join(" "), room) : rows[row]) || (title && "┊"));
+    }
+  }
+  return cells;
+}
+
+function render({ lines, unrecorded_lines }: Blame, colors: Colors, width: number | undefined): string {
   const { dim } = colors;
   const palette = [colors.cyan, colors.magenta, colors.green, colors.yellow, colors.blue, colors.red];
-  const prompts = new Map<string, { ai: Credit; number: number; lines: number }>();
-  const marks = lines.map(({ ai }) => {
-    if (!ai) return undefined;
-    const id = `${ai.session_id} ${ai.prompt}`;
-    const prompt = prompts.getOrInsert(id, { ai, number: prompts.size + 1, lines: 0 });
-    prompt.lines++;
-    return prompt.number;
-  });
-  const paint = (number: number, text: string) => palette[(number - 1) % palette.length]?.(text) ?? text;
-  const [markWidth, lineWidth] = [String(prompts.size).length + 3, String(lines.length).length];
+  const titles = lines.map(({ ai }) =>
+    ai ? (ai.intent ? attributedTitle(ai.assistant, ai.intent) : `(${ai.assistant}; the prompt was not shared)`) : "",
+  );
+  const paints = new Map(
+    [...new Set(titles)].filter(Boolean).map((title, index) => [title, palette[index % palette.length]]),
+  );
+  const longest = paints.keys().reduce((most, title) => Math.max(most, Bun.stringWidth(title)), 0);
+  const room = Math.min(longest, TITLE_WIDTH, Math.ceil((width ?? Infinity) / 3));
+  const cells = titleColumn(titles, room, width !== undefined);
+  const numberWidth = String(lines.at(-1)?.line).length;
 
   const body = lines.map(({ line, text, commit, ai }, index) => {
-    const mark = marks[index];
-    const label = (mark ? `[${mark}]${ai?.evidence === "inferred" ? "~" : ""}` : "").padEnd(markWidth);
-    const [id, number, code] = [commit?.slice(0, 8) ?? "--------", String(line).padStart(lineWidth), printable(text)];
-    return mark
-      ? `${dim(id)} ${paint(mark, `${label} ${number} │ ${code}`)}`
-      : `${dim(`${id} ${label} ${number} │`)} ${code}`;
+    const id = (commit?.slice(0, 8) ?? "--------") + (ai?.evidence === "inferred" ? "~" : " ");
+    const cell = cells[index] ?? "";
+    const margin = `${cell}${" ".repeat(Math.max(0, room - Bun.stringWidth(cell)))} ${String(line).padStart(numberWidth)} │`;
+    const code = width ? printable(text).replaceAll("\t", "    ") : printable(text);
+    return cut(`${dim(id)} ${(paints.get(titles[index] ?? "") ?? dim)(margin)} ${code}`, width);
   });
-  const legend = [...prompts.values()].map(({ ai, number, lines }) => [
-    paint(number, `[${number}]`),
-    counted(lines, "line"),
-    dim(`${ai.assistant} ${shortId(ai.session_id)}`),
-    ai.prompt === null ? dim("(the prompt was not shared)") : excerpt(ai.prompt, 100),
-  ]);
-  const total = `${grouped(marks.filter(Boolean).length)} of ${counted(lines.length, "line")} came from an assistant.`;
-  const unknown = unrecorded_lines ? ` Not recorded: ${counted(unrecorded_lines, "line")}.` : "";
-  return [body.join("\n"), columns(legend, { alignRight: [1] }), total + unknown].filter(Boolean).join("\n\n");
+  const total = shareOfLines(titles.filter(Boolean).length, lines.length, unrecorded_lines);
+  return [body.join("\n"), wrap(total, width)].filter(Boolean).join("\n\n");
 }

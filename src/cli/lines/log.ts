@@ -1,39 +1,65 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { withGitProgram } from "../../attribution/git-program-workspace.ts";
 import { type LoggedCommit, lineLog } from "../../attribution/queries/log.ts";
+import { commitNamed } from "../../git/installed/history.ts";
+import { Failure } from "../../system/failure.ts";
+import { pathWithin, realPath } from "../../system/files.ts";
 import { counted, grouped, localTime } from "../../text/format.ts";
-import { excerpt } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
 import type { Colors } from "../terminal.ts";
+import { attributedTitle, cut } from "./titles.ts";
 import { suggestFetch, warn } from "./tracing.ts";
 
 const SCREENFUL = 20;
 
 export const command: Command = {
-  usage: "[range]",
-  summary: "List commits with the prompts that wrote them",
-  about: `Shows how many of each commit's added lines an assistant wrote, and for which prompts. The range is read as
-\`git log\` reads it. With none, a terminal shows the last ${SCREENFUL} commits, and a pipe or --json gets them all.`,
+  usage: "[range] [-- ...paths]",
+  summary: "List commits with what their lines were written for",
+  about: `Shows how many of each commit's added lines an assistant wrote, and what for. The range is read as
+\`git log\` reads it. With none, a terminal shows the last ${SCREENFUL} commits, and a pipe or --json gets them all.
+With paths, it lists the commits that change them, and counts only their lines.`,
   options: { "-n, --limit <n>": "Show at most this many commits", "--json": "Print JSON" },
-  examples: { log: "The latest commits", "log main..HEAD": "The commits of this branch" },
+  examples: {
+    log: "The latest commits",
+    "log main..HEAD": "The commits of this branch",
+    "log -- src/cart.ts": "The history of one file",
+  },
   async run(terminal, input) {
-    const [range] = input.args;
+    const checkout = terminal.checkout();
+    const git = () => withGitProgram(terminal.context, checkout).git;
+    const [word] = input.args;
+    // As with git, a path needs no `--` unless it could be a revision.
+    const isPath =
+      word && !input.rest.length && existsSync(resolve(terminal.context.cwd, word)) && !commitNamed(git(), word);
+    const range = isPath ? undefined : word;
+    const paths = (isPath ? [word] : input.rest).map((given) => {
+      const path = pathWithin(checkout.root, realPath(resolve(terminal.context.cwd, given)));
+      if (path === undefined) throw new Failure(`${given} is outside the repository ${checkout.root}`);
+      return path;
+    });
     const asked = integerOption(input, "limit");
     const limit = asked ?? (terminal.interactive && !input.flag("json") && !range ? SCREENFUL : undefined);
-    const checkout = terminal.checkout();
-    const { warnings, ...log } = await lineLog(await terminal.runtime(), checkout, { range, limit });
+    const { warnings, ...log } = await lineLog(await terminal.runtime(), checkout, { range, limit, paths });
     warn(terminal, warnings);
     if (input.flag("json")) return terminal.json(log);
+    if (log.commits.length === 0 && paths.length > 0) return terminal.say("No commit changes that path.");
     if (log.commits.length === 0)
       return terminal.say(range ? "That range has no commits." : "There are no commits yet.");
-    terminal.print(log.commits.map((commit) => render(commit, terminal.colors)).join("\n"));
+    const { colors, width } = terminal;
+    terminal.page(
+      log.commits
+        .flatMap((commit) => render(commit, colors, width))
+        .map((row) => cut(row, width))
+        .join("\n"),
+    );
     if (!asked && log.commits.length === limit) terminal.say("Give a range or --limit to see more.");
-    if (!log.commits.some(({ ai_lines }) => ai_lines))
-      suggestFetch(terminal, withGitProgram(terminal.context, checkout).git);
+    if (!log.commits.some(({ ai_lines }) => ai_lines)) suggestFetch(terminal, git());
   },
 };
 
-function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors): string {
+function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors, width = Infinity): string[] {
   const { added_lines, ai_lines, recorded, ai_co_authors } = commit;
   const added = counted(added_lines, "added line");
   const share = recorded
@@ -41,11 +67,13 @@ function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors): string {
     : [added_lines ? `${added}, not recorded` : "not recorded"];
   if (ai_lines === 0 && ai_co_authors.length > 0) share.push(`co-authored by ${ai_co_authors.join(", ")}`);
   const facts = [commit.author, localTime(Date.parse(commit.authored_at)), ...share].join(" · ");
+  const heading = `${yellow(commit.commit.slice(0, 8))} ${commit.subject}`;
+  const oneRow = `${heading}  ${dim(facts)}`;
   return [
-    `${yellow(commit.commit.slice(0, 8))} ${commit.subject}  ${dim(facts)}`,
-    ...commit.sessions.flatMap(({ session_id, assistant, model, ai_lines, prompts }) => [
+    ...(Bun.stringWidth(oneRow) <= width ? [oneRow] : [heading, `  ${dim(facts)}`]),
+    ...commit.sessions.flatMap(({ session_id, assistant, model, ai_lines, intents }) => [
       `  ${cyan(`${assistant} ${shortId(session_id)}`)}  ${dim([model, counted(ai_lines, "line")].filter(Boolean).join(" · "))}`,
-      ...prompts.map((prompt) => `    > ${excerpt(prompt, 110)}`),
+      ...intents.map((intent) => `    > ${attributedTitle(assistant, intent)}`),
     ]),
-  ].join("\n");
+  ];
 }

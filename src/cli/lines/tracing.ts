@@ -1,9 +1,12 @@
 import { resolve } from "node:path";
 import { type FileBlaming, startBlame } from "../../attribution/blame/blamed-lines.ts";
+import type { Span } from "../../attribution/queries/blame.ts";
 import { findCheckout } from "../../git/checkout.ts";
 import { lacksNotes } from "../../git/installed/notes.ts";
 import type { GitProgram } from "../../git/program.ts";
+import { counted, grouped } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
+import { misuse } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
 
 /** Git takes longest, so it is started before the store is opened and before the rest of the code is loaded. */
@@ -11,6 +14,17 @@ export function startTracing(terminal: Terminal, file: string): FileBlaming {
   const path = resolve(terminal.context.cwd, file);
   return startBlame(terminal.context, findCheckout(path) ?? terminal.checkout(), path);
 }
+
+export function lineSpan(start: number, end: number): Span {
+  if (start >= 1 && end >= start) return { start, end };
+  throw misuse(
+    start < 1 ? "There is no line 0" : `Lines ${start} to ${end} run backwards`,
+    "Lines count from 1, and a range gives its first line first.",
+  );
+}
+
+export const shareOfLines = (credited: number, all: number, unrecorded: number): string =>
+  `${grouped(credited)} of ${counted(all, "line")} came from an assistant.${unrecorded ? ` Not recorded: ${counted(unrecorded, "line")}.` : ""}`;
 
 /** For an answer with no credit in it: a clone gets no notes until it asks for them. */
 export function suggestFetch(terminal: Terminal, git: GitProgram): void {

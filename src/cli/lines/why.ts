@@ -1,77 +1,120 @@
-import { warningsOf } from "../../attribution/git-program-workspace.ts";
-import type { Why } from "../../attribution/queries/why.ts";
-import { localTime } from "../../text/format.ts";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { warningsOf, withGitProgram } from "../../attribution/git-program-workspace.ts";
+import type { Span } from "../../attribution/queries/blame.ts";
+import type { Reason, WhyLine, WhyLines } from "../../attribution/queries/why.ts";
+import { counted } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
-import { type Command, misuse } from "../command.ts";
-import type { Colors } from "../terminal.ts";
-import { startTracing, suggestFetch, warn } from "./tracing.ts";
+import type { Command } from "../command.ts";
+import type { Terminal } from "../terminal.ts";
+import { closing, facts, type Page, tell, when } from "./story.ts";
+import { attributedTitle, cut, wrap } from "./titles.ts";
+import { lineSpan, shareOfLines, startTracing, suggestFetch, warn } from "./tracing.ts";
 
-/** Past these, a prompt or an explanation is cut, and `read` has the rest. */
-const MAX_LINES = 20;
-const MAX_CHARACTERS = 2000;
+/** At three rows and a gap each, they fit a screen. */
+const MAX_REASONS = 5;
+
+const queries = () => import("../../attribution/queries/why.ts");
 
 export const command: Command = {
-  usage: "<file:line>",
-  summary: "Show the prompt behind a line",
-  about: `Shows the prompt that a line came from, what the assistant said about its work, and the commit.
-In a teammate's clone, after \`convtrack sync\`, it shows the beginning of the prompt.`,
-  options: { "--json": "Print JSON" },
-  examples: { "why src/cart.ts:42": "Explain line 42" },
+  usage: "<target>",
+  summary: "Show why a line, a file or a commit was written",
+  about: `Tells what was asked, what the assistant proposed, what was answered or decided, what the assistant said as it
+wrote, and the commit. The target is file:line, file:first-last, a file or a commit. Where it has several reasons, the
+largest ${MAX_REASONS} are listed. In a teammate's clone, it shows the title and the beginning of the request.`,
+  options: { "--full": "Show every reason, and every part of each in full", "--json": "Print JSON" },
+  examples: {
+    "why src/cart.ts:42": "Explain line 42",
+    "why src/cart.ts:10-40": "Explain those lines",
+    "why src/cart.ts": "List the reasons behind the file",
+    "why HEAD --full": "Tell all that is behind the latest commit",
+  },
   async run(terminal, input) {
-    const [place = ""] = input.args;
-    // A compiler or grep may have added a column or a colon, and a link the end of a range.
-    const [, file, line] = place.match(/^(.+?)(?::|#L)(\d+)(?:(?::|-L?)\d+)?:?$/s) ?? [];
-    if (!file || Number(line) < 1) {
-      throw misuse(`"${place}" is not a file and a line`, "Lines count from 1, as in `convtrack why src/cart.ts:42`.");
-    }
-    const blaming = startTracing(terminal, file);
-    const { why } = await import("../../attribution/queries/why.ts");
-    const answer = await why(await terminal.runtime(), blaming, Number(line));
-    warn(terminal, warningsOf(blaming));
+    const page = { colors: terminal.colors, width: terminal.width, full: input.flag("full") };
+    const { answer, render, isCredited, git } = await ask(terminal, input.args[0] ?? "", page);
     if (input.flag("json")) return terminal.json(answer);
-    terminal.print(render(answer, terminal.colors));
-    if (!answer.ai) suggestFetch(terminal, blaming.git);
+    terminal.page(render());
+    if (!isCredited) suggestFetch(terminal, git);
   },
 };
 
-const when = (iso: string | null): string => (iso ? localTime(Date.parse(iso)) : "");
+async function ask(terminal: Terminal, target: string, page: Page) {
+  const { cyan, dim, yellow } = page.colors;
+  const isPath = existsSync(resolve(terminal.context.cwd, target));
+  // A compiler or grep may have added a column or a colon.
+  const [, file = target, first, last] =
+    (!isPath && target.match(/^(.+?)(?::|#L)(\d+)(?::\d+|[-,]L?(\d+))?:?$/s)) || [];
+  if (!isPath && !first) {
+    const checkout = terminal.checkout();
+    const { warnings, ...answer } = await (await queries()).whyCommit(await terminal.runtime(), checkout, target);
+    warn(terminal, warnings);
+    const heading = `${yellow(answer.commit.slice(0, 8))} ${answer.subject}  ${dim(facts(answer.author, when(answer.authored_at)))}`;
+    const { git } = withGitProgram(terminal.context, checkout);
+    return { answer, git, isCredited: answer.ai_lines > 0, render: () => renderReasons(page, heading, answer, true) };
+  }
 
-function quoted(text: string): string {
-  const whole = printable(text).trim();
-  const shown = whole.slice(0, MAX_CHARACTERS).toWellFormed().split("\n").slice(0, MAX_LINES).join("\n");
-  return (shown === whole ? whole : `${shown}\n...`).replace(/^(?=.)/gm, "  ");
+  const span = first ? lineSpan(Number(first), Number(last ?? first)) : undefined;
+  const blaming = startTracing(terminal, file);
+  const { whyFile, whyLine } = await queries();
+  const [runtime, { git }] = [await terminal.runtime(), blaming];
+  if (span && !last) {
+    const answer = await whyLine(runtime, blaming, span.start);
+    warn(terminal, warningsOf(blaming));
+    return { answer, git, isCredited: !!answer.ai, render: () => renderLine(page, answer) };
+  }
+  const answer = await whyFile(runtime, blaming, span);
+  warn(terminal, warningsOf(blaming));
+  const heading = cyan(printable(answer.path) + (answer.span ? `:${numbers(answer.span)}` : ""));
+  return { answer, git, isCredited: answer.ai_lines > 0, render: () => renderReasons(page, heading, answer, false) };
 }
 
-function render(answer: Why, { bold, dim, cyan, yellow }: Colors): string {
-  const { path, line, text, ai, span, commit, explanation } = answer;
-  const heading = (title: string, ...facts: (string | null | false)[]) =>
-    [bold(title), dim(facts.filter(Boolean).join(" · "))].join("  ").trimEnd();
-  const sections = [`${cyan(`${printable(path)}:${line}`)}  ${excerpt(text, 160)}`];
-  if (ai) {
-    const lines = span && span.end > span.start && `wrote lines ${span.start}-${span.end}`;
-    const session = `session ${shortId(ai.session_id)}`;
-    sections.push(
-      [
-        heading("Prompt", ai.assistant, ai.model && excerpt(ai.model, 80), session, when(answer.prompted_at), lines),
-        ai.prompt === null ? dim("  The prompt was not shared.") : quoted(ai.prompt),
-        ...(ai.evidence === "inferred"
-          ? [dim("  Inferred: the line appeared while the assistant ran a command.")]
-          : []),
-      ].join("\n"),
-    );
-    if (explanation) sections.push(`${heading("The assistant said")}\n${quoted(explanation)}`);
-  } else {
-    const trailer = answer.ai_co_authors.length ? ` It names ${answer.ai_co_authors.join(", ")} as co-author.` : "";
-    sections.push(
-      `No assistant is known to have written this line.${answer.recorded ? "" : ` Its commit was not recorded.${trailer}`}`,
-    );
+const numbers = ({ start, end }: Span): string => (start === end ? `${start}` : `${start}-${end}`);
+
+function renderLine(page: Page, answer: WhyLine): string {
+  const { path, line, text, ai, span, commit, authored_at } = answer;
+  const heading = cut(`${page.colors.cyan(`${printable(path)}:${line}`)}  ${excerpt(text, 160)}`, page.width);
+  const [subject, author] = [answer.commit_subject ?? "", answer.commit_author ?? ""];
+  const commits = commit ? [{ commit, subject, author, authored_at }] : [];
+  const lines = !!span && span.end > span.start && `lines ${numbers(span)}`;
+  if (ai) return `${heading}\n\n${tell(page, { ...answer, ai }, lines, commits)}`;
+  const trailer = answer.ai_co_authors.length ? ` It names ${answer.ai_co_authors.join(", ")} as co-author.` : "";
+  const unknown = `No assistant is known to have written this line.${answer.recorded ? "" : ` Its commit was not recorded.${trailer}`}`;
+  return [heading, wrap(unknown, page.width), closing(page, commits, answer.read_on)].join("\n\n");
+}
+
+/** Such as `12 lines: 3-9, 20-24`. */
+function placesOf({ ai_lines, spans }: Reason, withPaths: boolean, full: boolean): string {
+  const places = withPaths
+    ? [...new Set(spans.map(({ path }) => printable(path)))]
+    : spans.map((span) => numbers(span));
+  const shown = full ? places : places.slice(0, withPaths ? 2 : 4);
+  const more = places.length > shown.length ? ` and ${places.length - shown.length} more` : "";
+  return `${counted(ai_lines, "line")}${withPaths ? " in" : ":"} ${shown.join(", ")}${more}`;
+}
+
+function renderReasons(page: Page, heading: string, answer: WhyLines, withPaths: boolean): string {
+  const { colors, width, full } = page;
+  const { reasons } = answer;
+  const opening = `${cut(heading, width)}\n${wrap(shareOfLines(answer.ai_lines, answer.lines, answer.unrecorded_lines), width)}`;
+  if (full || reasons.length < 2) {
+    const stories = reasons.map((reason) => tell(page, reason, placesOf(reason, withPaths, full), reason.commits));
+    return [opening, ...stories].join("\n\n");
   }
-  sections.push(
-    commit
-      ? `${heading("Commit", answer.commit_author, when(answer.authored_at))}\n  ${yellow(commit.slice(0, 8))} ${answer.commit_subject}`
-      : "It is not committed yet.",
-  );
-  if (answer.read_on.length > 0) sections.push(`${heading("Read on")}\n${quoted(answer.read_on.join("\n"))}`);
-  return sections.join("\n\n");
+  const entries = reasons.slice(0, MAX_REASONS).map((reason) => {
+    const { assistant, session_id, intent } = reason.ai;
+    const [command] = reason.read_on;
+    const commit = !withPaths && (reason.commits[0]?.commit.slice(0, 8) ?? "not committed");
+    const session = !command?.startsWith("convtrack") && `${assistant} ${shortId(session_id)}`;
+    return [
+      cut(intent ? colors.bold(attributedTitle(assistant, intent)) : "The prompt was not shared.", width),
+      colors.dim(
+        cut(`  ${facts(placesOf(reason, withPaths, full), commit, session, when(reason.prompted_at))}`, width),
+      ),
+      ...(command ? [`  ${command}`] : []),
+    ].join("\n");
+  });
+  const left = reasons.length - entries.length;
+  const more = `${left ? `And ${counted(left, "more reason")}. ` : ""}Add --full for the story of each.`;
+  return [opening, ...entries, colors.dim(wrap(more, width))].join("\n\n");
 }

@@ -58,8 +58,15 @@ const sinceOption = (at: number): string => `--max-age=${Math.max(0, Math.floor(
  * Children come before their parents. Git lists none if one is damaged, so each tip is then followed by itself as far
  * as it can be read, and the names of those that end early are added to `unreadable`.
  */
-function listCommits(git: GitProgram, limits: string[], tips: string[], unreadable: Set<string>): CommitHeader[] {
-  const list = (...args: string[]) => tryGit(offline(git), ["rev-list", ...limits, ...args, "--"]);
+function listCommits(
+  git: GitProgram,
+  limits: string[],
+  tips: string[],
+  unreadable: Set<string>,
+  paths: string[] = [],
+): CommitHeader[] {
+  const list = (...args: string[]) =>
+    tryGit(offline(git), ["rev-list", ...limits, ...args, "--", ...paths.map((path) => `:(top)${path}`)]);
   const all = list(FORMAT, "--date-order", "--ignore-missing", ...tips);
   if (all.success) return parseHeaders(all.stdout);
   const names = outputLines(tryGit(git, ["rev-parse", "--symbolic", ...tips]).stdout);
@@ -72,10 +79,28 @@ function listCommits(git: GitProgram, limits: string[], tips: string[], unreadab
   return describeCommits(git, ids);
 }
 
+export interface CommitSelection {
+  /** As `git log` takes it; by default the history of HEAD. */
+  range?: string;
+  limit?: number;
+  /** Only the commits that change these files or folders, named from the root. `*` and `?` are wildcards. */
+  paths?: string[];
+}
+
+/** The one commit that a user named, if it is here. */
+export function commitNamed(git: GitProgram, name: string): CommitHeader | undefined {
+  const id = isPlainName(name) && gitLine(git, ["rev-parse", "--quiet", "--verify", `${name}^{commit}`]);
+  return id ? describeCommits(git, [id])[0] : undefined;
+}
+
 /** The commits of a range that a user named, as `git log` reads it: one revision stands for all its history. */
-export function commitsInRange(git: GitProgram, unreadable: Set<string>, range?: string, limit?: number) {
+export function commitsInRange(
+  git: GitProgram,
+  unreadable: Set<string>,
+  { range, limit, paths = [] }: CommitSelection,
+) {
   if (range === undefined || (isPlainName(range) && tryGit(git, ["rev-parse", range, "--"]).success))
-    return listCommits(git, [`--max-count=${limit ?? -1}`], [range ?? "HEAD"], unreadable);
+    return listCommits(git, [`--max-count=${limit ?? -1}`], [range ?? "HEAD"], unreadable, paths);
   throw new Failure(`${JSON.stringify(range)} names no commits in this repository`, {
     hint: "Give a branch, a tag, a commit, or a range such as main..HEAD.",
   });

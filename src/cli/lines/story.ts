@@ -1,0 +1,117 @@
+/** How `why` tells a story: each part beside a label that says whose words they are. */
+import type { Story } from "../../attribution/queries/story.ts";
+import type { NamedCommit } from "../../attribution/queries/why.ts";
+import type { Decision } from "../../model/intent.ts";
+import { localTime } from "../../text/format.ts";
+import { excerpt, printable } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
+import type { Colors } from "../terminal.ts";
+import { attributedTitle, cut, wrap } from "./titles.ts";
+
+export interface Page {
+  colors: Colors;
+  /** Undefined if lines may be of any length. */
+  width: number | undefined;
+  full: boolean;
+}
+
+const LABEL_WIDTH = 20;
+
+/** With its heading, commit and commands, a story then fits 24 rows. */
+const STORY_ROWS = 14;
+const MAX_DECISIONS = 2;
+
+/** Where there is no terminal to measure, a row stands for this many characters. */
+const PIPED_ROW = 100;
+
+const DECISION_LABELS: Record<Decision["kind"], string> = {
+  answer: "Decided",
+  correction: "Corrected",
+  refusal: "Refused a call",
+  "plan-refusal": "Refused a plan",
+};
+
+type Part = [label: string, text: string];
+
+export const when = (iso: string | null): string => (iso ? localTime(Date.parse(iso)) : "");
+
+export const facts = (...each: (string | null | false | undefined)[]): string => each.filter(Boolean).join(" · ");
+
+function labelled({ colors }: Page, label: string, rows: string[]): string {
+  const labelOf = (index: number) => (index ? " ".repeat(LABEL_WIDTH) : colors.bold(label.padEnd(LABEL_WIDTH)));
+  return rows.map((row, index) => (labelOf(index) + row).trimEnd()).join("\n");
+}
+
+const roomOn = ({ width }: Page) => width && Math.max(10, width - LABEL_WIDTH);
+
+function rowsOf(page: Page, text: string, most: number): string[] {
+  const room = roomOn(page);
+  if (page.full)
+    return printable(text)
+      .trim()
+      .split("\n")
+      .flatMap((line) => wrap(line, room).split("\n"));
+  if (!room) return [excerpt(text, most * PIPED_ROW)];
+  const rows = wrap(excerpt(text, (most + 1) * room), room).split("\n");
+  return [...rows.slice(0, most - 1), cut(rows.slice(most - 1).join(" "), room)].filter(Boolean);
+}
+
+function partsOf({ ai: { prompt, intent }, explanation }: Story, full: boolean): Part[] {
+  const { request, proposal, plan, decisions = [], step, source, title = "" } = intent ?? {};
+  const heading = plan?.heading ?? (source === "plan" ? title.replace(/\.\.\.$/, "") : "");
+  // Nobody typed the prompt that opens a session with its plan, and most of its words are the assistant's.
+  const isPlan = !!heading && !!prompt?.includes(heading) && (!plan || prompt.includes(plan.text.trim().slice(-80)));
+  const isAnswer = !!(request || proposal) || source === "proposal";
+  const ownDecisions = decisions.filter(({ text }) => text !== prompt);
+  const parts: [string, string | null | undefined][] = [
+    ["Asked", request],
+    ["Assistant proposed", proposal],
+    [isAnswer ? "Answered" : "Asked", isPlan ? null : (prompt ?? "The prompt was not shared.")],
+    ["Assistant planned", plan?.text ?? (isPlan ? heading : null)],
+    ...ownDecisions.slice(full ? 0 : -MAX_DECISIONS).map(({ kind, text }): Part => [DECISION_LABELS[kind], text]),
+    ["Assistant, writing", step],
+    ["Assistant, after", full || !step ? explanation : null],
+  ];
+  return parts.filter((part): part is Part => !!part[1]);
+}
+
+/** `lines` says which lines the story is about. Commands are never cut or wrapped, so that they work as printed. */
+export function tell(page: Page, story: Story, lines: string | false, commits: NamedCommit[]): string {
+  const { colors, width, full } = page;
+  const { ai } = story;
+  const parts = partsOf(story, full);
+  const most = Math.min(4, Math.max(1, Math.floor(STORY_ROWS / parts.length)));
+  const isPrompt = ai.intent?.source === "prompt";
+  const about = facts(
+    ai.assistant,
+    ai.model && excerpt(ai.model, 80),
+    `session ${shortId(ai.session_id)}`,
+    when(story.prompted_at),
+    lines,
+  );
+  return [
+    ...(ai.intent && !isPrompt ? [colors.bold(wrap(attributedTitle(ai.assistant, ai.intent), width))] : []),
+    colors.dim(wrap(about, width)),
+    "",
+    ...parts.map(([label, text]) => labelled(page, label, rowsOf(page, text, most))),
+    ...(ai.evidence === "inferred"
+      ? [labelled(page, "Inferred", rowsOf(page, "The lines appeared while the assistant ran a command.", 2))]
+      : []),
+    closing(page, commits, story.read_on),
+  ].join("\n");
+}
+
+export function closing(page: Page, commits: NamedCommit[], commands: string[]): string {
+  const { dim, yellow } = page.colors;
+  const rows = commits.slice(0, page.full ? undefined : 2).map(({ commit, subject, author, authored_at }) => {
+    const row = `${yellow(commit.slice(0, 8))} ${subject}  ${dim(facts(author, when(authored_at)))}`;
+    return cut(row, roomOn(page));
+  });
+  const fitsBeside = commands.every((command) => command.length <= (roomOn(page) ?? Infinity));
+  const readOn = fitsBeside
+    ? labelled(page, "Read on", commands)
+    : [labelled(page, "Read on", [""]), ...commands.map((command) => `  ${command}`)].join("\n");
+  return [labelled(page, "Commit", rows.length ? rows : ["It is not committed yet."]), readOn]
+    .filter(Boolean)
+    .join("\n");
+}
