@@ -15,7 +15,7 @@ const optionalFlag = (about: string) => z.boolean().optional().describe(about);
 export const historyTools = {
   read_conversation: tool({
     description:
-      "Reads a conversation with any assistant from its transcript, a page at a time, with secrets redacted. By default it gives the prompts and the replies.",
+      "Reads a conversation with any assistant from its transcript, or from what was recorded if that is gone, a page at a time, with secrets redacted. By default it gives the prompts and the replies.",
     input: {
       session_id: optionalText("A session's id, or how it begins. Default: the current session"),
       user: optionalFlag("Include what the person typed"),
@@ -35,12 +35,12 @@ export const historyTools = {
       const { readPage, transcriptRedactor } = await import("../transcript/extract.ts");
       const named = asked.user || asked.assistant || asked.tools;
       const selection = named ? asked : { ...asked, user: asked.user ?? true, assistant: asked.assistant ?? true };
-      const transcript = await transcriptNamed(call, session_id);
+      const { transcript, notice } = await transcriptNamed(call, session_id);
       const redact = transcriptRedactor(call.context, call.config, transcript);
       const read = await readPage(call.context, transcript, redact, { ...selection, page, tokens });
       const next = read.page < read.pages ? ` Call again with this session_id and page ${read.page + 1}.` : "";
       const position = read.pages ? `page ${read.page} of ${read.pages}.${next}` : "nothing matches.";
-      return `Session ${transcript.sessionKey}, ${position}\n\n${read.text}`.trimEnd();
+      return `Session ${transcript.sessionKey}, ${position}${notice}\n\n${read.text}`.trimEnd();
     },
   }),
 
@@ -58,9 +58,10 @@ export const historyTools = {
   }),
 
   search: tool({
-    description: "Finds past prompts by their words, their replies or the files that they changed, best first.",
+    description:
+      "Finds past prompts by their words, their replies, plans and decisions, or the files that they changed, best first. If no turn has every word, it gives the nearest, with `partial: true`.",
     input: {
-      query: z.string().describe('A turn must have every word. Words in "double quotes" must stand side by side'),
+      query: z.string().describe('Words in "double quotes" must stand side by side'),
       all: optionalFlag("Cover every repository, not only this one"),
       assistant: z.enum([...ASSISTANT_NAMES, "generic"]).optional(),
       since: optionalText("A date (2026-03-31, 2026-03, today) or an age (12h, 7d, 2w)"),
@@ -80,13 +81,12 @@ export const historyTools = {
 
 /** By id only: a model that could name a path could read files that its own permissions keep from it. */
 async function transcriptNamed(call: Call, id: string | undefined) {
-  if (!id) return (await import("../transcript/resolve.ts")).resolveTranscript(call.context);
+  if (!id)
+    return { transcript: await (await import("../transcript/resolve.ts")).resolveTranscript(call.context), notice: "" };
   const { findConversation } = await import("../conversation/session-transcript.ts");
   const { session, transcript } = await findConversation(call.runtime, id);
-  if (transcript) return transcript;
-  throw session
-    ? new Failure(`Session ${session.key} has no transcript on disk`, {
-        hint: "get_session_summary has its prompts and replies.",
-      })
-    : new Failure(`No session begins with ${id}`, { hint: "list_sessions lists them." });
+  if (transcript) return { transcript, notice: "" };
+  if (!session) throw new Failure(`No session begins with ${id}`, { hint: "list_sessions lists them." });
+  const { STORED_NOTICE, storedTranscript } = await import("../conversation/stored-transcript.ts");
+  return { transcript: storedTranscript(call.runtime.store, session), notice: ` ${STORED_NOTICE}` };
 }

@@ -1,5 +1,6 @@
 /** Tools about sessions and the commits that they lead to. */
-import { listSessions, sessionSummary } from "../provenance/sessions.ts";
+import { sessionDetails, sessionTurns } from "../app/session-details.ts";
+import { listSessions } from "../provenance/sessions.ts";
 import { requireSession } from "../store/find-sessions.ts";
 import { optionalCount, optionalText, tool } from "./tool.ts";
 
@@ -7,10 +8,16 @@ const uncommitted = () => import("../app/uncommitted.ts");
 
 export const provenanceTools = {
   get_session_summary: tool({
-    description: "One session's prompts, with the files that it wrote and read and the tools that it used.",
-    input: { session_id: optionalText("A session's id, or how it begins. Default: the repository's latest") },
-    run: async ({ runtime, checkout }, { session_id }) =>
-      sessionSummary(runtime, requireSession(runtime.store, session_id || undefined, checkout), checkout),
+    description:
+      "One session's prompts with their titles, its commits, the files that it wrote and read and the tools that it used. With `turn`, whole turns instead: decisions, plans, the assistant's remarks, edits and the reply.",
+    input: {
+      session_id: optionalText("A session's id, or how it begins. Default: the repository's latest"),
+      turn: optionalText("A prompt's number, or a range such as 3-5"),
+    },
+    async run({ runtime, checkout }, { session_id, turn }) {
+      const session = requireSession(runtime.store, session_id || undefined, checkout);
+      return turn ? sessionTurns(runtime, session, turn) : sessionDetails(runtime, session, checkout);
+    },
   }),
 
   get_uncommitted_work: tool({
@@ -50,8 +57,13 @@ export const provenanceTools = {
   }),
 
   list_sessions: tool({
-    description: "The repository's latest sessions, with their numbers of prompts. Outside a repository, those of all.",
-    input: { limit: optionalCount("Default: 10") },
-    run: async ({ runtime, checkout }, { limit }) => listSessions(runtime, checkout, limit),
+    description:
+      "The repository's latest sessions, with their titles and numbers of prompts. Outside a repository, those of all.",
+    input: {
+      limit: optionalCount("Default: 10"),
+      branch: optionalText("Only those that worked on this branch"),
+      file: optionalText("Only those that changed this file or folder: absolute, or relative to repo_path"),
+    },
+    run: async ({ runtime, checkout }, filter) => listSessions(runtime, checkout, filter),
   }),
 };

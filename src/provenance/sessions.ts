@@ -1,14 +1,18 @@
 /** Sessions as `sessions`, `show` and the MCP tools give them. */
 
-import type { Checkout } from "../git/checkout.ts";
+import { resolve } from "node:path";
+import { Intents } from "../conversation/intents.ts";
+import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { callsOf } from "../store/calls.ts";
 import { placeOf, recentSessions } from "../store/find-sessions.ts";
 import { PENDING_MS, promptsOf } from "../store/prompts.ts";
-import type { SessionRow } from "../store/rows.ts";
+import type { CallRow, SessionRow } from "../store/rows.ts";
+import type { Store } from "../store/store.ts";
 import { pathWithin, realPath } from "../system/files.ts";
 import { localTime } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
+import { sessionTitle } from "./session-title.ts";
 
 const timesOf = ({ started_at, active_at, ended_at }: SessionRow) => ({
   started_at: localTime(started_at),
@@ -16,9 +20,43 @@ const timesOf = ({ started_at, active_at, ended_at }: SessionRow) => ({
   ended_at: ended_at === null ? null : localTime(ended_at),
 });
 
+interface SessionFilter {
+  limit?: number;
+  branch?: string;
+  /** A file or a folder that the session changed, from the current folder. */
+  file?: string;
+}
+
+function matchingSessions({ context, store }: Runtime, checkout: Checkout | undefined, filter: SessionFilter) {
+  const { limit = 10, branch, file } = filter;
+  if (!branch && !file) return recentSessions(store, checkout, limit);
+  const conditions: string[] = [];
+  const values: (string | undefined)[] = [];
+  if (branch) {
+    conditions.push(`id IN (SELECT session_id FROM checkouts JOIN visits ON checkout_id = checkouts.id
+      WHERE branch = ? AND repository = coalesce(?, repository))`);
+    values.push(branch, checkout?.commonDir);
+  }
+  if (file) {
+    const absolute = realPath(resolve(context.cwd, file));
+    const home = findCheckout(absolute);
+    const path = (home && pathWithin(home.root, absolute)) ?? absolute;
+    const place = home ? "IN (SELECT id FROM checkouts WHERE repository = ?)" : "IS ?";
+    const edits = `SELECT session_id FROM edits WHERE checkout_id ${place}`;
+    // Every path in a folder sorts between `folder/` and `folder0`.
+    const [from, to] = path ? [`${path}/`, `${path}0`] : ["", "\u{10ffff}"];
+    conditions.push(`id IN (${edits} AND path = ? UNION ALL ${edits} AND path > ? AND path < ?)`);
+    values.push(home?.commonDir, path, home?.commonDir, from, to);
+  }
+  const query = `SELECT * FROM sessions WHERE ${conditions.join(" AND ")} ORDER BY active_at DESC LIMIT ?`;
+  return store.all<SessionRow>(query, ...values, limit);
+}
+
 /** The latest sessions of a repository or, with none, of all. */
-export function listSessions({ context, store }: Runtime, checkout: Checkout | undefined, limit = 10) {
-  const sessions = recentSessions(store, checkout, limit).map((session) => {
+export function listSessions(runtime: Runtime, checkout: Checkout | undefined, filter: SessionFilter = {}) {
+  const { context, store } = runtime;
+  const intents = new Intents(store);
+  const sessions = matchingSessions(runtime, checkout, filter).map((session) => {
     const { root, branch } = placeOf(store, session, checkout);
     const { total, pending, first } = store.get<{ total: number; pending: number; first: string | null }>(
       `SELECT count(*) AS total, min(at), substr(text, 1, 2000) AS first,
@@ -36,6 +74,7 @@ export function listSessions({ context, store }: Runtime, checkout: Checkout | u
       total_prompts: total,
       uncommitted_prompts: pending,
       first_prompt: first && excerpt(first, 120),
+      ...sessionTitle(store, intents, session),
     };
   });
   return { repo_path: checkout?.root ?? null, sessions };
@@ -44,7 +83,7 @@ export function listSessions({ context, store }: Runtime, checkout: Checkout | u
 export function sessionSummary({ store }: Runtime, session: SessionRow, checkout?: Checkout) {
   const { root, branch } = placeOf(store, session, checkout);
   const calls = callsOf(store, session.id);
-  const shown = (path: string) => pathWithin(root, path) ?? pathWithin(root, realPath(path)) ?? path;
+  const intents = new Intents(store);
   const commits = new Map(
     store
       .all<{ prompt_id: number; commit_id: string }>(
@@ -54,31 +93,38 @@ export function sessionSummary({ store }: Runtime, session: SessionRow, checkout
       )
       .map((row) => [row.prompt_id, row.commit_id]),
   );
-  const prompts = promptsOf(store, session.id).map(({ id, at, text, reply }) => ({
-    id: String(id),
-    timestamp: localTime(at),
-    text,
-    reply,
-    committed: commits.has(id),
-    commit_hash: commits.get(id) ?? null,
-  }));
+  const prompts = promptsOf(store, session.id).map(({ id, at, text, reply, joins }) => {
+    const intent = intents.of(id);
+    return {
+      id: String(id),
+      timestamp: localTime(at),
+      text,
+      decision: joins,
+      intent: intent ? { title: intent.title, source: intent.source } : null,
+      reply,
+      committed: commits.has(id),
+      commit_hash: commits.get(id) ?? null,
+    };
+  });
   const written = store.column<string>(
-    `SELECT DISTINCT iif(root IS NULL OR root = ?2, path, root || '/' || path)
+    `SELECT DISTINCT iif(root IS NULL OR repository = (SELECT repository FROM checkouts WHERE root = ?2), path, root || '/' || path)
      FROM edits LEFT JOIN checkouts ON checkouts.id = checkout_id WHERE session_id = ?1 ORDER BY 1`,
     ...[session.id, root],
   );
+  const shown = relativeTo(store, root, calls, written);
   const targets = (kind: string) => calls.flatMap((call) => (call.kind === kind && call.target ? [call.target] : []));
   return {
     session_id: session.key,
     assistant: session.assistant,
     model: session.model,
+    ...sessionTitle(store, intents, session),
     repo_path: root,
     branch,
     ...timesOf(session),
     prompt_count: prompts.length,
     prompts,
     files_written: written,
-    files_read: [...new Set(targets("read"))].map(shown).sort(),
+    files_read: [...new Set([...new Set(targets("read"))].map(shown))].sort(),
     tools_used: Object.fromEntries(
       [...Map.groupBy(calls, (call) => call.tool)].map(([tool, own]) => [tool, own.length]),
     ),
@@ -88,4 +134,20 @@ export function sessionSummary({ store }: Runtime, session: SessionRow, checkout
   };
 }
 
-export type SessionSummary = ReturnType<typeof sessionSummary>;
+/** Makes a path relative to the repository, in any of its worktrees, or where an edit shows that it used to be. */
+function relativeTo(store: Store, root: string, calls: CallRow[], written: string[]): (path: string) => string {
+  const worktrees = "SELECT root FROM checkouts WHERE repository = (SELECT repository FROM checkouts WHERE root = ?)";
+  const edited = new Set(calls.flatMap(({ kind, target }) => (kind === "edit" && target ? target : [])));
+  const longestFirst = (a: string, b: string) => b.length - a.length;
+  const paths = written.toSorted(longestFirst);
+  const former = [...edited].flatMap((target) => {
+    const path = paths.find((each) => target.endsWith(`/${each}`));
+    return path ? target.slice(0, -path.length - 1) : [];
+  });
+  const roots = [...new Set([root, ...store.column<string>(worktrees, root), ...former])].sort(longestFirst);
+  const within = (path: string) => {
+    const folder = roots.find((each) => path.startsWith(`${each}/`));
+    return folder && path.slice(folder.length + 1);
+  };
+  return (path) => within(path) ?? pathWithin(root, realPath(path)) ?? path;
+}

@@ -1,3 +1,5 @@
+import { Intents } from "../conversation/intents.ts";
+import { remarksOf } from "../conversation/whole-turns.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Assistant } from "../model/assistant.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -6,6 +8,7 @@ import { entryId, IDS_PER_DAY, type INDEXES } from "../store/search-entries.ts";
 import type { Store } from "../store/store.ts";
 import { localTime } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
+import { COMMON, partialMatches } from "./partial.ts";
 import type { Period } from "./period.ts";
 import { allOf, isIndexed, matcherOf, phrase, termsOf } from "./query.ts";
 import { assistantTag, catchUp, checkoutTag, pathsOf } from "./search-index.ts";
@@ -30,11 +33,13 @@ const SNIPPET_LEAD = 50;
 const MAX_FILES = 20;
 
 const CANDIDATE = "prompts.*, key, assistant, cwd, sessions.model AS session_model";
+const WHOLE_TURN = "{prompt reply paths}";
 const IN_PERIOD = "at >= ?2 AND at < ?3";
 
 /**
  * Best first: prompts with the words side by side, then prompts with them all, then turns that have them anywhere.
- * Within each of those tiers, the more of a text is about them the better, and then the later.
+ * Within each of those tiers, the more of a text is about them the better, and then the later. If no turn has
+ * every word, those that come nearest are given, and `partial` is set.
  */
 export function search({ store }: Runtime, request: SearchRequest) {
   const { query, limit = 10 } = request;
@@ -42,11 +47,37 @@ export function search({ store }: Runtime, request: SearchRequest) {
   const matcher = matcherOf(terms);
   const found = new Map<number, Candidate>();
   for (const tier of tiers(store, terms, request, Math.max(RANKED, limit), found)) {
-    const ranked = tier.map((row) => ({ row, score: score(row, terms, matcher) }));
+    const ranked = tier.map((row) => ({ row, score: score(store, row, terms, matcher) }));
     for (const { row } of ranked.sort((a, b) => b.score - a.score || b.row.at - a.row.at)) found.set(row.id, row);
     if (found.size >= limit) break;
   }
-  return { query, results: [...found.values()].slice(0, limit).map((row) => resultOf(store, row, matcher)) };
+  const best = found.size
+    ? [...found.values()].map((row) => ({ row, missing: [] as string[] }))
+    : nearest(store, terms, request, limit);
+  const intents = new Intents(store);
+  const results = best
+    .slice(0, limit)
+    .map(({ row, missing }) => ({ ...resultOf(store, intents, row, matcher), missing }));
+  return { query, partial: found.size === 0 && results.length > 0, results };
+}
+
+/** A long turn has some of any query's words by chance, so how much of it is about them counts too. */
+function nearest(store: Store, terms: string[], scope: Filter, limit: number) {
+  const words = terms.filter(isIndexed);
+  if (words.length < 2) return [];
+  const matcher = matcherOf(words);
+  const idsWith = (wanted: string) =>
+    lookUp<{ id: number }>(store, "search_index", `${WHOLE_TURN}: ${wanted}`, scope, COMMON, "DESC", "prompts.id").map(
+      ({ id }) => id,
+    );
+  const byId = `SELECT ${CANDIDATE} FROM prompts JOIN sessions ON sessions.id = session_id WHERE prompts.id = ?`;
+  return partialMatches(words, idsWith)
+    .slice(0, Math.max(RANKED / 2, limit))
+    .map(({ promptId, weight, missing }) => {
+      const row = store.get<Candidate>(byId, promptId) as Candidate;
+      return { row, missing, rank: weight + score(store, row, words, matcher) };
+    })
+    .sort((a, b) => b.rank - a.rank || b.row.at - a.row.at);
 }
 
 function* tiers(store: Store, terms: string[], scope: Filter, count: number, found: Map<number, Candidate>) {
@@ -58,7 +89,7 @@ function* tiers(store: Store, terms: string[], scope: Filter, count: number, fou
   catchUp(store);
   const inPrompts = (wanted: string, order?: "ASC") =>
     lookUp(store, "prompt_index", `prompt: ${wanted}`, scope, count, order);
-  const inTurns = (wanted: string) => lookUp(store, "search_index", `{prompt reply paths}: ${wanted}`, scope, count);
+  const inTurns = (wanted: string) => lookUp(store, "search_index", `${WHOLE_TURN}: ${wanted}`, scope, count);
   if (words.length > 1) {
     // A rare phrase of common words takes a pass over the whole index, which is quicker forwards.
     const together = phrase(words.join(" "));
@@ -70,13 +101,14 @@ function* tiers(store: Store, terms: string[], scope: Filter, count: number, fou
   if (found.size === 0) yield inTurns(allOf(words, "*"));
 }
 
-function lookUp(
+function lookUp<Row = Candidate>(
   store: Store,
   index: (typeof INDEXES)[number],
   expression: string,
   { checkout, assistant, ...period }: Filter,
   count: number,
   order = "DESC",
+  columns = CANDIDATE,
 ) {
   const conditions = [expression];
   if (assistant) conditions.push(`scope: ${assistantTag(assistant)}`);
@@ -86,8 +118,8 @@ function lookUp(
     conditions.push(`scope: (${ids.map(checkoutTag).join(" OR ")})`);
   }
   const [since, until] = boundsOf(period);
-  return store.all<Candidate>(
-    `SELECT ${CANDIDATE} FROM ${index} AS entry
+  return store.all<Row>(
+    `SELECT ${columns} FROM ${index} AS entry
      CROSS JOIN prompts ON prompts.id = entry.rowid & ${IDS_PER_DAY - 1} JOIN sessions ON sessions.id = session_id
      WHERE ${index} MATCH ?1 AND ${IN_PERIOD} AND entry.rowid BETWEEN ?4 AND ?5
      ORDER BY entry.rowid ${order} LIMIT ?6`,
@@ -112,22 +144,27 @@ export const SESSIONS_OF_REPOSITORY =
 const boundsOf = ({ since = 0, until = Date.UTC(5000) }: Period): [number, number] => [since, until];
 
 /** BM25 without its weights for rare words, since every candidate has every word. A term just as it was typed adds 1. */
-function score({ text, reply }: Candidate, terms: string[], matcher: RegExp): number {
+function score(store: Store, { id, text, reply }: Candidate, terms: string[], matcher: RegExp): number {
   const weigh = (field: string) => {
     const hits = field.match(matcher)?.length ?? 0;
     const density = hits / (hits + terms.length * (0.3 + field.length / 300));
     return density + terms.filter((term) => field.includes(term)).length / terms.length;
   };
-  return 3 * weigh(text) + weigh(reply ?? "");
+  const said = [reply ?? "", ...remarksOf(store, id).map((remark) => remark.text)];
+  return 3 * weigh(text) + Math.max(...said.map(weigh));
 }
 
-function resultOf(store: Store, row: Candidate, matcher: RegExp) {
+function resultOf(store: Store, intents: Intents, row: Candidate, matcher: RegExp) {
   const files = pathsOf(store, row.id);
-  const texts = { prompt: row.text, reply: row.reply ?? "", path: files.join(", ") };
+  const fields = [
+    { kind: "prompt" as const, text: row.text },
+    { kind: "reply" as const, text: row.reply ?? "" },
+    ...remarksOf(store, row.id),
+    { kind: "path" as const, text: files.join(", ") },
+  ];
   const variety = (text: string) => new Set(text.match(matcher)?.map((hit) => hit.toLowerCase())).size;
-  const matched = (["prompt", "reply", "path"] as const).reduce((best, field) =>
-    variety(texts[field]) > variety(texts[best]) ? field : best,
-  );
+  const matched = fields.reduce((best, field) => (variety(field.text) > variety(best.text) ? field : best));
+  const intent = intents.of(row.id);
   const earlier = "SELECT count(*) FROM prompts WHERE session_id = ? AND (at, id) <= (?, ?)";
   return {
     session_id: row.key,
@@ -138,14 +175,22 @@ function resultOf(store: Store, row: Candidate, matcher: RegExp) {
     prompt_number: store.column<number>(earlier, row.session_id, row.at, row.id)[0] ?? 0,
     timestamp: localTime(row.at),
     prompt: excerpt(row.text, SNIPPET_CHARACTERS),
-    matched,
-    snippet: snippetOf(texts[matched], matcher),
+    decision: row.joins,
+    intent: intent ? { title: intent.title, source: intent.source } : null,
+    matched: matched.kind,
+    snippet: snippetOf(matched.text, matcher),
     files: files.slice(0, MAX_FILES),
   };
 }
 
+/** Where the most of the words stand together. */
 function snippetOf(text: string, matcher: RegExp): string {
-  const start = text.search(matcher) - SNIPPET_LEAD;
+  const hits = text.matchAll(matcher).take(RANKED).toArray();
+  const varieties = hits.map(({ index: from }) => {
+    const near = hits.filter(({ index }) => index >= from && index < from + SNIPPET_CHARACTERS - SNIPPET_LEAD);
+    return new Set(near.map(([hit]) => hit.toLowerCase())).size;
+  });
+  const start = (hits[varieties.indexOf(Math.max(...varieties))]?.index ?? 0) - SNIPPET_LEAD;
   if (start <= 0 || text.length <= SNIPPET_CHARACTERS) return excerpt(text, SNIPPET_CHARACTERS);
   const fromWholeWord = text.slice(start).replace(/^\S{0,20}\s/, "");
   return `...${excerpt(fromWholeWord, SNIPPET_CHARACTERS - 3)}`;

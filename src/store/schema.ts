@@ -9,11 +9,12 @@ import lines from "./schema/lines.sql" with { type: "text" };
 import moves from "./schema/moves.sql" with { type: "text" };
 import outdated from "./schema/outdated.sql" with { type: "text" };
 import queue from "./schema/queue.sql" with { type: "text" };
+import search from "./schema/search.sql" with { type: "text" };
 import talk from "./schema/talk.sql" with { type: "text" };
 
 /** Step N takes a store from version N to N + 1. A released step never changes: add the next one. */
 export const MIGRATIONS: string[] = [
   [core, history, lines, talk, ingest].join("\n"),
   moves,
-  [evidence, intents, branches, queue, outdated, figures].join("\n"),
+  [evidence, intents, search, branches, queue, outdated, figures].join("\n"),
 ];

@@ -9,6 +9,12 @@ export const entryId = (at: number, promptId = 0): number => Math.floor(at / DAY
 
 export const INDEXES = ["search_index", "prompt_index"] as const;
 
+/** Removes the entries that are out of date, which may hold words that have since been taken out of their turns. */
+export function unindexStale(store: Store): void {
+  const stale = `SELECT at / ${DAY} * ${IDS_PER_DAY} + id FROM stale_prompts CROSS JOIN prompts ON id = prompt_id`;
+  for (const index of INDEXES) store.run(`DELETE FROM ${index} WHERE rowid IN (${stale})`);
+}
+
 export function unindex(store: Store, { id, at }: PromptRow): void {
   for (const index of INDEXES) store.run(`DELETE FROM ${index} WHERE rowid = ?`, entryId(at, id));
 }

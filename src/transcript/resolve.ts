@@ -16,18 +16,20 @@ const SESSIONS_TO_NAME = 5;
 
 export class UnknownSession extends Failure {}
 
+export const namesFile = ({ cwd }: Context, name: string): boolean =>
+  existsSync(resolve(cwd, name)) || /[\\/]|\.(jsonl?|zst)$/.test(name);
+
 /**
  * The transcript of a file, or of the session whose id begins with `name`. With no name, that of the session that is
  * running this process, or else the repository's latest.
  */
 export async function resolveTranscript(context: Context, name?: string): Promise<Transcript> {
   if (name === undefined) return currentTranscript(context);
-  const path = resolve(context.cwd, name);
-  if (existsSync(path) || /[\\/]|\.(jsonl?|zst)$/.test(name)) return openTranscript(path);
+  if (namesFile(context, name)) return openTranscript(resolve(context.cwd, name));
   const transcript = await transcriptByPrefix(context, name);
   if (transcript) return transcript;
-  throw new UnknownSession(`There is no file ${name}, and no transcript of a session that begins with it`, {
-    hint: "Assistants delete old transcripts. `convtrack show` has what was recorded of a session.",
+  throw new UnknownSession(`There is no file ${name}, and no session that begins with it`, {
+    hint: "`convtrack sessions --all` lists the sessions that were recorded.",
   });
 }
 

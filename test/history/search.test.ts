@@ -11,7 +11,8 @@ import { ClaudeTranscript, MARCH } from "./claude-transcript.ts";
 const sandbox = new Sandbox();
 const shop = sandbox.repo();
 const runtime = { context: shop.context(), store: new Store(shop.context()) };
-const prompts = (query, scope) => search(runtime, { query, ...scope }).results.map((result) => result.prompt);
+const prompts = (query) =>
+  search(runtime, { query }).results.flatMap((result) => (result.missing.length ? [] : result.prompt));
 
 beforeAll(() => {
   new ClaudeTranscript(sandbox, shop.path, { id: "a1b2c3d4", at: MARCH })

@@ -4,14 +4,19 @@ import { search } from "../../search/search.ts";
 import { printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
+import { clip, indented } from "../layout.ts";
+import { shownTitle } from "../sessions/title.ts";
 import { SCOPE_OPTIONS, scopeOf, widerScopeHint } from "./scope.ts";
+
+const LABELS = { reply: "reply", plan: "plan", step: "remark", task: "task", path: "path" };
 
 export const command: Command = {
   usage: "<...words>",
-  summary: "Find past prompts by their words, their replies or the files they changed",
+  summary: "Find past prompts by their words, their replies and plans, or the files they changed",
   about:
     "A turn must have every word, in any form: `retries` finds `retry`, and `parseConfig` finds `parse_config_file`. " +
-    'Words in "double quotes" must stand side by side. Put `--` before a word that begins with a dash.',
+    'Words in "double quotes" must stand side by side. Put `--` before a word that begins with a dash. ' +
+    "If no turn has them all, the nearest are shown.",
   options: { ...SCOPE_OPTIONS, "--limit <n>": "The most results to show (default: 10)", "--json": "Print JSON" },
   examples: {
     "search retry backoff": "Search this repository's sessions",
@@ -24,17 +29,28 @@ export const command: Command = {
     if (input.flag("json")) return terminal.json(found);
     if (found.results.length === 0) return terminal.say(`Nothing matches. ${widerScopeHint(scope)}`);
 
-    const { bold, dim, yellow } = terminal.colors;
+    const { colors, width } = terminal;
+    const { bold, dim, yellow } = colors;
     const matcher = matcherOf(termsOf(query));
     const marked = (text: string) => text.replace(matcher, (hit) => bold(hit));
-    const entries = found.results.map(({ session_id, prompt_number, matched, prompt, snippet, ...result }) => {
+    const entries = found.results.map(({ session_id, prompt_number, matched, prompt, snippet, intent, ...result }) => {
       const facts = [result.timestamp, result.assistant, scope.checkout ? "" : basename(result.cwd)].join("  ").trim();
+      const title =
+        intent && intent.source !== "prompt" && shownTitle(marked(intent.title), intent.source, result.assistant);
+      const typed = title || result.decision ? `${dim(`${result.decision ?? "prompt"}:`)} ` : "";
       return [
-        `${yellow(shortId(session_id))} prompt ${prompt_number}  ${dim(printable(facts))}`,
-        `  ${marked(matched === "prompt" ? snippet : prompt)}`,
-        ...(matched === "prompt" ? [] : [`  ${dim(`${matched}:`)} ${marked(snippet)}`]),
-      ].join("\n");
+        clip(`${yellow(shortId(session_id))} prompt ${prompt_number}  ${dim(printable(facts))}`, width),
+        title && indented(title, "  ", width),
+        matched === "prompt"
+          ? indented(typed + marked(snippet), "  ", width)
+          : clip(`  ${typed}${marked(prompt)}`, width),
+        matched !== "prompt" && indented(`${dim(`${LABELS[matched]}:`)} ${marked(snippet)}`, "  ", width),
+        result.missing.length && dim(indented(`without: ${printable(result.missing.join(" "))}`, "  ", width)),
+      ]
+        .filter(Boolean)
+        .join("\n");
     });
-    terminal.print(entries.join("\n\n"));
+    if (found.partial) entries.unshift(indented("No turn has every word. These come nearest.", "", width));
+    terminal.page(entries.join("\n\n"));
   },
 };

@@ -2,10 +2,17 @@ import { counted, grouped, localTime } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { type Stats, stats, type Totals } from "../../usage/stats.ts";
 import type { Command } from "../command.ts";
-import { columns } from "../layout.ts";
+import { clip, columns, fits, wrapLines } from "../layout.ts";
 import { SCOPE_OPTIONS, scopeOf, widerScopeHint } from "./scope.ts";
 
 const HEADINGS = ["Sessions", "Prompts", "Input", "Output", "Cache read", "Cache write", "AI lines", "Share"];
+
+/** The columns of each table, after the name, when one would be too wide: the work, and then the tokens. */
+const HALVES = [
+  [1, 2, 7, 8],
+  [3, 4, 5, 6],
+];
+const SHORTEST_NAME = 10;
 
 /** `950`, `12.3k`, `4.5M`. */
 function compact(count: number): string {
@@ -48,10 +55,21 @@ Work that was squashed or rebased counts once. Lock files and generated or vendo
       ...section("Month", result.by_month, (row) => row.month),
       bold(["Total", ...cellsOf(result.total)]),
     ];
-    terminal.print(columns(rows, { alignRight: HEADINGS.map((_, index) => index + 1) }));
-    if (result.total.added_lines > 0) terminal.print(denominator(result));
+    const notes = result.total.added_lines > 0 ? [wrapLines(denominator(result), terminal.width)] : [];
+    terminal.page([tables(rows, terminal.width), ...notes].join("\n"));
   },
 };
+
+function tables(rows: string[][], width: number | undefined): string {
+  const table = (cells: string[][]) => columns(cells, { alignRight: HEADINGS.map((_, index) => index + 1) });
+  if (width === undefined || fits(table(rows), width)) return table(rows);
+  return HALVES.map((half) => {
+    const figures = rows.map((row) => half.map((index) => row[index] ?? ""));
+    const taken = Bun.stringWidth(table(figures.map((cells) => ["", ...cells])).split("\n")[0] ?? "");
+    const room = Math.max(SHORTEST_NAME, width - taken);
+    return table(figures.map((cells, index) => [clip(rows[index]?.[0] ?? "", room), ...cells]));
+  }).join("\n\n");
+}
 
 function denominator({ total, share_of }: Stats): string {
   const { since, commits, unrecorded_commits, unrecorded_lines, unreadable_commits } = share_of;

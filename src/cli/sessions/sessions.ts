@@ -1,29 +1,40 @@
 import { basename } from "node:path";
 import { listSessions } from "../../provenance/sessions.ts";
+import { counted } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
 import { shortIds } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
-import { columns } from "../layout.ts";
+import { clip, columns, fits } from "../layout.ts";
+import { shownTitle } from "./title.ts";
 
 export const command: Command = {
   summary: "List recent sessions",
   options: {
     "--all": "Those of every repository, as outside one",
+    "--branch <name>": "Only those that worked on this branch",
+    "--file <path>": "Only those that changed this file, or any in this folder",
     "--limit <n>": "How many to list (default 10)",
     "--json": "Print JSON",
   },
-  examples: { sessions: "This repository's latest sessions", "sessions --all --limit 50": "The last 50 anywhere" },
+  examples: {
+    sessions: "This repository's latest sessions",
+    "sessions --branch main --file src/app.ts": "Those that changed a file on a branch",
+    "sessions --all --limit 50": "The last 50 anywhere",
+  },
   async run(terminal, input) {
     const limit = integerOption(input, "limit");
     const checkout = input.flag("all") ? undefined : terminal.findCheckout();
-    const list = listSessions(await terminal.runtime(), checkout, limit);
+    const [branch, file] = [input.text("branch"), input.text("file")];
+    const list = listSessions(await terminal.runtime(), checkout, { limit, branch, file });
     if (input.flag("json")) return terminal.json(list);
     if (list.sessions.length === 0) {
+      if (branch || file) return terminal.say("No session matches.");
       return terminal.say(
         "No sessions yet. `convtrack init` starts recording, and `convtrack import` takes in past ones.",
       );
     }
-    const { cyan, dim } = terminal.colors;
+    const { colors, width } = terminal;
+    const { cyan, dim } = colors;
     const heading = [
       "Session",
       "Assistant",
@@ -31,18 +42,33 @@ export const command: Command = {
       checkout ? "Branch" : "Folder",
       "Prompts",
       "Pending",
-      "First prompt",
+      "Title",
     ];
     const idOf = shortIds(list.sessions.map((session) => session.session_id));
-    const rows = list.sessions.map((session) => [
-      cyan(idOf(session.session_id)),
-      session.assistant,
-      session.last_active,
-      excerpt(checkout ? (session.branch ?? "") : basename(session.repo_path), 24),
-      String(session.total_prompts),
-      String(session.uncommitted_prompts || ""),
-      excerpt(session.first_prompt ?? "", 60),
+    const sessions = list.sessions.map((session) => ({
+      ...session,
+      id: cyan(idOf(session.session_id)),
+      place: excerpt(checkout ? (session.branch ?? "") : basename(session.repo_path), 24),
+      title: session.title ? shownTitle(session.title, session.title_source, session.assistant) : "",
+    }));
+    const rows = sessions.map(({ id, assistant, last_active, place, total_prompts, uncommitted_prompts, title }) => [
+      id,
+      assistant,
+      last_active,
+      place,
+      String(total_prompts),
+      String(uncommitted_prompts || ""),
+      title,
     ]);
-    terminal.print(columns([heading.map(dim), ...rows], { alignRight: [4, 5] }));
+    const table = columns([heading.map(dim), ...rows], { alignRight: [4, 5] });
+    if (fits(table, width)) return terminal.page(table);
+    // The table would leave the titles no room, so each has a line of its own.
+    const entries = sessions.map(({ id, assistant, last_active, place, total_prompts, uncommitted_prompts, title }) => {
+      const prompts =
+        counted(total_prompts, "prompt") + (uncommitted_prompts ? `, ${uncommitted_prompts} pending` : "");
+      const facts = [last_active, assistant, prompts, place].filter(Boolean).join(" · ");
+      return `${clip(`${id}  ${title}`, width)}\n${dim(clip(`  ${facts}`, width))}`;
+    });
+    terminal.page(entries.join("\n"));
   },
 };

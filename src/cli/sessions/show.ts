@@ -1,49 +1,90 @@
-import { type SessionSummary, sessionSummary } from "../../provenance/sessions.ts";
+import { type SessionDetails, sessionDetails, sessionTurns } from "../../app/session-details.ts";
 import { requireSession } from "../../store/find-sessions.ts";
+import { counted } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
 import type { Command } from "../command.ts";
-import type { Colors } from "../terminal.ts";
+import { clip, indented, wrapLines } from "../layout.ts";
+import type { Terminal } from "../terminal.ts";
+import { shownTitle } from "./title.ts";
+
+const INDENT = "   ";
+const PROMPT_LINES = 10;
 
 export const command: Command = {
   usage: "[session]",
-  summary: "Show one session's prompts, files and tools",
+  summary: "Show one session's prompts, commits and files, or whole turns of it",
   about: "Name a session by any unique prefix of its id. With none, it is this repository's latest.",
-  options: { "--json": "Print JSON" },
-  examples: { show: "The latest session", "show 3f2a": "The session whose id begins with 3f2a" },
+  options: {
+    "--turn <n>": "One turn in full, or a range such as 3-5: its decisions, plan, remarks, edits and reply",
+    "--json": "Print JSON",
+  },
+  examples: {
+    show: "The latest session",
+    "show 3f2a": "The session whose id begins with 3f2a",
+    "show 3f2a --turn 4-6": "All that happened in three of its turns",
+  },
   async run(terminal, input) {
     const runtime = await terminal.runtime();
     const checkout = terminal.findCheckout();
-    const summary = sessionSummary(runtime, requireSession(runtime.store, input.args[0], checkout), checkout);
-    if (input.flag("json")) terminal.json(summary);
-    else terminal.print(describe(summary, terminal.colors));
+    const session = requireSession(runtime.store, input.args[0], checkout);
+    const range = input.text("turn");
+    if (range !== undefined) {
+      const turns = sessionTurns(runtime, session, range);
+      if (input.flag("json")) return terminal.json(turns);
+      return terminal.page((await import("./show-turns.ts")).describeTurns(turns, terminal));
+    }
+    const details = sessionDetails(runtime, session, checkout);
+    if (input.flag("json")) terminal.json(details);
+    else terminal.page(describe(details, terminal));
   },
 };
 
-function describe(summary: SessionSummary, { bold, dim, cyan, green }: Colors): string {
+function describe(summary: SessionDetails, { colors, width }: Terminal): string {
+  const { bold, dim, cyan, green } = colors;
   const line = (...parts: (string | null)[]) => excerpt(parts.filter(Boolean).join(" · "), 300);
   const heading = [
     bold(`Session ${cyan(line(summary.session_id))}`),
+    ...(summary.title ? [shownTitle(summary.title, summary.title_source, summary.assistant)] : []),
     line(summary.assistant, summary.model, summary.repo_path, summary.branch),
     dim(`${summary.started_at} to ${summary.last_active}${summary.ended_at ? "" : ", still open"}`),
   ];
-  const prompts = summary.prompts.map(({ timestamp, text, reply, commit_hash }, index) =>
-    [
-      `${bold(`${index + 1}.`)} ${dim(timestamp)}${commit_hash ? `  ${green(`commit ${commit_hash.slice(0, 8)}`)}` : ""}`,
-      printable(text).replace(/^(?=.)/gm, "   "),
-      ...(reply ? [dim(`   → ${excerpt(reply, 200)}`)] : []),
-    ].join("\n"),
-  );
-  const section = (title: string, lines: string[]) =>
-    lines.length ? [[bold(title), ...lines.map((each) => `   ${line(each)}`)].join("\n")] : [];
+  const prompts = summary.prompts.map(({ timestamp, text, reply, commit_hash, intent, decision }, index) => {
+    const commit = commit_hash ?? summary.commits.find((each) => each.prompt_numbers.includes(index + 1))?.commit_hash;
+    const facts = [dim(timestamp), decision && dim(decision), commit && green(`commit ${commit.slice(0, 8)}`)];
+    const lines = indented(printable(text).trimEnd(), INDENT, width).split("\n");
+    const hidden = lines.length > PROMPT_LINES + 1 ? lines.splice(PROMPT_LINES).length : 0;
+    const title = intent && intent.source !== "prompt" && shownTitle(intent.title, intent.source, summary.assistant);
+    return [
+      `${bold(`${index + 1}.`)} ${facts.filter(Boolean).join("  ")}`,
+      ...lines,
+      ...(hidden ? [dim(`${INDENT}(${counted(hidden, "more line")})`)] : []),
+      ...(title ? [indented(`${dim("=")} ${title}`, INDENT, width)] : []),
+      ...(reply ? [dim(clip(`${INDENT}→ ${excerpt(reply, 200)}`, width))] : []),
+    ].join("\n");
+  });
+  const section = (title: string, lines: string[], fit = (text: string) => indented(text, INDENT, width)) =>
+    lines.length ? [[bold(title), ...lines.map(fit)].join("\n")] : [];
+  const oneLine = (text: string) => clip(INDENT + text, width);
+  const commits = summary.commits.map((each) => `${green(each.commit_hash.slice(0, 8))} ${line(each.subject)}`.trim());
   const tools = Object.entries(summary.tools_used)
     .sort(([, a], [, b]) => b - a)
     .map(([tool, count]) => `${tool} ${count}`);
+  const hint = `\`convtrack show ${shortId(summary.session_id)} --turn 1\` has a whole turn.`;
   return [
-    heading.join("\n"),
+    wrapLines(heading.join("\n"), width),
     ...prompts,
-    ...section("Files changed", summary.files_written),
-    ...section("Files read", summary.files_read),
-    ...section("Commands", summary.bash_commands_sample),
-    ...section("Tools", tools.length ? [tools.join(", ")] : []),
+    ...section("Commits", commits, oneLine),
+    ...section(
+      "Files changed",
+      summary.files_written.map((path) => line(path)),
+    ),
+    ...section(
+      "Files read",
+      summary.files_read.map((path) => line(path)),
+    ),
+    ...section("Commands", summary.bash_commands_sample, oneLine),
+    ...section("Tools", tools.length ? [line(tools.join(", "))] : []),
+    ...(prompts.length ? [dim(wrapLines(hint, width))] : []),
   ].join("\n\n");
 }

@@ -12,7 +12,7 @@ import { chunkWriter, defaultOutput, type OutputFile, tempFolder } from "../../t
 import { MAX_LINE_BYTES } from "../../transcript/records.ts";
 import { jsonRenderer } from "../../transcript/render-json.ts";
 import { xmlRenderer } from "../../transcript/render-xml.ts";
-import { resolveTranscript, UnknownSession } from "../../transcript/resolve.ts";
+import { namesFile, resolveTranscript, UnknownSession } from "../../transcript/resolve.ts";
 import { Selected, type Selection } from "../../transcript/select.ts";
 import { type Command, type Input, integerOption, misuse } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
@@ -27,7 +27,8 @@ export const command: Command = {
   summary: "Extract a conversation from any assistant's transcript",
   about:
     "Reads a transcript file, `-` for stdin, or the session whose id begins with the argument. With no argument it " +
-    "reads the session that is running the command, or else this repository's latest.\n\n" +
+    "reads the session that is running the command, or else this repository's latest. A session's id alone gives its " +
+    "prompts and replies, and once its transcript is gone, what was recorded of it is read.\n\n" +
     "The output goes to `<temp dir>/<session id>.txt` or, when it is long, to numbered chunks beside that. One chunk " +
     "is also printed; of several, only the paths are, unless stdout is a terminal or `--json` is given.",
   options: {
@@ -50,7 +51,7 @@ export const command: Command = {
 
   async run(terminal, input) {
     const { context } = terminal;
-    const selection = selectionOf(input);
+    const selection = selectionOf(terminal, input);
     const chunkTokens = integerOption(input, "chunk-tokens", LEAST_CHUNK_TOKENS) ?? DEFAULT_CHUNK_TOKENS;
     const output = input.text("output");
     if (output === "") throw misuse("--output needs a file, or - for stdout");
@@ -83,10 +84,17 @@ export const command: Command = {
   },
 };
 
-function selectionOf(input: Input): Selection {
+function selectionOf({ context }: Terminal, input: Input): Selection {
   const parts = Object.fromEntries(PARTS.map((name) => [name, input.flag(name)]));
-  if (!parts.user && !parts.assistant && !parts.tools)
-    throw misuse("Say what to read: --user, --assistant, --tools, or several", "For example: `convtrack read --user`.");
+  if (!parts.user && !parts.assistant && !parts.tools) {
+    const [name = "-"] = input.args;
+    if (name === "-" || namesFile(context, name))
+      throw misuse(
+        "Say what to read: --user, --assistant, --tools, or several",
+        "For example: `convtrack read --user`.",
+      );
+    Object.assign(parts, { user: true, assistant: true });
+  }
   return { ...parts, last: Math.max(0, integerOption(input, "last", -Infinity) ?? 0) };
 }
 
@@ -102,9 +110,13 @@ async function transcriptNamed(terminal: Terminal, name: string | undefined): Pr
     if (!(error instanceof UnknownSession)) throw error;
     // Hooks may have reported a transcript that lies outside the usual folders.
     const { findConversation } = await import("../../conversation/session-transcript.ts");
-    const { transcript } = await findConversation(await terminal.runtime(), name ?? "");
+    const runtime = await terminal.runtime();
+    const { session, transcript } = await findConversation(runtime, name ?? "");
     if (transcript) return transcript;
-    throw error;
+    if (!session) throw error;
+    const { STORED_NOTICE, storedTranscript } = await import("../../conversation/stored-transcript.ts");
+    terminal.say(STORED_NOTICE);
+    return storedTranscript(runtime.store, session);
   }
 }
 
