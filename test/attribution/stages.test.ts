@@ -104,9 +104,7 @@ test("drop coincidences: old work must explain much of a commit, unless it was a
 
 test.each([
   ["exact evidence", { at: NOW - 5000 }, { evidence: "inferred" }],
-  ["the first writer, over a whole file that may repeat it", { at: NOW - 5000 }, { lacksOldText: true }],
   ["the session that worked just before the commit", {}, { author: { session: "two" }, at: NOW + 5000 }],
-  ["an edit, over a note", { at: NOW - 5000 }, { note: { commit: "c", lines: 1 } }],
   ["the latest edit", {}, { at: NOW - 5000 }],
 ])("award: a line goes to %s", (_, better, worse) => {
   const target = targetOf(`+${NET}`);

@@ -44,13 +44,8 @@ type Preference = (bid: Bid, rival: Bid, commit: Circumstances, standing: Map<st
 /** The first that tells two bids apart decides. */
 const PREFERENCES: Record<string, Preference> = {
   exactEvidence: ({ source }) => source.evidence === "exact",
-  // A whole file whose old text is unknown may only have repeated what was written before it.
-  notRepeated: ({ source }, rival) => !source.lacksOldText || source.at < rival.source.at,
   convincingRun: ({ proof }) => proof >= CONVINCING,
   leadingSession: ({ source }, _rival, _commit, standing) => standing.get(source.author.session) ?? 0,
-  beforeCommit: ({ source }, _rival, { committedAt }) => !isAfter(source.at, committedAt),
-  // A note has one time for a whole range, so an edit's is more exact.
-  editOverNote: ({ source }) => !source.note,
   // After a rebase, work that a later commit moved or put back is earlier than the committer's date too.
   beforeAuthorDate: ({ source, proof }, rival, { authoredAt }) =>
     !isAfter(source.at, authoredAt) || isAfter(rival.source.at, authoredAt) || proof > rival.proof,
