@@ -1,8 +1,10 @@
 /** Derives intents from what the store holds. */
-import { type Intent, MAX_TITLE_CHARACTERS } from "../model/intent.ts";
-import type { PromptRow } from "../store/rows.ts";
+import type { Intent } from "../model/intent.ts";
+import type { RemarkRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
-import { excerpt } from "../text/inert.ts";
+import { type Background, backgroundOf, headingOf } from "./titles/background.ts";
+import { chooseTitle } from "./titles/choose.ts";
+import { type Turn, Turns } from "./titles/turns.ts";
 
 export interface DerivedIntent extends Intent {
   /** The prompt does not say by itself what is wanted: it is a go-ahead, a choice, a command or the like. */
@@ -15,14 +17,43 @@ export interface DerivedIntent extends Intent {
 
 /** Keeps what it has read, so make one for each query. */
 export class Intents {
-  constructor(private readonly store: Store) {}
+  readonly #turns: Turns;
+  readonly #backgrounds = new Map<Turn, Background>();
+  readonly #derived = new Map<string, DerivedIntent>();
+
+  constructor(store: Store) {
+    this.#turns = new Turns(store);
+  }
 
   /** Of the edit that a prompt's turn made at a time or, with no time, of the turn as a whole. */
-  of(promptId: number, _editedAt?: number): DerivedIntent | undefined {
-    const prompt = this.store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", promptId);
-    if (!prompt) return undefined;
-    const parts = { request: null, proposal: null, plan: null, decisions: [], step: null };
-    const title = excerpt(prompt.text, MAX_TITLE_CHARACTERS);
-    return { ...parts, title, source: "prompt", isBare: false, behind: [], quoted: [promptId] };
+  of(promptId: number, editedAt?: number): DerivedIntent | undefined {
+    const turn = this.#turns.of(promptId);
+    return turn && this.#derived.getOrInsertComputed(`${promptId} ${editedAt}`, () => this.#derive(turn, editedAt));
+  }
+
+  #derive(turn: Turn, editedAt: number | undefined): DerivedIntent {
+    const { id } = turn.prompt;
+    const background = this.#backgrounds.getOrInsertComputed(turn, () => backgroundOf(this.#turns, turn));
+    const { statement, proposal, request } = background;
+    const isBefore = ({ at }: { at: number }) => at <= (editedAt ?? Infinity);
+    const said = (kind: RemarkRow["kind"]) => turn.remarks.filter((remark) => remark.kind === kind && isBefore(remark));
+    const [steps, tasks, ownPlan] = [said("step"), said("task"), said("plan").at(-1)];
+    const plan = ownPlan ? { turn, remark: ownPlan } : background.plan;
+    const decisions = turn.joined.filter(isBefore);
+    const found = chooseTitle({ ...background, turn, editedAt, plan, steps, tasks, decisions });
+
+    const behind = [request?.turn, proposal?.turn, plan?.turn].flatMap((each) => (each && each !== turn ? each : []));
+    return {
+      title: found.title,
+      source: found.source,
+      request: request?.turn.prompt.text ?? null,
+      proposal: proposal?.text ?? null,
+      plan: plan ? { heading: headingOf(plan.remark.text).text, text: plan.remark.text } : null,
+      decisions: decisions.map(({ joins, text }) => ({ kind: joins ?? "correction", text })),
+      step: (editedAt === undefined ? undefined : (steps.at(-1) ?? tasks.at(-1))?.text) ?? null,
+      isBare: !statement?.isClear && found.source !== "prompt",
+      behind: [...new Set([...behind.map(({ prompt }) => prompt.id), ...decisions.map((decision) => decision.id)])],
+      quoted: [...new Set([id, found.from ?? id])],
+    };
   }
 }

@@ -1,0 +1,79 @@
+/** What a turn as a whole rests on: its own prompt, a plan, or an offer in an earlier turn, and the request behind those. */
+import type { RemarkRow } from "../../store/rows.ts";
+import { type Phrase, phraseOf, proseOf, sharedWith, topicsOf } from "./phrases.ts";
+import { accepts, choicesIn, type Statement, statementIn } from "./prompts.ts";
+import { type Proposal, proposalIn } from "./proposals.ts";
+import type { Turn, Turns } from "./turns.ts";
+
+export interface Background {
+  /** The prompt's own, if it has one. */
+  statement?: Statement;
+  /** A plan that was approved in an earlier turn, or that came with the prompt. */
+  plan?: { turn: Turn; remark: RemarkRow };
+  proposal?: Proposal & { turn: Turn };
+  request?: { turn: Turn; statement: Phrase };
+}
+
+/** A text is about some work if this share of its topics is in it. Unrelated talk has a few of any code's words. */
+const RELATED = 0.25;
+
+function relation(text: string, work: string): number {
+  const topics = topicsOf(text.length > 3000 ? text.slice(0, 1500) + text.slice(-1500) : text);
+  return sharedWith(work, topics) / (topics.length + 1);
+}
+
+export function headingOf(plan: string): Phrase {
+  const lines = proseOf(plan);
+  const headings = lines.filter((line) => line.startsWith("#"));
+  const named = (line: string) => phraseOf(line.replace(/^\W*(\w+ )?plan(\W* [—–-]|:) /i, ""));
+  return (
+    [...headings.slice(0, 1), ...lines].map(named).find(({ topics }) => topics.length >= 2) ?? named(lines[0] ?? "")
+  );
+}
+
+export function backgroundOf(turns: Turns, turn: Turn): Background {
+  const { text, at } = turn.prompt;
+  const work = turn.work();
+  const handed = turn.remarks.find((remark) => remark.kind === "plan" && remark.at === at);
+  const statement = handed ? undefined : statementIn(text, work);
+  if (statement?.isClear || !(handed || accepts(text))) return { statement };
+
+  const earlier = turns.before(turn);
+  if (handed) return { plan: { turn, remark: handed }, request: requestAmong(earlier, handed.text.toLowerCase()) };
+  const answered = answeredAmong(earlier, work);
+  if (!answered) return { statement };
+  const request = requestAmong(earlier.slice(earlier.indexOf(answered)), `${work}\n${saidIn(answered).toLowerCase()}`);
+  const remark = planOf(answered);
+  const proposal = proposalIn(answered.prompt.reply ?? "", choicesIn(text), answered.edits.length > 0);
+  return {
+    statement,
+    request,
+    plan: remark && { turn: answered, remark },
+    proposal: proposal && { ...proposal, turn: answered },
+  };
+}
+
+const planOf = ({ remarks }: Turn) => remarks.findLast(({ kind }) => kind === "plan");
+const saidIn = (turn: Turn): string => turn.prompt.reply ?? planOf(turn)?.text ?? "";
+
+/** The turn just before, unless one further back, with no work in between, has much more to do with what was done. */
+function answeredAmong(earlier: Turn[], work: string): Turn | undefined {
+  let best: Turn | undefined;
+  let most = 0;
+  for (const turn of earlier) {
+    const related = Math.max(relation(saidIn(turn), work), relation(`${turn.prompt.text}\n${saidIn(turn)}`, work));
+    if (related >= RELATED / 2 && related > most * 1.5) [best, most] = [turn, related];
+    if (turn.edits.length > 0) break;
+  }
+  return best;
+}
+
+/** The latest of some turns whose prompt states something about the subject. Earlier work ends the search. */
+function requestAmong(earlier: Turn[], subject: string): Background["request"] {
+  for (const turn of earlier) {
+    const statement = statementIn(turn.prompt.text, subject);
+    if (statement && relation(statement.text, subject) >= RELATED) return { turn, statement };
+    if (turn.edits.length > 0) return undefined;
+  }
+  return undefined;
+}

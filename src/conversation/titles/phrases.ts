@@ -1,0 +1,141 @@
+/** Cuts what was said into phrases, and measures how much each says of some work. */
+import { MAX_TITLE_CHARACTERS } from "../../model/intent.ts";
+import { excerpt } from "../../text/inert.ts";
+
+export interface Phrase {
+  /** One line that can be a title. */
+  text: string;
+  /** The stems of its words that name something. */
+  topics: string[];
+  /** How far it falls short of making sense by itself. */
+  faults: number;
+}
+
+/** Only a head start: in other languages, such words are told by their shortness, and by being absent from the code. */
+const FILLER = new Set(
+  `the and for but not are was were has have had does did done doing this that these those them they there their then than
+   with without from into about also just only too very really actually maybe probably please thanks thank can could would
+   should will shall may might must let lets you your our its what which who why how when where here now next first last
+   again still already all any both each some more most other another one ones two three same such yes yeah yep yup okay
+   sure good great fine nice perfect excellent right sounds looks look see think thinking want wanted like need needs needed
+   make makes made take get got going keep try use using used add adds added adding update updated updating change changes
+   changed fix fixes fixed fixing implement implementing implementation apply address continue proceed ahead start check
+   run work works working thing things way ways something anything everything issue issues problem problems option options
+   approach idea sense instead because since before after while out off over back been being don doesn didn isn won aren
+   hmm wait well sorry new file files code line lines now part step steps task tasks item items point points following
+   review reviews reviewer comment comments feedback finding findings commit commits push branch meaningful plan
+   remaining rest subagent markdown properly correctly found find understand clear issue`.split(/\s+/),
+);
+
+const IDEOGRAPHS = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}`;
+const WORD = new RegExp(`[${IDEOGRAPHS}]{1,2}|(?:(?![${IDEOGRAPHS}])[\\p{L}\\p{N}\\p{M}_'’])+`, "gu");
+const WIDE = /[\u0e00-\u0e7f\u3040-\ud7af]/;
+
+export const wordsIn = (text: string): string[] => text.match(/[^\0-\x7f]/.test(text) ? WORD : /[\w']+/g) ?? [];
+
+const stemOf = (word: string): string => word.replace(/(?<=....)(ation|ing|ed|ies|es|[sey])$|(?<=^...)s$/, "");
+
+export function topicsOf(text: string): string[] {
+  const words = wordsIn(text.replace(/https?:\S+/g, "").toLowerCase()).map((word) => word.replace(/['’].*/, ""));
+  const isTopic = (word: string) => word.length >= (WIDE.test(word) ? 2 : 3) && !FILLER.has(word) && !/^\d/.test(word);
+  return [...new Set(words.filter(isTopic).map(stemOf))];
+}
+
+/** How people begin to agree. A short prompt in any other language is known by the question that it follows. */
+const AGREEMENT =
+  /y|yes|yeah?|yep|yup|ok(?:ay)?|sure|lgtm|go (?:ahead|for it)|do (?:it|that|this)|sounds good|ja|oui|s[ií]|sim|dale|vale|да|好的?|可以|是的?|はい|お願い|네/u
+    .source;
+export const AGREES = new RegExp(`^\\P{L}*(?:${AGREEMENT})(?!\\p{L})`, "iu");
+
+/** Words that only lead up to a phrase. */
+const LEAD_IN = new RegExp(
+  `^(?:(?:${AGREEMENT}|hm+|ah|oh|no|wait|great|good|perfect|excellent|right|so|and|but|also|then|now|next|just|sorry|btw|(?:can|could) (?:you|we)(?= )|i['’]d like to|i want to|first|finally|please|actually|let['’]?s|let me|i(?:['’]ll| will| need to| also need to|['’]m going to| can)|if you(?: want|['’]d like)|(?:do you )?want me to|would you like me to|sh(?:all|ould) i)[\\s,，.!…:—-]+)+`,
+  "iu",
+);
+
+/** The stems of verbs that say how code changes. */
+const CHANGES = `add fix implement creat mak mov extract remov delet drop replac updat renam support handl wir writ rewrit refactor
+  chang us allow avoid prevent stop keep skip show print log retry cach rais lower limit convert migrat switch split merg simplify
+  document test cover validat reject return pass expos introduc put set enabl disabl sort filter pars build generat restor revert
+  guard ensur wrap includ extend inline clean unify consolidat bump upgrad stream track stor sav load preserv dedup tighten round`;
+
+/** Each with its weight. */
+const FAULTS: [RegExp, number][] = [
+  // It names no change.
+  [new RegExp(`^(?!(?:\\S+ ){0,2}(?:${CHANGES.split(/\s+/).join("|")})\\p{L}{0,4} )`, "iu"), 0.7],
+  [/^\S*(?: \S+){0,2}$/, 1.2],
+  // It points at something that it does not name.
+  [
+    /\b(th(is|ese|ose|em|ere)|it|here|you|suggested|above|again|too|as well)\b|\bthat\b(?! \w+ \w)|#\d|\b(do|for|with|address|tackle|option) \d|^\d/i,
+    1,
+  ],
+  // It is about how to work, or how the work is going.
+  [
+    /\b(commits|committed|rebase|merge|new branch|branch off|one branch|(this|the) branch|PRs?|(sub)?agents? (dev|review|per)|subagent|review\w*|keep going|continue|task \d|phase \d|step \d)\b/i,
+    1,
+  ],
+  [
+    /\b(pass(es|ed|ing)?|green|complete[d]?|done|compiles?|works|verify|re-?run|read|look|see|find|explore|investigate|task list|findings)\b/i,
+    0.7,
+  ],
+  [/^(I|we|they|he|she)\b|\?$/i, 0.4],
+  [/\.\.\.$/, 0.6],
+  // It is mostly code, paths or figures.
+  [/^(?!.*(?:(?:^|\s)[\p{L}'’-]+[,.:]?(?=\s|$).*){3})(?=(?:\S+ ){3})[\0-\x7f]*$|(?:^|\s)[/~]\S{20}/u, 1],
+];
+
+/** Markdown's marks, the targets of links, and the labels of a list or a review are left out. */
+export function phraseOf(line: string): Phrase {
+  const plain = line
+    .slice(0, 1000)
+    .replace(/\*\*|\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(
+      /^[\s#>*•-]*(?:\[.\] )?(?:(?:\d{1,2}|[A-Da-d])[.)] )?(?:\[?(?:high|medium|low|P\d|nit|question|(?:implement )?(?:task|phase|step) \d+|(?:feat|fix|chore|docs|test|refactor|perf)(?:\(.*?\))?)[\]:] )?/i,
+      "",
+    );
+  const whole = (plain.replace(LEAD_IN, "") || plain).replace(/[:：,;]\s*$/, "");
+  const text = excerpt(
+    whole.length > MAX_TITLE_CHARACTERS ? (whole.match(FIRST_CLAUSE)?.[0] ?? whole) : whole,
+    MAX_TITLE_CHARACTERS,
+  );
+  const faults = FAULTS.reduce((sum, [pattern, weight]) => sum + (pattern.test(text) ? weight : 0), 0);
+  return { text, topics: topicsOf(text), faults };
+}
+
+const FIRST_CLAUSE = /^.{40,100}(?=, (?:so|but|and|which|because|then) |; | [—–] | \(| so that | because )/;
+
+/** More than this of a text is not read. */
+const MAX_CHARACTERS = 6000;
+
+/** Its lines, but for code, tables and quotations. */
+export const proseOf = (text: string): string[] =>
+  (text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS / 2)}\n${text.slice(-MAX_CHARACTERS / 2)}` : text)
+    .replace(/^\s*```[\s\S]*?(^\s*```|(?![\s\S]))/gm, "")
+    .replace(/(?<=^.{50,}[\w,])\n *(?=[a-z(`])/gm, " ")
+    .split("\n")
+    .filter((line) => /[\p{L}\p{N}]/u.test(line) && !/^\s*[|>]/.test(line));
+
+export const sentencesOf = (line: string): string[] =>
+  line.split(/(?<=[^\d\s][.!?]\**)(?<!\b(?:e\.g|i\.e|vs|etc)\.) +|(?<=[。！？])/);
+
+export const phrasesOf = (text: string): Phrase[] => proseOf(text).flatMap(sentencesOf).slice(0, 60).map(phraseOf);
+
+/** `work` is the paths and the text of some edits, in lower case. */
+export const sharedWith = (work: string, topics: string[]): number =>
+  topics.reduce((count, topic) => count + Number(work.includes(topic)), 0);
+
+/** How good a title a phrase is for some work. Large edits hold many words by chance, so most of its topics must be there. */
+export function meritOf({ topics, faults }: Phrase, work: string): number {
+  const shared = sharedWith(work, topics);
+  return shared === 0 ? -Infinity : (2 * shared) / (topics.length + 1) + Math.min(shared, 4) * 0.4 - faults;
+}
+
+/** Of equals, the first. None that has nothing in common with the work. */
+export function bestOf(phrases: Phrase[], work: string): (Phrase & { merit: number }) | undefined {
+  let best: (Phrase & { merit: number }) | undefined;
+  for (const phrase of phrases) {
+    const merit = meritOf(phrase, work);
+    if (merit > (best?.merit ?? -Infinity)) best = { ...phrase, merit };
+  }
+  return best;
+}

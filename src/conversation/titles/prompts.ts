@@ -1,0 +1,76 @@
+/** Whether a prompt says by itself what is wanted, or points at something else. */
+import { MAX_TITLE_CHARACTERS } from "../../model/intent.ts";
+import { AGREES, bestOf, type Phrase, phraseOf, phrasesOf, topicsOf, wordsIn } from "./phrases.ts";
+
+/** A shell's prompt, a tool's tag, a place in a file, a trace or a log's time. */
+const OUTPUT_LINE =
+  /^\s*([❯➜$%✗✘×⎿!] ?\S|\[[\w:.-]+\] |at \S+.*:\d+|\S+\.\w+:\d+|(--- )?FAIL|\w*(Error|Exception)\b.*:|(error|fatal|panic|warning)\b.*:|Traceback|\d{4}-\d\d-\d\d[T ]\d|[{}<]|.*[{;]$)/;
+
+/** The merit of a phrase that has two of its three topics in the work. */
+const CLEAR = 1.75;
+
+const COMMAND = /^[/$][\w:-]+(?![\w/.])\s*/;
+
+/** So many topics say something even if none is in the code, as when they are in another language. */
+const TOPICS_OF_A_REQUEST = 4;
+
+export interface Statement extends Phrase {
+  /** It makes sense by itself, so nothing else is needed. */
+  isClear: boolean;
+}
+
+/** The person's own sentence that says most of some work, if any says something. */
+export function statementIn(prompt: string, work: string): Statement | undefined {
+  const lines = prompt
+    .replace(COMMAND, "")
+    .replace(/\[image[^\]\n]*\]/gi, "")
+    .trim()
+    .split("\n");
+  const pasted = lines.findIndex((line) => OUTPUT_LINE.test(line));
+  const typed = lines.slice(0, pasted < 0 ? undefined : pasted).join("\n");
+  const phrases = typed.length <= MAX_TITLE_CHARACTERS ? [phraseOf(typed)] : phrasesOf(typed);
+  const best = bestOf(phrases, work);
+  // "Add tax" is all there is to say.
+  const isTerse = best?.text === prompt && wordsIn(prompt).length <= Math.min(3, best.topics.length + 1);
+  if (isTerse && best.faults < 1.5) return { ...best, isClear: true };
+  if (best && best.topics.length >= 2)
+    return {
+      ...best,
+      isClear: best.faults < 1 && (best.merit >= CLEAR || (best.faults === 0 && phrases.length === 1)),
+    };
+  const foreign = phrases.find(
+    ({ topics, text }) => topics.length >= TOPICS_OF_A_REQUEST && /(?!\p{ASCII})\p{L}/u.test(text),
+  );
+  return foreign && { ...foreign, isClear: true };
+}
+
+/** The labels of the options that it picks, as in "do 1 and 5", "2-4" or "option B". */
+export function choicesIn(prompt: string): string[] {
+  if (prompt.includes("\n") || wordsIn(prompt).length > 25) return [];
+  const [wanted = "", , unwanted = ""] = prompt
+    .replace(/\b(all|both) \d/gi, "")
+    .split(/\b(not|skip|except|ignore|without|leave)\b/i);
+  const refused = labelsIn(unwanted);
+  return labelsIn(wanted).filter((label) => !refused.includes(label));
+}
+
+function labelsIn(text: string): string[] {
+  const picks = text.matchAll(
+    /(?<![\w./:-])(?:#?(\d\d?)(?: ?- ?(\d\d?))?|([A-D])|(?<=option |^|\()([a-d]))(?!\w|[.:/-]\w|['’])/g,
+  );
+  return [...picks].flatMap(([, first, last = first, ...letter]) =>
+    first
+      ? Array.from({ length: Number(last) - Number(first) + 1 }, (_, step) => String(Number(first) + step))
+      : letter.join("").toUpperCase(),
+  );
+}
+
+/** These send the assistant to something outside the conversation. */
+const ERRAND = /review|comment|feedback|finding|lint|commit|push|https?:/i;
+
+/** For a prompt with no clear statement: whether it takes up what the assistant offered. */
+export function accepts(prompt: string): boolean {
+  if (AGREES.test(prompt) || /\b(let['’]?s|suggested)\b/i.test(prompt.slice(0, 60)) || choicesIn(prompt).length > 0)
+    return true;
+  return !COMMAND.test(prompt) && !ERRAND.test(prompt) && topicsOf(prompt.slice(0, 500)).length <= 3;
+}

@@ -1,0 +1,100 @@
+/** Reads from the store the turns that an intent may draw on, each once. */
+import type { CallRow, PromptRow, RemarkRow } from "../../store/rows.ts";
+import type { Store } from "../../store/store.ts";
+import { type Phrase, phrasesOf } from "./phrases.ts";
+
+/** Of each edit, and of all of a turn's. */
+const EDIT_CHARACTERS = 4000;
+const TURN_CHARACTERS = 40_000;
+
+export class Turn {
+  #remarks?: RemarkRow[];
+  #joined?: PromptRow[];
+  #edits?: { at: number; path: string; text: string }[];
+  #work?: string;
+  readonly #phrases = new Map<string, Phrase[]>();
+  #subjects?: { at: number; text: string }[];
+
+  constructor(
+    private readonly store: Store,
+    readonly prompt: PromptRow,
+  ) {}
+
+  /** Oldest first, as are the other lists. */
+  get remarks(): RemarkRow[] {
+    this.#remarks ??= this.store.all("SELECT * FROM remarks WHERE prompt_id = ? ORDER BY at", this.prompt.id);
+    return this.#remarks;
+  }
+
+  /** What the person added while it ran. */
+  get joined(): PromptRow[] {
+    const { session_id, at } = this.prompt;
+    this.#joined ??= this.store.all(
+      `SELECT * FROM prompts WHERE session_id = ?1 AND at > ?2
+         AND at < coalesce((SELECT min(at) FROM prompts WHERE session_id = ?1 AND at > ?2 AND joins IS NULL), 9e15) ORDER BY at`,
+      ...[session_id, at],
+    );
+    return this.#joined;
+  }
+
+  get edits() {
+    this.#edits ??= this.store.all(
+      `SELECT at, path, lower(path || ' ' || substr(coalesce(after, ''), 1, ${EDIT_CHARACTERS}) || substr(coalesce(before, ''), 1, 500)) AS text
+       FROM edits WHERE prompt_id = ? ORDER BY at`,
+      this.prompt.id,
+    );
+    return this.#edits;
+  }
+
+  /** The first lines of the commit messages that the assistant wrote. */
+  get subjects() {
+    const find = "SELECT at, target FROM calls WHERE prompt_id = ? AND commits AND NOT failed ORDER BY at";
+    this.#subjects ??= this.store.all<CallRow>(find, this.prompt.id).flatMap(({ at, target }) => {
+      const [, inDocument, quoted] =
+        target?.match(/\bcommit .*?(?:<<.*\n(.+)|-\w*m ["'](?!\$\()([^"\n]+?)(?:["'](?: |$)|\n))/) ?? [];
+      return { at, text: inDocument ?? quoted ?? "" };
+    });
+    return this.#subjects;
+  }
+
+  /** Many of its edits look at the same words. */
+  phrasesOf(text: string): Phrase[] {
+    return this.#phrases.getOrInsertComputed(text, phrasesOf);
+  }
+
+  /** The paths and text, in lower case, of the edits that it made at a time, or else of them all. */
+  work(at?: number): string {
+    const own = this.edits.filter((edit) => edit.at === at).map(({ text }) => text);
+    if (own.length > 0) return own.join("\n");
+    const share = Math.max(200, TURN_CHARACTERS / this.edits.length);
+    this.#work ??= this.edits.map(({ text }) => text.slice(0, share)).join("\n");
+    return this.#work;
+  }
+}
+
+/** A prompt is not taken to answer what was said more turns back than this. */
+const TURNS_BACK = 6;
+
+export class Turns {
+  readonly #byId = new Map<number, Turn | undefined>();
+
+  constructor(private readonly store: Store) {}
+
+  of(promptId: number): Turn | undefined {
+    return this.#byId.getOrInsertComputed(promptId, () => {
+      const prompt = this.store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", promptId);
+      return prompt && new Turn(this.store, prompt);
+    });
+  }
+
+  /** The few before a turn, latest first: in its session, and then in the one that that continues. */
+  before({ prompt: { session_id, at } }: Turn): Turn[] {
+    const ids = this.store.column<number>(
+      `SELECT id FROM prompts WHERE at < ?2 AND joins IS NULL AND session_id IN (
+         ?1, (SELECT id FROM sessions WHERE key = (SELECT continues FROM sessions WHERE id = ?1)))
+       ORDER BY session_id = ?1 DESC, at DESC LIMIT ${TURNS_BACK}`,
+      ...[session_id, at],
+    );
+    return ids.flatMap((id) => this.of(id) ?? []);
+  }
+}
