@@ -61,6 +61,7 @@ export async function rangeReport(
     const own = new Set<Turn>();
     for (const {
       path,
+      intent,
       author: { session, at, excerpt },
     } of ranges) {
       const quoted = { id: shortId(session), from: at ?? 0, prompts: [excerpt ?? ""] };
@@ -73,6 +74,9 @@ export async function rangeReport(
       }
       if (turn) own.add(Object.assign(turn, { at: turn.at ?? at ?? undefined }));
       turn?.paths.add(path);
+      // The note's title, unlike one derived here, quotes no turn that was kept off its commit.
+      if (turn && intent && config.settings.commitBlock)
+        turn.intent ??= { title: redact(intent.title), source: intent.source };
     }
     const blocks = parseBlocks(redact(message));
     for (const { sessions, files } of blocks) {

@@ -1,6 +1,7 @@
 /** What a report shows. All of its text is redacted. */
 import type { Call, Edit } from "../model/call.ts";
 import type { Change } from "../model/change.ts";
+import type { Title } from "../model/intent.ts";
 
 export type Step = { subagent?: boolean } & (
   | { type: "reply" | "thinking"; text: string }
@@ -11,6 +12,8 @@ export type Step = { subagent?: boolean } & (
 export interface Turn {
   /** Absent for work that came before any recorded prompt. */
   prompt?: string;
+  /** What stands for the turn in links. */
+  intent?: Title;
   at?: number;
   /** Set where a report covers several sessions. */
   session?: string;

@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import type { Transcript } from "../assistants/history.ts";
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
+import { Intents } from "../conversation/intents.ts";
 import { transcriptOf } from "../conversation/session-transcript.ts";
 import { findCheckout } from "../git/checkout.ts";
 import { classifyAll } from "../impact/classify.ts";
@@ -32,6 +33,11 @@ export async function reportedSession({ context, store }: Runtime, config: Confi
 export async function sessionReport(runtime: Runtime, config: Config, reported: ReportedSession): Promise<Report> {
   const { session, transcript, root, redact } = reported;
   const { turns, caveats } = await readTurns(runtime, reported);
+  const intents = new Intents(runtime.store);
+  for (const turn of turns) {
+    const intent = turn.row && intents.of(turn.row.id);
+    if (intent) turn.intent = { title: redact(intent.title), source: intent.source };
+  }
   const recorded = session ? await recordedDiffs(runtime, session, reported) : undefined;
   const changes = classifyAll(recorded ?? diffsOfTurns(turns), config.settings);
   const name = redact(session?.key ?? transcript?.sessionKey ?? "");

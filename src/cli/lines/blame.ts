@@ -2,8 +2,9 @@ import { warningsOf } from "../../attribution/git-program-workspace.ts";
 import type { Blame, Span } from "../../attribution/queries/blame.ts";
 import { printable } from "../../text/inert.ts";
 import { type Command, misuse } from "../command.ts";
+import { clip, wrapLines } from "../layout.ts";
+import { shownTitle } from "../sessions/title.ts";
 import type { Colors } from "../terminal.ts";
-import { attributedTitle, cut, wrap } from "./titles.ts";
 import { lineSpan, shareOfLines, startTracing, suggestFetch, warn } from "./tracing.ts";
 
 /** The titles take at most this many columns, and at a terminal no more than a third of it. */
@@ -39,15 +40,15 @@ function parseSpan(text: string): Span {
 
 /** At a terminal a title runs down beside its lines. In a pipe each line has it, for `grep`. */
 function titleColumn(titles: string[], room: number, isTerminal: boolean): string[] {
-  if (!isTerminal) return titles.map((title) => cut(title, room));
+  if (!isTerminal) return titles.map((title) => clip(title, room));
   const cells: string[] = [];
   for (let first = 0, next = 1; first < titles.length; first = next++) {
     const title = titles[first] as string;
     while (titles[next] === title) next++;
-    const rows = title ? wrap(title, room).split("\n") : [];
+    const rows = title ? wrapLines(title, room).split("\n") : [];
     for (let row = 0; row < next - first; row++) {
       const isLast = row === next - first - 1;
-      cells.push((isLast ? cut(rows.slice(row).join(" "), room) : rows[row]) || (title && "┊"));
+      cells.push((isLast ? clip(rows.slice(row).join(" "), room) : rows[row]) || (title && "┊"));
     }
   }
   return cells;
@@ -57,7 +58,11 @@ function render({ lines, unrecorded_lines }: Blame, colors: Colors, width: numbe
   const { dim } = colors;
   const palette = [colors.cyan, colors.magenta, colors.green, colors.yellow, colors.blue, colors.red];
   const titles = lines.map(({ ai }) =>
-    ai ? (ai.intent ? attributedTitle(ai.assistant, ai.intent) : `(${ai.assistant}; the prompt was not shared)`) : "",
+    ai
+      ? ai.intent
+        ? shownTitle(ai.intent.title, ai.intent.source, ai.assistant)
+        : `(${ai.assistant}; the prompt was not shared)`
+      : "",
   );
   const paints = new Map(
     [...new Set(titles)].filter(Boolean).map((title, index) => [title, palette[index % palette.length]]),
@@ -71,9 +76,8 @@ function render({ lines, unrecorded_lines }: Blame, colors: Colors, width: numbe
     const id = (commit?.slice(0, 8) ?? "--------") + (ai?.evidence === "inferred" ? "~" : " ");
     const cell = cells[index] ?? "";
     const margin = `${cell}${" ".repeat(Math.max(0, room - Bun.stringWidth(cell)))} ${String(line).padStart(numberWidth)} │`;
-    const code = width ? printable(text).replaceAll("\t", "    ") : printable(text);
-    return cut(`${dim(id)} ${(paints.get(titles[index] ?? "") ?? dim)(margin)} ${code}`, width);
+    return clip(`${dim(id)} ${(paints.get(titles[index] ?? "") ?? dim)(margin)} ${printable(text)}`, width);
   });
   const total = shareOfLines(titles.filter(Boolean).length, lines.length, unrecorded_lines);
-  return [body.join("\n"), wrap(total, width)].filter(Boolean).join("\n\n");
+  return [body.join("\n"), wrapLines(total, width)].filter(Boolean).join("\n\n");
 }

@@ -8,8 +8,9 @@ import { pathWithin, realPath } from "../../system/files.ts";
 import { counted, grouped, localTime } from "../../text/format.ts";
 import { shortId } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
+import { clip, fits } from "../layout.ts";
+import { shownTitle } from "../sessions/title.ts";
 import type { Colors } from "../terminal.ts";
-import { attributedTitle, cut } from "./titles.ts";
 import { suggestFetch, warn } from "./tracing.ts";
 
 const SCREENFUL = 20;
@@ -51,7 +52,7 @@ With paths, it lists the commits that change them, and counts only their lines.`
     terminal.page(
       log.commits
         .flatMap((commit) => render(commit, colors, width))
-        .map((row) => cut(row, width))
+        .map((row) => clip(row, width))
         .join("\n"),
     );
     if (!asked && log.commits.length === limit) terminal.say("Give a range or --limit to see more.");
@@ -59,7 +60,7 @@ With paths, it lists the commits that change them, and counts only their lines.`
   },
 };
 
-function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors, width = Infinity): string[] {
+function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors, width: number | undefined): string[] {
   const { added_lines, ai_lines, recorded, ai_co_authors } = commit;
   const added = counted(added_lines, "added line");
   const share = recorded
@@ -70,10 +71,10 @@ function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors, width = Inf
   const heading = `${yellow(commit.commit.slice(0, 8))} ${commit.subject}`;
   const oneRow = `${heading}  ${dim(facts)}`;
   return [
-    ...(Bun.stringWidth(oneRow) <= width ? [oneRow] : [heading, `  ${dim(facts)}`]),
+    ...(fits(oneRow, width) ? [oneRow] : [heading, `  ${dim(facts)}`]),
     ...commit.sessions.flatMap(({ session_id, assistant, model, ai_lines, intents }) => [
       `  ${cyan(`${assistant} ${shortId(session_id)}`)}  ${dim([model, counted(ai_lines, "line")].filter(Boolean).join(" · "))}`,
-      ...intents.map((intent) => `    > ${attributedTitle(assistant, intent)}`),
+      ...intents.map((intent) => `    > ${shownTitle(intent.title, intent.source, assistant)}`),
     ]),
   ];
 }

@@ -5,8 +5,9 @@ import type { Decision } from "../../model/intent.ts";
 import { localTime } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
+import { clip, wrapLines } from "../layout.ts";
+import { shownTitle } from "../sessions/title.ts";
 import type { Colors } from "../terminal.ts";
-import { attributedTitle, cut, wrap } from "./titles.ts";
 
 export interface Page {
   colors: Colors;
@@ -46,14 +47,10 @@ const roomOn = ({ width }: Page) => width && Math.max(10, width - LABEL_WIDTH);
 
 function rowsOf(page: Page, text: string, most: number): string[] {
   const room = roomOn(page);
-  if (page.full)
-    return printable(text)
-      .trim()
-      .split("\n")
-      .flatMap((line) => wrap(line, room).split("\n"));
+  if (page.full) return wrapLines(printable(text).trim(), room).split("\n");
   if (!room) return [excerpt(text, most * PIPED_ROW)];
-  const rows = wrap(excerpt(text, (most + 1) * room), room).split("\n");
-  return [...rows.slice(0, most - 1), cut(rows.slice(most - 1).join(" "), room)].filter(Boolean);
+  const rows = wrapLines(excerpt(text, (most + 1) * room), room).split("\n");
+  return [...rows.slice(0, most - 1), clip(rows.slice(most - 1).join(" "), room)].filter(Boolean);
 }
 
 function partsOf({ ai: { prompt, intent }, explanation }: Story, full: boolean): Part[] {
@@ -90,8 +87,10 @@ export function tell(page: Page, story: Story, lines: string | false, commits: N
     lines,
   );
   return [
-    ...(ai.intent && !isPrompt ? [colors.bold(wrap(attributedTitle(ai.assistant, ai.intent), width))] : []),
-    colors.dim(wrap(about, width)),
+    ...(ai.intent && !isPrompt
+      ? [colors.bold(wrapLines(shownTitle(ai.intent.title, ai.intent.source, ai.assistant), width))]
+      : []),
+    colors.dim(wrapLines(about, width)),
     "",
     ...parts.map(([label, text]) => labelled(page, label, rowsOf(page, text, most))),
     ...(ai.evidence === "inferred"
@@ -105,7 +104,7 @@ export function closing(page: Page, commits: NamedCommit[], commands: string[]):
   const { dim, yellow } = page.colors;
   const rows = commits.slice(0, page.full ? undefined : 2).map(({ commit, subject, author, authored_at }) => {
     const row = `${yellow(commit.slice(0, 8))} ${subject}  ${dim(facts(author, when(authored_at)))}`;
-    return cut(row, roomOn(page));
+    return clip(row, roomOn(page));
   });
   const fitsBeside = commands.every((command) => command.length <= (roomOn(page) ?? Infinity));
   const readOn = fitsBeside

@@ -7,9 +7,10 @@ import { counted } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
 import type { Command } from "../command.ts";
+import { clip, wrapLines } from "../layout.ts";
+import { shownTitle } from "../sessions/title.ts";
 import type { Terminal } from "../terminal.ts";
 import { closing, facts, type Page, tell, when } from "./story.ts";
-import { attributedTitle, cut, wrap } from "./titles.ts";
 import { lineSpan, shareOfLines, startTracing, suggestFetch, warn } from "./tracing.ts";
 
 /** At three rows and a gap each, they fit a screen. */
@@ -73,14 +74,14 @@ const numbers = ({ start, end }: Span): string => (start === end ? `${start}` : 
 
 function renderLine(page: Page, answer: WhyLine): string {
   const { path, line, text, ai, span, commit, authored_at } = answer;
-  const heading = cut(`${page.colors.cyan(`${printable(path)}:${line}`)}  ${excerpt(text, 160)}`, page.width);
+  const heading = clip(`${page.colors.cyan(`${printable(path)}:${line}`)}  ${excerpt(text, 160)}`, page.width);
   const [subject, author] = [answer.commit_subject ?? "", answer.commit_author ?? ""];
   const commits = commit ? [{ commit, subject, author, authored_at }] : [];
   const lines = !!span && span.end > span.start && `lines ${numbers(span)}`;
   if (ai) return `${heading}\n\n${tell(page, { ...answer, ai }, lines, commits)}`;
   const trailer = answer.ai_co_authors.length ? ` It names ${answer.ai_co_authors.join(", ")} as co-author.` : "";
   const unknown = `No assistant is known to have written this line.${answer.recorded ? "" : ` Its commit was not recorded.${trailer}`}`;
-  return [heading, wrap(unknown, page.width), closing(page, commits, answer.read_on)].join("\n\n");
+  return [heading, wrapLines(unknown, page.width), closing(page, commits, answer.read_on)].join("\n\n");
 }
 
 /** Such as `12 lines: 3-9, 20-24`. */
@@ -96,7 +97,7 @@ function placesOf({ ai_lines, spans }: Reason, withPaths: boolean, full: boolean
 function renderReasons(page: Page, heading: string, answer: WhyLines, withPaths: boolean): string {
   const { colors, width, full } = page;
   const { reasons } = answer;
-  const opening = `${cut(heading, width)}\n${wrap(shareOfLines(answer.ai_lines, answer.lines, answer.unrecorded_lines), width)}`;
+  const opening = `${clip(heading, width)}\n${wrapLines(shareOfLines(answer.ai_lines, answer.lines, answer.unrecorded_lines), width)}`;
   if (full || reasons.length < 2) {
     const stories = reasons.map((reason) => tell(page, reason, placesOf(reason, withPaths, full), reason.commits));
     return [opening, ...stories].join("\n\n");
@@ -107,14 +108,17 @@ function renderReasons(page: Page, heading: string, answer: WhyLines, withPaths:
     const commit = !withPaths && (reason.commits[0]?.commit.slice(0, 8) ?? "not committed");
     const session = !command?.startsWith("convtrack") && `${assistant} ${shortId(session_id)}`;
     return [
-      cut(intent ? colors.bold(attributedTitle(assistant, intent)) : "The prompt was not shared.", width),
+      clip(
+        intent ? colors.bold(shownTitle(intent.title, intent.source, assistant)) : "The prompt was not shared.",
+        width,
+      ),
       colors.dim(
-        cut(`  ${facts(placesOf(reason, withPaths, full), commit, session, when(reason.prompted_at))}`, width),
+        clip(`  ${facts(placesOf(reason, withPaths, full), commit, session, when(reason.prompted_at))}`, width),
       ),
       ...(command ? [`  ${command}`] : []),
     ].join("\n");
   });
   const left = reasons.length - entries.length;
   const more = `${left ? `And ${counted(left, "more reason")}. ` : ""}Add --full for the story of each.`;
-  return [opening, ...entries, colors.dim(wrap(more, width))].join("\n\n");
+  return [opening, ...entries, colors.dim(wrapLines(more, width))].join("\n\n");
 }

@@ -29,6 +29,11 @@ const POLICY = `default-src 'none'; style-src ${hashOf(style)}; script-src ${has
 
 const percent = (part: number, whole: number): string => `${whole ? Math.round((100 * part) / whole) : 0}%`;
 
+function wordsOf({ prompt = NO_PROMPT, intent }: Turn): string {
+  if (!intent || intent.source === "prompt") return prompt;
+  return intent.source === "request" ? intent.title : `Assistant: ${intent.title}`;
+}
+
 type Links = (turns: Turn[]) => Markup;
 
 export function renderPage(report: Report): string {
@@ -37,7 +42,7 @@ export function renderPage(report: Report): string {
   const links: Links = (linked) => {
     const inOrder = linked.toSorted((a, b) => (numbers.get(a) ?? 0) - (numbers.get(b) ?? 0));
     const link = (turn: Turn) => {
-      const [number, words] = [numbers.get(turn), excerpt(turn.prompt ?? NO_PROMPT, 70)];
+      const [number, words] = [numbers.get(turn), excerpt(wordsOf(turn), 70)];
       const label = linked.length <= MAX_WORDED_LINKS && html`<span>${words}</span>`;
       return html`<a href="#turn-${number}" title="${words}"><b class="number">${number}</b>${label}</a>`;
     };
@@ -122,7 +127,7 @@ function contents({ changes, commits, turns }: Report): Markup {
     html`<a class="part" href="#${id}">${title}<span>${grouped(count)}</span></a>`;
   // The keyboard steps through turns with j and k, so these links would only be in its way.
   const entry = (turn: Turn, index: number) =>
-    html`<a class="entry" href="#turn-${index + 1}" tabindex="-1"><b>${index + 1}</b><span>${excerpt(turn.prompt ?? NO_PROMPT, 80)}</span></a>`;
+    html`<a class="entry" href="#turn-${index + 1}" tabindex="-1"><b>${index + 1}</b><span>${excerpt(wordsOf(turn), 80)}</span></a>`;
   return html`
     <nav aria-label="Contents">
       ${heading("changes", "Changes", changes.length)}${commits && heading("commits", "Commits", commits.length)}
