@@ -48,8 +48,8 @@ export function chooseTitle(moment: Moment): Chosen {
   let most = 0;
   for (const [source, from, lead, phrases] of sourcesOf(moment, heading)) {
     if (lead < 0 && most >= ENOUGH_MERIT) break;
-    const best = bestOf(phrases() ?? [], work);
-    if (best && best.merit + lead > most) [chosen, most] = [{ title: best.text, source, from }, best.merit + lead];
+    const best = bestOf(phrases() ?? [], work, most - lead);
+    if (best) [chosen, most] = [{ title: best.text, source, from }, best.merit + lead];
   }
   return chosen;
 }

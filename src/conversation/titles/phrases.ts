@@ -81,7 +81,7 @@ const FAULTS: [RegExp, number][] = [
   [/^(I|we|they|he|she)\b|\?$/i, 0.4],
   [/\.\.\.$/, 0.6],
   // It is mostly code, paths or figures.
-  [/^(?!.*(?:(?:^|\s)[\p{L}'’-]+[,.:]?(?=\s|$).*){3})(?=(?:\S+ ){3})[\0-\x7f]*$|(?:^|\s)[/~]\S{20}/u, 1],
+  [/^(?=(?:\S+ ){3})(?!(?:(?:\S+ )*?[a-z'’-]+[,.:]?(?: |$)){3})[\0-\x7f]*$|(?:^| )[/~]\S{20}/i, 1],
 ];
 
 /** Markdown's marks, the targets of links, and the labels of a list or a review are left out. */
@@ -98,8 +98,16 @@ export function phraseOf(line: string): Phrase {
     whole.length > MAX_TITLE_CHARACTERS ? (whole.match(FIRST_CLAUSE)?.[0] ?? whole) : whole,
     MAX_TITLE_CHARACTERS,
   );
-  const faults = FAULTS.reduce((sum, [pattern, weight]) => sum + (pattern.test(text) ? weight : 0), 0);
-  return { text, topics: topicsOf(text), faults };
+  let faults: number | undefined;
+  return {
+    text,
+    topics: topicsOf(text),
+    // Most phrases lose without it.
+    get faults() {
+      faults ??= FAULTS.reduce((sum, [pattern, weight]) => sum + (pattern.test(text) ? weight : 0), 0);
+      return faults;
+    },
+  };
 }
 
 const FIRST_CLAUSE = /^.{40,100}(?=, (?:so|but|and|which|because|then) |; | [—–] | \(| so that | because )/;
@@ -111,7 +119,7 @@ const MAX_CHARACTERS = 6000;
 export const proseOf = (text: string): string[] =>
   (text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS / 2)}\n${text.slice(-MAX_CHARACTERS / 2)}` : text)
     .replace(/^\s*```[\s\S]*?(^\s*```|(?![\s\S]))/gm, "")
-    .replace(/(?<=^.{50,}[\w,])\n *(?=[a-z(`])/gm, " ")
+    .replace(/^(.{50,}[\w,])\n *(?=[a-z(`])/gm, "$1 ")
     .split("\n")
     .filter((line) => /[\p{L}\p{N}]/u.test(line) && !/^\s*[|>]/.test(line));
 
@@ -125,17 +133,20 @@ export const sharedWith = (work: string, topics: string[]): number =>
   topics.reduce((count, topic) => count + Number(work.includes(topic)), 0);
 
 /** How good a title a phrase is for some work. Large edits hold many words by chance, so most of its topics must be there. */
-export function meritOf({ topics, faults }: Phrase, work: string): number {
+export const meritOf = (phrase: Phrase, work: string): number => closeness(phrase, work) - phrase.faults;
+
+function closeness({ topics }: Phrase, work: string): number {
   const shared = sharedWith(work, topics);
-  return shared === 0 ? -Infinity : (2 * shared) / (topics.length + 1) + Math.min(shared, 4) * 0.4 - faults;
+  return shared === 0 ? -Infinity : (2 * shared) / (topics.length + 1) + Math.min(shared, 4) * 0.4;
 }
 
-/** Of equals, the first. None that has nothing in common with the work. */
-export function bestOf(phrases: Phrase[], work: string): (Phrase & { merit: number }) | undefined {
-  let best: (Phrase & { merit: number }) | undefined;
+/** The phrase with most merit, if that is over `least`. Of equals, the first. */
+export function bestOf(phrases: Phrase[], work: string, least = -Infinity): (Phrase & { merit: number }) | undefined {
+  let best: Phrase | undefined;
+  let merit = least;
   for (const phrase of phrases) {
-    const merit = meritOf(phrase, work);
-    if (merit > (best?.merit ?? -Infinity)) best = { ...phrase, merit };
+    const close = closeness(phrase, work);
+    if (close > merit && close - phrase.faults > merit) [best, merit] = [phrase, close - phrase.faults];
   }
-  return best;
+  return best && { ...best, merit };
 }

@@ -26,7 +26,7 @@ export function statementIn(prompt: string, work: string): Statement | undefined
     .replace(/\[image[^\]\n]*\]/gi, "")
     .trim()
     .split("\n");
-  const pasted = lines.findIndex((line) => OUTPUT_LINE.test(line));
+  const pasted = lines.findIndex((line) => OUTPUT_LINE.test(line.slice(0, 300)));
   const typed = lines.slice(0, pasted < 0 ? undefined : pasted).join("\n");
   const phrases = typed.length <= MAX_TITLE_CHARACTERS ? [phraseOf(typed)] : phrasesOf(typed);
   const best = bestOf(phrases, work);
