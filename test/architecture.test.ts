@@ -50,6 +50,7 @@ test("no files import each other in a circle", () => {
 test.each([
   ["sessions|visits", "store/sessions.ts"],
   ["prompts|pending", "store/prompts.ts"],
+  ["remarks", "store/remarks.ts"],
   ["spans", "store/spans.ts"],
   ["calls", "store/calls.ts"],
   ["edits", "store/edits.ts"],

@@ -1,6 +1,7 @@
 import type { Assistant } from "../model/assistant.ts";
-import { typedText as claude } from "./claude/prompt.ts";
-import { typedText as codex } from "./codex/prompt.ts";
+import { typedText as claude, planIn as claudePlan, sessionNamedIn } from "./claude/prompt.ts";
+import { typedText as codex, planIn as codexPlan } from "./codex/prompt.ts";
+import { PLAN_LEAD } from "./plans.ts";
 import { typedText } from "./typed-text.ts";
 
 const OWN_RULES: Partial<Record<Assistant, (text: string) => string | undefined>> = { claude, codex };
@@ -12,3 +13,7 @@ export function cleanStoredPrompt(assistant: Assistant, text: string): string | 
   const [images = ""] = text.match(/^(\[image[^\]\n]*\]\n)+/) ?? [];
   return (images + ((OWN_RULES[assistant] ?? typedText)(text.slice(images.length)) ?? "")).trim() || undefined;
 }
+
+/** The plan that a stored prompt hands over, which cleaning takes out of it. */
+export const planInStoredPrompt = (text: string, cleaned: string) =>
+  cleaned.startsWith(PLAN_LEAD) ? { plan: claudePlan(text) ?? codexPlan(text), planFrom: sessionNamedIn(text) } : {};

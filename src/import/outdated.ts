@@ -1,11 +1,12 @@
 /** Brings up to date the sessions that an earlier version's parsers read. A migration lists them in `outdated`. */
 
 import { existsSync } from "node:fs";
-import { cleanStoredPrompt } from "../assistants/stored-prompt.ts";
+import { cleanStoredPrompt, planInStoredPrompt } from "../assistants/stored-prompt.ts";
 import { deleteCalls } from "../store/calls.ts";
 import { clearUsage, countPrompts } from "../store/daily-totals.ts";
 import { deleteEdits } from "../store/edits.ts";
 import { deletePrompt, promptsOf, setPromptText } from "../store/prompts.ts";
+import { addOpeningPlan } from "../store/remarks.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { writeInSteps } from "../store/write-in-steps.ts";
@@ -67,7 +68,7 @@ export function prepareOutdated({ store, seen, workspaces }: ImportRun, opened: 
       for (const prompt of promptsOf(store, session.id)) deletePrompt(store, prompt);
       deleteCalls(store, session.id);
       deleteEdits(store, session.id);
-    } else cleanPrompts(store, session);
+    } else cleanPrompts(store, session, reread.includes(session));
     countPrompts(store, session.id);
     store.run("DELETE FROM outdated WHERE session_id = ?", session.id);
   });
@@ -75,7 +76,7 @@ export function prepareOutdated({ store, seen, workspaces }: ImportRun, opened: 
 }
 
 /** A prompt goes if it holds no word of the person's, or doubles one that a hook reported, unless work depends on it. */
-function cleanPrompts(store: Store, { id, assistant }: SessionRow): void {
+function cleanPrompts(store: Store, { id, assistant }: SessionRow, isReread: boolean): void {
   const isUsed = "SELECT 1 FROM edits WHERE prompt_id = ?1 UNION ALL SELECT 1 FROM carried WHERE prompt_id = ?1";
   const prompts = promptsOf(store, id);
   const turns = Map.groupBy(prompts, ({ turn_key, text }) => `${turn_key} ${text}`);
@@ -84,7 +85,9 @@ function cleanPrompts(store: Store, { id, assistant }: SessionRow): void {
     const isDouble =
       prompt.turn_key && !isReported(prompt) && turns.get(`${prompt.turn_key} ${prompt.text}`)?.some(isReported);
     const text = isDouble ? undefined : cleanStoredPrompt(assistant, prompt.text);
-    if (text && text !== prompt.text) setPromptText(store, prompt.id, text);
-    else if (!text && !store.get(isUsed, prompt.id)) deletePrompt(store, prompt);
+    if (text && text !== prompt.text) {
+      setPromptText(store, prompt.id, text);
+      if (!isReread) addOpeningPlan(store, (redacted) => redacted, prompt, planInStoredPrompt(prompt.text, text));
+    } else if (!text && !store.get(isUsed, prompt.id)) deletePrompt(store, prompt);
   }
 }

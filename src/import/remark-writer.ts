@@ -3,10 +3,9 @@
 import type { Finding, FoundRemark } from "../assistants/remarks.ts";
 import type { Call } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
-import { sessionById, sessionByKey } from "../store/find-sessions.ts";
-import { forgottenOf } from "../store/forgotten.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import { dropPlanHeading } from "../store/prompts.ts";
-import { addRemark } from "../store/remarks.ts";
+import { addRemark, addSideStep, planningTurn } from "../store/remarks.ts";
 import type { CallRow, PromptRow } from "../store/rows.ts";
 import { LOOKING_CALL, MISSED_CALL, spanAt } from "./hook-records.ts";
 import type { ImportRun } from "./run.ts";
@@ -16,6 +15,7 @@ import { markOf } from "./seen-items.ts";
 export interface Remarked {
   id: string;
   at?: number;
+  subagent?: string;
   findings?: Finding[];
   call?: Call;
   callKey?: string;
@@ -48,6 +48,8 @@ export function remarkWriter(
   let tie = { clock: 0, at: 0, isUsed: false };
   let planner: string | undefined;
   let quotesForgotten = false;
+  /** A subagent's step is kept at its own time and then, under the same mark, made to hold at the edit's. */
+  let lastMark: number | undefined;
 
   const promptRow = (id?: number) => store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
 
@@ -72,23 +74,26 @@ export function remarkWriter(
     const mark = draft && markOf(draft);
     const id = mark ? seen.promptOf(mark) : undefined;
     if (id !== undefined || (mark && seen.has(mark))) return promptRow(id) ?? "forgotten";
-    if (!planFrom) return undefined;
-    const last = store.get<PromptRow>(
-      "SELECT * FROM prompts WHERE session_id = ? AND at <= ? AND joins IS NULL ORDER BY at DESC LIMIT 1",
-      ...[sessionByKey(store, planFrom)?.id, at],
-    );
-    return forgottenOf(store, planFrom).some((each) => each.at >= (last?.at ?? 0)) ? "forgotten" : last;
+    return planFrom ? planningTurn(store, planFrom, at) : undefined;
   }
 
   /** A remark is marked by its item's id, which a fork's copy shares. */
-  function keep({ id, planFrom }: Remarked, remark: FoundRemark, promptId: number | undefined, at: number): void {
+  function keep(
+    { id, planFrom, subagent }: Remarked,
+    remark: FoundRemark,
+    promptId: number | undefined,
+    at: number,
+  ): void {
     if (promptId === undefined) return;
     const source = sourceOf(remark, at, planFrom);
     if (typeof source === "object" && source.session_id !== sessionId())
       planner ??= sessionById(store, source.session_id)?.key;
     quotesForgotten ||= source === "forgotten";
-    if (!seen.add(markOf(`${id} ${remark.kind}`), owner)) return;
+    const mark = markOf(`${id} ${remark.kind}`);
+    if (mark !== lastMark && !seen.add(mark, owner)) return;
+    lastMark = mark;
     if (source === "forgotten") dropPlanHeading(store, promptId, remark.text);
+    else if (subagent && remark.kind === "step") addSideStep(store, redact, { ...remark, promptId, at });
     else addRemark(store, redact, { ...remark, promptId, at, sourceId: source?.id });
   }
 
@@ -121,6 +126,9 @@ export function remarkWriter(
         else keep(item, found, (hookCall ?? spanNow())?.prompt_id ?? turn.promptId, at);
       }
     }
+    const step = item.findings?.find((found) => found.kind === "step");
+    if (edits && item.subagent && step?.kind === "step" && !isUntimed)
+      keep(item, step, hookCall?.prompt_id ?? turn.promptId, hookCall?.at ?? tie.at);
     if (edits && hookCall) {
       for (const each of untimed.toReversed())
         if (each.turn === turn) keep(each, each.remark, turn.promptId, hookCall.at);

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { stemOf } from "../assistants/folders.ts";
 import { type Reading, UNKNOWN_SESSION } from "../assistants/history.ts";
 import { onlyLooks } from "../assistants/profiles.ts";
+import { closingReply } from "../conversation/closing-reply.ts";
 import { knownPrompts } from "../conversation/known-prompts.ts";
 import type { Call } from "../model/call.ts";
 import type { Item, ItemOf } from "../model/item.ts";
@@ -22,6 +23,7 @@ import {
   setReply,
   storedText,
 } from "../store/prompts.ts";
+import { claimPlans } from "../store/remarks.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { setContinues, setSessionModel, setSessionTitle } from "../store/sessions.ts";
 import {
@@ -42,7 +44,7 @@ import type { ImportRun, OpenedSession } from "./run.ts";
 import { markOf } from "./seen-items.ts";
 import type { sessionWriter } from "./session-writer.ts";
 
-type StepMeta = Pick<Item, "model" | "subagent"> & Remarked;
+type StepMeta = Pick<Item, "model"> & Remarked;
 
 interface CallStep extends StepMeta {
   type: "call";
@@ -80,6 +82,8 @@ interface RunningTurn {
   /** Hooks recorded it. */
   live: boolean;
   replies: string[];
+  /** How many of them came before its last edit. */
+  repliesBeforeEdit?: number;
   model?: string;
   reported?: ReportedCall[];
 }
@@ -193,16 +197,16 @@ export function turnWriter(writing: TurnWriting) {
   function close(): void {
     const row = typeof turn === "object" && !opened.transcript.subagentOf && promptRow(turn.promptId);
     if (!row || typeof turn !== "object" || row.session_id !== session.id()) return;
-    const { model, replies } = turn;
+    const { model, replies, repliesBeforeEdit } = turn;
     if (model) {
       setPromptModel(store, row.id, model);
       setSessionModel(store, row.session_id, model);
     }
     // A reply that the transcript lacks came from a hook, and is later than any that it has so far.
-    const reply = replies.pop();
+    const reply = closingReply(replies.slice(repliesBeforeEdit)) ?? replies.at(-1);
     if (reply === undefined || reply === row.reply) return;
-    const superseded = row.reply === null || replies.some((earlier) => storedText(redact, earlier) === row.reply);
-    if (superseded) setReply(store, redact, row.id, reply);
+    const isStored = (each: string) => `\n${row.reply}`.endsWith(`\n${storedText(redact, each)}`);
+    if (row.reply === null || replies.findLast(isStored)) setReply(store, redact, row.id, reply);
   }
 
   const reportedIn = (open: RunningTurn) =>
@@ -287,6 +291,7 @@ export function turnWriter(writing: TurnWriting) {
     }
     if (step.type === "call" && mustWait(step)) return;
     const time = remarks.write(step, turn, clock);
+    if (step.editsMark) turn.repliesBeforeEdit = turn.replies.length;
     if (step.type === "reply") turn.replies.push(step.text);
     else if (step.type === "call") writeCall(step, turn, time);
     else if (step.isMarked) seen.add(markOf(step.id), owner);
@@ -299,6 +304,7 @@ export function turnWriter(writing: TurnWriting) {
     const named = continues ?? (forkOf === UNKNOWN_SESSION ? undefined : forkOf);
     const earlier = named ?? sessionById(store, copiedFrom ?? 0)?.key ?? remarks.planner();
     if (earlier) setContinues(store, id, earlier);
+    claimPlans(store, opened.key);
     if (title && !remarks.quotesForgotten())
       setSessionTitle(store, id, storedText(redact, title, MAX_TITLE_CHARACTERS));
   }

@@ -65,7 +65,7 @@ export async function decide(making: Making): Promise<Decision> {
   }
 }
 
-/** No hook reports what a person types into a call's result, and a transcript is read only after its turn. */
+/** No hook reports what a person types into a call's result, or what the assistant says as it works, and a transcript is read only after its turn. */
 async function catchUpOnTurns(runtime: Runtime, root: string): Promise<void> {
   const running = runtime.store.all<SpanRow & { checkout_id: number }>(
     `SELECT spans.*, checkout_id FROM checkouts CROSS JOIN visits ON checkout_id = checkouts.id CROSS JOIN spans
@@ -75,7 +75,7 @@ async function catchUpOnTurns(runtime: Runtime, root: string): Promise<void> {
     ...[root, runtime.context.now() - DAY],
   );
   for (const span of running)
-    await (await import("../conversation/running-turn.ts")).recordReactions(runtime, span, span.checkout_id);
+    await (await import("../conversation/running-turn.ts")).recordRunningTurn(runtime, span, span.checkout_id);
 }
 
 async function decideFrom(store: Store, making: Making): Promise<Decision> {

@@ -2,6 +2,7 @@
 
 import { dirname, isAbsolute } from "node:path";
 import { knownVariables } from "../config/settings.ts";
+import { closingReply } from "../conversation/closing-reply.ts";
 import type { Call } from "../model/call.ts";
 import type { Event } from "../model/event.ts";
 import { announce, requestScan } from "../runtime/queue.ts";
@@ -187,7 +188,8 @@ function apply(recording: Recording, event: Event, edits: PlacedEdit[], effects?
       return "the start";
     case "prompt": {
       const { text, turnKey, model = session.model ?? undefined } = event;
-      const promptId = addPrompt(store, home.redact, { sessionId, at, text, turnKey, model });
+      const joins = isRunning(store, sessionId, turnKey) ? "correction" : undefined;
+      const promptId = addPrompt(store, home.redact, { sessionId, at, text, turnKey, model, joins });
       beginTurn(store, sessionId, promptId, turnKey, at);
       addPending(store, checkoutId, promptId);
       scanVisited(store, sessionId);
@@ -204,7 +206,7 @@ function apply(recording: Recording, event: Event, edits: PlacedEdit[], effects?
     case "turn-end": {
       const { prompt_id: promptId, started_at: began } = touchSpan(store, sessionId, event, at);
       const reply = event.type === "reply" ? event.text : event.reply;
-      if (promptId && reply) setReply(store, home.redact, promptId, reply);
+      if (promptId && reply) setReply(store, home.redact, promptId, withEarlierReply(store, promptId, began, reply));
       if (event.type === "reply") return "a reply";
       noteModel(store, promptId, event);
       if (event.usage && firstReceipt(store, `${sessionId}:${event.turnKey}:${Object.values(event.usage)}`, at))
@@ -218,6 +220,24 @@ function apply(recording: Recording, event: Event, edits: PlacedEdit[], effects?
       endSession(store, sessionId, at, event.reason, event.assistant === "generic");
       return "the end";
   }
+}
+
+/** An interrupted turn sends no end, so only its id shows that a prompt joins it. Without one, the transcript will say. */
+const isRunning = (store: Store, sessionId: number, turnKey: string | undefined): boolean =>
+  store.get(
+    `SELECT 1 FROM (SELECT * FROM spans WHERE session_id = ? ORDER BY started_at DESC LIMIT 1)
+     WHERE turn_key = ? AND ended_at IS NULL AND prompt_id NOT NULL`,
+    ...[sessionId, turnKey],
+  ) !== undefined;
+
+/** A background task sets a turn going again. If that made no edit, its reply may only add to the one before. */
+function withEarlierReply(store: Store, promptId: number, began: number, reply: string): string {
+  const earlier = store.column<string>(
+    `SELECT reply FROM prompts WHERE id = ?1 AND at < ?2 AND reply NOT NULL
+       AND NOT EXISTS (SELECT 1 FROM edits WHERE prompt_id = ?1 AND at >= ?2)`,
+    ...[promptId, began],
+  );
+  return closingReply([...earlier, reply]) ?? reply;
 }
 
 /** After a turn that only talked or read there is nothing to scan for, unless a change was held until it ended. */

@@ -40,7 +40,7 @@ export function addPrompt(store: Store, redact: Redact, prompt: NewPrompt): numb
 }
 
 export function setReply(store: Store, redact: Redact, promptId: number, reply: string): void {
-  store.run("UPDATE prompts SET reply = ? WHERE id = ?", storedText(redact, reply), promptId);
+  store.run("UPDATE prompts SET reply = ?1 WHERE id = ?2 AND reply IS NOT ?1", storedText(redact, reply), promptId);
 }
 
 /** Makes a prompt wait for a commit in a checkout. */

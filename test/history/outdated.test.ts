@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { cleanStoredPrompt } from "../../src/assistants/stored-prompt.ts";
+import { markOf, SeenItems } from "../../src/import/seen-items.ts";
 import outdatedStep from "../../src/store/schema/outdated.sql" with { type: "text" };
 import { Store } from "../../src/store/store.ts";
 import { HOUR } from "../../src/text/format.ts";
@@ -11,6 +12,7 @@ import { ClaudeTranscript, code, commitAt, MARCH, rows } from "./claude-transcri
 /** Makes the faults of an earlier parser, and then runs the migration. */
 function age(shop, faults) {
   const store = new Store(shop.context());
+  new SeenItems(store).file();
   for (const sql of [...faults, "DROP TABLE outdated", ...outdatedStep.split(/;\n(?=.|\n.)/)]) store.run(sql);
   store.close();
 }
@@ -82,4 +84,36 @@ test.each([
 test("a stored prompt keeps its pictures when its wrapper goes", () => {
   const stored = "[image]\n\n# Files mentioned by the user:\n\n## a.png: /a.png\n\n## My request:\nMatch it";
   expect(cleanStoredPrompt("codex", stored)).toBe("[image]\nMatch it");
+});
+
+test.each(["imported", "live"])("a session that was %s gains what intents need", (how) => {
+  const sandbox = new Sandbox();
+  const shop = sandbox.repo();
+  const transcript = new ClaudeTranscript(sandbox, shop.path);
+  const session = how === "live" ? new ClaudeSession(shop, { id: transcript.id }).prompt("Add tax") : undefined;
+  transcript.prompt("Add tax", session?.promptId).reply("Adding it").write("tax.ts", code("tax"));
+  transcript.typedInMidTurn("rounded").append({ type: "ai-title", aiTitle: "Tax" });
+  session?.write("tax.ts", code("tax"), { tool_use_id: transcript.callId }).stop();
+  shop.flush().json("import");
+  age(shop, [
+    "DELETE FROM remarks",
+    `DELETE FROM seen_items WHERE item = ${markOf(`${transcript.lines[2].uuid} step`)}`,
+    "UPDATE prompts SET joins = NULL",
+    "UPDATE sessions SET title = NULL",
+  ]);
+
+  shop.json("import");
+  const kept = "SELECT text, (SELECT max(joins) FROM prompts), (SELECT title FROM sessions) FROM remarks";
+  expect(rows(shop, kept)).toEqual([["Adding it", "correction", "Tax"]]);
+});
+
+test("a plan that was stored as a prompt is kept, though its transcript is gone", () => {
+  const shop = new Sandbox().repo();
+  new ClaudeSession(shop).prompt("Go").stop();
+  const [plan, maker] = ["# Round tax\n\nPer line.", crypto.randomUUID()];
+  const ending = `If you need specific details from before exiting plan mode, read the full transcript at: /a/${maker}.jsonl`;
+  age(shop.flush(), [`UPDATE prompts SET text = 'Implement the following plan:\n\n${plan}\n\n${ending}'`]);
+  shop.json("import");
+  expect(rows(shop, PROMPTS)).toEqual(["Implement the following plan: Round tax"]);
+  expect(rows(shop, "SELECT text, continues FROM remarks, sessions")).toEqual([[plan, maker]]);
 });
