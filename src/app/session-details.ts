@@ -11,10 +11,15 @@ import type { Runtime } from "../runtime/runtime.ts";
 import type { SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
-import { localTime } from "../text/format.ts";
+import { HOUR, localTime } from "../text/format.ts";
 
 /** How many of a file's commits after the session's last edit to it are searched for the session's lines. */
 const LATER_COMMITS = 10;
+
+interface NoteRow {
+ commit_id: string;
+ blob_id: string;
+}
 
 export const sessionDetails = (runtime: Runtime, session: SessionRow, checkout?: Checkout) => ({
   ...sessionSummary(runtime, session, checkout),
@@ -83,7 +88,10 @@ function commitsOf({ context, store }: Runtime, session: SessionRow) {
     }));
 }
 
-/** The notes that may credit a session, by commit: those on its files from while it edited them, and the next few. */
+/**
+ * The notes that may credit a session, by commit: those on its files from while it edited them, and the next few; and
+ * others of the same time, since its lines may have been moved before they were committed.
+ */
 function notesNear(store: Store, session: SessionRow, repository: string): Map<string, string> {
   const files = store.all<{ path: string; first: number; last: number }>(
     "SELECT path, min(at) AS first, max(at) AS last FROM edits WHERE session_id = ? GROUP BY path",
@@ -93,10 +101,15 @@ function notesNear(store: Store, session: SessionRow, repository: string): Map<s
     JOIN notes USING (repository_id, commit_id)
     WHERE repositories.path = ?1 AND noted_paths.path = ?2 AND commit_id NOT IN (SELECT old_id FROM rewrites)`;
   const notes = files.flatMap(({ path, first, last }) =>
-    store.all<{ commit_id: string; blob_id: string }>(
+    store.all<NoteRow>(
       `${ofFile} AND at BETWEEN ?3 AND ?4 UNION ALL SELECT * FROM (${ofFile} AND at > ?4 ORDER BY at LIMIT ?5)`,
       ...[repository, path, first, last, LATER_COMMITS],
     ),
   );
+  const [first, last] = [Math.min(...files.map((file) => file.first)), Math.max(...files.map((file) => file.last))];
+  const ofAnyFile = `SELECT commit_id, blob_id FROM repositories JOIN examined ON repository_id = id
+    JOIN notes USING (repository_id, commit_id)
+    WHERE path = ? AND authored_at BETWEEN ? AND ? AND commit_id NOT IN (SELECT old_id FROM rewrites) LIMIT ?`;
+  if (files.length) notes.push(...store.all<NoteRow>(ofAnyFile, repository, first, last + HOUR, 3 * LATER_COMMITS));
   return new Map(notes.map((note) => [note.commit_id, note.blob_id]));
 }
