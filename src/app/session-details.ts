@@ -17,8 +17,8 @@ import { HOUR, localTime } from "../text/format.ts";
 const LATER_COMMITS = 10;
 
 interface NoteRow {
- commit_id: string;
- blob_id: string;
+  commit_id: string;
+  blob_id: string;
 }
 
 export const sessionDetails = (runtime: Runtime, session: SessionRow, checkout?: Checkout) => ({

@@ -42,11 +42,11 @@ function matchingSessions({ context, store }: Runtime, checkout: Checkout | unde
     const home = findCheckout(absolute);
     const path = (home && pathWithin(home.root, absolute)) ?? absolute;
     const place = home ? "IN (SELECT id FROM checkouts WHERE repository = ?)" : "IS ?";
-    const edits = `SELECT session_id FROM edits WHERE checkout_id ${place}`;
+    const edits = `SELECT 1 FROM edits INDEXED BY edits_by_session WHERE session_id = sessions.id AND checkout_id ${place}`;
     // Every path in a folder sorts between `folder/` and `folder0`.
     const [from, to] = path ? [`${path}/`, `${path}0`] : ["", "\u{10ffff}"];
-    conditions.push(`id IN (${edits} AND path = ? UNION ALL ${edits} AND path > ? AND path < ?)`);
-    values.push(home?.commonDir, path, home?.commonDir, from, to);
+    conditions.push(`EXISTS (${edits} AND path >= ? AND path < ? AND (path = ? OR path > ?))`);
+    values.push(home?.commonDir, path, to, path, from);
   }
   const query = `SELECT * FROM sessions WHERE ${conditions.join(" AND ")} ORDER BY active_at DESC LIMIT ?`;
   return store.all<SessionRow>(query, ...values, limit);
@@ -93,8 +93,9 @@ export function sessionSummary({ store }: Runtime, session: SessionRow, checkout
       )
       .map((row) => [row.prompt_id, row.commit_id]),
   );
+  const editing = new Set(store.column("SELECT DISTINCT prompt_id FROM edits WHERE session_id = ?", session.id));
   const prompts = promptsOf(store, session.id).map(({ id, at, text, reply, joins }) => {
-    const intent = intents.of(id);
+    const intent = editing.has(id) ? intents.of(id) : undefined;
     return {
       id: String(id),
       timestamp: localTime(at),

@@ -2,17 +2,20 @@
 import { phrase } from "./query.ts";
 
 /** A word that is in this many turns is common, and only its latest turns are looked at. */
-export const COMMON = 500;
+export const COMMON = 300;
 
-export interface PartialMatch {
+interface PartialMatch {
   promptId: number;
   /** A rare word counts for more than a common one. */
   weight: number;
   missing: string[];
 }
 
-/** Best first. `lookUp` gives the ids of the latest `COMMON` prompts whose turns match an expression. */
-export function partialMatches(words: string[], lookUp: (expression: string) => number[]): PartialMatch[] {
+/** Gives the ids of the latest `COMMON` prompts whose turns match an expression. */
+export type IdsWith = (expression: string) => number[];
+
+/** Best first. */
+export function partialMatches(words: string[], lookUp: IdsWith): PartialMatch[] {
   const hits = words.map((word) => ({ word, ids: lookUp(phrase(word)) }));
   const rare = hits.filter(({ ids }) => ids.length > 0 && ids.length < COMMON).map(({ word }) => phrase(word));
   const weighed = hits.map(({ word, ids }) => {

@@ -26,8 +26,7 @@ export function phrase(term: string, suffix = ""): string {
   return `(${[...spellings].join(" OR ")})`;
 }
 
-export const allOf = (terms: string[], suffix = ""): string =>
-  `(${terms.map((term) => phrase(term, suffix)).join(" AND ")})`;
+export const allOf = (terms: string[]): string => `(${terms.map((term) => phrase(term)).join(" AND ")})`;
 
 /** Finds in a text roughly what the index found for these terms: it allows for endings and for joined words. */
 export function matcherOf(terms: string[]): RegExp {

@@ -8,7 +8,7 @@ import { entryId, IDS_PER_DAY, type INDEXES } from "../store/search-entries.ts";
 import type { Store } from "../store/store.ts";
 import { localTime } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
-import { COMMON, partialMatches } from "./partial.ts";
+import { COMMON, type IdsWith, partialMatches } from "./partial.ts";
 import type { Period } from "./period.ts";
 import { allOf, isIndexed, matcherOf, phrase, termsOf } from "./query.ts";
 import { assistantTag, catchUp, checkoutTag, pathsOf } from "./search-index.ts";
@@ -46,14 +46,15 @@ export function search({ store }: Runtime, request: SearchRequest) {
   const terms = termsOf(query);
   const matcher = matcherOf(terms);
   const found = new Map<number, Candidate>();
-  for (const tier of tiers(store, terms, request, Math.max(RANKED, limit), found)) {
+  const idsWith = latestMatches(store, request);
+  for (const tier of tiers(store, terms, request, Math.max(RANKED, limit), found, idsWith)) {
     const ranked = tier.map((row) => ({ row, score: score(store, row, terms, matcher) }));
     for (const { row } of ranked.sort((a, b) => b.score - a.score || b.row.at - a.row.at)) found.set(row.id, row);
     if (found.size >= limit) break;
   }
   const best = found.size
     ? [...found.values()].map((row) => ({ row, missing: [] as string[] }))
-    : nearest(store, terms, request, limit);
+    : nearest(store, terms, idsWith, limit);
   const intents = new Intents(store);
   const results = best
     .slice(0, limit)
@@ -61,18 +62,22 @@ export function search({ store }: Runtime, request: SearchRequest) {
   return { query, partial: found.size === 0 && results.length > 0, results };
 }
 
+/** Keeps its answers, since two fallbacks ask about the same words. */
+function latestMatches(store: Store, scope: Filter): IdsWith {
+  const answers = new Map<string, number[]>();
+  const ask = (wanted: string) =>
+    lookUp<{ id: number }>(store, "search_index", `${WHOLE_TURN}: ${wanted}`, scope, COMMON, "DESC", "prompts.id");
+  return (wanted) => answers.getOrInsertComputed(wanted, () => ask(wanted).map(({ id }) => id));
+}
+
 /** A long turn has some of any query's words by chance, so how much of it is about them counts too. */
-function nearest(store: Store, terms: string[], scope: Filter, limit: number) {
+function nearest(store: Store, terms: string[], idsWith: IdsWith, limit: number) {
   const words = terms.filter(isIndexed);
   if (words.length < 2) return [];
   const matcher = matcherOf(words);
-  const idsWith = (wanted: string) =>
-    lookUp<{ id: number }>(store, "search_index", `${WHOLE_TURN}: ${wanted}`, scope, COMMON, "DESC", "prompts.id").map(
-      ({ id }) => id,
-    );
   const byId = `SELECT ${CANDIDATE} FROM prompts JOIN sessions ON sessions.id = session_id WHERE prompts.id = ?`;
   return partialMatches(words, idsWith)
-    .slice(0, Math.max(RANKED / 2, limit))
+    .slice(0, Math.max(RANKED / 4, limit))
     .map(({ promptId, weight, missing }) => {
       const row = store.get<Candidate>(byId, promptId) as Candidate;
       return { row, missing, rank: weight + score(store, row, words, matcher) };
@@ -80,7 +85,14 @@ function nearest(store: Store, terms: string[], scope: Filter, limit: number) {
     .sort((a, b) => b.rank - a.rank || b.row.at - a.row.at);
 }
 
-function* tiers(store: Store, terms: string[], scope: Filter, count: number, found: Map<number, Candidate>) {
+function* tiers(
+  store: Store,
+  terms: string[],
+  scope: Filter,
+  count: number,
+  found: Map<number, Candidate>,
+  idsWith: IdsWith,
+) {
   const words = terms.filter(isIndexed);
   if (words.length === 0) {
     yield scan(store, terms, scope, count);
@@ -98,7 +110,10 @@ function* tiers(store: Store, terms: string[], scope: Filter, count: number, fou
   }
   yield inPrompts(allOf(words));
   yield inTurns(allOf(words));
-  if (found.size === 0) yield inTurns(allOf(words, "*"));
+  if (found.size > 0) return;
+  // A common word was hardly typed as the beginning of another, and to look it up as one is slow.
+  const beginnings = words.map((word) => phrase(word, idsWith(phrase(word)).length < COMMON ? "*" : ""));
+  yield inTurns(`(${beginnings.join(" AND ")})`);
 }
 
 function lookUp<Row = Candidate>(
