@@ -4,7 +4,7 @@ import type { SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { excerpt } from "../text/inert.ts";
 
-/** So many of a session's busiest turns, and of its first, are tried for a title. */
+/** So many of a session's busiest turns, or of its first if it made no edit, are tried for a title. */
 const TRIED = 3;
 
 /** The assistant's own name for a session, or else the title of the turn that wrote the most. */
@@ -29,7 +29,7 @@ export function sessionTitle(
     const intent = intents.of(id);
     return intent && intent.source !== "step";
   };
-  const ids = [...busiest.slice(0, 1), ...opening.slice(0, 1), ...busiest, ...opening];
+  const ids = busiest.length ? busiest : opening;
   const id = ids.find(saysWhatIsWanted) ?? ids[0];
   const intent = id === undefined ? undefined : intents.of(id);
   return { title: intent?.title ?? null, title_source: intent?.source ?? null };
