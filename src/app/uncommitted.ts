@@ -1,19 +1,21 @@
 /** The work that waits for a commit. */
 
+import { Intents } from "../conversation/intents.ts";
 import { headBranch } from "../git/checkout.ts";
 import type { DirtyPath } from "../git/provider.ts";
+import { belongingPrompts } from "../provenance/belonging.ts";
 import { blockOf, renderBlock } from "../provenance/block.ts";
 import { type Candidate, type CommitBase, treeCandidate, workTreeCandidate } from "../provenance/candidates.ts";
 import { pendingPrompts, selectPrompts } from "../provenance/select.ts";
+import { outwardPrompts, withTitles } from "../provenance/titled.ts";
 import { applyPlan } from "../record/record-commit.ts";
 import { withStore } from "../runtime/git-workspace.ts";
-import { outwardPrompts } from "../runtime/outward.ts";
 import { troubledJobs } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { Workspace } from "../runtime/workspace.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
 import { sessionById } from "../store/find-sessions.ts";
-import type { SessionRow } from "../store/rows.ts";
+import type { EditRow, SessionRow } from "../store/rows.ts";
 import { Failure } from "../system/failure.ts";
 import { recentErrors } from "../system/log.ts";
 import { HEADS } from "../talk/branches.ts";
@@ -49,10 +51,10 @@ export async function uncommittedWork(runtime: Runtime, workspace: Workspace, di
   // One read serves both the choice of prompts and the count of lines.
   const read: Candidate["read"] = (wanted) =>
     candidate.read([...new Set([...wanted, ...paths.slice(0, MAX_COUNTED_FILES)])]);
-  const { prompts, repeated, diffs } = await selectPrompts(base, { ...candidate, read });
-  const next = prompts.filter(({ id }) => !repeated.has(id));
+  const { prompts, repeated, intents, diffs } = await selectPrompts(base, { ...candidate, read });
+  const next = withTitles(store, intents, prompts).filter(({ id }) => !repeated.has(id));
   const carried = new Set(next.map(({ id }) => id));
-  const waiting = [...next, ...pendingPrompts(runtime, base.row.id).filter(({ id }) => !carried.has(id))];
+  const waiting: typeof next = [...next, ...pendingPrompts(runtime, base.row.id).filter(({ id }) => !carried.has(id))];
   const sessions = Map.groupBy(
     waiting.sort((a, b) => a.at - b.at),
     (prompt) => prompt.session_id,
@@ -75,7 +77,12 @@ export async function uncommittedWork(runtime: Runtime, workspace: Workspace, di
         assistant,
         started_at: localTime(started_at),
         in_next_commit: own.some((prompt) => carried.has(prompt.id)),
-        prompts: own.map(({ at, text }) => ({ timestamp: localTime(at), text })),
+        prompts: own.map(({ id, at, text, intent }) => ({
+          timestamp: localTime(at),
+          text,
+          intent,
+          in_next_commit: carried.has(id),
+        })),
       };
     }),
     git_files_changed: paths,
@@ -101,24 +108,27 @@ export async function commitContext(runtime: Runtime, workspace: Workspace, mess
   const base = await openBase(runtime, workspace);
   const staged = treeCandidate(base, await base.git.diff(base.head, { index: true }));
   const candidate = staged.files.length ? staged : await workTreeCandidate(base);
-  const { prompts } = await selectPrompts(base, candidate);
+  const { prompts, intents } = await selectPrompts(base, candidate);
   const paths = candidate.files.map(({ path }) => path);
-  const block = blockOf(outwardPrompts(base, prompts), paths);
+  const block = blockOf(outwardPrompts(base, intents, prompts), paths);
   return [message.trim(), prompts.length && renderBlock(block, base.config.settings)].filter(Boolean).join("\n\n");
 }
 
-/** Gives every pending prompt to a commit that was made without our hooks. */
+/** Ends every prompt's wait, and gives those that belong to the open edits to a commit that was made without our hooks. */
 export async function markCommitted(runtime: Runtime, workspace: Workspace, revision = "HEAD") {
-  const { context, store, checkout, git } = withStore(runtime, workspace);
+  const { context, store, checkout, config, git } = withStore(runtime, workspace);
   const commit = await git.resolve(revision);
   if (!commit) throw new Failure(`${revision} names no commit in ${checkout.root}`);
   const marked = store.transaction(() => {
     const checkoutId = ensureCheckout(store, checkout);
-    const prompts = pendingPrompts(runtime, checkoutId).map(({ id }) => id);
-    const edits = store.column<number>("SELECT id FROM edits WHERE checkout_id = ? AND open", checkoutId);
-    const plan = { prompts, repeated: [], taken: edits, closed: edits, finished: prompts, lastEdit: 0 };
+    const nearby = pendingPrompts(runtime, checkoutId);
+    const edits = store.all<EditRow>("SELECT * FROM edits WHERE checkout_id = ? AND open", checkoutId);
+    const work = { root: checkout.root, paths: edits.map(({ path }) => path), edits, nearby };
+    const prompts = belongingPrompts(store, new Intents(store), config.settings, work).map(({ id }) => id);
+    const taken = edits.map(({ id }) => id);
+    const plan = { prompts, repeated: [], taken, closed: taken, finished: nearby.map(({ id }) => id), lastEdit: 0 };
     applyPlan(store, checkoutId, commit, plan, context.now(), false);
-    return prompts.length;
+    return nearby.length;
   });
   return { success: true, commit_hash: commit, prompts_marked: marked, repo_path: checkout.root };
 }

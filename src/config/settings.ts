@@ -60,9 +60,9 @@ const SETTINGS = {
   platformHooks: setting(mapOf(mapOf(text())), platformHooks, "Other tools' names for `start`, `action` and `end`", personal),
 
   commitBlock: setting(flag, true, "Put prompts in commit messages", strictWhenOff),
-  commitScope: setting(oneOf("touched", "all"), "touched", "Carry the prompts of sessions that touched the commit, or all pending ones", { trust: (scope, yours) => scope === "touched" || yours === "all" }),
+  commitScope: setting(oneOf("touched", "all"), "touched", "Publish only the prompts that belong to a change, or all of them", { trust: (scope, yours) => scope === "touched" || yours === "all" }),
   verboseThreshold: setting(integer(1), 5, "Above this many prompts, the block takes its long form", { ...presentation, trust: listsNoMore }),
-  batchWindowMinutes: setting(amount, 10, "Repeat a session's prompts on its commits within this time", { ...presentation, ...strictWhenLow }),
+  batchWindowMinutes: setting(amount, 10, "Repeat discussion of a file on that session's commits of it within this time", { ...presentation, ...strictWhenLow }),
   maxPromptLines: setting(integer(1), 40, "The most prompts that a long-form block lists", { ...presentation, ...strictWhenLow }),
   syncOnPush: setting(flag, false, "Run `convtrack sync` on every `git push`", strictWhenOff),
 

@@ -1,11 +1,12 @@
 /** The block of prompts in a commit message: writing it, and reading it back. */
 
 import type { Settings } from "../config/settings.ts";
+import type { Title } from "../model/intent.ts";
 import { counted, duration, HOUR, localTime, MINUTE } from "../text/format.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
 import { shortId, shortIds } from "../text/short-id.ts";
 import { BLOCK, BLOCK_TITLE } from "./message.ts";
-import { quoteFinder } from "./quotes.ts";
+import { promptLine, quoteFinder } from "./quotes.ts";
 
 export interface BlockSession {
   /** As `shortIds` gives it. */
@@ -134,6 +135,7 @@ export interface BlockPrompt {
   session_key: string;
   at: number;
   text: string;
+  intent?: Title;
 }
 
 /** `prompts` come from `outwardPrompts`, in the order in which they were given. */
@@ -144,7 +146,7 @@ export function blockOf(prompts: BlockPrompt[], files: string[]): Block {
     id: idOf(key),
     from: own[0]?.at ?? 0,
     to: own.at(-1)?.at ?? 0,
-    prompts: own.map((prompt) => prompt.text),
+    prompts: own.map(promptLine),
   }));
   return { sessions, morePrompts: 0, files, moreFiles: 0 };
 }

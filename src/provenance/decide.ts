@@ -4,7 +4,6 @@ import { type Commit, pathsOf, type TreeChange } from "../git/provider.ts";
 import { drain } from "../record/drain.ts";
 import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
 import type { GitWorkspace } from "../runtime/git-workspace.ts";
-import { outwardPrompts } from "../runtime/outward.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { ensureCheckout, followMove } from "../store/checkouts.ts";
 import type { SpanRow } from "../store/rows.ts";
@@ -13,12 +12,14 @@ import { explainStoreError, isBusy, Store } from "../store/store.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { DAY } from "../text/format.ts";
-import { type Block, type BlockPrompt, blockOf } from "./block.ts";
+import type { SessionPrompt } from "./belonging.ts";
+import { type Block, blockOf } from "./block.ts";
 import { treeCandidate } from "./candidates.ts";
 import { committingSession } from "./git-operation.ts";
 import { BLOCK_TITLE } from "./message.ts";
 import { planCommit } from "./plan-commit.ts";
 import { selectPrompts, selectRepairs } from "./select.ts";
+import { outwardPrompts } from "./titled.ts";
 import { unscannedActivity } from "./unscanned.ts";
 
 /** How long a commit may spend on a backlog of events. Past it the commit goes on without a block, and its prompts stay pending. */
@@ -114,15 +115,15 @@ async function decideFrom(store: Store, making: Making): Promise<Decision> {
   const all = [...(mayAdd ? unwrittenPrompts(store, amended) : []), ...prompts];
   if (all.length === 0) return { plan };
   const paths = files.map(({ path }) => path);
-  return { plan, news: blockOf(outwardPrompts(base, all), paths) };
+  return { plan, news: blockOf(outwardPrompts(base, selection.intents, all), paths) };
 }
 
 /** The prompts of a commit whose block never had its chance. Until a rewrite's job has run, it may have been deleted instead. */
-const unwrittenPrompts = (store: Store, { id, message }: Commit): BlockPrompt[] =>
+const unwrittenPrompts = (store: Store, { id, message }: Commit): SessionPrompt[] =>
   message.includes(BLOCK_TITLE)
     ? []
     : store.all(
-        `SELECT key AS session_key, prompts.at, text FROM carried
+        `SELECT prompts.*, key AS session_key FROM carried
          JOIN prompts ON prompts.id = prompt_id JOIN sessions ON sessions.id = session_id
          WHERE commit_id = ?1 AND NOT withheld
            AND NOT EXISTS (SELECT 1 FROM jobs WHERE instr(subject ->> 'rewrites', ?1))

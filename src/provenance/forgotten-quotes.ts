@@ -5,13 +5,15 @@
 
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
+import { Intents } from "../conversation/intents.ts";
 import { createOutwardRedactor } from "../redact/outward.ts";
 import type { Store } from "../store/store.ts";
 import { HOUR } from "../text/format.ts";
 import { idsAgree } from "../text/short-id.ts";
 import { type BlockSession, parseBlocks, renderBlock } from "./block.ts";
 import { replaceBlocks } from "./message.ts";
-import { isQuoteOf, quoteFinder } from "./quotes.ts";
+import { isQuoteOf, partsOf, quoteFinder } from "./quotes.ts";
+import { acceptedBy } from "./titled.ts";
 
 /** A block gives times in its writer's zone, without naming it. */
 const ZONES_APART_MS = 26 * HOUR;
@@ -22,20 +24,37 @@ export function repeatableQuotes(store: Store, config: Config, session: Omit<Blo
   const pattern = `${id.match(/^[a-z\d.:-]*/i)?.[0]}*`;
   const isNamed = (key: string) => idsAgree(key, id) && key.length >= id.length;
   const forgotten = "SELECT DISTINCT session_key FROM forgotten WHERE session_key GLOB ? AND at > ?";
-  if (!store.column<string>(forgotten, pattern, from - ZONES_APART_MS).some(isNamed)) return prompts;
+  const hasLost = store.column<string>(forgotten, pattern, from - ZONES_APART_MS).some(isNamed);
+  // A title may quote another session, such as the one that made a plan.
+  const mayQuoteLost = () => prompts.some((line) => partsOf(line).title) && store.get("SELECT 1 FROM forgotten");
+  if (!hasLost && !mayQuoteLost()) return prompts;
 
-  const redact = createOutwardRedactor(redactorFor(config), () => []);
   const stored = store
-    .all<{ key: string; text: string }>(
-      "SELECT key, text FROM sessions JOIN prompts ON session_id = sessions.id WHERE key GLOB ?",
+    .all<{ key: string; id: number; text: string }>(
+      "SELECT key, prompts.id, text FROM sessions JOIN prompts ON session_id = sessions.id WHERE key GLOB ?",
       pattern,
     )
-    .filter(({ key }) => isNamed(key))
-    .map(({ text }) => text);
+    .filter(({ key }) => isNamed(key));
+  if (!hasLost && stored.length === 0) return prompts;
+
+  const redact = createOutwardRedactor(redactorFor(config), () => []);
   // A block masks more than the store does, and may have been written under other rules than today's.
-  const known = quoteFinder([...stored, ...stored.map(redact)], (text) => text);
-  const isKnown = (quote: string) => isQuoteOf(quote, known.find(quote) ?? "");
-  return prompts.filter((quote) => isKnown(quote) || isKnown(redact(quote)));
+  const testFor = (texts: string[]) => {
+    const known = quoteFinder([...texts, ...texts.map(redact)], (text) => text);
+    const isKnown = (quote: string) => isQuoteOf(quote, known.find(quote) ?? "");
+    return (quote: string) => isKnown(quote) || isKnown(redact(quote));
+  };
+  const isPrompt = hasLost ? testFor(stored.map(({ text }) => text)) : () => true;
+  const intents = new Intents(store);
+  const hasTitles = prompts.some((line) => partsOf(line).title);
+  const isTitle = testFor(hasTitles ? stored.flatMap((each) => acceptedBy(intents, each.id)?.title ?? []) : []);
+  const isTyped = testFor(stored.flatMap(({ text }) => (partsOf(text).title ? text : [])));
+  return prompts.flatMap((line) => {
+    const { prompt, title } = partsOf(line);
+    if (title !== undefined && isTyped(line)) return line;
+    if (!isPrompt(prompt)) return [];
+    return title === undefined || isTitle(title) ? line : prompt;
+  });
 }
 
 /** A commit's message with no forgotten prompt in its blocks. A block that is left with none goes too. */
@@ -56,7 +75,9 @@ export function shownMessage(store: Store, config: Config, message: string): str
   if (kept === message) return message;
   const [subject = "", name = "", title = ""] = kept.match(/^(.+?): (.+)/) ?? [];
   const quotesOf = (text: string) =>
-    parseBlocks(text).flatMap(({ sessions }) => sessions.flatMap((each) => each.prompts));
+    parseBlocks(text)
+      .flatMap(({ sessions }) => sessions.flatMap((each) => each.prompts))
+      .flatMap((line) => [line, partsOf(line).title ?? line]);
   const isIn = (text: string) => quoteFinder(quotesOf(text), (quote) => quote).find(title) !== undefined;
   return isIn(message) && !isIn(kept) ? `${name}: (forgotten)${kept.slice(subject.length)}` : kept;
 }

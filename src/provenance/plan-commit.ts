@@ -15,7 +15,9 @@ const MAX_OTHER_FILES = 200;
 export async function planCommit(base: CommitBase, selection: Selection): Promise<Plan> {
   const { store, checkout, row, git } = base;
   const prompts = selection.prompts.map(({ id }) => id);
-  const sessions = [...new Set([...selection.prompts, ...selection.taken].map((each) => each.session_id))];
+  const sessions = [
+    ...new Set([...selection.prompts, ...selection.passedOver, ...selection.taken].map((each) => each.session_id)),
+  ];
   const open = store.all<EditRow>(
     `SELECT * FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open AND session_id ${inList()}`,
     ...[row.id, JSON.stringify(sessions)],
@@ -48,12 +50,15 @@ export async function planCommit(base: CommitBase, selection: Selection): Promis
   for (const path of otherPaths.slice(MAX_OTHER_FILES)) left.push(...(byPath.get(path) ?? []));
 
   const unfinished = new Set(left.map((edit) => edit.prompt_id));
+  // What came before work that is left may be about that work. The rest would only wait for a commit that it has no part in.
+  const lastLeft = new Map(left.toSorted((a, b) => a.at - b.at).map((edit) => [edit.session_id, edit.at]));
+  const dropped = selection.passedOver.filter(({ session_id, at }) => at > (lastLeft.get(session_id) ?? 0));
   return {
     prompts,
     repeated: [...selection.repeated],
     taken: selection.taken.map(({ id }) => id),
     closed: [...closed, ...selection.taken.filter(({ path }) => !committed.has(path))].map(({ id }) => id),
-    finished: prompts.filter((id) => !unfinished.has(id)),
+    finished: [...prompts, ...dropped.map(({ id }) => id)].filter((id) => !unfinished.has(id)),
     lastEdit: store.column<number | null>("SELECT max(id) FROM edits")[0] ?? 0,
   };
 }

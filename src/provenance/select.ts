@@ -1,5 +1,6 @@
 /** Chooses the prompts that a commit carries. The git hook, `status` and the MCP tools all ask here. */
 
+import { Intents } from "../conversation/intents.ts";
 import { statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -9,17 +10,20 @@ import type { EditRow, PromptRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { MINUTE } from "../text/format.ts";
+import { belongingPrompts, promptsWithIds, type SessionPrompt } from "./belonging.ts";
 import { type Candidate, type CommitBase, unreachable } from "./candidates.ts";
 import { hasText, type Tracer, tracer } from "./edit-in-diff.ts";
 import { unscannedChanges } from "./unscanned.ts";
-
-export type SessionPrompt = PromptRow & { session_key: string };
 
 export interface Selection {
   /** In the order in which they were given. */
   prompts: SessionPrompt[];
   /** The ids of those that are only repeated from an earlier commit. */
   repeated: Set<number>;
+  /** The pending prompts of the commit's sessions that do not belong to it. */
+  passedOver: PromptRow[];
+  /** What was read in choosing them. */
+  intents: Intents;
   /** The edits that the commit takes, in whole or in part. */
   taken: EditRow[];
   diffs: Map<string, FileDiff>;
@@ -105,28 +109,42 @@ export async function selectPrompts(base: CommitBase, candidate: Candidate): Pro
   for (const edit of taken) sessions.add(edit.session_id);
 
   const workedAt = new Map(taken.toSorted((a, b) => b.at - a.at).map((edit) => [edit.session_id, edit.at]));
-  const isPending = ({ session_id, at }: PromptRow) =>
-    isChosen(session_id) && at > (workedAt.get(session_id) ?? now) - PENDING_MS;
+  const pending = pendingPrompts(base, row.id, Math.min(now, ...workedAt.values())).filter(
+    ({ session_id, at }) => at < madeBy && at > (workedAt.get(session_id) ?? now) - PENDING_MS,
+  );
+  const recent = batch.filter((each) => isChosen(each.session_id) && !gone.has(each.commit_id));
+  const makers = unclaimed.flatMap(({ promptId }) => promptId ?? []);
+  const running = "SELECT prompt_id FROM spans WHERE session_id = ? AND ended_at IS NULL AND prompt_id";
+  const committing = store.column<number>(running, committer);
+  const intents = new Intents(store);
+  const prompts = belongingPrompts(store, intents, settings, {
+    root: base.checkout.root,
+    paths: [...pathNow.keys()],
+    edits: taken,
+    makers,
+    sessions: others,
+    committing,
+    nearby: [
+      ...pending,
+      ...promptsWithIds(
+        store,
+        recent.map((each) => each.prompt_id),
+      ),
+    ],
+  }).filter(({ at }) => at < madeBy);
+
+  const ids = new Set(prompts.map(({ id }) => id));
   const fresh = new Set([
-    ...pendingPrompts(base, row.id, Math.min(now, ...workedAt.values())).flatMap((prompt) =>
-      isPending(prompt) ? prompt.id : [],
-    ),
-    ...taken.flatMap((edit) => edit.prompt_id ?? []),
-    ...unclaimed.flatMap(({ promptId }) => promptId ?? []),
-    ...store.column<number>(
-      "SELECT prompt_id FROM spans WHERE session_id = ? AND ended_at IS NULL AND prompt_id",
-      committer,
-    ),
+    ...pending.map(({ id }) => id),
+    ...taken.map((edit) => edit.prompt_id),
+    ...makers,
+    ...committing,
   ]);
-  const repeats = batch.filter(
-    (each) => isChosen(each.session_id) && !gone.has(each.commit_id) && !fresh.has(each.prompt_id),
-  );
-  const repeated = new Set(repeats.map((each) => each.prompt_id));
-  const prompts = store.all<SessionPrompt>(
-    `${PROMPTS} WHERE prompts.id ${inList()} AND at < ? ORDER BY at, prompts.id`,
-    ...[JSON.stringify([...fresh, ...repeated]), madeBy],
-  );
-  return { prompts, repeated, taken, diffs };
+  const carried = `SELECT prompt_id FROM carried WHERE prompt_id ${inList()}`;
+  const repeated = new Set(store.column<number>(carried, JSON.stringify([...ids.difference(fresh)])));
+  for (const prompt of prompts) sessions.add(prompt.session_id);
+  const passedOver = pending.filter(({ id, session_id }) => isChosen(session_id) && !ids.has(id));
+  return { prompts, repeated, passedOver, intents, taken, diffs };
 }
 
 /** The open edits of files that are gone. git cannot see the move of a file that it never had, or that was much changed. */
@@ -141,7 +159,11 @@ function editsOfMissingFiles({ store, checkout, row }: CommitBase): EditRow[] {
 }
 
 /** The work done since a merge or a rebase stopped, such as resolving its conflicts. No other pending prompt is its. */
-export async function selectRepairs({ store, row }: CommitBase, candidate: () => Promise<Candidate>, since: number) {
+export async function selectRepairs(
+  { store, row, checkout, config }: CommitBase,
+  candidate: () => Promise<Candidate>,
+  since: number,
+): Promise<Selection | undefined> {
   const edits = store.all<EditRow>(
     "SELECT * FROM edits INDEXED BY edits_open WHERE checkout_id = ? AND open AND at >= ? AND evidence != 'indirect'",
     ...[row.id, since],
@@ -150,10 +172,13 @@ export async function selectRepairs({ store, row }: CommitBase, candidate: () =>
   const { files, read } = await candidate();
   const paths = new Set(files.map(({ path }) => path));
   const taken = edits.filter(({ path }) => paths.has(path));
-  const ids = JSON.stringify(taken.map((edit) => edit.prompt_id));
+  const intents = new Intents(store);
+  const work = { root: checkout.root, paths: [...paths], edits: taken, nearby: [] };
   return {
-    prompts: store.all<SessionPrompt>(`${PROMPTS} WHERE prompts.id ${inList()} ORDER BY at, prompts.id`, ids),
-    repeated: new Set<number>(),
+    prompts: belongingPrompts(store, intents, config.settings, work),
+    repeated: new Set(),
+    passedOver: [],
+    intents,
     taken,
     diffs: new Map((await read(taken.map(({ path }) => path))).map((diff) => [diff.path, diff])),
   };

@@ -9,7 +9,7 @@ export function withRowKeys(copy: Store, plan: Plan, copied: Record<"prompt" | "
   const prompts = copy.all<RowKey>(
     `SELECT prompts.id, key AS session, at FROM prompts JOIN sessions ON sessions.id = session_id
      WHERE prompts.id > ? AND prompts.id ${inList()}`,
-    ...[copied.prompt, JSON.stringify(plan.prompts)],
+    ...[copied.prompt, JSON.stringify([...plan.prompts, ...plan.finished])],
   );
   const edits = copy.all<RowKey>(
     `SELECT edits.id, key AS session, at, path,

@@ -43,7 +43,12 @@ export async function rangeReport(
     reasons: change.reasons.map(redact),
   }));
 
-  const { turns, unlisted } = await turnsBehind(runtime, workspace, log);
+  const { turns, unlisted } = await turnsBehind(
+    runtime,
+    workspace,
+    log,
+    diffs.map(({ path }) => path),
+  );
   const finders = new Map<string, ReturnType<typeof quoteFinder<RecordedTurn>>>();
   const quotedTurn = (id: string, quote: string) => {
     const finder = () =>
@@ -136,8 +141,13 @@ const excerptedTurn = (session: string, prompt: string): RecordedTurn => ({
 });
 
 /** Whole turns for the prompts that this store knows the commits to carry, and excerpts for the rest. */
-async function turnsBehind(runtime: Runtime, workspace: GitWorkspace, commits: Commit[]) {
-  const { sessions, unlisted } = promptsBehind(runtime.store, { ...workspace, context: runtime.context }, commits);
+async function turnsBehind(runtime: Runtime, workspace: GitWorkspace, commits: Commit[], paths: string[]) {
+  const { sessions, unlisted } = promptsBehind(
+    runtime.store,
+    { ...workspace, context: runtime.context },
+    commits,
+    paths,
+  );
   const turns: RecordedTurn[] = [];
   for (const { id, prompts } of sessions) {
     const session = sessionById(runtime.store, prompts.find(({ row }) => row)?.row?.session_id ?? 0);

@@ -17,10 +17,3 @@ export function outwardRedactorFor({ context, checkout, config }: AnyWorkspace, 
   };
   return createOutwardRedactor(redactorFor(config), findObjects, expected);
 }
-
-/** The same prompts, as other people may read them. */
-export function outwardPrompts<Prompt extends { text: string }>(workspace: AnyWorkspace, prompts: Prompt[]): Prompt[] {
-  const texts = prompts.map(({ text }) => text);
-  const redact = outwardRedactorFor(workspace, texts);
-  return prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) }));
-}

@@ -3,28 +3,29 @@
 import { openNotes } from "../attribution/notes-workspace.ts";
 import { storedPrompt } from "../attribution/queries/credit.ts";
 import { redactorFor } from "../config/redactor.ts";
+import { Intents } from "../conversation/intents.ts";
 import { diffsOf } from "../git/file-diffs.ts";
 import { findGit } from "../git/program.ts";
-import type { Commit } from "../git/provider.ts";
+import { type Commit, pathsOf } from "../git/provider.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Assistant } from "../model/assistant.ts";
 import type { Change } from "../model/change.ts";
 import { type Block, mergeBlocks, parseBlocks } from "../provenance/block.ts";
 import { shownMessage } from "../provenance/forgotten-quotes.ts";
 import { quoteFinder } from "../provenance/quotes.ts";
+import { masked, type Titled, textsOf, withTitles } from "../provenance/titled.ts";
 import type { Redact } from "../redact/redact.ts";
 import type { GitWorkspace } from "../runtime/git-workspace.ts";
 import { outwardRedactorFor } from "../runtime/outward.ts";
 import type { Workspace } from "../runtime/workspace.ts";
 import { sessionById } from "../store/find-sessions.ts";
-import { promptsOf } from "../store/prompts.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { Failure } from "../system/failure.ts";
 import { idsAgree, shortId } from "../text/short-id.ts";
 import { branchesOf, HEADS } from "./branches.ts";
-import { promptsIn } from "./conversation.ts";
+import { promptsFor } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";
 import type { Remote } from "./remote.ts";
 
@@ -33,7 +34,7 @@ interface QuotedSession {
   startedAt: number;
   assistant?: Assistant;
   /** `paths` are the files that the prompt is known to have changed. Only the store gives a `row`. */
-  prompts: { text: string; paths: string[]; row?: PromptRow }[];
+  prompts: Titled<{ text: string; paths: string[]; row?: PromptRow }>[];
 }
 
 export interface BranchStory {
@@ -51,7 +52,13 @@ export interface BranchStory {
 }
 
 /** The prompts that this store knows each commit to carry. */
-function storedPrompts(store: Store, { checkout, config }: Workspace, commits: Commit[]): Map<string, PromptRow[]> {
+function storedPrompts(
+  store: Store,
+  intents: Intents,
+  { checkout, config }: Workspace,
+  commits: Commit[],
+  paths: string[],
+): Map<string, PromptRow[]> {
   const carried = store.all<PromptRow & { commit_id: string }>(
     `SELECT prompts.*, commit_id FROM carried JOIN prompts ON prompts.id = prompt_id
      WHERE NOT withheld AND commit_id ${inList()}`,
@@ -63,8 +70,10 @@ function storedPrompts(store: Store, { checkout, config }: Workspace, commits: C
     const isOurs = config.settings.commitBlock && work && work !== base && ids.has(work);
     const session = isOurs && sessionById(store, session_id ?? 0);
     if (!session) continue;
-    const prompts = promptsIn(store, session, checkout_id, checkout.commonDir).filter(({ at }) => at <= built_at);
-    stored.set(work, prompts);
+    stored.set(
+      work,
+      promptsFor({ store, session, checkout, checkoutId: checkout_id, config }, intents, paths, built_at),
+    );
   }
   return stored;
 }
@@ -82,7 +91,7 @@ function importedPrompts(store: Store, { context, checkout, config }: Workspace,
 /** Takes the prompts that the store and the commit messages both have once, and in full. */
 function gatherSessions(
   store: Store,
-  stored: PromptRow[],
+  stored: Titled<PromptRow>[],
   blocks: Block[],
   repository: string,
   redact: Redact,
@@ -90,13 +99,12 @@ function gatherSessions(
   const sessions = new Map<string, QuotedSession>();
   const editedBy = `SELECT DISTINCT path FROM edits JOIN checkouts ON checkouts.id = checkout_id
     WHERE prompt_id = ? AND repository = ?`;
-  const ids = new Set(stored.map(({ id }) => id));
-  for (const sessionId of new Set(stored.map((prompt) => prompt.session_id))) {
+  const inOrder = [...new Map(stored.map((row) => [row.id, row])).values()].sort((a, b) => a.at - b.at || a.id - b.id);
+  for (const [sessionId, own] of Map.groupBy(inOrder, (prompt) => prompt.session_id)) {
     const session = sessionById(store, sessionId);
     if (!session) continue;
-    const own = promptsOf(store, sessionId).filter(({ id }) => ids.has(id));
     const prompts = own.map((row) => ({
-      text: redact(row.text),
+      ...masked({ text: row.text, intent: row.intent }, redact),
       paths: store.column<string>(editedBy, row.id, repository),
       row,
     }));
@@ -137,25 +145,24 @@ export async function shownCommits(
   return commits.map((commit) => ({ ...commit, message: shownMessage(store, config, commit.message) }));
 }
 
-/** The prompts that some `shownCommits` carry, by the store and by their messages, and any `more`. */
+/** The prompts that some `shownCommits`, which change `paths`, carry by the store and by their messages, and any `more`. */
 export function promptsBehind(
   store: Store,
   place: Workspace,
   commits: Commit[],
+  paths: string[],
   more: PromptRow[] = [],
 ): Pick<BranchStory, "sessions" | "unlisted"> {
-  const stored = storedPrompts(store, place, commits);
+  const intents = new Intents(store);
+  const stored = storedPrompts(store, intents, place, commits, paths);
   const blocks = commits.toReversed().flatMap(({ id, message }) => {
     const found = parseBlocks(message);
     return stored.has(id) ? found.map((block) => ({ ...block, morePrompts: 0 })) : found;
   });
-  const rows = [...stored.values(), more].flat();
+  const rows = withTitles(store, intents, [...stored.values(), more].flat());
   // Another tool, or this one before a pattern was added, may have written the blocks.
   const quoted = blocks.flatMap((block) => block.sessions);
-  const redact = outwardRedactorFor(place, [
-    ...rows.map(({ text }) => text),
-    ...quoted.flatMap((each) => each.prompts),
-  ]);
+  const redact = outwardRedactorFor(place, [...textsOf(rows), ...quoted.flatMap((each) => each.prompts)]);
   for (const session of quoted) session.prompts = session.prompts.map(redact);
   const sessions = gatherSessions(store, rows, blocks, place.checkout.commonDir, redact);
   const unlisted = blocks.reduce((most, block) => Math.max(most, block.morePrompts), 0);
@@ -189,7 +196,7 @@ export async function readStory(
   const changes = classifyAll(await diffsOf(git, files), config.settings);
   for (const change of changes) change.reasons = change.reasons.map(redact);
   const imported = importedPrompts(store, repository, commits);
-  const prompts = promptsBehind(store, repository, commits, withImported ? imported : []);
+  const prompts = promptsBehind(store, repository, commits, pathsOf(files), withImported ? imported : []);
   const shown = new Set(prompts.sessions.flatMap((session) => session.prompts.map(({ row }) => row?.id)));
   const withheld = new Set(imported.map(({ id }) => id)).difference(shown).size;
   return { head, base, tip, commits, changes, ...prompts, withheld };

@@ -1,7 +1,9 @@
 /** Builds a session's conversation branch beside the checkout. */
 import { PROFILES } from "../assistants/profiles.ts";
+import { Intents } from "../conversation/intents.ts";
 import type { Person } from "../git/provider.ts";
 import { blockOf, renderBlock } from "../provenance/block.ts";
+import { outwardPrompts } from "../provenance/titled.ts";
 import { Failure } from "../system/failure.ts";
 import { writeAtomically } from "../system/files.ts";
 import { defuse } from "../text/inert.ts";
@@ -14,7 +16,8 @@ import {
   remoteBranches,
   saveBranch,
 } from "./branches.ts";
-import type { SessionWork } from "./conversation.ts";
+import { promptsFor, type SessionWork } from "./conversation.ts";
+
 import { locateTalk, summaryName, talkPath } from "./folder.ts";
 import { summaryText } from "./keep-summary.ts";
 import { mixedPaths } from "./ownership.ts";
@@ -63,13 +66,14 @@ function authorOf({ session, config: { settings, sources } }: SessionWork): Pers
   };
 }
 
-function commitMessage(workspace: SessionWork, summary: Summary, paths: string[]): string {
+function commitMessage(workspace: SessionWork, id: string, paths: string[]): string {
   const { settings } = workspace.config;
+  const intents = new Intents(workspace.store);
+  const prompts = settings.commitBlock ? outwardPrompts(workspace, intents, promptsFor(workspace, intents, paths)) : [];
   // The name comes first so that no prompt can begin the message, where `fixup!` or `/merge` would be obeyed.
-  const title = titleOf(settings.commitBlock ? summary : { ...summary, prompts: [] });
+  const title = titleOf({ id, prompts });
   const subject = defuse(`${authorOf(workspace).name}: ${title}`);
-  if (!settings.commitBlock || summary.prompts.length === 0) return subject;
-  const prompts = summary.prompts.map((prompt) => ({ ...prompt, session_key: workspace.session.key }));
+  if (prompts.length === 0) return subject;
   return `${subject}\n\n${renderBlock(blockOf(prompts, paths), settings)}`;
 }
 
@@ -105,7 +109,7 @@ export async function buildBranch(
   const retouched = [...edits].filter(([, own]) => own.some(({ at }) => at > (earlier?.built_at ?? Infinity)));
   const paths = commits ? [...new Set([...dirty, ...retouched.map(([path]) => path)]).difference(unfit)].sort() : [];
   const parent = earlier?.tip ?? head.commit;
-  const message = commitMessage(workspace, draft, paths);
+  const message = commitMessage(workspace, draft.id, paths);
   const added = paths.length ? await git.commit({ parent, paths, message, author }) : undefined;
   if (added && isStale()) throw new Failure(`A file changed while ${name} was built`);
   if (paths.length && !added && !earlier) return undefined;

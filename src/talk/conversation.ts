@@ -1,9 +1,11 @@
 /** A session as one checkout sees it. */
 
 import { redactorFor } from "../config/redactor.ts";
+import type { Intents } from "../conversation/intents.ts";
 import { findCheckout } from "../git/checkout.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Change } from "../model/change.ts";
+import { belongingPrompts, type SessionPrompt } from "../provenance/belonging.ts";
 import { sessionDiffs } from "../provenance/session-diffs.ts";
 import type { Redact } from "../redact/redact.ts";
 import { type StoreWorkspace, withStore } from "../runtime/git-workspace.ts";
@@ -59,8 +61,31 @@ export function conversationId(store: Store, session: SessionRow): string {
   }
 }
 
-/** The prompts that belong in a checkout: what was said about one repository stays out of another. */
-export function promptsIn(store: Store, session: SessionRow, checkoutId: number, repository: string): PromptRow[] {
+/** The prompts that belong to what a session did to some of a checkout's files, up to a time. */
+export function promptsFor(
+  {
+    store,
+    session,
+    checkout,
+    checkoutId,
+    config,
+  }: Pick<SessionWork, "store" | "session" | "checkout" | "checkoutId" | "config">,
+  intents: Intents,
+  paths: string[],
+  until = Infinity,
+): SessionPrompt[] {
+  const wanted = new Set(paths);
+  const edits = editsOf(store, session.id).filter(
+    ({ checkout_id, path, from_path, at }) =>
+      checkout_id === checkoutId && at <= until && (wanted.has(path) || wanted.has(from_path ?? path)),
+  );
+  const nearby = promptsIn(store, session, checkoutId, checkout.commonDir);
+  const work = { root: checkout.root, paths, edits, sessions: [session.id], nearby };
+  return belongingPrompts(store, intents, config.settings, work).filter(({ at }) => at <= until);
+}
+
+/** The prompts that may be shown in a checkout: what was said about one repository stays out of another. */
+function promptsIn(store: Store, session: SessionRow, checkoutId: number, repository: string): PromptRow[] {
   const home = findCheckout(session.cwd);
   const prompts = promptsOf(store, session.id);
   if (home?.commonDir === repository) return prompts;

@@ -1,6 +1,8 @@
 /** The text of a pull request: what is risky and why, then what was asked. */
+
 import type { Limit } from "../forges/forge.ts";
 import type { Change, Impact } from "../model/change.ts";
+import { promptLine } from "../provenance/quotes.ts";
 import { counted, grouped, localTime } from "../text/format.ts";
 import { codeSpan, defuse, excerpt } from "../text/inert.ts";
 import type { BranchStory } from "./branch-prompts.ts";
@@ -50,7 +52,9 @@ function promptSections(
   for (const [index, { id, startedAt, assistant, prompts }] of sessions.entries()) {
     const lines = prompts
       .slice(0, Math.max(0, allowed - count))
-      .map(({ text }, at) => `${count + at + 1}. ${codeSpan(excerpt(text, promptCharacters) || "(empty)")}`);
+      .map(
+        (prompt, at) => `${count + at + 1}. ${codeSpan(excerpt(promptLine(prompt), promptCharacters) || "(empty)")}`,
+      );
     const about = [codeSpan(excerpt(id, 40)), assistant].filter(Boolean).join(", ");
     if (lines.length) parts.push(`### Session ${index + 1} — ${localTime(startedAt)} (${about})`, lines.join("\n"));
     count += prompts.length;

@@ -1,7 +1,7 @@
 import { writeAtomically } from "../system/files.ts";
 import { CONVERSATIONS, INDEX, readTalk, type TalkFolder, talkPath } from "./folder.ts";
 import { EMPTY_INDEX, summaryNames } from "./scaffold.ts";
-import { describe, describeSummary, type Summary, titleOf } from "./summary.ts";
+import { describe, describeSummary, type Summary } from "./summary.ts";
 
 const ENTRY = new RegExp(`^- \\[[^\\]]+\\]\\((${CONVERSATIONS}/[^)]+)\\)`);
 
@@ -13,7 +13,7 @@ export function updateIndex(folder: TalkFolder, changed: string, summary?: Summa
   listed.delete(changed);
   const entry = (name: string) => {
     const id = name.slice(CONVERSATIONS.length + 1, -".md".length);
-    return `- [${id}](${name}) ${name === changed && summary ? describe({ ...summary, title: titleOf(summary) }) : describeSummary(readTalk(folder, name) ?? "")}`.trimEnd();
+    return `- [${id}](${name}) ${name === changed && summary ? describe(summary) : describeSummary(readTalk(folder, name) ?? "")}`.trimEnd();
   };
   const names = summaryNames(folder).sort().reverse();
   const entries = names.map((name) => `${listed.get(name) ?? entry(name)}\n`);

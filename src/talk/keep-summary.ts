@@ -3,13 +3,15 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { EVERYWHERE, readChoices, readConsent } from "../config/consent.ts";
 import { talkFolder } from "../config/load.ts";
+import { Intents } from "../conversation/intents.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { mainCheckout, workTrees } from "../git/linked.ts";
 import { mayBeTracked, surelyUntracked } from "../git/tracked.ts";
 import { classifyAll } from "../impact/classify.ts";
 import type { Change } from "../model/change.ts";
+import { belongingPrompts } from "../provenance/belonging.ts";
 import { diffsFromEdits } from "../provenance/session-diffs.ts";
-import { outwardPrompts } from "../runtime/outward.ts";
+import { outwardPrompts } from "../provenance/titled.ts";
 import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import { editsOf } from "../store/edits.ts";
 import { promptsOf } from "../store/prompts.ts";
@@ -18,7 +20,7 @@ import type { Context } from "../system/context.ts";
 import { pathWithin, realPath, writeAtomically } from "../system/files.ts";
 import { log } from "../system/log.ts";
 import { latestBranch } from "./branches.ts";
-import { changesIn, conversationId, promptsIn, type SessionWork, withBareReports } from "./conversation.ts";
+import { changesIn, conversationId, promptsFor, type SessionWork, withBareReports } from "./conversation.ts";
 import { INDEX, isLinked, locateTalk, readTalk, summaryName, type TalkFolder, TEMPLATE, talkPath } from "./folder.ts";
 import { updateIndex } from "./index-file.ts";
 import { leftOutOf, REASONS } from "./left-out.ts";
@@ -56,13 +58,20 @@ export function noteLeftOut({ store, session, checkoutId }: SessionWork, changes
 }
 
 export async function summarise(workspace: SessionWork, findChanges = changesIn): Promise<Summary> {
-  const { store, session, checkout, checkoutId } = workspace;
+  const { store, session, checkoutId } = workspace;
+  const changes = await findChanges(workspace);
+  const intents = new Intents(store);
+  const prompts = promptsFor(
+    workspace,
+    intents,
+    changes.flatMap(({ path, from }) => [path, from ?? path]),
+  );
   const branch = latestBranch(store, session.id, checkoutId);
   return {
     id: conversationId(store, session),
     session,
-    prompts: outwardPrompts(workspace, promptsIn(store, session, checkoutId, checkout.commonDir)),
-    changes: noteLeftOut(workspace, await findChanges(workspace)),
+    prompts: outwardPrompts(workspace, intents, prompts),
+    changes: noteLeftOut(workspace, changes),
     branch: branch?.name,
     commit: branch?.work ?? undefined,
   };
@@ -132,10 +141,22 @@ export function summariseOutsideGit({ context, store }: Runtime, session: Sessio
   const edits = editsOf(store, session.id)
     .filter((edit) => edit.checkout_id === null)
     .map((edit) => ({ ...edit, path: short(edit.path), from_path: edit.from_path && short(edit.from_path) }));
+  const intents = new Intents(store);
+  const work = {
+    root,
+    paths: edits.map(({ path }) => path),
+    edits,
+    sessions: [session.id],
+    nearby: promptsOf(store, session.id),
+  };
   const summary: Summary = {
     id: conversationId(store, session),
     session,
-    prompts: outwardPrompts({ context, checkout: undefined, config }, promptsOf(store, session.id)),
+    prompts: outwardPrompts(
+      { context, store, checkout: undefined, config },
+      intents,
+      belongingPrompts(store, intents, settings, work),
+    ),
     changes: withBareReports(session, edits, classifyAll(diffsFromEdits(edits), settings)),
   };
   return { folder: locateTalk(root, settings), summary, settings };

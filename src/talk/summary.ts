@@ -1,17 +1,19 @@
 /** The text of a conversation's summary. */
 
 import type { Change, Impact } from "../model/change.ts";
+import { MAX_TITLE_CHARACTERS, type Title } from "../model/intent.ts";
+import type { Titled } from "../provenance/titled.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
 import { orUndefined } from "../system/failure.ts";
 import { counted, localTime } from "../text/format.ts";
-import { codeSpan, excerpt, printable } from "../text/inert.ts";
+import { codeSpan, defuse, excerpt, printable } from "../text/inert.ts";
 import { changeLine, pathSpan, promptBlock } from "./markdown.ts";
 import { fillTemplate } from "./template.ts";
 
 export interface Summary {
   id: string;
   session: SessionRow;
-  prompts: PromptRow[];
+  prompts: Titled<PromptRow>[];
   changes: Change[];
   branch?: string;
   commit?: string;
@@ -22,9 +24,21 @@ const FORMAT = 1;
 
 const NONE = "None";
 
-/** The first prompt, cut to the length of a commit's subject. */
+/** The first prompt or, if that is a go-ahead, what it accepted, cut to the length of a commit's subject. */
 export const titleOf = ({ id, prompts }: Pick<Summary, "id" | "prompts">): string =>
-  excerpt(prompts[0]?.text ?? "", 72) || `Conversation ${id}`;
+  excerpt(prompts[0]?.intent?.title ?? prompts[0]?.text ?? "", 72) || `Conversation ${id}`;
+
+const sourceOf = ({ prompts }: Summary): Title["source"] => prompts[0]?.intent?.source ?? "prompt";
+
+const isAssistants = (source = "prompt"): boolean => source !== "prompt" && source !== "request";
+
+/** A prompt in full, and what it accepted. */
+function promptText({ text, intent }: Titled<PromptRow>): string {
+  const accepted =
+    intent &&
+    `→ ${isAssistants(intent.source) ? "assistant" : "request"}: ${codeSpan(defuse(excerpt(intent.title, MAX_TITLE_CHARACTERS)))}`;
+  return accepted ? `${promptBlock(text)}\n${accepted}` : promptBlock(text);
+}
 
 /** JSON is YAML, and no value can end the front matter from inside one line of it. */
 const scalar = (value: unknown): string =>
@@ -39,6 +53,7 @@ function frontMatter(summary: Summary): string {
     format: FORMAT,
     id,
     title: titleOf(summary),
+    title_source: sourceOf(summary),
     session_id: session.key,
     assistant: session.assistant,
     model: session.model,
@@ -70,9 +85,9 @@ export function renderSummary(summary: Summary, template: string): string {
     model: session.model ? codeSpan(excerpt(session.model, 100)) : NONE,
     branch: branch ? codeSpan(branch) : NONE,
     commit: commit ? codeSpan(commit.slice(0, 12)) : NONE,
-    initialPrompt: prompts[0] ? promptBlock(prompts[0].text) : NONE,
+    initialPrompt: prompts[0] ? promptText(prompts[0]) : NONE,
     prompts: list(
-      prompts.map(({ at, text }, index) => `### ${index + 1}. ${localTime(at)}\n${promptBlock(text)}`),
+      prompts.map((prompt, index) => `### ${index + 1}. ${localTime(prompt.at)}\n${promptText(prompt)}`),
       "\n\n",
     ),
     promptCount: prompts.length,
@@ -89,16 +104,19 @@ export function renderSummary(summary: Summary, template: string): string {
   return `${frontMatter(summary)}\n${body.trimEnd()}\n`;
 }
 
-type Described = { title: string; changes: Change[] };
+type Described = { title: string; title_source?: string; changes: Change[] };
 
 /** What the index says of a summary. */
-export function describe({ title, changes }: Described): string {
+export const describe = (summary: Summary): string =>
+  entryText({ ...summary, title: titleOf(summary), title_source: sourceOf(summary) });
+
+function entryText({ title, title_source, changes }: Described): string {
   const high = changes.filter((change) => change.level === "high").length;
-  return `${codeSpan(excerpt(title, 72))}: ${counted(changes.length, "file")}${high ? `, ${high} high impact` : ""}`;
+  return `${codeSpan(excerpt(title, 72))}${isAssistants(title_source) ? " (assistant)" : ""}: ${counted(changes.length, "file")}${high ? `, ${high} high impact` : ""}`;
 }
 
 /** The same from its file. That may be a teammate's, so nothing in it is trusted. */
 export function describeSummary(text: string): string {
   const head = text.match(/^---\r?\n([\s\S]*?)\r?\n---/)?.[1] ?? "";
-  return orUndefined(() => describe(Bun.YAML.parse(head) as Described)) ?? "";
+  return orUndefined(() => entryText(Bun.YAML.parse(head) as Described)) ?? "";
 }

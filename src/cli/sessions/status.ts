@@ -2,6 +2,7 @@ import type { UncommittedWork } from "../../app/uncommitted.ts";
 import { readConsent } from "../../config/consent.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { openGit } from "../../git/open.ts";
+import { promptLine } from "../../provenance/quotes.ts";
 import type { Context } from "../../system/context.ts";
 import { REASONS } from "../../talk/left-out.ts";
 import { counted } from "../../text/format.ts";
@@ -16,7 +17,7 @@ const MAX_OTHERS = 5;
 export const command: Command = {
   summary: "Show the prompts that wait for a commit",
   about:
-    "Lists the prompts that a commit of everything would carry, then those of sessions that have no uncommitted change here, then the files that conversation branches left out, and any background work that failed or is being held.",
+    "Lists the prompts that a commit of everything would carry, then those that belong to no uncommitted change here, then the files that conversation branches left out, and any background work that failed or is being held.",
   options: { "--json": "Print JSON" },
   examples: { status: "See what the next commit will say" },
   async run(terminal, input) {
@@ -58,10 +59,13 @@ function describePrompts(work: UncommittedWork, { bold, dim, cyan }: Colors): st
     [
       `  ${cyan(idOf(session_id))}  ${assistant}  ${dim(started_at)}`,
       ...(prompts.length > most ? [dim(`    (${counted(prompts.length - most, "earlier prompt")})`)] : []),
-      ...prompts.slice(-most).map(({ text }) => `    • ${excerpt(text, 100)}`),
+      ...prompts.slice(-most).map((prompt) => `    • ${excerpt(promptLine(prompt), 100)}`),
     ].join("\n");
-  const next = work.sessions.filter((session) => session.in_next_commit);
-  const others = work.sessions.filter((session) => !session.in_next_commit);
+  const sessionsWith = (isNext: boolean) =>
+    work.sessions
+      .map((session) => ({ ...session, prompts: session.prompts.filter((each) => each.in_next_commit === isNext) }))
+      .filter(({ prompts }) => prompts.length);
+  const [next, others] = [sessionsWith(true), sessionsWith(false)];
   const total = next.reduce((sum, session) => sum + session.prompts.length, 0);
   const paragraphs = [place.join(": ")];
   if (work.sessions.length === 0) paragraphs.push("No prompts are waiting for a commit.");
@@ -77,9 +81,7 @@ function describePrompts(work: UncommittedWork, { bold, dim, cyan }: Colors): st
       others.length > MAX_OTHERS ? [dim(`  (${counted(others.length - MAX_OTHERS, "earlier session")})`)] : [];
     const listed = others.slice(-MAX_OTHERS).map((each) => describe(each, MAX_OTHERS));
     paragraphs.push(
-      [bold("Not for the next commit, as these sessions have no uncommitted change here:"), ...hidden, ...listed].join(
-        "\n",
-      ),
+      [bold("Not for the next commit, as nothing ties them to a change here:"), ...hidden, ...listed].join("\n"),
     );
   }
   return paragraphs;

@@ -1,0 +1,109 @@
+/** Decides which prompts belong to a change. Blocks, summaries, conversation branches and pull requests all ask here. */
+
+import type { Settings } from "../config/settings.ts";
+import type { Intents } from "../conversation/intents.ts";
+import type { CallRow, EditRow, PromptRow } from "../store/rows.ts";
+import { inList } from "../store/sql.ts";
+import type { Store } from "../store/store.ts";
+import { isGitWork, mentionTests } from "./mentions.ts";
+
+export type SessionPrompt = PromptRow & { session_key: string };
+
+export interface Work {
+  /** The folder that `paths` are in. */
+  root: string;
+  /** The change's files, and the edits that it takes. */
+  paths: string[];
+  edits: EditRow[];
+  /** Other prompts that are known to have made it. */
+  makers?: number[];
+  /** Sessions that have a part in it, even if they left no edit. */
+  sessions?: number[];
+  /** The prompt whose turn is committing it. */
+  committing?: number[];
+  /** The prompts that may be discussion of it. Only those of a session that has a part in it are examined. */
+  nearby: PromptRow[];
+}
+
+/** In the order in which they were given. */
+export const promptsWithIds = (store: Store, ids: Iterable<number>): SessionPrompt[] =>
+  store.all(
+    `SELECT prompts.*, sessions.key AS session_key FROM prompts JOIN sessions ON sessions.id = session_id
+     WHERE prompts.id ${inList()} ORDER BY at, prompts.id`,
+    JSON.stringify([...ids]),
+  );
+
+/** Those of some prompts that were typed while hooks recorded, and that nobody has kept out of a commit. */
+export const publishable = (store: Store, ids: number[]): number[] =>
+  store.column(
+    `SELECT id FROM prompts WHERE id ${inList()} AND coalesce(
+       (SELECT NOT min(withheld) FROM carried WHERE prompt_id = prompts.id),
+       EXISTS (SELECT 1 FROM pending WHERE prompt_id = prompts.id)
+         OR EXISTS (SELECT 1 FROM spans WHERE prompt_id = prompts.id)
+         OR (joins NOT NULL AND EXISTS (SELECT 1 FROM spans WHERE session_id = prompts.session_id AND started_at <= at)))`,
+    JSON.stringify(ids),
+  );
+
+/** The prompts that made a change, the requests and decisions behind them, and the discussion that evidence ties to it. */
+export function belongingPrompts(
+  store: Store,
+  intents: Intents,
+  { commitScope }: Pick<Settings, "commitScope">,
+  work: Work,
+): SessionPrompt[] {
+  const { edits, nearby, committing = [] } = work;
+  const makers = new Set([...edits.flatMap((edit) => edit.prompt_id ?? []), ...(work.makers ?? [])]);
+  if (makers.size === 0) for (const id of committing) if (ranMoreThanGit(store, intents, id)) makers.add(id);
+  const behind = [...makers].flatMap((id) => intents.of(id)?.behind ?? []);
+  const core = promptsWithIds(store, [...makers, ...publishable(store, behind)]);
+  const ids = new Set(core.map(({ id }) => id));
+  if (commitScope === "all") return promptsWithIds(store, [...ids, ...committing, ...nearby.map(({ id }) => id)]);
+
+  const sessions = new Set([...[...core, ...edits].map((each) => each.session_id), ...(work.sessions ?? [])]);
+  const others = nearby.filter(({ id, session_id }) => sessions.has(session_id) && !ids.has(id));
+  if (others.length === 0) return core;
+  const tied = [
+    ...vouchedFor(store, others),
+    ...discussion(store, work, others).filter((id) => !intents.of(id)?.isBare),
+  ];
+  return promptsWithIds(store, [...ids, ...tied]);
+}
+
+/** A command that could not be understood leaves no edit, so the turn that commits may be all that explains a change. */
+const ranMoreThanGit = (store: Store, intents: Intents, promptId: number): boolean =>
+  store
+    .all<CallRow>("SELECT * FROM calls WHERE prompt_id = ? AND kind = 'shell' AND NOT failed", promptId)
+    .some((call) => !isGitWork(call)) && !intents.of(promptId)?.isBare;
+
+/** A program that tracks one piece of work says what was asked for: with every prompt that it adds, or as `hook start` opens it. */
+const vouchedFor = (store: Store, prompts: PromptRow[]): number[] =>
+  store.column(
+    `SELECT prompts.id FROM prompts JOIN sessions ON sessions.id = session_id WHERE prompts.id ${inList()}
+       AND (origin IN ('library', 'monitor')
+         OR (origin = 'generic' AND at = (SELECT min(at) FROM prompts WHERE session_id = sessions.id)))`,
+    JSON.stringify(prompts.map(({ id }) => id)),
+  );
+
+/** Replies are no evidence: one about anything at all may end by coming back to the work. */
+function discussion(store: Store, work: Work, prompts: PromptRow[]): number[] {
+  const ids = JSON.stringify(prompts.map(({ id }) => id));
+  const byPrompt = <Row extends { prompt_id: number | null }>(sql: string) =>
+    Map.groupBy(store.all<Row>(sql, ids), (row) => row.prompt_id);
+  const calls = byPrompt<CallRow>(
+    `SELECT * FROM calls WHERE prompt_id ${inList()} AND kind IN ('read', 'shell') AND NOT failed`,
+  );
+  const edited = byPrompt<{ prompt_id: number; path: string; root: string }>(
+    `SELECT DISTINCT prompt_id, path, root FROM edits JOIN checkouts ON checkouts.id = checkout_id WHERE prompt_id ${inList()}`,
+  );
+  const paths = new Set(work.paths);
+  const { reads, names } = mentionTests(work.root, paths, work.edits);
+  const isTied = ({ id, text }: PromptRow) => {
+    // A turn that edited only other files is about those, whatever it looked at on the way.
+    const own = edited.get(id);
+    if (own) return own.some(({ root, path }) => root === work.root && paths.has(path));
+    const made = calls.get(id) ?? [];
+    if (work.committing?.includes(id) || made.some((call) => call.commits)) return false;
+    return made.some(reads) || names(text);
+  };
+  return prompts.filter(isTied).map(({ id }) => id);
+}

@@ -1,0 +1,54 @@
+/** Gives a go-ahead the title of what it accepted, where that may be shown. */
+
+import type { Intents } from "../conversation/intents.ts";
+import type { Title } from "../model/intent.ts";
+import type { Redact } from "../redact/redact.ts";
+import { outwardRedactorFor } from "../runtime/outward.ts";
+import type { AnyWorkspace } from "../runtime/workspace.ts";
+import type { Store } from "../store/store.ts";
+import { publishable } from "./belonging.ts";
+
+export type Titled<Prompt> = Prompt & { intent?: Title };
+
+/** Undefined if the prompt speaks for itself. A word that the cut split goes, since half a secret is not recognised. */
+export function acceptedBy(intents: Intents, promptId: number): (Title & { quoted: number[] }) | undefined {
+  const intent = intents.of(promptId);
+  if (!intent?.isBare || intent.source === "prompt") return undefined;
+  return { ...intent, title: intent.title.replace(/(?<=\s)[!-~]+\.\.\.$/, "...") };
+}
+
+/** A title may quote only these prompts' turns, and others that could be published. */
+export function withTitles<Prompt extends { id: number }>(
+  store: Store,
+  intents: Intents,
+  prompts: Prompt[],
+): Titled<Prompt>[] {
+  const accepted = prompts.map(({ id }) => acceptedBy(intents, id));
+  const quoted = accepted.flatMap((each) => each?.quoted ?? []);
+  const open = new Set([...prompts.map(({ id }) => id), ...(quoted.length ? publishable(store, quoted) : [])]);
+  return prompts.map((prompt, index) => {
+    const found = accepted[index];
+    const isShown = found?.quoted.every((id) => open.has(id));
+    return found && isShown ? { ...prompt, intent: { title: found.title, source: found.source } } : prompt;
+  });
+}
+
+export const textsOf = (prompts: Titled<{ text: string }>[]): string[] =>
+  prompts.flatMap(({ text, intent }) => (intent ? [text, intent.title] : text));
+
+export const masked = <Prompt extends Titled<{ text: string }>>(prompt: Prompt, redact: Redact): Prompt => ({
+  ...prompt,
+  text: redact(prompt.text),
+  intent: prompt.intent && { ...prompt.intent, title: redact(prompt.intent.title) },
+});
+
+/** The same prompts with their titles, as other people may read them. */
+export function outwardPrompts<Prompt extends { id: number; text: string }>(
+  workspace: AnyWorkspace & { store: Store },
+  intents: Intents,
+  prompts: Prompt[],
+): Titled<Prompt>[] {
+  const titled = withTitles(workspace.store, intents, prompts);
+  const redact = outwardRedactorFor(workspace, textsOf(titled));
+  return titled.map((prompt) => masked(prompt, redact));
+}
