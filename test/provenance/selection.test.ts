@@ -16,7 +16,7 @@ test("a hand-made commit and another session's chat get no block", () => {
   expect(repo.message()).toBe("By hand");
   expect(repo.json("status").sessions.map((each) => each.in_next_commit)).toEqual([false, true]);
   repo.commit("Timeout");
-  expect(promptsOn(repo)).toEqual(["Raise the timeout", "Thanks"]);
+  expect(promptsOn(repo)).toEqual(["Raise the timeout"]);
   expect(pendingIn(repo)).toEqual(["How do I ask for a raise?"]);
 });
 
@@ -159,11 +159,11 @@ describe("after a fortnight", () => {
 
   test("work still gets the prompts that led to it, but not the chat of long before", () => {
     const { repo, session } = shop();
-    age(session.prompt("Long ago").stop().folder, 20);
-    session.prompt("Login is missing").stop().prompt("Add it").write("auth.ts", AUTH).stop();
+    age(session.prompt("Long ago I asked about auth.ts and its exports").stop().folder, 20);
+    session.prompt("Why is there no auth.ts in this project?").stop().prompt("Add login").write("auth.ts", AUTH).stop();
     age(repo, 15);
     repo.commit("Auth");
-    expect(promptsOn(repo)).toEqual(["Login is missing", "Add it"]);
+    expect(promptsOn(repo)).toEqual(["Why is there no auth.ts in this project?", "Add login"]);
   });
 
   test("a discarded edit is not taken for other work that shares a line with it", () => {
@@ -190,17 +190,18 @@ test("a prompt stays pending until all its edits are committed, within a file to
 describe("the batch window", () => {
   const twoCommits = (settings, between = () => {}) => {
     const { repo, session } = shop({ settings });
-    session.prompt("First").edit("config.ts", "= 30", "= 60").stop();
+    session.prompt("Raise the timeout").edit("config.ts", "= 30", "= 60").stop();
+    session.prompt("Add a note").edit("notes.md", "Notes", "More notes").stop();
     repo.commit("One");
     between(repo);
-    session.prompt("Second").write("auth.ts", AUTH).stop();
+    session.prompt("Second").write("auth.ts", AUTH).edit("config.ts", "= 1;", "= 3;").stop();
     repo.commit("Two");
     return repo;
   };
 
-  test("repeats a session's recent prompts, but not on a hand-made commit", () => {
+  test("repeats a session's recent prompts about the same files, but not on a hand-made commit", () => {
     const repo = twoCommits();
-    expect(promptsOn(repo)).toEqual(["First", "Second"]);
+    expect(promptsOn(repo)).toEqual(["Raise the timeout", "Second"]);
     expect(repo.json("show").prompts[0].commit_hash).toBe(repo.git("rev-parse", "HEAD^"));
     repo.write({ "auth.ts": `${AUTH}// mine\n` }).commit("By hand");
     expect(repo.message()).toBe("By hand");
@@ -212,14 +213,20 @@ describe("the batch window", () => {
     expect(promptsOn(twoCommits({}, (repo) => repo.git("checkout", "-qb", "other", "HEAD^")))).toEqual(["Second"]));
 });
 
-test("the assistant's own commit in mid-turn carries the running prompt, and so does its next", () => {
+test("a turn that commits your work gets no line there, and still gets one for its own", () => {
   const { repo, session } = shop({ settings: { batchWindowMinutes: 0 } });
   repo.write({ "notes.md": "Mine\n" });
   session.prompt("Commit my notes, then add login").shell("git commit -qam Notes");
-  expect(promptsOn(repo)).toEqual(["Commit my notes, then add login"]);
+  expect(repo.message()).toBe("Notes");
   session.write("auth.ts", AUTH).stop();
   repo.commit("Auth");
   expect([promptsOn(repo), pendingIn(repo)]).toEqual([["Commit my notes, then add login"], []]);
+});
+
+test("a turn that runs a script and commits explains a change that no edit does", () => {
+  const { repo, session } = shop({ files: { "make.sh": "echo new > client.txt\n", "client.txt": "old\n" } });
+  session.prompt("Regenerate the API client from the schema").shell("sh make.sh").shell("git commit -qam Client");
+  expect(promptsOn(repo)).toEqual(["Regenerate the API client from the schema"]);
 });
 
 test("a commit that ran no hooks uses up its prompts all the same, and no later one", () => {

@@ -32,7 +32,7 @@ test("autoPush pushes, and opens nothing", async () => {
 test("a session ends in a merge request, which a reopened session updates", async () => {
   const { forge, repo, origin, end } = connected(undefined, "gitlab");
   const session = new ClaudeSession(repo);
-  for (const prompt of LOADED) session.prompt(prompt);
+  for (const [index, prompt] of LOADED.entries()) session.prompt(prompt).write("draft.md", `${index}\n`);
   session.prompt("Sign tokens").edit("package.json", "{}", '{ "@auth/jwt": "9" }').stop();
   expect((await end(session)).status).toBe(0);
   const [pull] = forge.pulls;

@@ -131,7 +131,8 @@ test("what was said about one repository stays out of another", () => {
   const other = shop({ sandbox: home.sandbox, name: "other" });
   const session = notes(home, "Private plans");
   finish(session.prompt("Tell the other").write(other.file("X.md"), "x\n").stop());
-  expect(summaryOf(home)).toMatch(/Private plans[\s\S]*Tell the other/);
+  expect(summaryOf(home)).toContain("Private plans");
+  expect(summaryOf(home)).not.toContain("Tell the other");
   expect(summaryOf(other) + other.git("log", "--all")).not.toContain("Private plans");
   expect(filesOf(other, `${branches(other)[0]}~`)).toEqual(["X.md"]);
 });
