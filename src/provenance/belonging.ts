@@ -5,7 +5,7 @@ import type { Intents } from "../conversation/intents.ts";
 import type { CallRow, EditRow, PromptRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
-import { isGitWork, mentionTests } from "./mentions.ts";
+import { asksForWork, mentionTests } from "./mentions.ts";
 
 export type SessionPrompt = PromptRow & { session_key: string };
 
@@ -53,27 +53,29 @@ export function belongingPrompts(
 ): SessionPrompt[] {
   const { edits, nearby, committing = [] } = work;
   const makers = new Set([...edits.flatMap((edit) => edit.prompt_id ?? []), ...(work.makers ?? [])]);
-  if (makers.size === 0) for (const id of committing) if (ranMoreThanGit(store, intents, id)) makers.add(id);
-  const behind = [...makers].flatMap((id) => intents.of(id)?.behind ?? []);
-  const core = promptsWithIds(store, [...makers, ...publishable(store, behind)]);
+  // A command that writes a file and commits it has not been reported yet, and one that runs a script leaves no edit.
+  const explained = new Set(edits.flatMap(({ path, from_path }) => [path, from_path]));
+  if (committing.length && work.paths.some((path) => !explained.has(path)))
+    for (const { id, text } of promptsWithIds(store, committing)) if (asksForWork(text)) makers.add(id);
+  const core = promptsWithIds(store, [...makers, ...publishable(store, allBehind(store, intents, makers))]);
   const ids = new Set(core.map(({ id }) => id));
   if (commitScope === "all") return promptsWithIds(store, [...ids, ...committing, ...nearby.map(({ id }) => id)]);
 
   const sessions = new Set([...[...core, ...edits].map((each) => each.session_id), ...(work.sessions ?? [])]);
   const others = nearby.filter(({ id, session_id }) => sessions.has(session_id) && !ids.has(id));
   if (others.length === 0) return core;
-  const tied = [
-    ...vouchedFor(store, others),
-    ...discussion(store, work, others).filter((id) => !intents.of(id)?.isBare),
-  ];
-  return promptsWithIds(store, [...ids, ...tied]);
+  return promptsWithIds(store, [...ids, ...vouchedFor(store, others), ...discussion(store, work, others)]);
 }
 
-/** A command that could not be understood leaves no edit, so the turn that commits may be all that explains a change. */
-const ranMoreThanGit = (store: Store, intents: Intents, promptId: number): boolean =>
-  store
-    .all<CallRow>("SELECT * FROM calls WHERE prompt_id = ? AND kind = 'shell' AND NOT failed", promptId)
-    .some((call) => !isGitWork(call)) && !intents.of(promptId)?.isBare;
+/** A request may itself answer an earlier turn, or have decisions. One that made edits is other work, and ends the chain. */
+function allBehind(store: Store, intents: Intents, makers: Set<number>): number[] {
+  const found = new Set(makers);
+  for (const id of found) {
+    if (!makers.has(id) && store.get("SELECT 1 FROM edits WHERE prompt_id = ? AND checkout_id NOT NULL", id)) continue;
+    for (const earlier of intents.of(id)?.behind ?? []) found.add(earlier);
+  }
+  return [...found.difference(makers)];
+}
 
 /** A program that tracks one piece of work says what was asked for: with every prompt that it adds, or as `hook start` opens it. */
 const vouchedFor = (store: Store, prompts: PromptRow[]): number[] =>
@@ -84,7 +86,6 @@ const vouchedFor = (store: Store, prompts: PromptRow[]): number[] =>
     JSON.stringify(prompts.map(({ id }) => id)),
   );
 
-/** Replies are no evidence: one about anything at all may end by coming back to the work. */
 function discussion(store: Store, work: Work, prompts: PromptRow[]): number[] {
   const ids = JSON.stringify(prompts.map(({ id }) => id));
   const byPrompt = <Row extends { prompt_id: number | null }>(sql: string) =>
@@ -96,14 +97,16 @@ function discussion(store: Store, work: Work, prompts: PromptRow[]): number[] {
     `SELECT DISTINCT prompt_id, path, root FROM edits JOIN checkouts ON checkouts.id = checkout_id WHERE prompt_id ${inList()}`,
   );
   const paths = new Set(work.paths);
-  const { reads, names } = mentionTests(work.root, paths, work.edits);
-  const isTied = ({ id, text }: PromptRow) => {
-    // A turn that edited only other files is about those, whatever it looked at on the way.
+  const { reads, names, isAbout } = mentionTests(work.root, paths, work.edits);
+  const isTied = ({ id, text, reply }: PromptRow) => {
     const own = edited.get(id);
-    if (own) return own.some(({ root, path }) => root === work.root && paths.has(path));
+    if (own?.some(({ root, path }) => root === work.root && paths.has(path))) return true;
     const made = calls.get(id) ?? [];
-    if (work.committing?.includes(id) || made.some((call) => call.commits)) return false;
-    return made.some(reads) || names(text);
+    if (work.committing?.includes(id) || made.some((call) => call.commits) || !asksForWork(text)) return false;
+    // A turn that edited only other files is about those, whatever it looked at on the way.
+    if (own) return names(text);
+    // A reply about anything at all may end by coming back to the work, so it does not count alone.
+    return made.some(reads) || names(text) || (names(reply ?? "") && isAbout(text));
   };
   return prompts.filter(isTied).map(({ id }) => id);
 }

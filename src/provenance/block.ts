@@ -146,7 +146,7 @@ export function blockOf(prompts: BlockPrompt[], files: string[]): Block {
     id: idOf(key),
     from: own[0]?.at ?? 0,
     to: own.at(-1)?.at ?? 0,
-    prompts: own.map(promptLine),
+    prompts: own.map((prompt) => promptLine(prompt)),
   }));
   return { sessions, morePrompts: 0, files, moreFiles: 0 };
 }

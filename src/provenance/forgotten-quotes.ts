@@ -47,7 +47,7 @@ export function repeatableQuotes(store: Store, config: Config, session: Omit<Blo
   const isPrompt = hasLost ? testFor(stored.map(({ text }) => text)) : () => true;
   const intents = new Intents(store);
   const hasTitles = prompts.some((line) => partsOf(line).title);
-  const isTitle = testFor(hasTitles ? stored.flatMap((each) => acceptedBy(intents, each.id)?.title ?? []) : []);
+  const isTitle = testFor(hasTitles ? stored.flatMap((each) => acceptedBy(intents, each)?.title ?? []) : []);
   const isTyped = testFor(stored.flatMap(({ text }) => (partsOf(text).title ? text : [])));
   return prompts.flatMap((line) => {
     const { prompt, title } = partsOf(line);

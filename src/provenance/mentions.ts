@@ -1,6 +1,7 @@
 /** Tells whether a call looked at a change's files, and whether a prompt names them or their identifiers. */
 
 import { basename } from "node:path";
+import { sharedWith, topicsOf } from "../conversation/titles/phrases.ts";
 import type { CallRow, EditRow } from "../store/rows.ts";
 
 /** What someone has to say comes before what they paste. */
@@ -15,7 +16,15 @@ const pathsIn = (text: string): string[] =>
   (text.match(/[\p{L}\p{N}_@./\\-]+/gu) ?? []).map((word) => word.replaceAll("\\", "/").replace(/^\.\/|\.+$/g, ""));
 
 /** Staging, comparing or committing a file is not discussing it. */
-export const isGitWork = ({ target }: CallRow): boolean => /(?:^|[;&|(]\s*)(?:git|gh)\s/.test(target ?? "");
+const isGitWork = ({ target }: CallRow): boolean => /(?:^|[;&|(]\s*)(?:git|gh)\s/.test(target ?? "");
+
+const GIT_TOPICS = new Set(
+  topicsOf("commit commits push ship stage amend git branch message changes open pull request"),
+);
+
+/** False for "yes" and "commit this", which say nothing of any change. */
+export const asksForWork = (prompt: string): boolean =>
+  topicsOf(prompt.slice(0, EXAMINED_CHARACTERS)).some((topic) => !GIT_TOPICS.has(topic));
 
 export function mentionTests(root: string, paths: Set<string>, edits: EditRow[]) {
   // The folders above the checkout may be spelled otherwise, by way of a symlink.
@@ -29,7 +38,17 @@ export function mentionTests(root: string, paths: Set<string>, edits: EditRow[])
   let used: Set<string> | undefined;
   const usedNames = () =>
     (used ??= new Set(edits.flatMap(({ before, after }) => `${before ?? ""}\n${after ?? ""}`.match(USED_NAME) ?? [])));
+  let words: string | undefined;
   return {
+    /** At least two of its topics, and half of them, are in the change. */
+    isAbout(prompt: string): boolean {
+      words ??= edits
+        .map(({ path, after }) => `${path} ${after?.slice(0, EXAMINED_CHARACTERS) ?? ""}`)
+        .join("\n")
+        .toLowerCase();
+      const topics = topicsOf(prompt.slice(0, EXAMINED_CHARACTERS));
+      return sharedWith(words, topics) >= Math.max(2, topics.length / 2);
+    },
     reads(call: CallRow): boolean {
       const target = call.target ?? "";
       return call.kind === "read"

@@ -9,10 +9,8 @@ const MAX_KEPT = 300;
 const ACCEPTS = / → (?:assistant|request): /;
 
 /** A prompt on one line. A go-ahead is cut as short as can still be recognised, and followed by what it accepted. */
-export const promptLine = ({ text, intent }: { text: string; intent?: Title }): string =>
-  intent
-    ? `${excerpt(text, MIN_KEPT + 3)} → ${intent.source === "request" ? "request" : "assistant"}: ${intent.title}`
-    : text;
+export const promptLine = ({ text, intent }: { text: string; intent?: Title }, room = MIN_KEPT + 3): string =>
+  intent ? `${excerpt(text, room)} → ${intent.source === "request" ? "request" : "assistant"}: ${intent.title}` : text;
 
 /** Undoes `promptLine`. */
 export function partsOf(line: string): { prompt: string; title?: string } {

@@ -5,25 +5,29 @@ import type { Title } from "../model/intent.ts";
 import type { Redact } from "../redact/redact.ts";
 import { outwardRedactorFor } from "../runtime/outward.ts";
 import type { AnyWorkspace } from "../runtime/workspace.ts";
+import type { PromptRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { publishable } from "./belonging.ts";
 
 export type Titled<Prompt> = Prompt & { intent?: Title };
 
+/** A longer prompt that accepted nothing says more than what the assistant remarked on the way. */
+const MAX_ERRAND_CHARACTERS = 64;
+
+type Typed = Pick<PromptRow, "id" | "text">;
+
 /** Undefined if the prompt speaks for itself. A word that the cut split goes, since half a secret is not recognised. */
-export function acceptedBy(intents: Intents, promptId: number): (Title & { quoted: number[] }) | undefined {
-  const intent = intents.of(promptId);
+export function acceptedBy(intents: Intents, { id, text }: Typed): (Title & { quoted: number[] }) | undefined {
+  const intent = intents.of(id);
   if (!intent?.isBare || intent.source === "prompt") return undefined;
+  const isGoAhead = intent.proposal !== null || intent.plan !== null || text.length <= MAX_ERRAND_CHARACTERS;
+  if (!isGoAhead) return undefined;
   return { ...intent, title: intent.title.replace(/(?<=\s)[!-~]+\.\.\.$/, "...") };
 }
 
 /** A title may quote only these prompts' turns, and others that could be published. */
-export function withTitles<Prompt extends { id: number }>(
-  store: Store,
-  intents: Intents,
-  prompts: Prompt[],
-): Titled<Prompt>[] {
-  const accepted = prompts.map(({ id }) => acceptedBy(intents, id));
+export function withTitles<Prompt extends Typed>(store: Store, intents: Intents, prompts: Prompt[]): Titled<Prompt>[] {
+  const accepted = prompts.map((prompt) => acceptedBy(intents, prompt));
   const quoted = accepted.flatMap((each) => each?.quoted ?? []);
   const open = new Set([...prompts.map(({ id }) => id), ...(quoted.length ? publishable(store, quoted) : [])]);
   return prompts.map((prompt, index) => {
@@ -43,7 +47,7 @@ export const masked = <Prompt extends Titled<{ text: string }>>(prompt: Prompt, 
 });
 
 /** The same prompts with their titles, as other people may read them. */
-export function outwardPrompts<Prompt extends { id: number; text: string }>(
+export function outwardPrompts<Prompt extends Typed>(
   workspace: AnyWorkspace & { store: Store },
   intents: Intents,
   prompts: Prompt[],

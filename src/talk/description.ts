@@ -49,12 +49,12 @@ function promptSections(
 ): string[] {
   const parts: string[] = [];
   let count = 0;
+  const lineOf = (prompt: Parameters<typeof promptLine>[0]) =>
+    excerpt(promptLine(prompt, Math.floor(promptCharacters / 3)), promptCharacters);
   for (const [index, { id, startedAt, assistant, prompts }] of sessions.entries()) {
     const lines = prompts
       .slice(0, Math.max(0, allowed - count))
-      .map(
-        (prompt, at) => `${count + at + 1}. ${codeSpan(excerpt(promptLine(prompt), promptCharacters) || "(empty)")}`,
-      );
+      .map((prompt, at) => `${count + at + 1}. ${codeSpan(lineOf(prompt) || "(empty)")}`);
     const about = [codeSpan(excerpt(id, 40)), assistant].filter(Boolean).join(", ");
     if (lines.length) parts.push(`### Session ${index + 1} — ${localTime(startedAt)} (${about})`, lines.join("\n"));
     count += prompts.length;

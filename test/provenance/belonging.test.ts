@@ -91,7 +91,10 @@ test("work that is committed in parts takes its own prompts to each", () => {
   repo.git("commit", "-qm", "Lock");
   expect(promptsOn(repo)).toEqual(["Lock an account after five failed logins"]);
   repo.commit("Timeout");
-  expect(promptsOn(repo)).toEqual(["Why is config.ts so impatient with slow servers?", "Raise the timeout to a minute"]);
+  expect(promptsOn(repo)).toEqual([
+    "Why is config.ts so impatient with slow servers?",
+    "Raise the timeout to a minute",
+  ]);
   expect(pendingIn(repo)).toEqual([]);
 });
 

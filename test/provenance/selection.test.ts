@@ -213,14 +213,21 @@ describe("the batch window", () => {
     expect(promptsOn(twoCommits({}, (repo) => repo.git("checkout", "-qb", "other", "HEAD^")))).toEqual(["Second"]));
 });
 
-test("a turn that commits your work gets no line there, and still gets one for its own", () => {
+test("the assistant's own commit in mid-turn carries the running prompt, and so does its next", () => {
   const { repo, session } = shop({ settings: { batchWindowMinutes: 0 } });
   repo.write({ "notes.md": "Mine\n" });
   session.prompt("Commit my notes, then add login").shell("git commit -qam Notes");
-  expect(repo.message()).toBe("Notes");
+  expect(promptsOn(repo)).toEqual(["Commit my notes, then add login"]);
   session.write("auth.ts", AUTH).stop();
   repo.commit("Auth");
   expect([promptsOn(repo), pendingIn(repo)]).toEqual([["Commit my notes, then add login"], []]);
+});
+
+test('"commit this" is not worth a line', () => {
+  const { repo, session } = shop();
+  repo.write({ "notes.md": "Mine\n" });
+  session.prompt("Commit this and push it").shell("git commit -qam Notes").stop();
+  expect([repo.message(), pendingIn(repo)]).toEqual(["Notes", []]);
 });
 
 test("a turn that runs a script and commits explains a change that no edit does", () => {
