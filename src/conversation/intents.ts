@@ -42,6 +42,8 @@ export class Intents {
     const decisions = turn.joined.filter(isBefore);
     const found = chooseTitle({ ...background, turn, editedAt, plan, steps, tasks, decisions });
 
+    // A plan or a task may have been written in an earlier turn.
+    const borrowed = found.source === "plan" ? [plan?.remark] : found.source === "step" ? tasks : [];
     const behind = [request?.turn, proposal?.turn, plan?.turn].flatMap((each) => (each && each !== turn ? each : []));
     return {
       title: found.title,
@@ -53,7 +55,7 @@ export class Intents {
       step: (editedAt === undefined ? undefined : (steps.at(-1) ?? tasks.at(-1))?.text) ?? null,
       isBare: !statement?.isClear && found.source !== "prompt",
       behind: [...new Set([...behind.map(({ prompt }) => prompt.id), ...decisions.map((decision) => decision.id)])],
-      quoted: [...new Set([id, found.from ?? id])],
+      quoted: [...new Set([id, found.from ?? id, ...borrowed.flatMap((remark) => remark?.source_id ?? [])])],
     };
   }
 }
