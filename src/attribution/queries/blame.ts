@@ -9,7 +9,7 @@ import { recover } from "../examine/recover.ts";
 import { attributeWaitingCommits } from "../examine/waiting.ts";
 import type { Range } from "../notes/note.ts";
 import { RangeIntents } from "../notes/range-intents.ts";
-import { withNotes } from "../notes-workspace.ts";
+import { type NotesWorkspace, withNotes } from "../notes-workspace.ts";
 import { type Credit, creditOf } from "./credit.ts";
 import { recordedRanges } from "./recorded.ts";
 
@@ -47,7 +47,7 @@ export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: Span
       : undefined;
   let uncommitted = await matchPending();
 
-  await blaming.finished;
+  await deriveMeanwhile(workspace, blaming, focus ? lines.slice(focus.start - 1, focus.end) : lines);
   // A commit that gets its note only now may have taken what the uncommitted lines were matched with.
   if (await recover(workspace, origins())) uncommitted = await matchPending();
   const paths = new Set(origins().map((origin) => origin.path));
@@ -57,6 +57,29 @@ export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: Span
   creditLines(lines, ({ commit }) => (commit ? ranges.get(commit) : uncommitted));
   const isRecorded = ({ origin, range }: BlamedLine) => !origin.commit || !!range || ranges.has(origin.commit);
   return { lines, isRecorded, intents };
+}
+
+/** How often to look for lines that git has traced since. */
+const POLL_MS = 2;
+
+/** Waits for git. Deriving a file's intents takes about as long, so each is derived as soon as git has traced its line. */
+async function deriveMeanwhile(
+  { notebook, intents }: NotesWorkspace & { intents: RangeIntents },
+  blaming: FileBlaming,
+  lines: BlamedLine[],
+) {
+  const notes = notebook.read(notebook.commitsAt(blaming.path, 0));
+  const finished = blaming.finished.then(() => true);
+  let waiting = notes.size > 0 ? lines : [];
+  while (waiting.length > 0 && !(await Promise.race([finished, Bun.sleep(POLL_MS)]))) {
+    for (const { origin, number } of waiting) {
+      const covers = ({ path, start, end }: Range) => start <= number && number <= end && path === origin.path;
+      const range = notes.get(origin.commit ?? "")?.ranges.find(covers);
+      if (range) intents.derive(range);
+    }
+    waiting = waiting.filter(({ origin }) => !origin.commit);
+  }
+  await finished;
 }
 
 export async function blame(runtime: Runtime, blaming: FileBlaming, span?: Span): Promise<Blame> {

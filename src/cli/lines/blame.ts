@@ -40,7 +40,7 @@ function parseSpan(text: string): Span {
 
 /** At a terminal a title runs down beside its lines. In a pipe each line has it, for `grep`. */
 function titleColumn(titles: string[], room: number, isTerminal: boolean): string[] {
-  if (!isTerminal) return titles.map((title) => clip(title, room));
+  if (!isTerminal) return titles.map((title) => title && clip(title, room));
   const cells: string[] = [];
   for (let first = 0, next = 1; first < titles.length; first = next++) {
     const title = titles[first] as string;

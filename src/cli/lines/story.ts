@@ -45,26 +45,29 @@ function labelled({ colors }: Page, label: string, rows: string[]): string {
 
 const roomOn = ({ width }: Page) => width && Math.max(10, width - LABEL_WIDTH);
 
+/** Markdown's headings and fences mean nothing once its lines are run together. */
+const asProse = (text: string): string => text.replace(/^ *```.*$/gm, "").replace(/^#+ +(.*[^\s:]):?/gm, "$1:");
+
 function rowsOf(page: Page, text: string, most: number): string[] {
   const room = roomOn(page);
   if (page.full) return wrapLines(printable(text).trim(), room).split("\n");
-  if (!room) return [excerpt(text, most * PIPED_ROW)];
-  const rows = wrapLines(excerpt(text, (most + 1) * room), room).split("\n");
+  if (!room) return [excerpt(asProse(text), most * PIPED_ROW)];
+  const rows = wrapLines(excerpt(asProse(text), (most + 1) * room), room).split("\n");
   return [...rows.slice(0, most - 1), clip(rows.slice(most - 1).join(" "), room)].filter(Boolean);
 }
 
 function partsOf({ ai: { prompt, intent }, explanation }: Story, full: boolean): Part[] {
   const { request, proposal, plan, decisions = [], step, source, title = "" } = intent ?? {};
   const heading = plan?.heading ?? (source === "plan" ? title.replace(/\.\.\.$/, "") : "");
-  // Nobody typed the prompt that opens a session with its plan, and most of its words are the assistant's.
-  const isPlan = !!heading && !!prompt?.includes(heading) && (!plan || prompt.includes(plan.text.trim().slice(-80)));
+  // It may be the one that opens a session with its plan, which nobody typed.
+  const quotesPlan = !!heading && !!prompt?.includes(heading);
   const isAnswer = !!(request || proposal) || source === "proposal";
   const ownDecisions = decisions.filter(({ text }) => text !== prompt);
   const parts: [string, string | null | undefined][] = [
     ["Asked", request],
     ["Assistant proposed", proposal],
-    [isAnswer ? "Answered" : "Asked", isPlan ? null : (prompt ?? "The prompt was not shared.")],
-    ["Assistant planned", plan?.text ?? (isPlan ? heading : null)],
+    [quotesPlan ? "Prompt" : isAnswer ? "Answered" : "Asked", prompt ?? "The prompt was not shared."],
+    ["Assistant planned", plan?.text],
     ...ownDecisions.slice(full ? 0 : -MAX_DECISIONS).map(({ kind, text }): Part => [DECISION_LABELS[kind], text]),
     ["Assistant, writing", step],
     ["Assistant, after", full || !step ? explanation : null],
