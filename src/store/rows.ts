@@ -51,6 +51,7 @@ export interface RemarkRow {
   at: number;
   kind: "step" | "task" | "plan";
   text: string;
+  source_id: number | null;
 }
 
 export interface SpanRow {
