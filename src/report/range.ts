@@ -12,7 +12,7 @@ import type { Range } from "../git/range.ts";
 import { classifyAll } from "../impact/classify.ts";
 import { parseBlocks } from "../provenance/block.ts";
 import { repeatableQuotes } from "../provenance/forgotten-quotes.ts";
-import { quoteFinder } from "../provenance/quotes.ts";
+import { partsOf, promptLine, quoteFinder } from "../provenance/quotes.ts";
 import type { GitWorkspace } from "../runtime/git-workspace.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { sessionById } from "../store/find-sessions.ts";
@@ -140,6 +140,14 @@ const excerptedTurn = (session: string, prompt: string): RecordedTurn => ({
   paths: new Set(),
 });
 
+/** A block's line has a go-ahead's title after it, and says only whether that is the person's or the assistant's. */
+function readLine(line: string): Pick<Turn, "prompt" | "intent"> {
+  const { prompt, title } = partsOf(line);
+  const source =
+    title && line === promptLine({ text: prompt, intent: { title, source: "request" } }) ? "request" : "proposal";
+  return { prompt, intent: title ? { title, source } : undefined };
+}
+
 /** Whole turns for the prompts that this store knows the commits to carry, and excerpts for the rest. */
 async function turnsBehind(runtime: Runtime, workspace: GitWorkspace, commits: Commit[], paths: string[]) {
   const { sessions, unlisted } = promptsBehind(
@@ -159,7 +167,10 @@ async function turnsBehind(runtime: Runtime, workspace: GitWorkspace, commits: C
       ]),
     );
     const turnOf = (text: string, row?: PromptRow) => (row && recorded.get(row.id)) ?? excerptedTurn(id, text);
-    for (const { text, row } of prompts) turns.push({ ...turnOf(text, row), prompt: text, session: id });
+    for (const { text, row, intent } of prompts) {
+      const quote = row ? { prompt: text, intent } : readLine(text);
+      turns.push({ ...turnOf(text, row), ...quote, session: id });
+    }
   }
   return { turns, unlisted };
 }

@@ -85,6 +85,11 @@ test("the story says whose words each part is", () => {
   );
 });
 
+test("the report links to a go-ahead by its title", () => {
+  for (const clone of [repo, teammate(repo)])
+    expect(clone.convtrack("report", "HEAD", "--output", "-").stdout).toMatch(/<span>Assistant: (Apply|Leave)/);
+});
+
 test("every command that why suggests works as printed", () => {
   const printed = ["cart.js:2", "cart.js", "HEAD"].map((target) => repo.convtrack("why", target).stdout).join("");
   const commands = new Set(printed.match(/(?<= {2})(convtrack|git) .*/g));
