@@ -2,7 +2,8 @@
 
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { forgetInNotes } from "../attribution/notes/forget.ts";
+import { forgetInNotes, forgetOnRemotes } from "../attribution/notes/forget.ts";
+import { turnsThatQuote } from "../attribution/notes/quotes.ts";
 import { messagesWith } from "../git/installed/history.ts";
 import { findGit } from "../git/program.ts";
 import { SeenItems } from "../import/seen-items.ts";
@@ -16,6 +17,7 @@ import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
 import { SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 import { checkoutOnDisk, visitedCheckouts } from "../store/checkouts.ts";
 import { countPrompts } from "../store/daily-totals.ts";
+import { sessionById } from "../store/find-sessions.ts";
 import { keepOut } from "../store/forgotten.ts";
 import { deletePrompt, promptsOf } from "../store/prompts.ts";
 import { forgetReceipts } from "../store/receipts.ts";
@@ -35,40 +37,67 @@ import { idsAgree, MIN_ID, shortId } from "../text/short-id.ts";
 
 export type ForgetResult = Awaited<ReturnType<typeof forget>>;
 
-/** `promptNumber` counts from 1, as `show` and `search` do. */
-export async function forget(runtime: Runtime, session: SessionRow, promptNumber?: number) {
+/** `promptNumber` counts from 1, as `show` and `search` do. With `shared`, the remotes' notes lose it too. */
+export async function forget(runtime: Runtime, session: SessionRow, promptNumber?: number, shared = false) {
   const { context, store } = runtime;
   // A job that has read the session would otherwise write it out again after us.
   using _ = await pauseWorker(context);
   const all = promptsOf(store, session.id);
   const prompt = promptNumber === undefined ? undefined : requirePrompt(session, all, promptNumber);
-  const commits = commitsThatQuote(runtime, session, prompt);
+  const quoting = turnsThatQuote(store, [session], prompt?.at);
+  // First, so that the same command can be tried again if a remote refuses.
+  const takenBack = shared ? forgetOnRemotes(runtime, session.key, prompt?.at, quoting) : [];
+  const carried = "SELECT commit_id FROM carried WHERE prompt_id = ? AND NOT withheld";
+  const commits = [
+    ...new Set([
+      ...commitsThatQuote(runtime, session, prompt),
+      ...quoting.flatMap(({ id }) => store.column<string>(carried, id)),
+    ]),
+  ];
   const ingested = store.get("SELECT 1 FROM ingest_parts WHERE session_id = ? AND state = 'sent'", session.id);
-  const finishSummaries = prepareForget(runtime, session);
-  const notes = forgetInNotes(runtime, session, prompt?.at);
+  const touched = new Set([session.id, ...quoting.map(({ session_id }) => session_id)]);
+  const finishers = [...touched].map((id) => prepareForget(runtime, sessionById(store, id) ?? session));
+  const notes = forgetInNotes(runtime, [session], prompt?.at, quoting);
   store.transaction(() => {
     keepOut(store, session.key, prompt?.at ?? Math.max(context.now(), session.active_at), prompt?.text);
     removeRows(store, session, prompt);
   });
   removeLooseFiles(context, [session]);
-  const { removed, rewritten, remaining } = await finishSummaries();
+  const summaries: Awaited<ReturnType<(typeof finishers)[number]>>[] = [];
+  for (const finish of finishers) summaries.push(await finish());
+  const left = (place: "summaries" | "branches" | "pull_requests") =>
+    summaries.flatMap(({ remaining }) => remaining[place]);
   return {
     session_id: session.key,
     prompts: prompt ? 1 : all.length,
     /** How many notes no longer name it, and the summaries that were removed or rewritten. */
     notes: notes.removed,
-    summaries: [...removed, ...rewritten],
+    summaries: [...new Set(summaries.flatMap(({ removed, rewritten }) => [...removed, ...rewritten]))],
+    /** The commits whose notes on a remote no longer hold it. */
+    taken_back: takenBack,
     /** False while the store's files still hold deleted text. The worker tries again. */
     scrubbed: scrubNow(store),
     /** What convtrack does not rewrite. */
     remaining: {
       commits,
       shared_notes: notes.shared,
-      ...remaining,
+      summaries: left("summaries"),
+      branches: left("branches"),
+      pull_requests: left("pull_requests"),
       ingested: ingested !== undefined,
       transcript: existsSync(session.transcript_path ?? "") ? session.transcript_path : null,
     },
   };
+}
+
+/** For a session that was forgotten here earlier: takes it off the remotes. Undefined if no such id begins with `prefix`. */
+export function takeBackForgotten(runtime: Runtime, prefix: string) {
+  const find = "SELECT DISTINCT session_key FROM forgotten WHERE ?1 != '' AND instr(session_key, ?1) = 1";
+  const keys = runtime.store.column<string>(find, prefix);
+  const key = keys.length > 1 ? keys.find((each) => each === prefix) : keys[0];
+  if (key) return { session_id: key, taken_back: forgetOnRemotes(runtime, key) };
+  if (keys.length === 0) return undefined;
+  throw new Failure(`More than one forgotten session begins with ${prefix}`, { hint: "Type more of the id." });
 }
 
 /**

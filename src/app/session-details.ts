@@ -29,11 +29,15 @@ export const sessionDetails = (runtime: Runtime, session: SessionRow, checkout?:
 export type SessionDetails = ReturnType<typeof sessionDetails>;
 
 /** `range` is a prompt's number, or two such as `3-5`. */
-export function sessionTurns(runtime: Runtime, session: SessionRow, range: string) {
+export function parseTurnRange(range: string): [number, number] {
   const [, first = 0, last = first] = range.match(/^(\d+)(?:-(\d+))?$/) ?? [];
   if (Number(first) < 1 || Number(last) < Number(first))
     throw new Failure(`"${range}" is not a turn, such as 3, or a range of them, such as 3-5`, { misuse: true });
-  const turns = wholeTurns(runtime.store, session, Number(first), Number(last));
+  return [Number(first), Number(last)];
+}
+
+export function sessionTurns(runtime: Runtime, session: SessionRow, range: string) {
+  const turns = wholeTurns(runtime.store, session, ...parseTurnRange(range));
   const commits = commitsOf(runtime, session);
   return {
     session_id: session.key,

@@ -3,6 +3,7 @@ import type { Checkout } from "../git/checkout.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { followMove } from "../store/checkouts.ts";
 import { type GitProgramWorkspace, withGitProgram } from "./git-program-workspace.ts";
+import { mergeNewlyFetched } from "./notes/merge-fetched.ts";
 import { Notebook } from "./notes/notebook.ts";
 
 /** A workspace with the store and its repository's notes. */
@@ -15,7 +16,9 @@ export function withNotes(
   { checkout, config, git, unreadable }: GitProgramWorkspace,
 ): NotesWorkspace {
   followMove(store, checkout);
-  return { context, store, checkout, config, git, unreadable, notebook: new Notebook(store, git, checkout.commonDir) };
+  const notebook = new Notebook(store, git, checkout.commonDir);
+  mergeNewlyFetched({ context, store, git, notebook });
+  return { context, store, checkout, config, git, unreadable, notebook };
 }
 
 export const openNotes = (runtime: Runtime, checkout: Checkout, config?: Config): NotesWorkspace =>

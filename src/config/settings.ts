@@ -65,6 +65,7 @@ const SETTINGS = {
   batchWindowMinutes: setting(amount, 10, "Repeat discussion of a file on that session's commits of it within this time", { ...presentation, ...strictWhenLow }),
   maxPromptLines: setting(integer(1), 40, "The most prompts that a long-form block lists", { ...presentation, ...strictWhenLow }),
   syncOnPush: setting(flag, false, "Run `convtrack sync` on every `git push`", strictWhenOff),
+  syncConversations: setting(flag, false, "Make `sync` share the turns behind the commits too", strictWhenOff),
 
   preferLowLevel: setting(flag, true, "Give a doubtful change the lower impact", any),
   impactRules: setting(mapOf(oneOf("high", "mid", "low")), {}, "The impact of paths, by glob", any),

@@ -1,5 +1,6 @@
 /** Tools about sessions and the commits that they lead to. */
 import { sessionDetails, sessionTurns } from "../app/session-details.ts";
+import { sharedSessionTurns } from "../app/shared-session.ts";
 import { listSessions } from "../provenance/sessions.ts";
 import { requireSession } from "../store/find-sessions.ts";
 import { optionalCount, optionalText, tool } from "./tool.ts";
@@ -15,6 +16,8 @@ export const provenanceTools = {
       turn: optionalText("A prompt's number, or a range such as 3-5"),
     },
     async run({ runtime, checkout }, { session_id, turn }) {
+      const shared = sharedSessionTurns(runtime, checkout, session_id, turn || undefined);
+      if (shared) return shared;
       const session = requireSession(runtime.store, session_id || undefined, checkout);
       return turn ? sessionTurns(runtime, session, turn) : sessionDetails(runtime, session, checkout);
     },

@@ -1,6 +1,6 @@
 import { Intents } from "../conversation/intents.ts";
 import { remarksOf } from "../conversation/whole-turns.ts";
-import type { Checkout } from "../git/checkout.ts";
+import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { Assistant } from "../model/assistant.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { PromptRow } from "../store/rows.ts";
@@ -12,6 +12,7 @@ import { COMMON, type IdsWith, partialMatches } from "./partial.ts";
 import type { Period } from "./period.ts";
 import { allOf, isIndexed, matcherOf, phrase, termsOf } from "./query.ts";
 import { assistantTag, catchUp, checkoutTag, pathsOf } from "./search-index.ts";
+import { sharedMatches } from "./shared.ts";
 
 export interface Filter extends Period {
   /** Only the sessions of this checkout's repository. */
@@ -39,9 +40,10 @@ const IN_PERIOD = "at >= ?2 AND at < ?3";
 /**
  * Best first: prompts with the words side by side, then prompts with them all, then turns that have them anywhere.
  * Within each of those tiers, the more of a text is about them the better, and then the later. If no turn has
- * every word, those that come nearest are given, and `partial` is set.
+ * every word, those that come nearest are given, and `partial` is set. Turns that teammates shared follow one's own.
  */
-export function search({ store }: Runtime, request: SearchRequest) {
+export function search(runtime: Runtime, request: SearchRequest) {
+  const { context, store } = runtime;
   const { query, limit = 10 } = request;
   const terms = termsOf(query);
   const matcher = matcherOf(terms);
@@ -52,14 +54,16 @@ export function search({ store }: Runtime, request: SearchRequest) {
     for (const { row } of ranked.sort((a, b) => b.score - a.score || b.row.at - a.row.at)) found.set(row.id, row);
     if (found.size >= limit) break;
   }
-  const best = found.size
+  const shared =
+    found.size < limit ? sharedMatches(runtime, request.checkout ?? findCheckout(context.cwd), terms, request) : [];
+  const isWhole = found.size + shared.length > 0;
+  const best = isWhole
     ? [...found.values()].map((row) => ({ row, missing: [] as string[] }))
     : nearest(store, terms, idsWith, limit);
   const intents = new Intents(store);
-  const results = best
-    .slice(0, limit)
-    .map(({ row, missing }) => ({ ...resultOf(store, intents, row, matcher), missing }));
-  return { query, partial: found.size === 0 && results.length > 0, results };
+  const own = best.slice(0, limit).map(({ row, missing }) => ({ ...resultOf(store, intents, row, matcher), missing }));
+  const results = [...own, ...shared.slice(0, limit - own.length).map((match) => sharedResultOf(match, matcher))];
+  return { query, partial: !isWhole && results.length > 0, results };
 }
 
 /** Keeps its answers, since two fallbacks ask about the same words. */
@@ -195,6 +199,26 @@ function resultOf(store: Store, intents: Intents, row: Candidate, matcher: RegEx
     matched: matched.kind,
     snippet: snippetOf(matched.text, matcher),
     files: files.slice(0, MAX_FILES),
+  };
+}
+
+function sharedResultOf({ session, turn, matched, text }: ReturnType<typeof sharedMatches>[number], matcher: RegExp) {
+  const [intent] = turn.intents;
+  return {
+    session_id: session.session,
+    assistant: session.assistant,
+    model: turn.model,
+    cwd: "",
+    shared_by: session.remote,
+    prompt_number: turn.number,
+    timestamp: localTime(turn.at),
+    prompt: excerpt(turn.prompt, SNIPPET_CHARACTERS),
+    decision: null,
+    intent: intent ? { title: intent.title, source: intent.source } : null,
+    matched,
+    snippet: snippetOf(text, matcher),
+    files: turn.files.slice(0, MAX_FILES),
+    missing: [],
   };
 }
 

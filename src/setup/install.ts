@@ -15,6 +15,7 @@ import { realPath } from "../system/files.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
 import { COMMIT_HOOKS, type GitHook } from "./command-lines.ts";
 import { exclusions } from "./exclusions.ts";
+import { refspecPieces } from "./fetch-notes.ts";
 import { configHooks, folderHooks, globalConfigFile } from "./git-hooks.ts";
 import { idOf, type Piece } from "./pieces.ts";
 import { dropping, type Plan, planParts } from "./plan.ts";
@@ -101,11 +102,13 @@ function gitParts(context: Context, checkout: Checkout, { syncOnPush }: Settings
   const config = wantsConfig
     ? configHooks(context, join(checkout.commonDir, "config"), [...hooks, "pre-push"])
     : undefined;
-  if (!hasOld && !receipt.parts.folder) return { config };
+  const refspecs = refspecPieces(checkout);
+  const notes = refspecs.length ? refspecs : undefined;
+  if (!hasOld && !receipt.parts.folder) return { config, notes };
   // Git LFS will not install its own pre-push hook over another, so ours is there only when it has work to do.
   if (syncOnPush) hooks.push("pre-push");
   const trees = workTrees(checkout.commonDir, [checkout.root]);
-  return { config, folder: folderHooks(context, trees, hooks, hasNew && Boolean(config || user?.parts.config)) };
+  return { config, notes, folder: folderHooks(context, trees, hooks, hasNew && Boolean(config || user?.parts.config)) };
 }
 
 /** On macOS `/usr/bin/git` is a stand-in, which opens an installer if this is missing. */

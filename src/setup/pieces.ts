@@ -24,6 +24,8 @@ export type Shape =
   | { type: "table"; at: string[]; value: object }
   /** A section of git's config, known by its header. */
   | { type: "section"; header: string; lines: string[] }
+  /** One more `fetch` line of a remote in git's config. It is in the remote's own section, and so goes when that does. */
+  | { type: "refspec"; remote: string; refspec: string }
   /** A line of `info/exclude`. */
   | { type: "pattern"; pattern: string }
   /** Lines at the top of a git hook, or with `besideLfs` out of Git LFS's sight if the hook has nothing else to do. */
@@ -40,8 +42,8 @@ export type Piece = Shape & {
 
 /** Two pieces with one id take the same place, so the later replaces the earlier. */
 export function idOf(piece: Piece): string {
-  const { at, guard, header, pattern } = piece as Partial<Record<string, unknown>>;
-  return JSON.stringify([piece.path, at, guard, header, pattern]);
+  const { at, guard, header, pattern, refspec } = piece as Partial<Record<string, unknown>>;
+  return JSON.stringify([piece.path, at, guard, header, pattern ?? refspec]);
 }
 
 export const SCRIPT_START = "# >>> convtrack";
@@ -71,11 +73,32 @@ export function withPiece(text: string | undefined, piece: Shape): string {
       if (text && found) return text.replace(found, () => added);
       return !text || text.endsWith("\n") ? (text ?? "") + added : text + newline + added;
     }
+    case "refspec":
+      return withRefspec(text ?? "", piece);
     case "script":
       return withScript(withoutScript(text ?? ""), piece);
     case "file":
       return piece.text;
   }
+}
+
+/** The remotes' sections in the text of git's config. */
+export const remoteSections = (config: string) =>
+  [...config.matchAll(/^[ \t]*\[remote "([^"\\\n]+)"\].*\r?\n(?:(?![ \t]*\[).*\r?\n|(?![ \t]*\[).+$)*/gm)].map(
+    ({ 0: text, 1: remote = "", index }) => ({ remote, text, index }),
+  );
+
+/** After the remote's other refspecs, since git gives the first a meaning of its own. */
+function withRefspec(config: string, piece: Extract<Shape, { type: "refspec" }>): string {
+  if (linesOf(piece).test(config)) return config;
+  const ends = remoteSections(config)
+    .filter(({ remote }) => remote === piece.remote)
+    .flatMap(({ text, index }) =>
+      [...text.matchAll(/^[ \t]*fetch\s*=.*/gim)].map((line) => index + line.index + line[0].length),
+    );
+  const end = ends.at(-1);
+  const newline = config.includes("\r\n") ? "\r\n" : "\n";
+  return end === undefined ? config : `${config.slice(0, end)}${newline}\tfetch = ${piece.refspec}${config.slice(end)}`;
 }
 
 export const withoutScript = (text: string): string => text.replace(SCRIPT_BLOCK, "");
@@ -110,10 +133,12 @@ export function withoutPiece(text: string | undefined, piece: Shape): string | u
 }
 
 /** A section has no end marker, since its file's owner would add new sections on our side of it. */
-const linesOf = (piece: Extract<Shape, { type: "section" | "pattern" }>): RegExp =>
-  piece.type === "section"
+function linesOf(piece: Extract<Shape, { type: "section" | "pattern" | "refspec" }>): RegExp {
+  if (piece.type === "refspec") return new RegExp(`\\r?\\n[ \\t]*fetch = ${RegExp.escape(piece.refspec)}$`, "m");
+  return piece.type === "section"
     ? new RegExp(`^${RegExp.escape(piece.header)}[ \\t]*\\r?\\n(?:[ \\t]*[^\\s[#;][^\\n]*(?:\\n|$))*`, "m")
     : new RegExp(`^# convtrack\\r?\\n${RegExp.escape(piece.pattern)}(?:\\r?\\n|$)`, "m");
+}
 
 type JsonShape = Extract<Shape, { type: "key" | "handler" }>;
 

@@ -21,7 +21,7 @@ export interface Receipt {
   assistants: SetupName[];
   /** When each assistant was first set up. */
   since: Partial<Record<SetupName, number>>;
-  /** Git's hooks under `config` and `folder`, what hides `.talk/` under `talk`, and assistants' settings under each work tree's root, or under `user`. */
+  /** Git's hooks under `config` and `folder`, its refspecs under `notes`, what hides `.talk/` under `talk`, and assistants' settings under each work tree's root, or under `user`. */
   parts: Record<string, Piece[]>;
   /** The folders that we made. */
   folders: string[];

@@ -15,6 +15,7 @@ import { removeTalk } from "../talk/scaffold.ts";
 import { assistantPieces } from "./assistant-pieces.ts";
 import { GIT_HOOKS } from "./command-lines.ts";
 import { presentExclusions } from "./exclusions.ts";
+import { presentRefspecs } from "./fetch-notes.ts";
 import { chosenHooksPath, configHooks, forwardingHooks, globalConfigFile, scriptPieces } from "./git-hooks.ts";
 import { workTreePieces } from "./install.ts";
 import type { Piece } from "./pieces.ts";
@@ -47,6 +48,7 @@ function possiblePieces(context: Context, checkout: Checkout): Piece[] {
   return [
     ...workTreePieces(context, checkout, SETUP_NAMES),
     ...presentExclusions(commonDir),
+    ...presentRefspecs(checkout),
     ...configHooks(context, join(commonDir, "config"), GIT_HOOKS),
     ...scriptPieces(context, join(commonDir, "hooks"), GIT_HOOKS),
     ...inChosen.filter((piece) => !mayBeTracked(context, checkout, piece.path)),

@@ -29,6 +29,7 @@ const TABLE = {
   batchWindowMinutes: ["after init, unless yours", 100_000, 5],
   maxPromptLines: ["after init, unless yours", 1000, 10],
   syncOnPush: ["after init, unless yours", true, false],
+  syncConversations: ["after init, unless yours", true, false],
   talkDirectory: ["after init, unless yours", "public", ".talk"],
   shareSummaries: ["after init, unless yours", true, false],
   autoCreateBranch: ["after init, unless yours", true, false],

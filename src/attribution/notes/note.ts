@@ -53,7 +53,7 @@ export interface Note {
   ranges: Range[];
 }
 
-export const authorId = ({ session, at }: Author): string => `${at} ${session}`;
+export const authorId = ({ session, at }: Pick<Author, "session" | "at">): string => `${at} ${session}`;
 
 export const countLines = (ranges: Range[]): number => ranges.reduce((sum, { start, end }) => sum + end - start + 1, 0);
 
@@ -107,9 +107,9 @@ function unpackKeys(text: string): Uint32Array {
 export type Unchecked = Record<string, unknown> | null | undefined;
 
 const LAST_DATE = 8.64e15;
-const isCount = (value: unknown): value is number =>
+export const isCount = (value: unknown): value is number =>
   Number.isInteger(value) && (value as number) >= 0 && (value as number) <= LAST_DATE;
-const listOf = (value: unknown): Unchecked[] => (Array.isArray(value) ? value : []);
+export const listOf = (value: unknown): Unchecked[] => (Array.isArray(value) ? value : []);
 
 /** A name from a note as one short printable line, or null. */
 export function label(value: unknown, max = 200): string | null {
@@ -160,7 +160,7 @@ export function parseNote(text: string): Note | undefined {
 
 const SOURCES: Title["source"][] = ["prompt", "request", "proposal", "plan", "step"];
 
-function parseIntent(intent: Unchecked, request?: string): NotedIntent | undefined {
+export function parseIntent(intent: Unchecked, request?: string): NotedIntent | undefined {
   const [title, source] = [label(intent?.title, MAX_TITLE_CHARACTERS), SOURCES.find((each) => each === intent?.source)];
   return title && source ? { title, source, request } : undefined;
 }

@@ -5,12 +5,13 @@ import type { Store } from "../../store/store.ts";
 import type { Range } from "../notes/note.ts";
 import type { RangeIntents } from "../notes/range-intents.ts";
 import { type Credit, creditOf } from "./credit.ts";
+import type { SharedTurnFinder } from "./shared-turns.ts";
 
 /** What is not known is null. */
 export interface Story {
   /** Where the store has the turn, this has the whole prompt and every part of the intent. */
   ai: Credit & { intent: Intent | null };
-  /** What the assistant said at the end of that turn. Notes do not carry it. */
+  /** What the assistant said at the end of that turn. Of a teammate's, only if they shared the conversation. */
   explanation: string | null;
   prompted_at: string | null;
   /** Its place in the session, from 1. */
@@ -30,16 +31,23 @@ function intentOf(intents: RangeIntents, range: Range): Intent | null {
   return title && { ...title, request, proposal, plan, decisions, step };
 }
 
-export function storyOf(store: Store, intents: RangeIntents, range: Range): Story {
+export function storyOf(store: Store, intents: RangeIntents, range: Range, findShared: SharedTurnFinder): Story {
+  const shared = findShared(range);
   const prompt = intents.promptOf(range.author);
   const credit = creditOf(store, range, null);
   const place = "SELECT count(*) FROM prompts WHERE session_id = ? AND (at, id) <= (?, ?)";
-  const [number = null] = prompt ? store.column<number>(place, prompt.session_id, prompt.at, prompt.id) : [];
-  const key = sessionByKey(store, range.author.session)?.key;
+  const [number = shared?.turn.number ?? null] = prompt
+    ? store.column<number>(place, prompt.session_id, prompt.at, prompt.id)
+    : [];
+  const key = shared ? range.author.session : sessionByKey(store, range.author.session)?.key;
   const name = key && (/^[\w.:-]+$/.test(key) ? key : Bun.$.escape(key));
   return {
-    ai: { ...credit, prompt: prompt?.text ?? credit.prompt, intent: intentOf(intents, range) },
-    explanation: prompt?.reply ?? null,
+    ai: {
+      ...credit,
+      prompt: prompt?.text ?? shared?.turn.prompt ?? credit.prompt,
+      intent: shared?.intent ?? intentOf(intents, range),
+    },
+    explanation: prompt?.reply ?? shared?.turn.reply ?? null,
     prompted_at: isoTime(range.author.at),
     prompt_number: number,
     read_on: name ? [`convtrack show ${name}${number ? ` --turn ${number}` : ""}`] : [],

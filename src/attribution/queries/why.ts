@@ -1,6 +1,7 @@
 /** The stories behind a line, some lines, a file or a commit. */
 import type { Checkout } from "../../git/checkout.ts";
 import { commitNamed, describeCommits } from "../../git/installed/history.ts";
+import type { GitProgram } from "../../git/program.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Store } from "../../store/store.ts";
 import { Failure } from "../../system/failure.ts";
@@ -12,6 +13,7 @@ import { authorId, countLines, type Range } from "../notes/note.ts";
 import { RangeIntents } from "../notes/range-intents.ts";
 import { openNotes } from "../notes-workspace.ts";
 import { type Span, trace } from "./blame.ts";
+import { sharedTurnFinder } from "./shared-turns.ts";
 import { isoTime, type Story, showCommit, storyOf } from "./story.ts";
 
 /** One line of `blame`, with its context. What is not known is null. */
@@ -71,7 +73,7 @@ export async function whyLine(runtime: Runtime, blaming: FileBlaming, line: numb
   const traced = lines[line - 1] as BlamedLine;
   const { text, origin, range } = traced;
   const { commit } = origin;
-  const story = range && storyOf(runtime.store, intents, range);
+  const story = range && storyOf(runtime.store, intents, range, sharedTurnFinder(runtime.store, blaming.git));
   const isAlike = (number: number) => {
     const other = lines[number - 1]?.range;
     return range && other && reasonId(intents, other) === reasonId(intents, range);
@@ -112,7 +114,7 @@ export async function whyFile(runtime: Runtime, blaming: FileBlaming, span?: Spa
     lines: asked.length,
     ai_lines: pieces.length,
     unrecorded_lines: asked.filter((line) => !isRecorded(line)).length,
-    reasons: reasonsOf(runtime.store, intents, pieces),
+    reasons: reasonsOf(runtime.store, blaming.git, intents, pieces),
   };
 }
 
@@ -133,7 +135,7 @@ export async function whyCommit(runtime: Runtime, checkout: Checkout, name: stri
     ai_lines: countLines(found.counted),
     unrecorded_lines: found.recorded ? 0 : found.addedLines,
     ai_co_authors: aiCoAuthors(found),
-    reasons: reasonsOf(runtime.store, new RangeIntents(runtime.store), pieces),
+    reasons: reasonsOf(runtime.store, workspace.git, new RangeIntents(runtime.store), pieces),
     warnings: warningsOf(workspace),
   };
 }
@@ -141,7 +143,8 @@ export async function whyCommit(runtime: Runtime, checkout: Checkout, name: stri
 const sizeOf = (spans: Span[]): number => spans.reduce((sum, { start, end }) => sum + end - start + 1, 0);
 
 /** Each story is that of the edit which wrote most of the reason's lines. */
-function reasonsOf(store: Store, intents: RangeIntents, pieces: Piece[]): Reason[] {
+function reasonsOf(store: Store, git: GitProgram, intents: RangeIntents, pieces: Piece[]): Reason[] {
+  const findShared = sharedTurnFinder(store, git);
   const groups = Map.groupBy(pieces, ({ range }) => reasonId(intents, range)).values();
   const reasons = groups.map((own): Reason => {
     const spans: Reason["spans"] = [];
@@ -152,7 +155,7 @@ function reasonsOf(store: Store, intents: RangeIntents, pieces: Piece[]): Reason
     }
     const edits = [...Map.groupBy(own, ({ range }) => range.at).values()].sort((a, b) => sizeOf(b) - sizeOf(a));
     const largestFirst = edits.flat();
-    const story = storyOf(store, intents, (largestFirst[0] as Piece).range);
+    const story = storyOf(store, intents, (largestFirst[0] as Piece).range, findShared);
     const origins = new Map(largestFirst.map(({ origin }) => [origin.commit, origin]));
     const commits = [...origins.values()].flatMap((origin) => named(origin) ?? []);
     const read_on = [...story.read_on, ...commits.slice(0, 1).map(({ commit }) => showCommit(commit))];

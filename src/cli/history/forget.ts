@@ -1,5 +1,5 @@
-import { type ForgetResult, forget } from "../../app/forget.ts";
-import { requireSession } from "../../store/find-sessions.ts";
+import { type ForgetResult, forget, takeBackForgotten } from "../../app/forget.ts";
+import { findSession, requireSession } from "../../store/find-sessions.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
@@ -13,21 +13,27 @@ export const command: Command = {
   summary: "Delete a session, or one of its prompts, for good",
   about:
     "It goes from the store, the search index, summaries and notes that were never shared, and `import` will not " +
-    "bring it back. Commits, branches and what was sent elsewhere are listed, but not changed.",
+    "bring it back. Commits, branches and what was sent elsewhere are listed, but not changed. With --shared it also goes from the notes on your remotes and their history, by a forced push of the notes ref alone.",
   options: {
     "--prompt <n>": "Only this prompt and its turn, numbered as by `show` and `search`",
+    "--shared": "Also take back what `sync` shared, even of a session that is already forgotten",
     "--json": "Print JSON",
   },
   examples: {
     "forget a1b2c3d4": "Delete a session",
     "forget a1b2c3d4 --prompt 3": "Delete its third prompt",
+    "forget a1b2c3d4 --shared": "Delete a session, here and from your team's notes",
   },
   async run(terminal, input) {
     const number = integerOption(input, "prompt");
     const runtime = await terminal.runtime();
-    const result = await forget(runtime, requireSession(runtime.store, input.args[0] ?? ""), number);
+    const [id = ""] = input.args;
+    const shared = input.flag("shared");
+    const earlier = shared && !number && !findSession(runtime.store, id) && takeBackForgotten(runtime, id);
+    if (earlier) return input.flag("json") ? terminal.json(earlier) : terminal.print(takenBack(earlier.taken_back));
+    const result = await forget(runtime, requireSession(runtime.store, id), number, shared);
     if (input.flag("json")) terminal.json(result);
-    else terminal.print(printable(report(result, number)));
+    else terminal.print(printable(report(result, number, shared)));
     if (result.scrubbed) return 0;
     terminal.say("error: another program is reading the store, so its files still hold the deleted text.");
     terminal.say("Close that program, then run `convtrack flush`.");
@@ -36,8 +42,9 @@ export const command: Command = {
 };
 
 function report(
-  { session_id, prompts, notes, summaries, remaining }: ForgetResult,
+  { session_id, prompts, notes, summaries, taken_back, remaining }: ForgetResult,
   number: number | undefined,
+  shared: boolean,
 ): string {
   const session = `session ${shortId(session_id)}`;
   const also = [notes && counted(notes, "note"), summaries.length && counted(summaries.length, "summary file")];
@@ -54,11 +61,21 @@ function report(
   return [
     number ? `Forgot prompt ${number} of ${session}.` : `Forgot ${session} and its ${counted(prompts, "prompt")}.`,
     also.some(Boolean) && `Took it out of ${also.filter(Boolean).join(" and ")}.`,
+    shared && takenBack(taken_back),
     places.length && `It remains in:\n${columns(places, { indent: "  " })}`,
+    remaining.shared_notes.length &&
+      !shared &&
+      !number &&
+      `\`convtrack forget ${shortId(session_id)} --shared\` takes it out of the remote's notes.`,
   ]
     .filter(Boolean)
     .join("\n");
 }
+
+const takenBack = (commits: string[]): string =>
+  commits.length
+    ? `Took it back from the shared notes of ${counted(commits.length, "commit")}. Teammates lose it when they next fetch.`
+    : "No remote's notes hold its words.";
 
 const listed = (names: string[]): string =>
   names.slice(0, MOST_LISTED).join(", ") + (names.length > MOST_LISTED ? ` (+${names.length - MOST_LISTED} more)` : "");

@@ -8,8 +8,6 @@ import { clip, indented } from "../layout.ts";
 import { shownTitle } from "../sessions/title.ts";
 import { SCOPE_OPTIONS, scopeOf, widerScopeHint } from "./scope.ts";
 
-const LABELS = { reply: "reply", plan: "plan", step: "remark", task: "task", path: "path" };
-
 export const command: Command = {
   usage: "<...words>",
   summary: "Find past prompts by their words, their replies and plans, or the files they changed",
@@ -34,7 +32,9 @@ export const command: Command = {
     const matcher = matcherOf(termsOf(query));
     const marked = (text: string) => text.replace(matcher, (hit) => bold(hit));
     const entries = found.results.map(({ session_id, prompt_number, matched, prompt, snippet, intent, ...result }) => {
-      const facts = [result.timestamp, result.assistant, scope.checkout ? "" : basename(result.cwd)].join("  ").trim();
+      const place =
+        "shared_by" in result ? `shared on ${result.shared_by}` : scope.checkout ? "" : basename(result.cwd);
+      const facts = [result.timestamp, result.assistant, place].join("  ").trim();
       const title =
         intent && intent.source !== "prompt" && shownTitle(marked(intent.title), intent.source, result.assistant);
       const typed = title || result.decision ? `${dim(`${result.decision ?? "prompt"}:`)} ` : "";
@@ -44,7 +44,8 @@ export const command: Command = {
         matched === "prompt"
           ? indented(typed + marked(snippet), "  ", width)
           : clip(`  ${typed}${marked(prompt)}`, width),
-        matched !== "prompt" && indented(`${dim(`${LABELS[matched]}:`)} ${marked(snippet)}`, "  ", width),
+        matched !== "prompt" &&
+          indented(`${dim(`${matched === "step" ? "remark" : matched}:`)} ${marked(snippet)}`, "  ", width),
         result.missing.length && dim(indented(`without: ${printable(result.missing.join(" "))}`, "  ", width)),
       ]
         .filter(Boolean)

@@ -1,8 +1,11 @@
+import { partsOf } from "../../attribution/notes/conversation.ts";
 import { countLines } from "../../attribution/notes/note.ts";
-import { type Outgoing, sync } from "../../attribution/notes/sync.ts";
+import type { Outgoing, OutgoingNote } from "../../attribution/notes/outgoing.ts";
+import { sync } from "../../attribution/notes/sync.ts";
 import { openNotes } from "../../attribution/notes-workspace.ts";
 import { counted } from "../../text/format.ts";
-import { excerpt } from "../../text/inert.ts";
+import { excerpt, printable } from "../../text/inert.ts";
+import { shortId } from "../../text/short-id.ts";
 import { type Command, misuse } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
 
@@ -13,35 +16,45 @@ export const command: Command = {
   usage: "[remote]",
   summary: "Share line attribution with your team through the git remote",
   about: `Fetches the remote's notes, merges them with yours, and pushes those of commits that the remote already has.
-A note holds line ranges, the session, assistant and model, and the redacted beginning of each prompt.`,
+A note holds line ranges, the session, assistant and model, a title, and the redacted beginning of each prompt.`,
   options: {
     "--fetch": "Only fetch",
     "--imported": "Also share what `import` attributed",
+    "--conversations": "Also share the prompts, intents and final replies behind those commits",
     "--dry-run": "Fetch, and list what would be shared",
   },
   examples: {
     sync: "Fetch and share",
     "sync --fetch": "Get your teammates' notes",
+    "sync --conversations --dry-run": "See which turns your team would be able to read",
     "sync --imported --dry-run": "See what sharing the past would publish",
   },
   async run(terminal, input) {
-    const [fetchOnly, imported, dryRun] = ["fetch", "imported", "dry-run"].map((name) => input.flag(name));
-    if (fetchOnly && imported) throw misuse("--fetch shares nothing, so it does not go with --imported");
+    const [fetchOnly, imported, conversations, dryRun] = ["fetch", "imported", "conversations", "dry-run"].map((name) =>
+      input.flag(name),
+    );
+    if (fetchOnly && (imported || conversations))
+      throw misuse(`--fetch shares nothing, so it does not go with --${imported ? "imported" : "conversations"}`);
     const checkout = terminal.checkout();
     const workspace = openNotes(await terminal.runtime(), checkout, terminal.config());
-    const onShare = (remote: string, outgoing: Outgoing[]) => announce(terminal, remote, outgoing, Boolean(dryRun));
-    const { remote, fetched, shared, held } = await sync(workspace, {
+    const onShare = (remote: string, { notes, sessions }: Outgoing) => {
+      if (notes.length) announce(terminal, remote, notes, Boolean(dryRun));
+      if (sessions.length) announceTurns(terminal, remote, sessions, Boolean(dryRun));
+    };
+    const { remote, fetched, shared, sharedTurns, held } = await sync(workspace, {
       remote: input.args[0],
       fetchOnly,
       imported,
+      conversations,
       dryRun,
       onShare,
     });
 
     terminal.print(fetched ? `Fetched ${counted(fetched, "note")} from ${remote}.` : `${remote} has no new notes.`);
     if (fetchOnly) return;
-    if (shared === 0) terminal.print("There is nothing new to share.");
-    else if (!dryRun) terminal.print(`Shared ${counted(shared, "note")}.`);
+    const sent = [shared && counted(shared, "note"), sharedTurns && counted(sharedTurns, "turn")].filter(Boolean);
+    if (sent.length === 0) terminal.print("There is nothing new to share.");
+    else if (!dryRun) terminal.print(`Shared ${sent.join(" and ")}.`);
     if (held.unpushed)
       terminal.print(`Kept back the notes of ${counted(held.unpushed, "commit")} that ${remote} does not have.`);
     if (held.imported) {
@@ -50,9 +63,9 @@ A note holds line ranges, the session, assistant and model, and the redacted beg
   },
 };
 
-function announce(terminal: Terminal, remote: string, outgoing: Outgoing[], dryRun: boolean): void {
+function announce(terminal: Terminal, remote: string, outgoing: OutgoingNote[], dryRun: boolean): void {
   const { dim, yellow } = terminal.colors;
-  const promptsOf = ({ ranges }: Outgoing) => new Set(ranges.flatMap(({ author }) => author.excerpt ?? []));
+  const promptsOf = ({ ranges }: OutgoingNote) => new Set(ranges.flatMap(({ author }) => author.excerpt ?? []));
   const prompts = new Set(outgoing.flatMap((each) => [...promptsOf(each)]));
   const what = `the notes of ${counted(outgoing.length, "commit")}, with ${counted(prompts.size, "prompt excerpt")}`;
   terminal.print(`${dryRun ? "Would share" : "Sharing"} with ${remote} ${what}:`);
@@ -63,7 +76,27 @@ function announce(terminal: Terminal, remote: string, outgoing: Outgoing[], dryR
       `  ${yellow(id.slice(0, 8))} ${excerpt(subject, 72)}  ${dim(counted(countLines(each.ranges), "line"))}`,
     );
     for (const prompt of promptsOf(each)) terminal.print(`    > ${prompt}`);
+    const titles = each.ranges.flatMap(({ intent }) => (intent && intent.source !== "prompt" ? intent.title : []));
+    for (const title of new Set(titles)) terminal.print(`    ${dim("title:")} ${title}`);
+    const requests = each.ranges.flatMap(({ intent }) => intent?.request ?? []);
+    for (const request of new Set(requests)) terminal.print(`    ${dim("request:")} ${request}`);
   }
   if (listed.length < outgoing.length)
     terminal.print(`  and ${counted(outgoing.length - listed.length, "more commit")}`);
+}
+
+/** Every turn is listed. A dry run prints each text whole, and otherwise its beginning. */
+function announceTurns(terminal: Terminal, remote: string, sessions: Outgoing["sessions"], dryRun: boolean): void {
+  const { dim, yellow } = terminal.colors;
+  const count = counted(sessions.flatMap(({ turns }) => turns).length, "turn");
+  terminal.print(
+    `${dryRun ? "Would share" : "Sharing"} with ${remote} ${count} of ${counted(sessions.length, "session")}:`,
+  );
+  const shown = (text: string) => (dryRun ? printable(text).trim().replaceAll("\n", "\n      ") : excerpt(text, 100));
+  for (const { session, turns } of sessions) {
+    for (const turn of turns) {
+      terminal.print(`  ${yellow(shortId(session))} turn ${turn.number}`);
+      for (const [part, text] of partsOf(turn)) terminal.print(`    ${dim(`${part}:`)} ${shown(text)}`);
+    }
+  }
 }

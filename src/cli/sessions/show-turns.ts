@@ -21,7 +21,10 @@ const REMARKS = { step: "The assistant said", task: "The assistant's task", plan
 const EDITS = { replace: "Edited", write: "Wrote", delete: "Deleted", move: "Moved" };
 
 /** Each turn in the order in which things happened. */
-export function describeTurns({ session_id, assistant, turns }: SessionTurns, terminal: Terminal): string {
+export function describeTurns(
+  { session_id, assistant, turns }: Pick<SessionTurns, "session_id" | "turns"> & { assistant: string },
+  terminal: Terminal,
+): string {
   const { colors, width } = terminal;
   const { bold, cyan, dim, green } = colors;
   const quote = (label: string, text: string | null) =>

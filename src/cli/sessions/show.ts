@@ -1,4 +1,5 @@
 import { type SessionDetails, sessionDetails, sessionTurns } from "../../app/session-details.ts";
+import { sharedSessionTurns } from "../../app/shared-session.ts";
 import { requireSession } from "../../store/find-sessions.ts";
 import { counted } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
@@ -27,14 +28,16 @@ export const command: Command = {
   async run(terminal, input) {
     const runtime = await terminal.runtime();
     const checkout = terminal.findCheckout();
-    const session = requireSession(runtime.store, input.args[0], checkout);
     const range = input.text("turn");
-    if (range !== undefined) {
-      const turns = sessionTurns(runtime, session, range);
+    const session = () => requireSession(runtime.store, input.args[0], checkout);
+    const turns =
+      sharedSessionTurns(runtime, checkout, input.args[0], range) ??
+      (range === undefined ? undefined : sessionTurns(runtime, session(), range));
+    if (turns) {
       if (input.flag("json")) return terminal.json(turns);
       return terminal.page((await import("./show-turns.ts")).describeTurns(turns, terminal));
     }
-    const details = sessionDetails(runtime, session, checkout);
+    const details = sessionDetails(runtime, session(), checkout);
     if (input.flag("json")) terminal.json(details);
     else terminal.page(describe(details, terminal));
   },

@@ -13,19 +13,49 @@ export const GIT_AI_REF = "refs/notes/ai";
 export const REMOTE_NOTES = "refs/notes/remotes/";
 export const remoteNotesRef = (remote: string): string => `${REMOTE_NOTES}${remote}/convtrack`;
 
+/** A pattern, since git fails on a plain name that the remote lacks. */
+export const notesRefspec = (remote: string): string => `+${NOTES_REF}*:${remoteNotesRef(remote)}*`;
+
+/** By remote, the tip of its notes among some refs. */
+export const fetchedNotes = (refs: Map<string, string>): Map<string, string> =>
+  new Map(
+    [...refs].flatMap(([ref, tip]) => {
+      const remote = ref.slice(REMOTE_NOTES.length, ref.lastIndexOf("/"));
+      return ref === remoteNotesRef(remote) ? [[remote, tip]] : [];
+    }),
+  );
+
+/** A remote's notes as they were when they were last merged into ours. */
+export const mergedNotesRef = (remote: string): string => `refs/notes/merged/${remote}/convtrack`;
+
+/** With `dropEarlier`, git may discard what the remote's notes held before. */
+export function markMerged(git: GitProgram, remote: string, tip: string, dropEarlier: boolean): void {
+  runGit(git, ["update-ref", mergedNotesRef(remote), tip]);
+  if (dropEarlier) for (const ref of [mergedNotesRef(remote), remoteNotesRef(remote)]) expireReflog(git, ref);
+}
+
+const expireReflog = (git: GitProgram, ref: string) => tryGit(git, ["reflog", "expire", "--expire=all", ref]);
+
 /** Over a million lines' worth. A larger note is not read. */
 const MAX_NOTE_BYTES = 16 << 20;
 
 const COMMITTER = { name: "convtrack", email: "convtrack@localhost" };
 
+/** By path, the blob of each file in a notes ref's tree, or of those at or under a path. */
+export function listFiles(git: GitProgram, tip: string | undefined, ...under: string[]): Map<string, string> {
+  const listing = tip ? runGit(git, ["ls-tree", "-r", "-l", "--full-tree", tip, ...under]).toString() : "";
+  const blobs = new Map<string, string>();
+  for (const [, blob = "", size, path = ""] of listing.matchAll(/^100644 blob (\w+) +(\d+)\t([\w./]+)$/gm))
+    if (Number(size) <= MAX_NOTE_BYTES) blobs.set(path, blob);
+  return blobs;
+}
+
 /** The blob of each commit's note. */
 export function listNotes(git: GitProgram, tip: string | undefined): Map<string, string> {
   const blobs = new Map<string, string>();
-  if (!tip) return blobs;
-  const listing = runGit(git, ["ls-tree", "-r", "-l", "--full-tree", tip]).toString();
-  for (const [, blob = "", size, path = ""] of listing.matchAll(/^100644 blob (\w+) +(\d+)\t([0-9a-f/]+)$/gm)) {
+  for (const [path, blob] of listFiles(git, tip)) {
     const commit = path.replaceAll("/", "");
-    if (commit.length === blob.length && Number(size) <= MAX_NOTE_BYTES) blobs.set(commit, blob);
+    if (commit.length === blob.length && /^[0-9a-f]+$/.test(commit)) blobs.set(commit, blob);
   }
   return blobs;
 }
@@ -35,6 +65,8 @@ interface NotesCommit {
   parent: string | undefined;
   /** By commit; null removes a note. */
   texts: Map<string, string | null>;
+  /** Files that are no commit's note, by path; null removes one. */
+  files?: Map<string, string | null>;
   at: number;
 }
 
@@ -42,7 +74,7 @@ interface NotesCommit {
 export class RefMoved extends Failure {}
 
 /** Adds a commit to a notes ref, which must still be at `parent`. Returns its id, and the blob of each note written. */
-export function writeNotes(git: GitProgram, { ref, parent, texts, at }: NotesCommit) {
+export function writeNotes(git: GitProgram, { ref, parent, texts, files, at }: NotesCommit) {
   const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const written = [...texts].filter((entry): entry is [string, string] => entry[1] !== null);
   const script = written.map(([, text], index) => `blob\nmark :${index + 2}\n${data(text)}`);
@@ -55,6 +87,8 @@ export function writeNotes(git: GitProgram, { ref, parent, texts, at }: NotesCom
   const paths = (id: string) => [id.replace(/^../, "$&/"), id, id.replace(/^(..)(..)/, "$1/$2/")];
   if (parent) for (const id of texts.keys()) for (const path of paths(id)) script.push(`D ${path}\n`);
   for (const [index, [id]] of written.entries()) script.push(`M 100644 :${index + 2} ${paths(id)[0]}\n`);
+  for (const [path, text] of files ?? [])
+    script.push(text === null ? `D ${path}\n` : `M 100644 inline ${path}\n${data(text)}`);
   script.push("\n");
   for (let mark = 1; mark <= written.length + 1; mark++) script.push(`get-mark :${mark}\n`);
 
@@ -73,13 +107,18 @@ export function writeNotes(git: GitProgram, { ref, parent, texts, at }: NotesCom
   return { tip, blobs: new Map(written.map(([id], index) => [id, blobs[index] ?? ""])) };
 }
 
-/** Makes a notes ref start afresh from its present content, so that git can discard what it held before. */
-export function dropHistory(git: GitProgram, ref: string, tip: string): void {
+/** A commit with the same content and no parent. */
+function withoutHistory(git: GitProgram, tip: string): string {
   const { name, email } = COMMITTER;
   const identity = ["-c", `user.name=${name}`, "-c", `user.email=${email}`];
   const root = runGit(git, [...identity, "commit-tree", "--no-gpg-sign", "-m", "Attribute lines", `${tip}^{tree}`]);
-  runGit(git, ["update-ref", ref, root.toString().trim(), tip]);
-  tryGit(git, ["reflog", "expire", "--expire=all", ref]);
+  return root.toString().trim();
+}
+
+/** Makes a notes ref start afresh from its present content, so that git can discard what it held before. */
+export function dropHistory(git: GitProgram, ref: string, tip: string): void {
+  runGit(git, ["update-ref", ref, withoutHistory(git, tip), tip]);
+  expireReflog(git, ref);
 }
 
 const NETWORK = { timeoutMs: 5 * MINUTE, env: { LC_ALL: "C" } };
@@ -105,13 +144,15 @@ export function fetchNotes(git: GitProgram, remote: string, advertised: string |
 }
 
 /** Undefined on success, or else git's words. */
-export function pushNotes(git: GitProgram, remote: string, commit: Omit<NotesCommit, "ref">) {
+export function pushNotes(git: GitProgram, remote: string, commit: Omit<NotesCommit, "ref">, mode?: "replace history") {
   const ref = `refs/convtrack/outgoing-${process.pid}`;
-  const { tip } = writeNotes(git, { ref, ...commit });
+  const written = writeNotes(git, { ref, ...commit }).tip;
+  const tip = mode ? withoutHistory(git, written) : written;
+  const lease = mode ? [`--force-with-lease=${NOTES_REF}:${commit.parent}`] : [];
   runGit(git, ["update-ref", "-d", ref]);
   // No code is pushed, and a pre-push hook that stashes the work tree or runs the tests must not start in the background.
   const only = ["--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
-  const { success, stderr } = tryGit(git, ["push", ...only, remote, `${tip}:${NOTES_REF}`], NETWORK);
+  const { success, stderr } = tryGit(git, ["push", ...only, ...lease, remote, `${tip}:${NOTES_REF}`], NETWORK);
   if (!success) return stderr.toString().trim() || "it took too long";
   runGit(git, ["update-ref", remoteNotesRef(remote), tip]);
   return undefined;
