@@ -134,3 +134,31 @@ test.each([
 ])("%s picks %j", (prompt, labels) => {
   expect(choicesIn(prompt)).toEqual(labels);
 });
+
+test("the lines around an edit do not title it", () => {
+  const intents = intentsOf((talk) => {
+    talk.prompt(REQUEST).reply(OPTIONS).prompt("do 1 and 3");
+    talk.call("Edit", { file_path: "all.ts", old_string: RETRY, new_string: RETRY + CACHE }).result();
+  });
+  expect(intents["all.ts"].title).toBe("Cache each product's price");
+});
+
+test("news is no go-ahead, and a request that was met is not behind later work", () => {
+  const intents = intentsOf((talk) => {
+    talk.prompt(REQUEST).write("first.ts", RETRY).reply("Done.").prompt("/review").reply(OPTIONS);
+    talk.prompt("do 1").write("pay.ts", RETRY).reply("Done.");
+    talk
+      .prompt("Push the payment retry")
+      .reply("Pushed the payment retry.")
+      .prompt("the bot has spoken")
+      .write("more.ts", RETRY);
+  });
+  expect(intents["pay.ts"]).toMatchObject({ source: "proposal", request: null });
+  expect(intents["more.ts"]).toMatchObject({ proposal: null, request: null });
+});
+
+test("a request needs no word in common with the offer that it led to", () => {
+  const request = "Customers in Quebec complain every Friday, what could we do?";
+  const intents = intentsOf((talk) => talk.prompt(request).reply(OPTIONS).prompt("do 1").write("pay.ts", RETRY));
+  expect(intents["pay.ts"].request).toBe(request);
+});

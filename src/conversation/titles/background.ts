@@ -1,7 +1,7 @@
 /** What a turn as a whole rests on: its own prompt, a plan, or an offer in an earlier turn, and the request behind those. */
 import type { RemarkRow } from "../../store/rows.ts";
-import { type Phrase, phraseOf, proseOf, sharedWith, topicsOf } from "./phrases.ts";
-import { accepts, choicesIn, type Statement, statementIn } from "./prompts.ts";
+import { bestOf, type Phrase, phraseOf, proseOf, sharedWith, topicsOf } from "./phrases.ts";
+import { accepts, agrees, choicesIn, type Statement, statementIn } from "./prompts.ts";
 import { type Proposal, proposalIn } from "./proposals.ts";
 import type { Turn, Turns } from "./turns.ts";
 
@@ -42,9 +42,13 @@ export function backgroundOf(turns: Turns, turn: Turn): Background {
   if (handed) return { plan: { turn, remark: handed }, request: requestAmong(earlier, handed.text.toLowerCase()) };
   const answered = answeredAmong(earlier, work);
   if (!answered) return { statement };
-  const request = requestAmong(earlier.slice(earlier.indexOf(answered)), `${work}\n${saidIn(answered).toLowerCase()}`);
   const remark = planOf(answered);
   const proposal = proposalIn(answered.prompt.reply ?? "", choicesIn(text), answered.edits.length > 0);
+  // A short prompt that does not agree in words may be news of its own, unless an offer fits what was then done.
+  if (!agrees(text) && !remark && !bestOf(proposal?.phrases ?? [], work)) return { statement };
+  const request =
+    requestAmong(earlier.slice(earlier.indexOf(answered)), `${work}\n${saidIn(answered).toLowerCase()}`) ??
+    questionOf(answered);
   return {
     statement,
     request,
@@ -71,9 +75,17 @@ function answeredAmong(earlier: Turn[], work: string): Turn | undefined {
 /** The latest of some turns whose prompt states something about the subject. Earlier work ends the search. */
 function requestAmong(earlier: Turn[], subject: string): Background["request"] {
   for (const turn of earlier) {
+    // Its request was met, and what was said since is another matter. A plan is a file of its own.
+    if (turn !== earlier[0] && !planOf(turn) && turn.edits.length > 0) return undefined;
     const statement = statementIn(turn.prompt.text, subject);
     if (statement && relation(statement.text, subject) >= RELATED) return { turn, statement };
     if (turn.edits.length > 0) return undefined;
   }
   return undefined;
+}
+
+/** A problem may be put in other words than its cure. A turn that only talked was still about its prompt. */
+function questionOf(turn: Turn): Background["request"] {
+  const statement = phraseOf(turn.prompt.text);
+  return turn.edits.length === 0 && statement.topics.length >= 3 ? { turn, statement } : undefined;
 }

@@ -43,7 +43,7 @@ export function topicsOf(text: string): string[] {
 
 /** How people begin to agree. A short prompt in any other language is known by the question that it follows. */
 const AGREEMENT =
-  /y|yes|yeah?|yep|yup|ok(?:ay)?|sure|lgtm|go (?:ahead|for it)|do (?:it|that|this)|sounds good|ja|oui|s[ií]|sim|dale|vale|да|好的?|可以|是的?|はい|お願い|네/u
+  /y|yes|yeah?|yep|yup|ok(?:ay)?|sure|lgtm|continue|proceed|implement (?:it|that|this)|go (?:ahead|for it)|do (?:it|that|this)|sounds good|ja|oui|s[ií]|sim|dale|vale|да|好的?|可以|是的?|はい|お願い|네/u
     .source;
 export const AGREES = new RegExp(`^\\P{L}*(?:${AGREEMENT})(?!\\p{L})`, "iu");
 

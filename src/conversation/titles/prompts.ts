@@ -68,9 +68,9 @@ function labelsIn(text: string): string[] {
 /** These send the assistant to something outside the conversation. */
 const ERRAND = /review|comment|feedback|finding|lint|commit|push|https?:/i;
 
-/** For a prompt with no clear statement: whether it takes up what the assistant offered. */
-export function accepts(prompt: string): boolean {
-  if (AGREES.test(prompt) || /\b(let['’]?s|suggested)\b/i.test(prompt.slice(0, 60)) || choicesIn(prompt).length > 0)
-    return true;
-  return !COMMAND.test(prompt) && !ERRAND.test(prompt) && topicsOf(prompt.slice(0, 500)).length <= 3;
-}
+export const agrees = (prompt: string): boolean =>
+  AGREES.test(prompt) || /\b(let['’]?s|suggested)\b/i.test(prompt.slice(0, 60)) || choicesIn(prompt).length > 0;
+
+/** For a prompt with no clear statement: whether it may take up what the assistant offered. */
+export const accepts = (prompt: string): boolean =>
+  agrees(prompt) || (!COMMAND.test(prompt) && !ERRAND.test(prompt) && topicsOf(prompt.slice(0, 500)).length <= 3);

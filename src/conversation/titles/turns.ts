@@ -1,5 +1,5 @@
 /** Reads from the store the turns that an intent may draw on, each once. */
-import type { CallRow, PromptRow, RemarkRow } from "../../store/rows.ts";
+import type { CallRow, EditRow, PromptRow, RemarkRow } from "../../store/rows.ts";
 import type { Store } from "../../store/store.ts";
 import { type Phrase, phrasesOf } from "./phrases.ts";
 
@@ -37,12 +37,16 @@ export class Turn {
     return this.#joined;
   }
 
+  /** `text` has the path and the lines that changed, in lower case. Those around them may be about anything. */
   get edits() {
-    this.#edits ??= this.store.all(
-      `SELECT at, path, lower(path || ' ' || substr(coalesce(after, ''), 1, ${EDIT_CHARACTERS}) || substr(coalesce(before, ''), 1, 500)) AS text
-       FROM edits WHERE prompt_id = ? ORDER BY at`,
-      this.prompt.id,
-    );
+    const find = `SELECT at, path, substr(after, 1, ?2) AS after, substr(before, 1, ?2) AS before FROM edits WHERE prompt_id = ?1 ORDER BY at`;
+    const linesOf = (text: string | null) => new Set(text?.split("\n"));
+    this.#edits ??= this.store
+      .all<EditRow>(find, this.prompt.id, EDIT_CHARACTERS)
+      .map(({ at, path, before, after }) => {
+        const changed = before ? [...linesOf(after).symmetricDifference(linesOf(before))].join("\n") : after;
+        return { at, path, text: `${path} ${changed ?? ""}`.toLowerCase() };
+      });
     return this.#edits;
   }
 
