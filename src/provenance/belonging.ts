@@ -5,6 +5,7 @@ import type { Intents } from "../conversation/intents.ts";
 import type { CallRow, EditRow, PromptRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
+import { requestsBehind } from "./behind.ts";
 import { asksForWork, mentionTests } from "./mentions.ts";
 
 export type SessionPrompt = PromptRow & { session_key: string };
@@ -57,7 +58,7 @@ export function belongingPrompts(
   const explained = new Set(edits.flatMap(({ path, from_path }) => [path, from_path]));
   if (committing.length && work.paths.some((path) => !explained.has(path)))
     for (const { id, text } of promptsWithIds(store, committing)) if (asksForWork(text)) makers.add(id);
-  const core = promptsWithIds(store, [...makers, ...publishable(store, allBehind(store, intents, makers))]);
+  const core = promptsWithIds(store, [...makers, ...publishable(store, requestsBehind(store, intents, makers))]);
   const ids = new Set(core.map(({ id }) => id));
   if (commitScope === "all") return promptsWithIds(store, [...ids, ...committing, ...nearby.map(({ id }) => id)]);
 
@@ -65,16 +66,6 @@ export function belongingPrompts(
   const others = nearby.filter(({ id, session_id }) => sessions.has(session_id) && !ids.has(id));
   if (others.length === 0) return core;
   return promptsWithIds(store, [...ids, ...vouchedFor(store, others), ...discussion(store, work, others)]);
-}
-
-/** A request may itself answer an earlier turn, or have decisions. One that made edits is other work, and ends the chain. */
-function allBehind(store: Store, intents: Intents, makers: Set<number>): number[] {
-  const found = new Set(makers);
-  for (const id of found) {
-    if (!makers.has(id) && store.get("SELECT 1 FROM edits WHERE prompt_id = ? AND checkout_id NOT NULL", id)) continue;
-    for (const earlier of intents.of(id)?.behind ?? []) found.add(earlier);
-  }
-  return [...found.difference(makers)];
 }
 
 /** A program that tracks one piece of work says what was asked for: with every prompt that it adds, or as `hook start` opens it. */
@@ -105,8 +96,8 @@ function discussion(store: Store, work: Work, prompts: PromptRow[]): number[] {
     if (work.committing?.includes(id) || made.some((call) => call.commits) || !asksForWork(text)) return false;
     // A turn that edited only other files is about those, whatever it looked at on the way.
     if (own) return names(text);
-    // A reply about anything at all may end by coming back to the work, so it does not count alone.
-    return made.some(reads) || names(text) || (names(reply ?? "") && isAbout(text));
+    // A reply about anything at all may end by coming back to the work, so it does not count alone. An interrupted turn has none.
+    return made.some(reads) || names(text) || ((!reply || names(reply)) && isAbout(text));
   };
   return prompts.filter(isTied).map(({ id }) => id);
 }

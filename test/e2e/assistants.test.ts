@@ -69,9 +69,8 @@ describe.each(Object.keys(ASSISTANTS))("%s", (name) => {
 
     repo.git("commit", "-qm", "Raise the price", "price.js");
     repo.commit("Fix the total");
-    for (const revision of ["HEAD~", "HEAD"]) {
-      expect(promptsIn(repo.message(revision))).toEqual(["Fix the total and add notes", "Raise the price"]);
-    }
+    expect(promptsIn(repo.message("HEAD~"))).toEqual(["Raise the price"]);
+    expect(promptsIn(repo.message())).toEqual(["Fix the total and add notes"]);
     expect(repo.flush().json("status").sessions).toEqual([]);
     expect(succeed(repo, "doctor")).toContain("last event");
 

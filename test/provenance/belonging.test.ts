@@ -53,6 +53,15 @@ test("chat between a plan and its go-ahead reaches no block, summary, branch or 
   expect(promptsOn(repo)).toEqual(["Translate the first line of the readme"]);
 });
 
+test("chat stays out even if its reply repeats the offer", () => {
+  const { repo, session } = shop();
+  session.prompt(REQUEST).stop("I would lock an account after five failed logins. Shall I go ahead?");
+  session.prompt(TAX).stop("It is 15% of the gain. Shall I now lock an account after five failed logins?");
+  session.prompt("yes").write("auth.ts", AUTH).stop();
+  repo.commit("Lock accounts");
+  expect(promptsOn(repo)).toEqual([REQUEST, expect.stringMatching(/^yes → assistant: .*ock an account/)]);
+});
+
 test("commitScope all gives every prompt, in the summary too", () => {
   const repo = talkShop({ env: { TRACKER_COMMIT_SCOPE: "all" } });
   agreed(new ClaudeSession(repo));
