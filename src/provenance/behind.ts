@@ -42,7 +42,16 @@ export function requestsBehind(store: Store, intents: Intents, makers: Set<numbe
     return [id];
   }
 
-  const found = new Set(makers);
+  /** The turn that a prompt broke into and only steered, as in "not that folder": its request still drives the work. */
+  function steered(id: number): number[] {
+    const turn = turns.of(id);
+    const [last] = turn && intents.of(id)?.isBare ? turns.before(turn) : [];
+    const wasCutOff = last && /^$|[:：]$/.test(last.prompt.reply?.trimEnd() ?? "");
+    const worked = "SELECT 1 FROM calls WHERE prompt_id = ? AND kind != 'other'";
+    return wasCutOff && store.get(worked, last.prompt.id) ? [last.prompt.id] : [];
+  }
+
+  const found = new Set([...makers, ...[...makers].flatMap(steered)]);
   for (const id of found) {
     const isOtherWork =
       !makers.has(id) && store.get("SELECT 1 FROM edits WHERE prompt_id = ? AND checkout_id NOT NULL", id);

@@ -62,6 +62,17 @@ test("chat stays out even if its reply repeats the offer", () => {
   expect(promptsOn(repo)).toEqual([REQUEST, expect.stringMatching(/^yes → assistant: .*ock an account/)]);
 });
 
+test("a request that was interrupted belongs with the words that steered it", () => {
+  const { repo, session } = shop();
+  session.prompt(REQUEST).tool("Read", { file_path: repo.file("notes.md") });
+  session
+    .prompt("no, not there")
+    .write("auth.ts", AUTH)
+    .stop("Added lockAccount, which counts a user's failed logins.");
+  repo.commit("Lock accounts");
+  expect(promptsOn(repo)).toEqual([REQUEST, expect.stringMatching(/^no, not there/)]);
+});
+
 test("commitScope all gives every prompt, in the summary too", () => {
   const repo = talkShop({ env: { TRACKER_COMMIT_SCOPE: "all" } });
   agreed(new ClaudeSession(repo));
