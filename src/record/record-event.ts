@@ -190,7 +190,9 @@ function apply(recording: Recording, event: Event, edits: PlacedEdit[], effects?
       const { text, turnKey, model = session.model ?? undefined } = event;
       const joins = isRunning(store, sessionId, turnKey) ? "correction" : undefined;
       const promptId = addPrompt(store, home.redact, { sessionId, at, text, turnKey, model, joins });
-      beginTurn(store, sessionId, promptId, turnKey, at);
+      // The edits that follow stay the running turn's: what was typed meanwhile may be about anything.
+      if (joins) touchSpan(store, sessionId, event, at);
+      else beginTurn(store, sessionId, promptId, turnKey, at);
       addPending(store, checkoutId, promptId);
       scanVisited(store, sessionId);
       announce(store, "prompt", { session: sessionId });

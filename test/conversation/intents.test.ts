@@ -33,6 +33,7 @@ function intentsOf(play) {
 
 test.each([
   ["Retry a payment when the gateway times out", "Retry a payment when the gateway times out"],
+  ["No test covers a payment retry at the gateway", "No test covers a payment retry at the gateway"],
   ["Add backoff", "Add backoff"],
   ["ok, let's retry the payment with backoff", "retry the payment with backoff"],
   [
@@ -161,4 +162,15 @@ test("a request needs no word in common with the offer that it led to", () => {
   const request = "Customers in Quebec complain every Friday, what could we do?";
   const intents = intentsOf((talk) => talk.prompt(request).reply(OPTIONS).prompt("do 1").write("pay.ts", RETRY));
   expect(intents["pay.ts"].request).toBe(request);
+});
+
+test("an aside whose reply repeats the offer is not the request", () => {
+  const offer = "Shall I retry the payment with backoff?";
+  const intents = intentsOf((talk) => {
+    talk.prompt("Customers in Quebec complain every Friday").reply(offer);
+    talk.prompt("what is the capital gains tax on my RSUs?").reply(`Capital gains on RSUs are taxed at 15%. ${offer}`);
+    talk.prompt("yes").write("pay.ts", RETRY);
+  });
+  expect(JSON.stringify(intents["pay.ts"])).not.toContain("RSU");
+  expect(intents["pay.ts"].title).toBe("retry the payment with backoff");
 });

@@ -303,8 +303,8 @@ describe("a live session", () => {
     session.prompt("<task-notification>done</task-notification>").stop("That was the test run.");
     expect(rows(shop.flush(), "SELECT joins, reply FROM prompts ORDER BY at")).toEqual([
       [null, null],
-      [null, null],
-      ["correction", `${OFFER}\n\nThat was the test run.`],
+      [null, `${OFFER}\n\nThat was the test run.`],
+      ["correction", null],
     ]);
   });
 });

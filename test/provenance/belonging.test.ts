@@ -53,6 +53,14 @@ test("chat between a plan and its go-ahead reaches no block, summary, branch or 
   expect(promptsOn(repo)).toEqual(["Translate the first line of the readme"]);
 });
 
+test("chat that is typed in mid-turn does not take the edits that follow", () => {
+  const { repo, session } = shop();
+  session.prompt("Lock an account after five failed logins").send("UserPromptSubmit", { prompt: TAX });
+  session.write("auth.ts", AUTH).stop();
+  repo.commit("Lock accounts");
+  expect(promptsOn(repo)).toEqual(["Lock an account after five failed logins"]);
+});
+
 test("chat stays out even if its reply repeats the offer", () => {
   const { repo, session } = shop();
   session.prompt(REQUEST).stop("I would lock an account after five failed logins. Shall I go ahead?");

@@ -92,7 +92,7 @@ test("a session is named by any unique prefix of its id", () => {
   expect(repo.convtrack("read", "0123", "--user").stderr).toContain("More than one session begins with 0123");
   expect(repo.convtrack("read", "ffff", "--user")).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining("no transcript"),
+    stderr: expect.stringContaining("no session that begins"),
   });
 });
 

@@ -46,9 +46,12 @@ export function backgroundOf(turns: Turns, turn: Turn): Background {
   const proposal = proposalIn(answered.prompt.reply ?? "", choicesIn(text), answered.edits.length > 0);
   // A short prompt that does not agree in words may be news of its own, unless an offer fits what was then done.
   if (!agrees(text) && !remark && !bestOf(proposal?.phrases ?? [], work)) return { statement };
+  const from = earlier.slice(earlier.indexOf(answered));
+  // If the work was talked of before, the answered turn may be an aside whose reply only repeated an offer.
+  const isFirst = !from.slice(1).some((each) => relation(saidIn(each), work) >= RELATED / 2);
   const request =
-    requestAmong(earlier.slice(earlier.indexOf(answered)), `${work}\n${saidIn(answered).toLowerCase()}`) ??
-    questionOf(answered);
+    requestAmong(from, `${work}\n${(proposal?.text ?? "").toLowerCase()}`) ??
+    (isFirst ? questionOf(answered) : undefined);
   return {
     statement,
     request,

@@ -57,13 +57,21 @@ export function chooseTitle(moment: Moment): Chosen {
 function sourcesOf(moment: Moment, heading: Phrase | undefined): Source[] {
   const { turn, editedAt, statement, plan, proposal, request, steps, tasks } = moment;
   const { id, reply } = turn.prompt;
+  // What was said before a commit is about that one.
+  const since = turn.subjects.findLast(({ at }) => at < (editedAt ?? 0))?.at ?? 0;
   const latest = (remarks: RemarkRow[], count: number) =>
-    (editedAt === undefined ? remarks : remarks.slice(-count).reverse()).flatMap(({ text }) => turn.phrasesOf(text));
+    (editedAt === undefined
+      ? remarks
+      : remarks
+          .filter(({ at }) => at > since)
+          .slice(-count)
+          .reverse()
+    ).flatMap(({ text }) => turn.phrasesOf(text));
   return [
     ["proposal", proposal?.turn.prompt.id, 1.2, () => proposal?.phrases],
     ["step", id, 1.2, () => latest(tasks, 1)],
     ["prompt", id, 0.8, () => statement && [statement]],
-    ["step", id, 0.8, () => turn.phrasesOf(turn.subjects.find(({ at }) => at >= (editedAt ?? 0))?.text ?? "")],
+    ["step", id, 1.3, () => turn.phrasesOf(turn.subjects.find(({ at }) => at >= (editedAt ?? 0))?.text ?? "")],
     [
       "plan",
       plan?.turn.prompt.id,

@@ -49,20 +49,27 @@ export const AGREES = new RegExp(`^\\P{L}*(?:${AGREEMENT})(?!\\p{L})`, "iu");
 
 /** Words that only lead up to a phrase. */
 const LEAD_IN = new RegExp(
-  `^(?:(?:${AGREEMENT}|hm+|ah|oh|no|wait|great|good|perfect|excellent|right|so|and|but|also|then|now|next|just|sorry|btw|(?:can|could) (?:you|we)(?= )|i['’]d like to|i want to|first|finally|please|actually|let['’]?s|let me|i(?:['’]ll| will| need to| also need to|['’]m going to| can)|if you(?: want|['’]d like)|(?:do you )?want me to|would you like me to|sh(?:all|ould) i)[\\s,，.!…:—-]+)+`,
+  `^(?:(?:${AGREEMENT}|hm+|ah|oh|no(?=[,.!]| wait)|wait|great|good|perfect|excellent|right|so|and|but|also|then|now|next|just|sorry|btw|(?:can|could) (?:you|we)(?= )|i['’]d like to|i want to|first|finally|please|actually|let['’]?s|let me|i(?:['’]ll| will| need to| also need to|['’]m going to| can)|if you(?: want|['’]d like)|(?:do you )?want me to|would you like me to|sh(?:all|ould) i)[\\s,，.!…:—-]+)+`,
   "iu",
 );
 
 /** The stems of verbs that say how code changes. */
 const CHANGES = `add fix implement creat mak mov extract remov delet drop replac updat renam support handl wir writ rewrit refactor
-  chang us allow avoid prevent stop keep skip show print log retry cach rais lower limit convert migrat switch split merg simplify
-  document test cover validat reject return pass expos introduc put set enabl disabl sort filter pars build generat restor revert
-  guard ensur wrap includ extend inline clean unify consolidat bump upgrad stream track stor sav load preserv dedup tighten round`;
+  chang us allow avoid prevent stop keep skip show print log retr cach rais lower limit convert migrat switch split merg simplif
+  document test cover validat reject expos introduc put set enabl disabl sort filter pars build generat restor revert
+  guard ensur wrap includ extend inline clean unif consolidat bump upgrad stream track stor sav load preserv dedup tighten round
+  treat delay reus fold spool surfac port check lock apply`;
 
 /** Each with its weight. */
 const FAULTS: [RegExp, number][] = [
   // It names no change.
-  [new RegExp(`^(?!(?:\\S+ ){0,2}(?:${CHANGES.split(/\s+/).join("|")})\\p{L}{0,4} )`, "iu"), 0.7],
+  [
+    new RegExp(
+      `^(?!(?:\\S+: |I['’]m |(?:we|you) (?:should|must|need to) |\\w+ly )?(?:${CHANGES.split(/\s+/).join("|")})(?:.?(?:e|ed|ing|y))? )`,
+      "iu",
+    ),
+    0.7,
+  ],
   [/^\S*(?: \S+){0,2}$/, 1.2],
   // It points at something that it does not name.
   [
@@ -75,7 +82,7 @@ const FAULTS: [RegExp, number][] = [
     1,
   ],
   [
-    /\b(pass(es|ed|ing)?|green|complete[d]?|done|compiles?|works|verify|re-?run|read|look|see|find|explore|investigate|task list|findings)\b/i,
+    /\b(pass(es|ed|ing)?|green|complete[d]?|done|compiles?|works|verify|re-?run|read|look|see|find|explore|investigate|task list|findings|both)\b/i,
     0.7,
   ],
   [/^(I|we|they|he|she)\b|\?$/i, 0.4],

@@ -33,11 +33,13 @@ export function statementIn(prompt: string, work: string): Statement | undefined
   // "Add tax" is all there is to say.
   const isTerse = best?.text === prompt && wordsIn(prompt).length <= Math.min(3, best.topics.length + 1);
   if (isTerse && best.faults < 1.5) return { ...best, isClear: true };
-  if (best && best.topics.length >= 2)
-    return {
-      ...best,
-      isClear: best.faults < 1 && (best.merit >= CLEAR || (best.faults === 0 && phrases.length === 1)),
-    };
+  if (best && best.topics.length >= 2) {
+    const { faults, merit } = best;
+    // A prompt of one sentence may state a problem. Of a longer one, such a sentence is as likely to be a detail.
+    const isClear =
+      phrases.length === 1 ? faults === 0 || (faults < 1 && merit >= CLEAR - 0.35) : faults < 0.7 && merit >= CLEAR;
+    return { ...best, isClear };
+  }
   const foreign = phrases.find(
     ({ topics, text }) => topics.length >= TOPICS_OF_A_REQUEST && /(?!\p{ASCII})\p{L}/u.test(text),
   );

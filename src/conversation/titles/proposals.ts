@@ -33,6 +33,7 @@ export function proposalIn(reply: string, choices: string[], didWork: boolean): 
   if (didWork && start < 0) return undefined;
   const rest = lines.slice(didWork ? start : 0);
   const details = rest.flatMap((line) => (LISTED.test(line) ? line : sentencesOf(line))).map(phraseOf);
-  const text = (start < 0 ? lines.slice(-8) : lines.slice(start)).join("\n");
+  const ending = lines.slice(start < 0 ? -8 : start).join("\n");
+  const text = ending.slice(Math.max(0, ending.indexOf(offers[0] ?? "")));
   return { text, phrases: offers.map((offer) => phraseOf(offer.replace(/[?？]\W*$/, ""))), details };
 }
