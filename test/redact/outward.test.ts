@@ -4,7 +4,7 @@ import { loadConfig } from "../../src/config/load.ts";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { createOutwardRedactor } from "../../src/redact/outward.ts";
 import { createRedactor, MARKER } from "../../src/redact/redact.ts";
-import { outwardPrompts } from "../../src/runtime/outward.ts";
+import { outwardRedactorFor } from "../../src/runtime/outward.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { BARE } from "./forms.ts";
 import { MIXED } from "./mixed-forms.ts";
@@ -61,8 +61,8 @@ test.each(["a", "aB3", "a/", "a.", ".", "a-", `${hex(32)} `])("masks a key after
 function outwardIn(repo, texts, env) {
   const [context, checkout] = [repo.context(env), findCheckout(repo.path)];
   const place = { context, checkout, config: loadConfig(context, checkout) };
-  const prompts = texts.map((text) => ({ text }));
-  return outwardPrompts(place, prompts).map(({ text }) => text);
+  const redact = outwardRedactorFor(place, texts);
+  return texts.map((text) => redact(text));
 }
 
 test("git is asked once, and only about a long hexadecimal word; without it a commit's id is masked", () => {
