@@ -5,6 +5,7 @@ import { ASSISTANT_NAMES, type Assistant } from "../model/assistant.ts";
 import type { Event } from "../model/event.ts";
 import { Failure } from "../system/failure.ts";
 import { events as claude } from "./claude/events.ts";
+import { events as cline } from "./cline/events.ts";
 import { events as codex } from "./codex/events.ts";
 import { events as copilot } from "./copilot/events.ts";
 import { events as cursor } from "./cursor/events.ts";
@@ -12,11 +13,26 @@ import { type Fields, list, number, text, word } from "./fields.ts";
 import { events as gemini } from "./gemini/events.ts";
 import { events as generic, verbOf } from "./generic/events.ts";
 import { eventName, isIgnoredEvent } from "./hook-names.ts";
+import { events as opencode } from "./opencode/events.ts";
 import type { Readers } from "./payload.ts";
+import { events as pi } from "./pi/events.ts";
 import { PROFILES } from "./profiles.ts";
 import { events as vscode } from "./vscode/events.ts";
 
-const READERS: Record<Assistant, Readers> = { claude, codex, gemini, cursor, copilot, vscode, generic };
+const READERS: Record<Assistant, Readers> = {
+  claude,
+  codex,
+  gemini,
+  cursor,
+  copilot,
+  vscode,
+  opencode,
+  kilo: opencode,
+  pi,
+  cline,
+  antigravity: {},
+  generic,
+};
 
 export interface Delivery {
   /** As `eventName` gives it. */

@@ -1,10 +1,15 @@
 import { ASSISTANT_NAMES, type Assistant } from "../model/assistant.ts";
 import type { Context } from "../system/context.ts";
+import { profile as antigravity } from "./antigravity/profile.ts";
 import { profile as claude } from "./claude/profile.ts";
+import { profile as cline } from "./cline/profile.ts";
 import { profile as codex } from "./codex/profile.ts";
 import { profile as copilot } from "./copilot/profile.ts";
 import { profile as cursor } from "./cursor/profile.ts";
 import { profile as gemini } from "./gemini/profile.ts";
+import { profile as kilo } from "./kilo/profile.ts";
+import { profile as opencode } from "./opencode/profile.ts";
+import { profile as pi } from "./pi/profile.ts";
 import type { Profile } from "./profile.ts";
 import { profile as vscode } from "./vscode/profile.ts";
 
@@ -16,7 +21,20 @@ const generic: Profile = {
 };
 
 /** Where two show an equally strong sign of having sent a payload, the earlier is its sender. */
-export const PROFILES: Record<Assistant, Profile> = { cursor, gemini, vscode, copilot, codex, claude, generic };
+export const PROFILES: Record<Assistant, Profile> = {
+  opencode,
+  kilo,
+  pi,
+  cline,
+  antigravity,
+  cursor,
+  gemini,
+  vscode,
+  copilot,
+  codex,
+  claude,
+  generic,
+};
 
 const LOOKING = new Set(Object.values(PROFILES).flatMap(({ lookingTools = [] }) => lookingTools));
 

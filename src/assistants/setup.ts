@@ -39,6 +39,13 @@ export interface HookSettings extends SettingsFile {
   offSwitches?: { files: string[]; switches: { at: string[]; value: unknown }[] };
 }
 
+/** A whole file of ours that an assistant loads or runs, where it takes no hook lines. It hands events to `convtrack hook`. */
+interface Plugin extends SettingsFile {
+  executable?: boolean;
+  /** `self` is the command that runs convtrack. */
+  text(self: string[]): string;
+}
+
 interface ServerSettings extends SettingsFile {
   /** The object, or TOML table, that holds the servers. */
   key: string;
@@ -54,7 +61,8 @@ export interface AssistantSetup {
   programs: string[];
   folders: string[];
   hooks?: HookSettings;
-  server: ServerSettings;
+  plugins?: Plugin[];
+  server?: ServerSettings;
   skill?: SettingsFile;
   /** What the user must still do before hooks run. */
   lastStep?: string;

@@ -1,4 +1,16 @@
-export const ASSISTANT_NAMES = ["claude", "codex", "gemini", "cursor", "copilot", "vscode"] as const;
+export const ASSISTANT_NAMES = [
+  "claude",
+  "codex",
+  "gemini",
+  "cursor",
+  "copilot",
+  "vscode",
+  "opencode",
+  "kilo",
+  "pi",
+  "cline",
+  "antigravity",
+] as const;
 
 export type AssistantName = (typeof ASSISTANT_NAMES)[number];
 

@@ -22,7 +22,9 @@ export const installedAssistants = (context: Context): SetupName[] =>
 
 export function assistantPieces(context: Context, name: SetupName, project?: Checkout): Piece[] {
   const setup = SETUPS[name](context);
-  return [hookPieces, serverPieces, skillPieces].flatMap((piecesFor) => piecesFor(context, setup, project));
+  return [hookPieces, pluginPieces, serverPieces, skillPieces].flatMap((piecesFor) =>
+    piecesFor(context, setup, project),
+  );
 }
 
 /** A file that git tracks must be left alone. */
@@ -49,7 +51,16 @@ function hookPieces(context: Context, { hooks, title }: AssistantSetup, project?
   return [...handlers(path), ...below.map((piece) => ({ ...piece, purpose: "hooks for subfolders" }))];
 }
 
+function pluginPieces(context: Context, { plugins = [], title }: AssistantSetup, project?: Checkout): Piece[] {
+  return plugins.flatMap((plugin) => {
+    const path = pathOf(context, plugin, project);
+    const file = { type: "file", text: plugin.text(context.self), executable: plugin.executable } as const;
+    return path ? { ...file, path, owner: title, purpose: "hooks" } : [];
+  });
+}
+
 function serverPieces(context: Context, { server, title }: AssistantSetup, project?: Checkout): Piece[] {
+  if (!server) return [];
   // An assistant knows all of a repository's work trees by the first.
   const above = project && server.forProject?.(mainCheckout(project).root);
   const path = above ? server.user : pathOf(context, server, project);

@@ -3,7 +3,7 @@
 import { isAbsolute, join } from "node:path";
 import { fields } from "../assistants/fields.ts";
 import type { AssistantSetup } from "../assistants/setup.ts";
-import { isAssistant, SETUPS } from "../assistants/setups.ts";
+import { isAssistant, SETUPS, type SetupName } from "../assistants/setups.ts";
 import { loadConfig } from "../config/load.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import type { AssistantName } from "../model/assistant.ts";
@@ -87,7 +87,7 @@ function checkSwitches({ title, hooks }: AssistantSetup, checkout?: Checkout): D
 const parseLeniently = (path: string): unknown =>
   orUndefined(() => (path.endsWith(".toml") ? Bun.TOML : Bun.JSONC).parse(readText(path) ?? ""));
 
-async function checkEvents(runtime: Runtime, name: AssistantName, receipt: Receipt): Promise<Diagnosis> {
+async function checkEvents(runtime: Runtime, name: SetupName & AssistantName, receipt: Receipt): Promise<Diagnosis> {
   const { title, lastStep, hooks } = SETUPS[name](runtime.context);
   const latest = `SELECT max(active_at) FROM sessions WHERE assistant = ?1 AND origin = 'hook' AND (?2 OR id IN (
     SELECT session_id FROM visits JOIN checkouts ON checkouts.id = checkout_id WHERE repository = ?3))`;

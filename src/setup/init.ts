@@ -102,7 +102,8 @@ function notesOn(context: Context, { receipt, edits }: Plan, names: SetupName[])
         "It reads a repository's hooks only once you have trusted the folder.",
       own.some((piece) => piece.type === "handler" && piece.guard && piece.purpose === "hooks") &&
         `${hooks?.project} belongs to the repository, so the hooks are in your own settings, limited to this folder.`,
-      !own.some((piece) => piece.purpose === "MCP server") &&
+      server &&
+        !own.some((piece) => piece.purpose === "MCP server") &&
         `${server.project} belongs to the repository, so the MCP server is not registered. \`convtrack init --global --assistant ${name}\` registers it.`,
     ];
     return notes.flatMap((note) => (note ? `${title}: ${note}` : []));

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Item } from "../../model/item.ts";
 import type { Context } from "../../system/context.ts";
-import { Failure, messageOf } from "../../system/failure.ts";
+import { readDatabase } from "../database.ts";
 import type { HistorySource, Transcript } from "../history.ts";
 import { typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
@@ -64,13 +64,5 @@ async function openSession(path: string, file: string, sessionKey: string): Prom
   return { assistant: "claude", sessionKey, cwd, branch, path, size: rows.length, toCall, read: () => reading };
 }
 
-function query<Result>(file: string, sql: string, ...values: string[]): Result[] {
-  try {
-    // `read` loads this file too, and has no other use for SQLite.
-    const { Database }: typeof import("bun:sqlite") = require("bun:sqlite");
-    using database = new Database(file, { readonly: true });
-    return database.query(sql).all(...values) as Result[];
-  } catch (cause) {
-    throw new Failure(`${file} cannot be read as a database of simple-ai-provenance (${messageOf(cause)})`, { cause });
-  }
-}
+const query = <Result>(file: string, sql: string, ...values: string[]): Result[] =>
+  readDatabase(file, "simple-ai-provenance", (all) => all(sql, ...values));

@@ -1,0 +1,3 @@
+import type { HistorySource } from "../history.ts";
+
+export const cursorDatabase: HistorySource = { list: () => [], open: () => undefined };

@@ -1,0 +1,9 @@
+import { toCall } from "../claude/tools.ts";
+import type { TranscriptFormat } from "../format.ts";
+
+export const opencode: TranscriptFormat = {
+  recognises: () => false,
+  describe: () => true,
+  parser: () => ({ readRecord() {} }),
+  toCall,
+};

@@ -1,0 +1,3 @@
+import type { Readers } from "../payload.ts";
+
+export const events: Readers = {};
