@@ -4,22 +4,22 @@ import type { Settings } from "../config/settings.ts";
 import { ASSISTANT_NAMES, type Assistant } from "../model/assistant.ts";
 import type { Event } from "../model/event.ts";
 import { Failure } from "../system/failure.ts";
-import { events as claude } from "./claude/events.ts";
-import { events as cline } from "./cline/events.ts";
-import { events as codex } from "./codex/events.ts";
-import { events as copilot } from "./copilot/events.ts";
-import { events as cursor } from "./cursor/events.ts";
-import { type Fields, list, number, text, word } from "./fields.ts";
-import { events as gemini } from "./gemini/events.ts";
-import { events as generic, verbOf } from "./generic/events.ts";
+import * as claude from "./claude/events.ts";
+import * as cline from "./cline/events.ts";
+import * as codex from "./codex/events.ts";
+import * as copilot from "./copilot/events.ts";
+import * as cursor from "./cursor/events.ts";
+import { type Fields, text } from "./fields.ts";
+import * as gemini from "./gemini/events.ts";
+import * as generic from "./generic/events.ts";
 import { eventName, isIgnoredEvent } from "./hook-names.ts";
-import { events as opencode } from "./opencode/events.ts";
-import type { Readers } from "./payload.ts";
-import { events as pi } from "./pi/events.ts";
+import * as opencode from "./opencode/events.ts";
+import { type Address, commonAddress, type HookAdapter } from "./payload.ts";
+import * as pi from "./pi/events.ts";
 import { PROFILES } from "./profiles.ts";
-import { events as vscode } from "./vscode/events.ts";
+import * as vscode from "./vscode/events.ts";
 
-const READERS: Record<Assistant, Readers> = {
+const ADAPTERS: Record<Assistant, HookAdapter> = {
   claude,
   codex,
   gemini,
@@ -30,7 +30,7 @@ const READERS: Record<Assistant, Readers> = {
   kilo: opencode,
   pi,
   cline,
-  antigravity: {},
+  antigravity: { events: {} },
   generic,
 };
 
@@ -42,63 +42,58 @@ export interface Delivery {
   payload: Fields;
 }
 
+const addressOf = (assistant: Assistant, payload: Fields): Address => ({
+  ...commonAddress(payload),
+  ...ADAPTERS[assistant].address?.(payload),
+});
+
 /** The folder that a payload says the assistant works in. */
-export const payloadFolder = (payload: Fields): string | undefined =>
-  word(payload.cwd) ?? word(list(payload.workspace_roots)[0])?.replace(/^\/(?=[a-z]:\/)/i, "");
-
-/** A subagent of Copilot CLI sends its events under a session id of its own. */
-const parentOf = (payload: Fields): string | undefined => word(payload.parent_agent_id ?? payload.parentAgentId);
-
-const sessionKeyOf = (payload: Fields): string | undefined =>
-  word(parentOf(payload) ?? payload.conversation_id ?? payload.session_id ?? payload.sessionId);
+export const payloadFolder = (delivery: Delivery): string | undefined =>
+  addressOf(sender(delivery), delivery.payload).cwd;
 
 /** Undefined if there is nothing to record. Throws if the delivery makes no sense. */
 export function toEvent(delivery: Delivery, settings: Pick<Settings, "platformHooks">): Event | undefined {
   const { payload } = delivery;
   const assistant = sender(delivery);
-  const readers = READERS[assistant];
+  const readers = ADAPTERS[assistant].events;
   const names =
     assistant === "generic"
-      ? [verbOf(delivery.name, settings.platformHooks)]
+      ? [generic.verbOf(delivery.name, settings.platformHooks)]
       : [delivery.name, ...(isKnownName(delivery.name) ? [ownName(payload)] : [])];
   const read = names.flatMap((name) => (Object.hasOwn(readers, name) ? [readers[name]] : []))[0];
   if (!read) {
     if (isIgnoredEvent(delivery.name)) return undefined;
     throw new Failure(`unknown event "${delivery.name.slice(0, 60)}" for ${assistant}`);
   }
-  const sessionKey = sessionKeyOf(payload);
-  if (!sessionKey && !PROFILES[assistant].sessionOptional) throw new Failure("the payload names no session");
+  const address = addressOf(assistant, payload);
+  if (!address.sessionKey && !PROFILES[assistant].sessionOptional) throw new Failure("the payload names no session");
   const happening = read(payload);
-  const fromSubagent = Boolean(payload.agent_id ?? parentOf(payload));
+  const { fromSubagent } = address;
   // When a subagent stops, the turn goes on.
   if (!happening || (fromSubagent && happening.type.endsWith("-end"))) return undefined;
   return {
     // A subagent's task was written by the model.
     ...(fromSubagent && happening.type === "prompt" ? { type: "wake" } : happening),
     assistant,
-    sessionKey,
-    turnKey: word(payload.prompt_id ?? payload.turn_id ?? payload.generation_id),
-    sentAt: number(payload.timestamp) ?? (Date.parse(text(payload.timestamp) ?? "") || undefined),
-    fromSubagent,
-    cwd: payloadFolder(payload),
-    transcriptPath: fromSubagent ? undefined : transcriptOf(payload),
-    model: word(payload.model),
+    ...address,
+    transcriptPath: fromSubagent ? undefined : address.transcriptPath,
   };
 }
 
-const isKnownName = (name: string): boolean => Object.values(READERS).some((readers) => Object.hasOwn(readers, name));
+const isKnownName = (name: string): boolean =>
+  Object.values(ADAPTERS).some(({ events }) => Object.hasOwn(events, name));
 const ownName = (payload: Fields): string => eventName(text(payload.hook_event_name ?? payload.hookEventName) ?? "");
-const transcriptOf = (payload: Fields): string | undefined => word(payload.transcript_path ?? payload.transcriptPath);
 
 /** Several assistants run each other's hooks, so the payload decides who sent it, and `--from` only settles a doubt. */
 function sender({ name, from, payload }: Delivery): Assistant {
   const named = ASSISTANT_NAMES.find((each) => each === from);
-  const transcript = transcriptOf(payload)?.replaceAll("\\", "/") ?? "";
-  const isGenericName = !isKnownName(name) || Object.hasOwn(generic, name === "stop" ? "" : name);
+  const { sessionKey, transcriptPath } = commonAddress(payload);
+  const transcript = transcriptPath?.replaceAll("\\", "/") ?? "";
+  const isGenericName = !isKnownName(name) || Object.hasOwn(generic.events, name === "stop" ? "" : name);
   if (from === "generic" || "tool" in payload || "initialMessage" in payload) return "generic";
   if (isGenericName && !ownName(payload) && !named) return "generic";
   const dated = typeof payload.timestamp === "string";
-  const clues = { event: name, payload, transcript, dated, hasSession: Boolean(sessionKeyOf(payload)) };
+  const clues = { event: name, payload, transcript, dated, hasSession: Boolean(sessionKey) };
   const assistants = Object.keys(PROFILES) as Assistant[];
   const showing = (["certain", "likely", "possible", "fallback"] as const)
     .values()

@@ -1,5 +1,5 @@
 /** What the assistants' hook adapters share. */
-import type { Happening } from "../model/event.ts";
+import type { Event, Happening } from "../model/event.ts";
 import type { ToCall } from "./calls.ts";
 import { argumentsOf, type Fields, number, text, word } from "./fields.ts";
 
@@ -8,6 +8,27 @@ export type Reader = (payload: Fields) => Happening | undefined;
 
 /** An assistant's events, by `eventName`. */
 export type Readers = Record<string, Reader>;
+
+/** To whom, where and when an event happened. */
+export type Address = Omit<Event, "type" | "assistant">;
+
+/** What an assistant's `events.ts` exports. */
+export interface HookAdapter {
+  events: Readers;
+  /** The parts that it does not put where `commonAddress` looks. */
+  address?(payload: Fields): Address;
+}
+
+/** By the field names that Claude Code began, which others also spell in camelCase. */
+export const commonAddress = (payload: Fields): Address => ({
+  sessionKey: word(payload.session_id ?? payload.sessionId),
+  turnKey: word(payload.prompt_id),
+  sentAt: number(payload.timestamp) ?? (Date.parse(text(payload.timestamp) ?? "") || undefined),
+  fromSubagent: Boolean(payload.agent_id),
+  cwd: word(payload.cwd),
+  transcriptPath: word(payload.transcript_path ?? payload.transcriptPath),
+  model: word(payload.model),
+});
 
 export const sessionStart: Reader = () => ({ type: "session-start" });
 

@@ -19,9 +19,18 @@ export interface Profile {
   reportsCallsTwice?: boolean;
   /** Its payloads need not name their session. */
   sessionOptional?: boolean;
+  /** Its events that have other names than Claude Code's, as `eventName` gives them. */
+  eventNames?: Partial<Record<EventKind, string[]>>;
+  /** What its hook must print, if the hook may have been run by it. `from` is whom the hook was set up for. */
+  hookReply?(event: string, from: string | undefined, payload: Buffer): string | undefined;
+  /** The variable in which it names the project, since it runs hooks elsewhere. */
+  folderVariable?: string;
   /** The signs that it sent a payload. The assistant with the strongest sign is the sender. */
   signs(clues: Clues): { certain?: boolean; likely?: boolean; possible?: boolean; fallback?: boolean };
 }
+
+/** `tool` events come in numbers within a turn, `turn` events begin or end one, and `ignored` ones tell us nothing. */
+export type EventKind = "tool" | "turn" | "ignored";
 
 interface Clues {
   /** As `eventName` gives it. */

@@ -114,10 +114,10 @@ export function readDelivery(
   { name, from, cwd: hookFolder, variables }: Envelope,
   body: string,
 ) {
-  const payload = parsePayload(body, from === undefined || from === "generic");
-  const cwd = workspaces.absolute(hookFolder, payloadFolder(payload) ?? ".");
+  const delivery = { name, from, payload: parsePayload(body, from === undefined || from === "generic") };
+  const cwd = workspaces.absolute(hookFolder, payloadFolder(delivery) ?? ".");
   const home = workspaces.at(cwd, knownVariables(variables));
-  return { event: toEvent({ name, from, payload }, home.config.settings), cwd, home };
+  return { event: toEvent(delivery, home.config.settings), cwd, home };
 }
 
 function parsePayload(body: string, optional: boolean): Fields {

@@ -1,5 +1,5 @@
-import { text } from "../fields.ts";
-import { prompt, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import { type Fields, text, word } from "../fields.ts";
+import { type Address, prompt, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
 import { typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
 
@@ -14,3 +14,5 @@ export const events: Readers = {
   interrupt: turnEnd(),
   sessionend: sessionEnd,
 };
+
+export const address = (payload: Fields): Address => ({ turnKey: word(payload.turn_id) });

@@ -1,5 +1,14 @@
-import { fields, text } from "../fields.ts";
-import { prompt, type Reader, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import { type Fields, fields, text, word } from "../fields.ts";
+import {
+  type Address,
+  prompt,
+  type Reader,
+  type Readers,
+  sessionEnd,
+  sessionStart,
+  toolUse,
+  turnEnd,
+} from "../payload.ts";
 import { typedText } from "../typed-text.ts";
 import { toCall } from "./tools.ts";
 
@@ -25,3 +34,9 @@ export const events: Readers = {
   agentstop: turnEnd(),
   sessionend: sessionEnd,
 };
+
+/** A subagent sends its events under a session id of its own. */
+export function address(payload: Fields): Address {
+  const parent = word(payload.parent_agent_id ?? payload.parentAgentId);
+  return parent ? { sessionKey: parent, fromSubagent: true } : {};
+}

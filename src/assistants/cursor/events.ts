@@ -1,7 +1,7 @@
 import { shellCall } from "../calls.ts";
 import { inclusiveUsage } from "../content.ts";
-import { number, text, word } from "../fields.ts";
-import { prompt, type Reader, type Readers, sessionEnd, sessionStart, toolUse } from "../payload.ts";
+import { type Fields, list, number, text, word } from "../fields.ts";
+import { type Address, prompt, type Reader, type Readers, sessionEnd, sessionStart, toolUse } from "../payload.ts";
 import { typedText } from "../typed-text.ts";
 import { toCall } from "./tools.ts";
 
@@ -33,3 +33,9 @@ export const events: Readers = {
   }),
   sessionend: sessionEnd,
 };
+
+export const address = (payload: Fields): Address => ({
+  sessionKey: word(payload.conversation_id ?? payload.session_id),
+  turnKey: word(payload.generation_id),
+  cwd: word(payload.cwd) ?? word(list(payload.workspace_roots)[0])?.replace(/^\/(?=[a-z]:\/)/i, ""),
+});

@@ -15,6 +15,9 @@ export const profile: Profile = {
     "web_fetch",
     "google_web_search",
   ],
+  eventNames: { turn: ["beforeagent", "afteragent"], ignored: ["aftermodel"] },
+  hookReply: (event, from) =>
+    (from ? from === "gemini" : /^(before|after)(agent|tool)$/.test(event)) ? "{}" : undefined,
   signs: ({ event, transcript, named, dated }) => ({
     likely: named || (dated && (/^(before|after)(agent|tool)$/.test(event) || transcript.includes("/chats/"))),
   }),
