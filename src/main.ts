@@ -11,7 +11,9 @@ const argv = process.argv.slice(2);
 const context = processContext();
 
 if (argv[0] === "hook" && !argv.includes("--help") && !argv.includes("-h")) {
-  await runHook(context, argv.slice(1), Math.floor(performance.timeOrigin) - SPAWN_MS);
+  // A plugin does not wait for its hooks, which may then start out of order, so it gives the event's time.
+  const given = argv.at(-1)?.startsWith("--at=") ? Number(argv.pop()?.slice("--at=".length)) : 0;
+  await runHook(context, argv.slice(1), Math.floor(given > 0 ? given : performance.timeOrigin - SPAWN_MS));
   // A stdin that was left open must not keep the hook alive.
   process.exit(0);
 }

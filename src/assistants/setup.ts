@@ -1,6 +1,7 @@
 /** How an assistant's settings are described. */
 
 import type { AssistantName } from "../model/assistant.ts";
+import type { Installation } from "./plugin.ts";
 import type { Profile } from "./profile.ts";
 export interface SettingsFile {
   /** The user's own, as an absolute path. */
@@ -39,11 +40,13 @@ export interface HookSettings extends SettingsFile {
   offSwitches?: { files: string[]; switches: { at: string[]; value: unknown }[] };
 }
 
-/** A whole file of ours that an assistant loads or runs, where it takes no hook lines. It hands events to `convtrack hook`. */
+/**
+ * A whole file of ours that an assistant loads or runs, where it takes no hook lines. It hands events to `convtrack hook`,
+ * and holds `PLUGIN_MARK`. Without a `project` file that can serve, a work tree gets a file of its own beside `user`.
+ */
 interface Plugin extends SettingsFile {
   executable?: boolean;
-  /** `self` is the command that runs convtrack. */
-  text(self: string[]): string;
+  text(installation: Installation): string;
 }
 
 interface ServerSettings extends SettingsFile {

@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { PLUGIN_MARK } from "../assistants/plugin.ts";
 import type { AssistantSetup, SettingsFile } from "../assistants/setup.ts";
 import { SETUP_NAMES, SETUPS, type SetupName } from "../assistants/setups.ts";
 import type { Checkout } from "../git/checkout.ts";
@@ -52,10 +53,13 @@ function hookPieces(context: Context, { hooks, title }: AssistantSetup, project?
 }
 
 function pluginPieces(context: Context, { plugins = [], title }: AssistantSetup, project?: Checkout): Piece[] {
-  return plugins.flatMap((plugin) => {
-    const path = pathOf(context, plugin, project);
-    const file = { type: "file", text: plugin.text(context.self), executable: plugin.executable } as const;
-    return path ? { ...file, path, owner: title, purpose: "hooks" } : [];
+  return plugins.map((plugin) => {
+    const usual = pathOf(context, plugin, project);
+    const within = usual ? undefined : project?.root;
+    const path = usual ?? plugin.user.replace(/(\.\w+)?$/, `-${Bun.SHA256.hash(within ?? "", "hex").slice(0, 12)}$1`);
+    const text = plugin.text({ self: context.self, within });
+    const file = { type: "file", text, mark: PLUGIN_MARK, executable: plugin.executable } as const;
+    return { ...file, path, owner: title, purpose: "hooks" };
   });
 }
 

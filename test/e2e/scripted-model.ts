@@ -54,10 +54,10 @@ const FORMATS = [
 export const SUBAGENT_TASK = "Do the delegated part";
 
 /** `calls` are `{name, input}`, one a request. `delegated` are those of a subagent. */
-export function startModel({ prompt, calls, delegated = [], thinkMs = 0 }, onRequest) {
+export function startModel({ prompt, calls, delegated = [], thinkMs = 0, port = 0 }, onRequest) {
   return Bun.serve({
     hostname: "127.0.0.1",
-    port: 0,
+    port,
     async fetch(incoming) {
       const format = FORMATS.find(([path]) => path.test(new URL(incoming.url).pathname))?.[1];
       if (!format) return Response.json({}, { status: 404 });
