@@ -40,8 +40,10 @@ export function oddness(run: string): number {
   return odd / run.length;
 }
 
-function isRandomRun(run: string): boolean {
-  if (run.length < 12 || !/[A-Za-z]/.test(run) || /x{8}/i.test(run)) return false;
+function isRandomRun(padded: string): boolean {
+  // One character over and over is filler, as in a placeholder.
+  const run = padded.replace(/(.)\1{7,}/g, "$1");
+  if (run.length < 12 || !/[A-Za-z]/.test(run)) return false;
   // Shorter hex is a checksum or the id of a request, since 64 bits are too few for a key.
   if (/^(0x)?[\da-f]+$/i.test(run)) return run.length >= 20 && /\d/.test(run);
   return oddness(run) >= (run.length < 16 ? 0.5 : run.length < 24 ? 0.38 : 0.3);

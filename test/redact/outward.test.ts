@@ -89,3 +89,8 @@ test("a partial clone does not ask its remote about a word", () => {
   const [known, later] = [origin.git("rev-parse", "HEAD"), origin.write({ "a.txt": "a" }).commit("Later")];
   expect(outwardIn(clone, [later, known])).toEqual([MARKER, known]);
 });
+
+test("a repeated character is not random, and does not hide a key that is", () => {
+  expect(outward(`no${"w".repeat(40)} ${"X".repeat(32)}`)).toBe(`no${"w".repeat(40)} ${"X".repeat(32)}`);
+  expect(outward(`${"A".repeat(21)}${base62(40)}`)).toBe(MARKER);
+});
