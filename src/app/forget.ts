@@ -2,6 +2,7 @@
 
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { splitSessionPath } from "../assistants/database.ts";
 import { forgetInNotes, forgetOnRemotes } from "../attribution/notes/forget.ts";
 import { turnsThatQuote } from "../attribution/notes/quotes.ts";
 import { messagesWith } from "../git/installed/history.ts";
@@ -85,7 +86,7 @@ export async function forget(runtime: Runtime, session: SessionRow, promptNumber
       branches: left("branches"),
       pull_requests: left("pull_requests"),
       ingested: ingested !== undefined,
-      transcript: existsSync(session.transcript_path ?? "") ? session.transcript_path : null,
+      transcript: existsSync(splitSessionPath(session.transcript_path ?? "").file) ? session.transcript_path : null,
     },
   };
 }

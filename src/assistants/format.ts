@@ -48,6 +48,8 @@ export interface ItemMeta {
   cwd?: string;
   model?: string;
   subagent?: string;
+  /** Its turn is already known to have been taken back. */
+  rewound?: boolean;
 }
 
 export interface Outcome {

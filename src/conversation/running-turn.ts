@@ -10,8 +10,8 @@ import { addPending, addPrompt, promptsOf, storedText } from "../store/prompts.t
 import { addOpeningPlan, addRemark } from "../store/remarks.ts";
 import type { SpanRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
-import { tryTranscript } from "../transcript/find.ts";
 import { knownPrompts } from "./known-prompts.ts";
+import { transcriptOf } from "./session-transcript.ts";
 
 /**
  * Adds what the person said inside calls' results, and the assistant's remarks. It marks nothing as read, and so needs no
@@ -19,7 +19,7 @@ import { knownPrompts } from "./known-prompts.ts";
  */
 export async function recordRunningTurn({ context, store }: Runtime, span: SpanRow, checkoutId: number): Promise<void> {
   const session = sessionById(store, span.session_id);
-  const transcript = await tryTranscript(session?.transcript_path ?? "");
+  const transcript = session && (await transcriptOf(context, session));
   if (!session || !transcript) return;
   const [from] = store.column<string | null>("SELECT bookmark FROM transcripts WHERE path = ?", transcript.path);
   const reactions: ItemOf<"prompt">[] = [];

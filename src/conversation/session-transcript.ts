@@ -6,7 +6,7 @@ import type { Runtime } from "../runtime/runtime.ts";
 import { findSession } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
 import type { Context } from "../system/context.ts";
-import { findTranscripts, subagentTranscripts, tryTranscript } from "../transcript/find.ts";
+import { findTranscripts, modifiedAt, subagentTranscripts, tryTranscript } from "../transcript/find.ts";
 import { transcriptByPrefix } from "../transcript/resolve.ts";
 
 type Session = Pick<SessionRow, "key" | "assistant" | "transcript_path">;
@@ -32,12 +32,13 @@ export async function transcriptsOf(context: Context, session: Session | undefin
   return own ? [own, ...(await subagentTranscripts(context, own))] : [];
 }
 
-/** The files that grow while the session or a subagent of it works. None is opened. */
-export function sessionFiles(context: Context, session: Session): string[] {
+/** When the session and each of its subagents last wrote. None is read. */
+export function writtenTimes(context: Context, session: Session): number[] {
   const [assistant, format] = FORMATS.find(([name]) => name === session.assistant) ?? [];
   const [path] = transcriptPaths(context, session);
-  if (!path || !assistant) return [];
-  return [path, ...(format?.subagentFiles?.(path, { assistant, sessionKey: session.key }, context) ?? [])];
+  if (!path) return [];
+  const subagents = assistant && format?.subagentFiles?.(path, { assistant, sessionKey: session.key }, context);
+  return [path, ...(subagents ?? [])].flatMap((each) => modifiedAt(context, each) ?? []);
 }
 
 /** The session whose id begins with `prefix`, which need not have been recorded, nor still have a transcript. */

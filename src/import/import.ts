@@ -2,6 +2,7 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import { splitSessionPath } from "../assistants/database.ts";
 import type { HistorySource, ListedSession, Transcript } from "../assistants/history.ts";
 import { settingsInEnv } from "../config/variables.ts";
 import { drain } from "../record/drain.ts";
@@ -41,14 +42,7 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
   const { context, store } = runtime;
   const named = request.paths.map((path) => existingPath(context, path));
   const failures: string[] = [];
-  const found = HISTORY_SOURCES.flatMap((history): Found[] => {
-    try {
-      return history.list(context, { within: named.length ? named : undefined }).map((each) => ({ ...each, history }));
-    } catch (error) {
-      failures.push(whyUnreadable("A history", error));
-      return [];
-    }
-  });
+  const found = listAll(context, named, failures);
   using _ = await pauseWorker(context);
   const rows = store.all<{ path: string; stamp: string; key: string | null }>(
     "SELECT path, stamp, session_key AS key FROM transcripts",
@@ -96,8 +90,29 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
 }
 
 function existingPath({ cwd }: Context, given: string): string {
-  if (!existsSync(resolve(cwd, given))) throw new Failure(`There is no file or folder ${given}`);
-  return realpathSync(resolve(cwd, given));
+  const { file, key } = splitSessionPath(resolve(cwd, given));
+  if (!existsSync(file)) throw new Failure(`There is no file or folder ${given}`);
+  return realpathSync(file) + (key ? `#${key}` : "");
+}
+
+function listAll(context: Context, named: string[], failures: string[]): Found[] {
+  const found = HISTORY_SOURCES.flatMap((history): Found[] => {
+    try {
+      return history.list(context, { within: named.length ? named : undefined }).map((each) => ({ ...each, history }));
+    } catch (error) {
+      failures.push(whyUnreadable("A history", error));
+      return [];
+    }
+  });
+  if (named.length === 0) return found;
+  const hasSessions = (path: string) =>
+    found.some((each) => each.path.startsWith(existsSync(path) ? `${path}#` : path));
+  for (const path of named)
+    if (!existsSync(path) && !hasSessions(path)) throw new Failure(`There is no session ${path}`);
+  // A database that was named is no transcript itself.
+  return found.filter(
+    ({ path, history }) => !(history === transcriptFiles && named.includes(path) && hasSessions(path)),
+  );
 }
 
 /**

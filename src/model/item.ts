@@ -27,7 +27,7 @@ export type Item = {
   model?: string;
   /** Set on a subagent's work. Its prompts were written by the assistant, not by a person. */
   subagent?: string;
-  /** The person took this turn back, though its edits may still be on disk. Set only if the reader asked. */
+  /** The person took this turn back, though its edits may still be on disk. It may be left unset unless the reader asked. */
   rewound?: boolean;
   /** Set on a prompt that was typed while a turn was running, and joined it. */
   queued?: boolean;

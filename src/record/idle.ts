@@ -29,9 +29,8 @@ export function endIdleSessions({ context, store }: Runtime): void {
 function lastWritten(context: Context, session: SessionRow): number {
   // This loads the parsers, which no other part of a drain needs.
   const {
-    sessionFiles,
+    writtenTimes,
   }: typeof import("../conversation/session-transcript.ts") = require("../conversation/session-transcript.ts");
-  const times = sessionFiles(context, session).map((file) => Bun.file(file).lastModified);
-  // A missing file has the latest time that there is, and one from before the clock was set back says nothing either.
-  return Math.max(0, ...times.filter((time) => time <= context.now()));
+  // A time from before the clock was set back says nothing.
+  return Math.max(0, ...writtenTimes(context, session).filter((time) => time <= context.now()));
 }

@@ -1,6 +1,7 @@
 /** The history source for assistants that keep each session in a file of JSON or JSON Lines. */
 
 import { statSync } from "node:fs";
+import { splitSessionPath } from "../assistants/database.ts";
 import { filesIn, stemOf } from "../assistants/folders.ts";
 import type { HistorySource, ListedSession } from "../assistants/history.ts";
 import { FORMATS } from "../assistants/transcripts.ts";
@@ -14,7 +15,7 @@ export const transcriptFiles: HistorySource = {
   list(context, { assistant, named = () => true, within }) {
     if (within) {
       const found = within.flatMap((path) =>
-        statSync(path).isDirectory() ? filesIn(path, TRANSCRIPT_NAME, MAX_DEPTH) : path,
+        statSync(splitSessionPath(path).file).isDirectory() ? filesIn(path, TRANSCRIPT_NAME, MAX_DEPTH) : path,
       );
       return [...new Set(found)].flatMap((path) => listed(path, undefined, within.includes(path)));
     }

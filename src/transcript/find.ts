@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import { splitSessionPath } from "../assistants/database.ts";
 import type { HistorySource, ListedSession, SessionFilter, Transcript } from "../assistants/history.ts";
 import { DATABASES } from "../assistants/transcripts.ts";
 import type { Context } from "../system/context.ts";
@@ -12,11 +14,24 @@ export const findTranscripts = (context: Context, filter: SessionFilter = {}): L
     (a, b) => b.modifiedAt - a.modifiedAt,
   );
 
+/** When a session last changed. Undefined if it is gone. */
+export function modifiedAt(context: Context, path: string): number | undefined {
+  const { file, key } = splitSessionPath(path);
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats || key === undefined) return stats?.mtimeMs;
+  return findTranscripts(context, { within: [path] })[0]?.modifiedAt;
+}
+
+/** Opens a file, or a database's session. Throws a `Failure` if it is neither. */
+export async function openSession(path: string): Promise<Transcript> {
+  const opening = DATABASES.values().map((history) => history.open(path));
+  return (await (opening.find(Boolean) ?? transcriptFiles.open(path))) as Transcript;
+}
+
 /** Opens a session that was found rather than named, and so may be gone by now, or no transcript. */
 export async function tryTranscript(path: string): Promise<Transcript | undefined> {
   try {
-    const opening = DATABASES.map((history) => history.open(path)).find(Boolean);
-    return await (opening ?? transcriptFiles.open(path));
+    return await openSession(path);
   } catch (error) {
     if (error instanceof Failure) return undefined;
     throw error;

@@ -58,6 +58,7 @@ async function readHeader(bytes: Bytes, path: string, whole: boolean, damage: Da
 function whyNot(bytes: Bytes, opening: string, whole: boolean, damage: Damage): string {
   if (bytes.size <= 64 && !opening) return "it is empty";
   if (damage.longLines) return `${whole ? "it" : "a line"} is longer than the limit of ${MAX_LINE_BYTES >> 20} MB`;
+  if (opening.startsWith("SQLite format")) return "it is a database that holds no assistant's sessions";
   if (opening.includes("{\0")) return "it is UTF-16, and transcripts are UTF-8";
   if (/^\[\s*\{/.test(opening)) return "it is a JSON array, where a transcript has one record on each line";
   if (whole && damage.unfinished) return "it is not valid JSON";

@@ -1,5 +1,6 @@
 import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
+import { splitSessionPath } from "../assistants/database.ts";
 import { entriesOf } from "../assistants/folders.ts";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure, messageOf } from "../system/failure.ts";
@@ -55,7 +56,8 @@ function writePrivately(path: string, content: string | Uint8Array): void {
   });
 }
 
-function refuseToReplace(folder: string, names: string[], input: string | undefined): void {
+function refuseToReplace(folder: string, names: string[], session: string | undefined): void {
+  const input = session && splitSessionPath(session).file;
   const [realFolder, realInput] = [realPath(folder), input && realPath(input)];
   const hint = "Name another file with --output.";
   for (const name of names) {

@@ -1,8 +1,8 @@
+import { Collector, type Span } from "../assistants/collector.ts";
 import type { TranscriptFormat } from "../assistants/format.ts";
 import type { Damage, Header, Reading, ReadOptions, SessionFacts } from "../assistants/history.ts";
 import type { Item } from "../model/item.ts";
 import type { Bytes } from "./bytes.ts";
-import { Collector, type Span } from "./collector.ts";
 import { LONG_LINE_BYTES, type RecordOptions, recordSplitter } from "./records.ts";
 
 type Last = NonNullable<ReadOptions["last"]>;

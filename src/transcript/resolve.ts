@@ -1,23 +1,24 @@
 /** Finds the transcript that a person or an assistant means. */
 
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Transcript } from "../assistants/history.ts";
+import { splitSessionPath } from "../assistants/database.ts";
+import type { ListedSession, Transcript } from "../assistants/history.ts";
 import { runningAssistants } from "../assistants/profiles.ts";
+import { DATABASES } from "../assistants/transcripts.ts";
 import { findCheckout } from "../git/checkout.ts";
 import type { AssistantName } from "../model/assistant.ts";
 import type { Context } from "../system/context.ts";
-import { Failure } from "../system/failure.ts";
+import { Failure, orUndefined } from "../system/failure.ts";
 import { realPath } from "../system/files.ts";
-import { findTranscripts, tryTranscript } from "./find.ts";
-import { openTranscript } from "./open.ts";
+import { findTranscripts, modifiedAt, openSession, tryTranscript } from "./find.ts";
 
 const SESSIONS_TO_NAME = 5;
 
 export class UnknownSession extends Failure {}
 
 export const namesFile = ({ cwd }: Context, name: string): boolean =>
-  existsSync(resolve(cwd, name)) || /[\\/]|\.(jsonl?|zst)$/.test(name);
+  existsSync(splitSessionPath(resolve(cwd, name)).file) || /[\\/]|\.(jsonl?|zst)$/.test(name);
 
 /**
  * The transcript of a file, or of the session whose id begins with `name`. With no name, that of the session that is
@@ -25,13 +26,31 @@ export const namesFile = ({ cwd }: Context, name: string): boolean =>
  */
 export async function resolveTranscript(context: Context, name?: string): Promise<Transcript> {
   if (name === undefined) return currentTranscript(context);
-  if (namesFile(context, name)) return openTranscript(resolve(context.cwd, name));
+  if (namesFile(context, name)) return transcriptAt(context, resolve(context.cwd, name));
   const transcript = await transcriptByPrefix(context, name);
   if (transcript) return transcript;
   throw new UnknownSession(`There is no file ${name}, and no session that begins with it`, {
     hint: "`convtrack sessions --all` lists the sessions that were recorded.",
   });
 }
+
+/** Of a database's sessions, `#` picks one by how its id begins. Without that it is the latest, of this repository if any is. */
+export async function transcriptAt(context: Context, path: string): Promise<Transcript> {
+  const { file, key } = splitSessionPath(path);
+  const isFile = orUndefined(() => statSync(file).isFile());
+  const sessions = isFile ? DATABASES.flatMap((history) => history.list(context, { within: [path] })) : [];
+  if (sessions.length <= 1) return openSession(sessions[0]?.path ?? path);
+  if (key) {
+    const keys = sessions.map((each) => each.path.slice(file.length + 1));
+    if (!keys.includes(key)) throw ambiguous(key, keys.slice(0, SESSIONS_TO_NAME));
+    return openSession(path);
+  }
+  sessions.sort((a, b) => b.modifiedAt - a.modifiedAt);
+  return (await latestHere(context, sessions)) ?? (await latestOf(sessions, () => true)) ?? openSession(path);
+}
+
+const ambiguous = (prefix: string, keys: string[]) =>
+  new Failure(`More than one session begins with ${prefix}: ${keys.join(", ")}`, { hint: "Type more of the id." });
 
 /** The transcript of the session whose id begins with `prefix`, from the assistants' folders. Throws if there are several. */
 export async function transcriptByPrefix(
@@ -49,9 +68,7 @@ export async function transcriptByPrefix(
     if (found.size === SESSIONS_TO_NAME) break;
   }
   if (found.size <= 1) return [...found.values()][0];
-  throw new Failure(`More than one session begins with ${prefix}: ${[...found.keys()].join(", ")}`, {
-    hint: "Type more of the id.",
-  });
+  throw ambiguous(prefix, [...found.keys()]);
 }
 
 /** One assistant can run another, which inherits its variables. The inner one has written more recently. */
@@ -59,8 +76,8 @@ async function runningSession(context: Context): Promise<Transcript | undefined>
   const candidates: (Transcript | undefined)[] = [];
   for (const { assistant, key } of runningAssistants(context.env))
     candidates.push(await (key ? transcriptByPrefix(context, key, assistant) : latestIn(context, assistant)));
-  const modifiedAt = ({ path }: Transcript) => Bun.file(path).lastModified;
-  return candidates.filter((each) => each !== undefined).sort((a, b) => modifiedAt(b) - modifiedAt(a))[0];
+  const timeOf = ({ path }: Transcript) => modifiedAt(context, path) ?? 0;
+  return candidates.filter((each) => each !== undefined).sort((a, b) => timeOf(b) - timeOf(a))[0];
 }
 
 async function currentTranscript(context: Context): Promise<Transcript> {
@@ -71,14 +88,22 @@ async function currentTranscript(context: Context): Promise<Transcript> {
   });
 }
 
-async function latestIn(context: Context, assistant?: AssistantName): Promise<Transcript | undefined> {
+const latestIn = (context: Context, assistant?: AssistantName) =>
+  latestHere(context, findTranscripts(context, { assistant }));
+
+function latestHere(context: Context, sessions: ListedSession[]): Promise<Transcript | undefined> {
   const placeOf = (folder: string) => findCheckout(folder)?.commonDir ?? realPath(folder);
   const here = placeOf(context.cwd);
   const places = new Map<string, string>();
-  for (const { path } of findTranscripts(context, { assistant })) {
+  return latestOf(sessions, (cwd) => places.getOrInsertComputed(cwd, placeOf) === here);
+}
+
+/** `sessions` are latest first. */
+async function latestOf(sessions: ListedSession[], fits: (cwd: string) => boolean): Promise<Transcript | undefined> {
+  for (const { path } of sessions) {
     const transcript = await tryTranscript(path);
     if (!transcript?.cwd || transcript.subagentOf) continue;
-    if (places.getOrInsertComputed(transcript.cwd, placeOf) === here && !(await isBlank(transcript))) return transcript;
+    if (fits(transcript.cwd) && !(await isBlank(transcript))) return transcript;
   }
   return undefined;
 }

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { countTokens } from "gpt-tokenizer/encoding/cl100k_base";
+import { IdSet } from "../../src/assistants/id-set.ts";
 import { withoutBase64 } from "../../src/transcript/base64.ts";
 import { chunker } from "../../src/transcript/chunks.ts";
-import { IdSet } from "../../src/transcript/id-set.ts";
 import { estimateTokens } from "./records.ts";
 
 const source = (name) => Bun.file(`${import.meta.dir}/../../${name}`).text();
@@ -11,7 +11,7 @@ const source = (name) => Bun.file(`${import.meta.dir}/../../${name}`).text();
 test.each([
   ["English", () => source("LICENSE")],
   ["Markdown", () => source("src/transcript/skill.md")],
-  ["code", () => source("src/transcript/collector.ts")],
+  ["code", () => source("src/assistants/collector.ts")],
   ["JSON", () => source("package.json")],
   [
     "Chinese",

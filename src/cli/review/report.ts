@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { splitSessionPath } from "../../assistants/database.ts";
 import type { Transcript } from "../../assistants/history.ts";
 import { resolveRange } from "../../git/range.ts";
 import { pullRequestRange } from "../../impact/pull-request.ts";
@@ -12,9 +13,8 @@ import { findSession, recentSessions } from "../../store/find-sessions.ts";
 import type { SessionRow } from "../../store/rows.ts";
 import { Failure } from "../../system/failure.ts";
 import { printable } from "../../text/inert.ts";
-import { openTranscript } from "../../transcript/open.ts";
 import { defaultOutput, writePrivateFile } from "../../transcript/output.ts";
-import { resolveTranscript, transcriptByPrefix } from "../../transcript/resolve.ts";
+import { resolveTranscript, transcriptAt, transcriptByPrefix } from "../../transcript/resolve.ts";
 import { type Command, misuse } from "../command.ts";
 import type { Terminal } from "../terminal.ts";
 
@@ -51,7 +51,8 @@ async function findSubject(terminal: Terminal, name: string | undefined): Promis
   const { context, store } = runtime;
   const about = (given: SessionRow | Transcript) => reportedSession(runtime, terminal.config(), given);
   const path = resolve(context.cwd, name ?? "");
-  if (name && /\.(jsonl?|zst)$/.test(name) && existsSync(path)) return about(await openTranscript(path));
+  const { file } = splitSessionPath(path);
+  if (name && /\.(jsonl?|zst|\w*db)$/.test(file) && existsSync(file)) return about(await transcriptAt(context, path));
 
   const session = name === undefined ? recentSessions(store, terminal.findCheckout(), 1)[0] : findSession(store, name);
   const report = name && session ? undefined : await tryRange(terminal, name);

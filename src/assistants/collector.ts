@@ -1,7 +1,7 @@
-import type { ToCall } from "../assistants/calls.ts";
-import type { ItemMeta, Outcome, Sink, TurnFacts } from "../assistants/format.ts";
-import type { Header, SessionFacts } from "../assistants/history.ts";
 import type { Item, ItemOf, Reaction, Usage } from "../model/item.ts";
+import type { ToCall } from "./calls.ts";
+import type { ItemMeta, Outcome, Sink, TurnFacts } from "./format.ts";
+import type { Header, SessionFacts } from "./history.ts";
 import { IdSet } from "./id-set.ts";
 
 /** A range of bytes, from the first up to the second. */
@@ -167,7 +167,7 @@ export class Collector implements Sink {
     item.model = origin.model;
     item.subagent = origin.subagent ?? (subagentOf && sessionKey);
     while (offset >= (this.rewound[this.#span]?.[1] ?? Infinity)) this.#span++;
-    if (offset >= (this.rewound[this.#span]?.[0] ?? Infinity)) item.rewound = true;
+    if (origin.rewound || offset >= (this.rewound[this.#span]?.[0] ?? Infinity)) item.rewound = true;
     this.#held.push(item);
     this.#found++;
   }
