@@ -151,10 +151,10 @@ export class Collector implements Sink {
     this.doubtful = this.#found;
   }
 
-  rewind(offset: number): void {
+  rewind(offset: number, until = this.offset): void {
     let from = offset;
     while ((this.rewinds.at(-1)?.[1] ?? -1) >= from) from = Math.min(from, this.rewinds.pop()?.[0] ?? from);
-    this.rewinds.push([from, this.offset]);
+    this.rewinds.push([from, until]);
   }
 
   #add(origin: ItemMeta, item: Item): void {

@@ -60,7 +60,7 @@ export interface Outcome {
   result?: unknown;
 }
 
-export type TurnFacts = Pick<ItemOf<"prompt">, "turnKey" | "queued" | "copyOf" | "plan" | "planFrom">;
+export type TurnFacts = Pick<ItemOf<"prompt">, "turnKey" | "queued" | "retold" | "copyOf" | "plan" | "planFrom">;
 
 /** Receives what a parser finds, and keeps it in order. Blank text is dropped. */
 export interface Sink {
@@ -88,6 +88,6 @@ export interface Sink {
   checkpoint(offset?: number): void;
   /** The current record cannot be read rightly without an earlier one that this parser has not seen. */
   lacksContext(): void;
-  /** Everything from `offset` up to the current record was taken back. */
-  rewind(offset: number): void;
+  /** Everything from `offset` up to `until`, or the current record, was taken back. */
+  rewind(offset: number, until?: number): void;
 }

@@ -5,17 +5,17 @@ import { between } from "./content.ts";
 import { argumentsOf, type Fields, fields, list, word } from "./fields.ts";
 
 const TASK_LIST = /^(todo_?write|write_todos|update_(plan|todos?)|manage_todo_list)$/i;
-const STARTS_SUBAGENT = /^(task|agent|run_?subagent|(spawn|invoke|delegate_to)_agent)$/i;
+const STARTS_SUBAGENT = /^(task|agent|(run_?)?subagent|(spawn|invoke|delegate_to)_agent)$/i;
 const IN_PROGRESS = /in.progress$/i;
 const CHECKED_OR_NOT = /^\s*[-*] \[( |x)\] (.+)/gim;
 
-const ASKS_APPROVAL = /^exit_?plan_?mode$/i;
-const NOT_APPROVED = /^.{0,60}\b(not approved|rejected|declined|cancell?ed|submitted|invalid)/i;
+const ASKS_APPROVAL = /^(exit_?plan_?mode|plan_exit)$/i;
+const NOT_APPROVED = /^.{0,60}\b(not approved|rejected|declined|cancell?ed|submitted|invalid|plan is ready)/i;
 /** The plan as it was approved, which the person may have edited. */
 const APPROVED_PLAN = /^## Approved Plan.*:\n([\s\S]+)/m;
 const PLAN_FILE = /[\\/]plans[\\/].*\.md$|[\\/]plan\.md$/;
 /** What the buttons under a plan send. The second has the plan in the reply before it, with no mark. */
-const ACCEPTS_PLAN = /^(.+\n\n)?Implement the plan(\.$| as specified)/;
+const ACCEPTS_PLAN = /^(.+\n\n)?Implement the plan(( above)?\.$| as specified)/;
 const ACCEPTS_REPLY = /^Start implementation$/;
 
 /** Words that a later turn may take up: a plan that is put forward, or a task that is listed. */
@@ -132,4 +132,4 @@ function entriesInProgress(entries: unknown): string[] {
     .flatMap(({ content, step, title, description }) => word(content ?? step ?? title ?? description) ?? []);
 }
 
-const briefIn = ({ description, message, prompt }: Fields) => word(description) ?? word(message ?? prompt);
+const briefIn = ({ description, message, prompt, task }: Fields) => word(description) ?? word(message ?? prompt ?? task);

@@ -31,11 +31,11 @@ export function requestOf(toCall: ToCall, call: Call, rawInput: unknown): Reques
     return { type: "work", text: pattern + (path ? ` in ${path}` : "") };
   if (name.endsWith("sequentialthinking") && word(input.thought))
     return { type: "thought", text: String(input.thought) };
-  if (/^(askuserquestion|ask_user|request_user_input)$/.test(name)) {
+  if (/^(askuserquestion|ask_user|request_user_input|question)$/.test(name)) {
     const asked = input.questions ? list(input.questions) : [input];
     return { type: "question", questions: asked.map((each) => text(fields(each).question) ?? "") };
   }
-  if (/^(task|agent|runsubagent|spawn_agent|exec)$/.test(name)) {
+  if (/^(task|agent|(run)?subagent|spawn_agent|exec)$/.test(name)) {
     const parts = [rawInput, input.description, input.prompt ?? input.message].filter(word);
     if (parts.length) return { type: "work", text: parts.join("\n") };
   }

@@ -1,7 +1,8 @@
 /** Finds a session's transcript: the one that its hooks named, or else the one in its assistant's folders. */
 
+import { splitSessionPath } from "../assistants/database.ts";
 import type { Transcript } from "../assistants/history.ts";
-import { FORMATS } from "../assistants/transcripts.ts";
+import { DATABASES, FORMATS } from "../assistants/transcripts.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { findSession } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
@@ -18,8 +19,18 @@ function* transcriptPaths(context: Context, { key, assistant, transcript_path }:
   for (const { path } of findTranscripts(context, { assistant, named: (start) => key.startsWith(start) })) yield path;
 }
 
+/** An assistant that writes both a file and a database has more in the database. */
+function* fullestFirst(context: Context, session: Session): Generator<string> {
+  const { key, assistant, transcript_path: known } = session;
+  if (assistant !== "generic" && known && splitSessionPath(known).key === undefined) {
+    for (const history of DATABASES.filter(({ promptsOnly }) => !promptsOnly))
+      for (const { path } of history.list(context, { assistant, named: (each) => each === key })) yield path;
+  }
+  yield* transcriptPaths(context, session);
+}
+
 export async function transcriptOf(context: Context, session: Session): Promise<Transcript | undefined> {
-  for (const path of transcriptPaths(context, session)) {
+  for (const path of fullestFirst(context, session)) {
     const transcript = await tryTranscript(path);
     if (transcript && (path === session.transcript_path || transcript.sessionKey === session.key)) return transcript;
   }

@@ -31,6 +31,8 @@ export type Item = {
   rewound?: boolean;
   /** Set on a prompt that was typed while a turn was running, and joined it. */
   queued?: boolean;
+  /** Set on a prompt that the store may know from another form of its session, under a time that was guessed. */
+  retold?: boolean;
   /** Set on a prompt that came inside a call's result. It is `queued` too, and no hook reports it. */
   reaction?: Reaction & { callKey: string };
   /** Set on a prompt that hands over an approved plan: its Markdown, and the key of the session that made it. */
