@@ -48,7 +48,7 @@ async function nextUpload(runtime: Runtime): Promise<number | undefined> {
 export const JOB_KINDS: JobKind[] = [
   RECOVER,
   SCAN,
-  { name: "git hooks", on: ["visit", "prompt", "turn-end"], load: async () => (await import("../setup/mend-job.ts")).mendJob },
+  { name: "git hooks", on: ["visit", "prompt", "turn-end", "commit"], load: async () => (await import("../setup/mend-job.ts")).mendJob },
   { name: "transcript", on: ["turn-end", "session-end"], load: async () => retitling((await import("../import/follow.ts")).follow) },
   // The end of the next turn reads those lines anyway.
   { name: "transcript's end", droppedOn: "prompt", load: async () => retitling((await import("../import/follow.ts")).followAgain) },

@@ -17,6 +17,7 @@ import { duration, MINUTE } from "../text/format.ts";
 import { findTranscripts, tryTranscript } from "../transcript/find.ts";
 import { installedAssistants } from "./assistant-pieces.ts";
 import { type Diagnosis, failed, fine, initCommand, warning } from "./diagnosis.ts";
+import { sendsEvents } from "./pieces.ts";
 import { changes, planParts } from "./plan.ts";
 import { type Receipt, USER } from "./receipts.ts";
 
@@ -36,7 +37,7 @@ export async function checkAssistants(
     const receipt = receipts.find((each) => each.assistants.includes(name));
     if (!receipt) {
       const hint = `Run \`${initCommand(receipts[0] as Receipt)} --assistant ${name}\`.`;
-      if (setup.hooks) findings.push(warning(setup.title, "installed, but not set up", hint));
+      if (setup.hooks || setup.plugins) findings.push(warning(setup.title, "installed, but not set up", hint));
       continue;
     }
     const faults = [...checkFiles(setup, receipt, checkout), ...checkSwitches(setup, checkout)];
@@ -49,13 +50,13 @@ export async function checkAssistants(
   return findings;
 }
 
-function checkFiles({ title, hooks }: AssistantSetup, receipt: Receipt, checkout?: Checkout): Diagnosis[] {
+function checkFiles({ title, hooks, plugins }: AssistantSetup, receipt: Receipt, checkout?: Checkout): Diagnosis[] {
   const hint = `Run \`${initCommand(receipt)}\`.`;
   const part = receipt.parts[receipt.scope === USER ? USER : (checkout?.root ?? "")];
   const pieces = part?.filter((piece) => piece.owner === title);
   if (!pieces?.length) return [failed(title, "this work tree is not set up", hint)];
   return [...Map.groupBy(pieces, (piece) => `${piece.purpose} ${piece.path}`).values()].flatMap((group) => {
-    const report = group.some((piece) => piece.type === "handler") || !hooks ? failed : warning;
+    const report = group.some(sendsEvents) || !(hooks || plugins) ? failed : warning;
     try {
       const edits = planParts({ ...receipt, parts: {} }, { group }).edits.filter(changes);
       return edits.map(({ path }) => report(title, `${path} lacks our ${group[0]?.purpose}, or has been edited`, hint));

@@ -1,12 +1,15 @@
-/** The lines that assistants and git run. Each exits 0 in silence when the binary is gone or crashes. */
+/** The lines that assistants and git run. Each exits 0 when the binary is gone or crashes. */
 import type { HookSettings } from "../assistants/setup.ts";
 import type { Context } from "../system/context.ts";
 
 /** A `$` is parted from what follows it, because Gemini CLI expands variables in its settings whatever the quoting. */
 export const shQuote = (word: string): string => `'${word.replaceAll("'", "'\\''").replace(/\$(?=[\w{])/g, "$$''")}'`;
 
-/** PowerShell also takes typographic quotes for quotes. */
-const powerShellQuote = (word: string): string => `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+/** PowerShell also takes typographic quotes for quotes. A `$` is parted as for `sh`. */
+function powerShellQuote(word: string): string {
+  const parts = word.split(/(?<=\$)(?=[\w{])/).map((part) => `'${part.replace(/['\u2018-\u201b]/g, "$&$&")}'`);
+  return parts.length > 1 ? `(${parts.join("+")})` : parts.join("");
+}
 
 /** Git and its `sh` want forward slashes on Windows too. */
 export const slashed = ({ platform }: Context, path: string): string =>
@@ -16,7 +19,9 @@ export const shPath = (context: Context, path: string): string => shQuote(slashe
 
 export const shSelf = (context: Context): string => context.self.map((word) => shPath(context, word)).join(" ");
 
-const usesPowerShell = ({ platform }: Context, hooks: HookSettings): boolean =>
+type LineSettings = Pick<HookSettings, "from" | "quiet" | "shOnWindows" | "trustsEachHook">;
+
+const usesPowerShell = ({ platform }: Context, hooks: LineSettings): boolean =>
   platform === "win32" && !hooks.shOnWindows;
 
 /** The start of a line that records only in one folder, or with `below` only in its subfolders. */
@@ -31,25 +36,50 @@ export function folderGuard(context: Context, hooks: HookSettings, root: string,
   return `case "$(${enter}${print})${below ? "" : "/"}" in ${shPath(context, root)}/*)`;
 }
 
-/** With `guard`, from `folderGuard`, the line does nothing outside that folder. */
-export function assistantLine(context: Context, hooks: HookSettings, event: string, guard?: string): string {
+/**
+ * With `guard`, from `folderGuard`, the line does nothing outside that folder. It is one command, so that an assistant may
+ * put a pipe before it or a here-document after it. One that `trustsEachHook` does neither, and keeps the line that it knows.
+ */
+export function assistantLine(context: Context, hooks: LineSettings, event: string, guard?: string): string {
+  const write = usesPowerShell(context, hooks) ? powerShellLine : shLine;
   const words = `hook ${event} --from ${hooks.from}`;
-  const quiet = hooks.quiet?.(event);
-  if (usesPowerShell(context, hooks)) {
-    const otherwise = quiet ? `{ ${powerShellQuote(quiet)} }` : "{}";
-    const line = `try { & ${context.self.map(powerShellQuote).join(" ")} ${words} 2>$null } catch ${otherwise}`;
-    return `${guard ? `${guard} { ${line} } else ${otherwise}` : line}; exit 0`;
-  }
+  return write(context, { words, quiet: hooks.quiet?.(event), guard, isOneCommand: !hooks.trustsEachHook });
+}
+
+interface Line {
+  words: string;
+  quiet?: string;
+  guard?: string;
+  isOneCommand: boolean;
+}
+
+function shLine(context: Context, { words, quiet, guard, isOneCommand }: Line): string {
   // An assistant that cannot finish writing its payload reports a failed hook.
-  const otherwise = quiet ? `echo ${shQuote(quiet)}` : "cat >/dev/null";
-  const line = `${shSelf(context)} ${words} 2>/dev/null || ${otherwise}`;
+  const otherwise = quiet ? `{ cat >/dev/null; echo ${shQuote(quiet)}; }` : "cat >/dev/null";
+  const run = `${shSelf(context)} ${words} 2>/dev/null || ${otherwise}`;
+  // The shell has its own word to say of a crash.
+  const line = isOneCommand ? `{ ${run}; } 2>/dev/null` : run;
   return guard ? `${guard} ${line};; *) ${otherwise};; esac` : line;
 }
 
-/** Whether `assistantLine` made a line, with this guard or with none, wherever the binary then was. */
+/** With no pipe before it, this runs its block once, with no item. */
+const FOR_PAYLOAD = "ForEach-Object { ";
+
+function powerShellLine(context: Context, { words, quiet, guard, isOneCommand }: Line): string {
+  const direct = `& ${context.self.map(powerShellQuote).join(" ")} ${words} 2>$null`;
+  // A payload on stdin is left to the binary, since PowerShell would change its encoding.
+  const run = isOneCommand ? `if ($PSItem) { $PSItem | ${direct} } else { ${direct} }` : direct;
+  const otherwise = quiet ? `{ ${powerShellQuote(quiet)} }` : "{}";
+  const tried = `try { ${run}${quiet ? `; if ($LASTEXITCODE) ${otherwise}` : ""} } catch ${otherwise}`;
+  const line = guard ? `${guard} { ${tried} } else ${otherwise}` : tried;
+  return `${isOneCommand ? `${FOR_PAYLOAD}${line} }` : line}; exit 0`;
+}
+
+/** Whether `assistantLine` made a line, with this guard or with none, in any version and wherever the binary then was. */
 export function isAssistantLine(line: unknown, guard?: string): boolean {
-  if (typeof line !== "string" || !/' hook \w+ --from \w+ 2>/.test(line)) return false;
-  return guard ? line.startsWith(guard) : !/^(case|if) /.test(line);
+  if (typeof line !== "string" || !/'\)? hook \w+ --from \w+ 2>/.test(line)) return false;
+  const start = line.replace(FOR_PAYLOAD, "");
+  return guard ? start.startsWith(guard) : !/^(case|if) /.test(start);
 }
 
 export const COMMIT_HOOKS = ["prepare-commit-msg", "commit-msg", "post-commit", "post-rewrite"] as const;

@@ -104,7 +104,7 @@ function notesOn(context: Context, { receipt, edits }: Plan, names: SetupName[])
         `${hooks?.project} belongs to the repository, so the hooks are in your own settings, limited to this folder.`,
       server &&
         !own.some((piece) => piece.purpose === "MCP server") &&
-        `${server.project} belongs to the repository, so the MCP server is not registered. \`convtrack init --global --assistant ${name}\` registers it.`,
+        `${server.project ? `${server.project} belongs to the repository` : "It has no MCP servers for one repository"}, so the MCP server is not registered. \`convtrack init --global --assistant ${name}\` registers it.`,
     ];
     return notes.flatMap((note) => (note ? `${title}: ${note}` : []));
   });

@@ -2,14 +2,17 @@
 
 import { statSync } from "node:fs";
 import type { JobRunner } from "../runtime/queue.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { checkoutOnDisk, markHooksMended, visitedCheckouts } from "../store/checkouts.ts";
+import { firstReceipt, hasReceipt } from "../store/receipts.ts";
 
 const stampsOf = (paths: string[]): string =>
   JSON.stringify(
     Object.fromEntries(paths.map((path) => [path, statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0])),
   );
 
-export const mendJob: JobRunner = async ({ context, store }, { session, checkout: visited }) => {
+export const mendJob: JobRunner = async ({ context, store }, { session, checkout: visited, commit }) => {
+  if (commit) return upgradeOnce({ context, store }, visited ?? 0);
   for (const id of visited === undefined ? visitedCheckouts(store, session ?? 0) : [visited]) {
     const [known] = store.column<string | null>("SELECT hook_files FROM checkouts WHERE id = ?", id);
     if (visited === undefined && known && known === stampsOf(Object.keys(JSON.parse(known)))) continue;
@@ -20,3 +23,12 @@ export const mendJob: JobRunner = async ({ context, store }, { session, checkout
   }
   return undefined;
 };
+
+/** A hook that an earlier version got wrong may never fire, and then only a commit starts a worker. */
+async function upgradeOnce({ context, store }: Runtime, id: number): Promise<undefined> {
+  const done = `upgrade:${id}:${stampsOf(context.self)}`;
+  const checkout = hasReceipt(store, done) ? undefined : checkoutOnDisk(store, id);
+  if (!checkout) return undefined;
+  await (await import("./mend.ts")).upgradeHooks(context, checkout);
+  firstReceipt(store, done, context.now());
+}

@@ -30,8 +30,8 @@ export type Shape =
   | { type: "pattern"; pattern: string }
   /** Lines at the top of a git hook, or with `besideLfs` out of Git LFS's sight if the hook has nothing else to do. */
   | { type: "script"; lines: string[]; besideLfs?: boolean }
-  /** A whole file. */
-  | { type: "file"; text: string; executable?: boolean };
+  /** A whole file. One that lacks the words of `mark` is the user's own. */
+  | { type: "file"; text: string; executable?: boolean; mark?: string };
 
 export type Piece = Shape & {
   path: string;
@@ -78,9 +78,16 @@ export function withPiece(text: string | undefined, piece: Shape): string {
     case "script":
       return withScript(withoutScript(text ?? ""), piece);
     case "file":
+      if (isUsersOwn(text, piece.mark)) throw new Error("it is not convtrack's; give it another name");
       return piece.text;
   }
 }
+
+const isUsersOwn = (text = "", mark = ""): boolean => text.trim() !== "" && !text.includes(mark);
+
+/** Whether an assistant's events depend on it. */
+export const sendsEvents = (piece: Piece): boolean =>
+  piece.type === "handler" || (piece.type === "file" && piece.mark !== undefined);
 
 /** The remotes' sections in the text of git's config. */
 export const remoteSections = (config: string) =>
@@ -116,7 +123,8 @@ function withScript(rest: string, { lines, besideLfs }: Extract<Shape, { type: "
 
 /** Undefined when nothing is left but what we put there. */
 export function withoutPiece(text: string | undefined, piece: Shape): string | undefined {
-  if (text === undefined || piece.type === "file") return undefined;
+  if (text === undefined) return undefined;
+  if (piece.type === "file") return isUsersOwn(text, piece.mark) ? text : undefined;
   if (piece.type === "key" || piece.type === "handler") {
     // A file that has nothing of ours need not be readable.
     if (!text.includes(piece.type === "key" ? '"convtrack"' : " --from ")) return text;

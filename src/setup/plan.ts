@@ -78,7 +78,7 @@ function planEdit({ repairs }: Receipt, path: string, wanted: Piece[], unwanted:
   }
   const before = edit.displaces ? undefined : readExactly(path, true);
   const after = wanted.reduce(withPiece, without(edit.displaces ? stubOf(path) : before, unwanted));
-  if (before !== undefined && before !== after && without(before, wanted) === before) {
+  if (before !== undefined && before !== after && wanted[0]?.type !== "file" && without(before, wanted) === before) {
     const undone = without(after, wanted);
     if (undone !== before) repairs[path] ??= repairFrom(undone ?? "", before);
   }

@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { succeed } from "./support.ts";
+import { lineOf, runWrapped, WRAPPERS } from "./wrappers.ts";
 
 const FILES = {
   claude: [".claude/settings.local.json", "PostToolUse"],
@@ -69,4 +70,48 @@ test("that keeps a user's own matcher and keys, and puts back no hook that was t
     PostToolUseFailure: [{ matcher: expect.stringContaining("Read"), hooks: [{ statusMessage: "Noting" }] }],
   });
   expect(repo.has(FILES.copilot[0])).toBe(false);
+});
+
+/** An install whose lines are as 0.1 wrote them: not grouped, so that a here-document never reaches the binary. */
+function ungroupedInstall(repo, ...flags) {
+  succeed(repo, "init", "--assistant", "cursor,claude,codex", ...flags);
+  const folder = `${repo.sandbox.data}/setup`;
+  const receipts = readdirSync(folder).map((name) => `${folder}/${name}`);
+  const pieces = receipts.flatMap((path) => Object.values(JSON.parse(repo.read(path)).parts).flat());
+  for (const path of new Set([...receipts, ...pieces.flatMap(({ type, path }) => (type === "handler" ? path : []))])) {
+    const text = repo.read(path).replace(/\{ cat >\/dev\/null; (echo '.*?'); \}/g, "$1");
+    repo.write({ [path]: text.replace(/\{ ('.*?); \} 2>\/dev\/null/g, "$1") });
+  }
+}
+
+test.each([
+  ["a repository's", [], {}, ".cursor/hooks.json"],
+  ["the user's", ["--global"], {}, "../home/.cursor/hooks.json"],
+  ["guarded", [], { ".cursor/hooks.json": "{}" }, "../home/.cursor/hooks.json"],
+])("a commit mends %s lines, though no hook has ever fired", async (_, flags, tracked, path) => {
+  const repo = new Sandbox().repo("shop", { "README.md": "", ...tracked });
+  ungroupedInstall(repo, ...flags);
+  const lines = () => JSON.parse(repo.read(path)).hooks.beforeSubmitPrompt.map(lineOf);
+  expect(lines()).toEqual([expect.stringContaining("2>/dev/null || echo")]);
+  const codex = () => repo.read(flags.length ? `../home/${CODEX}` : CODEX);
+  const trusted = codex();
+
+  repo.write({ "a.txt": "a" }).commit("By hand");
+  repo.flush();
+  expect(lines()).toEqual([expect.stringContaining("{ '")]);
+  const payload = JSON.stringify({ conversation_id: "c", workspace_roots: [repo.path], prompt: "Hello" });
+  await runWrapped(repo, WRAPPERS.linux.cursor["sh, here-document"], lines()[0], payload, {
+    CURSOR_PROJECT_DIR: repo.path,
+  });
+  expect(repo.json("status").total_uncommitted_prompts).toBe(1);
+  expect(codex()).toBe(trusted);
+  expect(succeed(repo, "doctor")).toContain("Found no problems");
+});
+
+test("a line that the user has edited stays as it is", () => {
+  const repo = new Sandbox().repo();
+  ungroupedInstall(repo);
+  const edited = repo.read(".cursor/hooks.json").replaceAll(`"command": "'`, `"command": "TRACKER_ENABLED=false '`);
+  repo.write({ ".cursor/hooks.json": edited, "a.txt": "a" }).commit("By hand");
+  expect(repo.flush().read(".cursor/hooks.json")).toBe(edited);
 });
