@@ -82,6 +82,7 @@ const SETTINGS = {
   autoPush: setting(flag, false, "Push the conversation branch", strictWhenOff),
   autoCreateMR: setting(flag, false, "Push it and open a pull request", strictWhenOff),
   defaultTargetBranch: setting(refName, "main", "The base of pull requests", project),
+  targetRepository: setting(text(), "", "Where pull requests go, automatic ones too: a remote, or owner/name"),
   mergeRequestProvider: setting(oneOf("auto", "github", "gitlab", "azure", "gitea", "forgejo", "custom", "none"), "auto", "The forge; `auto` goes by the remote", { trust: (forge) => forge === "none", variables: ["TRACKER_MR_PROVIDER"] }),
   mergeRequestCommand: setting(text(), "", "The command that the `custom` forge runs", { variables: ["TRACKER_MR_COMMAND"] }),
   forgeUrl: setting(url, "", "The address of a self-hosted forge"),

@@ -6,8 +6,10 @@ import { JSON_HEADERS, retryAfter } from "../system/http.ts";
 import { duration, MINUTE } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
 
-const TIMEOUT_MS = 30_000;
+/** Azure slows a busy user down by holding each request for up to half of this. */
+const TIMEOUT_MS = MINUTE;
 const MAX_ATTEMPTS = 4;
+const MAX_PAGES = 200;
 
 /** A longer wait is left to the caller, since it would hold up a person or the rest of the queue. */
 const MAX_WAIT_MS = 10_000;
@@ -23,13 +25,34 @@ export class RateLimited extends Failure {
   }
 }
 
+/** The forge has answered, and the answer is no. */
+export class Refused extends Failure {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message, { hint: hintFor(status) });
+  }
+}
+
+/** A whole list. Pages count from 1, and one with fewer than `full` entries is the last. */
+export async function allPages<Entry>(full: number, read: (page: number) => Promise<Entry[]>): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for (let page = 1; page <= MAX_PAGES; page++) {
+    const more = await read(page);
+    entries.push(...more);
+    if (more.length < full) break;
+  }
+  return entries;
+}
+
 export type Api = <Reply>(method: string, path: string, body?: object) => Promise<Reply>;
 
 /** `path` is appended to `base`. Nothing is ever sent to another origin, whatever a reply says. */
 export function createApi(context: Context, base: string, token: string, headers: Record<string, string> = {}): Api {
   const { host, origin } = new URL(base);
-  const fail = (message: string, hint?: string) =>
-    new Failure(excerpt(message.replaceAll(token, "[token]"), 400), { hint });
+  const shown = (message: string) => excerpt(message.replaceAll(token, "[token]"), 400);
+  let pause = 0;
 
   async function send(method: string, url: string, body?: object) {
     try {
@@ -42,23 +65,29 @@ export function createApi(context: Context, base: string, token: string, headers
       });
       return { response, text: await response.text() };
     } catch (error) {
-      throw fail(`Could not reach ${host}: ${messageOf(error)}`);
+      throw new Failure(shown(`Could not reach ${host}: ${messageOf(error)}`));
     }
   }
 
   return async <Reply>(method: string, path: string, body?: object) => {
     let url = base + path;
+    if (pause) await Bun.sleep(pause);
     for (let attempt = 1; ; attempt++) {
       const { response, text } = await send(method, url, body);
       const { status } = response;
       const reply = parseJson(text);
+      // Azure asks for a pause with an answer that succeeds, before it begins to refuse.
+      pause = response.ok
+        ? Math.min(retryAfter(response.headers.get("retry-after"), context.now()) ?? 0, MAX_WAIT_MS)
+        : 0;
       // Azure answers a bad token with 203 and a sign-in page.
       if (response.ok && reply) return reply as Reply;
 
       const moved = [301, 307, 308].includes(status) ? URL.parse(response.headers.get("location") ?? "", url) : null;
       const wait = waitAskedFor(response, text, context.now());
       if (moved?.origin === origin && attempt < MAX_ATTEMPTS) url = moved.href;
-      else if (wait === undefined) throw fail(`${host} answered ${status}: ${complaint(reply, text)}`, hintFor(status));
+      else if (wait === undefined)
+        throw new Refused(shown(`${host} answered ${status}: ${complaint(reply, text)}`), status);
       else if (wait <= MAX_WAIT_MS && attempt < MAX_ATTEMPTS) await Bun.sleep(wait);
       else throw new RateLimited(host, context.now() + wait, context.now());
     }
@@ -76,18 +105,20 @@ function waitAskedFor({ status, headers }: Response, text: string, now: number):
   if (![403, 429, 503].includes(status)) return undefined;
   const asked = retryAfter(headers.get("retry-after"), now);
   if (asked !== undefined) return asked;
-  const reset = headers.get("x-ratelimit-remaining") === "0" ? Number(headers.get("x-ratelimit-reset")) * 1000 : 0;
-  if (reset) return Math.max(0, reset - now);
+  const quota = (name: string) => headers.get(`x-ratelimit-${name}`) ?? headers.get(`ratelimit-${name}`);
+  const reset = quota("remaining") === "0" ? Number(quota("reset")) * 1000 : 0;
+  // One that has passed shows that the clocks differ, and asking again at once can get a token banned.
+  if (reset) return reset > now ? reset - now : MINUTE;
   return status === 429 || /rate limit/i.test(text) ? MINUTE : undefined;
 }
 
 /** The words of an error, which the forges nest in strings, lists and objects. */
 function complaint(reply: object | undefined, text: string): string {
   if (!reply) return /^\s*(<|$)/.test(text) ? "something other than JSON" : text;
-  const { message, error, errors } = reply as Record<string, unknown>;
+  const { message, error, error_description, errors } = reply as Record<string, unknown>;
   const words = (part: unknown): string =>
     typeof part === "string" ? part : ((part as { message?: string }).message ?? JSON.stringify(part));
-  return [message, error, errors].flat().filter(Boolean).map(words).join("; ") || text;
+  return [message, error, error_description, errors].flat().filter(Boolean).map(words).join("; ") || text;
 }
 
 function hintFor(status: number): string | undefined {

@@ -2,10 +2,22 @@ import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { MINUTE } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
-import { bytes, type Forge } from "./forge.ts";
+import { bytes, type Forge, type Requests } from "./forge.ts";
+import { parseRemote } from "./remote.ts";
+
+/** It knows only the remote's own repository. Where the request goes is up to the command. */
+export const custom = (context: Context, command: string, remoteUrl: string): Forge => ({
+  async repository(path) {
+    if (!path) return { id: remoteUrl, path: parseRemote(remoteUrl)?.path ?? [], url: remoteUrl, audience: "private" };
+    throw new Failure("With a custom forge, mergeRequestCommand chooses the repository", {
+      hint: "Leave out --repo and targetRepository.",
+    });
+  },
+  requests: () => throughCommand(context, command, remoteUrl),
+});
 
 /** Runs the user's own shell line. The values reach it as variables, so no prompt is ever parsed by a shell. */
-export function custom(context: Context, command: string, remoteUrl: string): Forge {
+function throughCommand(context: Context, command: string, remoteUrl: string): Requests {
   const shell = context.platform === "win32" ? ["powershell", "-NoProfile", "-Command"] : ["/bin/sh", "-c"];
   return {
     // Small enough for one variable on any system.

@@ -13,6 +13,8 @@ export interface ForgeSite {
 export interface PullRequest {
   number?: number;
   url?: string;
+  /** What begins the title of a draft, on a forge that has no other mark for one. */
+  draftMark?: string;
   base: string;
   body: string;
 }
@@ -31,9 +33,33 @@ export interface Limit {
   measure(text: string): number;
 }
 
+/** Who can read a repository, from the fewest to the most. */
+export const AUDIENCES = ["private", "internal", "public"] as const;
+
+export interface Repository {
+  id: string | number;
+  /** As in `ForgeSite`, under the names that it has now. */
+  path: string[];
+  /** Where git can fetch it. */
+  url: string;
+  audience: (typeof AUDIENCES)[number];
+  defaultBranch?: string;
+  /** The path of the repository that it is a fork of. */
+  parent?: string[];
+  /** A fork whose own settings say that its requests stay in it. */
+  keepsRequests?: boolean;
+}
+
 export interface Forge {
+  /** By default the remote's own. */
+  repository(path?: string[]): Promise<Repository>;
+  requests(from: Repository, into: Repository): Requests;
+}
+
+/** The requests from one repository into itself or another. */
+export interface Requests {
   limit: Limit;
-  /** The open requests from a branch of the repository itself, not from a fork's branch of the same name. */
+  /** The open ones from a branch, and none from another repository's branch of the same name. */
   find(head: string): Promise<PullRequest[]>;
   create(request: NewPullRequest): Promise<PullRequest>;
   update(request: PullRequest, changes: { title?: string; body: string }): Promise<void>;

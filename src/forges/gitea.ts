@@ -1,30 +1,43 @@
 import type { Context } from "../system/context.ts";
-import { createApi } from "./api.ts";
+import { allPages, createApi } from "./api.ts";
 import { bytes, type Forge, type ForgeSite, urlPath } from "./forge.ts";
-import { fromPull, type Pull } from "./github.ts";
+import { fromPull, fromRepo, type Pull, type Repo } from "./github.ts";
 
-type GiteaPull = Pull & Record<"head" | "base", { ref: string; repo_id: number }>;
+type GiteaRepo = Repo & { owner: { visibility?: string } };
 
-const MAX_PAGES = 200;
+const withDraftMark = (pull: Pull) => ({ ...fromPull(pull), draftMark: pull.title.match(/^(WIP:|\[WIP\]) */i)?.[0] });
 
 /** Forgejo has the same API. */
-export function gitea(context: Context, { root, path }: ForgeSite, token: string): Forge {
-  const api = createApi(context, `${root}/api/v1/repos/${urlPath(path)}/pulls`, token, {
-    authorization: `token ${token}`,
-  });
+export function gitea(context: Context, site: ForgeSite, token: string): Forge {
+  const api = createApi(context, `${site.root}/api/v1/repos/`, token, { authorization: `token ${token}` });
   return {
-    limit: bytes(1_000_000),
-    async find(head) {
-      // The list cannot be filtered by branch, and a server may cap its pages below what is asked.
-      for (let page = 1; page <= MAX_PAGES; page++) {
-        const pulls = await api<GiteaPull[]>("GET", `?state=open&limit=50&page=${page}`);
-        const ours = pulls.filter((pull) => pull.head.ref === head && pull.head.repo_id === pull.base.repo_id);
-        if (ours.length > 0 || pulls.length === 0) return ours.map(fromPull);
-      }
-      return [];
+    async repository(path = site.path) {
+      const repo = await api<GiteaRepo>("GET", urlPath(path.slice(-2)));
+      // A repository is no easier to see than its owner.
+      const { visibility } = repo.owner;
+      const isPrivate = repo.private || visibility === "private";
+      return fromRepo(site, repo, isPrivate ? "private" : visibility === "limited" ? "internal" : "public");
     },
-    create: async ({ draft, title, ...rest }) =>
-      fromPull(await api<Pull>("POST", "", { ...rest, title: draft ? `WIP: ${title}` : title })),
-    update: ({ number }, changes) => api("PATCH", `/${number}`, changes),
+    requests(from, into) {
+      const pulls = `${urlPath(into.path)}/pulls`;
+      // The owner alone is all that older servers take, but it cannot tell two repositories of one owner apart.
+      const source = from.path[0] === into.path[0] ? from.path.join("/") : from.path[0];
+      return {
+        limit: bytes(1_000_000),
+        async find(head) {
+          // The list cannot be filtered by branch, and a server may cap its pages below what is asked.
+          const all = await allPages(1, (page) => api<Pull[]>("GET", `${pulls}?state=open&limit=50&page=${page}`));
+          return all.filter((pull) => pull.head.ref === head && pull.head.repo?.id === from.id).map(withDraftMark);
+        },
+        async create({ draft, title, head, ...rest }) {
+          const fields = {
+            head: from.id === into.id ? head : `${source}:${head}`,
+            title: draft ? `WIP: ${title}` : title,
+          };
+          return withDraftMark(await api<Pull>("POST", pulls, { ...rest, ...fields }));
+        },
+        update: ({ number }, changes) => api("PATCH", `${pulls}/${number}`, changes),
+      };
+    },
   };
 }

@@ -1,7 +1,7 @@
 /** Works out which forge a remote is on. */
 import type { Settings } from "../config/settings.ts";
 import type { Context, Env } from "../system/context.ts";
-import { Failure } from "../system/failure.ts";
+import { Failure, orUndefined } from "../system/failure.ts";
 import { type ForgeKind, type ForgeSite, urlPath } from "./forge.ts";
 import { askProgram } from "./program.ts";
 import { type Address, parseForgeUrl } from "./remote.ts";
@@ -87,7 +87,21 @@ export async function findSite(context: Context, settings: Settings, address: Ad
   const chosen = settings.mergeRequestProvider;
   const given = chosen === "forgejo" ? "gitea" : /^(auto|custom|none)$/.test(chosen) ? undefined : chosen;
   const kind = (given as ForgeKind | undefined) ?? known ?? kindByName(address) ?? (await kindByAsking(root));
+  return siteOf(kind, root, address);
+}
 
+/** Where a remote's repository is, as far as can be told without asking. Undefined if its path names none. */
+export async function locate(context: Context, settings: Settings, address: Address) {
+  const { root, kind = kindByName(address) } = await findHost(context, settings, address);
+  // GitLab's reading keeps the whole path, so it suits a forge of unknown kind.
+  const site = orUndefined(() => siteOf(kind ?? "gitlab", root, address));
+  // An SSH address says neither the scheme nor the port of the forge's pages.
+  return (
+    site && { host: new URL(site.root).hostname, origin: address.origin && new URL(site.root).origin, path: site.path }
+  );
+}
+
+function siteOf(kind: ForgeKind, root: string, address: Address): ForgeSite {
   if (kind === "azure") return { kind, root: new URL(root).origin, path: azurePath(address) };
   const prefix = new URL(root).pathname.split("/").filter(Boolean);
   const isPrefixed = address.origin && prefix.every((part, at) => part === address.path[at]);

@@ -1,7 +1,7 @@
 /** Opens a request or brings it up to date, touching only the part of its description that is ours. */
 import { Failure } from "../system/failure.ts";
 import { RateLimited } from "./api.ts";
-import type { Forge, Limit, NewPullRequest, PullRequest } from "./forge.ts";
+import type { Limit, NewPullRequest, PullRequest, Requests } from "./forge.ts";
 
 const BEGIN = "<!-- convtrack:begin -->";
 const END = "<!-- convtrack:end -->";
@@ -20,6 +20,8 @@ export interface Submission extends Omit<NewPullRequest, "body"> {
 const lastMarker = (text: string, marker: string): number =>
   [...text.matchAll(new RegExp(`^${marker}[ \\t]*$`, "gm"))].at(-1)?.index ?? -1;
 
+export const hasOurPart = ({ body }: PullRequest): boolean => lastMarker(body, END) >= 0;
+
 /** A description with our part put in, or in place of what we wrote before. */
 export function withOurPart(body: string, describe: Submission["describe"], { size, measure }: Limit): string {
   const end = lastMarker(body, END);
@@ -37,7 +39,7 @@ export function withOurPart(body: string, describe: Submission["describe"], { si
 
 /** `open` is what `forge.find` gave for the branch. */
 export async function submit(
-  forge: Forge,
+  forge: Requests,
   open: PullRequest[],
   { describe, retitle, ...request }: Submission,
 ): Promise<PullRequest & { created: boolean }> {
@@ -54,7 +56,9 @@ export async function submit(
     }
   }
   const body = withOurPart(existing.body, describe, forge.limit);
-  if (retitle || body !== existing.body)
-    await forge.update(existing, { title: retitle ? request.title : undefined, body });
+  // Without its mark, a draft would become ready to merge.
+  const { draftMark = "" } = existing;
+  const title = request.title.startsWith(draftMark) ? request.title : draftMark + request.title;
+  if (retitle || body !== existing.body) await forge.update(existing, { title: retitle ? title : undefined, body });
   return { ...existing, body, created: false };
 }

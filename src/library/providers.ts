@@ -52,7 +52,10 @@ function provider(type: Settings["mergeRequestProvider"], settings: Configuratio
       const repository = repositoryOf(openWorkspace(settings, surroundings));
       const forge = (await (await requireRemote(repository, head)).connection()).forge();
       const submission = { head, base, title, draft, describe: () => description, retitle: true };
-      return forge && (await submit(forge, await forge.find(head), submission)).url;
+      if (!forge) return undefined;
+      const own = await forge.repository();
+      const requests = forge.requests(own, own);
+      return (await submit(requests, await requests.find(head), submission)).url;
     },
   } satisfies MergeRequestProvider;
 }

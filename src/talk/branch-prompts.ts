@@ -27,7 +27,6 @@ import { idsAgree, shortId } from "../text/short-id.ts";
 import { branchesOf, HEADS } from "./branches.ts";
 import { promptsFor } from "./conversation.ts";
 import { isSummaryPath } from "./folder.ts";
-import type { Remote } from "./remote.ts";
 
 interface QuotedSession {
   id: string;
@@ -172,15 +171,14 @@ export function promptsBehind(
 export async function readStory(
   store: Store,
   repository: GitWorkspace,
-  remote: Remote | undefined,
   head: string,
-  base: string,
+  { name: base, tip: known }: { name: string; tip?: string },
   withImported = false,
 ): Promise<BranchStory> {
   const { config, git } = repository;
   const tip = await git.resolve(head === "HEAD" ? head : HEADS + head);
   if (!tip) throw new Failure(`There is no branch ${head}, or it has no commit yet`);
-  const start = remote?.branches.get(base) ?? (await git.resolve(base));
+  const start = known ?? (await git.resolve(base));
   if (!start) {
     const hint = "Fetch it, or name another with --base or defaultTargetBranch.";
     throw new Failure(`There is no branch ${base} to compare ${head} with`, { hint });

@@ -1,19 +1,25 @@
 /** Describes a branch's pull request, and opens or updates it. */
 
 import type { Config } from "../config/load.ts";
-import type { Forge, PullRequest } from "../forges/forge.ts";
-import { MAX_TITLE_CHARACTERS, submit } from "../forges/submit.ts";
+import type { Forge, Limit, PullRequest, Repository } from "../forges/forge.ts";
+import { parseRemote } from "../forges/remote.ts";
+import { hasOurPart, MAX_TITLE_CHARACTERS, submit } from "../forges/submit.ts";
 import type { Checkout } from "../git/checkout.ts";
+import { fetchTip } from "../git/installed/push.ts";
+import { findGit } from "../git/program.ts";
+import { needsGit } from "../git/provider.ts";
 import type { GitWorkspace } from "../runtime/git-workspace.ts";
 import { withGit } from "../runtime/git-workspace.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { Store } from "../store/store.ts";
-import { Failure } from "../system/failure.ts";
+import { Failure, messageOf } from "../system/failure.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
 import { type BranchStory, readStory } from "./branch-prompts.ts";
 import { HEADS } from "./branches.ts";
 import { renderDescription } from "./description.ts";
-import { findRemote, pushBranch, type Remote, targetBranch } from "./remote.ts";
+import { type Destination, findDestination, nameOf } from "./destination.ts";
+import { defaultBranch, findRemote, pushBranch, type Remote, targetBranch } from "./remote.ts";
+import { findLeads, type Wishes } from "./upstream.ts";
 
 /** The subject of the branch's first commit. */
 function proposeTitle({ commits, head }: BranchStory): string {
@@ -29,69 +35,105 @@ export interface Description {
   base: string;
   title: string;
   body: string;
+  /** The upstream that the checkout's set-up points to, and whether its base is here to compare with. */
+  upstream?: { repository: string; source: string; compared: boolean };
 }
 
-/** The title and body for a branch, by default the one that is checked out. It contacts nobody. */
+/** Unless `defaultTargetBranch` is set, an upstream's own default branch is the base. */
+async function upstreamBase(workspace: GitWorkspace, remote: Remote | undefined, usual?: string): Promise<string> {
+  return (!workspace.config.sources.defaultTargetBranch && usual) || targetBranch(workspace, remote);
+}
+
+/**
+ * The title and body for a branch, by default the one that is checked out. It contacts nobody.
+ * `inPlace` is for a request that stays in the repository which the branch is pushed to.
+ */
 export async function describePullRequest(
   { context, store }: Runtime,
   checkout: Checkout,
   config: Config,
-  names: { head?: string; base?: string; imported?: boolean } = {},
+  names: Wishes & { head?: string; imported?: boolean; inPlace?: boolean } = {},
 ): Promise<Description> {
   const workspace = withGit({ context, checkout, config });
   const head = names.head ?? (await workspace.git.head()).branch ?? "HEAD";
-  const remote = await findRemote(workspace, head);
-  const base = names.base ? baseName(remote, names.base) : await targetBranch(workspace, remote);
-  const story = await readStory(store, workspace, remote, head, base, names.imported);
-  return { head, base, title: proposeTitle(story), body: renderDescription(story) };
+  const own = await findRemote(workspace, head);
+  const leads = own && !names.inPlace ? await findLeads(workspace, own, head, names) : undefined;
+  // A custom forge cannot bear a lead out.
+  const implied = config.settings.mergeRequestProvider === "custom" ? undefined : leads?.implied[0];
+  const { path, remote: theirs, source = "" } = leads?.asked ?? implied ?? {};
+  const remote = theirs?.branches.size ? theirs : own;
+  const usual = remote && remote !== own ? defaultBranch(remote) : undefined;
+  const base = leads?.base ?? names.base?.replace(HEADS, "") ?? (await upstreamBase(workspace, remote, usual));
+  const tip = remote?.branches.get(base);
+  const story = await readStory(store, workspace, head, { name: base, tip }, names.imported);
+  const upstream = path && { repository: path.join("/"), source, compared: remote === theirs && Boolean(tip) };
+  return { head, base, title: proposeTitle(story), body: renderDescription(story), ...(upstream && { upstream }) };
 }
 
-/** A forge knows `origin/develop` as `develop`. */
-function baseName(remote: Remote | undefined, name: string): string {
-  const short = name.replace(HEADS, "");
-  const isQualified = remote && short.startsWith(`${remote.name}/`) && !remote.branches.has(short);
-  return isQualified ? short.slice(remote.name.length + 1) : short;
+/** A fork's copy of the base is often behind, and so is what was last fetched of the upstream's. */
+async function upstreamTip({ context, checkout, config }: GitWorkspace, own: Remote, to: Destination, base: string) {
+  const { gitCommand, gitProvider } = config.settings;
+  const git = gitProvider === "builtin" ? undefined : findGit(context, checkout.root, gitCommand);
+  const known = to.remote?.branches.get(base);
+  if (!git && known) return known;
+  if (!git) throw needsGit(`${base} of ${nameOf(to.into)} has not been fetched`);
+  const url = to.remote?.url ?? to.into.url;
+  const { login } = await own.connection();
+  const credentials = login?.origin === parseRemote(url)?.origin ? login : undefined;
+  return fetchTip(git, to.remote?.name ?? url, HEADS + base, url, credentials).catch((cause) => {
+    if (!/couldn't find remote ref/.test(messageOf(cause))) throw cause;
+    throw new Failure(`${nameOf(to.into)} has no branch ${base}`, { hint: "Name another with --base.", cause });
+  });
 }
 
-export interface Proposal {
+export interface Proposal extends Wishes {
   head: string;
-  /** Absent to keep that of an open request, or else use the target branch. */
-  base?: string;
   title?: string;
   draft?: boolean;
   /** Also list the prompts that `import` traced to the commits. */
   imported?: boolean;
+  /** Called before anything is pushed or written. It throws to call the request off. */
+  announce?(destination: Destination, story: BranchStory): void;
   /** Called with a proposed title, if there is to be a new request and `title` is absent. */
   askTitle?(proposed: string): string;
 }
 
-/** Pushes a branch and opens its request, or brings the open one up to date. */
+/** Pushes a branch and opens its request, or brings the open one up to date. Without `announce`, it is automatic. */
 export async function openPullRequest(
   store: Store,
   workspace: GitWorkspace,
   remote: Remote,
   forge: Forge,
-  { head, title, draft = false, askTitle, ...proposal }: Proposal,
-): Promise<PullRequest & { created: boolean }> {
-  const open = await forge.find(head);
-  const target = proposal.base ? baseName(remote, proposal.base) : await targetBranch(workspace, remote);
-  const existing = open.find(({ base }) => base === target) ?? (proposal.base ? undefined : open[0]);
+  { head, title, draft = false, imported, announce, askTitle, ...wishes }: Proposal,
+): Promise<PullRequest & { created: boolean; into: Repository }> {
+  const leads = await findLeads(workspace, remote, head, wishes);
+  const destination = await findDestination(forge, remote, head, leads, !announce);
+  const { from, into, requests, open } = destination;
+  const isUpstream = from.id !== into.id;
+  const target =
+    leads.base ?? (await upstreamBase(workspace, destination.remote, isUpstream ? into.defaultBranch : undefined));
+  const existing = open.find(({ base }) => base === target) ?? (leads.base ? undefined : open[0]);
+  // Whoever opened it there without convtrack did not ask for prompts in it.
+  if (!announce && isUpstream && !destination.isAsked && existing && !hasOurPart(existing))
+    return { ...existing, created: false, into };
   const base = existing?.base ?? target;
-  if (head === base) {
+  if (head === base && !isUpstream) {
     throw new Failure(`${head} is the branch that pull requests go into`, {
       hint: "Switch to the branch to propose, or name it with --head.",
     });
   }
-  const story = await readStory(store, workspace, remote, head, base, proposal.imported);
+  const tip = isUpstream ? await upstreamTip(workspace, remote, destination, base) : remote.branches.get(base);
+  const story = await readStory(store, workspace, head, { name: base, tip }, imported);
   if (story.commits.length === 0)
     throw new Failure(`${head} has no commits that ${base} lacks`, { hint: "Commit your work first." });
+  announce?.(destination, story);
   const chosen = title ?? (askTitle && !existing ? askTitle(proposeTitle(story)) : proposeTitle(story));
 
   await pushBranch(workspace, remote, head, story.tip);
   const mark = "UPDATE branches SET pushed = 1, url = coalesce(?, url) WHERE repository = ? AND name = ?";
   store.run(mark, undefined, workspace.checkout.commonDir, head);
-  const describe = (limit: Forge["limit"]) => renderDescription(story, limit);
-  const request = await submit(forge, open, { head, base, title: chosen, draft, describe, retitle: Boolean(title) });
+  const describe = (limit: Limit) => renderDescription(story, limit);
+  const request = await submit(requests, open, { head, base, title: chosen, draft, describe, retitle: Boolean(title) });
   store.run(mark, request.url, workspace.checkout.commonDir, head);
-  return request;
+  return { ...request, into };
 }

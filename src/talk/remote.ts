@@ -19,19 +19,26 @@ export interface Remote {
 async function remoteName(git: GitProvider, branch?: string): Promise<string | undefined> {
   const names = await git.remotes();
   if (names.length < 2) return names[0];
-  for (const key of [`branch.${branch}.pushRemote`, "remote.pushDefault", `branch.${branch}.remote`]) {
+  for (const key of [`branch.${branch}.pushRemote`, "remote.pushDefault"]) {
     const name = await git.config(key);
     if (name && names.includes(name)) return name;
   }
-  return names.find((name) => name === "origin");
+  const followed = await git.config(`branch.${branch}.remote`);
+  // A branch begun with `git switch -c fix upstream/main` follows the upstream, but is meant for the fork.
+  const onlyBegunThere = followed === "upstream" && (await git.config(`branch.${branch}.merge`)) !== HEADS + branch;
+  return [onlyBegunThere ? "origin" : followed, followed, "origin"].find((name) => name && names.includes(name));
 }
 
 /** The remote that `git push` would use for a branch. */
 export async function findRemote(workspace: GitWorkspace, branch?: string): Promise<Remote | undefined> {
+  const name = await remoteName(workspace.git, branch);
+  return name ? remoteCalled(workspace, name) : undefined;
+}
+
+export async function remoteCalled(workspace: GitWorkspace, name: string): Promise<Remote | undefined> {
   const { context, checkout, config, git } = workspace;
-  const name = await remoteName(git, branch);
-  const rewritten = name && (await git.remoteUrl(name));
-  if (!name || !rewritten) return undefined;
+  const rewritten = await git.remoteUrl(name);
+  if (!rewritten) return undefined;
   // `insteadOf` may lead to a mirror on this machine.
   const url = parseRemote(rewritten) ? rewritten : ((await git.config(`remote.${name}.url`)) ?? rewritten);
   const prefix = `refs/remotes/${name}/`;
@@ -57,15 +64,19 @@ export async function requireRemote(workspace: GitWorkspace, branch: string): Pr
   });
 }
 
+/** The branch that a remote's HEAD was last seen on, if that can be told. */
+export function defaultBranch({ branches }: Remote): string | undefined {
+  const atHead = [...branches].filter(([each, id]) => each !== "HEAD" && id === branches.get("HEAD"));
+  return atHead.length === 1 ? atHead[0]?.[0] : undefined;
+}
+
 /** `defaultTargetBranch`. If nobody set it and there is no such branch, the remote's own default, or else master. */
 export async function targetBranch({ config, git }: GitWorkspace, remote: Remote | undefined): Promise<string> {
   const name = config.settings.defaultTargetBranch;
   const branches = remote?.branches.size ? remote.branches : undefined;
   const exists = async (each: string) => branches?.has(each) ?? Boolean(await git.resolve(HEADS + each));
   if (config.sources.defaultTargetBranch || (await exists(name))) return name;
-  const atHead = [...(branches ?? [])].filter(([each, id]) => each !== "HEAD" && id === branches?.get("HEAD"));
-  if (atHead.length === 1) return atHead[0]?.[0] ?? name;
-  return (await exists("master")) ? "master" : name;
+  return (remote && defaultBranch(remote)) ?? ((await exists("master")) ? "master" : name);
 }
 
 /** Pushes a branch, never by force, unless the remote already has all of it. */
@@ -77,6 +88,10 @@ export async function pushBranch({ git }: GitWorkspace, remote: Remote, branch: 
   try {
     await git.push(remote.name, HEADS + branch, login?.origin === origin ? login : undefined);
   } catch (cause) {
+    if (/error: 403|Permission to .* denied|denied for writing|not allowed to push/.test(messageOf(cause))) {
+      const hint = `If you may not write to ${remote.name}, add your fork as a remote and name it in git's remote.pushDefault.`;
+      throw new Failure(messageOf(cause), { hint, cause });
+    }
     if (!/fast-forward|fetch first/.test(messageOf(cause))) throw cause;
     throw new Failure(`${remote.name} has commits on ${branch} that are not here, and convtrack never forces a push`, {
       hint: "After an amend or a rebase, push it yourself with --force-with-lease; otherwise pull. Then try again.",

@@ -39,6 +39,7 @@ const TABLE = {
   authorEmail: ["after init, unless yours", "dev@example.com", "bot@example.com"],
   autoPush: ["after init, unless yours", true, false],
   autoCreateMR: ["after init, unless yours", true, false],
+  targetRepository: ["never", "their/shop"],
   mergeRequestProvider: ["after init, unless yours", "custom", "none"],
   gitProvider: ["after init, unless yours", "builtin", "git"],
   "ingest.minUserTurns": ["after init, unless yours", 0, 5],

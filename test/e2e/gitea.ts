@@ -1,4 +1,4 @@
-/** A real Gitea on loopback, with one user. */
+/** A real Gitea on loopback, with two users: `dev`, and `guest` for forks. */
 import { findTool, Sandbox } from "../support/sandbox.ts";
 
 function freePort() {
@@ -41,17 +41,19 @@ LEVEL = Error
     return stdout.trim().split("\n").at(-1);
   };
   run("migrate");
-  const account = ["--password", crypto.randomUUID(), "--email", "dev@example.com", "--must-change-password=false"];
-  run("admin", "user", "create", "--username", "dev", ...account);
-  const token = run("admin", "user", "generate-access-token", "-u", "dev", "--scopes", "all", "--raw");
+  const [token, guestToken] = ["dev", "guest"].map((name) => {
+    const account = ["--password", crypto.randomUUID(), "--email", `${name}@example.com`];
+    run("admin", "user", "create", "--username", name, ...account, "--must-change-password=false");
+    return run("admin", "user", "generate-access-token", "-u", name, "--scopes", "all", "--raw");
+  });
   const server = folder.spawn(command("web"));
   while (!(await fetch(`${url}/api/healthz`).catch(() => undefined))) {
     if (server.exitCode !== null) throw new Error(`gitea did not start:\n${await server.stdout.text()}`);
     await Bun.sleep(100);
   }
 
-  async function api(method, path, body) {
-    const headers = { authorization: `token ${token}`, "content-type": "application/json" };
+  async function api(method, path, body, key = token) {
+    const headers = { authorization: `token ${key}`, "content-type": "application/json" };
     const response = await fetch(`${url}/api/v1${path}`, { method, headers, body: body && JSON.stringify(body) });
     const text = await response.text();
     if (!response.ok) throw new Error(`${method} ${path} answered ${response.status}: ${text}`);
@@ -61,6 +63,11 @@ LEVEL = Error
   return {
     api,
     env: { TRACKER_FORGE_URL: url, TRACKER_FORGE_TOKEN: token },
+    url,
+    guest: {
+      api: (method, path, body) => api(method, path, body, guestToken),
+      env: { TRACKER_FORGE_URL: url, TRACKER_FORGE_TOKEN: guestToken },
+    },
     /** Makes a private copy of a repository its origin. Git is left with no credentials of its own. */
     async host(repo, name) {
       await api("POST", "/user/repos", { name, private: true, default_branch: "main" });

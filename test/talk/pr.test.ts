@@ -83,7 +83,7 @@ test("pr pushes and opens a request, then follows it to its new base", async () 
   expect(forge.pulls).toMatchObject([{ title: "WIP: Write the notes", base: "develop" }]);
   const second = await repo.convtrackAsync("pr", "--json", "--title", "Notes");
   expect(JSON.parse(second.stdout)).toMatchObject({ number: 1, base: "develop", created: false });
-  expect(forge.pulls).toMatchObject([{ title: "Notes" }]);
+  expect(forge.pulls).toMatchObject([{ title: "WIP: Notes" }]);
 });
 
 test.each([

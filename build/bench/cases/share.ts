@@ -26,6 +26,18 @@ export const cases: Cases = async (bench, scale) => {
     });
   }
 
+  const remotes = { origin: "you", upstream: "acme" };
+  for (const [name, owner] of Object.entries(remotes)) {
+    bench.exec(root, ["git", "remote", "add", name, `https://git.example.com/${owner}/shop.git`]);
+    bench.exec(root, ["git", "update-ref", `refs/remotes/${name}/main`, "main"]);
+  }
+  await bench.time({
+    work: "`pr --dry-run`, 3 commits in a fork",
+    run: { command: [bench.binary, "pr", "--dry-run", "--head", "b3"], cwd: root },
+    runs: 11,
+  });
+  for (const name of Object.keys(remotes)) bench.exec(root, ["git", "remote", "remove", name]);
+
   let round = 0;
   await bench.time({
     work: "Summary and branch at a session's end, in the background",

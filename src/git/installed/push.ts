@@ -1,6 +1,6 @@
 import { Failure } from "../../system/failure.ts";
 import { plainName, refName } from "../names.ts";
-import { type GitProgram, withConfig } from "../program.ts";
+import { type GitProgram, gitLine, runGit, withConfig } from "../program.ts";
 import { type Credentials, PUSH_TIMEOUT_MS } from "../provider.ts";
 
 /** Reads the secret from the environment, which, unlike a command line, other users cannot see. */
@@ -9,12 +9,26 @@ const HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$CONVTRACK_GIT_USE
 /** The repository's pre-push hook runs, since Git LFS uploads from there; our own part of it is turned off. */
 export async function push(git: GitProgram, remote: string, ref: string, url?: string, credentials?: Credentials) {
   const args = ["push", "--no-follow-tags", "--recurse-submodules=no", plainName(remote), `${refName(ref)}:${ref}`];
+  await exchange(git, args, url, credentials);
+}
+
+/** Brings in the commits of a ref, from a remote or a URL, and returns its tip. No ref is left changed. */
+export async function fetchTip(git: GitProgram, source: string, ref: string, url: string, credentials?: Credentials) {
+  const kept = `refs/convtrack/incoming-${process.pid}`;
+  const only = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap="];
+  await exchange(git, ["fetch", ...only, plainName(source), `+${refName(ref)}:${kept}`], url, credentials);
+  const tip = gitLine(git, ["rev-parse", kept]);
+  runGit(git, ["update-ref", "-d", kept]);
+  return tip;
+}
+
+async function exchange(git: GitProgram, args: string[], url?: string, credentials?: Credentials): Promise<void> {
   const origin = url && /^https?:/i.test(url) && URL.parse(url)?.origin;
   let refusal = await attempt(credentials && origin ? withCredentials(git, origin, credentials) : git, args);
   // A token may be good for the forge's API only, where the user's own way of signing in can push.
   if (refusal && credentials && origin && /Authentication failed|error: 40[13]/.test(refusal))
     refusal = (await attempt(git, args)) && refusal;
-  if (refusal) throw new Failure(`git push failed: ${refusal}`);
+  if (refusal) throw new Failure(`git ${args[0]} failed: ${refusal}`);
 }
 
 /** The empty helper clears the user's own for this host, which would otherwise store the token. */
