@@ -1,9 +1,9 @@
 /** Derives intents from what the store holds. */
-import type { Intent } from "../model/intent.ts";
+import type { Intent, Title } from "../model/intent.ts";
 import type { RemarkRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { type Background, backgroundOf, headingOf } from "./titles/background.ts";
-import { chooseTitle } from "./titles/choose.ts";
+import { chooseTitle, type Moment } from "./titles/choose.ts";
 import { type Turn, Turns } from "./titles/turns.ts";
 
 export interface DerivedIntent extends Intent {
@@ -19,6 +19,7 @@ export interface DerivedIntent extends Intent {
 export class Intents {
   readonly #turns: Turns;
   readonly #backgrounds = new Map<Turn, Background>();
+  readonly #titles = new Map<string, Title>();
   readonly #derived = new Map<string, DerivedIntent>();
 
   constructor(store: Store) {
@@ -31,16 +32,30 @@ export class Intents {
     return turn && this.#derived.getOrInsertComputed(`${promptId} ${editedAt}`, () => this.#derive(turn, editedAt));
   }
 
-  #derive(turn: Turn, editedAt: number | undefined): DerivedIntent {
-    const { id } = turn.prompt;
+  /** The same intent's title, which is quicker to find than the rest. */
+  titleOf(promptId: number, editedAt?: number): Title | undefined {
+    const turn = this.#turns.of(promptId);
+    return (
+      turn &&
+      this.#titles.getOrInsertComputed(`${promptId} ${editedAt}`, () => chooseTitle(this.#momentOf(turn, editedAt)))
+    );
+  }
+
+  #momentOf(turn: Turn, editedAt: number | undefined): Moment {
     const background = this.#backgrounds.getOrInsertComputed(turn, () => backgroundOf(this.#turns, turn));
-    const { statement, proposal, request } = background;
     const isBefore = ({ at }: { at: number }) => at <= (editedAt ?? Infinity);
     const said = (kind: RemarkRow["kind"]) => turn.remarks.filter((remark) => remark.kind === kind && isBefore(remark));
     const [steps, tasks, ownPlan] = [said("step"), said("task"), said("plan").at(-1)];
     const plan = ownPlan ? { turn, remark: ownPlan } : background.plan;
-    const decisions = turn.joined.filter(isBefore);
-    const found = chooseTitle({ ...background, turn, editedAt, plan, steps, tasks, decisions });
+    return { ...background, turn, editedAt, plan, steps, tasks, decisions: turn.joined.filter(isBefore) };
+  }
+
+  #derive(turn: Turn, editedAt: number | undefined): DerivedIntent {
+    const { id } = turn.prompt;
+    const moment = this.#momentOf(turn, editedAt);
+    const { statement, proposal, plan, steps, tasks, decisions } = moment;
+    const request = moment.request?.();
+    const found = chooseTitle(moment);
 
     // A plan or a task may have been written in an earlier turn.
     const borrowed = found.source === "plan" ? [plan?.remark] : found.source === "step" ? tasks : [];
@@ -50,7 +65,7 @@ export class Intents {
       source: found.source,
       request: request?.turn.prompt.text ?? null,
       proposal: proposal?.text ?? null,
-      plan: plan ? { heading: headingOf(plan.remark.text).text, text: plan.remark.text } : null,
+      plan: plan ? { heading: headingOf(plan.remark).text, text: plan.remark.text } : null,
       decisions: decisions.map(({ joins, text }) => ({ kind: joins ?? "correction", text })),
       step: (editedAt === undefined ? undefined : (steps.at(-1) ?? tasks.at(-1))?.text) ?? null,
       isBare: !statement?.isClear && found.source !== "prompt",

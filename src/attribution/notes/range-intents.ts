@@ -31,7 +31,8 @@ export class RangeIntents {
   }
 
   titleOf(work: Work): Title | null {
-    const known = this.derive(work) ?? work.intent;
+    const prompt = this.promptOf(work.author);
+    const known = (prompt && this.#intents.titleOf(prompt.id, work.at)) ?? work.intent;
     if (known) return { title: known.title, source: known.source };
     return work.author.excerpt ? { title: excerpt(work.author.excerpt, MAX_TITLE_CHARACTERS), source: "prompt" } : null;
   }

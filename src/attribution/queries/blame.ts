@@ -62,7 +62,7 @@ export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: Span
 /** How often to look for lines that git has traced since. */
 const POLL_MS = 2;
 
-/** Waits for git. Deriving a file's intents takes about as long, so each is derived as soon as git has traced its line. */
+/** Waits for git. Deriving a file's titles takes about as long, so each is derived as soon as git has traced its line. */
 async function deriveMeanwhile(
   { notebook, intents }: NotesWorkspace & { intents: RangeIntents },
   blaming: FileBlaming,
@@ -75,7 +75,7 @@ async function deriveMeanwhile(
     for (const { origin, number } of waiting) {
       const covers = ({ path, start, end }: Range) => start <= number && number <= end && path === origin.path;
       const range = notes.get(origin.commit ?? "")?.ranges.find(covers);
-      if (range) intents.derive(range);
+      if (range) intents.titleOf(range);
     }
     waiting = waiting.filter(({ origin }) => !origin.commit);
   }

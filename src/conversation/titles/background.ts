@@ -1,6 +1,7 @@
 /** What a turn as a whole rests on: its own prompt, a plan, or an offer in an earlier turn, and the request behind those. */
 import type { RemarkRow } from "../../store/rows.ts";
-import { bestOf, type Phrase, phraseOf, proseOf, sharedWith, topicsOf } from "./phrases.ts";
+import { bestOf } from "./merit.ts";
+import { type Phrase, phraseOf, proseOf, sharedWith, topicsOf } from "./phrases.ts";
 import { accepts, agrees, choicesIn, type Statement, statementIn } from "./prompts.ts";
 import { type Proposal, proposalIn } from "./proposals.ts";
 import type { Turn, Turns } from "./turns.ts";
@@ -11,7 +12,18 @@ export interface Background {
   /** A plan that was approved in an earlier turn, or that came with the prompt. */
   plan?: { turn: Turn; remark: RemarkRow };
   proposal?: Proposal & { turn: Turn };
-  request?: { turn: Turn; statement: Phrase };
+  /** Few titles need it, and it takes longest to find. */
+  request?: () => Request;
+}
+
+type Request = { turn: Turn; statement: Phrase } | undefined;
+
+function once(find: () => Request): () => Request {
+  let found: [Request] | undefined;
+  return () => {
+    found ??= [find()];
+    return found[0];
+  };
 }
 
 /** A text is about some work if this share of its topics is in it. Unrelated talk has a few of any code's words. */
@@ -22,24 +34,36 @@ function relation(text: string, work: string): number {
   return sharedWith(work, topics) / (topics.length + 1);
 }
 
-export function headingOf(plan: string): Phrase {
+/** Every edit under a plan asks for it. */
+const headings = new WeakMap<RemarkRow, Phrase>();
+
+export const headingOf = (plan: RemarkRow): Phrase => headings.getOrInsertComputed(plan, ({ text }) => headingIn(text));
+
+function headingIn(plan: string): Phrase {
   const lines = proseOf(plan);
-  const headings = lines.filter((line) => line.startsWith("#"));
+  const first = lines.filter((line) => line.startsWith("#")).slice(0, 1);
   const named = (line: string) => phraseOf(line.replace(/^\W*(\w+ )?plan(\W* [—–-]|:) /i, ""));
   return (
-    [...headings.slice(0, 1), ...lines].map(named).find(({ topics }) => topics.length >= 2) ?? named(lines[0] ?? "")
+    [...first, ...lines]
+      .values()
+      .map(named)
+      .find(({ topics }) => topics.length >= 2) ?? named(lines[0] ?? "")
   );
 }
 
 export function backgroundOf(turns: Turns, turn: Turn): Background {
   const { text, at } = turn.prompt;
-  const work = turn.work();
   const handed = turn.remarks.find((remark) => remark.kind === "plan" && remark.at === at);
-  const statement = handed ? undefined : statementIn(text, work);
-  if (statement?.isClear || !(handed || accepts(text))) return { statement };
+  if (handed)
+    return {
+      plan: { turn, remark: handed },
+      request: once(() => requestAmong(turns.before(turn), handed.text.toLowerCase())),
+    };
+  const work = turn.work();
+  const statement = statementIn(text, work);
+  if (statement?.isClear || !accepts(text)) return { statement };
 
   const earlier = turns.before(turn);
-  if (handed) return { plan: { turn, remark: handed }, request: requestAmong(earlier, handed.text.toLowerCase()) };
   const answered = answeredAmong(earlier, work);
   if (!answered) return { statement };
   const remark = planOf(answered);
@@ -48,10 +72,12 @@ export function backgroundOf(turns: Turns, turn: Turn): Background {
   if (!agrees(text) && !remark && !bestOf(proposal?.phrases ?? [], work)) return { statement };
   const from = earlier.slice(earlier.indexOf(answered));
   // If the work was talked of before, the answered turn may be an aside whose reply only repeated an offer.
-  const isFirst = !from.slice(1).some((each) => relation(saidIn(each), work) >= RELATED / 2);
-  const request =
-    requestAmong(from, `${work}\n${(proposal?.text ?? "").toLowerCase()}`) ??
-    (isFirst ? questionOf(answered) : undefined);
+  const isFirst = () => !from.slice(1).some((each) => relation(saidIn(each), work) >= RELATED / 2);
+  const request = once(
+    () =>
+      requestAmong(from, `${work}\n${(proposal?.text ?? "").toLowerCase()}`) ??
+      (isFirst() ? questionOf(answered) : undefined),
+  );
   return {
     statement,
     request,
@@ -76,7 +102,7 @@ function answeredAmong(earlier: Turn[], work: string): Turn | undefined {
 }
 
 /** The latest of some turns whose prompt states something about the subject. Earlier work ends the search. */
-function requestAmong(earlier: Turn[], subject: string): Background["request"] {
+function requestAmong(earlier: Turn[], subject: string): Request {
   for (const turn of earlier) {
     // Its request was met, and what was said since is another matter. A plan is a file of its own.
     if (turn !== earlier[0] && !planOf(turn) && turn.edits.length > 0) return undefined;
@@ -88,7 +114,7 @@ function requestAmong(earlier: Turn[], subject: string): Background["request"] {
 }
 
 /** A problem may be put in other words than its cure. A turn that only talked was still about its prompt. */
-function questionOf(turn: Turn): Background["request"] {
+function questionOf(turn: Turn): Request {
   const statement = phraseOf(turn.prompt.text);
   return turn.edits.length === 0 && statement.topics.length >= 3 ? { turn, statement } : undefined;
 }

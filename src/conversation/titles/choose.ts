@@ -3,7 +3,8 @@ import { MAX_TITLE_CHARACTERS, type Title } from "../../model/intent.ts";
 import type { PromptRow, RemarkRow } from "../../store/rows.ts";
 import { excerpt } from "../../text/inert.ts";
 import { type Background, headingOf } from "./background.ts";
-import { bestOf, meritOf, type Phrase } from "./phrases.ts";
+import { bestOf, meritOf } from "./merit.ts";
+import type { Phrase } from "./phrases.ts";
 import { choicesIn, statementIn } from "./prompts.ts";
 import type { Turn } from "./turns.ts";
 
@@ -20,68 +21,97 @@ export interface Moment extends Background {
 type Chosen = Title & { from?: number };
 
 /** Phrases that a title may be taken from, with how much speaks for them before any is read. */
-type Source = [source: Title["source"], from: number | undefined, lead: number, phrases: () => Phrase[] | undefined];
+type Source = [source: Title["source"], lead: number, phrases: () => Phrase[] | undefined];
 
-/** With a title this good, the sources that start behind are not read. */
+/** With a title this good, the sources whose lead is `BEHIND` or less are not read. */
 const ENOUGH_MERIT = 2;
+const BEHIND = 0.2;
+/** The least that the subject of an edit's commit has. */
+const COMMITTED_MERIT = 1.2;
 /** How many of the assistant's remarks before an edit may be about it. */
 const STEPS_BACK = 4;
+/** A task under which more were edited is a phase of the work, or was never closed. */
+const FILES_OF_A_TASK = 10;
 /** A turn with so few edits does one thing. */
 const SMALL_TURN = 4;
 
 export function chooseTitle(moment: Moment): Chosen {
   const { turn, editedAt, statement, plan, proposal, decisions } = moment;
-  const work = turn.work(editedAt);
-  const merit = statement ? meritOf(statement, work) : -Infinity;
+  // The edit is read only if the title turns on it.
+  const merit = (phrase?: Phrase) => (phrase ? meritOf(phrase, turn.work(editedAt)) : -Infinity);
   const correction = decisions.findLast(({ joins }) => editedAt && (joins === "correction" || joins === "refusal"));
-  const redirection = correction && statementIn(correction.text, work);
-  if (redirection?.isClear && meritOf(redirection, work) > merit)
+  const redirection = correction && statementIn(correction.text, turn.work(editedAt));
+  if (redirection?.isClear && merit(redirection) > merit(statement))
     return { title: redirection.text, source: "request", from: correction?.id };
-  if (statement?.isClear && (turn.edits.length <= SMALL_TURN || editedAt === undefined || merit >= 1))
-    return { title: statement.text, source: "prompt" };
+  const covers = () => !statement?.isExtract && (turn.edits.length <= SMALL_TURN || merit(statement) >= 1);
+  if (statement?.isClear && (editedAt === undefined || covers())) return { title: statement.text, source: "prompt" };
   const choosesOption = plan?.turn !== turn && proposal && choicesIn(turn.prompt.text).length > 0;
-  const heading = plan && !choosesOption ? headingOf(plan.remark.text) : undefined;
+  const heading = plan && !choosesOption ? headingOf(plan.remark) : undefined;
   if (heading && heading.faults < 1.5) return { title: heading.text, source: "plan", from: plan?.turn.prompt.id };
 
+  const { title, source } = closestTitle(moment, heading);
+  const quoted =
+    source === "request" ? moment.request?.() : { plan, proposal, prompt: undefined, step: undefined }[source];
+  return { title, source, from: quoted?.turn.prompt.id };
+}
+
+function closestTitle(moment: Moment, heading: Phrase | undefined): Title {
+  const { turn, editedAt, statement } = moment;
+  const work = turn.work(editedAt);
   // A title that is wrong is worse than the bare prompt.
-  let chosen: Chosen = { title: statement?.text ?? excerpt(turn.prompt.text, MAX_TITLE_CHARACTERS), source: "prompt" };
+  let chosen: Title = { title: statement?.text ?? excerpt(turn.prompt.text, MAX_TITLE_CHARACTERS), source: "prompt" };
   let most = 0;
-  for (const [source, from, lead, phrases] of sourcesOf(moment, heading)) {
-    if (lead < 0 && most >= ENOUGH_MERIT) break;
-    const best = bestOf(phrases() ?? [], work, most - lead);
-    if (best) [chosen, most] = [{ title: best.text, source, from }, best.merit + lead];
+  // That the edit was then committed under it is evidence enough, with no word in common.
+  const [subject] = subjectAfter(turn, editedAt);
+  if (editedAt !== undefined && subject && subject.faults < 1)
+    [chosen, most] = [{ title: subject.text, source: "step" }, COMMITTED_MERIT];
+  const paths = editedAt === undefined ? "" : [...turn.pathsBetween(editedAt, editedAt)].join("\n").toLowerCase();
+  for (const [source, lead, phrases] of sourcesOf(moment, heading)) {
+    if (lead <= BEHIND && most >= ENOUGH_MERIT) continue;
+    const best = bestOf(phrases() ?? [], work, most - lead, paths);
+    if (best) [chosen, most] = [{ title: best.text, source }, best.merit + lead];
   }
   return chosen;
 }
 
+const subjectAfter = (turn: Turn, editedAt = 0): Phrase[] =>
+  turn.phrasesOf(turn.subjects.find(({ at }) => at >= editedAt)?.text ?? "");
+
+/** The remarks that still hold at an edit. Those before a commit are about that one. */
+function currentAt({ turn, steps, tasks }: Moment, editedAt: number) {
+  const since = turn.subjects.findLast(({ at }) => at < editedAt)?.at ?? 0;
+  const recent = steps.filter(({ at }) => at > since);
+  const here = turn.pathsBetween(editedAt, editedAt);
+  const task = tasks.findLast(({ at }) => at > since);
+  const taskEnd = turn.remarks.find(({ kind, at }) => kind === "task" && at > editedAt)?.at ?? Infinity;
+  // The first may announce all of the work. Any other is about the files that were edited before the next.
+  const isAboutHere = ({ at }: RemarkRow, index: number) =>
+    (index === 0 && turn.pathsBetween(since, Infinity).size <= FILES_OF_A_TASK) ||
+    !turn.pathsBetween(at, (recent[index + 1]?.at ?? editedAt) - 1).isDisjointFrom(here);
+  return {
+    tasks: task ? [task] : [],
+    isPhase: task && turn.pathsBetween(task.at, taskEnd).size > FILES_OF_A_TASK,
+    steps: recent.slice(-1),
+    earlierSteps: recent.slice(0, -1).filter(isAboutHere).slice(-STEPS_BACK).reverse(),
+  };
+}
+
 function sourcesOf(moment: Moment, heading: Phrase | undefined): Source[] {
   const { turn, editedAt, statement, plan, proposal, request, steps, tasks } = moment;
-  const { id, reply } = turn.prompt;
-  // What was said before a commit is about that one.
-  const since = turn.subjects.findLast(({ at }) => at < (editedAt ?? 0))?.at ?? 0;
-  const latest = (remarks: RemarkRow[], count: number) =>
-    (editedAt === undefined
-      ? remarks
-      : remarks
-          .filter(({ at }) => at > since)
-          .slice(-count)
-          .reverse()
-    ).flatMap(({ text }) => turn.phrasesOf(text));
+  const said = (remarks: RemarkRow[]) => remarks.flatMap(({ text }) => turn.phrasesOf(text));
+  const now = editedAt === undefined ? undefined : currentAt(moment, editedAt);
+  // A subagent's brief goes on to say how to work.
+  const named = (now?.tasks ?? tasks).flatMap(({ text }) => turn.phrasesOf(text).slice(0, 1));
   return [
-    ["proposal", proposal?.turn.prompt.id, 1.2, () => proposal?.phrases],
-    ["step", id, 1.2, () => latest(tasks, 1)],
-    ["prompt", id, 0.8, () => statement && [statement]],
-    ["step", id, 1.3, () => turn.phrasesOf(turn.subjects.find(({ at }) => at >= (editedAt ?? 0))?.text ?? "")],
-    [
-      "plan",
-      plan?.turn.prompt.id,
-      0.8,
-      () => plan && heading && [heading, ...turn.phrasesOf(plan.remark.text).slice(1, 4)],
-    ],
-    ["step", id, 0.4, () => latest(steps, 1)],
-    ["request", request?.turn.prompt.id, 0.2, () => request && [request.statement]],
-    ["step", id, -0.3, () => latest(steps, STEPS_BACK)],
-    ["proposal", proposal?.turn.prompt.id, -0.7, () => proposal?.details],
-    ["step", id, -0.9, () => turn.phrasesOf(reply ?? "")],
+    ["step", now ? 2.1 : 1.3, () => subjectAfter(turn, editedAt)],
+    ["proposal", 1.2, () => proposal?.phrases],
+    ["step", now?.isPhase && named[0]?.faults ? 0.2 : 1.2, () => named],
+    ["prompt", now && statement?.isExtract && !statement.isClear ? 0.3 : 0.8, () => statement && [statement]],
+    ["plan", 0.8, () => plan && heading && [heading, ...turn.phrasesOf(plan.remark.text).slice(1, 4)]],
+    ["step", 0.4, () => said(now?.steps ?? steps)],
+    ["request", 0.2, () => [request?.()?.statement ?? []].flat()],
+    ["step", -0.3, () => said(now?.earlierSteps ?? [])],
+    ["proposal", -0.7, () => proposal?.details],
+    ["step", -0.9, () => turn.phrasesOf(turn.prompt.reply ?? "")],
   ];
 }

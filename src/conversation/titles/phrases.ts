@@ -1,4 +1,4 @@
-/** Cuts what was said into phrases, and measures how much each says of some work. */
+/** Cuts what was said into phrases, and finds what each names and what it leaves unclear. */
 import { MAX_TITLE_CHARACTERS } from "../../model/intent.ts";
 import { excerpt } from "../../text/inert.ts";
 
@@ -31,14 +31,28 @@ const IDEOGRAPHS = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=
 const WORD = new RegExp(`[${IDEOGRAPHS}]{1,2}|(?:(?![${IDEOGRAPHS}])[\\p{L}\\p{N}\\p{M}_'’])+`, "gu");
 const WIDE = /[\u0e00-\u0e7f\u3040-\ud7af]/;
 
-export const wordsIn = (text: string): string[] => text.match(/[^\0-\x7f]/.test(text) ? WORD : /[\w']+/g) ?? [];
+/** Dashes, arrows and the like do not call for the slower pattern. */
+export const wordsIn = (text: string): string[] =>
+  text.match(/[^\0-\x7f\u2010-\u2bff]/.test(text) ? WORD : /[\w'’]+/g) ?? [];
 
 const stemOf = (word: string): string => word.replace(/(?<=....)(ation|ing|ed|ies|es|[sey])$|(?<=^...)s$/, "");
 
+function topicOf(written: string): string {
+  const word = written.replace(/['’].*/, "");
+  return word.length >= (WIDE.test(word) ? 2 : 3) && !FILLER.has(word) && !/^\d/.test(word) ? stemOf(word) : "";
+}
+
+/** By word, since most words come again. It is emptied so that a server's does not grow for ever. */
+const knownTopics = new Map<string, string>();
+const MAX_KNOWN_TOPICS = 20_000;
+
 export function topicsOf(text: string): string[] {
-  const words = wordsIn(text.replace(/https?:\S+/g, "").toLowerCase()).map((word) => word.replace(/['’].*/, ""));
-  const isTopic = (word: string) => word.length >= (WIDE.test(word) ? 2 : 3) && !FILLER.has(word) && !/^\d/.test(word);
-  return [...new Set(words.filter(isTopic).map(stemOf))];
+  if (knownTopics.size > MAX_KNOWN_TOPICS) knownTopics.clear();
+  const topics = new Set<string>();
+  for (const word of wordsIn(text.replace(/https?:\S+/g, "").toLowerCase()))
+    topics.add(knownTopics.getOrInsertComputed(word, topicOf));
+  topics.delete("");
+  return [...topics];
 }
 
 /** How people begin to agree. A short prompt in any other language is known by the question that it follows. */
@@ -49,7 +63,7 @@ export const AGREES = new RegExp(`^\\P{L}*(?:${AGREEMENT})(?!\\p{L})`, "iu");
 
 /** Words that only lead up to a phrase. */
 const LEAD_IN = new RegExp(
-  `^(?:(?:${AGREEMENT}|hm+|ah|oh|no(?=[,.!]| wait)|wait|great|good|perfect|excellent|right|so|and|but|also|then|now|next|just|sorry|btw|(?:can|could) (?:you|we)(?= )|i['’]d like to|i want to|first|finally|please|actually|let['’]?s|let me|i(?:['’]ll| will| need to| also need to|['’]m going to| can)|if you(?: want|['’]d like)|(?:do you )?want me to|would you like me to|sh(?:all|ould) i)[\\s,，.!…:—-]+)+`,
+  `^(?:(?:(?:${AGREEMENT})(?<!(?:it|that|this|continue|proceed)(?= \\w))|hm+|ah|oh|no(?=[,.!]| wait)|wait|great|good|perfect|excellent|right|so|and|but|also|then|now|next|just|sorry|btw|(?:can|could) (?:you|we)(?= )|i['’]d like to|i want to|first|finally|please|actually|let['’]?s|let me|i(?:['’]ll| will| need to| also need to|['’]m going to| can)|if you(?: want|['’]d like)|(?:do you )?want me to|would you like me to|sh(?:all|ould) i)[\\s,，.!…:—-]+)+`,
   "iu",
 );
 
@@ -60,20 +74,20 @@ const CHANGES = `add fix implement creat mak mov extract remov delet drop replac
   guard ensur wrap includ extend inline clean unif consolidat bump upgrad stream track stor sav load preserv dedup tighten round
   treat delay reus fold spool surfac port check lock apply`;
 
+const NAMES_CHANGE = new RegExp(
+  `^(?:\\S+: |I['’]m |(?:we|you) (?:should|must|need to) |\\w+ly )?(?:${CHANGES.split(/\s+/).join("|")})(?:.?(?:e|ed|ing|y))? `,
+  "iu",
+);
+
+/** The faults of a phrase that names no change. One that follows others, or is a bullet, leans on what came before it. */
+const NO_CHANGE = { opening: 0.7, following: 1.5 };
+
 /** Each with its weight. */
 const FAULTS: [RegExp, number][] = [
-  // It names no change.
-  [
-    new RegExp(
-      `^(?!(?:\\S+: |I['’]m |(?:we|you) (?:should|must|need to) |\\w+ly )?(?:${CHANGES.split(/\s+/).join("|")})(?:.?(?:e|ed|ing|y))? )`,
-      "iu",
-    ),
-    0.7,
-  ],
   [/^\S*(?: \S+){0,2}$/, 1.2],
-  // It points at something that it does not name.
+  // It points at something that it does not name. Late in a sentence, "it" stands for something earlier in that.
   [
-    /\b(th(is|ese|ose|em|ere)|it|here|you|suggested|above|again|too|as well)\b|\bthat\b(?! \w+ \w)|#\d|\b(do|for|with|address|tackle|option) \d|^\d/i,
+    /^.{0,40}\b(th(is|ese|ose|em|ere(?! is| are))|it)\b|\b(this|here|you|suggested|above|again|too|as well)\b|\bthat\b(?! \w+ \w)|#\d|\b(do|for|with|address|tackle|option) \d|^\d/i,
     1,
   ],
   // It is about how to work, or how the work is going.
@@ -92,32 +106,39 @@ const FAULTS: [RegExp, number][] = [
 ];
 
 /** Markdown's marks, the targets of links, and the labels of a list or a review are left out. */
-export function phraseOf(line: string): Phrase {
+export function phraseOf(line: string, place: keyof typeof NO_CHANGE = "opening"): Phrase {
   const plain = line
     .slice(0, 1000)
     .replace(/\*\*|\[([^\]]*)\]\([^)]*\)/g, "$1")
     .replace(
-      /^[\s#>*•-]*(?:\[.\] )?(?:(?:\d{1,2}|[A-Da-d])[.)] )?(?:\[?(?:high|medium|low|P\d|nit|question|(?:implement )?(?:task|phase|step) \d+|(?:feat|fix|chore|docs|test|refactor|perf)(?:\(.*?\))?)[\]:] )?/i,
+      /^[\s#>*•-]*(?:\[.\] )?(?:(?:\d{1,2}|[A-Da-d])[.)] )?(?:[[(]?(?:high|medium|low|nit|question|summary|(?:implement )?[a-z]+ #?\d+|[A-Z]\d+|#\d+|(?:feat|fix|chore|docs|test|refactor|perf)(?:\(.*?\))?)[\]):] )?/i,
       "",
     );
-  const whole = (plain.replace(LEAD_IN, "") || plain).replace(/[:：,;]\s*$/, "");
-  const text = excerpt(
-    whole.length > MAX_TITLE_CHARACTERS ? (whole.match(FIRST_CLAUSE)?.[0] ?? whole) : whole,
-    MAX_TITLE_CHARACTERS,
-  );
+  const whole = (plain.replace(LEAD_IN, "") || plain).replace(/[:：,;*]\s*$/, "");
+  const text = excerpt(whole.length > MAX_TITLE_CHARACTERS ? firstClauses(whole) : whole, MAX_TITLE_CHARACTERS);
   let faults: number | undefined;
   return {
     text,
     topics: topicsOf(text),
     // Most phrases lose without it.
     get faults() {
-      faults ??= FAULTS.reduce((sum, [pattern, weight]) => sum + (pattern.test(text) ? weight : 0), 0);
+      faults ??= FAULTS.reduce(
+        (sum, [pattern, weight]) => sum + (pattern.test(text) ? weight : 0),
+        NAMES_CHANGE.test(text) ? 0 : NO_CHANGE[place],
+      );
       return faults;
     },
   };
 }
 
-const FIRST_CLAUSE = /^.{40,100}(?=, (?:so|but|and|which|because|then) |; | [—–] | \(| so that | because )/;
+const CLAUSE_END = /, (?:so|but|and|which|because|then) |[;:] | [—–] | \([^)]*| so that | because /g;
+
+/** As many as fit in a title. A break inside brackets is none. */
+function firstClauses(sentence: string): string {
+  const ends = sentence.slice(0, MAX_TITLE_CHARACTERS + 12).matchAll(CLAUSE_END);
+  const end = [...ends].findLast(({ index }) => index >= 40 && index <= MAX_TITLE_CHARACTERS);
+  return sentence.slice(0, end?.index);
+}
 
 /** More than this of a text is not read. */
 const MAX_CHARACTERS = 6000;
@@ -133,27 +154,21 @@ export const proseOf = (text: string): string[] =>
 export const sentencesOf = (line: string): string[] =>
   line.split(/(?<=[^\d\s][.!?]\**)(?<!\b(?:e\.g|i\.e|vs|etc)\.) +|(?<=[。！？])/);
 
-export const phrasesOf = (text: string): Phrase[] => proseOf(text).flatMap(sentencesOf).slice(0, 60).map(phraseOf);
+/** An exclamation is too short to lean on, and a sentence that ends in a colon brings in the edit itself. */
+const leans = (line: string, sentence: string): boolean =>
+  /^\s*([-*•] |\d+[.)] [^.。]*$)/.test(line) || (line.indexOf(sentence) > 15 && !/[:：]$/.test(sentence));
+
+const MAX_PHRASES = 60;
+
+export const phrasesOf = (text: string): Phrase[] =>
+  proseOf(text)
+    .values()
+    .flatMap((line) =>
+      sentencesOf(line).map((sentence) => phraseOf(sentence, leans(line, sentence) ? "following" : "opening")),
+    )
+    .take(MAX_PHRASES)
+    .toArray();
 
 /** `work` is the paths and the text of some edits, in lower case. */
 export const sharedWith = (work: string, topics: string[]): number =>
   topics.reduce((count, topic) => count + Number(work.includes(topic)), 0);
-
-/** How good a title a phrase is for some work. Large edits hold many words by chance, so most of its topics must be there. */
-export const meritOf = (phrase: Phrase, work: string): number => closeness(phrase, work) - phrase.faults;
-
-function closeness({ topics }: Phrase, work: string): number {
-  const shared = sharedWith(work, topics);
-  return shared === 0 ? -Infinity : (2 * shared) / (topics.length + 1) + Math.min(shared, 4) * 0.4;
-}
-
-/** The phrase with most merit, if that is over `least`. Of equals, the first. */
-export function bestOf(phrases: Phrase[], work: string, least = -Infinity): (Phrase & { merit: number }) | undefined {
-  let best: Phrase | undefined;
-  let merit = least;
-  for (const phrase of phrases) {
-    const close = closeness(phrase, work);
-    if (close > merit && close - phrase.faults > merit) [best, merit] = [phrase, close - phrase.faults];
-  }
-  return best && { ...best, merit };
-}

@@ -1,10 +1,11 @@
 /** Whether a prompt says by itself what is wanted, or points at something else. */
 import { MAX_TITLE_CHARACTERS } from "../../model/intent.ts";
-import { AGREES, bestOf, type Phrase, phraseOf, phrasesOf, topicsOf, wordsIn } from "./phrases.ts";
+import { bestOf } from "./merit.ts";
+import { AGREES, type Phrase, phraseOf, phrasesOf, topicsOf, wordsIn } from "./phrases.ts";
 
 /** A shell's prompt, a tool's tag, a place in a file, a trace or a log's time. */
 const OUTPUT_LINE =
-  /^\s*([❯➜$%✗✘×⎿!] ?\S|\[[\w:.-]+\] |at \S+.*:\d+|\S+\.\w+:\d+|(--- )?FAIL|\w*(Error|Exception)\b.*:|(error|fatal|panic|warning)\b.*:|Traceback|\d{4}-\d\d-\d\d[T ]\d|[{}<]|.*[{;]$)/;
+  /^\s*([❯➜$%✗✘×⨯⎿!] ?\S|\+\s|===|\[[\w:.-]+\] |at \S+.*:\d+|\S+\.\w+:\d+|(--- )?FAIL|\w*(Error|Exception)\b.*:|(error|fatal|panic|warning)\b.*:|Traceback|\d{4}-\d\d-\d\d[T ]\d|[{}<]|.*([{;]$|[\ue000-\uf8ff]))/;
 
 /** The merit of a phrase that has two of its three topics in the work. */
 const CLEAR = 1.75;
@@ -14,9 +15,13 @@ const COMMAND = /^[/$][\w:-]+(?![\w/.])\s*/;
 /** So many topics say something even if none is in the code, as when they are in another language. */
 const TOPICS_OF_A_REQUEST = 4;
 
+const FEW_SENTENCES = 4;
+
 export interface Statement extends Phrase {
   /** It makes sense by itself, so nothing else is needed. */
   isClear: boolean;
+  /** It is one of many sentences, as in a pasted review, so it may be about only some of the work. */
+  isExtract?: boolean;
 }
 
 /** The person's own sentence that says most of some work, if any says something. */
@@ -38,7 +43,7 @@ export function statementIn(prompt: string, work: string): Statement | undefined
     // A prompt of one sentence may state a problem. Of a longer one, such a sentence is as likely to be a detail.
     const isClear =
       phrases.length === 1 ? faults === 0 || (faults < 1 && merit >= CLEAR - 0.35) : faults < 0.7 && merit >= CLEAR;
-    return { ...best, isClear };
+    return { ...best, isClear, isExtract: phrases.length > FEW_SENTENCES };
   }
   const foreign = phrases.find(
     ({ topics, text }) => topics.length >= TOPICS_OF_A_REQUEST && /(?!\p{ASCII})\p{L}/u.test(text),

@@ -32,7 +32,9 @@ export function proposalIn(reply: string, choices: string[], didWork: boolean): 
   const start = lines.findIndex((line) => closing.includes(line) && offers.some((offer) => line.includes(offer)));
   if (didWork && start < 0) return undefined;
   const rest = lines.slice(didWork ? start : 0);
-  const details = rest.flatMap((line) => (LISTED.test(line) ? line : sentencesOf(line))).map(phraseOf);
+  const details = rest
+    .flatMap((line) => (LISTED.test(line) ? line : sentencesOf(line)))
+    .map((each) => phraseOf(each, "following"));
   const ending = lines.slice(start < 0 ? -8 : start).join("\n");
   const text = ending.slice(Math.max(0, ending.indexOf(offers[0] ?? "")));
   return { text, phrases: offers.map((offer) => phraseOf(offer.replace(/[?？]\W*$/, ""))), details };

@@ -3,14 +3,18 @@ import type { CallRow, EditRow, PromptRow, RemarkRow } from "../../store/rows.ts
 import type { Store } from "../../store/store.ts";
 import { type Phrase, phrasesOf } from "./phrases.ts";
 
-/** Of each edit, and of all of a turn's. */
 const EDIT_CHARACTERS = 4000;
-const TURN_CHARACTERS = 40_000;
+/** A turn as a whole is known by its paths, and by the start of this many of its edits, evenly spread. */
+const SAMPLED_EDITS = 12;
+const TURN_CHARACTERS = 30_000;
+
+type Edit = Pick<EditRow, "id" | "at" | "path">;
 
 export class Turn {
   #remarks?: RemarkRow[];
   #joined?: PromptRow[];
-  #edits?: { at: number; path: string; text: string }[];
+  #edits?: Edit[];
+  readonly #texts = new Map<number, string>();
   #work?: string;
   readonly #phrases = new Map<string, Phrase[]>();
   #subjects?: { at: number; text: string }[];
@@ -37,17 +41,20 @@ export class Turn {
     return this.#joined;
   }
 
-  /** `text` has the path and the lines that changed, in lower case. Those around them may be about anything. */
   get edits() {
-    const find = `SELECT at, path, substr(after, 1, ?2) AS after, substr(before, 1, ?2) AS before FROM edits WHERE prompt_id = ?1 ORDER BY at`;
-    const linesOf = (text: string | null) => new Set(text?.split("\n"));
-    this.#edits ??= this.store
-      .all<EditRow>(find, this.prompt.id, EDIT_CHARACTERS)
-      .map(({ at, path, before, after }) => {
-        const changed = before ? [...linesOf(after).symmetricDifference(linesOf(before))].join("\n") : after;
-        return { at, path, text: `${path} ${changed ?? ""}`.toLowerCase() };
-      });
+    this.#edits ??= this.store.all("SELECT id, at, path FROM edits WHERE prompt_id = ? ORDER BY at", this.prompt.id);
     return this.#edits;
+  }
+
+  /** The path and the lines that changed, in lower case. Those around them may be about anything. */
+  #textOf({ id, path }: Edit): string {
+    return this.#texts.getOrInsertComputed(id, () => {
+      const find = "SELECT substr(after, 1, ?2) AS after, substr(before, 1, ?2) AS before FROM edits WHERE id = ?1";
+      const { before, after } = this.store.get<EditRow>(find, id, EDIT_CHARACTERS) ?? {};
+      const linesOf = (text?: string | null) => new Set(text?.split("\n"));
+      const changed = before ? [...linesOf(after).symmetricDifference(linesOf(before))].join("\n") : after;
+      return `${path} ${changed ?? ""}`.toLowerCase();
+    });
   }
 
   /** The first lines of the commit messages that the assistant wrote. */
@@ -66,12 +73,20 @@ export class Turn {
     return this.#phrases.getOrInsertComputed(text, phrasesOf);
   }
 
+  /** The paths that it edited from one time to another. */
+  pathsBetween(from: number, to: number): Set<string> {
+    return new Set(this.edits.filter(({ at }) => at >= from && at <= to).map(({ path }) => path));
+  }
+
   /** The paths and text, in lower case, of the edits that it made at a time, or else of them all. */
   work(at?: number): string {
-    const own = this.edits.filter((edit) => edit.at === at).map(({ text }) => text);
+    const own = this.edits.filter((edit) => edit.at === at).map((edit) => this.#textOf(edit));
     if (own.length > 0) return own.join("\n");
-    const share = Math.max(200, TURN_CHARACTERS / this.edits.length);
-    this.#work ??= this.edits.map(({ text }) => text.slice(0, share)).join("\n");
+    const stride = Math.ceil(this.edits.length / SAMPLED_EDITS);
+    const share = (TURN_CHARACTERS * stride) / this.edits.length;
+    this.#work ??= this.edits
+      .map((edit, index) => (index % stride ? edit.path.toLowerCase() : this.#textOf(edit).slice(0, share)))
+      .join("\n");
     return this.#work;
   }
 }
