@@ -132,4 +132,5 @@ function entriesInProgress(entries: unknown): string[] {
     .flatMap(({ content, step, title, description }) => word(content ?? step ?? title ?? description) ?? []);
 }
 
-const briefIn = ({ description, message, prompt, task }: Fields) => word(description) ?? word(message ?? prompt ?? task);
+const briefIn = ({ description, message, prompt, task }: Fields) =>
+  word(description) ?? word(message ?? prompt ?? task);

@@ -46,7 +46,10 @@ export interface HookSettings extends SettingsFile {
  */
 interface Plugin extends SettingsFile {
   executable?: boolean;
-  text(installation: Installation): string;
+  /** The assistant knows it by its name, so a work tree that cannot have its own goes without. */
+  fixedName?: boolean;
+  /** `hookLine` gives the line that runs a hook, for `sh` or, on Windows, PowerShell. */
+  text(installation: Installation, hookLine: (from: AssistantName, event: string) => string): string;
 }
 
 interface ServerSettings extends SettingsFile {
@@ -54,6 +57,10 @@ interface ServerSettings extends SettingsFile {
   key: string;
   /** Keys of an entry besides `command` and `args`. */
   more?: object;
+  /** Its `command` is a list that holds the arguments too. */
+  commandList?: boolean;
+  /** Keys that the file must have. */
+  required?: object;
   /** Where in the user's file one repository's servers go, for an assistant that keeps them there. */
   forProject?: (root: string) => string[];
 }

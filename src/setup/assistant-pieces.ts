@@ -53,11 +53,12 @@ function hookPieces(context: Context, { hooks, title }: AssistantSetup, project?
 }
 
 function pluginPieces(context: Context, { plugins = [], title }: AssistantSetup, project?: Checkout): Piece[] {
-  return plugins.map((plugin) => {
+  return plugins.flatMap((plugin) => {
     const usual = pathOf(context, plugin, project);
+    if (!usual && plugin.fixedName) return [];
     const within = usual ? undefined : project?.root;
     const path = usual ?? plugin.user.replace(/(\.\w+)?$/, `-${Bun.SHA256.hash(within ?? "", "hex").slice(0, 12)}$1`);
-    const text = plugin.text({ self: context.self, within });
+    const text = plugin.text({ self: context.self, within }, (from, event) => assistantLine(context, { from }, event));
     const file = { type: "file", text, mark: PLUGIN_MARK, executable: plugin.executable } as const;
     return { ...file, path, owner: title, purpose: "hooks" };
   });
@@ -70,9 +71,10 @@ function serverPieces(context: Context, { server, title }: AssistantSetup, proje
   const path = above ? server.user : pathOf(context, server, project);
   if (!path) return [];
   const [command, ...args] = [...context.self, "mcp"];
-  const value = { ...server.more, command, args };
+  const value = { ...server.more, ...(server.commandList ? { command: [command, ...args] } : { command, args }) };
   const entry = { path, at: [...(above ?? []), server.key, "convtrack"], value, owner: title, purpose: "MCP server" };
-  return [path.endsWith(".toml") ? { ...entry, type: "table" } : { ...entry, type: "key", comments: server.comments }];
+  const { comments, required } = server;
+  return [path.endsWith(".toml") ? { ...entry, type: "table" } : { ...entry, type: "key", comments, required }];
 }
 
 function skillPieces(context: Context, setup: AssistantSetup, project?: Checkout): Piece[] {

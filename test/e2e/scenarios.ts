@@ -34,13 +34,14 @@ export async function expectDelegation(who, more) {
   expect(repo.json("sessions").sessions).toHaveLength(1);
 }
 
-/** `who` is a description with a `name`, as `driveAssistant` takes. */
+/** `who` is a description with a `name`, as `driveAssistant` takes. It may say `userServersOnly` or `cannotResume`. */
 export function sharedScenarios(who) {
   const { name } = who;
 
   if (who.subagent) test("a subagent's edit belongs to the person's prompt", () => expectDelegation(who));
 
-  test.each([[[]], [["--global"]]])("it calls an MCP tool after nothing but init %p", async (flags) => {
+  const scopes = who.userServersOnly ? [[["--global"]]] : [[[]], [["--global"]]];
+  test.each(scopes)("it calls an MCP tool after nothing but init %p", async (flags) => {
     const { repo } = start(name, flags);
     const steps = [EDIT, { mcp: "get_uncommitted_work", input: {} }];
     const { requests } = await driveAssistant(who, repo, { prompt: "What is waiting?", steps });
@@ -60,8 +61,11 @@ export function sharedScenarios(who) {
     });
     repo.flush();
     expect(repo.git("status", "--porcelain")).toBe(" M cart.js\n M price.js\n?? NOTES.md");
-    expect(repo.json("sessions").sessions).toMatchObject([{ assistant: name }]);
-    const shown = succeed(repo, "show");
+    expect(repo.json("sessions").sessions).toMatchObject(Array(who.cannotResume ? 2 : 1).fill({ assistant: name }));
+    const shown = repo
+      .json("sessions")
+      .sessions.map(({ session_id }) => succeed(repo, "show", session_id))
+      .join("");
     for (const part of ["cart.js", "NOTES.md", "price.js", "sed -i s/1/2/ price.js", "Done."])
       expect(shown).toContain(part);
 
