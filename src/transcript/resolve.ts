@@ -80,6 +80,15 @@ async function runningSession(context: Context): Promise<Transcript | undefined>
   return candidates.filter((each) => each !== undefined).sort((a, b) => timeOf(b) - timeOf(a))[0];
 }
 
+/** The keys of the sessions whose subagents are running this process, where its shell names only the subagent. */
+export async function runningParents(context: Context): Promise<string[]> {
+  const parents = runningAssistants(context.env).map(async ({ assistant, key }) => {
+    const [listed] = key ? findTranscripts(context, { assistant, named: (each) => each === key }) : [];
+    return listed && (await tryTranscript(listed.path))?.subagentOf;
+  });
+  return (await Promise.all(parents)).filter((key) => key !== undefined);
+}
+
 async function currentTranscript(context: Context): Promise<Transcript> {
   const transcript = (await runningSession(context)) ?? (await latestIn(context));
   if (transcript) return transcript;
