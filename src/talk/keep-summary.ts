@@ -57,10 +57,13 @@ export function noteLeftOut({ store, session, checkoutId }: SessionWork, changes
   });
 }
 
-export async function summarise(workspace: SessionWork, findChanges = changesIn): Promise<Summary> {
+export async function summarise(
+  workspace: SessionWork,
+  findChanges = changesIn,
+  intents = new Intents(workspace.store),
+): Promise<Summary> {
   const { store, session, checkoutId } = workspace;
   const changes = await findChanges(workspace);
-  const intents = new Intents(store);
   const prompts = promptsFor(
     workspace,
     intents,

@@ -2,6 +2,7 @@ import type { JobRunner } from "../runtime/queue.ts";
 import { sessionById } from "../store/find-sessions.ts";
 import { type SessionWork, workOf } from "./conversation.ts";
 import { isWelcome, keepSummary, keepSummaryOutsideGit, summarise } from "./keep-summary.ts";
+import { KeptIntents } from "./kept-intents.ts";
 import { changesSoFar } from "./ratings.ts";
 
 /** Trouble in one checkout does not keep the work from the others. */
@@ -24,5 +25,7 @@ export const endTurn: JobRunner = async (runtime, subject) => {
   keepSummaryOutsideGit(runtime, session);
   // A file that git sees must not change under someone who is about to commit.
   const hidden = workOf(runtime, session).filter(({ config }) => !config.settings.shareSummaries);
-  await inEach(hidden, async (workspace) => keepSummary(workspace, await summarise(workspace, changesSoFar)));
+  const intents = new KeptIntents(runtime.store, session.id);
+  await inEach(hidden, async (workspace) => keepSummary(workspace, await summarise(workspace, changesSoFar, intents)));
+  intents.keep();
 };

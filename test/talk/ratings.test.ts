@@ -57,3 +57,30 @@ test("a forgotten prompt leaves no rating behind", () => {
   repo.json("forget", session.id, "--prompt", "2");
   expect(rows(repo, "SELECT path FROM ratings")).toEqual([]);
 });
+
+test("a turn's summary titles earlier turns as one that is made afresh does, and not by a forgotten one", () => {
+  const { repo, session } = start();
+  const prompts = () => {
+    const name = readdirSync(repo.flush().file(".talk/conversations")).find((each) => each.endsWith("Z.md"));
+    return repo.read(`.talk/conversations/${name}`).match(/^→ .*/gm) ?? [];
+  };
+  session.prompt("The rate is too low for freight").stop("Shall I raise the freight rate in rate.ts to 2?");
+  session.prompt("yes").edit("rate.ts", "rate = 1", "freightRate = 2").stop();
+  const later = (n) =>
+    session
+      .prompt(`Set old to ${n + 1} in old.ts`)
+      .edit("old.ts", `= ${n}`, `= ${n + 1}`)
+      .stop();
+  for (const n of [1, 2]) {
+    repo.flush();
+    later(n);
+  }
+  const kept = prompts();
+  expect(kept.join()).toMatch(/→ assistant: .*freight rate/);
+  session.end();
+  expect(prompts()).toEqual(kept);
+
+  expect(repo.convtrack("forget", session.id, "--prompt", "1").stderr).toBe("");
+  later(3);
+  expect(prompts().join()).not.toContain("freight");
+});

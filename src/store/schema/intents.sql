@@ -21,3 +21,10 @@ ALTER TABLE sessions ADD COLUMN title TEXT;
 -- The key of the session that made the plan with which this one opens, or that it otherwise goes on from.
 ALTER TABLE sessions ADD COLUMN continues TEXT;
 CREATE INDEX sessions_by_continued ON sessions (continues) WHERE continues IS NOT NULL;
+
+-- The intent of each finished turn, as JSON, as the summary of a running session had it.
+CREATE TABLE kept_intents (prompt_id INTEGER PRIMARY KEY, session_id INTEGER NOT NULL, intent TEXT NOT NULL);
+CREATE INDEX kept_intents_by_session ON kept_intents (session_id);
+
+-- An intent may quote any session, so none outlives a forgotten prompt.
+CREATE TRIGGER quoted_prompt_removed AFTER DELETE ON prompts BEGIN DELETE FROM kept_intents; END;
