@@ -17,6 +17,9 @@ const PASTE_TAG = /<pasted[-_](?:content|text)(?: [^<>]*)?>\n?([\s\S]*?)\n?<\/pa
 const NOTICE =
   /^\[(SYSTEM NOTIFICATION|(Request interrupted|Skipping|Terminal \S+ notification:)(?![^\]\n]*\] +\p{L}))/u;
 
+/** An app that drives an assistant may put its own instructions first, under a heading. */
+const AFTER_SYSTEM_SECTION = /^# .{0,40}\bSystem (?:Context|Prompt|Instructions)\n[\s\S]*?\n# User Request\n/;
+
 /** These work the assistant's program, and ask nothing of the model. A project's own commands have the same shape. */
 const CONTROL_COMMANDS = new Set(
   `add-dir agents auth bashes bug clear color compact compress config context copy cost doctor effort exit export
@@ -41,7 +44,7 @@ export function typedText(raw: string, translate: Translate = () => undefined): 
 
 /** Takes a program's blocks off both ends of a text, and the tags off a block that holds the request. */
 function withoutWrappers(raw: string, translate: Translate): string {
-  let text = raw.trim();
+  let text = raw.trim().replace(AFTER_SYSTEM_SECTION, "").trim();
   for (;;) {
     const translated = translate(text);
     if (translated !== undefined) return translated;

@@ -1,6 +1,5 @@
 import type { Context } from "../../system/context.ts";
-import type { AssistantSetup } from "../setup.ts";
+import { setupOf } from "../opencode/setup.ts";
+import { KILO } from "./program.ts";
 
-export function kiloSetup(_: Context): AssistantSetup {
-  return { title: "Kilo", programs: [], folders: [] };
-}
+export const kiloSetup = (context: Context) => setupOf(KILO, context);

@@ -1,3 +1,12 @@
-import type { Readers } from "../payload.ts";
+import { fields, list } from "../fields.ts";
+import { prompt, type Readers, sessionEnd, toolUse, turnEnd } from "../payload.ts";
+import { typedIn } from "./prompt.ts";
+import { hasFailed, toCall } from "./tools.ts";
 
-export const events: Readers = {};
+/** As our plugin sends them. */
+export const events: Readers = {
+  userpromptsubmit: ({ parts }) => prompt(typedIn(list(parts).map(fields))),
+  posttooluse: (payload) => toolUse(toCall, payload, payload.failed === true || hasFailed(payload.tool_response)),
+  stop: turnEnd(),
+  sessionend: sessionEnd,
+};

@@ -1,0 +1,82 @@
+/** One shape for the messages of both versions, whether from the database or an export. */
+import { contentText, timeOf } from "../content.ts";
+import { type Fields, fields, list, text, word } from "../fields.ts";
+
+export interface Message {
+  id?: string;
+  /** `user` or `assistant`. Version 2 has more, of which `idle` ends a turn. */
+  role?: string;
+  at?: number;
+  completedAt?: number;
+  model?: string;
+  cwd?: string;
+  /** The model stopped only to have its calls run. */
+  goesOn: boolean;
+  /** It sums up the conversation for the model's own use. */
+  isSummary: boolean;
+  parts: Fields[];
+  /** Of each response. */
+  tokens: Fields[];
+  /** Whether reasoning is surely counted apart from output. */
+  reasoningApart: boolean;
+}
+
+export interface ToolPart {
+  key: string;
+  tool: string;
+  input: unknown;
+  at?: number;
+  endedAt?: number;
+  status?: string;
+  output: string;
+  /** Version 2's name for the kind of failure. */
+  errorType?: string;
+  metadata: Fields;
+}
+
+/** Version 1 keeps a message's `info` apart from its `parts`, and version 2 has it all in one. */
+export function toMessage(record: Fields): Message {
+  const info = fields(record.info ?? record);
+  const time = fields(info.time);
+  const parts = record.parts ? list(record.parts).map(fields) : partsOf(record);
+  // Early versions made several responses for one message, and kept only the last one's tokens on it.
+  const steps = parts.filter(({ type }) => type === "step-finish");
+  return {
+    id: word(info.id),
+    role: word(info.role ?? info.type),
+    at: timeOf(time.created),
+    completedAt: timeOf(time.completed),
+    model: word(info.modelID ?? fields(info.model).id),
+    cwd: word(fields(info.path).cwd),
+    goesOn: info.finish === "tool-calls" && !info.error,
+    isSummary: info.summary === true,
+    parts,
+    tokens: (steps.length ? steps : [info]).map(({ tokens }) => fields(tokens)),
+    reasoningApart: !record.parts,
+  };
+}
+
+function partsOf({ type, text: words, files, content }: Fields): Fields[] {
+  if (type !== "user") return list(content).map(fields);
+  return [{ type: "text", text: words }, ...list(files).map((file) => ({ ...fields(file), type: "file" }))];
+}
+
+export function toToolPart(part: Fields): ToolPart {
+  const state = fields(part.state);
+  const { start, end, ran = start, completed = end } = fields(state.time ?? part.time);
+  const error = fields(state.error);
+  const output = text(state.error ?? state.output) ?? text(error.message) ?? contentText(state.content);
+  const metadata = fields(state.metadata);
+  return {
+    key: text(part.callID ?? part.id) ?? "",
+    tool: word(part.tool ?? part.name) ?? "tool",
+    input: state.input,
+    at: timeOf(ran),
+    endedAt: timeOf(completed),
+    status: text(state.status),
+    output,
+    errorType: text(error.type),
+    // Version 2 says only in words that a file is new.
+    metadata: output.startsWith("Created file successfully") ? { ...metadata, exists: false } : metadata,
+  };
+}
