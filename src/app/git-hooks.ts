@@ -6,11 +6,12 @@ import { keepsRefsInFiles } from "../git/builtin/refs.ts";
 import { type Checkout, findCheckout, headBranch } from "../git/checkout.ts";
 import { chosenPrefix, withBlock, withoutBlocks, writtenText } from "../provenance/message.ts";
 import { openMessage } from "../provenance/message-file.ts";
-import { reportGitEvent } from "../provenance/post-commit.ts";
+import { postEvent } from "../provenance/post-commit.ts";
 import { prepareMessage } from "../provenance/prepare.ts";
 import { type Handover, handoverFile, readHandover } from "../runtime/commit-plan.ts";
 import type { Context } from "../system/context.ts";
 import { makePrivateFolder, realPath } from "../system/files.ts";
+import { isSandboxed } from "../system/sandbox.ts";
 import { recoverMissed } from "./recover-now.ts";
 
 export async function runGitHook(context: Context, name: string, args: string[], startedAt: number): Promise<void> {
@@ -18,18 +19,25 @@ export async function runGitHook(context: Context, name: string, args: string[],
   const { GIT_DIR } = context.env;
   // With its own GIT_DIR, as dotfile managers use, the commit is not to the repository that this folder is in.
   if (!checkout || (GIT_DIR && realPath(resolve(context.cwd, GIT_DIR)) !== checkout.gitDir)) return;
+  const sandbox = isSandboxed(context) ? (await import("../provenance/sandboxed.ts")).sandboxedGit(context) : undefined;
+  const kept = sandbox?.handover ?? handoverFile(context, context.cwd);
   switch (name) {
     case "prepare-commit-msg": {
       const handover = { messageFile: resolve(context.cwd, args[0] ?? ""), headFile: headFileOf(checkout) };
       // First without a plan, so that a failure leaves none of an earlier, aborted commit.
-      saveHandover(context, handover);
-      const plan = await prepareMessage(context, checkout, args, recoverMissed);
-      return plan && saveHandover(context, { ...handover, plan });
+      saveHandover(kept, handover);
+      const plan = await prepareMessage(context, checkout, args, {
+        catchUp: recoverMissed,
+        sandboxed: Boolean(sandbox),
+      });
+      return plan && saveHandover(kept, { ...handover, plan });
     }
     case "commit-msg":
-      return finishMessage(context, resolve(context.cwd, args[0] ?? ""));
-    case "post-rewrite":
-      return reportGitEvent(context, name, startedAt, readFileSync(0, "utf8"));
+      return finishMessage(context, kept, resolve(context.cwd, args[0] ?? ""));
+    case "post-rewrite": {
+      const rewrites = readFileSync(0, "utf8");
+      return sandbox ? sandbox.send(name, startedAt, rewrites) : postEvent(context, name, startedAt, rewrites);
+    }
     case "pre-push":
       return (await import("../attribution/notes/pre-push.ts")).prePush(context, args);
   }
@@ -41,24 +49,24 @@ function headFileOf(checkout: Checkout): string | undefined {
   return branch ? join(checkout.commonDir, "refs", "heads", branch) : join(checkout.gitDir, "HEAD");
 }
 
-function saveHandover(context: Context, handover: Handover): void {
-  const path = handoverFile(context, context.cwd).name as string;
+function saveHandover(file: Bun.BunFile, handover: Handover): void {
+  const path = file.name as string;
   makePrivateFolder(dirname(path));
   writeFileSync(path, JSON.stringify(handover), { mode: 0o600 });
 }
 
 /** After the editor. A message with nothing of the author's in it must abort the commit, so it is given no block and keeps none. */
-async function finishMessage(context: Context, file: string): Promise<void> {
+async function finishMessage(context: Context, kept: Bun.BunFile, file: string): Promise<void> {
   if (context.env.GIT_EDITOR === ":") return;
   const { text: message, write } = openMessage(file);
   if (!write) return;
   const bare = withoutBlocks(message);
   if (bare !== message && !writtenText(bare, chosenPrefix(message))) write(bare);
-  const handover = await readHandover(context, context.cwd);
+  const handover = await readHandover(kept);
   if (!handover?.plan?.deferred) return;
   const { deferred, ...plan } = handover.plan;
   const written = writtenText(message, deferred.commentPrefix);
   if (!written || written === deferred.template) return;
   write(withBlock(message, deferred.block, deferred.commentPrefix));
-  saveHandover(context, { ...handover, plan });
+  saveHandover(kept, { ...handover, plan });
 }

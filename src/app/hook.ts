@@ -31,7 +31,7 @@ export async function runHook(context: Context, argv: string[], startedAt: numbe
     verbose = request.verbose || (await atTerminal(context));
     await record(context, request, startedAt, verbose);
   } catch (error) {
-    (await import("../system/log.ts")).log(context, "error", "hook", `${first}: ${messageOf(error)}`);
+    (await import("../runtime/left-events.ts")).reportFailure(context, "hook", `${first}: ${messageOf(error)}`);
     if (verbose) await Bun.write(Bun.stderr, `Not recorded: ${messageOf(error)}\n`);
   }
 }
@@ -87,13 +87,16 @@ async function record(context: Context, request: Request, at: number, verbose: b
     variables,
     awaited,
   };
-  const posted = await post(context, envelope, withoutCredentials(payload, credentials)).catch(async (error) => {
+  const body = withoutCredentials(payload, credentials);
+  const posted = await post(context, envelope, body).catch(async (error) => {
+    if ((await import("../record/leave-event.ts")).leaveEvent(context, envelope, body.toString())) return undefined;
     // Whatever becomes of this, the first error is the one to report.
     await import("../record/note-missed.ts")
       .then((it) => it.noteMissed(context, envelope, payload.toString()))
       .catch(() => {});
     throw error;
   });
+  if (!posted) return;
   if (awaited) return (await import("./report-outcome.ts")).reportOutcome(context, posted, verbose);
 
   if (name === "probe") return;

@@ -17,7 +17,7 @@ export function withNotes(
 ): NotesWorkspace {
   followMove(store, checkout);
   const notebook = new Notebook(store, git, checkout.commonDir);
-  mergeNewlyFetched({ context, store, git, notebook });
+  if (!store.isCopy) mergeNewlyFetched({ context, store, git, notebook });
   return { context, store, checkout, config, git, unreadable, notebook };
 }
 

@@ -5,7 +5,7 @@ import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 
 import { misuse } from "./command.ts";
-import { COMMANDS, loadGroups } from "./groups.ts";
+import { COMMANDS, loadGroups, READING } from "./groups.ts";
 import { parseInput } from "./parse.ts";
 import { Terminal } from "./terminal.ts";
 
@@ -60,6 +60,7 @@ async function dispatch(terminal: Terminal, [first = "--help", ...words]: string
   if (asksHelp || options.includes("--help") || options.includes("-h")) {
     return terminal.print((await import("./help.ts")).commandHelp(name, command, terminal.colors));
   }
+  terminal.onlyReads = READING.includes(name);
   return command.run(terminal, parseInput(name, command, words), loadGroups);
 }
 

@@ -19,6 +19,8 @@ export class Terminal {
   /** Whether a person is reading stdout. */
   readonly interactive = isTerminal(1);
   readonly colors: Colors;
+  /** The command changes nothing that must last, so in a sandbox a copy of the store will do. */
+  onlyReads = false;
   #runtime?: Runtime;
   #config?: Config;
 
@@ -87,7 +89,7 @@ export class Terminal {
 
   /** The store, with the inbox drained into it. */
   async runtime(): Promise<Runtime> {
-    this.#runtime ??= await (await import("../app/open-runtime.ts")).openRuntime(this.context);
+    this.#runtime ??= await (await import("../app/open-runtime.ts")).openRuntime(this.context, this.onlyReads);
     return this.#runtime;
   }
 }

@@ -33,7 +33,7 @@ function createServer(context: Context, openStore: () => Store): McpServer {
       annotations: { readOnlyHint: !tool.writes, destructiveHint: false, openWorldHint: false },
     };
     server.registerTool(name, definition, ({ repo_path, ...input }) =>
-      answer(context, () => tool.run(new Call(context, openStore, repo_path), input)),
+      answer(context, () => tool.run(new Call(context, openStore, repo_path, tool.writes), input)),
     );
   }
   return server;

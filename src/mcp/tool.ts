@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { refresh } from "../app/open-runtime.ts";
+import { copiedRuntime, refresh } from "../app/open-runtime.ts";
 import { type Config, loadConfig } from "../config/load.ts";
 import { type Checkout, checkoutHere, findCheckout } from "../git/checkout.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -10,6 +10,7 @@ import { MIGRATIONS } from "../store/schema.ts";
 import { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
+import { isSandboxed } from "../system/sandbox.ts";
 
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   description: string;
@@ -47,6 +48,7 @@ export class Call {
     server: Context,
     private readonly openStore: () => Store,
     repoPath?: string,
+    private readonly writes = false,
   ) {
     const cwd = resolve(server.cwd, repoPath?.replace(/^~(?=$|[\\/])/, () => server.home) ?? "");
     if (repoPath && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
@@ -69,6 +71,7 @@ export class Call {
 
   /** The store, with the inbox drained into it. */
   get runtime(): Runtime {
+    if (!this.writes && isSandboxed(this.context)) this.#runtime ??= copiedRuntime(this.context);
     if (!this.#runtime) {
       this.#runtime = { context: this.context, store: this.openStore() };
       refresh(this.#runtime);

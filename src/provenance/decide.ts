@@ -4,13 +4,13 @@ import { type Commit, pathsOf, type TreeChange } from "../git/provider.ts";
 import { drain } from "../record/drain.ts";
 import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
 import type { GitWorkspace } from "../runtime/git-workspace.ts";
+import { reportFailure } from "../runtime/left-events.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { ensureCheckout, followMove } from "../store/checkouts.ts";
 import type { SpanRow } from "../store/rows.ts";
 import { addVisit } from "../store/sessions.ts";
 import { explainStoreError, isBusy, Store } from "../store/store.ts";
 import { Failure, messageOf } from "../system/failure.ts";
-import { log } from "../system/log.ts";
 import { DAY } from "../text/format.ts";
 import type { SessionPrompt } from "./belonging.ts";
 import { type Block, blockOf } from "./block.ts";
@@ -32,6 +32,8 @@ export interface Making extends GitWorkspace {
   staged: () => Promise<TreeChange[]>;
   /** Set during a merge, a rebase or the like: when it stopped. */
   stoppedAt?: number;
+  /** The store can only be read. */
+  sandboxed: boolean;
   /** Records what hooks could not write down. */
   catchUp: (runtime: Runtime) => Promise<void>;
 }
@@ -47,23 +49,31 @@ export async function decide(making: Making): Promise<Decision> {
   const { context } = making;
   const deadline = context.now() + BACKLOG_MS;
   try {
+    if (making.sandboxed) return await decideFromCopy(making, deadline);
     try {
       const store = new Store(context, STORE_WAIT_MS);
       if (!drain({ context, store }, deadline)) throw new Failure("the inbox could not be drained in time");
       await making.catchUp({ context, store });
-      await catchUpOnTurns({ context, store }, making.checkout.root);
       return await decideFrom(store, making);
     } catch (error) {
       if (!isBusy(error)) throw error;
-      const { store, portable } = (await import("./store-copy.ts")).copyWithInbox(context, making.checkout, deadline);
-      const { plan, news } = await decideFrom(store, making);
-      return { plan: plan && portable(plan), news };
+      return await decideFromCopy(making, deadline);
     }
   } catch (error) {
     const reason = messageOf(explainStoreError(context, error));
-    log(context, "error", "commit", `no prompts were added, and they stay pending: ${reason}`);
+    reportFailure(context, "commit", `no prompts were added, and they stay pending: ${reason}`);
     return {};
   }
+}
+
+async function decideFromCopy(making: Making, deadline: number): Promise<Decision> {
+  const { store, portable } = (await import("./store-copy.ts")).copyWithInbox(
+    making.context,
+    making.checkout,
+    deadline,
+  );
+  const { plan, news } = await decideFrom(store, making);
+  return { plan: plan && portable(plan), news };
 }
 
 /** No hook reports what a person types into a call's result, or what the assistant says as it works, and a transcript is read only after its turn. */
@@ -81,8 +91,9 @@ async function catchUpOnTurns(runtime: Runtime, root: string): Promise<void> {
 
 async function decideFrom(store: Store, making: Making): Promise<Decision> {
   const { context, checkout, head, amended, staged, stoppedAt } = making;
+  await catchUpOnTurns({ context, store }, checkout.root);
   // A session may commit in a repository that none of its events has named.
-  const committer = committingSession(context, store, checkout);
+  const committer = await committingSession(context, store, checkout);
   if (committer) addVisit(store, committer.id, ensureCheckout(store, checkout), committer.active_at);
   const row = followMove(store, checkout);
   if (!row) return {};

@@ -1,7 +1,7 @@
 /** Works out what git is doing when it calls prepare-commit-msg, since its arguments say too little. */
 
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { runningAssistants } from "../assistants/profiles.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit } from "../git/provider.ts";
@@ -10,6 +10,8 @@ import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { readText } from "../system/files.ts";
+import { platformOf } from "../system/platform.ts";
+import { aboveScissors } from "./message.ts";
 
 /** Each is written when git stops for conflicts to be resolved, or just before it commits. */
 const STOP_MARKS = [
@@ -42,42 +44,62 @@ export function replayOf({ gitDir }: Checkout, source: string, message: string):
 export const foldedCommits = ({ gitDir }: Checkout): string[] =>
   readText(join(gitDir, "rebase-merge", "current-fixups"))?.match(/(?<=^fixup )[0-9a-f]+/gm) ?? [];
 
-/** The arguments of the git process above this one, where the system shows them. */
-function gitArguments(): string[] | undefined {
-  if (!existsSync("/proc/self/stat")) return undefined;
-  let pid = process.ppid;
-  // Hook managers put a few shells and runners in between.
-  for (let depth = 0; depth < 10 && pid > 1; depth++) {
-    const words = readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0");
-    if (/^git(-commit)?$/.test(basename(words[0] ?? ""))) return words;
-    pid = Number(readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ")[1]);
-  }
-  return undefined;
+/** What git tells prepare-commit-msg, and what can be looked up. */
+interface Clues {
+  source: string;
+  /** The commit whose message is used. */
+  reused?: string;
+  message: string;
+  head: () => Promise<Commit | undefined>;
+  staged: () => Promise<unknown[]>;
 }
 
-/**
- * git does not tell a hook about `--amend -m`. Where its command line cannot be read, the clue is an author date that
- * is HEAD's, though not when that is the present moment, as it is for two commits made within a second.
- */
-export async function isAmend(
-  context: Context,
-  source: string,
-  head: () => Promise<Commit | undefined>,
-): Promise<boolean> {
-  const words = gitArguments();
-  if (words)
-    return words.some((word, index) => /^--am(e|en|end)?$/.test(word) && !/^-\w*m$/.test(words[index - 1] ?? ""));
+/** A new commit's author date is the time at which git started, which is no longer ago than this unless a hook is slow. */
+const JUST_NOW_MS = 2000;
+
+/** git gives a hook the same arguments for `--amend -m` as for `-m`, and for `--amend` as for `-C HEAD`. Only its command line tells. */
+export async function isAmend(context: Context, clues: Clues): Promise<boolean> {
+  const { source, reused, message, head, staged } = clues;
+  if (source !== "commit" && source !== "message") return false;
+  const { nearestGit, isSlowToAsk } = platformOf(context);
+  const ask = () => {
+    const line = nearestGit(context, process.ppid)?.commandLine;
+    return line === undefined ? undefined : saysAmend(line, message);
+  };
+  const answer = isSlowToAsk ? undefined : ask();
+  if (answer !== undefined) return answer;
+
   const authoredAt = Number(context.env.GIT_AUTHOR_DATE?.match(/^@(\d+)/)?.[1]) * 1000;
-  const mayBe = source === "commit" || context.now() - authoredAt > 2000;
-  return mayBe && authoredAt === (await head())?.authoredAt;
+  const keepsDate = authoredAt === (await head())?.authoredAt;
+  // git refuses a new commit with no change in it, unless it is told otherwise.
+  const isEmpty = (await staged()).length === 0;
+  const seemsSo = reused === "HEAD" || (keepsDate && (isEmpty || context.now() - authoredAt > JUST_NOW_MS));
+  return (isSlowToAsk && (seemsSo || keepsDate || isEmpty) ? ask() : undefined) ?? seemsSo;
+}
+
+/** A message that is given on the command line may itself speak of the option. */
+function saysAmend(commandLine: string, message: string): boolean {
+  const count = (text: string) => text.match(/--am(e|en|end)?(?![a-z-])/g)?.length ?? 0;
+  const holdsMessage = /\s"?(-[aeinopqsv]*m|--mes)/.test(commandLine);
+  return count(commandLine) > (holdsMessage ? count(aboveScissors(message)) : 0);
 }
 
 /** The session whose shell this process runs in. An assistant that gives no id counts only if it has one turn running here. */
-export function committingSession({ env }: Context, store: Store, { root }: Checkout): SessionRow | undefined {
-  const assistants = runningAssistants(env);
+export async function committingSession(
+  context: Context,
+  store: Store,
+  { root }: Checkout,
+): Promise<SessionRow | undefined> {
+  const assistants = runningAssistants(context.env);
   const keys = assistants.flatMap(({ key }) => key || []);
   if (keys.length) {
-    return store.get(`SELECT * FROM sessions WHERE key ${inList()} ORDER BY active_at DESC`, JSON.stringify(keys));
+    const latest = (among: string[]) =>
+      store.get<SessionRow>(
+        `SELECT * FROM sessions WHERE key ${inList()} ORDER BY active_at DESC`,
+        JSON.stringify(among),
+      );
+    // A subagent's shell may name only the subagent.
+    return latest(keys) ?? latest(await (await import("../transcript/resolve.ts")).runningParents(context));
   }
   if (assistants.length === 0) return undefined;
   const running = store.all<SessionRow>(

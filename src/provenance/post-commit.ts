@@ -7,7 +7,21 @@ import type { Context } from "../system/context.ts";
 import { aboveScissors, BLOCK_TITLE } from "./message.ts";
 
 export async function reportCommit(context: Context, at: number): Promise<void> {
-  const handover = await readHandover(context, context.cwd);
+  const file = handoverFile(context, context.cwd);
+  // A sandboxed hook has its own handover. It may also find one here, of a commit that was aborted outside.
+  try {
+    if (file.size) return await report(context, file, at, (...event) => postEvent(context, ...event));
+  } catch (error) {
+    if (!(await import("../system/sandbox.ts")).isSandboxed(context)) throw error;
+  }
+  const sandbox = (await import("./sandboxed.ts")).sandboxedGit(context);
+  if (sandbox) await report(context, sandbox.handover, at, sandbox.send);
+}
+
+type Send = (name: string, at: number, payload: string) => Promise<void> | void;
+
+async function report(context: Context, file: Bun.BunFile, at: number, send: Send): Promise<void> {
+  const handover = await readHandover(file);
   if (!handover) return;
   const { plan, headFile, messageFile } = handover;
   const [commit, message] = await Promise.all([
@@ -20,11 +34,11 @@ export async function reportCommit(context: Context, at: number): Promise<void> 
     // A block that still waits, as after `--no-verify`, was never seen, and so was not refused.
     withheld: !plan?.deferred && !aboveScissors(message).includes(BLOCK_TITLE),
   };
-  await reportGitEvent(context, "post-commit", at, JSON.stringify(event));
-  await handoverFile(context, context.cwd).delete();
+  await send("post-commit", at, JSON.stringify(event));
+  await file.delete();
 }
 
-export async function reportGitEvent(context: Context, name: string, at: number, payload: string): Promise<void> {
+export async function postEvent(context: Context, name: string, at: number, payload: string): Promise<void> {
   await post(
     context,
     { name, at, cwd: context.cwd, variables: settingsInEnv(context.env).variables },

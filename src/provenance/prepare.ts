@@ -1,6 +1,5 @@
 /** prepare-commit-msg: has what a commit carries decided, and writes its block. */
 import { resolve } from "node:path";
-import type { Config } from "../config/load.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { openGit } from "../git/open.ts";
 import type { GitProvider, TreeChange } from "../git/provider.ts";
@@ -28,7 +27,7 @@ export async function prepareMessage(
   context: Context,
   checkout: Checkout,
   args: string[],
-  catchUp: Making["catchUp"],
+  { catchUp, sandboxed }: Pick<Making, "catchUp" | "sandboxed">,
 ): Promise<Plan | undefined> {
   const [name = "", source = "", reused] = args;
   const file = resolve(context.cwd, name);
@@ -51,7 +50,7 @@ export async function prepareMessage(
   const config = (await import("../config/load.ts")).loadConfig(context, checkout);
   const { settings } = config;
   // A commit that is only moved keeps its wording. Any other goes before the linter again.
-  const revise = reviser(context, config, settings.enabled && (!replay || source === "commit"));
+  const revise = reviser({ context, config, sandboxed }, settings.enabled && (!replay || source === "commit"));
   const revised = await revise(message);
   if (revised !== message) write?.(revised);
   message = revised;
@@ -64,13 +63,26 @@ export async function prepareMessage(
   }
 
   const details = async (commit = head) => (commit ? (await git.log(commit, { limit: 1 }))[0] : undefined);
-  const amended = (await isAmend(context, source, details)) ? await details() : undefined;
+  const amended = (await isAmend(context, { source, reused, message: original, head: details, staged }))
+    ? await details()
+    : undefined;
   if (reused && head && present.length && !amended && !replay && (await isAncestor(git, reused, head))) {
     // `commit -C` borrows a message for other work, of which its block says nothing.
     [message, present] = [withoutBlocks(message), []];
     write?.(message);
   }
-  const making = { context, config, git, checkout, head, amended, staged, catchUp, stoppedAt: replay?.stoppedAt };
+  const making = {
+    context,
+    config,
+    git,
+    checkout,
+    head,
+    amended,
+    staged,
+    catchUp,
+    sandboxed,
+    stoppedAt: replay?.stoppedAt,
+  };
   const { plan, news } = replay && !replay.stoppedAt ? {} : await (await import("./decide.ts")).decide(making);
 
   // `--amend -m` replaces the message, but the commit still holds the work that its block tells of.
@@ -85,14 +97,18 @@ export async function prepareMessage(
 }
 
 /** Makes an old message fit to be written again: it loses forgotten prompts and, with `refit`, what a linter or a bot would seize on. */
-function reviser(context: Context, config: Config, refit: boolean) {
+function reviser({ context, config, sandboxed }: Pick<Making, "context" | "config" | "sandboxed">, refit: boolean) {
   let store: Store | undefined;
   const refitted = (text: string) =>
     isHarmless(text) ? text : renderBlock(mergeBlocks(parseBlocks(text)), config.settings);
   return async (message: string): Promise<string> => {
     if (!message.includes(BLOCK_TITLE)) return message;
-    store ??= new (await import("../store/store.ts")).Store(context, STORE_WAIT_MS);
-    const kept = (await import("./forgotten-quotes.ts")).withoutForgotten(store, config, message);
+    const { withoutForgotten } = await import("./forgotten-quotes.ts");
+    const clean = (from: Store) => withoutForgotten(from, config, message);
+    if (!sandboxed) store ??= new (await import("../store/store.ts")).Store(context, STORE_WAIT_MS);
+    const kept = store
+      ? clean(store)
+      : ((await import("../store/read-only.ts")).queryUntouched(context, clean) ?? message);
     return refit ? replaceBlocks(kept, refitted) : kept;
   };
 }

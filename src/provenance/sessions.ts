@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import { Intents } from "../conversation/intents.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
+import { gitPath } from "../git/spelling.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { callsOf } from "../store/calls.ts";
 import { placeOf, recentSessions } from "../store/find-sessions.ts";
@@ -40,7 +41,7 @@ function matchingSessions({ context, store }: Runtime, checkout: Checkout | unde
   if (file) {
     const absolute = realPath(resolve(context.cwd, file));
     const home = findCheckout(absolute);
-    const path = (home && pathWithin(home.root, absolute)) ?? absolute;
+    const path = (home && gitPath(context, home, absolute)) ?? absolute;
     const place = home ? "IN (SELECT id FROM checkouts WHERE repository = ?)" : "IS ?";
     const edits = `SELECT 1 FROM edits INDEXED BY edits_by_session WHERE session_id = sessions.id AND checkout_id ${place}`;
     // Every path in a folder sorts between `folder/` and `folder0`.

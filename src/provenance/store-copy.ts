@@ -1,20 +1,16 @@
 /**
- * Lets a commit be decided while another process holds the store's write lock. Reading needs no lock, but the turn's
- * last events may still be in the inbox, and taking them in is writing. So they go into a copy in memory.
+ * Lets a commit be decided when the store cannot be written: another process holds its lock, or this one is in a
+ * sandbox. The turn's last events may still be waiting, and taking them in is writing. So they go into a copy in memory.
  */
 
 import type { Checkout } from "../git/checkout.ts";
-import { readEvent, waitingEvents } from "../record/inbox.ts";
-import { prepareFile } from "../record/inbox-files.ts";
 import { withRowKeys } from "../record/row-keys.ts";
+import { readWaiting } from "../record/waiting.ts";
 import type { Plan } from "../runtime/commit-plan.ts";
-import { Workspaces } from "../runtime/workspaces.ts";
-import { firstReceipt } from "../store/receipts.ts";
-import { deleteSession } from "../store/sessions.ts";
+import { emptyCopy, readUntouched } from "../store/read-only.ts";
 import { inList } from "../store/sql.ts";
-import { Store, storePath } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
-import { Failure } from "../system/failure.ts";
 import { DAY, HOUR } from "../text/format.ts";
 
 /** Work that was committed may be committed anew after a reset, so a session matters for a while with nothing pending. */
@@ -23,34 +19,18 @@ const RECENT_MS = 14 * DAY;
 /** `portable` makes a plan that was made from the copy fit for the store, where new rows will get other ids. */
 export function copyWithInbox(context: Context, checkout: Checkout, deadline: number) {
   const madeAt = context.now();
-  // Read first: an event that leaves the inbox from now on is either in the copy or here.
-  const names = waitingEvents(context).sort();
-  const events = names.map((name) => ({ name, file: readEvent(context, name) }));
-  const store = new Store(context, 0, "memory");
-  copyRows(context, store, checkout, names);
+  const waiting = readWaiting(context, checkout);
+  const store =
+    readUntouched(context, (uri) => copyRows(context, uri, checkout, waiting.receipts)) ?? emptyCopy(context);
   const lastId = (table: string) => store.column<number | null>(`SELECT max(id) FROM ${table}`)[0] ?? 0;
-  const copied = { session: lastId("sessions"), prompt: lastId("prompts"), edit: lastId("edits") };
-
-  const workspaces = new Workspaces(context);
-  for (const { name, file } of events) {
-    if (context.now() > deadline) throw new Failure("the inbox could not be read in time");
-    if (file === undefined || !firstReceipt(store, name, madeAt)) continue;
-    try {
-      store.transaction(prepareFile({ context, store }, workspaces, file).write);
-    } catch {
-      // The real drain sets this event aside, and says why.
-    }
-  }
-  // A session that came without an id has just been given one by chance, which would match nothing later.
-  const generic = "SELECT key FROM sessions WHERE id > ? AND origin = 'generic'";
-  for (const key of store.column<string>(generic, copied.session)) {
-    if (!events.some(({ file }) => file?.includes(key))) deleteSession(store, key);
-  }
+  const copied = { prompt: lastId("prompts"), edit: lastId("edits") };
+  waiting.recordIn(store, deadline);
   return { store, portable: (plan: Plan) => withRowKeys(store, plan, copied, madeAt) };
 }
 
 /** Copies the sessions that may bear on a commit in this checkout, with all that hangs on them. */
-function copyRows(context: Context, store: Store, { root }: Checkout, eventNames: string[]): void {
+function copyRows(context: Context, uri: string, { root }: Checkout, eventNames: string[]): Store {
+  const store = emptyCopy(context);
   const here = "checkout_id IN (SELECT id FROM checkouts WHERE root = ?1)";
   const copy = (table: string, where: string, ...values: (string | number)[]) =>
     store.run(`INSERT OR IGNORE INTO main.${table} SELECT * FROM stored.${table} WHERE ${where}`, ...values);
@@ -63,7 +43,7 @@ function copyRows(context: Context, store: Store, { root }: Checkout, eventNames
   const [ofSession, ofPrompt] = [tablesWith("session_id"), tablesWith("prompt_id")];
 
   store.run("PRAGMA foreign_keys = OFF");
-  store.run("ATTACH ? AS stored", storePath(context));
+  store.run("ATTACH ? AS stored", uri);
   // `transaction` would ask for the write lock. This one only holds the store still.
   store.run("BEGIN DEFERRED");
   copy("checkouts", "true");
@@ -77,10 +57,14 @@ function copyRows(context: Context, store: Store, { root }: Checkout, eventNames
        UNION SELECT session_id FROM stored.edits WHERE ${here} AND open)`,
     ...[root, context.now() - RECENT_MS],
   );
+  copy("jobs", here, root);
+  copy("forgotten", "true");
+  copy("transcripts", "session_key IN (SELECT key FROM main.sessions)");
   for (const table of ofSession) copy(table, "session_id IN (SELECT id FROM main.sessions)");
   for (const table of ofPrompt.filter((name) => !ofSession.includes(name)))
     copy(table, "prompt_id IN (SELECT id FROM main.prompts)");
   store.run("COMMIT");
   store.run("DETACH stored");
   store.run("PRAGMA foreign_keys = ON");
+  return store;
 }

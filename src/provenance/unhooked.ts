@@ -7,7 +7,7 @@ import { join } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import { drain } from "../record/drain.ts";
 import { applyPlan } from "../record/record-commit.ts";
-import { handoverFile } from "../runtime/commit-plan.ts";
+import { handoverFile, sandboxHandoverFile } from "../runtime/commit-plan.ts";
 import { announce } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { addCommit, hasCommit } from "../store/commits.ts";
@@ -32,11 +32,14 @@ export async function unhookedCommits(runtime: Runtime, checkout: Checkout, row:
   const { context, store } = runtime;
   const reflog = join(checkout.gitDir, "logs", "HEAD");
   const { size: reflogSize = 0, mtimeMs = 0 } = statSync(reflog, { throwIfNoEntry: false }) ?? {};
+  const inSandbox = sandboxHandoverFile(checkout.gitDir);
+  // That of an aborted commit may quote a prompt, which `forget` would not find there.
+  if (inSandbox.size && context.now() - inSandbox.lastModified > HOUR) await inSandbox.delete();
   const { scanned_at: since, scanned_reflog: offset } = row;
   if (!since || reflogSize <= offset) return { commits: [], reflogSize };
   // The latest commit's post-commit hook may be about to report it. If so, the next scan looks again.
-  if (handoverFile(context, checkout.root).size && context.now() - mtimeMs < HOOK_WAIT_MS)
-    return { commits: [], reflogSize: offset };
+  const isUnderWay = handoverFile(context, checkout.root).size || inSandbox.size;
+  if (isUnderWay && context.now() - mtimeMs < HOOK_WAIT_MS) return { commits: [], reflogSize: offset };
   drain(runtime);
   const tail = await Bun.file(reflog).slice(offset, reflogSize).text();
   const commits = [...tail.matchAll(/^(\w{40,64}) (\w{40,64}) .* (\d+) \S+\tcommit(?: \((?:initial|amend)\))?:/gm)]

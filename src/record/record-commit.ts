@@ -5,7 +5,7 @@ import { announce, requestScan } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { EventWorkspace } from "../runtime/workspaces.ts";
 import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
-import { addCarried, addCommit, addRewrite } from "../store/commits.ts";
+import { addCarried, addCommit, addRewrite, awaitCarried } from "../store/commits.ts";
 import { markEditsCommitted } from "../store/edits.ts";
 import { endPending } from "../store/prompts.ts";
 import { watchCommitted } from "../store/snapshots.ts";
@@ -36,6 +36,7 @@ export function applyPlan(
   withheld: boolean,
 ): void {
   addCarried(store, commit, { ...plan, checkoutId, at, withheld });
+  if (plan.awaited?.length) awaitCarried(store, commit, { checkoutId, at, withheld }, plan.awaited);
   // A scan may have ended between the plan and the commit.
   const scanned = store.column<number>(
     `SELECT id FROM edits WHERE id > ? AND +checkout_id = ? AND +open AND evidence != 'exact' AND at <= ? AND +path ${inList()}`,

@@ -20,7 +20,7 @@ export function withRowKeys(copy: Store, plan: Plan, copied: Record<"prompt" | "
   return { ...plan, rowKeys: { prompts, edits, madeAt } };
 }
 
-/** Events are recorded in order, so the rows are there by the time that the commit is. */
+/** Events are recorded in order, so their rows are there by the time that the commit is. */
 export function withStoredIds(store: Store, plan: Plan): Plan {
   if (!plan.rowKeys) return plan;
   const ofSession = "session_id = (SELECT id FROM sessions WHERE key = ?) AND at = ?";
@@ -39,6 +39,7 @@ export function withStoredIds(store: Store, plan: Plan): Plan {
   );
   return {
     ...plan,
+    awaited: plan.rowKeys.prompts.filter(({ id }) => plan.prompts.includes(id) && prompts([id]).length === 0),
     prompts: prompts(plan.prompts),
     repeated: prompts(plan.repeated),
     finished: prompts(plan.finished),

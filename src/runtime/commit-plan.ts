@@ -23,6 +23,8 @@ export interface Plan {
   deferred?: { block: string; template: string; commentPrefix: string };
   /** Given if the plan was made from a copy of the store: the rows whose ids hold only there. */
   rowKeys?: { prompts: RowKey[]; edits: RowKey[]; madeAt: number };
+  /** Those of `prompts` that the copy had from a transcript, and the store does not have yet. */
+  awaited?: RowKey[];
 }
 
 export interface RowKey {
@@ -56,7 +58,8 @@ export const handoverFolder = (context: Context): string => join(dataFolder(cont
 export const handoverFile = (context: Context, root: string): Bun.BunFile =>
   Bun.file(join(handoverFolder(context), `${Bun.hash(root).toString(36)}.json`));
 
-export async function readHandover(context: Context, root: string): Promise<Handover | undefined> {
-  const file = handoverFile(context, root);
-  return file.size ? file.json() : undefined;
-}
+/** Where hooks in a sandbox keep it instead. No other process ever reads this one. */
+export const sandboxHandoverFile = (gitDir: string): Bun.BunFile => Bun.file(join(gitDir, "convtrack-commit.json"));
+
+export const readHandover = async (file: Bun.BunFile): Promise<Handover | undefined> =>
+  file.size ? file.json() : undefined;

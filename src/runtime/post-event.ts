@@ -18,7 +18,7 @@ export interface Envelope {
   awaited?: boolean;
 }
 
-const MAX_PAYLOAD_BYTES = 64 << 20;
+export const MAX_PAYLOAD_BYTES = 64 << 20;
 
 export const inboxFolder = (context: Context): string => join(dataFolder(context), "inbox");
 

@@ -4,12 +4,13 @@ import { redactorFor } from "../config/redactor.ts";
 import { withEventVariables } from "../config/variables.ts";
 import { type Checkout, findCheckout, headBranch } from "../git/checkout.ts";
 import { inMainWorkspace } from "../git/jujutsu.ts";
+import { gitPath } from "../git/spelling.ts";
 import type { Edit } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
 import { type PreparedEdit, prepareEdit } from "../store/edits.ts";
 import { type Fingerprint, fingerprinter, withTags } from "../store/fingerprints.ts";
 import type { Context } from "../system/context.ts";
-import { pathWithin, realPath } from "../system/files.ts";
+import { realPath } from "../system/files.ts";
 import type { AnyWorkspace } from "./workspace.ts";
 
 export interface EventWorkspace extends AnyWorkspace {
@@ -66,7 +67,7 @@ export class Workspaces {
     const { dir, base } = parse(realPath(file));
     const real = join(this.countedAs(dir), base);
     const workspace = this.at(dirname(real), variables);
-    return { workspace, path: (workspace.checkout && pathWithin(workspace.checkout.root, real)) ?? real };
+    return { workspace, path: (workspace.checkout && gitPath(this.context, workspace.checkout, real)) ?? real };
   }
 
   /** For what a session that runs in `home` writes in `other`. */

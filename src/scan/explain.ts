@@ -6,6 +6,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
+import { foldName } from "../git/spelling.ts";
 import { MAX_TEXT_BYTES } from "../git/work-tree.ts";
 import type { ShellWrite } from "../model/call.ts";
 import { type Reach, reachOf } from "../shell/paths.ts";
@@ -48,11 +49,12 @@ export type PathWriter = Writer & { reach?: Reach };
 const ranAt = ({ from, to }: Writer, time: number): boolean => from <= time && time <= to;
 
 /** Those that could have made a change, going by its path and time alone. */
-export function writersOf(writers: Writer[], { root }: Checkout, { path, at, since }: ChangeTimes): PathWriter[] {
+export function writersOf(writers: Writer[], checkout: Checkout, { path, at, since }: ChangeTimes): PathWriter[] {
+  const fold = (name: string) => foldName(checkout, name);
   return writers.flatMap((writer) => {
     if (writer.to < since || writer.from > at) return [];
     if (!writer.write) return ranAt(writer, at) ? [writer] : [];
-    const reaches = writer.write.paths.map((typed) => reachOf(typed, root, path));
+    const reaches = writer.write.paths.map((typed) => reachOf(fold(typed), fold(checkout.root), fold(path)));
     const reach = (["named", "inside", "pattern"] as const).find((each) => reaches.includes(each));
     return reach ? [{ ...writer, reach }] : [];
   });

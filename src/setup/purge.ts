@@ -1,5 +1,6 @@
 import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { sandboxedHooks } from "../assistants/sandboxed.ts";
 import { forgetInNotes } from "../attribution/notes/forget.ts";
 import { pauseWorker } from "../runtime/lock.ts";
 import type { SessionRow } from "../store/rows.ts";
@@ -10,7 +11,7 @@ import { dataFolder } from "../system/folders.ts";
 
 /** `CONVTRACK_HOME` may name a folder that holds other things too. */
 const OURS =
-  /^(store\.db(-\w+)?|convtrack\.log(\.1)?|((worker|inbox)(-next)?|sleeper|setup|(scan|claim)-\d+)\.lock|fingerprint\.key|inbox|scratch|set-aside|consent|setup|commits)$/;
+  /^(store\.db(-\w+)?|convtrack\.log(\.1)?|((worker|inbox)(-next)?|sleeper|setup|(scan|claim)-\d+)\.lock|fingerprint\.key|probe|inbox|scratch|set-aside|consent|setup|commits)$/;
 
 /** Returns why the notes stay, if they do: a broken store must not keep the rest from being deleted. */
 async function clearNotes(context: Context): Promise<string | undefined> {
@@ -32,5 +33,7 @@ export async function deleteData(context: Context): Promise<{ notesStay?: string
   const names = readdirSync(folder).filter((name) => isAllOurs || OURS.test(name));
   for (const name of names) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 5 });
   if (!readdirSync(folder).length) rmdirSync(folder);
+  const left = sandboxedHooks(context)?.folder;
+  if (left) rmSync(left, { recursive: true, force: true });
   return { notesStay };
 }

@@ -1,4 +1,4 @@
-/** Writes `commits`, `rewrites`, and `carried`, which holds the prompts of each commit. */
+/** Writes `commits`, `rewrites`, `awaited_prompts`, and `carried`, which holds the prompts of each commit. */
 import { followRewrite } from "./edits.ts";
 import { inList } from "./sql.ts";
 import type { Store } from "./store.ts";
@@ -45,6 +45,19 @@ export const addCarried = (
     ...[commit, checkoutId, at, withheld, JSON.stringify(repeated), JSON.stringify(prompts)],
   );
 
+/** For prompts that the store does not have yet. Each is carried once it comes. */
+export const awaitCarried = (
+  store: Store,
+  commit: string,
+  { checkoutId, at, withheld = false }: Omit<Carrying, "prompts">,
+  prompts: { session: string; at: number }[],
+) =>
+  store.run(
+    `INSERT INTO awaited_prompts (commit_id, checkout_id, at, withheld, session_id, prompt_at)
+     SELECT ?, ?, ?, ?, sessions.id, value ->> 'at' FROM json_each(?) JOIN sessions ON sessions.key = value ->> 'session'`,
+    ...[commit, checkoutId, at, withheld, JSON.stringify(prompts)],
+  );
+
 /** The commit may have been rewritten again by now. */
 export const withhold = (store: Store, commit: string) =>
   store.run(
@@ -61,7 +74,15 @@ export function addRewrite(store: Store, from: string, to: string, at: number): 
     to,
     from,
   );
+  store.run("UPDATE awaited_prompts SET commit_id = ? WHERE commit_id = ?", to, from);
   followRewrite(store, from, to);
 }
 
-export const expireCommits = (store: Store, before: number) => store.run("DELETE FROM commits WHERE at < ?", before);
+/** Where git's command line is hidden, an amend can pass for a new commit on top of the one that it replaces. */
+export const wasTakenForChild = (store: Store, id: string, of: string): boolean =>
+  store.get("SELECT 1 FROM commits WHERE id = ? AND parent = ?", id, of) !== undefined;
+
+export function expireCommits(store: Store, before: number): void {
+  store.run("DELETE FROM commits WHERE at < ?", before);
+  store.run("DELETE FROM awaited_prompts WHERE at < ?", before);
+}

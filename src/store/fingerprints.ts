@@ -1,10 +1,12 @@
 /** Keyed hashes, by which the store knows text again that it must not keep. The key is in a file of its own. */
+
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MARKER, type Redact } from "../redact/redact.ts";
 import type { Context } from "../system/context.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
+import { isSandboxed } from "../system/sandbox.ts";
 
 /** 32 bits. */
 export type Fingerprint = (text: string) => number;
@@ -18,10 +20,14 @@ export function fingerprinter(context: Context): Fingerprint {
 }
 
 function readKey(context: Context): bigint {
-  const path = join(makePrivateFolder(dataFolder(context)), "fingerprint.key");
+  const path = join(dataFolder(context), "fingerprint.key");
   // Of two processes that append at once, both read the first one's key.
-  if (!existsSync(path) || Bun.file(path).size < 8)
+  if (!existsSync(path) || Bun.file(path).size < 8) {
+    // Nothing that a sandboxed process hashes is kept, and with no key the store has no hash to compare it with.
+    if (isSandboxed(context)) return 0n;
+    makePrivateFolder(dataFolder(context));
     writeFileSync(path, crypto.getRandomValues(new Uint8Array(8)), { flag: "a", mode: 0o600 });
+  }
   return readFileSync(path).readBigUInt64LE();
 }
 

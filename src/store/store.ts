@@ -19,21 +19,26 @@ export class Store {
   readonly #isCurrent: () => boolean;
   readonly #statements = new Map<string, Statement>();
 
-  /** `patienceMs` is how long any one statement waits for another process's transaction. One in `memory` starts empty. */
+  /** What is written to it lasts only as long as this process, so nothing else may be changed on the strength of it. */
+  readonly isCopy: boolean;
+
+  /** `patienceMs` is how long any one statement waits for another process's transaction. `copy` stands in for the file. */
   constructor(
     context: Context,
     private readonly patienceMs = 10_000,
-    place: "file" | "memory" = "file",
+    copy?: Database,
   ) {
     const path = storePath(context);
+    this.isCopy = copy !== undefined;
     try {
-      if (!existsSync(path)) {
+      if (!copy && !existsSync(path)) {
         makePrivateFolder(dataFolder(context));
         writeFileSync(path, "", { flag: "a", mode: 0o600 });
       }
-      const { ino } = statSync(path);
-      this.#isCurrent = () => statSync(path, { throwIfNoEntry: false })?.ino === ino;
-      this.#database = new Database(place === "file" ? path : ":memory:");
+      const inode = () => statSync(path, { throwIfNoEntry: false })?.ino;
+      const opened = inode();
+      this.#isCurrent = () => inode() === opened;
+      this.#database = copy ?? new Database(path);
       this.#patiently(() => this.#database.run("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL"));
       this.#migrate(path);
     } catch (error) {
@@ -143,7 +148,10 @@ export function explainStoreError(context: Context, error: unknown): unknown {
     );
   }
   if (/^(SQLITE_(FULL|READONLY|CANTOPEN|IOERR|PERM)|ENOSPC|EDQUOT|EROFS|EACCES|EPERM|ENOTDIR|EEXIST)/.test(code)) {
-    return explain("cannot be written", "Check that its folder is writable and that the disk is not full.");
+    return explain(
+      "cannot be written",
+      "Check that its folder is writable, which in an assistant's sandbox it is not, and that the disk is not full.",
+    );
   }
   return error;
 }

@@ -14,7 +14,9 @@ export interface Context {
 }
 
 export function processContext(): Context {
-  const { env, platform, execPath } = process;
+  const { env, execPath } = process;
+  // Spelled out, so that a build for tests can replace it.
+  const platform = process.platform;
   return {
     env,
     // An assistant can delete the folder that it runs in, and its hooks still fire.

@@ -258,6 +258,25 @@ describe("amending leaves one block", () => {
     expect(repo.message()).toContain("Files: config.ts, notes.md");
   });
 
+  test.each([
+    [["--no-edit", "--reset-author"]],
+    [["--no-edit", "--date=now"]],
+    [["-m", "Reworded", "--reset-author"]],
+    [["-m", "Say what --amend does\n--amend", "--date=now"]],
+  ])("with a new author date, a change by hand, and %j", (args) => {
+    const { repo } = edited({ settings: { batchWindowMinutes: 0 } });
+    repo.commit("Subject", { env: { GIT_AUTHOR_DATE: `@${Math.floor(Date.now() / 1000) - 5} +0000` } });
+    repo.write({ "notes.md": "Mine\n" }).git("commit", "-a", "--amend", ...args);
+    expect([blocksOn(repo), promptsOn(repo)]).toEqual([1, [PROMPT]]);
+  });
+
+  test("and a message that names the option is no amend", () => {
+    const { repo } = edited();
+    repo.commit("Subject");
+    repo.write({ "mine.txt": "mine\n" }).commit("Explain git commit --amend here");
+    expect(repo.message()).toBe("Explain git commit --amend here");
+  });
+
   test("and a new commit in the same second is no amend", () => {
     const { repo } = edited();
     const env = { GIT_AUTHOR_DATE: `@${Math.floor(Date.now() / 1000)} +0000` };

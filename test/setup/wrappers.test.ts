@@ -119,22 +119,25 @@ describe.skipIf(lacksShells)("the real binary", () => {
 test.each([
   ["hooks folder", withOldGit],
   ["config", withNewGit],
-])("the lines in git's %s work from an awkward path, and a binary that crashes or is gone stops no commit", (_, make) => {
-  const sandbox = make();
-  const [repo, bin] = [sandbox.repo(AWKWARD), sandbox.folder(`bin ${AWKWARD}`)];
-  const copy = bin.file("convtrack");
-  copyFileSync(binary, copy);
-  chmodSync(copy, 0o755);
-  repo.exec([copy, "init", "--assistant", "claude"]);
-  repo.convtrack("config", "set", "commitScope", "all");
-  const input = JSON.stringify({ session_id: "s", cwd: repo.path, prompt: "Größe 日本語" });
-  repo.convtrack("hook", "UserPromptSubmit", "--from", "claude", { input });
-  repo.write({ "a.txt": "a" }).commit("Add");
-  expect(repo.flush().message()).toContain("Größe 日本語");
-  for (const script of [CRASH, undefined]) {
-    rmSync(copy);
-    if (script) writeScript(bin, "convtrack", script);
-    const { status, stdout, stderr } = repo.exec(["git", "commit", "-q", "--amend", "-m", "Again"]);
-    expect([status, stdout, lessCrashNotice(stderr)]).toEqual([0, "", ""]);
-  }
-});
+])(
+  "the lines in git's %s work from an awkward path, and a binary that crashes or is gone stops no commit",
+  (_, make) => {
+    const sandbox = make();
+    const [repo, bin] = [sandbox.repo(AWKWARD), sandbox.folder(`bin ${AWKWARD}`)];
+    const copy = bin.file("convtrack");
+    copyFileSync(binary, copy);
+    chmodSync(copy, 0o755);
+    repo.exec([copy, "init", "--assistant", "claude"]);
+    repo.convtrack("config", "set", "commitScope", "all");
+    const input = JSON.stringify({ session_id: "s", cwd: repo.path, prompt: "Größe 日本語" });
+    repo.convtrack("hook", "UserPromptSubmit", "--from", "claude", { input });
+    repo.write({ "a.txt": "a" }).commit("Add");
+    expect(repo.flush().message()).toContain("Größe 日本語");
+    for (const script of [CRASH, undefined]) {
+      rmSync(copy);
+      if (script) writeScript(bin, "convtrack", script);
+      const { status, stdout, stderr } = repo.exec(["git", "commit", "-q", "--amend", "-m", "Again"]);
+      expect([status, stdout, lessCrashNotice(stderr)]).toEqual([0, "", ""]);
+    }
+  },
+);

@@ -1,7 +1,9 @@
 import { afterAll, setDefaultTimeout } from "bun:test";
 import { compileConvtrack } from "../../build/compile.ts";
-import { removeSandboxes } from "./sandbox.ts";
+import { compileAsMacos } from "./macos.ts";
+import { binary, macosBinary, removeSandboxes } from "./sandbox.ts";
 
 setDefaultTimeout(60_000);
-compileConvtrack();
+if (binary === macosBinary) compileAsMacos();
+else compileConvtrack();
 afterAll(removeSandboxes);

@@ -2,7 +2,11 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync,
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
-export const binary = join(import.meta.dir, "../../dist/convtrack");
+/** The build that takes itself to be on macOS. `macos.ts` says how far that goes. */
+export const macosBinary = join(import.meta.dir, "../../dist/convtrack-as-macos");
+
+export const binary =
+  process.env.CONVTRACK_TEST_AS === "macos" ? macosBinary : join(import.meta.dir, "../../dist/convtrack");
 
 /** The real path of a program. Those in $CONVTRACK_TEST_TOOLS (a recent git, Gitea, lefthook…) come first. */
 export const findTool = (name) =>
@@ -18,7 +22,9 @@ export function removeSandboxes() {
 
 /** A scratch home and a blank environment. `path` goes before the system's own programs. */
 export class Sandbox {
-  constructor({ path, env } = {}) {
+  constructor({ path, env, program = binary } = {}) {
+    this.binary = program;
+    this.platform = program === macosBinary ? "darwin" : process.platform;
     this.root = realpathSync(mkdtempSync(join(tmpdir(), "convtrack-")));
     folders.push(this.root);
     this.home = join(this.root, "home");
@@ -32,7 +38,7 @@ export class Sandbox {
       TMPDIR: join(this.root, "tmp"),
       TZ: "UTC",
       GIT_CONFIG_NOSYSTEM: "1",
-      ...(process.platform === "darwin" && { CONVTRACK_HOME: this.data }),
+      ...(this.platform === "darwin" && { CONVTRACK_HOME: this.data }),
       ...env,
     };
   }
@@ -68,12 +74,12 @@ export class Folder {
 
   /** A `Context`, for calling the core in this process. */
   context(env = {}) {
-    const { home, env: base } = this.sandbox;
+    const { home, env: base, platform, binary } = this.sandbox;
     return {
       env: { ...base, ...env },
       cwd: this.path,
       home,
-      platform: process.platform,
+      platform,
       now: Date.now,
       self: [binary],
     };
@@ -129,21 +135,21 @@ export class Folder {
 
   /** Runs the compiled binary. The last argument may be options. */
   convtrack(...args) {
-    return this.exec(...commandOf([binary, ...args]));
+    return this.exec(...commandOf([this.sandbox.binary, ...args]));
   }
 
   convtrackAsync(...args) {
-    return this.execAsync(...commandOf([binary, ...args]));
+    return this.execAsync(...commandOf([this.sandbox.binary, ...args]));
   }
 
   /** Runs a convtrack command that must succeed with `--json`, and parses what it prints. */
   json(command, ...args) {
-    return JSON.parse(this.#succeed([binary, command, "--json", ...args]));
+    return JSON.parse(this.#succeed([this.sandbox.binary, command, "--json", ...args]));
   }
 
   /** Waits for all background work, which must succeed. */
   flush(options = {}) {
-    this.#succeed([binary, "flush", options]);
+    this.#succeed([this.sandbox.binary, "flush", options]);
     return this;
   }
 

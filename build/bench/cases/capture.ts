@@ -1,6 +1,7 @@
 /** Hooks, commits and queries: once with an empty store and a small repository, and once with both large. */
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { dataFolder } from "../../../src/system/folders.ts";
 import { grouped } from "../../../src/text/format.ts";
 import { fillStore, generator, makeRepository, sourcePath } from "../data.ts";
 import type { Bench, Cases, Run } from "../harness.ts";
@@ -99,6 +100,17 @@ async function timeAll(bench: Bench, size: string, files: number, prompts: numbe
     target: 8.5,
     runs: 21,
   });
+  const [bubblewrap, data] = [Bun.which("bwrap"), dataFolder(bench.context(cwd))];
+  const sandboxed = bubblewrap && [bubblewrap, "--dev-bind", "/", "/", "--ro-bind", data, data];
+  if (sandboxed) {
+    await bench.time({
+      work: `The same in a sandbox, ${label}`,
+      run: { command: [...sandboxed, "git", ...commit], cwd, prepare: turn, settle },
+      less: { command: [...sandboxed, "git", ...noHooks, ...commit], cwd, prepare: byHand, settle: undo },
+    });
+    const command = [...sandboxed, bench.binary, "sessions"];
+    await bench.time({ work: `\`sessions\` in a sandbox, ${label}`, run: { command, cwd }, runs: 5 });
+  }
   if (!bench.exec(cwd, ["git", "log", "-1"]).includes("AI Provenance"))
     throw new Error("The timed commits have no block");
 

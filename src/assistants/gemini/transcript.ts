@@ -5,6 +5,7 @@ import { argumentsOf, fields, word } from "../fields.ts";
 import { filesIn, foldersIn, stemOf } from "../folders.ts";
 import type { TranscriptFormat } from "../format.ts";
 import { parser } from "./parser.ts";
+import { sandboxedChats } from "./sandbox.ts";
 import { toCall } from "./tools.ts";
 
 const CHAT = /\.jsonl?$/;
@@ -37,8 +38,9 @@ export const gemini: TranscriptFormat = {
   rewindMark: "$rewindTo",
   toCall,
 
-  locate({ env, home }) {
-    const projects = foldersIn(join(env.GEMINI_CLI_HOME || home, ".gemini", "tmp"));
+  locate(context) {
+    const usual = join(context.env.GEMINI_CLI_HOME || context.home, ".gemini", "tmp");
+    const projects = [usual, sandboxedChats(context)].flatMap((folder) => foldersIn(folder));
     const paths = new Set(projects.flatMap((project) => filesIn(join(project, "chats"), CHAT, 1)));
     // Resuming a chat of the old format leaves it beside its successor.
     return [...paths].filter((path) => !paths.has(`${path}l`));

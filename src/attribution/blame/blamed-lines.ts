@@ -2,10 +2,11 @@ import { isAbsolute, join } from "node:path";
 import type { Checkout } from "../../git/checkout.ts";
 import { type BlameOrigin, streamBlame } from "../../git/installed/blame.ts";
 import type { GitProgram } from "../../git/program.ts";
+import { gitPath } from "../../git/spelling.ts";
 import { readWorkFile, statWorkPath } from "../../git/work-tree.ts";
 import type { Context } from "../../system/context.ts";
 import { Failure } from "../../system/failure.ts";
-import { decode, pathWithin, realPath } from "../../system/files.ts";
+import { decode, realPath } from "../../system/files.ts";
 import { keyOf, splitLines } from "../../text/line-keys.ts";
 import { type GitProgramWorkspace, withGitProgram } from "../git-program-workspace.ts";
 import type { Range } from "../notes/note.ts";
@@ -21,8 +22,8 @@ export interface BlamedLine {
 }
 
 /** A user's path, absolute or relative to the root, as git names it. */
-function pathInCheckout(checkout: Checkout, given: string): string {
-  const path = pathWithin(checkout.root, realPath(isAbsolute(given) ? given : join(checkout.root, given)));
+function pathInCheckout(context: Context, checkout: Checkout, given: string): string {
+  const path = gitPath(context, checkout, realPath(isAbsolute(given) ? given : join(checkout.root, given)));
   if (path === undefined) throw new Failure(`${given} is outside the repository ${checkout.root}`);
   const stats = path === "" ? undefined : statWorkPath(checkout, path);
   if (stats?.isFile()) return path;
@@ -49,7 +50,7 @@ export type FileBlaming = Blaming & GitProgramWorkspace & { path: string };
 
 /** Starts on a file in the work tree, named absolutely or from the root. It needs no store, so call it before opening one. */
 export function startBlame(context: Context, checkout: Checkout, file: string): FileBlaming {
-  const path = pathInCheckout(checkout, file);
+  const path = pathInCheckout(context, checkout, file);
   const bytes = readWorkFile(checkout, path, Infinity) ?? new Uint8Array();
   if (bytes.subarray(0, 8000).includes(0)) throw new Failure(`${path} is a binary file, which has no lines`);
   const workspace = withGitProgram(context, checkout);

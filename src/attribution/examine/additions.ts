@@ -4,7 +4,7 @@ import { shallowCommits } from "../../git/range.ts";
 import { inList } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";
 import { writeInSteps } from "../../store/write-in-steps.ts";
-import { dataFolder } from "../../system/folders.ts";
+import { spoolFolder } from "../../system/sandbox.ts";
 import { hasWords } from "../../text/line-keys.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 
@@ -36,7 +36,7 @@ export async function additionsOf(workspace: NotesWorkspace, commits: string[]):
   );
   const cut = new Set(shallowCommits(checkout));
   const wanted = commits.filter((id) => !known.has(id) && !cut.has(id) && !unreadable.has(id));
-  const read = await Array.fromAsync(patchesOf(git, wanted, dataFolder(context)), ([id, changed]) => {
+  const read = await Array.fromAsync(patchesOf(git, wanted, spoolFolder(context)), ([id, changed]) => {
     return [id, known.getOrInsert(id, additionsIn(changed))] as const;
   });
   writeInSteps(store, read, ([id, additions]) => saveAdditions(store, id, additions));

@@ -5,7 +5,7 @@ import { describeCommits } from "../../git/installed/history.ts";
 import { blockTexts } from "../../provenance/block.ts";
 import type { JobRunner } from "../../runtime/queue.ts";
 import { checkoutOnDisk } from "../../store/checkouts.ts";
-import { withhold } from "../../store/commits.ts";
+import { wasTakenForChild, withhold } from "../../store/commits.ts";
 import { log } from "../../system/log.ts";
 import { warningsOf } from "../git-program-workspace.ts";
 import { type NotesWorkspace, openNotes } from "../notes-workspace.ts";
@@ -39,6 +39,6 @@ function withholdDeletedBlocks({ store, git }: NotesWorkspace, predecessors: Map
   const objects = readTexts(git, new Map(pairs.flat().map((id) => [id, id])));
   const hasBlock = (id: string) => blockTexts(objects.get(id) ?? "").length > 0;
   for (const [commit, old] of pairs) {
-    if (hasBlock(old) && !hasBlock(commit)) withhold(store, commit);
+    if (hasBlock(old) && !hasBlock(commit) && !wasTakenForChild(store, commit, old)) withhold(store, commit);
   }
 }

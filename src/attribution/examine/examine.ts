@@ -5,7 +5,7 @@ import { patchesOf } from "../../git/installed/patches.ts";
 import { offline } from "../../git/program.ts";
 import { shallowCommits } from "../../git/range.ts";
 import { writeInSteps } from "../../store/write-in-steps.ts";
-import { dataFolder } from "../../system/folders.ts";
+import { spoolFolder } from "../../system/sandbox.ts";
 import { CandidateIndex } from "../candidates/candidate-index.ts";
 import { CLOCK_SKEW } from "../match/times.ts";
 import { authorId, countLines, mergeRanges, type Note, type Range } from "../notes/note.ts";
@@ -49,7 +49,7 @@ export async function examine(given: NotesWorkspace, listed: CommitHeader[], opt
   const existing = notebook.read(ids);
   const wasBare = commitsIn(workspace, "bare");
   const rows: (() => void)[] = [];
-  for await (const [id, changed] of patchesOf(git, ids, dataFolder(context))) {
+  for await (const [id, changed] of patchesOf(git, ids, spoolFolder(context))) {
     const files = changed.filter((file) => file.addedLines > 0);
     const commit = byId.get(id) as CommitHeader;
     const { authoredAt } = commit;

@@ -10,6 +10,9 @@ import { formatNote, type Note, parseNote, timeOf } from "./note.ts";
 const NOTES_PER_TRANSACTION = 200;
 const MAX_WRITE_ATTEMPTS = 8;
 
+/** The notes that were worked out from a copy of the store, and so are not written to git. */
+const unwritten = new WeakMap<Store, Map<string, Note>>();
+
 /** A repository's notes ref, with the index of it that the store keeps. */
 export class Notebook {
   readonly repositoryId: number;
@@ -33,11 +36,16 @@ export class Notebook {
     return this.refs.get(NOTES_REF);
   }
 
+  get #hasNotes(): boolean {
+    return this.tip !== undefined || unwritten.has(this.store);
+  }
+
   /** Catches up with whatever else has moved the ref. */
   refresh(): void {
     const { store, git, repositoryId } = this;
     let [indexed] = store.column<string | null>("SELECT notes_tip FROM repositories WHERE id = ?", repositoryId);
     this.#notes.clear();
+    for (const [commit, note] of unwritten.get(store) ?? []) this.#notes.set(commit, note);
     // A note that another process adds meanwhile would look as if it had gone, so this goes on until the ref is still.
     for (
       this.refs = readRefs(git, "refs/notes/");
@@ -88,7 +96,7 @@ export class Notebook {
   /** The commits whose notes name a path and are no older than `since`. */
   commitsAt(path: string, since: number): string[] {
     const find = "SELECT commit_id FROM noted_paths WHERE repository_id = ? AND path = ? AND at >= ?";
-    return this.tip ? this.store.column(find, this.repositoryId, path, since) : [];
+    return this.#hasNotes ? this.store.column(find, this.repositoryId, path, since) : [];
   }
 
   /** The paths whose credited lines may be in notes under another name. */
@@ -103,7 +111,7 @@ export class Notebook {
   /** The times of the notes that name a path. */
   timesAt(path: string): number[] {
     const find = "SELECT at FROM noted_paths WHERE repository_id = ? AND path = ?";
-    return this.tip ? this.store.column(find, this.repositoryId, path) : [];
+    return this.#hasNotes ? this.store.column(find, this.repositoryId, path) : [];
   }
 
   hasAnyBetween(since: number, until: number): boolean {
@@ -134,6 +142,7 @@ export class Notebook {
         if (text) revised.set(commit, note);
       }
       if (texts.size === 0) return [];
+      if (this.store.isCopy) return this.#keepUnwritten(revised);
       try {
         const { tip, blobs } = writeNotes(this.git, { ref: NOTES_REF, parent: this.tip, texts, at });
         this.refs.set(NOTES_REF, tip);
@@ -146,6 +155,16 @@ export class Notebook {
         this.refresh();
       }
     }
+  }
+
+  #keepUnwritten(notes: Map<string, Note>): string[] {
+    for (const [commit, note] of notes) {
+      unwritten.getOrInsert(this.store, new Map()).set(commit, note);
+      this.#notes.set(commit, note);
+    }
+    const commits = [...notes.keys()];
+    this.#index(commits, new Map(commits.map((commit) => [commit, ""])));
+    return commits;
   }
 
   /** Indexes the notes of `commits` anew; those without a blob have none. */

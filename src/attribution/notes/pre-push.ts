@@ -8,14 +8,11 @@ import { enqueue, finishJob, type JobRunner, jobsOf } from "../../runtime/queue.
 import { checkoutOnDisk, ensureCheckout } from "../../store/checkouts.ts";
 import { Store } from "../../store/store.ts";
 import type { Context } from "../../system/context.ts";
-import { readText } from "../../system/files.ts";
+import { platformOf } from "../../system/platform.ts";
 
 /** A longer push is left to a later worker, since this one holds up all other jobs while it waits. */
 const PATIENCE_MS = 60_000;
 const HOOK_PATIENCE_MS = 500;
-
-/** Hook managers put a few processes between git and us. */
-const MAX_DEPTH = 10;
 
 /** `args` are the hook's: the remote's name, and its URL. */
 export async function prePush(context: Context, [remote, url]: string[]): Promise<void> {
@@ -26,7 +23,8 @@ export async function prePush(context: Context, [remote, url]: string[]): Promis
   if (!readable || !settings.enabled || !settings.syncOnPush) return;
   const store = new Store(context, HOOK_PATIENCE_MS);
   const { variables } = settingsInEnv(context.env);
-  const detail = JSON.stringify([remote, pushingProcess(context)]);
+  const { nearestGit, isSlowToAsk } = platformOf(context);
+  const detail = JSON.stringify([remote, isSlowToAsk ? undefined : nearestGit(context, process.ppid)?.pid]);
   const checkoutId = ensureCheckout(store, checkout);
   // One sync does the work of any earlier ones that failed.
   for (const job of jobsOf(store, "sync notes"))
@@ -40,7 +38,7 @@ export async function prePush(context: Context, [remote, url]: string[]): Promis
 export const afterPush: JobRunner = async (runtime, { checkout: checkoutId = 0, variables = {}, detail = "[]" }) => {
   const [remote, pid] = JSON.parse(detail) as [string, number | null];
   const deadline = runtime.context.now() + PATIENCE_MS;
-  while (pid && describeProcess(runtime.context, pid)?.isGit) {
+  while (pid && platformOf(runtime.context).nearestGit(runtime.context, pid)?.pid === pid) {
     if (runtime.context.now() > deadline) return {};
     await Bun.sleep(50);
   }
@@ -52,25 +50,3 @@ export const afterPush: JobRunner = async (runtime, { checkout: checkoutId = 0, 
   await sync(openNotes(runtime, checkout, config), { remote });
   return undefined;
 };
-
-function pushingProcess(context: Context): number | undefined {
-  let pid: number | undefined = process.ppid;
-  for (let depth = 0; pid && depth < MAX_DEPTH; depth++) {
-    const found = describeProcess(context, pid);
-    if (found?.isGit) return pid;
-    pid = found?.parent;
-  }
-  return undefined;
-}
-
-/** Undefined once it has ended. */
-function describeProcess({ platform, env }: Context, pid: number): { isGit: boolean; parent: number } | undefined {
-  if (platform === "win32") return undefined;
-  const ps = () => Bun.spawnSync(["/bin/ps", "-o", "state=,ppid=,comm=", "-p", String(pid)], { env }).stdout.toString();
-  const { name, state, parent } =
-    (platform === "linux"
-      ? readText(`/proc/${pid}/stat`)?.match(/\((?<name>.*)\) (?<state>\S) (?<parent>\d+)/)
-      : ps().match(/(?<state>\S)\S* +(?<parent>\d+) (?<name>.*)/)
-    )?.groups ?? {};
-  return name && state !== "Z" ? { isGit: /(^|\/)git$/.test(name), parent: Number(parent) } : undefined;
-}

@@ -3,8 +3,9 @@ import { resolve } from "node:path";
 import { withGitProgram } from "../../attribution/git-program-workspace.ts";
 import { type LoggedCommit, lineLog } from "../../attribution/queries/log.ts";
 import { commitNamed } from "../../git/installed/history.ts";
+import { gitPath } from "../../git/spelling.ts";
 import { Failure } from "../../system/failure.ts";
-import { pathWithin, realPath } from "../../system/files.ts";
+import { realPath } from "../../system/files.ts";
 import { counted, grouped, localTime } from "../../text/format.ts";
 import { shortId } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
@@ -36,7 +37,7 @@ With paths, it lists the commits that change them, and counts only their lines.`
       word && !input.rest.length && existsSync(resolve(terminal.context.cwd, word)) && !commitNamed(git(), word);
     const range = isPath ? undefined : word;
     const paths = (isPath ? [word] : input.rest).map((given) => {
-      const path = pathWithin(checkout.root, realPath(resolve(terminal.context.cwd, given)));
+      const path = gitPath(terminal.context, checkout, realPath(resolve(terminal.context.cwd, given)));
       if (path === undefined) throw new Failure(`${given} is outside the repository ${checkout.root}`);
       return path;
     });
