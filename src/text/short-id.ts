@@ -4,11 +4,12 @@
 export const MIN_ID = 8;
 const MAX_ID = 40;
 const TIME_ORDERED_UUID = /^[\da-f]{8}-[\da-f]{4}-7[\da-f]{3}-/i;
+const BEGINS_WITH_TIME = /^\d{13}_/;
 
 /** Enough to take in some random digits. In a name that a tool made up, any part may be what sets it apart. */
 function distinctLength(key: string): number {
   if (TIME_ORDERED_UUID.test(key)) return 18;
-  return /^[\da-f]{8}/i.test(key) ? MIN_ID : MAX_ID;
+  return /^[\da-f]{8}/i.test(key) && !BEGINS_WITH_TIME.test(key) ? MIN_ID : MAX_ID;
 }
 
 /** What could upset the line around it becomes `_`. */

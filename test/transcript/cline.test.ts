@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { toCall } from "../../src/assistants/cline/tools.ts";
+import { shortId } from "../../src/text/short-id.ts";
 import { openTranscript } from "../../src/transcript/open.ts";
 import { itemsAt, ofType, outline, saved } from "./records.ts";
 
@@ -98,4 +99,8 @@ test.each([
 ])("the editor's %j is read by its report", (input, result, edit) => {
   const { edits } = toCall("editor", { path: "a", new_text: "new", ...input }, { result, success: true }, false);
   expect(edits).toMatchObject([edit]);
+});
+
+test("an id that begins with the time is not cut to that", () => {
+  expect(shortId("1780272000000_6n4jb")).toBe("1780272000000_6n4jb");
 });
