@@ -70,8 +70,9 @@ export const ASSISTANTS = {
     },
     env: () => ({}),
     // A person trusts hooks in Codex's /hooks screen; the flag is its documented stand-in for automation.
-    args: ({ prompt, resume }, url) => [
-      ...["exec", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust", "-m", "gpt-6.2-sol"],
+    args: ({ prompt, resume, trustsHooks = true }, url) => [
+      ...["exec", "--sandbox", "danger-full-access", "-m", "gpt-6.2-sol"],
+      ...(trustsHooks ? ["--dangerously-bypass-hook-trust"] : []),
       ...["-c", "model_provider=local", "-c", "analytics.enabled=false"],
       ...["-c", `model_providers.local={name="local",base_url="${url}/v1",wire_api="responses"}`],
       ...(resume ? ["resume", "--last"] : []),

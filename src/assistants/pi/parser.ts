@@ -15,11 +15,11 @@ export function parser(out: Sink): Parser {
     id: origin.id && `${origin.id}:${name}`,
   });
 
-  function readUsage(origin: ItemMeta, { usage, model: named }: Fields): void {
+  function readUsage(origin: ItemMeta, { usage, role, model: named }: Fields): void {
     if (!usage) return;
     const { input, output, cacheRead, cacheWrite } = fields(usage);
     // A summary's entry does not name the model that wrote it.
-    if (!(word(named) ?? model)) out.lacksContext();
+    if (role !== "assistant" && !(word(named) ?? model)) out.lacksContext();
     out.usage(
       { ...part(origin, "usage"), model: word(named) ?? model },
       { input: count(input), output: count(output), cacheRead: count(cacheRead), cacheWrite: count(cacheWrite) },
