@@ -1,0 +1,44 @@
+/** The commits that figures are taken over: those that a branch, a tag or HEAD reaches, since recording began. */
+import { allCommitsSince } from "../../git/installed/history.ts";
+import { Ancestry } from "../candidates/ancestry.ts";
+import type { NotesWorkspace } from "../notes-workspace.ts";
+import { type AttributedCommit, attributed } from "./log.ts";
+
+/** `listed` has children first. `counted` are those of them with new work, but for the ones that are `replacedBy` another. */
+export async function recordedHistory(workspace: NotesWorkspace, since: number) {
+  const { git, config, unreadable } = workspace;
+  const listed = await attributed(workspace, allCommitsSince(git, unreadable, since, config.settings.branchPrefix));
+  // A rebase gives old work a new committer's date, and an amend gives new work an old author's date.
+  const recent = listed.filter(({ authoredAt, ranges }) => authoredAt + 999 >= since || ranges.length > 0);
+  const latestFirst = recent.toSorted((a, b) => b.committedAt - a.committedAt || b.addedLines - a.addedLines);
+  const replacedBy = replacements(latestFirst, new Ancestry(git, listed, since));
+  return { listed, counted: latestFirst.filter(({ id }) => !replacedBy.has(id)), replacedBy };
+}
+
+/**
+ * A commit is replaced if later ones on another line of history add most of its lines. It has then been squashed, rebased
+ * or picked, and a branch still reaches the original. Only content can tell, since many tools do that without a hook.
+ * Returns, by its id, the ids of those later ones, the one with most of its lines first.
+ */
+function replacements(latestFirst: AttributedCommit[], ancestry: Ancestry): Map<string, string[]> {
+  const owners = new Map<number, AttributedCommit>();
+  const replacedBy = new Map<string, string[]>();
+  for (const commit of latestFirst) {
+    const lines: number[] = [];
+    for (const file of commit.lineHashes) for (const line of file) if (line) lines.push(line);
+    const repeated = lines.filter((line) => owners.has(line)).map((line) => owners.get(line) as AttributedCommit);
+    const apart = new Map<AttributedCommit, boolean>();
+    const isApart = (other: AttributedCommit) =>
+      !ancestry.isAncestor(commit.id, other) && !ancestry.isAncestor(other.id, commit);
+    const isMost = ({ length }: unknown[]) => length * 2 > lines.length;
+    const elsewhere = isMost(repeated) ? repeated.filter((other) => apart.getOrInsertComputed(other, isApart)) : [];
+    if (isMost(elsewhere)) {
+      const byShare = [...Map.groupBy(elsewhere, ({ id }) => id)].sort(([, a], [, b]) => b.length - a.length);
+      replacedBy.set(
+        commit.id,
+        byShare.map(([id]) => id),
+      );
+    } else for (const line of lines) owners.set(line, commit);
+  }
+  return replacedBy;
+}
