@@ -17,7 +17,7 @@ import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { logPath, recentErrors } from "../system/log.ts";
 import { counted } from "../text/format.ts";
-import { recoverMissed } from "./recover-now.ts";
+import { recoverMissed, takeInMissed } from "./recover-now.ts";
 
 const PROBE_TIMEOUT_MS = 5000;
 const STORE_PATIENCE_MS = 2000;
@@ -27,7 +27,7 @@ export async function diagnose(context: Context, checkout?: Checkout): Promise<D
   const receipts = found.filter((receipt): receipt is Receipt => Boolean(receipt?.assistants.length));
   const faults = captureFaults(context).map(({ message, hint }) => failed("Store", message, hint));
   const probes = sendProbes(context, receipts);
-  const runtime = await tryRuntime(context);
+  const runtime = await tryRuntime(context, checkout);
   const arrivals = runtime ? probes.map((check) => check(runtime)) : [];
   const hint = checkout
     ? "Run `convtrack init`."
@@ -46,11 +46,12 @@ export async function diagnose(context: Context, checkout?: Checkout): Promise<D
 }
 
 /** Undefined if the store cannot be used, for a reason that `captureFaults` gives. */
-async function tryRuntime(context: Context): Promise<Runtime | undefined> {
+async function tryRuntime(context: Context, checkout?: Checkout): Promise<Runtime | undefined> {
   try {
     const runtime = { context, store: new Store(context, STORE_PATIENCE_MS) };
     drain(runtime);
     await recoverMissed(runtime);
+    if (checkout) await takeInMissed(runtime, checkout);
     return runtime;
   } catch {
     return undefined;

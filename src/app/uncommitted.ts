@@ -21,11 +21,13 @@ import { recentErrors } from "../system/log.ts";
 import { HEADS } from "../talk/branches.ts";
 import { leftOutIn } from "../talk/left-out.ts";
 import { counted, localTime } from "../text/format.ts";
+import { takeInMissed } from "./recover-now.ts";
 
 /** Lines are counted for this many files at most. */
 const MAX_COUNTED_FILES = 200;
 
 async function openBase(runtime: Runtime, workspace: Workspace): Promise<CommitBase> {
+  await takeInMissed(runtime, workspace.checkout);
   const opened = withStore(runtime, workspace);
   const row = checkoutRow(runtime.store, workspace.checkout) ?? { id: 0, scanned_at: null };
   return { ...opened, row, head: (await opened.git.head()).commit };
@@ -40,6 +42,11 @@ async function leftoverBranches({ store, git, checkout }: CommitBase): Promise<s
   );
   const refs = names.length ? await git.refs(HEADS) : undefined;
   return names.filter((name) => refs?.has(HEADS + name));
+}
+
+async function missedSessions({ context, store, checkout }: CommitBase) {
+  if (!store.get("SELECT 1 FROM missed_sessions WHERE root = ?", checkout.root)) return [];
+  return (await import("../setup/missed/report.ts")).missedByAssistant({ context, store }, checkout);
 }
 
 /** Every pending prompt, by session, and whether a commit of all that is dirty would carry it. `dirty` is a status already asked for. */
@@ -85,6 +92,8 @@ export async function uncommittedWork(runtime: Runtime, workspace: Workspace, di
         })),
       };
     }),
+    /** The assistants whose hooks do not report their sessions here. */
+    missed_sessions: config.settings.enabled ? await missedSessions(base) : [],
     git_files_changed: paths,
     git_diff_stat: paths.length ? [`${counted(paths.length, "file")} changed`, ...stat].join(", ") : "",
     /** Dirty files that the conversation branches of their sessions did not take. */

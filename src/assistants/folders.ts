@@ -3,9 +3,23 @@ import { basename, join, sep } from "node:path";
 import type { Context } from "../system/context.ts";
 import { orUndefined } from "../system/failure.ts";
 
+let noted: Set<string> | undefined;
+
+/** Runs a listing, and says which folders it read or missed. While none of them changes, it would find the same files. */
+export function noteFolders<Result>(list: () => Result): { result: Result; folders: string[] } {
+  noted = new Set();
+  try {
+    return { result: list(), folders: [...noted] };
+  } finally {
+    noted = undefined;
+  }
+}
+
 /** What a folder holds; nothing if it is missing or closed to us, as an assistant's folders often are. */
-export const entriesOf = (folder: string): Dirent[] =>
-  orUndefined(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+export function entriesOf(folder: string): Dirent[] {
+  noted?.add(folder);
+  return orUndefined(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+}
 
 /** The paths of a folder's subfolders, and of links that may lead to one. */
 export const foldersIn = (folder: string): string[] =>

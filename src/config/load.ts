@@ -84,6 +84,20 @@ export function loadConfig(context: Context, checkout?: Checkout, { accepting = 
 const SHARED_FILE = "conversation-tracker.config.json";
 const ENV_FILES = [".env", ".env.local"];
 
+/** Every place that a checkout's settings could be read from. A folder stands for a file that may have been in it. */
+export function settingsPaths(context: Context, checkout: Checkout, { folders }: Config): string[] {
+  const inFolder = (folder: string) => {
+    const files = CONFIG_FILES.map((name) => join(folder, name)).filter(existsSync);
+    return files.length ? files : [folder];
+  };
+  const roots = [...new Set([checkout.root, mainCheckout(checkout).root])];
+  return [
+    ...inFolder(configFolder(context)),
+    ...roots.flatMap((root) => folders.flatMap((folder) => inFolder(resolve(root, folder)))),
+    ...roots.flatMap((root) => [SHARED_FILE, ...ENV_FILES].map((name) => join(root, name))),
+  ];
+}
+
 /** `repository` is set on a file of a work tree, and only those are screened. */
 type Layer = SettingsSource & { repository?: { checkout: Checkout; isTracked(): boolean } };
 

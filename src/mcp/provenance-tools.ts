@@ -24,7 +24,8 @@ export const provenanceTools = {
   }),
 
   get_uncommitted_work: tool({
-    description: "The prompts that no commit has carried yet, by session, and the files that have changed.",
+    description:
+      "The prompts that no commit has carried yet, by session; the files that have changed; and any assistant whose sessions are being missed.",
     input: {},
     run: async ({ workspace, runtime }) => (await uncommitted()).uncommittedWork(runtime, workspace),
   }),

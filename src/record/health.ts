@@ -8,6 +8,7 @@ import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { listFolder, makePrivateFolder } from "../system/files.ts";
 import { dataFolder } from "../system/folders.ts";
+import { isSandboxed } from "../system/sandbox.ts";
 import { counted } from "../text/format.ts";
 import { drain } from "./drain.ts";
 import { enforceCap, setAsideFolder } from "./inbox.ts";
@@ -48,7 +49,9 @@ function folderFault(context: Context): Fault | undefined {
   } catch (error) {
     return {
       message: `The data folder ${dataFolder(context)} cannot be written, so nothing is recorded (${messageOf(error)})`,
-      hint: "Make it writable, free some disk space, or set CONVTRACK_HOME to another folder.",
+      hint: isSandboxed(context)
+        ? "In an assistant's sandbox this is expected, and commits are still recorded: run `convtrack doctor` outside it."
+        : "Make it writable, free some disk space, or set CONVTRACK_HOME to another folder.",
     };
   } finally {
     if (existsSync(test)) rmSync(test);

@@ -11,8 +11,14 @@ const stampsOf = (paths: string[]): string =>
     Object.fromEntries(paths.map((path) => [path, statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0])),
   );
 
-export const mendJob: JobRunner = async ({ context, store }, { session, checkout: visited, commit }) => {
-  if (commit) return upgradeOnce({ context, store }, visited ?? 0);
+export const mendJob: JobRunner = async (runtime, subject) => {
+  const { context, store } = runtime;
+  const { session, checkout: visited, commit } = subject;
+  if (commit) {
+    const { lookAfterCommit } = await import("./missed/look.ts");
+    // In this order, since a hook's file that has just been mended says nothing of how it stood before.
+    return void (await lookAfterCommit(runtime, subject).finally(() => upgradeOnce(runtime, visited ?? 0)));
+  }
   for (const id of visited === undefined ? visitedCheckouts(store, session ?? 0) : [visited]) {
     const [known] = store.column<string | null>("SELECT hook_files FROM checkouts WHERE id = ?", id);
     if (visited === undefined && known && known === stampsOf(Object.keys(JSON.parse(known)))) continue;

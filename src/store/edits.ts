@@ -72,6 +72,14 @@ export const adoptEdits = (store: Store, promptId: number, span: SpanRow) =>
     ...[promptId, span.session_id, span.started_at, span.active_at],
   );
 
+/** Makes a session's imported edits wait for a commit, and returns their prompts' ids. */
+export const openEditsSince = (store: Store, sessionId: number, since: number): number[] =>
+  store.column(
+    `UPDATE edits SET open = 1 WHERE session_id = ? AND at >= ? AND NOT open AND checkout_id NOT NULL AND prompt_id NOT NULL
+       AND commit_id IS NULL AND superseded_by IS NULL RETURNING prompt_id`,
+    ...[sessionId, since],
+  );
+
 export const setOldText = (store: Store, id: number, text: string) =>
   store.run("UPDATE edits SET before = ? WHERE id = ?", text, id);
 

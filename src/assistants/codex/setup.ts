@@ -22,7 +22,10 @@ export function codexSetup({ env, home }: Context): AssistantSetup {
       trustsEachHook: true,
       offSwitches: {
         files: [join(folder, "config.toml"), ".codex/config.toml"],
-        switches: [{ at: ["features", "hooks"], value: false }],
+        switches: [
+          { at: ["features", "hooks"], value: false },
+          { at: ["hooks", "state", "{file}", "enabled"], value: false },
+        ],
       },
     },
     server: { user: join(folder, "config.toml"), project: ".codex/config.toml", key: "mcp_servers" },

@@ -1,3 +1,4 @@
+import { takeInMissed } from "../../app/recover-now.ts";
 import { flush } from "../../app/worker.ts";
 import { Store } from "../../store/store.ts";
 import { printable } from "../../text/inert.ts";
@@ -10,7 +11,9 @@ export const command: Command = {
   examples: { flush: "Make sure that summaries, notes and uploads are done, as before a CI job ends" },
   async run(terminal) {
     const { context } = terminal;
-    const troubles = await flush({ context, store: new Store(context) });
+    const [runtime, checkout] = [{ context, store: new Store(context) }, terminal.findCheckout()];
+    if (checkout) await takeInMissed(runtime, checkout);
+    const troubles = await flush(runtime);
     for (const { kind, reason, failed } of troubles)
       terminal.say(printable(`${failed ? "failed" : "waiting"}: ${kind}: ${reason}`));
     return troubles.some(({ failed }) => failed) ? 1 : 0;

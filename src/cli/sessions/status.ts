@@ -1,4 +1,5 @@
 import type { UncommittedWork } from "../../app/uncommitted.ts";
+import { PROFILES } from "../../assistants/profiles.ts";
 import { readConsent } from "../../config/consent.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { openGit } from "../../git/open.ts";
@@ -17,7 +18,7 @@ const MAX_OTHERS = 5;
 export const command: Command = {
   summary: "Show the prompts that wait for a commit",
   about:
-    "Lists the prompts that a commit of everything would carry, then those that belong to no uncommitted change here, then the files that conversation branches left out, and any background work that failed or is being held.",
+    "Lists the prompts that a commit of everything would carry, then those that belong to no uncommitted change here, then the assistants whose sessions are being missed, the files that conversation branches left out, and any background work that failed or is being held.",
   options: { "--json": "Print JSON" },
   examples: { status: "See what the next commit will say" },
   async run(terminal, input) {
@@ -68,7 +69,7 @@ function describePrompts(work: UncommittedWork, { bold, dim, cyan }: Colors): st
   const [next, others] = [sessionsWith(true), sessionsWith(false)];
   const total = next.reduce((sum, session) => sum + session.prompts.length, 0);
   const paragraphs = [place.join(": ")];
-  if (work.sessions.length === 0) paragraphs.push("No prompts are waiting for a commit.");
+  if (work.sessions.length + work.missed_sessions.length === 0) paragraphs.push("No prompts are waiting for a commit.");
   if (next.length) {
     paragraphs.push(
       [bold(`The next commit will carry ${counted(total, "prompt")}:`), ...next.map((each) => describe(each))].join(
@@ -87,8 +88,26 @@ function describePrompts(work: UncommittedWork, { bold, dim, cyan }: Colors): st
   return paragraphs;
 }
 
+function describeMissed({ assistant, sessions, taken_in, hint }: UncommittedWork["missed_sessions"][number]): string[] {
+  const { title } = PROFILES[assistant];
+  const left = sessions - taken_in;
+  const counts = [
+    taken_in && `${counted(taken_in, "session")} taken in from transcripts`,
+    left &&
+      `${counted(left, "session")} left out, as recording may have been off (\`convtrack import\` adds to the history)`,
+  ];
+  return [`${title}: ${counts.filter(Boolean).join("; ")}.`, `${title}: ${hint}`];
+}
+
 function describeTroubles(
-  { waiting_jobs, recent_errors, unaccepted_settings, left_out_of_branches, leftover_branches }: UncommittedWork,
+  {
+    missed_sessions,
+    waiting_jobs,
+    recent_errors,
+    unaccepted_settings,
+    left_out_of_branches,
+    leftover_branches,
+  }: UncommittedWork,
   { yellow, dim }: Colors,
 ): string[] {
   const section = (title: string, lines: string[]) =>
@@ -96,6 +115,7 @@ function describeTroubles(
   const errors = recent_errors.filter(({ message }) => !waiting_jobs.some(({ reason }) => reason === message));
   const leftover = `${counted(leftover_branches.length, "branch", "branches")}; \`convtrack prune\` lists and removes them`;
   return [
+    ...section("Sessions are being missed, since no hook reports them:", missed_sessions.flatMap(describeMissed)),
     ...section(
       "Left out of conversation branches, and still in your work tree:",
       left_out_of_branches.map(({ path, reason }) => `${excerpt(path, 200)} ${REASONS[reason]}`),

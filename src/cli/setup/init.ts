@@ -105,7 +105,10 @@ function describeBranches({ on, offIn }: InitResult["branches"], isGlobal: boole
 
 async function mentionHistory(terminal: Terminal): Promise<void> {
   const { waitingTranscripts } = await import("../../import/waiting.ts");
-  const count = waitingTranscripts(await terminal.runtime());
+  const [runtime, checkout] = [await terminal.runtime(), terminal.findCheckout()];
+  // The first look notes how the settings stand, and spares the first commit a listing.
+  if (checkout) await (await import("../../app/recover-now.ts")).takeInMissed(runtime, checkout);
+  const count = waitingTranscripts(runtime);
   if (count)
     terminal.print(
       `Found ${counted(count, "past transcript")}. \`convtrack import\` takes ${count === 1 ? "it" : "them"} in.`,

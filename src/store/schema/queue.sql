@@ -29,3 +29,29 @@ CREATE TABLE ratings (
 -- A rating names what a prompt wrote, so it must not outlive one that is forgotten.
 CREATE TRIGGER prompt_removed AFTER DELETE ON prompts
 BEGIN DELETE FROM ratings WHERE session_id = old.session_id; END;
+
+-- For each checkout and assistant, how far the search for sessions that no hook reported has come.
+CREATE TABLE watches (
+  root TEXT NOT NULL,
+  assistant TEXT NOT NULL,
+  looked_at INTEGER NOT NULL,
+  -- JSON: the folders and files of which one changes when there is more to find.
+  paths TEXT NOT NULL,
+  -- JSON: the files that could turn recording off, and were there. One that is deleted leaves no time of its own.
+  switches TEXT NOT NULL,
+  -- Recording is known to have been on from this time.
+  on_since INTEGER NOT NULL,
+  PRIMARY KEY (root, assistant)
+) WITHOUT ROWID;
+
+CREATE TABLE missed_sessions (
+  root TEXT NOT NULL,
+  key TEXT NOT NULL,
+  assistant TEXT NOT NULL,
+  active_at INTEGER NOT NULL,
+  -- The store has all that its transcript held at `active_at`.
+  is_taken INTEGER NOT NULL,
+  -- Its prompts and edits up to this time have been made to wait for a commit.
+  taken_until INTEGER NOT NULL,
+  PRIMARY KEY (root, key)
+) WITHOUT ROWID;

@@ -1,0 +1,70 @@
+/** Looks through an assistant's transcripts for the sessions that its hooks missed, and takes in those that may be. */
+
+import { loadConfig } from "../../config/load.ts";
+import { withEventVariables } from "../../config/variables.ts";
+import { tryLock } from "../../runtime/lock.ts";
+import type { Subject } from "../../runtime/queue.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import { checkoutOnDisk } from "../../store/checkouts.ts";
+import { PENDING_MS } from "../../store/prompts.ts";
+import type { Context } from "../../system/context.ts";
+import { HOUR } from "../../text/format.ts";
+import { observeSwitches } from "./switches.ts";
+import { mayHaveMissed, saveWatch, type Watch, watchesOf } from "./watch.ts";
+
+/** For a caller that someone waits for, and that does not hold the worker's lock. */
+export interface Hurry {
+  lockMs: number;
+  deadline: number;
+}
+
+/** What there is no time for is found again by the next look. */
+export async function look(runtime: Runtime, earlier: Watch, hurry?: Hurry): Promise<void> {
+  const { context, store } = runtime;
+  const lookedAt = context.now();
+  const { sessions, paths } = await (await import("./find.ts")).findMissed(runtime, earlier);
+  // Only now, so that it covers all that the transcripts were found to hold.
+  const watch = observe(runtime, earlier);
+  if (sessions.length) {
+    const { takeable, takeIn, noteMissedSession } = await import("./take-in.ts");
+    const wanted = takeable(runtime, watch, sessions);
+    for (const session of sessions) noteMissedSession(store, watch, session);
+    const release = hurry && wanted.length ? await workerLock(context, hurry) : () => {};
+    if (!release) return;
+    using _ = { [Symbol.dispose]: release };
+    for (const session of wanted) {
+      if (hurry && context.now() > hurry.deadline) return;
+      await takeIn(runtime, watch, session);
+    }
+  }
+  saveWatch(store, { ...watch, lookedAt, paths });
+  store.run("DELETE FROM missed_sessions WHERE active_at < ?", lookedAt - PENDING_MS);
+}
+
+async function workerLock(context: Context, { lockMs }: Hurry): Promise<(() => void) | undefined> {
+  for (const until = performance.now() + lockMs; performance.now() < until; await Bun.sleep(10)) {
+    const release = tryLock(context, "worker");
+    if (release) return release;
+  }
+  return undefined;
+}
+
+function observe({ context, store }: Runtime, earlier: Watch): Watch {
+  const watch = observeSwitches(context, loadConfig(context, earlier.checkout), earlier);
+  if (!Bun.deepEquals(watch, earlier)) saveWatch(store, watch);
+  return watch;
+}
+
+/** A session that is resumed, or whose file comes long after its folder, changes nothing that is watched. */
+const LOOK_ANYWAY_MS = HOUR;
+
+export async function lookAfterCommit({ context: own, store }: Runtime, { checkout: id = 0, variables = {} }: Subject) {
+  const context = { ...own, env: withEventVariables(own.env, variables) };
+  const runtime = { context, store };
+  const checkout = checkoutOnDisk(store, id);
+  for (const watch of checkout ? watchesOf(runtime, checkout) : []) {
+    const isDue = context.now() - watch.lookedAt > LOOK_ANYWAY_MS || mayHaveMissed(store, watch, false);
+    if (isDue) await look(runtime, watch);
+    else observe(runtime, watch);
+  }
+}
