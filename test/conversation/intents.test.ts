@@ -174,3 +174,11 @@ test("an aside whose reply repeats the offer is not the request", () => {
   expect(JSON.stringify(intents["pay.ts"])).not.toContain("RSU");
   expect(intents["pay.ts"].title).toBe("retry the payment with backoff");
 });
+
+test("a title from a later turn's commit quotes that turn", () => {
+  const intents = intentsOf((talk) => {
+    talk.prompt("/build").write("pay.ts", RETRY).prompt("commit this");
+    talk.call("Bash", { command: 'git commit -am "Retry a payment after a gateway timeout"' }).result();
+  });
+  expect(intents["pay.ts"]).toMatchObject({ source: "step", quoted: [1, 2] });
+});

@@ -101,3 +101,11 @@ test.each([
 ])("%s is quoted as %s", (line, text) => {
   expect(phraseOf(line).text).toBe(text);
 });
+
+test("a commit that a later turn makes titles the edits that it is about", () => {
+  const titles = titlesOf((talk) => {
+    talk.prompt("/build").write("pay.ts", RETRY).write("cost.ts", CACHE);
+    commit(talk.prompt("commit this"), "fix(payment): retry after a gateway timeout");
+  });
+  expect(titles).toEqual({ "pay.ts": "fix(payment): retry after a gateway timeout", "cost.ts": "/build" });
+});

@@ -16,7 +16,7 @@ export interface Background {
   request?: () => Request;
 }
 
-type Request = { turn: Turn; statement: Phrase } | undefined;
+type Request = { turn: Turn; statement: Omit<Statement, "isClear"> } | undefined;
 
 function once(find: () => Request): () => Request {
   let found: [Request] | undefined;

@@ -28,6 +28,9 @@ const ENOUGH_MERIT = 2;
 const BEHIND = 0.2;
 /** The least that the subject of an edit's commit has. */
 const COMMITTED_MERIT = 1.2;
+/** A later turn's commit needs the first, and is not looked for once a title has the second. */
+const LATER_MERIT = 1.3;
+const GOOD_MERIT = 3;
 /** How many of the assistant's remarks before an edit may be about it. */
 const STEPS_BACK = 4;
 /** A task under which more were edited is a phase of the work, or was never closed. */
@@ -49,17 +52,17 @@ export function chooseTitle(moment: Moment): Chosen {
   const heading = plan && !choosesOption ? headingOf(plan.remark) : undefined;
   if (heading && heading.faults < 1.5) return { title: heading.text, source: "plan", from: plan?.turn.prompt.id };
 
-  const { title, source } = closestTitle(moment, heading);
+  const { title, source, from } = closestTitle(moment, heading);
   const quoted =
     source === "request" ? moment.request?.() : { plan, proposal, prompt: undefined, step: undefined }[source];
-  return { title, source, from: quoted?.turn.prompt.id };
+  return { title, source, from: from ?? quoted?.turn.prompt.id };
 }
 
-function closestTitle(moment: Moment, heading: Phrase | undefined): Title {
+function closestTitle(moment: Moment, heading: Phrase | undefined): Chosen {
   const { turn, editedAt, statement } = moment;
   const work = turn.work(editedAt);
   // A title that is wrong is worse than the bare prompt.
-  let chosen: Title = { title: statement?.text ?? excerpt(turn.prompt.text, MAX_TITLE_CHARACTERS), source: "prompt" };
+  let chosen: Chosen = { title: statement?.text ?? excerpt(turn.prompt.text, MAX_TITLE_CHARACTERS), source: "prompt" };
   let most = 0;
   // That the edit was then committed under it is evidence enough, with no word in common.
   const [subject] = subjectAfter(turn, editedAt);
@@ -71,7 +74,13 @@ function closestTitle(moment: Moment, heading: Phrase | undefined): Title {
     const best = bestOf(phrases() ?? [], work, most - lead, paths);
     if (best) [chosen, most] = [{ title: best.text, source }, best.merit + lead];
   }
-  return chosen;
+  if (editedAt === undefined || subject || most >= GOOD_MERIT) return chosen;
+  if (chosen.source === "prompt" && statement?.isClear) return chosen;
+  // Nothing ties a later commit to the edit but its words, so it needs more of them.
+  const later = turn.laterCommit;
+  const least = Math.max(LATER_MERIT, most - (later?.isNextWork ? 1.2 : 0.5));
+  const best = later && bestOf(turn.phrasesOf(later.subject), work, least, paths);
+  return best ? { title: best.text, source: "step", from: later.promptId } : chosen;
 }
 
 const subjectAfter = (turn: Turn, editedAt = 0): Phrase[] =>
@@ -109,7 +118,7 @@ function sourcesOf(moment: Moment, heading: Phrase | undefined): Source[] {
     ["prompt", now && statement?.isExtract && !statement.isClear ? 0.3 : 0.8, () => statement && [statement]],
     ["plan", 0.8, () => plan && heading && [heading, ...turn.phrasesOf(plan.remark.text).slice(1, 4)]],
     ["step", 0.4, () => said(now?.steps ?? steps)],
-    ["request", 0.2, () => [request?.()?.statement ?? []].flat()],
+    ["request", 0.2, () => [request?.()?.statement ?? []].flat().filter(({ isExtract }) => !isExtract)],
     ["step", -0.3, () => said(now?.earlierSteps ?? [])],
     ["proposal", -0.7, () => proposal?.details],
     ["step", -0.9, () => turn.phrasesOf(turn.prompt.reply ?? "")],

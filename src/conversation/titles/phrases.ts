@@ -111,7 +111,7 @@ export function phraseOf(line: string, place: keyof typeof NO_CHANGE = "opening"
     .slice(0, 1000)
     .replace(/\*\*|\[([^\]]*)\]\([^)]*\)/g, "$1")
     .replace(
-      /^[\s#>*•-]*(?:\[.\] )?(?:(?:\d{1,2}|[A-Da-d])[.)] )?(?:[[(]?(?:high|medium|low|nit|question|summary|(?:implement )?[a-z]+ #?\d+|[A-Z]\d+|#\d+|(?:feat|fix|chore|docs|test|refactor|perf)(?:\(.*?\))?)[\]):] )?/i,
+      /^[\s#>*•-]*(?:\[.\] )?(?:(?:\d{1,2}|[A-Da-d])[.)] )?(?:[[(]?(?:high|medium|low|nit|question|summary|(?:implement )?[a-z]+ #?\d+|[A-Z]\d+|#\d+|(?:feat|fix|chore|docs|test|refactor|perf))[\]):] )?/i,
       "",
     );
   const whole = (plain.replace(LEAD_IN, "") || plain).replace(/[:：,;*]\s*$/, "");
@@ -133,10 +133,12 @@ export function phraseOf(line: string, place: keyof typeof NO_CHANGE = "opening"
 
 const CLAUSE_END = /, (?:so|but|and|which|because|then) |[;:] | [—–] | \([^)]*| so that | because /g;
 
-/** As many as fit in a title. A break inside brackets is none. */
+/** As many as fit in a title. A break inside brackets is none, nor are brackets in mid-clause. */
 function firstClauses(sentence: string): string {
   const ends = sentence.slice(0, MAX_TITLE_CHARACTERS + 12).matchAll(CLAUSE_END);
-  const end = [...ends].findLast(({ index }) => index >= 40 && index <= MAX_TITLE_CHARACTERS);
+  const end = [...ends].findLast(
+    ({ index }) => index >= 40 && index <= MAX_TITLE_CHARACTERS && !/^ \([^)]*\) \w/.test(sentence.slice(index)),
+  );
   return sentence.slice(0, end?.index);
 }
 

@@ -10,7 +10,25 @@ const TURN_CHARACTERS = 30_000;
 
 type Edit = Pick<EditRow, "id" | "at" | "path">;
 
+function subjectIn(command: string | null): string {
+  const [, inDocument, quoted] =
+    command?.match(/\bcommit .*?(?:<<.*\n(.+)|-\w*m ["'](?!\$\()([^"\n]+?)(?:["'](?: |$)|\n))/) ?? [];
+  return inDocument ?? quoted ?? "";
+}
+
+/** The assistant's first commit among the calls soon after a turn, unless the person has committed the turn by then. */
+const LATER_COMMIT = `SELECT prompt_id AS promptId, target,
+    NOT EXISTS (SELECT 1 FROM edits WHERE session_id = ?1 AND at > ?3 AND at < next.at) AS isNextWork
+  FROM (SELECT id FROM calls WHERE session_id = ?1 AND at > ?3 ORDER BY at LIMIT 400) JOIN calls AS next USING (id)
+  WHERE commits AND NOT failed AND prompt_id > ?2
+    AND NOT EXISTS (SELECT 1 FROM carried WHERE prompt_id = ?2 AND at < next.started_at - 1000)
+  ORDER BY at LIMIT 1`;
+
+/** `isNextWork` is set if nothing else was edited before it. */
+type LaterCommit = { promptId: number; target: string | null; isNextWork: 0 | 1 };
+
 export class Turn {
+  #later?: (LaterCommit & { subject: string })[];
   #remarks?: RemarkRow[];
   #joined?: PromptRow[];
   #edits?: Edit[];
@@ -60,12 +78,19 @@ export class Turn {
   /** The first lines of the commit messages that the assistant wrote. */
   get subjects() {
     const find = "SELECT at, target FROM calls WHERE prompt_id = ? AND commits AND NOT failed ORDER BY at";
-    this.#subjects ??= this.store.all<CallRow>(find, this.prompt.id).flatMap(({ at, target }) => {
-      const [, inDocument, quoted] =
-        target?.match(/\bcommit .*?(?:<<.*\n(.+)|-\w*m ["'](?!\$\()([^"\n]+?)(?:["'](?: |$)|\n))/) ?? [];
-      return { at, text: inDocument ?? quoted ?? "" };
-    });
+    this.#subjects ??= this.store
+      .all<CallRow>(find, this.prompt.id)
+      .map(({ at, target }) => ({ at, text: subjectIn(target) }));
     return this.#subjects;
+  }
+
+  /** The commit that a later turn made of its work, as when the person says "commit this". */
+  get laterCommit() {
+    const { session_id, id, at } = this.prompt;
+    this.#later ??= this.store
+      .all<LaterCommit>(LATER_COMMIT, session_id, id, this.edits.at(-1)?.at ?? at)
+      .map((commit) => ({ ...commit, subject: subjectIn(commit.target) }));
+    return this.#later[0];
   }
 
   /** Many of its edits look at the same words. */
