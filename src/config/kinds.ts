@@ -1,4 +1,5 @@
 /** How one kind of value is read, from a file's JSON or from the text of a variable or an argument. */
+import { RATE_KINDS, type Rates } from "../model/billing.ts";
 import { orUndefined } from "../system/failure.ts";
 export interface Kind<T> {
   /** Completes "must be …". */
@@ -77,4 +78,17 @@ export function mapOf<T>(item: Kind<T>): Kind<Record<string, T>> {
 export const pattern: Kind<string> = {
   expected: "a JavaScript regular expression",
   parse: (value) => (typeof value === "string" && value && orUndefined(() => new RegExp(value)) ? value : undefined),
+};
+
+export const rates: Kind<Rates> = {
+  expected:
+    "an object of dollars for a million tokens: input, output, and optionally cacheRead, cacheWrite, cacheWrite1h",
+  parse(value) {
+    const entries = Object.entries(mapOf(amount).parse(value) ?? {}).map(([key, dollars]) => [
+      RATE_KINDS.find((kind) => kind.toLowerCase() === key.replace(/[-_]/g, "").toLowerCase()),
+      dollars,
+    ]);
+    const parsed: Rates = Object.fromEntries(entries);
+    return entries.every(([kind]) => kind) && "input" in parsed && "output" in parsed ? parsed : undefined;
+  },
 };

@@ -1,5 +1,5 @@
 import { Failure } from "../system/failure.ts";
-import { amount, flag, integer, type Kind, listOf, mapOf, oneOf, pattern, text } from "./kinds.ts";
+import { amount, flag, integer, type Kind, listOf, mapOf, oneOf, pattern, rates, text } from "./kinds.ts";
 
 /** Whether a value shows and sends no more than `yours`, the user's own or the default. `yoursOf` gives other settings'. */
 type Harmless<T> = (value: T, yours: T, yoursOf: (name: string) => unknown) => boolean;
@@ -69,6 +69,8 @@ const SETTINGS = {
 
   preferLowLevel: setting(flag, true, "Give a doubtful change the lower impact", any),
   impactRules: setting(mapOf(oneOf("high", "mid", "low")), {}, "The impact of paths, by glob", any),
+
+  prices: setting(mapOf(rates), {}, "Dollars for a million tokens, by model, in place of list prices"),
 
   talkDirectory: setting(text("a folder", /^[^\x00-\x1f]+$/), ".talk", "Where summaries go", { ...personal, variables: ["TRACKER_TALK_DIR"] }),
   shareSummaries: setting(flag, false, "Let git see summaries as ordinary files", strictWhenOff),

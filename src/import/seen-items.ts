@@ -1,5 +1,5 @@
 /** The record of which transcript items have been dealt with, so that rereading a file or a fork adds nothing. */
-import type { Usage } from "../model/item.ts";
+import { type BilledUsage, contextOf } from "../model/billing.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import { writeInSteps } from "../store/write-in-steps.ts";
@@ -54,7 +54,7 @@ export class SeenItems {
   }
 
   /** Returns the tokens not yet counted. A response, or a session's total, can grow between readings. */
-  addUsage(mark: number, session: number, usage: Usage): Usage | undefined {
+  addUsage(mark: number, session: number, usage: BilledUsage): BilledUsage | undefined {
     const earlier = this.#find(mark) ?? [];
     const counts = [usage.input, usage.output, usage.cacheRead, usage.cacheWrite];
     const [input = 0, output = 0, cacheRead = 0, cacheWrite = 0] = counts.map(
@@ -63,7 +63,8 @@ export class SeenItems {
     const wasLeftOut = earlier.length > 0 && typeof earlier[2] !== "number";
     if (wasLeftOut || input + output + cacheRead + cacheWrite <= 0) return undefined;
     this.#note([mark, session, ...counts]);
-    return { input, output, cacheRead, cacheWrite };
+    const cacheWrite1h = Math.min(cacheWrite, usage.cacheWrite1h ?? 0);
+    return { ...usage, input, output, cacheRead, cacheWrite, cacheWrite1h, context: contextOf(usage) };
   }
 
   /** Must end each transaction that adds marks. */

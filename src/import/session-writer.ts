@@ -1,5 +1,5 @@
 import type { Checkout } from "../git/checkout.ts";
-import type { Usage } from "../model/item.ts";
+import { type BilledUsage, RATE_KINDS } from "../model/billing.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
 import { addUsage } from "../store/daily-totals.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
@@ -20,7 +20,7 @@ export function sessionWriter({ store, seen, tally }: ImportRun, session: PastSe
   let id = sessionByKey(store, session.key)?.id;
   let time: { first: number; last: number } | undefined;
   const visits = new Map<string, number>();
-  let unsaved: { at: number; model?: string; usage: Usage }[] = [];
+  const unsaved = new Map<string, { at: number; model?: string; usage: BilledUsage; promptId?: number }>();
 
   function visit(checkout: Checkout | undefined): number | undefined {
     if (!checkout || !id || !time) return undefined;
@@ -47,20 +47,21 @@ export function sessionWriter({ store, seen, tally }: ImportRun, session: PastSe
     visit,
     id: () => id,
 
-    addUsage(at: number, model: string | undefined, usage: Usage): void {
+    addUsage(at: number, model: string | undefined, usage: BilledUsage, turn?: number): void {
       add(at);
-      const last = unsaved.at(-1);
-      if (last && last.model === model && quarterOf(last.at) === quarterOf(at)) {
-        for (const kind of Object.keys(usage) as (keyof Usage)[]) last.usage[kind] += usage[kind];
-      } else unsaved.push({ at, model, usage: { ...usage } });
+      const promptId = usage.sumOf === "session" ? undefined : turn;
+      const key = `${promptId} ${quarterOf(at)} ${usage.context} ${usage.mode} ${model}`;
+      const sum = unsaved.get(key)?.usage;
+      if (sum) for (const kind of RATE_KINDS) sum[kind] = (sum[kind] ?? 0) + (usage[kind] ?? 0);
+      else unsaved.set(key, { at, model, usage: { ...usage }, promptId });
     },
 
     /** Ends a transaction's work. `imported` leaves the session to be matched to repositories and commits. */
     save(imported: boolean): void {
       seen.save();
       if (!id || !time) return;
-      for (const { at, model, usage } of unsaved) addUsage(store, id, at, model, usage);
-      unsaved = [];
+      for (const { at, model, usage, promptId } of unsaved.values()) addUsage(store, id, at, model, usage, promptId);
+      unsaved.clear();
       markRead(store, id, time.first, time.last, session.transcriptPath);
       if (imported) store.run("INSERT OR IGNORE INTO unmatched VALUES (?)", id);
     },

@@ -1,5 +1,5 @@
-/** Keeps the daily totals that `stats` adds up, so that it never has to read every prompt. */
-import type { Usage } from "../model/item.ts";
+/** Writes each turn's `tokens`, and the daily totals that `stats` adds up so that it never has to read every prompt. */
+import type { BilledUsage } from "../model/billing.ts";
 import { localTime } from "../text/format.ts";
 import type { Store } from "./store.ts";
 
@@ -7,20 +7,57 @@ const ASSISTANT = "(SELECT assistant FROM sessions WHERE id = ?1)";
 
 export const dayOf = (at: number): string => localTime(at).slice(0, 10);
 
-export function addUsage(store: Store, sessionId: number, at: number, model: string | undefined, usage: Usage): void {
+export function addUsage(
+  store: Store,
+  sessionId: number,
+  at: number,
+  model: string | undefined,
+  usage: BilledUsage,
+  promptId?: number | null,
+): void {
+  const { input, output, cacheRead, cacheWrite, cacheWrite1h = 0, mode, context = 0 } = usage;
+  const values = [sessionId, dayOf(at), model ?? "", input, output, cacheRead, cacheWrite];
   store.run(
     `INSERT INTO activity (session_id, day, model, assistant, input, output, cache_read, cache_write)
      VALUES (?1, ?2, ?3, ${ASSISTANT}, ?4, ?5, ?6, ?7)
-     ON CONFLICT DO UPDATE SET
+     ON CONFLICT DO UPDATE SET priced_by = 0,
        input = input + ?4, output = output + ?5, cache_read = cache_read + ?6, cache_write = cache_write + ?7`,
-    ...[sessionId, dayOf(at), model ?? "", usage.input, usage.output, usage.cacheRead, usage.cacheWrite],
+    ...values,
+  );
+  // A fork may go on with a turn that is another session's.
+  store.run(
+    `INSERT INTO tokens (session_id, day, model, input, output, cache_read, cache_write, cache_write_1h, mode, context, at, prompt_id)
+     VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM prompts WHERE id = ? AND session_id = ?1))`,
+    ...[...values, cacheWrite1h, mode, context, at, promptId],
   );
 }
 
-export const clearUsage = (store: Store, sessionId: number) =>
+export function clearUsage(store: Store, sessionId: number): void {
   store.run(
-    "UPDATE activity SET input = 0, output = 0, cache_read = 0, cache_write = 0 WHERE session_id = ?",
+    "UPDATE activity SET input = 0, output = 0, cache_read = 0, cache_write = 0, priced_by = 0 WHERE session_id = ?",
     sessionId,
+  );
+  store.run("DELETE FROM tokens WHERE session_id = ?", sessionId);
+}
+
+interface DailyRow {
+  session_id: number;
+  day: string;
+  model: string;
+}
+
+/** `!=` would not use the index. */
+export const rowsNotPricedBy = (store: Store, digest: number): DailyRow[] =>
+  store.all(
+    `SELECT session_id, day, model FROM activity WHERE priced_by < ?1
+     UNION ALL SELECT session_id, day, model FROM activity WHERE priced_by > ?1`,
+    digest,
+  );
+
+export const setCost = (store: Store, row: DailyRow, digest: number, dollars: number | null, unpriced: number) =>
+  store.run(
+    "UPDATE activity SET priced_by = ?, cost_usd = ?, unpriced = ? WHERE session_id = ? AND day = ? AND model = ?",
+    ...[digest, dollars, unpriced, row.session_id, row.day, row.model],
   );
 
 export function countPrompts(store: Store, sessionId: number): void {

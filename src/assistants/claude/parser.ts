@@ -1,4 +1,4 @@
-import type { Usage } from "../../model/item.ts";
+import { type BilledUsage, modeOf } from "../../model/billing.ts";
 import { between, blockText, contentText, count, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, text, word } from "../fields.ts";
 import type { ItemMeta, Parser, Sink } from "../format.ts";
@@ -21,7 +21,7 @@ const isResult = (block: unknown): boolean => fields(block).type === "tool_resul
 /** `hasOwnFile` says whether a subagent's work is in a file of its own, which tells more than `progress` records do. */
 export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string) => boolean): Parser {
   /** A response spans lines that each repeat its usage, and the last need not be the largest. */
-  const responses = new Map<string, { origin: ItemMeta; usage: Usage }>();
+  const responses = new Map<string, { origin: ItemMeta; usage: BilledUsage }>();
   /** Where the latest prompt under each parent begins. A second one under the same parent is a rewind. */
   const promptUnder = new Map<string, number>();
   /** The tools of the calls that put something to the person, by their keys. */
@@ -43,6 +43,8 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
       output: count(tokens.output_tokens),
       cacheRead: count(tokens.cache_read_input_tokens),
       cacheWrite: count(tokens.cache_creation_input_tokens),
+      cacheWrite1h: count(fields(tokens.cache_creation).ephemeral_1h_input_tokens),
+      mode: modeOf(tokens.speed),
     };
     const known = responses.get(id);
     if (!known) responses.set(id, { origin: { ...origin, id: `usage:${id}` }, usage });

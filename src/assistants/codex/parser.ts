@@ -95,7 +95,7 @@ export function parser(out: Sink, header: Header, path: string): Parser {
       case "turn_started":
         endTurn();
         Object.assign(turn, { key: word(item.turn_id), known: true, prompts: 0 });
-        out.checkpoint();
+        if (!usage.needsPast()) out.checkpoint();
         break;
       case "user_message": {
         const images = [...list(item.images), ...list(item.local_images)].map(() => mediaNote(undefined));
@@ -112,6 +112,9 @@ export function parser(out: Sink, header: Header, path: string): Parser {
         break;
       case "thread_name_updated":
         if ((item.thread_id ?? header.sessionKey) === header.sessionKey) out.session.title = word(item.thread_name);
+        break;
+      case "thread_settings_applied":
+        usage.readSettings(fields(item.thread_settings));
         break;
       case "token_count":
         usage.readCount(origin, fields(item.info), turn.key);

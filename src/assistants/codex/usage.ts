@@ -1,12 +1,10 @@
+import { type BilledUsage, modeOf } from "../../model/billing.ts";
 import { inclusiveUsage } from "../content.ts";
 import { type Fields, fields, number, word } from "../fields.ts";
 import type { ItemMeta, Sink } from "../format.ts";
 import type { Header } from "../history.ts";
 
 const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
-
-const usageOf = ({ input_tokens, output_tokens, cached_input_tokens, cache_write_input_tokens }: Fields) =>
-  inclusiveUsage(input_tokens, output_tokens, cached_input_tokens, cache_write_input_tokens);
 
 /**
  * Reads a rollout's tokens. Every version writes a running count, which it repeats unchanged at times and which leaves
@@ -18,6 +16,12 @@ export function usageReader(out: Sink, { forkOf, sessionKey }: Header) {
   let recorded = false;
   /** Where a reading begins in the middle, a count that comes before any response repeats one from before there. */
   let mayRepeat = true;
+  let mode: string | undefined;
+
+  const usageOf = (used: Fields): BilledUsage => ({
+    ...inclusiveUsage(used.input_tokens, used.output_tokens, used.cached_input_tokens, used.cache_write_input_tokens),
+    mode,
+  });
 
   /** A fork repeats its parent's turns, which the parent has paid for. */
   const isParents = (turnKey = "") => forkOf && TIME_ORDERED_ID.test(turnKey) && turnKey < sessionKey;
@@ -27,6 +31,13 @@ export function usageReader(out: Sink, { forkOf, sessionKey }: Header) {
     noteStart(): void {
       mayRepeat = false;
     },
+
+    readSettings(settings: Fields): void {
+      mode = modeOf(settings.service_tier);
+    },
+
+    /** Whether later tokens can be priced only with what has been read so far. */
+    needsPast: (): boolean => mode !== undefined,
 
     readRecord(origin: ItemMeta, { turn_id, response_id, model, usage, thread_token_usage }: Fields): void {
       recorded = true;

@@ -1,3 +1,4 @@
+import type { BilledUsage } from "../../model/billing.ts";
 import type { Usage } from "../../model/item.ts";
 import { count, inclusiveUsage } from "../content.ts";
 import { type Fields, fields, word } from "../fields.ts";
@@ -52,7 +53,8 @@ export function usageReader(out: Sink) {
         usage.output -= counted;
         run.output.set(key, (run.output.get(key) ?? 0) - counted);
       }
-      out.usage(named(origin, model), usage);
+      const sum: BilledUsage = { ...usage, sumOf: "session" };
+      out.usage(named(origin, model), sum);
     }
     if (totals.size) earlier = totals;
   }

@@ -1,4 +1,4 @@
-import type { Usage } from "../../model/item.ts";
+import type { BilledUsage } from "../../model/billing.ts";
 import { answersIn } from "../answers.ts";
 import { contentText, inclusiveUsage, timeOf } from "../content.ts";
 import { argumentsOf, type Fields, fields, list, number, text, word } from "../fields.ts";
@@ -76,12 +76,12 @@ function usagesOf({
   promptTokens,
   completionTokens,
   result,
-}: Fields): { model?: unknown; usage: Usage }[] {
+}: Fields): { model?: unknown; usage: BilledUsage }[] {
   const totals = list(modelTotals).map(fields);
   if (totals.length)
     return totals.map(({ model, inputTokens, outputTokens, cachedTokens }) => ({
       model,
-      usage: inclusiveUsage(inputTokens, outputTokens, cachedTokens),
+      usage: { ...inclusiveUsage(inputTokens, outputTokens, cachedTokens), sumOf: "turn" },
     }));
   const [metadata, usage] = [fields(fields(result).metadata), fields(fields(result).usage)];
   const input = promptTokens ?? metadata.promptTokens ?? usage.promptTokens;

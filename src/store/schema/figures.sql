@@ -9,3 +9,40 @@ CREATE TABLE additions (commit_id TEXT PRIMARY KEY, files TEXT NOT NULL, lines B
 -- The commits that `stats` counts, as JSON, and a hash of all that they were worked out from.
 ALTER TABLE repositories ADD COLUMN tally TEXT;
 ALTER TABLE repositories ADD COLUMN tally_inputs TEXT;
+
+-- A turn's tokens, summed only where no price list could tell them apart. model/billing.ts defines the columns.
+CREATE TABLE tokens (
+  session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+  -- Null if the turn is unknown or was forgotten: the session has spent them all the same.
+  prompt_id INTEGER REFERENCES prompts ON DELETE SET NULL,
+  -- Of the first request. The others are in the same quarter of an hour.
+  at INTEGER NOT NULL,
+  -- With the session, these name the row of `activity` that counts them.
+  day TEXT NOT NULL,
+  model TEXT NOT NULL,
+  mode TEXT,
+  context INTEGER NOT NULL DEFAULT 0,
+  input INTEGER NOT NULL,
+  output INTEGER NOT NULL,
+  cache_read INTEGER NOT NULL,
+  cache_write INTEGER NOT NULL,
+  cache_write_1h INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX tokens_by_session ON tokens (session_id, day, model);
+CREATE INDEX tokens_by_prompt ON tokens (prompt_id);
+
+INSERT INTO tokens (session_id, at, day, model, input, output, cache_read, cache_write)
+  SELECT session_id, unixepoch(day, '12 hours') * 1000, day, model, input, output, cache_read, cache_write
+  FROM activity WHERE input + output + cache_read + cache_write > 0;
+
+-- What the row's `tokens` come to under the prices whose hash is `priced_by`, which is 0 when they have changed since.
+ALTER TABLE activity ADD COLUMN cost_usd REAL;
+ALTER TABLE activity ADD COLUMN unpriced INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE activity ADD COLUMN priced_by INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX activity_by_prices ON activity (priced_by);
+
+-- In the order in which `stats` groups them.
+DROP INDEX activity_by_month;
+CREATE INDEX activity_by_day ON activity (
+  day, assistant, model, prompts, input, output, cache_read, cache_write, cost_usd, unpriced
+);
