@@ -2,5 +2,6 @@ import type { Profile } from "../profile.ts";
 
 export const profile: Profile = {
   title: "Antigravity",
+  sessionVariable: "ANTIGRAVITY_CONVERSATION_ID",
   signs: () => ({}),
 };
