@@ -2,7 +2,8 @@
 
 import type { Settings } from "../config/settings.ts";
 import { ASSISTANT_NAMES, type Assistant } from "../model/assistant.ts";
-import type { Event } from "../model/event.ts";
+import { asSubagentEvent, type Event } from "../model/event.ts";
+import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import * as claude from "./claude/events.ts";
 import * as cline from "./cline/events.ts";
@@ -68,17 +69,12 @@ export function toEvent(delivery: Delivery, settings: Pick<Settings, "platformHo
   const address = addressOf(assistant, payload);
   if (!address.sessionKey && !PROFILES[assistant].sessionOptional) throw new Failure("the payload names no session");
   const happening = read(payload);
-  const { fromSubagent } = address;
-  // When a subagent stops, the turn goes on.
-  if (!happening || (fromSubagent && happening.type.endsWith("-end"))) return undefined;
-  return {
-    // A subagent's task was written by the model.
-    ...(fromSubagent && happening.type === "prompt" ? { type: "wake" } : happening),
-    assistant,
-    ...address,
-    transcriptPath: fromSubagent ? undefined : address.transcriptPath,
-  };
+  const event = happening && { ...happening, ...address, assistant };
+  return event?.fromSubagent ? asSubagentEvent(event) : event;
 }
+
+export const ancestorOf = (context: Context, assistant: Assistant, key: string): string | undefined =>
+  ADAPTERS[assistant].ancestorOf?.(context, key);
 
 const isKnownName = (name: string): boolean =>
   Object.values(ADAPTERS).some(({ events }) => Object.hasOwn(events, name));

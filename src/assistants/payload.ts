@@ -1,5 +1,6 @@
 /** What the assistants' hook adapters share. */
 import type { Event, Happening } from "../model/event.ts";
+import type { Context } from "../system/context.ts";
 import type { ToCall } from "./calls.ts";
 import { argumentsOf, type Fields, number, text, word } from "./fields.ts";
 
@@ -17,6 +18,8 @@ export interface HookAdapter {
   events: Readers;
   /** The parts that it does not put where `commonAddress` looks. */
   address?(payload: Fields): Address;
+  /** For one that `hidesSubagents`: the session that its files say this id works for, or the id itself if it is a session's. */
+  ancestorOf?(context: Context, key: string): string | undefined;
 }
 
 /** By the field names that Claude Code began, which others also spell in camelCase. */

@@ -17,6 +17,8 @@ export interface Profile {
   lookingTools?: string[];
   /** It reports an edit or a command in two forms, of which only one has the call's id. */
   reportsCallsTwice?: boolean;
+  /** Its subagents' events and commands have an id of their own, and pass for those of another session. */
+  hidesSubagents?: boolean;
   /** Its payloads need not name their session. */
   sessionOptional?: boolean;
   /** Its events that have other names than Claude Code's, as `eventName` gives them. */

@@ -11,6 +11,7 @@ export interface TranscriptPrompt {
   queued?: boolean;
   /** Set if it came inside a call's result. */
   reaction?: object;
+  retold?: boolean;
 }
 
 /** Some transcripts give the time only to the minute. */
@@ -37,7 +38,10 @@ export function knownPrompts(rows: NonNullable<Known["row"]>[], forgotten: Forgo
   const byId = new Map<number | undefined, Known>(entries.map((known: Known) => [known.row?.id, known]));
   const used = new Set<Known>();
 
-  function find({ text, at, turnKey, queued, reaction }: TranscriptPrompt, onlyForgotten: boolean): Known | undefined {
+  function find(
+    { text, at, turnKey, queued, reaction, retold }: TranscriptPrompt,
+    onlyForgotten: boolean,
+  ): Known | undefined {
     const gap = (known: Known) => (at === undefined ? 0 : Math.abs(known.at - at));
     const nearest = (list: Known[] = [], fits: (known: Known) => boolean) =>
       list
@@ -50,6 +54,8 @@ export function knownPrompts(rows: NonNullable<Known["row"]>[], forgotten: Forgo
       if (row?.claimed) return at !== undefined && gap(known) < SAME_MOMENT_MS;
       // No hook reports it, so a row of another time is another prompt, such as a later "yes".
       if (reaction) return gap(known) < SAME_MOMENT_MS && !row?.turn_key;
+      // A row that no hook reported may have been dated by its file.
+      if (retold && !row?.turn_key) return true;
       // A prompt that waited in a queue has its hook well before its record, or well after.
       if (queued || (row && known.at < (at ?? 0))) return true;
       return !otherTurn(known) && gap(known) < SAME_WORDS_MS;

@@ -28,3 +28,10 @@ export type Event = Happening & {
   transcriptPath?: string;
   model?: string;
 };
+
+/** What a subagent's event means for its session. When it stops, the turn goes on, and its task was written by the model. */
+export function asSubagentEvent(event: Event): Event | undefined {
+  if (event.type === "reply" || event.type.endsWith("-end")) return undefined;
+  const own = { ...event, fromSubagent: true, transcriptPath: undefined };
+  return own.type === "prompt" ? { ...own, type: "wake" } : own;
+}

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { runningAssistants } from "../assistants/profiles.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit } from "../git/provider.ts";
+import { parentOf } from "../record/subagents.ts";
+import { onlyRunningSession } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
@@ -88,7 +90,7 @@ function saysAmend(commandLine: string, message: string): boolean {
 export async function committingSession(
   context: Context,
   store: Store,
-  { root }: Checkout,
+  checkout: Checkout,
 ): Promise<SessionRow | undefined> {
   const assistants = runningAssistants(context.env);
   const keys = assistants.flatMap(({ key }) => key || []);
@@ -99,16 +101,20 @@ export async function committingSession(
         JSON.stringify(among),
       );
     // A subagent's shell may name only the subagent.
-    return latest(keys) ?? latest(await (await import("../transcript/resolve.ts")).runningParents(context));
+    return (
+      latest(keys) ??
+      latest(
+        assistants.flatMap(
+          ({ assistant, key }) => (key && parentOf({ context, store }, assistant, key, checkout)) || [],
+        ),
+      ) ??
+      latest(await (await import("../transcript/resolve.ts")).runningParents(context))
+    );
   }
   if (assistants.length === 0) return undefined;
-  const running = store.all<SessionRow>(
-    `SELECT DISTINCT sessions.* FROM sessions INDEXED BY sessions_open
-     JOIN visits ON visits.session_id = sessions.id JOIN checkouts ON checkouts.id = checkout_id
-     JOIN spans ON spans.session_id = sessions.id
-     WHERE sessions.ended_at IS NULL AND assistant ${inList()} AND root = ? AND spans.ended_at IS NULL`,
-    JSON.stringify(assistants.map(({ assistant }) => assistant)),
-    root,
+  return onlyRunningSession(
+    store,
+    assistants.map(({ assistant }) => assistant),
+    checkout.root,
   );
-  return running.length === 1 ? running[0] : undefined;
 }

@@ -29,6 +29,7 @@ import { shortId } from "../text/short-id.ts";
 import { contentDigest, isEcho } from "./duplicates.ts";
 import { endSession, scanVisited } from "./endings.ts";
 import { noteDestination } from "./ingest-periods.ts";
+import { placeEvent } from "./subagents.ts";
 
 /** How an event reached us. */
 export interface Arrival {
@@ -58,7 +59,8 @@ export function recordEvent(runtime: Runtime, event: Event, arrival: Arrival): O
 }
 
 /** Does the slow part, finding checkouts and redacting, and returns the part that must run in a transaction. */
-export function prepareEvent({ store }: Runtime, workspaces: Workspaces, raw: Event, arrival: Arrival): () => Outcome {
+export function prepareEvent(runtime: Runtime, workspaces: Workspaces, raw: Event, arrival: Arrival): () => Outcome {
+  const { store } = runtime;
   const home = workspaces.at(arrival.cwd, arrival.variables);
   if (!home.config.settings.enabled) {
     return () => {
@@ -68,13 +70,15 @@ export function prepareEvent({ store }: Runtime, workspaces: Workspaces, raw: Ev
       return { summary: "Not recorded: the setting `enabled` is false." };
     };
   }
-  const event = raw.type === "call" ? { ...raw, call: withAbsolutePaths(raw.call, workspaces, arrival.cwd) } : raw;
-  const edits = event.type === "call" ? workspaces.placeEdits(home, arrival.cwd, event.call.edits) : [];
-  const effects = event.type === "call" ? effectsOf(event.call, workspaces, home) : undefined;
+  const sent = raw.type === "call" ? { ...raw, call: withAbsolutePaths(raw.call, workspaces, arrival.cwd) } : raw;
+  const edits = sent.type === "call" ? workspaces.placeEdits(home, arrival.cwd, sent.call.edits) : [];
+  const effects = sent.type === "call" ? effectsOf(sent.call, workspaces, home) : undefined;
   const reached = effects ? reachedBy(effects, workspaces, arrival) : [];
-  const content = contentDigest(event);
+  const content = contentDigest(sent);
 
   return () => {
+    const event = placeEvent(runtime, sent, home.checkout);
+    if (!event) return { summary: "Not recorded: a subagent's reply or end is not its session's." };
     const key = event.sessionKey?.slice(0, 200) ?? openSessionKey(store, event, home, arrival.cwd);
     if (event.type === "session-end" && !(key && sessionByKey(store, key)) && event.assistant === "generic") {
       return { summary: "Not recorded: no session is open here." };

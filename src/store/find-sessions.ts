@@ -2,6 +2,7 @@ import type { Checkout } from "../git/checkout.ts";
 import { Failure } from "../system/failure.ts";
 import { shortId } from "../text/short-id.ts";
 import type { SessionRow } from "./rows.ts";
+import { inList } from "./sql.ts";
 import type { Store } from "./store.ts";
 
 export const sessionById = (store: Store, id: number): SessionRow | undefined =>
@@ -60,4 +61,16 @@ export function placeOf(store: Store, session: SessionRow, checkout?: Checkout) 
     ...[session.id, checkout?.commonDir, session.cwd],
   );
   return place ?? { root: session.cwd, branch: null };
+}
+
+/** The session of these assistants that has a turn running in a checkout, unless several have. */
+export function onlyRunningSession(store: Store, assistants: string[], root: string): SessionRow | undefined {
+  const running = store.all<SessionRow>(
+    `SELECT DISTINCT sessions.* FROM sessions INDEXED BY sessions_open
+     JOIN visits ON visits.session_id = sessions.id JOIN checkouts ON checkouts.id = checkout_id
+     JOIN spans ON spans.session_id = sessions.id
+     WHERE sessions.ended_at IS NULL AND assistant ${inList()} AND root = ? AND spans.ended_at IS NULL`,
+    ...[JSON.stringify(assistants), root],
+  );
+  return running.length === 1 ? running[0] : undefined;
 }

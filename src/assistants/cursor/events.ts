@@ -5,6 +5,8 @@ import { type Address, prompt, type Reader, type Readers, sessionEnd, sessionSta
 import { typedText } from "../typed-text.ts";
 import { toCall } from "./tools.ts";
 
+export { ancestorOf } from "./ancestor.ts";
+
 const submitted: Reader = (payload) => prompt(typedText(text(payload.prompt) ?? ""));
 
 export const events: Readers = {

@@ -5,6 +5,7 @@ export const profile: Profile = {
   coAuthor: /<(cursoragent|noreply)@cursor\.com>/i,
   author: { name: "Cursor", email: "noreply@cursor.com" },
   reportsCallsTwice: true,
+  hidesSubagents: true,
   sessionVariable: "CURSOR_CONVERSATION_ID",
   folderVariable: "CURSOR_PROJECT_DIR",
   eventNames: {

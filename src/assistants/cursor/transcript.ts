@@ -1,11 +1,15 @@
 import { basename, dirname, join, parse, sep } from "node:path";
+import type { Context } from "../../system/context.ts";
 import { between, blockText, contentText, timeOf } from "../content.ts";
 import { type Fields, fields, list, text, word } from "../fields.ts";
-import { filesIn, foldersIn } from "../folders.ts";
-import type { Sink, TranscriptFormat } from "../format.ts";
+import { filesIn, foldersIn, stemOf } from "../folders.ts";
+import type { Parser, Sink, TranscriptFormat } from "../format.ts";
 import type { Header } from "../history.ts";
 import { typedText } from "../typed-text.ts";
 import { workdirOf } from "../workdir.ts";
+import { transcriptFolders } from "./ancestor.ts";
+import { lookUp, withMessages } from "./chats.ts";
+import { itemIds, promptMark } from "./item-ids.ts";
 import { toCall } from "./tools.ts";
 
 const JSONL = /\.jsonl$/;
@@ -33,33 +37,48 @@ function workspaceOf(path: string): string | undefined {
   return slug && root ? folderWithSlug(root, root === sep ? slug : slug.slice(2)) : undefined;
 }
 
-function readRecord(out: Sink, { cwd }: Header, { role, message }: Fields): void {
-  const { content } = fields(message);
-  if (role === "user") {
-    const whole = contentText(content);
+function parser(out: Sink, { cwd, sessionKey }: Header): Parser {
+  const ids = itemIds(sessionKey);
+  const sent = new Map<string, number>();
+
+  function readPrompt(whole: string): void {
     const start = whole.indexOf("<user_query>");
     const end = whole.lastIndexOf("</user_query>");
     const typed = typedText(start >= 0 && end > start ? whole.slice(start + "<user_query>".length, end) : whole);
-    if (typed) out.checkpoint();
+    if (!typed) return;
+    const repeats = sent.get(promptMark(typed)) ?? 0;
+    sent.set(promptMark(typed), repeats + 1);
     const time = between(whole.slice(0, Math.max(0, start)), "timestamp");
-    out.prompt({ at: timeOf(time?.replace(/[()]/g, "")) }, typed);
+    out.prompt({ id: ids.prompt(typed, repeats), at: timeOf(time?.replace(/[()]/g, "")) }, typed);
   }
-  if (role !== "assistant") return;
-  for (const value of typeof content === "string" ? [content] : list(content)) {
-    const block = fields(value);
-    if (block.type === "thinking") out.say({}, "thinking", text(block.thinking));
-    else if (block.type !== "tool_use") out.say({}, "reply", blockText(value)?.replace(HIDDEN, ""));
-    else {
-      // No result is ever recorded, so a call is assumed to have worked.
-      out.call(
-        { cwd: workdirOf(fields(block.input).working_directory, cwd) },
-        "",
-        word(block.name) ?? "tool",
-        block.input,
-      );
-      out.result("", { output: "", failed: false });
+
+  function readCall({ name, input }: Fields): void {
+    const tool = word(name) ?? "tool";
+    out.call({ id: ids.call(tool, input), cwd: workdirOf(fields(input).working_directory, cwd) }, "", tool, input);
+    // No result is ever recorded, so a call is assumed to have worked.
+    out.result("", { output: "", failed: false });
+  }
+
+  function readRecord({ role, message }: Fields): void {
+    const { content } = fields(message);
+    if (role === "user") readPrompt(contentText(content));
+    if (role !== "assistant") return;
+    for (const value of typeof content === "string" ? [content] : list(content)) {
+      const block = fields(value);
+      if (block.type === "thinking") out.say({}, "thinking", text(block.thinking));
+      else if (block.type === "tool_use") readCall(block);
+      else out.say({}, "reply", blockText(value)?.replace(HIDDEN, ""));
     }
   }
+
+  return { readRecord };
+}
+
+/** A chat that the database has too is read from there, since only that says which calls worked. */
+function locate(context: Context): string[] {
+  const files = transcriptFolders(context).flatMap((folder) => filesIn(folder, JSONL, 2));
+  const stored = new Set(files.length ? lookUp(context, (query) => withMessages(query, files.map(stemOf))) : []);
+  return files.filter((file) => !stored.has(stemOf(file)));
 }
 
 export const cursor: TranscriptFormat = {
@@ -72,13 +91,10 @@ export const cursor: TranscriptFormat = {
     return true;
   },
 
-  parser: (out, header) => ({ readRecord: (record) => readRecord(out, header, record) }),
+  parser,
+  // A prompt's id counts the earlier ones with its words.
+  needsWholeFile: true,
   toCall,
-
-  locate: ({ home }) =>
-    foldersIn(join(home, ".cursor", "projects")).flatMap((project) =>
-      filesIn(join(project, "agent-transcripts"), JSONL, 2),
-    ),
-
+  locate,
   subagentFiles: (path) => filesIn(join(dirname(path), "subagents"), JSONL),
 };

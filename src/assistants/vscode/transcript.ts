@@ -34,7 +34,7 @@ function chatsIn(folder: string, events: string[] = []): string[] {
 }
 
 /** A window's folder or, if it has several, the first. */
-function folderOf(storage: string): string | undefined {
+export function folderOf(storage: string): string | undefined {
   const { folder, workspace } = argumentsOf(readText(join(storage, "workspace.json")));
   const file = pathOfUrl(workspace);
   if (!file) return pathOfUrl(folder);

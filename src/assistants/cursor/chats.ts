@@ -1,0 +1,68 @@
+/**
+ * Cursor's database, in which a chat is a "composer" and a message a "bubble". The file also holds the sign-in token, so
+ * every query here names its keys.
+ */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Context } from "../../system/context.ts";
+import { orUndefined } from "../../system/failure.ts";
+import { type Query, readDatabase } from "../database.ts";
+import { argumentsOf, type Fields, fields, texts, word } from "../fields.ts";
+import { applicationFolder } from "../folders.ts";
+
+export const OWNER = "Cursor";
+export const CHAT = "composerData:";
+/** A range, since `LIKE` would not use the index. */
+export const IS_CHAT = "key > 'composerData:' AND key < 'composerData;'";
+
+/** Of subagents within subagents. */
+const MAX_DEPTH = 12;
+
+export const databasesOf = (context: Context): string[] =>
+  [join(applicationFolder(context, "Cursor"), "User", "globalStorage", "state.vscdb")].filter(existsSync);
+
+/** For what is only looked up. `import` reports a database that cannot be read. */
+export function lookUp<Result>(context: Context, read: (query: Query) => Result): Result | undefined {
+  const [file] = databasesOf(context);
+  return file === undefined ? undefined : orUndefined(() => readDatabase(file, OWNER, read));
+}
+
+/** SQL for a field of a row's JSON, which may be text or bytes, or damaged. */
+export const fieldOf = (path: string, value = "value"): string =>
+  `iif(json_valid(CAST(${value} AS TEXT)), CAST(${value} AS TEXT) ->> '$.${path}', NULL)`;
+
+export const valueAt = (query: Query, key: string): string | undefined =>
+  query<{ text: string | null }>("SELECT CAST(value AS TEXT) AS text FROM cursorDiskKV WHERE key = ?", key)[0]?.text ??
+  undefined;
+
+export function chatOf(query: Query, key: string): Fields | undefined {
+  const json = valueAt(query, CHAT + key);
+  return json === undefined ? undefined : argumentsOf(json);
+}
+
+/** Those of the keys whose messages the database has. */
+export const withMessages = (query: Query, keys: string[]): string[] =>
+  query<{ id: string }>(
+    `SELECT wanted.value AS id FROM json_each(?) AS wanted
+     WHERE EXISTS (SELECT 1 FROM cursorDiskKV WHERE key = 'composerData:' || id)
+       AND EXISTS (SELECT 1 FROM cursorDiskKV WHERE key > 'bubbleId:' || id || ':' AND key < 'bubbleId:' || id || ';')`,
+    JSON.stringify(keys),
+  ).map(({ id }) => id);
+
+/** One of several answers to a prompt names a parent too, but is a chat of its own. */
+const parentIn = (chat: Fields | undefined): string | undefined =>
+  chat?.isBestOfNSubcomposer ? undefined : word(fields(chat?.subagentInfo).parentComposerId);
+
+/** The key of the chat that a person began and that this one works for, which may be itself. */
+export function rootOf(query: Query, key: string, chat: Fields): string {
+  let [root, parent] = [key, parentIn(chat)];
+  for (let depth = 0; parent && depth < MAX_DEPTH; depth++) [root, parent] = [parent, parentIn(chatOf(query, parent))];
+  return root;
+}
+
+/** A chat's subagents, and theirs. */
+export function descendantsOf(query: Query, chat: Fields): string[] {
+  const keys = new Set(texts(chat.subagentComposerIds));
+  for (const key of keys) for (const child of texts(chatOf(query, key)?.subagentComposerIds)) keys.add(child);
+  return [...keys];
+}
