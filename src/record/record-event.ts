@@ -216,7 +216,7 @@ function apply(recording: Recording, event: Event, edits: PlacedEdit[], effects?
       if (event.type === "reply") return "a reply";
       noteModel(store, promptId, event);
       if (event.usage && firstReceipt(store, `${sessionId}:${event.turnKey}:${Object.values(event.usage)}`, at))
-        addUsage(store, sessionId, at, event.model, event.usage);
+        addUsage(store, sessionId, at, event.model, event.usage, promptId);
       endSpans(store, sessionId, at, true);
       if (mayHaveChanged(store, sessionId, began)) scanVisited(store, sessionId);
       announce(store, "turn-end", { session: sessionId });
