@@ -12,7 +12,7 @@ import { type Handover, handoverFile, readHandover } from "../runtime/commit-pla
 import type { Context } from "../system/context.ts";
 import { makePrivateFolder, realPath } from "../system/files.ts";
 import { isSandboxed } from "../system/sandbox.ts";
-import { recoverMissed } from "./recover-now.ts";
+import { catchUpForCommit } from "./recover-now.ts";
 
 export async function runGitHook(context: Context, name: string, args: string[], startedAt: number): Promise<void> {
   const checkout = findCheckout(context.cwd);
@@ -27,7 +27,7 @@ export async function runGitHook(context: Context, name: string, args: string[],
       // First without a plan, so that a failure leaves none of an earlier, aborted commit.
       saveHandover(kept, handover);
       const plan = await prepareMessage(context, checkout, args, {
-        catchUp: recoverMissed,
+        catchUp: (runtime) => catchUpForCommit(runtime, checkout),
         sandboxed: Boolean(sandbox),
       });
       return plan && saveHandover(kept, { ...handover, plan });
