@@ -30,7 +30,7 @@ export function copyWithInbox(context: Context, checkout: Checkout, deadline: nu
 
 /** Copies the sessions that may bear on a commit in this checkout, with all that hangs on them. */
 function copyRows(context: Context, uri: string, { root }: Checkout, eventNames: string[]): Store {
-  const store = emptyCopy(context);
+  const store = emptyCopy(context, uri);
   const here = "checkout_id IN (SELECT id FROM checkouts WHERE root = ?1)";
   const copy = (table: string, where: string, ...values: (string | number)[]) =>
     store.run(`INSERT OR IGNORE INTO main.${table} SELECT * FROM stored.${table} WHERE ${where}`, ...values);
@@ -43,7 +43,6 @@ function copyRows(context: Context, uri: string, { root }: Checkout, eventNames:
   const [ofSession, ofPrompt] = [tablesWith("session_id"), tablesWith("prompt_id")];
 
   store.run("PRAGMA foreign_keys = OFF");
-  store.run("ATTACH ? AS stored", uri);
   // `transaction` would ask for the write lock. This one only holds the store still.
   store.run("BEGIN DEFERRED");
   copy("checkouts", "true");

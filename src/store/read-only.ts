@@ -32,9 +32,19 @@ export function readUntouched<Result>(context: Context, read: (uri: string) => R
 
 const openUri = (uri: string) => new Database(uri, constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI);
 
-/** An empty store in memory, to which a URI can be attached. */
-export const emptyCopy = (context: Context): Store =>
-  new Store(context, 0, new Database(":memory:", constants.SQLITE_OPEN_READWRITE | constants.SQLITE_OPEN_URI));
+/** An empty store in memory. Given a URI, the store itself is attached to it as `stored`. */
+export function emptyCopy(context: Context, uri?: string): Store {
+  const database = new Database(":memory:", constants.SQLITE_OPEN_READWRITE | constants.SQLITE_OPEN_URI);
+  if (uri) {
+    database.run("ATTACH ? AS stored", [uri]);
+    // Its schema as it stands is made in a fraction of the time that the migrations take. An index makes its own tables.
+    const schema = `SELECT sql FROM stored.sqlite_schema AS part WHERE name NOT GLOB 'sqlite_*' AND NOT EXISTS (
+      SELECT 1 FROM stored.sqlite_schema WHERE sql GLOB 'CREATE VIRTUAL*' AND part.name GLOB name || '_*') ORDER BY rowid`;
+    const [statements, version] = [schema, "PRAGMA stored.user_version"].map((sql) => database.query(sql).values());
+    database.run([...(statements ?? []), `PRAGMA user_version = ${version}`].join(";\n"));
+  }
+  return new Store(context, 0, database);
+}
 
 /** For a few queries. */
 export const queryUntouched = <Result>(context: Context, query: (store: Store) => Result): Result | undefined =>
