@@ -286,7 +286,7 @@ export function turnWriter(writing: TurnWriting) {
     if (!step.subagent) turn.model = step.model ?? turn.model;
     if (step.type === "usage") {
       const added = seen.addUsage(markOf(step.id), owner, step.usage);
-      if (added) session.addUsage(clock, step.model, added);
+      if (added) session.addUsage(clock, step.model, added, turn.promptId);
       return;
     }
     if (step.type === "call" && mustWait(step)) return;
