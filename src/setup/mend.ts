@@ -31,7 +31,15 @@ const UPGRADES: Planner[] = [
   (context, { commonDir }) => planUpgrade(context, readReceipt(context, commonDir)),
 ];
 
-export const upgradeHooks = (context: Context, checkout: Checkout) => mend(context, checkout, UPGRADES);
+/** Only where the hooks folder has our lines in an earlier form: a commit alone sets up no repository. */
+const planOutdatedGitHooks: Planner = (context, checkout) => {
+  const installed = readReceipt(context, checkout.commonDir)?.parts.folder;
+  const plan = installed && planGitHooks(context, checkout);
+  return plan && JSON.stringify(plan.receipt.parts.folder) !== JSON.stringify(installed) ? plan : undefined;
+};
+
+export const upgradeHooks = (context: Context, checkout: Checkout) =>
+  mend(context, checkout, [planOutdatedGitHooks, ...UPGRADES]);
 
 /** Mends git's hooks and the assistants', and returns the files whose change would call for it again. */
 export async function mendAll(context: Context, checkout: Checkout): Promise<string[]> {

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { succeed } from "./support.ts";
+import { succeed, withOldGit } from "./support.ts";
 import { lineOf, runWrapped, WRAPPERS } from "./wrappers.ts";
 
 const FILES = {
@@ -114,4 +114,15 @@ test("a line that the user has edited stays as it is", () => {
   const edited = repo.read(".cursor/hooks.json").replaceAll(`"command": "'`, `"command": "TRACKER_ENABLED=false '`);
   repo.write({ ".cursor/hooks.json": edited, "a.txt": "a" }).commit("By hand");
   expect(repo.flush().read(".cursor/hooks.json")).toBe(edited);
+});
+
+test("a commit mends git's own hooks too", () => {
+  const repo = withOldGit().repo();
+  succeed(repo, "init");
+  const folder = `${repo.sandbox.data}/setup`;
+  for (const path of [".git/hooks/post-commit", `${folder}/${readdirSync(folder)[0]}`])
+    repo.write({ [path]: repo.read(path).replace("hook post-commit ", "hook  post-commit ") });
+  expect(repo.convtrack("doctor").stdout).toContain("out of date");
+  repo.write({ "a.txt": "a" }).commit("By hand");
+  expect(succeed(repo.flush(), "doctor")).toContain("Found no problems");
 });
