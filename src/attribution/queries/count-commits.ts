@@ -9,7 +9,7 @@ export interface CountedCommit {
   /** Null if git cannot read it, and no note says. */
   added: number | null;
   recorded: boolean;
-  credits: { assistant: string; model: string | null; ai_lines: number }[];
+  credits: { session: string; assistant: string; model: string | null; ai_lines: number }[];
 }
 
 export async function countCommits(workspace: NotesWorkspace, since: number): Promise<CountedCommit[]> {
@@ -19,9 +19,11 @@ export async function countCommits(workspace: NotesWorkspace, since: number): Pr
     at: authoredAt,
     added: addedLines || (unreadable.has(id) ? null : 0),
     recorded,
-    credits: [...Map.groupBy(counted, ({ author }) => `${author.assistant}\n${author.model}`).values()].map((own) => {
-      const { assistant = "", model = null } = own[0]?.author ?? {};
-      return { assistant, model, ai_lines: countLines(own) };
+    credits: [
+      ...Map.groupBy(counted, ({ author }) => `${author.session}\n${author.assistant}\n${author.model}`).values(),
+    ].map((own) => {
+      const { session = "", assistant = "", model = null } = own[0]?.author ?? {};
+      return { session, assistant, model, ai_lines: countLines(own) };
     }),
   }));
 }

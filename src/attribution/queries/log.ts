@@ -1,6 +1,7 @@
 import type { Checkout } from "../../git/checkout.ts";
 import { type CommitHeader, type CommitSelection, commitsInRange } from "../../git/installed/history.ts";
 import { markedGenerated } from "../../git/installed/work.ts";
+import type { GitProgram } from "../../git/program.ts";
 import { hasGeneratedName } from "../../model/generated.ts";
 import type { Title } from "../../model/intent.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
@@ -57,6 +58,12 @@ function pathPattern(path: string): RegExp {
   return new RegExp(path ? `^${wild.join("")}(/|$)` : "", "s");
 }
 
+/** Returns a test, for any of some paths, of whether its lines count in figures. Those of a generated or vendored file do not. */
+export function countedPaths(git: GitProgram, paths: Set<string>): (path: string) => boolean {
+  const generated = markedGenerated(git, [...paths]);
+  return (path) => !generated.getOrInsertComputed(path, hasGeneratedName);
+}
+
 /**
  * Some commits, given children first, with what is known of their lines. Those that nothing has looked at yet are examined.
  * Given `only`, figures count just those paths; a generated file counts if it is named outright.
@@ -76,12 +83,10 @@ export async function attributed(
   const [recorded, additions] = [await recordedRanges(workspace, ids), await additionsOf(workspace, ids)];
   const paths = new Set([...additions.values()].flatMap(({ files }) => files.map(([path]) => path)));
   for (const ranges of recorded.values()) for (const { path } of ranges) paths.add(path);
-  const generated = markedGenerated(git, [...paths]);
+  const isCounted = countedPaths(git, paths);
   const patterns = only.map(pathPattern);
   const counts = (path: string) =>
-    only.includes(path) ||
-    ((only.length === 0 || patterns.some((pattern) => pattern.test(path))) &&
-      !generated.getOrInsertComputed(path, hasGeneratedName));
+    only.includes(path) || ((only.length === 0 || patterns.some((pattern) => pattern.test(path))) && isCounted(path));
 
   return commits.map((commit) => {
     const ranges = recorded.get(commit.id) ?? [];
