@@ -15,7 +15,10 @@ interface Platform {
   isSlowToAsk: boolean;
 }
 
-const processes = (): typeof import("./processes.ts") => require("./processes.ts");
+function processes() {
+  const { gitInProc, gitInPs, gitInCim }: typeof import("./processes.ts") = require("./processes.ts");
+  return { gitInProc, gitInPs, gitInCim };
+}
 
 const LINUX: Platform = {
   dataHome: ({ env, home }) => env.XDG_DATA_HOME || join(home, ".local", "share"),
