@@ -11,7 +11,7 @@ import {
   type ModelPrice,
 } from "@pydantic/genai-prices";
 import { devDependencies } from "../package.json";
-import { spelled } from "../src/cost/model-names.ts";
+import { spelled } from "../src/assistants/model-names.ts";
 import type { PriceRule } from "../src/cost/prices.ts";
 import { modeOf } from "../src/model/billing.ts";
 

@@ -34,6 +34,8 @@ export function thirdPartyNotices(): string {
   for (const folder of folders)
     for (const name of Object.keys(manifestOf(folder).dependencies ?? {})) folders.add(folderOf(name, folder));
   folders.delete(projectRoot);
+  // src/cost/list-prices.json is made from its data.
+  folders.add(folderOf("@pydantic/genai-prices", projectRoot));
   // Bun's packages of binaries carry no licence file; its package of types does.
   const bun = readFileSync(join(folderOf("bun-types", projectRoot), "docs/project/license.mdx"), "utf8");
   return `${[

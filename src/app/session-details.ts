@@ -2,6 +2,8 @@
 import { existsSync } from "node:fs";
 import { parseNote } from "../attribution/notes/note.ts";
 import { wholeTurns } from "../conversation/whole-turns.ts";
+import { loadPrices, type Prices } from "../cost/prices.ts";
+import { costOf, type Spending, sessionSpending, sumSpending, turnSpending } from "../cost/spending.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { readTexts } from "../git/installed/cat-file.ts";
 import { describeCommits } from "../git/installed/history.ts";
@@ -21,10 +23,24 @@ interface NoteRow {
   blob_id: string;
 }
 
-export const sessionDetails = (runtime: Runtime, session: SessionRow, checkout?: Checkout) => ({
-  ...sessionSummary(runtime, session, checkout),
-  commits: commitsOf(runtime, session),
-});
+export function sessionDetails(runtime: Runtime, session: SessionRow, checkout?: Checkout) {
+  const { prompts, ...summary } = sessionSummary(runtime, session, checkout);
+  const prices = loadPrices(runtime.context);
+  const spent = spendingByNumber(runtime.store, prices, session);
+  return {
+    ...summary,
+    prompts: prompts.map((prompt, index) => ({ ...prompt, ...costOf(spent(index + 1)) })),
+    ...sessionSpending(runtime.store, prices, session.id),
+    commits: commitsOf(runtime, session),
+  };
+}
+
+/** What the prompts with these numbers spent. */
+function spendingByNumber(store: Store, prices: Prices, session: SessionRow): (...numbers: number[]) => Spending {
+  const ids = store.column<number>("SELECT id FROM prompts WHERE session_id = ? ORDER BY at, id", session.id);
+  const spent = turnSpending(store, prices, ids);
+  return (...numbers) => sumSpending(numbers.flatMap((number) => spent.get(ids[number - 1] ?? 0) ?? []));
+}
 
 export type SessionDetails = ReturnType<typeof sessionDetails>;
 
@@ -39,12 +55,17 @@ export function parseTurnRange(range: string): [number, number] {
 export function sessionTurns(runtime: Runtime, session: SessionRow, range: string) {
   const turns = wholeTurns(runtime.store, session, ...parseTurnRange(range));
   const commits = commitsOf(runtime, session);
+  const spent = spendingByNumber(runtime.store, loadPrices(runtime.context), session);
   return {
     session_id: session.key,
     assistant: session.assistant,
     turns: turns.map((turn) => {
       const numbers = [turn, ...turn.decisions].map(({ number }) => number);
-      return { ...turn, commits: commits.filter((each) => each.prompt_numbers.some((own) => numbers.includes(own))) };
+      return {
+        ...turn,
+        ...costOf(spent(...numbers)),
+        commits: commits.filter((each) => each.prompt_numbers.some((own) => numbers.includes(own))),
+      };
     }),
   };
 }

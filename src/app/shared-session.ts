@@ -2,6 +2,7 @@
 
 import type { SharedTurn } from "../attribution/notes/conversation.ts";
 import { findSharedSession } from "../attribution/queries/shared-turns.ts";
+import { costOf } from "../cost/spending.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { describeCommits } from "../git/installed/history.ts";
 import { findGit, offline } from "../git/program.ts";
@@ -55,5 +56,6 @@ function wholeTurn({ number, at, prompt, intents, reply }: SharedTurn): Omit<Ses
     remarks: distinct(intents.map(({ step }) => step)).map((step) => ({ ...step, kind: "step" })),
     edits: [],
     reply,
+    ...costOf(),
   };
 }

@@ -1,12 +1,12 @@
 /** The rates for a request: the user's own for its model, or else the maker's list price at the time. */
 import { version } from "../../package.json";
+import { namesOf, spelled } from "../assistants/model-names.ts";
 import { loadConfig } from "../config/load.ts";
 import { findCheckout } from "../git/checkout.ts";
 import type { Rates } from "../model/billing.ts";
 import type { Context } from "../system/context.ts";
 import { DAY, HOUR } from "../text/format.ts";
 import list from "./list-prices.json";
-import { namesOf, spelled } from "./model-names.ts";
 
 /** Of a model's rules, the last that a request meets gives its price. */
 export interface PriceRule {
@@ -30,6 +30,8 @@ interface Request {
 export interface Prices {
   /** The day on which the list was published. */
   date: string;
+  /** The `prices` setting names a model. */
+  hasOwn: boolean;
   /** Differs if any price does. Never 0. */
   digest: number;
   /** Dollars for a million tokens, in the order of `RATE_KINDS`. Empty for an unknown model. */
@@ -64,6 +66,7 @@ export function pricesWith(own: Record<string, Rates>): Prices {
   }
   return {
     date: list.date,
+    hasOwn: ownRules.size > 0,
     // Another release may read names or price tokens in another way.
     digest: Bun.hash.crc32(JSON.stringify([version, list.source, own])) + 1,
     ratesFor: (request) =>

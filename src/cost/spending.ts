@@ -75,6 +75,9 @@ export function sumSpending(parts: Iterable<Partial<Spending>>): Spending {
 
 export const costOf = ({ cost_usd, unpriced_tokens }: Cost = sumSpending([])): Cost => ({ cost_usd, unpriced_tokens });
 
+export const allTokens = (spent: Spending): number =>
+  spent.input_tokens + spent.output_tokens + spent.cache_read_tokens + spent.cache_write_tokens;
+
 const total = (prices: Prices, rows: TokenRow[]): Spending => sumSpending(rows.map((row) => spendingOf(prices, row)));
 
 /** Of the rows of `tokens` that meet a condition in SQL. */

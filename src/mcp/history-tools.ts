@@ -2,6 +2,7 @@
 
 import * as z from "zod";
 import { ASSISTANT_NAMES } from "../model/assistant.ts";
+import { GROUPINGS } from "../model/grouping.ts";
 import { parsePeriod } from "../search/period.ts";
 import { Failure } from "../system/failure.ts";
 import { type Call, optionalCount, optionalText, tool } from "./tool.ts";
@@ -9,8 +10,26 @@ import { type Call, optionalCount, optionalText, tool } from "./tool.ts";
 /** Claude Code warns of a tool's result above this, and cuts one at 25,000. */
 const PAGE_TOKENS = 10_000;
 const MAX_PAGE_TOKENS = 20_000;
+/** So many rows of `stats` stay within a page. */
+const ROWS = 50;
 
 const optionalFlag = (about: string) => z.boolean().optional().describe(about);
+
+const SCOPE = {
+  all: optionalFlag("Cover every repository, not only this one"),
+  assistant: z.enum([...ASSISTANT_NAMES, "generic"]).optional(),
+  since: optionalText("A date (2026-03-31, 2026-03, today) or an age (12h, 7d, 2w)"),
+  until: optionalText("The same, inclusive"),
+};
+
+const filterOf = (
+  { context, checkout }: Call,
+  { all, assistant, since, until }: z.infer<z.ZodObject<typeof SCOPE>>,
+) => ({
+  checkout: all ? undefined : checkout,
+  assistant,
+  ...parsePeriod(since || undefined, until || undefined, context.now()),
+});
 
 export const historyTools = {
   read_conversation: tool({
@@ -62,19 +81,31 @@ export const historyTools = {
       "Finds past prompts by their words, their replies, plans and decisions, or the files that they changed, best first. If no turn has every word, it gives the nearest, with `partial: true`.",
     input: {
       query: z.string().describe('Words in "double quotes" must stand side by side'),
-      all: optionalFlag("Cover every repository, not only this one"),
-      assistant: z.enum([...ASSISTANT_NAMES, "generic"]).optional(),
-      since: optionalText("A date (2026-03-31, 2026-03, today) or an age (12h, 7d, 2w)"),
-      until: optionalText("The same, inclusive"),
+      ...SCOPE,
       limit: optionalCount("Default: 10"),
     },
-    async run({ runtime, context, checkout }, { all, since, until, ...request }) {
+    async run(call, { query, limit, ...scope }) {
       const { search } = await import("../search/search.ts");
-      return search(runtime, {
-        ...request,
-        checkout: all ? undefined : checkout,
-        ...parsePeriod(since || undefined, until || undefined, context.now()),
-      });
+      return search(call.runtime, { query, limit, ...filterOf(call, scope) });
+    },
+  }),
+
+  stats: tool({
+    description:
+      "What the work cost at list prices, with its sessions, prompts, tokens and the AI share of added lines: in total, and by assistant, model and month. A subscription is not billed so. `cost_usd` leaves out `unpriced_tokens`, and is null if nothing has a price.",
+    input: {
+      by: z.enum(GROUPINGS).optional().describe("Adds these rows, as `by_day` and so on"),
+      ...SCOPE,
+      limit: optionalCount(`The most rows of \`by\`: the latest periods, or else the dearest. Default: ${ROWS}`),
+    },
+    async run(call, { by, limit = ROWS, ...scope }) {
+      const { stats } = await import("../usage/stats.ts");
+      const result = await stats(call.runtime, { by, ...filterOf(call, scope) });
+      const rows = (by && result[`by_${by}`]) ?? [];
+      const surplus = rows.length - limit;
+      if (surplus <= 0) return result;
+      const kept = by === "day" || by === "week" || by === "month" ? rows.slice(surplus) : rows.slice(0, limit);
+      return { ...result, [`by_${by}`]: kept, rows_left_out: surplus };
     },
   }),
 };

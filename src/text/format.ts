@@ -25,3 +25,21 @@ export const grouped = (value: number): string => String(Math.round(value)).repl
 /** `1 prompt`, `2 prompts`. */
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${grouped(count)} ${count === 1 ? noun : plural}`;
+
+/** `950`, `12.3k`, `4.5M`. */
+export function compact(count: number): string {
+  const step = [1e3, 999_950, 999_950_000].filter((least) => count >= least).length;
+  return step ? `${(count / 1000 ** step).toFixed(1)}${" kMB"[step]}` : String(count);
+}
+
+/** `$1,234.50`. What is not free is never shown as nothing. */
+export function dollars(amount: number): string {
+  const cents = Math.round(amount * 100);
+  return amount > 0 && cents === 0 ? "<$0.01" : `$${grouped(Math.floor(cents / 100))}.${twoDigits(cents % 100)}`;
+}
+
+/** `$1.20`, `$1.20+` if some tokens have no price, `unpriced` if none has, and nothing if there are none. */
+export function shownCost({ cost_usd, unpriced_tokens }: { cost_usd: number | null; unpriced_tokens: number }): string {
+  if (cost_usd === null) return unpriced_tokens ? "unpriced" : "";
+  return dollars(cost_usd) + (unpriced_tokens ? "+" : "");
+}

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import list from "../../src/cost/list-prices.json";
 import { DAY, HOUR } from "../../src/text/format.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { ClaudeTranscript, code, commitAt, MARCH } from "./claude-transcript.ts";
@@ -11,26 +12,32 @@ test("adds up sessions, tokens and lines by assistant, model and month", () => {
     .write("tax.ts", code("tax"));
   commitAt(shop.write({ "tax.ts": code("tax"), "mine.ts": code("mine") }), MARCH + HOUR);
   transcript.at += 30 * DAY;
-  transcript.prompt("Explain").reply("So", { model: "claude-haiku-5", output: 12_340 });
+  transcript.prompt("Explain").reply("So", { model: "claude-haiku-4-5", output: 12_340 });
   commitAt(shop.write({ "more.ts": code("more") + code("yet") }), MARCH + 31 * DAY);
   new ClaudeTranscript(sandbox, sandbox.repo("blog").path, { at: MARCH }).prompt("Post").reply("Posted");
   shop.json("import");
 
   expect(shop.convtrack("stats").stdout).toBe(`\
-Assistant        Sessions  Prompts  Input  Output  Cache read  Cache write  AI lines  Share
-claude                  1        2    200   12.3k        2.0k            0         4  25.0%
+$0.06+ · 25.0% of lines by AI · 1 session · 2 prompts
+Tokens: 200 input, 12.3k output, 2.0k cache read, 0 cache write
 
-Model            Sessions  Prompts  Input  Output  Cache read  Cache write  AI lines  Share
-claude-haiku-5          1        1    100   12.3k        1.0k            0         0   0.0%
-claude-opus-5-6         1        1    100      10        1.0k            0         4  25.0%
+Assistant             Cost  Sessions  Prompts  Tokens  AI lines  Share
+claude              $0.06+         1        2   14.6k         4  25.0%
 
-Month            Sessions  Prompts  Input  Output  Cache read  Cache write  AI lines  Share
-2026-03                 1        1    100      10        1.0k            0         4  50.0%
-2026-04                 1        1    100   12.3k        1.0k            0         0   0.0%
+Model                 Cost  Sessions  Prompts  Tokens  AI lines  Share
+claude-haiku-4-5     $0.06         1        1   13.4k         0   0.0%
+claude-opus-5-6   unpriced         1        1    1.1k         4  25.0%
 
-Total                   1        2    200   12.3k        2.0k            0         4  25.0%
+Month                 Cost  Sessions  Prompts  Tokens  AI lines  Share
+2026-03           unpriced         1        1    1.1k         4  50.0%
+2026-04              $0.06         1        1   13.4k         0   0.0%
 
-The share is of 16 lines added by 2 commits on any branch since 2026-03-10, without generated files.
+Total               $0.06+         1        2   14.6k         4  25.0%
+
+At list prices of ${list.date}. A subscription is not billed so.
+Unpriced: 1.1k tokens of claude-opus-5-6. The \`prices\` setting can add them.
+The share is of 16 lines added by 2 commits on any branch since 2026-03-10,
+without generated files.
 It may be higher. Not recorded: 8 lines in 1 commit.
 `);
   const total = (...args) => shop.json("stats", ...args).total;

@@ -42,7 +42,7 @@ describe.each(Object.entries(GENERATIONS))("the official client, on %s", (versio
     expect(client.getNegotiatedProtocolVersion()).toBe(version);
     const { tools } = await client.listTools();
     expect(tools.map(({ name, annotations }) => name + (annotations.readOnlyHint ? "" : "!")).join(" ")).toBe(
-      "get_session_summary get_uncommitted_work generate_commit_context generate_pr_description mark_committed! list_sessions configure! read_conversation why search",
+      "get_session_summary get_uncommitted_work generate_commit_context generate_pr_description mark_committed! list_sessions configure! read_conversation why search stats",
     );
   });
 
@@ -55,6 +55,7 @@ describe.each(Object.entries(GENERATIONS))("the official client, on %s", (versio
     ["why", { path: "cart.js" }, ["why", "cart.js"], "Add a cart"],
     ["why", { commit: "HEAD" }, ["why", "HEAD"], "reasons"],
     ["search", { query: "totals", since: "1d" }, ["search", "totals"], "Explain totals"],
+    ["stats", { by: "session" }, ["stats", "--by", "session"], "Add a cart"],
   ])("%s gives what the command prints", async (name, input, command, prompt) => {
     const { content, structuredContent } = await call(name, input);
     expect(content[0].text).toContain(prompt);

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { listSessions } from "../../provenance/sessions.ts";
-import { counted } from "../../text/format.ts";
+import { pricedSessions } from "../../app/priced-sessions.ts";
+import { counted, shownCost } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
 import { shortIds } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
@@ -25,7 +25,7 @@ export const command: Command = {
     const limit = integerOption(input, "limit");
     const checkout = input.flag("all") ? undefined : terminal.findCheckout();
     const [branch, file] = [input.text("branch"), input.text("file")];
-    const list = listSessions(await terminal.runtime(), checkout, { limit, branch, file });
+    const list = pricedSessions(await terminal.runtime(), checkout, { limit, branch, file });
     if (input.flag("json")) return terminal.json(list);
     if (list.sessions.length === 0) {
       if (branch || file) return terminal.say("No session matches.");
@@ -42,6 +42,7 @@ export const command: Command = {
       checkout ? "Branch" : "Folder",
       "Prompts",
       "Pending",
+      "Cost",
       "Title",
     ];
     const idOf = shortIds(list.sessions.map((session) => session.session_id));
@@ -49,26 +50,32 @@ export const command: Command = {
       ...session,
       id: cyan(idOf(session.session_id)),
       place: excerpt(checkout ? (session.branch ?? "") : basename(session.repo_path), 24),
+      cost: shownCost(session),
       title: session.title ? shownTitle(session.title, session.title_source, session.assistant) : "",
     }));
-    const rows = sessions.map(({ id, assistant, last_active, place, total_prompts, uncommitted_prompts, title }) => [
-      id,
-      assistant,
-      last_active,
-      place,
-      String(total_prompts),
-      String(uncommitted_prompts || ""),
-      title,
-    ]);
-    const table = columns([heading.map(dim), ...rows], { alignRight: [4, 5] });
+    const rows = sessions.map(
+      ({ id, assistant, last_active, place, total_prompts, uncommitted_prompts, cost, title }) => [
+        id,
+        assistant,
+        last_active,
+        place,
+        String(total_prompts),
+        String(uncommitted_prompts || ""),
+        cost,
+        title,
+      ],
+    );
+    const table = columns([heading.map(dim), ...rows], { alignRight: [4, 5, 6] });
     if (fits(table, width)) return terminal.page(table);
     // The table would leave the titles no room, so each has a line of its own.
-    const entries = sessions.map(({ id, assistant, last_active, place, total_prompts, uncommitted_prompts, title }) => {
-      const prompts =
-        counted(total_prompts, "prompt") + (uncommitted_prompts ? `, ${uncommitted_prompts} pending` : "");
-      const facts = [last_active, assistant, prompts, place].filter(Boolean).join(" · ");
-      return `${clip(`${id}  ${title}`, width)}\n${dim(clip(`  ${facts}`, width))}`;
-    });
+    const entries = sessions.map(
+      ({ id, assistant, last_active, place, total_prompts, uncommitted_prompts, cost, title }) => {
+        const prompts =
+          counted(total_prompts, "prompt") + (uncommitted_prompts ? `, ${uncommitted_prompts} pending` : "");
+        const facts = [last_active, assistant, prompts, cost, place].filter(Boolean).join(" · ");
+        return `${clip(`${id}  ${title}`, width)}\n${dim(clip(`  ${facts}`, width))}`;
+      },
+    );
     terminal.page(entries.join("\n"));
   },
 };

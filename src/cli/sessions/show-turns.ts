@@ -1,5 +1,5 @@
 import type { SessionTurns } from "../../app/session-details.ts";
-import { counted } from "../../text/format.ts";
+import { counted, shownCost } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
 import { clip, indented, wrapLines } from "../layout.ts";
@@ -30,14 +30,15 @@ export function describeTurns(
   const quote = (label: string, text: string | null) =>
     text ? `${bold(label)}\n${indented(printable(text).trimEnd(), INDENT, width)}` : "";
   return turns
-    .flatMap(({ number, timestamp, prompt, intent, decisions, plans, remarks, edits, reply, commits }) => {
+    .flatMap(({ number, timestamp, prompt, intent, decisions, plans, remarks, edits, reply, commits, ...cost }) => {
       const events = [
         ...decisions.map(({ at, kind, text, number }) => ({ at, text: quote(`${DECISIONS[kind]} (${number})`, text) })),
         ...plans.map(({ at, text }) => ({ at, text: quote(REMARKS.plan, text) })),
         ...remarks.map(({ at, kind, text }) => ({ at, text: quote(REMARKS[kind], text) })),
         ...edits.map((edit) => ({ at: edit.at, text: describeEdit(edit, terminal) })),
       ];
-      const heading = `${bold(`Turn ${number}`)} of ${cyan(shortId(session_id))}  ${dim(timestamp)}`;
+      const heading =
+        `${bold(`Turn ${number}`)} of ${cyan(shortId(session_id))}  ${dim(timestamp)}  ${shownCost(cost)}`.trimEnd();
       const title = intent.source === "prompt" ? "" : `\n${shownTitle(intent.title, intent.source, assistant)}`;
       return [
         wrapLines(heading + title, width),

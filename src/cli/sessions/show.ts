@@ -1,7 +1,8 @@
 import { type SessionDetails, sessionDetails, sessionTurns } from "../../app/session-details.ts";
 import { sharedSessionTurns } from "../../app/shared-session.ts";
+import { allTokens } from "../../cost/spending.ts";
 import { requireSession } from "../../store/find-sessions.ts";
-import { counted } from "../../text/format.ts";
+import { compact, counted, shownCost } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
 import type { Command } from "../command.ts";
@@ -51,10 +52,16 @@ function describe(summary: SessionDetails, { colors, width }: Terminal): string 
     ...(summary.title ? [shownTitle(summary.title, summary.title_source, summary.assistant)] : []),
     line(summary.assistant, summary.model, summary.repo_path, summary.branch),
     dim(`${summary.started_at} to ${summary.last_active}${summary.ended_at ? "" : ", still open"}`),
+    ...(shownCost(summary) ? [`${shownCost(summary)} · ${compact(allTokens(summary))} tokens`] : []),
   ];
-  const prompts = summary.prompts.map(({ timestamp, text, reply, commit_hash, intent, decision }, index) => {
+  const prompts = summary.prompts.map(({ timestamp, text, reply, commit_hash, intent, decision, ...cost }, index) => {
     const commit = commit_hash ?? summary.commits.find((each) => each.prompt_numbers.includes(index + 1))?.commit_hash;
-    const facts = [dim(timestamp), decision && dim(decision), commit && green(`commit ${commit.slice(0, 8)}`)];
+    const facts = [
+      dim(timestamp),
+      shownCost(cost),
+      decision && dim(decision),
+      commit && green(`commit ${commit.slice(0, 8)}`),
+    ];
     const lines = indented(printable(text).trimEnd(), INDENT, width).split("\n");
     const hidden = lines.length > PROMPT_LINES + 1 ? lines.splice(PROMPT_LINES).length : 0;
     const title = intent && intent.source !== "prompt" && shownTitle(intent.title, intent.source, summary.assistant);

@@ -1,0 +1,58 @@
+/** The smallest figures that `stats` reads, and their sums. */
+import { type Spending, sumSpending } from "../cost/spending.ts";
+import { type Filter, SESSIONS_OF_REPOSITORY } from "../search/search.ts";
+import { dayOf } from "../store/daily-totals.ts";
+import type { Store } from "../store/store.ts";
+
+export interface Totals extends Spending {
+  sessions: number;
+  prompts: number;
+  ai_lines: number;
+  /** Lines that anyone added: in the row's own commits if it is a period or a repository, and else in all. */
+  added_lines: number;
+  /** From 0 to 1, or null if no line was added. */
+  ai_share: number | null;
+}
+
+/** Some work of one day: an assistant's prompts and tokens, the lines that a commit credits, or all that it adds. */
+export interface Cell extends Partial<Omit<Totals, "sessions" | "ai_share">> {
+  day: string;
+  assistant?: string;
+  model?: string | null;
+  session_ids?: number[];
+  /** On a commit's cells: the key of the session that is credited, and git's common directory. */
+  session?: string;
+  repository?: string;
+}
+
+export function activityCells(store: Store, filter: Filter, groups: "day, assistant, model" | "session_id"): Cell[] {
+  const { checkout, assistant, since, until } = filter;
+  const cells = store.all<Cell & { ids: string }>(
+    `SELECT day, assistant, model, sum(prompts) AS prompts, sum(input) AS input_tokens, sum(output) AS output_tokens,
+       sum(cache_read) AS cache_read_tokens, sum(cache_write) AS cache_write_tokens, sum(cost_usd) AS cost_usd,
+       sum(unpriced) AS unpriced_tokens, json_group_array(session_id) AS ids
+     FROM activity
+     WHERE day BETWEEN ?2 AND ?3 AND assistant = coalesce(?4, assistant)
+       ${checkout ? `AND +session_id IN (${SESSIONS_OF_REPOSITORY})` : ""}
+     GROUP BY ${groups}`,
+    checkout?.commonDir,
+    ...[since === undefined ? "0" : dayOf(since), until === undefined ? "a" : dayOf(until - 1), assistant],
+  );
+  for (const cell of cells) cell.session_ids = JSON.parse(cell.ids);
+  return cells;
+}
+
+/** The share is of `allAdded`, or else of the lines that the cells themselves add. */
+export function totalsOf(cells: Cell[], allAdded?: number): Totals {
+  const ids = new Set<number>();
+  let [prompts, ai_lines, added] = [0, 0, 0];
+  for (const cell of cells) {
+    for (const id of cell.session_ids ?? []) ids.add(id);
+    prompts += cell.prompts ?? 0;
+    ai_lines += cell.ai_lines ?? 0;
+    added += cell.added_lines ?? 0;
+  }
+  const added_lines = allAdded ?? added;
+  const ai_share = added_lines ? Number((ai_lines / added_lines).toFixed(4)) : null;
+  return { sessions: ids.size, prompts, ...sumSpending(cells), ai_lines, added_lines, ai_share };
+}
