@@ -1,18 +1,21 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, parse } from "node:path";
+import { gitPath } from "../git/spelling.ts";
 import { type EventWorkspace, Workspaces } from "../runtime/workspaces.ts";
 import type { Context } from "../system/context.ts";
-import { pathWithin, realPath } from "../system/files.ts";
+import { realPath } from "../system/files.ts";
 import { portable, resolveFrom } from "./paths.ts";
 
 /** Workspaces for a transcript's folders. One that is gone or is another machine's has no checkout: it may have been its own. */
 export class PastWorkspaces extends Workspaces {
+  readonly #context: Context;
   readonly #elsewhere: EventWorkspace;
   readonly #folders = new Map<string, EventWorkspace & { real: string; exists: boolean }>();
 
   /** `elsewhere` is the folder whose settings hold for what was recorded in a folder that is in no checkout here. */
   constructor(context: Context, variables: Record<string, string>, elsewhere = parse(context.cwd).root) {
     super(context);
+    this.#context = context;
     this.#elsewhere = { ...this.at(elsewhere, variables), checkout: undefined };
     this.everywhere.push(this.#elsewhere.config);
   }
@@ -42,6 +45,6 @@ export class PastWorkspaces extends Workspaces {
     if (!workspace.checkout) return { workspace, path: isAbsolute(file) ? portable(real) : file };
     return existsSync(file)
       ? super.of(file, variables)
-      : { workspace, path: pathWithin(workspace.checkout.root, real) ?? file };
+      : { workspace, path: gitPath(this.#context, workspace.checkout, real) ?? file };
   }
 }

@@ -73,10 +73,12 @@ describe.each(["database 1", "database 2", "export 1", "export 2"])("%s", (form)
     session.respond([say("Done.")]);
     const children = ["a", "b"].map((name, index) =>
       new OpenCodeSession(repo.path, { id: `ses_${name}`, parentID: index ? "ses_a" : "ses_one", at: MARCH + 1000 })
-        .prompt("Do a part")
+        .prompt(`Do part ${name}`)
         .respond([write(`${name}.js`)]),
     );
-    expect(load(repo, session, fork, ...children)).toMatchObject({ prompts: 1, edits: 3 });
+    const copy = children[0].fork("ses_copy");
+    copy.info.parentID = "ses_fork";
+    expect(load(repo, session, fork, ...children, copy)).toMatchObject({ prompts: 1, edits: 3 });
     expect(edits(repo).map(String)).toEqual([
       "Add a cart,cart.js",
       "Add a cart,a.js",
@@ -88,7 +90,7 @@ describe.each(["database 1", "database 2", "export 1", "export 2"])("%s", (form)
       ["ses_fork", "ses_one"],
     ]);
     expect(output(repo)).toBe(100);
-    if (form.startsWith("database")) expect(repo.json("import").transcripts).toMatchObject({ found: 4, read: 0 });
+    if (form.startsWith("database")) expect(repo.json("import").transcripts).toMatchObject({ found: 5, read: 0 });
   });
 
   test("an undone turn is left out of `read`, and the turn that replaces it is imported", () => {

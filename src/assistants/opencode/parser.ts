@@ -32,20 +32,27 @@ export function parser(out: Sink, session: SessionInfo): Parser {
   let busyUntil = 0;
   let rewound = false;
   let followsOwnCommand = false;
+  /** Tells apart subagents that start at one moment. */
+  let task = "";
 
   function readRecord(record: Fields): void {
     const message = toMessage(record);
     const { role, at, completedAt = 0, model, cwd = session.cwd, parts } = message;
     rewound ||= session.revertedFrom !== undefined && message.id === session.revertedFrom;
-    // A fork's copy of a message has a new id but the same time. Subagents are never forked, and start at one moment.
-    const id = `opencode:${session.isSubagent || at === undefined ? session.id : ""}:${at ?? message.id}`;
+    // A fork's copy of a message has a new id but the same time. Kilo's forks copy the subagents' sessions too.
+    const id = `opencode:${task}:${at ?? message.id}`;
     const origin = { id, at, model, cwd, rewound };
     if (role === "idle") busyUntil = 0;
     else if (role === "user") {
       followsOwnCommand = parts.some((part) => part.synthetic && part.text === OWN_COMMAND);
       const [typed, queued] = [typedIn(parts), (at ?? Infinity) < busyUntil];
       if (typed && !queued) out.checkpoint();
-      out.prompt({ ...origin, id: `${id}:${hashOf(typed)}` }, typed, queued ? { queued } : undefined);
+      if (typed && !queued && session.isSubagent) task = hashOf(typed);
+      out.prompt(
+        { ...origin, id: `opencode:${at ?? message.id}:${hashOf(typed)}` },
+        typed,
+        queued ? { queued } : undefined,
+      );
     } else if (followsOwnCommand && role === "assistant") followsOwnCommand = false;
     else {
       if (role === "assistant") busyUntil = completedAt + (message.goesOn ? BETWEEN_RESPONSES_MS : 0);

@@ -87,8 +87,7 @@ async function server({ client, directory }) {
       if (state.status === "error") to.call(sessionID, callID, tool, state.input, state.metadata, true);
     }),
     "tool.execute.after": safely(({ sessionID, callID, tool, args }, result) => {
-      // Early releases give no arguments here. Their calls are read from the database.
-      if (args) to.call(sessionID, callID, tool, args, result?.metadata, false);
+      to.call(sessionID, callID, tool, args, result?.metadata, false);
     }),
     dispose: to.close,
   };
