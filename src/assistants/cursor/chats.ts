@@ -21,6 +21,9 @@ const MAX_DEPTH = 12;
 export const databasesOf = (context: Context): string[] =>
   [join(applicationFolder(context, "Cursor"), "User", "globalStorage", "state.vscdb")].filter(existsSync);
 
+/** A look at each of many rows reads every page once, and filling a large cache would take a quarter of its time. */
+export const withSmallCache = (query: Query): void => void query("PRAGMA cache_size = 32");
+
 /** For what is only looked up. `import` reports a database that cannot be read. */
 export function lookUp<Result>(context: Context, read: (query: Query) => Result): Result | undefined {
   const [file] = databasesOf(context);
@@ -41,13 +44,15 @@ export function chatOf(query: Query, key: string): Fields | undefined {
 }
 
 /** Those of the keys whose messages the database has. */
-export const withMessages = (query: Query, keys: string[]): string[] =>
-  query<{ id: string }>(
+export function withMessages(query: Query, keys: string[]): string[] {
+  withSmallCache(query);
+  return query<{ id: string }>(
     `SELECT wanted.value AS id FROM json_each(?) AS wanted
      WHERE EXISTS (SELECT 1 FROM cursorDiskKV WHERE key = 'composerData:' || id)
        AND EXISTS (SELECT 1 FROM cursorDiskKV WHERE key > 'bubbleId:' || id || ':' AND key < 'bubbleId:' || id || ';')`,
     JSON.stringify(keys),
   ).map(({ id }) => id);
+}
 
 /** One of several answers to a prompt names a parent too, but is a chat of its own. */
 const parentIn = (chat: Fields | undefined): string | undefined =>

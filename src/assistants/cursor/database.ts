@@ -6,7 +6,18 @@ import { argumentsOf, type Fields, fields, list, word } from "../fields.ts";
 import type { HistorySource } from "../history.ts";
 import { bubbleTime } from "./bubble-parser.ts";
 import { bubblesOf } from "./bubbles.ts";
-import { CHAT, chatOf, databasesOf, descendantsOf, fieldOf, IS_CHAT, OWNER, rootOf, valueAt } from "./chats.ts";
+import {
+  CHAT,
+  chatOf,
+  databasesOf,
+  descendantsOf,
+  fieldOf,
+  IS_CHAT,
+  OWNER,
+  rootOf,
+  valueAt,
+  withSmallCache,
+} from "./chats.ts";
 import { folderIn, listedFolder, listedParent } from "./older-chats.ts";
 import { toCall } from "./tools.ts";
 
@@ -26,23 +37,18 @@ export const cursorDatabase: HistorySource = databaseSource({
 
 /** Cursor replaces a row to change it, which gives it a new and highest rowid. Neither that nor its length needs it read. */
 function sessions(query: Query) {
-  const rows = query<{ key: string; row: number; bytes: number }>(
-    `SELECT key, rowid AS row, octet_length(value) AS bytes FROM cursorDiskKV WHERE ${IS_CHAT}`,
+  withSmallCache(query);
+  const listed = query<{ key: string; stamp: string; createdAt: number; modifiedAt: number }>(
+    `SELECT substr(key, ${CHAT.length + 1}) AS key, rowid || ':' || coalesce(octet_length(value), 0) AS stamp, 0 AS createdAt, 0 AS modifiedAt
+     FROM cursorDiskKV WHERE ${IS_CHAT} ORDER BY +rowid DESC`,
   );
   const times = `SELECT ${fieldOf("createdAt")} AS created, ${fieldOf("lastUpdatedAt")} AS updated FROM cursorDiskKV WHERE key = ?`;
-  return rows
-    .filter(({ bytes }) => bytes)
-    .sort((a, b) => b.row - a.row)
-    .map(({ key, row, bytes }, index) => {
-      const [{ created, updated } = {}] = index < CHATS_TO_DATE ? query<Fields>(times, key) : [];
-      const createdAt = timeOf(created) ?? 0;
-      return {
-        key: key.slice(CHAT.length),
-        stamp: `${row}:${bytes}`,
-        createdAt,
-        modifiedAt: timeOf(updated) ?? createdAt,
-      };
-    });
+  for (const chat of listed.slice(0, CHATS_TO_DATE)) {
+    const [row] = query<Fields>(times, CHAT + chat.key);
+    chat.createdAt = timeOf(row?.created) ?? 0;
+    chat.modifiedAt = timeOf(row?.updated) ?? chat.createdAt;
+  }
+  return listed;
 }
 
 function open(query: Query, key: string): StoredSession | undefined {

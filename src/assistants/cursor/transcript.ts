@@ -1,8 +1,9 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join, parse, sep } from "node:path";
 import type { Context } from "../../system/context.ts";
 import { between, blockText, contentText, timeOf } from "../content.ts";
 import { type Fields, fields, list, text, word } from "../fields.ts";
-import { filesIn, foldersIn, stemOf } from "../folders.ts";
+import { entriesOf, filesIn, foldersIn, stemOf } from "../folders.ts";
 import type { Parser, Sink, TranscriptFormat } from "../format.ts";
 import type { Header } from "../history.ts";
 import { typedText } from "../typed-text.ts";
@@ -76,9 +77,16 @@ function parser(out: Sink, { cwd, sessionKey }: Header): Parser {
 
 /** A chat that the database has too is read from there, since only that says which calls worked. */
 function locate(context: Context): string[] {
-  const files = transcriptFolders(context).flatMap((folder) => filesIn(folder, JSONL, 2));
-  const stored = new Set(files.length ? lookUp(context, (query) => withMessages(query, files.map(stemOf))) : []);
-  return files.filter((file) => !stored.has(stemOf(file)));
+  function notStored(paths: string[]): string[] {
+    const stored = new Set(paths.length ? lookUp(context, (query) => withMessages(query, paths.map(stemOf))) : []);
+    return paths.filter((path) => !stored.has(stemOf(path)));
+  }
+  const entries = transcriptFolders(context).flatMap((folder) =>
+    entriesOf(folder).map(({ name }) => folder + sep + name),
+  );
+  const own = notStored(entries).flatMap((path) => (JSONL.test(path) ? path : filesIn(path, JSONL)));
+  const subagents = entries.map((path) => `${path + sep}subagents`).filter(existsSync);
+  return [...own, ...notStored(subagents.flatMap((folder) => filesIn(folder, JSONL)))];
 }
 
 export const cursor: TranscriptFormat = {
