@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { runningAssistants } from "../assistants/profiles.ts";
 import type { Checkout } from "../git/checkout.ts";
 import type { Commit } from "../git/provider.ts";
-import { parentOf, workingSession } from "../record/subagents.ts";
-import { onlyRunningSession, sessionByKey } from "../store/find-sessions.ts";
+import { parentOf } from "../record/subagents.ts";
+import { onlyRunningSession } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
@@ -93,17 +93,23 @@ export async function committingSession(
   checkout: Checkout,
 ): Promise<SessionRow | undefined> {
   const assistants = runningAssistants(context.env);
-  const named = assistants.flatMap(({ assistant, key }) => (key ? { assistant, key } : []));
-  if (named.length) {
-    // A subagent's shell may name only the subagent, whose parent is known from its events or else from its transcript.
-    const sessions = named.flatMap(
-      ({ assistant, key }) => workingSession(context, store, assistant, key, checkout) ?? [],
+  const keys = assistants.flatMap(({ key }) => key || []);
+  if (keys.length) {
+    const latest = (among: string[]) =>
+      store.get<SessionRow>(
+        `SELECT * FROM sessions WHERE key ${inList()} ORDER BY active_at DESC`,
+        JSON.stringify(among),
+      );
+    // A subagent's shell may name only the subagent.
+    return (
+      latest(keys) ??
+      latest(
+        assistants.flatMap(
+          ({ assistant, key }) => (key && parentOf({ context, store }, assistant, key, checkout)) || [],
+        ),
+      ) ??
+      latest(await (await import("../transcript/resolve.ts")).runningParents(context))
     );
-    if (sessions.length === 0) {
-      const parents = await (await import("../transcript/resolve.ts")).runningParents(context);
-      sessions.push(...parents.flatMap((key) => sessionByKey(store, key) ?? []));
-    }
-    return sessions.sort((a, b) => b.active_at - a.active_at)[0];
   }
   if (assistants.length === 0) return undefined;
   return onlyRunningSession(
