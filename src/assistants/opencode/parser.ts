@@ -90,7 +90,9 @@ function emitCall(out: Sink, message: ItemMeta, part: ToolPart, index: number): 
   const id = `${message.id}:${index}:${key}`;
   out.call({ ...message, id, at, cwd: workdirOf(fields(input).workdir, message.cwd) }, key, tool, input);
   if (status !== "completed" && status !== "error") return;
-  out.result(key, { output, failed: status === "error" || hasFailed(metadata), result: metadata });
+  // Version 1 keeps the exit code out of the output, where it shows that a failed command did run.
+  const ending = hasFailed(metadata) && !/exited with code/i.test(output) ? `\nExited with code ${metadata.exit}` : "";
+  out.result(key, { output: output + ending, failed: status === "error" || hasFailed(metadata), result: metadata });
   out.reactions({ ...message, id, at: endedAt }, key, reactionsIn(part));
 }
 
