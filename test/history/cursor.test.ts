@@ -132,6 +132,13 @@ describe("a chat that is in both forms", () => {
     },
   );
 
+  test("is not credited with an edit that only the database knows to have failed", () => {
+    const { repo, chats, bubbles, file } = both();
+    file();
+    chats.chat("c1", bubbles.with(-1, chats.edit("second.ts", "", code("second"), { status: "error" })));
+    expect(repo.json("import")).toMatchObject({ transcripts: { found: 1 }, edits: 1 });
+  });
+
   test("is read from the file while the database has no message of it", () => {
     const { repo, chats, file } = both();
     file();

@@ -46,12 +46,12 @@ export function chatOf(query: Query, key: string): Fields | undefined {
 /** Those of the keys whose messages the database has. */
 export function withMessages(query: Query, keys: string[]): string[] {
   withSmallCache(query);
-  return query<{ id: string }>(
-    `SELECT wanted.value AS id FROM json_each(?) AS wanted
-     WHERE EXISTS (SELECT 1 FROM cursorDiskKV WHERE key = 'composerData:' || id)
-       AND EXISTS (SELECT 1 FROM cursorDiskKV WHERE key > 'bubbleId:' || id || ':' AND key < 'bubbleId:' || id || ';')`,
+  return query<{ chat: string }>(
+    `SELECT wanted.value AS chat FROM json_each(?) AS wanted
+     WHERE EXISTS (SELECT 1 FROM cursorDiskKV WHERE key = 'composerData:' || chat)
+       AND EXISTS (SELECT 1 FROM cursorDiskKV WHERE key > 'bubbleId:' || chat || ':' AND key < 'bubbleId:' || chat || ';')`,
     JSON.stringify(keys),
-  ).map(({ id }) => id);
+  ).map(({ chat }) => chat);
 }
 
 /** One of several answers to a prompt names a parent too, but is a chat of its own. */
