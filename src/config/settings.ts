@@ -71,6 +71,8 @@ const SETTINGS = {
   impactRules: setting(mapOf(oneOf("high", "mid", "low")), {}, "The impact of paths, by glob", any),
 
   prices: setting(mapOf(rates), {}, "Dollars for a million tokens, by model, in place of list prices"),
+  costInPullRequests: setting(flag, false, "Say in a pull request what its commits cost"),
+  syncCosts: setting(flag, false, "Make `sync` share what your commits cost"),
 
   talkDirectory: setting(text("a folder", /^[^\x00-\x1f]+$/), ".talk", "Where summaries go", { ...personal, variables: ["TRACKER_TALK_DIR"] }),
   shareSummaries: setting(flag, false, "Let git see summaries as ordinary files", strictWhenOff),

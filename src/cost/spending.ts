@@ -17,7 +17,7 @@ export interface Spending extends Cost {
   cache_write_tokens: number;
 }
 
-interface TokenRow {
+export interface TokenRow {
   prompt_id: number | null;
   at: number;
   model: string;
@@ -30,7 +30,7 @@ interface TokenRow {
   cache_write_1h: number;
 }
 
-function spendingOf(prices: Prices, row: TokenRow): Spending {
+export function spendingOf(prices: Prices, row: TokenRow): Spending {
   const { input, output, cache_read, cache_write, cache_write_1h } = row;
   const rates = prices.ratesFor(row);
   let cost: number | null = null;

@@ -46,3 +46,17 @@ DROP INDEX activity_by_month;
 CREATE INDEX activity_by_day ON activity (
   day, assistant, model, prompts, input, output, cache_read, cache_write, cost_usd, unpriced
 );
+
+-- Kept for as long as the hash of their `inputs` holds, as JSON: the prompts that belong to a commit, and what all cost.
+CREATE TABLE commit_prompts (
+  repository_id INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
+  commit_id TEXT NOT NULL,
+  inputs TEXT NOT NULL,
+  prompts TEXT NOT NULL,
+  PRIMARY KEY (repository_id, commit_id)
+) WITHOUT ROWID;
+CREATE TABLE ledgers (
+  repository_id INTEGER PRIMARY KEY REFERENCES repositories ON DELETE CASCADE,
+  inputs TEXT NOT NULL,
+  ledger TEXT NOT NULL
+);
