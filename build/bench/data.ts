@@ -4,6 +4,7 @@ import { findCheckout } from "../../src/git/checkout.ts";
 import { catchUp } from "../../src/search/search-index.ts";
 import { addCall } from "../../src/store/calls.ts";
 import { ensureCheckout } from "../../src/store/checkouts.ts";
+import { addUsage } from "../../src/store/daily-totals.ts";
 import { addEdit, prepareEdit } from "../../src/store/edits.ts";
 import { addPrompt } from "../../src/store/prompts.ts";
 import { addVisit, touchSession } from "../../src/store/sessions.ts";
@@ -53,7 +54,7 @@ export function makeRepository(bench: Bench, name: string, files: number): strin
   return root;
 }
 
-/** Fills the current home's store with a year of finished sessions, 20 prompts each with a reply and an edit. */
+/** Fills the current home's store with a year of finished sessions, 20 prompts each with a reply, an edit and a subagent. */
 export function fillStore(bench: Bench, root: string, prompts: number): void {
   const store = new Store(bench.context(root));
   const { sentence, code, below } = generator(prompts);
@@ -64,7 +65,7 @@ export function fillStore(bench: Bench, root: string, prompts: number): void {
     const checkoutId = ensureCheckout(store, checkout);
     for (let first = 0; first < prompts; first += 20) {
       const start = Math.floor(Date.now() - DAY - (1 - first / prompts) * 365 * DAY);
-      const model = "claude-opus-5-6";
+      const model = "claude-opus-5-5";
       const session = {
         key: crypto.randomUUID(),
         assistant: "claude",
@@ -78,6 +79,8 @@ export function fillStore(bench: Bench, root: string, prompts: number): void {
       for (let turn = 0; turn < 20; turn++) {
         const at = start + turn * MINUTE;
         const promptId = addPrompt(store, keep, { sessionId, at, model, text: sentence(20), reply: sentence(60) });
+        const usage = { input: 50, output: 4000, cacheRead: 900_000, cacheWrite: 20_000 };
+        for (const each of [model, "claude-haiku-4-5"]) addUsage(store, sessionId, at, each, usage, promptId);
         const path = sourcePath(below(5000));
         const work = { sessionId, promptId, at, checkoutId, evidence: "exact", open: false } as const;
         addCall(store, keep, work, { tool: "Edit", kind: "edit", target: join(root, path), failed: false, edits: [] });
