@@ -4,7 +4,7 @@ import { join, posix } from "node:path";
 
 const root = join(import.meta.dir, "..");
 const sources = new Map(
-  [...new Bun.Glob("**/*.ts").scanSync(join(root, "src"))].map((path) => [
+  [...new Bun.Glob("**/*.{ts,tsx}").scanSync(join(root, "src"))].map((path) => [
     path,
     readFileSync(join(root, "src", path), "utf8"),
   ]),
@@ -12,7 +12,7 @@ const sources = new Map(
 
 /** Every relative path in quotes counts, so type-only imports, `import()` and `require()` do. */
 const importsOf = (path) =>
-  [...sources.get(path).matchAll(/"(\.\.?\/[^"]+\.ts)"/g)]
+  [...sources.get(path).matchAll(/"(\.\.?\/[^"]+\.tsx?)"/g)]
     .map(([, target]) => posix.join(posix.dirname(path), target))
     .filter((target) => sources.has(target));
 

@@ -30,6 +30,7 @@ const GROUPS: Record<string, Record<string, () => Promise<{ command: Command }>>
   },
   "Review changes": {
     classify: () => import("./review/classify.ts"),
+    ui: () => import("./review/ui.ts"),
     report: () => import("./review/report.ts"),
   },
   "Branches and pull requests": {

@@ -42,7 +42,13 @@ describe.each(["database 1", "database 2", "export 1", "export 2"])("%s", (form)
       .respond([tool("todowrite", { todos: [{ content: "Add the tax", status: "in_progress" }] })])
       .respond([tool("question", { questions: [{ question: "Which rate?" }] }, { metadata: { answers: [["Flat"]] } })])
       .respond([tool("write", { filePath: "no.js", content: "x" }, { status: "error", error: refusal })])
-      .respond([tool("bash", { command: "echo 'export const tax = 20' > tax.js; false", workdir: "src" }, { metadata: { exit: 1 } })])
+      .respond([
+        tool(
+          "bash",
+          { command: "echo 'export const tax = 20' > tax.js; false", workdir: "src" },
+          { metadata: { exit: 1 } },
+        ),
+      ])
       .prompt(say("Continue if you have next steps", { synthetic: true }))
       .respond([{ type: "reasoning", text: "Hm." }, say("Added both.")]);
     expect(load(repo, session)).toMatchObject({ sessions: 1, failures: [] });
