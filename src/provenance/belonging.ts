@@ -24,6 +24,8 @@ export interface Work {
   committing?: number[];
   /** The prompts that may be discussion of it. Only those of a session that has a part in it are examined. */
   nearby: PromptRow[];
+  /** The answer stays on this machine, so it may have prompts that could not be published. */
+  isPrivate?: boolean;
 }
 
 /** In the order in which they were given. */
@@ -58,7 +60,8 @@ export function belongingPrompts(
   const explained = new Set(edits.flatMap(({ path, from_path }) => [path, from_path]));
   if (committing.length && work.paths.some((path) => !explained.has(path)))
     for (const { id, text } of promptsWithIds(store, committing)) if (asksForWork(text)) makers.add(id);
-  const core = promptsWithIds(store, [...makers, ...publishable(store, requestsBehind(store, intents, makers))]);
+  const behind = requestsBehind(store, intents, makers);
+  const core = promptsWithIds(store, [...makers, ...(work.isPrivate ? behind : publishable(store, behind))]);
   const ids = new Set(core.map(({ id }) => id));
   if (commitScope === "all") return promptsWithIds(store, [...ids, ...committing, ...nearby.map(({ id }) => id)]);
 
