@@ -30,18 +30,33 @@ test("every maker's model costs what the package works out, at any time, size an
       const isMakers = !taken.has(spelled(model)) && (providerId === "anthropic" || !model.includes("claude"));
       taken.add(spelled(model));
       if (!isMakers || !list.models[spelled(model)]) continue;
-      const modes = price_variants.flatMap(({ when }) => (/flex|priority/.test(when.service_tier) ? when.service_tier : []));
+      const modes = price_variants.flatMap(({ when }) =>
+        /flex|priority/.test(when.service_tier) ? when.service_tier : [],
+      );
       const cases = [...times.map((at) => [at, null]), ...modes.map((mode) => [NOW, mode])];
       for (const [at, mode] of cases) {
         for (const size of [20_000, 200_000, 200_001, 600_000]) {
           const counts = [size - 10_000, 700, 6000, 3000, 1000];
           const context = contextOf({ input: counts[0], cacheRead: 6000, cacheWrite: 4000 });
-          const ours = prices.ratesFor({ model, mode, at, context }).reduce((sum, usd, kind) => sum + (usd * counts[kind]) / 1e6, 0);
-          const usage = { input_tokens: size, output_tokens: 700, cache_read_tokens: 6000, cache_write_tokens: 4000, cache_write_1h_tokens: 1000 };
-          const theirs = calcPrice(usage, model, { providerId, timestamp: new Date(at), priceContext: mode ? { service_tier: mode } : {} });
+          const ours = prices
+            .ratesFor({ model, mode, at, context })
+            .reduce((sum, usd, kind) => sum + (usd * counts[kind]) / 1e6, 0);
+          const usage = {
+            input_tokens: size,
+            output_tokens: 700,
+            cache_read_tokens: 6000,
+            cache_write_tokens: 4000,
+            cache_write_1h_tokens: 1000,
+          };
+          const theirs = calcPrice(usage, model, {
+            providerId,
+            timestamp: new Date(at),
+            priceContext: mode ? { service_tier: mode } : {},
+          });
           if (theirs?.model.id !== model) continue;
           compared++;
-          if (Math.abs(ours - theirs.total_price) > 1e-9) wrong.push({ model, at, mode, size, ours, theirs: theirs.total_price });
+          if (Math.abs(ours - theirs.total_price) > 1e-9)
+            wrong.push({ model, at, mode, size, ours, theirs: theirs.total_price });
         }
       }
     }

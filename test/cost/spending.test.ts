@@ -15,7 +15,12 @@ const about = (dollars) => expect.closeTo(dollars, 8);
 function start(at = MARCH) {
   const sandbox = new Sandbox();
   const shop = sandbox.repo("shop", null);
-  return { sandbox, shop, home: sandbox.folder(sandbox.home), claude: new ClaudeTranscript(sandbox, shop.path, { at }) };
+  return {
+    sandbox,
+    shop,
+    home: sandbox.folder(sandbox.home),
+    claude: new ClaudeTranscript(sandbox, shop.path, { at }),
+  };
 }
 
 const spend = (transcript, model, usage, id = crypto.randomUUID()) =>
@@ -60,7 +65,12 @@ describe("list prices", () => {
   test("OpenAI: input holds what was cached, output holds reasoning, and a tier lasts from one reading to the next", () => {
     const { shop, home } = start();
     const meta = x.meta({ cwd: shop.path });
-    const used = { input_tokens: 50_000, cached_input_tokens: 40_000, output_tokens: 3000, reasoning_output_tokens: 2000 };
+    const used = {
+      input_tokens: 50_000,
+      cached_input_tokens: 40_000,
+      output_tokens: 3000,
+      reasoning_output_tokens: 2000,
+    };
     const turn = (number) => [
       x.turn().map((record) => JSON.stringify(record).replace("gpt-6", "gpt-5.3-codex")),
       ...[x.prompt(`Turn ${number}`), x.reply("Done"), x.tokens(number * 53_000, used)],
@@ -79,7 +89,11 @@ describe("list prices", () => {
   test("Google: thoughts are output", () => {
     const { shop, home } = start();
     const tokens = { input: 30_000, cached: 20_000, output: 500, thoughts: 1500, tool: 0, total: 32_000 };
-    const records = [gemini.header(), gemini.user("u", "Think"), gemini.model("m", "So", { model: "gemini-2.5-pro", tokens })];
+    const records = [
+      gemini.header(),
+      gemini.user("u", "Think"),
+      gemini.model("m", "So", { model: "gemini-2.5-pro", tokens }),
+    ];
     home.write({ ".gemini/tmp/shop/chats/session-1.jsonl": jsonl(records) });
     expect(imported(shop, "--all").total.cost_usd).toEqual(about((10_000 * 1.25 + 20_000 * 0.125 + 2000 * 10) / M));
   });
@@ -111,7 +125,11 @@ describe("list prices", () => {
 describe("the prices setting", () => {
   function withUnknownModel() {
     const world = start();
-    spend(world.claude.prompt("Go"), "house-model", { input_tokens: M, output_tokens: M, cache_read_input_tokens: 500 });
+    spend(world.claude.prompt("Go"), "house-model", {
+      input_tokens: M,
+      output_tokens: M,
+      cache_read_input_tokens: 500,
+    });
     world.shop.json("import");
     return world;
   }
@@ -141,7 +159,9 @@ describe("the prices setting", () => {
   });
 
   test.each([{ input: 1 }, { input: 1, output: -2 }, { input: 1, output: 2, cached: 3 }, 5])("refuses %j", (rates) => {
-    const { status, stderr } = new Sandbox().folder().convtrack("config", "set", "prices", JSON.stringify({ m: rates }));
+    const { status, stderr } = new Sandbox()
+      .folder()
+      .convtrack("config", "set", "prices", JSON.stringify({ m: rates }));
     expect([status, stderr]).toEqual([2, expect.stringContaining("dollars for a million tokens")]);
   });
 });
@@ -213,7 +233,9 @@ describe("stats", () => {
   test("every grouping adds up to the total", () => {
     const { shop, blog } = twoRepositories();
     const rows = (by, key = by) =>
-      shop.json("stats", "--all", "--by", by)[`by_${by}`].map((row) => `${row[key]} $${row.cost_usd} ${row.ai_lines}/${row.added_lines}`);
+      shop
+        .json("stats", "--all", "--by", by)
+        [`by_${by}`].map((row) => `${row[key]} $${row.cost_usd} ${row.ai_lines}/${row.added_lines}`);
     expect(rows("day")).toEqual(["2026-03-10 $17 4/8", "2026-03-15 $2 0/0", "2026-03-16 $4 0/0", "2026-04-09 $8 0/0"]);
     expect(rows("week")).toEqual(["2026-03-09 $19 4/8", "2026-03-16 $4 0/0", "2026-04-06 $8 0/0"]);
     expect(rows("month")).toEqual(["2026-03 $23 4/8", "2026-04 $8 0/0"]);
@@ -226,9 +248,13 @@ describe("stats", () => {
 
   test("--csv holds no formula", () => {
     const { shop } = twoRepositories();
-    expect(shop.convtrack("stats", "--by", "session", "--csv").stdout).toContain(`,"'=HYPERLINK(""x""),a;'@b",1,2,3,1110,`);
+    expect(shop.convtrack("stats", "--by", "session", "--csv").stdout).toContain(
+      `,"'=HYPERLINK(""x""),a;'@b",1,2,3,1110,`,
+    );
     expect(shop.convtrack("stats", "--by", "branch", "--csv").stdout).toContain(`\n'-fix,${shop.path},1,1,4,0,`);
-    expect(shop.convtrack("stats", "--csv", "--since", "2026-05").stdout).toMatch(/^month,sessions,prompts,cost_usd,.*\n$/);
+    expect(shop.convtrack("stats", "--csv", "--since", "2026-05").stdout).toMatch(
+      /^month,sessions,prompts,cost_usd,.*\n$/,
+    );
   });
 
   test("draws the trend, and every view fits the terminal", async () => {

@@ -29,12 +29,15 @@ const ownCosts = {
 /** Their lists have dropped the model that the other tests name. */
 const withListedModel = (who) => ({ ...who, args: (turn) => [...who.args(turn), "--model", "claude-sonnet-4-6"] });
 
-test.each([withListedModel(PI), withListedModel(CLINE), OPENCODES.opencode1])("the cost is what $name says it is", async (who) => {
-  const sandbox = new Sandbox();
-  const repo = sandbox.repo();
-  await driveAssistant(who, repo, { prompt: "Read the readme", steps: [{ read: "README.md" }], thinkMs: 0 });
-  repo.json("import");
-  const theirs = ownCosts[who.name](sandbox.folder(sandbox.home)).reduce((sum, cost) => sum + (cost ?? 0), 0);
-  expect(theirs).toBeGreaterThan(0);
-  expect(repo.json("stats").total.cost_usd).toBeCloseTo(theirs, 9);
-});
+test.each([withListedModel(PI), withListedModel(CLINE), OPENCODES.opencode1])(
+  "the cost is what $name says it is",
+  async (who) => {
+    const sandbox = new Sandbox();
+    const repo = sandbox.repo();
+    await driveAssistant(who, repo, { prompt: "Read the readme", steps: [{ read: "README.md" }], thinkMs: 0 });
+    repo.json("import");
+    const theirs = ownCosts[who.name](sandbox.folder(sandbox.home)).reduce((sum, cost) => sum + (cost ?? 0), 0);
+    expect(theirs).toBeGreaterThan(0);
+    expect(repo.json("stats").total.cost_usd).toBeCloseTo(theirs, 9);
+  },
+);
