@@ -50,6 +50,9 @@ export function spendingOf(prices: Prices, row: TokenRow): Spending {
   };
 }
 
+/** To far below the price of one token, and above the noise of adding fractions. */
+export const rounded = (dollars: number): number => Math.round(dollars * 1e9) / 1e9;
+
 /** What a part lacks counts as nothing. */
 export function sumSpending(parts: Iterable<Partial<Spending>>): Spending {
   const sum: Spending = {
@@ -68,8 +71,7 @@ export function sumSpending(parts: Iterable<Partial<Spending>>): Spending {
     sum.cache_read_tokens += part.cache_read_tokens ?? 0;
     sum.cache_write_tokens += part.cache_write_tokens ?? 0;
   }
-  // Far below the price of one token, and above the noise of adding fractions.
-  sum.cost_usd &&= Math.round(sum.cost_usd * 1e9) / 1e9;
+  sum.cost_usd &&= rounded(sum.cost_usd);
   return sum;
 }
 

@@ -1,6 +1,6 @@
 import { dollars } from "../../text/format.ts";
 import { daysAfter } from "../../usage/stats-rows.ts";
-import type { Trend } from "../../usage/stats-trend.ts";
+import { DAYS_IN, type Trend } from "../../usage/stats-trend.ts";
 import type { Colors } from "../terminal.ts";
 
 const BLOCKS = " ▁▂▃▄▅▆▇█";
@@ -11,7 +11,7 @@ const WIDEST_STEP = 4;
 export function trendChart(trend: Trend | null, { cyan, dim }: Colors, width: number): string {
   if (!trend || trend.cost_usd.filter(Boolean).length < 2) return "";
   const costs = trend.cost_usd.slice(-width);
-  const from = daysAfter(trend.from, (trend.cost_usd.length - costs.length) * (trend.unit === "week" ? 7 : 1));
+  const from = daysAfter(trend.from, (trend.cost_usd.length - costs.length) * DAYS_IN[trend.unit]);
   const most = Math.max(...costs);
   const step = Math.min(WIDEST_STEP, Math.floor(width / costs.length));
   const bars = Array.from({ length: HEIGHT }, (_, row) => {
