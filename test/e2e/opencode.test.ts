@@ -6,23 +6,27 @@ import { succeed } from "../setup/support.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { driveAssistant } from "./drive-assistant.ts";
 import { OPENCODES } from "./real-opencode.ts";
-import { EDIT, promptsIn, sharedScenarios, start } from "./scenarios.ts";
+import { conversationOf, EDIT, promptsIn, sharedScenarios, start } from "./scenarios.ts";
 
 setDefaultTimeout(300_000);
+
+const ASK = { mcp: "get_uncommitted_work", input: {} };
 
 const outputOf = (repo) => repo.json("stats").total.output_tokens;
 
 describe.each(Object.keys(OPENCODES))("%s", (version) => {
   const who = OPENCODES[version];
   const { name } = who;
-  sharedScenarios(who);
+  // Kilo runs version 1's plugin, and takes three times as long to start.
+  if (name !== "kilo") sharedScenarios(who);
 
   test("a fork repeats nothing, and its history gives another machine what was recorded live", async () => {
     const { sandbox, repo } = start(name);
     const steps = [{ read: "price.js" }, EDIT, { subagent: [{ write: "NOTES.md", content: "# Notes\n" }] }];
     const first = await driveAssistant(who, repo, { prompt: 'Fix the "total" now', steps });
     const write = { write: "tax.js", content: "export const tax = 0.2;\n" };
-    const second = await driveAssistant(who, repo, { prompt: "Add a tax", steps: [write], resume: "fork" });
+    const second = await driveAssistant(who, repo, { prompt: "Add a tax", steps: [write, ASK], resume: "fork" });
+    expect(conversationOf(second.requests)).toMatch(/in_next_commit\W+true/);
     repo.flush().json("import");
     expect(repo.git("status", "--porcelain")).toBe(" M cart.js\n?? NOTES.md\n?? tax.js");
     expect(repo.has(`.${name}`)).toBe(false);

@@ -14,7 +14,7 @@ import { OpenCodeSession, say, tool } from "./opencode-session.ts";
 const write = (filePath) => tool("write", { filePath, content: `export const name = "${filePath}";\n` });
 const prompts = (folder) => rows(folder, "SELECT text FROM prompts ORDER BY at");
 const edits = (folder) =>
-  rows(folder, "SELECT text, path FROM edits JOIN prompts ON prompts.id = prompt_id ORDER BY edits.at");
+  rows(folder, "SELECT text, path FROM edits JOIN prompts ON prompts.id = prompt_id ORDER BY edits.at, path");
 const output = (folder) => folder.json("stats").total.output_tokens;
 const read = (folder, ...args) =>
   succeed(folder, "read", ...args, "--json", "-o", "-")
