@@ -1,10 +1,10 @@
 /** How `why` tells a story: each part beside a label that says whose words they are. */
 import type { Story } from "../../attribution/queries/story.ts";
 import type { NamedCommit } from "../../attribution/queries/why.ts";
-import type { Decision } from "../../model/intent.ts";
 import { localTime } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
+import { storyParts } from "../../text/story-parts.ts";
 import { clip, wrapLines } from "../layout.ts";
 import { shownTitle } from "../sessions/title.ts";
 import type { Colors } from "../terminal.ts";
@@ -20,19 +20,9 @@ const LABEL_WIDTH = 20;
 
 /** With its heading, commit and commands, a story then fits 24 rows. */
 const STORY_ROWS = 14;
-const MAX_DECISIONS = 2;
 
 /** Where there is no terminal to measure, a row stands for this many characters. */
 const PIPED_ROW = 100;
-
-const DECISION_LABELS: Record<Decision["kind"], string> = {
-  answer: "Decided",
-  correction: "Corrected",
-  refusal: "Refused a call",
-  "plan-refusal": "Refused a plan",
-};
-
-type Part = [label: string, text: string];
 
 export const when = (iso: string | null): string => (iso ? localTime(Date.parse(iso)) : "");
 
@@ -56,30 +46,11 @@ function rowsOf(page: Page, text: string, most: number): string[] {
   return [...rows.slice(0, most - 1), clip(rows.slice(most - 1).join(" "), room)].filter(Boolean);
 }
 
-function partsOf({ ai: { prompt, intent }, explanation }: Story, full: boolean): Part[] {
-  const { request, proposal, plan, decisions = [], step, source, title = "" } = intent ?? {};
-  const heading = plan?.heading ?? (source === "plan" ? title.replace(/\.\.\.$/, "") : "");
-  // It may be the one that opens a session with its plan, which nobody typed.
-  const quotesPlan = !!heading && !!prompt?.includes(heading);
-  const isAnswer = !!(request || proposal) || source === "proposal";
-  const ownDecisions = decisions.filter(({ text }) => text !== prompt);
-  const parts: [string, string | null | undefined][] = [
-    ["Asked", request],
-    ["Assistant proposed", proposal],
-    [quotesPlan ? "Prompt" : isAnswer ? "Answered" : "Asked", prompt ?? "The prompt was not shared."],
-    ["Assistant planned", plan?.text],
-    ...ownDecisions.slice(full ? 0 : -MAX_DECISIONS).map(({ kind, text }): Part => [DECISION_LABELS[kind], text]),
-    ["Assistant, writing", step],
-    ["Assistant, after", full || !step ? explanation : null],
-  ];
-  return parts.filter((part): part is Part => !!part[1]);
-}
-
 /** `lines` says which lines the story is about. Commands are never cut or wrapped, so that they work as printed. */
 export function tell(page: Page, story: Story, lines: string | false, commits: NamedCommit[]): string {
   const { colors, width, full } = page;
   const { ai } = story;
-  const parts = partsOf(story, full);
+  const parts = storyParts(story, full);
   const most = Math.min(4, Math.max(1, Math.floor(STORY_ROWS / parts.length)));
   const isPrompt = ai.intent?.source === "prompt";
   const about = facts(
@@ -95,7 +66,7 @@ export function tell(page: Page, story: Story, lines: string | false, commits: N
       : []),
     colors.dim(wrapLines(about, width)),
     "",
-    ...parts.map(([label, text]) => labelled(page, label, rowsOf(page, text, most))),
+    ...parts.map(({ label, text }) => labelled(page, label, rowsOf(page, text, most))),
     ...(ai.evidence === "inferred"
       ? [labelled(page, "Inferred", rowsOf(page, "The lines appeared while the assistant ran a command.", 2))]
       : []),
