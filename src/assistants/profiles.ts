@@ -15,7 +15,7 @@ import { profile as vscode } from "./vscode/profile.ts";
 
 const generic: Profile = {
   title: "Assistant",
-  coAuthor: /^aider\b|@(aider\.chat|opencode\.ai|ampcode\.com|all-hands\.dev)>|^devin.*\[bot\]/i,
+  coAuthor: /^aider\b|@(aider\.chat|ampcode\.com|all-hands\.dev)>|^devin.*\[bot\]/i,
   sessionOptional: true,
   signs: () => ({}),
 };
