@@ -2,9 +2,10 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Store } from "../../src/store/store.ts";
 import type { Bench } from "./harness.ts";
+import { timeSurvival } from "./survival.ts";
 
-/** Times `log` over commits that nothing has looked at, less the same once they have their notes. */
-export function timeAttribution(bench: Bench, cwd: string, commits: number): Promise<void> {
+/** Times `log` over commits that nothing has looked at, less the same once they have their notes. Then it follows their lines. */
+export async function timeAttribution(bench: Bench, cwd: string, commits: number): Promise<void> {
   const log = { command: [bench.binary, "log", "--json", "--limit", `${commits}`], cwd };
   const prepare = () => {
     rmSync(join(cwd, ".git/refs/notes"), { recursive: true, force: true });
@@ -14,7 +15,7 @@ export function timeAttribution(bench: Bench, cwd: string, commits: number): Pro
     store.close();
   };
   const yardstick = { name: "G", run: { command: ["git", "log", "-p", `-${commits}`], cwd } };
-  return bench.time({
+  await bench.time({
     work: `Attributing ${commits} commits`,
     run: { ...log, prepare },
     less: log,
@@ -22,4 +23,5 @@ export function timeAttribution(bench: Bench, cwd: string, commits: number): Pro
     target: 2,
     runs: 5,
   });
+  await timeSurvival(bench, cwd, commits);
 }

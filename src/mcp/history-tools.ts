@@ -95,12 +95,13 @@ export const historyTools = {
       "What the work cost at list prices, with its sessions, prompts, tokens and the AI share of added lines: in total, and by assistant, model and month. A subscription is not billed so. `cost_usd` leaves out `unpriced_tokens`, and is null if nothing has a price.",
     input: {
       by: z.enum(GROUPINGS).optional().describe("Adds these rows, as `by_day` and so on"),
+      survival: optionalFlag("Adds how many lines were committed, are still at HEAD, or were changed within 30 days"),
       ...SCOPE,
       limit: optionalCount(`The most rows of \`by\`: the latest periods, or else the dearest. Default: ${ROWS}`),
     },
-    async run(call, { by, limit = ROWS, ...scope }) {
+    async run(call, { by, survival, limit = ROWS, ...scope }) {
       const { stats } = await import("../usage/stats.ts");
-      const result = await stats(call.runtime, { by, ...filterOf(call, scope) });
+      const result = await stats(call.runtime, { by, survival, ...filterOf(call, scope) });
       const rows = (by && result[`by_${by}`]) ?? [];
       const surplus = rows.length - limit;
       if (surplus <= 0) return result;

@@ -3,8 +3,9 @@ import { type Spending, sumSpending } from "../cost/spending.ts";
 import { type Filter, SESSIONS_OF_REPOSITORY } from "../search/search.ts";
 import { dayOf } from "../store/daily-totals.ts";
 import type { Store } from "../store/store.ts";
+import { SURVIVAL_KEYS, type SurvivalSums } from "./survival/rows.ts";
 
-export interface Totals extends Spending {
+export interface Totals extends Spending, SurvivalSums {
   sessions: number;
   prompts: number;
   ai_lines: number;
@@ -45,14 +46,16 @@ export function activityCells(store: Store, filter: Filter, groups: "day, assist
 /** The share is of `allAdded`, or else of the lines that the cells themselves add. */
 export function totalsOf(cells: Cell[], allAdded?: number): Totals {
   const ids = new Set<number>();
+  const lasted: SurvivalSums = {};
   let [prompts, ai_lines, added] = [0, 0, 0];
   for (const cell of cells) {
     for (const id of cell.session_ids ?? []) ids.add(id);
     prompts += cell.prompts ?? 0;
     ai_lines += cell.ai_lines ?? 0;
     added += cell.added_lines ?? 0;
+    if (cell.merged_ai_lines) for (const key of SURVIVAL_KEYS) lasted[key] = (lasted[key] ?? 0) + (cell[key] ?? 0);
   }
   const added_lines = allAdded ?? added;
   const ai_share = added_lines ? Number((ai_lines / added_lines).toFixed(4)) : null;
-  return { sessions: ids.size, prompts, ...sumSpending(cells), ai_lines, added_lines, ai_share };
+  return { sessions: ids.size, prompts, ...sumSpending(cells), ai_lines, added_lines, ai_share, ...lasted };
 }

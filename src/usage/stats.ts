@@ -4,21 +4,28 @@ import { currentTally, storedTally, type Tally } from "../attribution/queries/sh
 import { loadConfig } from "../config/load.ts";
 import { priceDailyTotals } from "../cost/daily-costs.ts";
 import { loadPrices } from "../cost/prices.ts";
-import type { Checkout } from "../git/checkout.ts";
 import { workTrees } from "../git/linked.ts";
-import type { Grouping } from "../model/grouping.ts";
+import { GROUPINGS, type Grouping } from "../model/grouping.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { Filter } from "../search/search.ts";
 import { catchUp } from "../search/search-index.ts";
 import { dayOf } from "../store/daily-totals.ts";
 import { Failure } from "../system/failure.ts";
-import { activityCells, type Cell, totalsOf } from "./stats-cells.ts";
+import { activityCells, type Cell, type Totals, totalsOf } from "./stats-cells.ts";
 import { assistantRows, modelRows, periodRows, placeRows } from "./stats-rows.ts";
 import { trendOf } from "./stats-trend.ts";
+import type { OnProgress } from "./survival/commit-changes.ts";
+import type { Lasting } from "./survival/fates.ts";
+import { survivalOf } from "./survival/figures.ts";
+import { currentLasting, storedLasting } from "./survival/lasting.ts";
+import { completeRows, withFates } from "./survival/rows.ts";
 
 export interface StatsRequest extends Filter {
   /** Adds those rows to the ones by assistant, model and month. */
   by?: Grouping;
+  /** Adds what became of the lines. */
+  survival?: boolean;
+  onProgress?: OnProgress;
 }
 
 export type Stats = Awaited<ReturnType<typeof stats>>;
@@ -26,26 +33,29 @@ export type Stats = Awaited<ReturnType<typeof stats>>;
 /** Of one repository, or of all. One that cannot be counted now gives the figures that it last had. */
 async function talliesOf(
   runtime: Runtime,
-  only: Checkout | undefined,
+  { checkout: only, survival, onProgress }: StatsRequest,
   warnings: string[],
-): Promise<Map<string, Tally>> {
+): Promise<Map<string, Tally & { lasting: Lasting | undefined }>> {
   const { context, store } = runtime;
   const known = store.all<{ root: string; repository: string }>("SELECT root, repository FROM checkouts");
-  const tallies = new Map<string, Tally>();
+  const tallies = new Map<string, Tally & { lasting: Lasting | undefined }>();
   for (const repository of only ? [only.commonDir] : new Set(known.map((row) => row.repository))) {
     const roots = known.flatMap((row) => (row.repository === repository ? row.root : []));
     const checkout = only ?? workTrees(repository, roots)[0];
     let tally: Tally | undefined;
+    let lasting: Lasting | undefined;
     try {
       const config = loadConfig(context, checkout);
       const workspace = checkout && config.settings.enabled ? openNotes(runtime, checkout, config) : undefined;
       tally = workspace && (await currentTally(workspace));
+      if (survival && workspace && tally) lasting = await currentLasting(workspace, tally, onProgress);
       if (workspace) warnings.push(...warningsOf(workspace).map((warning) => `${checkout?.root}: ${warning}`));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       warnings.push(`${checkout?.root}: ${error.message}`);
     }
-    tallies.set(repository, tally ?? storedTally(store, repository));
+    if (survival) lasting ??= storedLasting(store, repository);
+    tallies.set(repository, { ...(tally ?? storedTally(store, repository)), lasting });
   }
   return tallies;
 }
@@ -58,11 +68,17 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
   priceDailyTotals(store, prices);
   const activity = activityCells(store, request, "day, assistant, model");
   const warnings: string[] = [];
-  const tallies = await talliesOf(runtime, checkout, warnings);
-  const commits = [...tallies].flatMap(([repository, tally]) =>
-    tally.commits
-      .filter(({ at }) => at >= (since ?? 0) && at < (until ?? Infinity))
-      .map((commit) => ({ ...commit, repository, day: dayOf(commit.at) })),
+  const tallies = await talliesOf(runtime, request, warnings);
+  const surveyed = [...tallies].map(([repository, { commits, lasting }]) => {
+    return { repository, lasting, commits: commits.filter(({ at }) => at >= (since ?? 0) && at < (until ?? Infinity)) };
+  });
+  const survival = request.survival ? survivalOf(surveyed, request) : undefined;
+  const commits = surveyed.flatMap(({ repository, lasting, commits }) =>
+    (lasting ? withFates(lasting, commits) : commits).map((commit) => ({
+      ...commit,
+      repository,
+      day: dayOf(commit.at),
+    })),
   );
   const credits: Cell[] = commits
     .flatMap(({ credits, repository, day }) => credits.map((each) => ({ ...each, repository, day })))
@@ -76,7 +92,7 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
   const began = Math.min(...tallies.values().map((tally) => tally.since ?? Infinity));
   const bySession = () => [...activityCells(store, request, "session_id"), ...credits];
 
-  return {
+  const result = {
     repo_path: checkout?.root ?? null,
     total: totalsOf(cells),
     prices_date: prices.date,
@@ -98,8 +114,14 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
     ...(by === "session" && { by_session: placeRows(store, checkout).session(bySession(), allAdded) }),
     ...(by === "branch" && { by_branch: placeRows(store, checkout).branch(bySession(), allAdded) }),
     ...(by === "repo" && { by_repo: placeRows(store, checkout).repo([...bySession(), ...additions]) }),
+    ...(survival && { survival }),
     warnings,
   };
+  if (survival) {
+    const rows = GROUPINGS.flatMap((each): Totals[] => result[`by_${each}`] ?? []);
+    completeRows([result.total, ...rows], survival.unfollowed_commits > 0);
+  }
+  return result;
 }
 
 const addedBy = (commits: Tally["commits"]): number => commits.reduce((sum, { added }) => sum + (added ?? 0), 0);

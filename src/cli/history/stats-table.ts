@@ -22,6 +22,8 @@ const FIGURES = {
   "Cache write": (row) => compact(row.cache_write_tokens),
   "AI lines": (row) => grouped(row.ai_lines),
   Share: (row) => (row.ai_share === null ? "-" : percent(row.ai_share)),
+  "At HEAD": (row) => (row.merged_ai_lines ? grouped(row.surviving_ai_lines ?? 0) : "-"),
+  Lasted: ({ merged_ai_lines: merged, surviving_ai_lines: left }) => (merged ? percent((left ?? 0) / merged) : "-"),
 } satisfies Record<string, (row: Totals) => string>;
 
 type Figure = keyof typeof FIGURES;
@@ -78,7 +80,9 @@ export function statsTables(result: Stats, groupings: Grouping[], { bold, dim }:
     ) -
     1;
   const layouts = LAYOUTS.slice(width > 100 ? 0 : 1).map((layout) =>
-    layout.filter((figure) => figure !== "Sessions" || !groupings.includes("session")),
+    layout
+      .filter((figure) => figure !== "Sessions" || !groupings.includes("session"))
+      .concat(result.survival ? ["At HEAD", "Lasted"] : []),
   );
   const layout = layouts.find((each) => roomIn(each) >= wanted) ?? (layouts.at(-1) as Figure[]);
   const room = Math.max(SHORTEST_NAME, roomIn(layout));

@@ -3,9 +3,11 @@ import { csv } from "../../text/csv.ts";
 import { printable } from "../../text/inert.ts";
 import { stats } from "../../usage/stats.ts";
 import { type Command, choiceOption, misuse } from "../command.ts";
+import { progressBar } from "./progress.ts";
 import { SCOPE_OPTIONS, scopeOf, widerScopeHint } from "./scope.ts";
 import { namingKeys } from "./stats-table.ts";
 import { statsView } from "./stats-view.ts";
+import { survivalView } from "./survival.ts";
 
 export const command: Command = {
   summary: "Show what the work cost, its tokens, and the AI share of lines",
@@ -14,6 +16,7 @@ The share is of the lines added by the commits on any branch or tag since record
 Work that was squashed or rebased counts once. Lock files and generated or vendored files count for nobody.`,
   options: {
     "--by <what>": `One table, by ${GROUPINGS.join(", ")}`,
+    "--survival": "Show how many lines were committed, are still at HEAD, or were changed within 30 days",
     ...SCOPE_OPTIONS,
     "--csv": "Print that table, or the one by month, for a spreadsheet",
     "--json": "Print JSON, with exact counts",
@@ -21,6 +24,7 @@ Work that was squashed or rebased counts once. Lock files and generated or vendo
   examples: {
     stats: "This repository's totals",
     "stats --by session --since 7d": "The week's sessions, dearest first",
+    "stats --survival": "How much of the assistants' code has lasted, beside other lines",
     "stats --all --by repo --since 2026-01 --csv": "Every repository from January 2026, as CSV",
   },
   async run(terminal, input) {
@@ -29,7 +33,10 @@ Work that was squashed or rebased counts once. Lock files and generated or vendo
     const by = choiceOption(input, "by", GROUPINGS);
     // A mistake in `prices` must not pass for list prices unseen.
     terminal.config();
-    const result = await stats(await terminal.runtime(), { ...scope, by });
+    const bar = progressBar(terminal.context.env.TERM);
+    const onProgress = (done: number, total: number) => bar.update("Following lines", done, total);
+    const request = { ...scope, by, survival: input.flag("survival"), onProgress };
+    const result = await stats(await terminal.runtime(), request).finally(bar.clear);
     for (const warning of result.warnings) terminal.say(`warning: ${printable(warning)}`);
     if (input.flag("json")) return terminal.json(result);
     if (input.flag("csv")) {
@@ -38,6 +45,7 @@ Work that was squashed or rebased counts once. Lock files and generated or vendo
       return terminal.write(csv([keys, ...rows.map((row) => keys.map((key) => Reflect.get(row, key)))]));
     }
     if (result.by_month.length === 0) return terminal.say(`There is nothing to count. ${widerScopeHint(scope)}`);
+    if (result.survival && !by) return terminal.page(survivalView(terminal, result.survival));
     terminal.page(statsView(terminal, result, by));
   },
 };

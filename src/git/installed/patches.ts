@@ -1,13 +1,11 @@
 /** Streams what commits changed, with one git process for many. White space is ignored, as it is by the `git blame` that we run. */
 
-import { Failure } from "../../system/failure.ts";
 import { decode } from "../../system/files.ts";
 import { countOf, keyOf, lineEnd, splitLines, UNKNOWN } from "../../text/line-keys.ts";
-import { type GitProgram, offline, withConfig } from "../program.ts";
-import { spoolGit } from "../spool.ts";
+import { type GitProgram, offline } from "../program.ts";
 import { BlobReader } from "./cat-file.ts";
-import { incompleteCommits } from "./history.ts";
-import { asInput, unquote, wholeLines } from "./output.ts";
+import { streamDiffs } from "./diff-stream.ts";
+import { unquote } from "./output.ts";
 
 /** Lines that a diff takes out, and those that it puts in their place. There may be none of either. */
 export interface Replacement {
@@ -50,72 +48,15 @@ export interface FilePatch {
   readOld(): Promise<string>;
 }
 
-const DIFF = "diff-tree --stdin --always --root -r --cc -M -w -U3 --full-index --ignore-submodules".split(" ");
-
-/** A larger file counts as binary. It is twice the largest edit that is kept. */
-const SETTINGS = { "core.bigFileThreshold": "4m" };
-
-/** The patches of this many commits are on disk at a time. */
-const COMMITS_PER_RUN = 2000;
-
-const FILE_START = "diff --";
-
-/** Git repeats a line of its input that names no commit, and no patch has this one. */
-const COMMIT_END = "=";
-
 /** Yields each commit that can be read, in the order asked, with the files that it renames or changes lines of. */
-export async function* patchesOf(program: GitProgram, commits: string[], spoolFolder: string) {
-  const git = withConfig(offline(program), SETTINGS);
-  using blobs = new BlobReader(git);
-  let incomplete: Set<string> | undefined;
-  for (let rest = commits, done = 0; rest.length > 0; rest = rest.slice(done), done = 0) {
-    const input = asInput(rest.slice(0, COMMITS_PER_RUN).flatMap((id) => [id, COMMIT_END]));
-    try {
-      for await (const texts of byCommit(wholeLines(spoolGit(git, DIFF, input, spoolFolder))))
-        yield [rest[done++] as string, texts.flatMap((text) => parseFile(text, blobs) ?? [])] as const;
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-    }
-    if (done === Math.min(rest.length, COMMITS_PER_RUN)) continue;
-    // Git ended at this commit. A partial clone has thousands like it, too many to start git again for each.
-    rest = rest.slice(done + 1);
-    incomplete ??= incompleteCommits(git, rest);
-    [rest, done] = [rest.filter((id) => !incomplete?.has(id)), 0];
-  }
-}
-
-/** Yields the patches of each commit's files. */
-async function* byCommit(output: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
-  let files: string[] = [];
-  for await (const piece of output) {
-    let from = 0;
-    for (let at = findLine(piece, COMMIT_END, from); at >= 0; at = findLine(piece, COMMIT_END, from)) {
-      addTo(files, piece.subarray(from, at));
-      yield files;
-      [files, from] = [[], piece.indexOf(10, at)];
-    }
-    addTo(files, piece.subarray(from));
-  }
-}
-
-/** Where a whole line begins in some output, or -1. */
-function findLine(output: Buffer, line: string, from: number): number {
-  if (from === 0 && output.toString("latin1", 0, line.length + 1) === `${line}\n`) return 0;
-  return output.indexOf(`\n${line}\n`, from) + 1 || -1;
-}
-
-/** Each file is decoded by itself, since one wide character makes a whole string slower to read. */
-function addTo(files: string[], lines: Buffer): void {
-  for (let start = 0, end = 0; start < lines.length; start = end) {
-    end = lines.indexOf(`\n${FILE_START}`, start) + 1 || lines.length;
-    const text = lines.toString("utf8", start, end);
-    if (text.startsWith(FILE_START)) files.push(text);
-    else if (files.length > 0) files[files.length - 1] += text;
-  }
+export async function* patchesOf(git: GitProgram, commits: string[], spoolFolder: string) {
+  using blobs = new BlobReader(offline(git));
+  for await (const [id, { texts }] of streamDiffs(git, ["--cc", "-w", "-U3"], commits, spoolFolder))
+    yield [id, texts.flatMap((text) => parseFile(text, blobs) ?? [])] as const;
 }
 
 /** A merge adds the lines that no parent has. */
-function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
+export function parseFile(text: string, blobs: BlobReader): FilePatch | undefined {
   const first = text.indexOf("\n@@") + 1 || text.length;
   // A path that was merely sliced from the patch would keep all of it in memory.
   const [header, hunks] = [Buffer.from(text.slice(0, first)).toString(), text.slice(first)];
@@ -161,6 +102,7 @@ function readHunks(path: string, from: string | undefined, text: string, addedMa
     }
     if (sign === "@") {
       const header = text.slice(start, end);
+      open = undefined;
       oldNumber = Number(header.match(/ -(\d+)/)?.[1]);
       number = Number(header.match(/ \+(\d+)/)?.[1]);
       if (start > 0) addLine(change, "@@", UNKNOWN, 0, false);
