@@ -3,6 +3,7 @@ import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import { version } from "../../package.json";
+import { Call, storeKeeper } from "../app/call.ts";
 import { explainIfStoreError, type Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf, messageWithHint } from "../system/failure.ts";
@@ -10,12 +11,13 @@ import { log } from "../system/log.ts";
 import { configure } from "./configure.ts";
 import { historyTools } from "./history-tools.ts";
 import { provenanceTools } from "./provenance-tools.ts";
-import { Call, optionalText, storeKeeper, type Tool } from "./tool.ts";
+import { optionalText, type Tool } from "./tool.ts";
 import { lineTransport } from "./transport.ts";
 
 const TOOLS: Record<string, Tool> = { ...provenanceTools, configure, ...historyTools };
 
 const repo_path = optionalText("A folder in the repository. Default: the one that the server runs in");
+const howToName = "Name one with repo_path.";
 
 /** Answers the requests among `lines` until they end. */
 export function serve(context: Context, lines: AsyncIterable<string>, write: (text: string) => void): void {
@@ -33,7 +35,9 @@ function createServer(context: Context, openStore: () => Store): McpServer {
       annotations: { readOnlyHint: !tool.writes, destructiveHint: false, openWorldHint: false },
     };
     server.registerTool(name, definition, ({ repo_path, ...input }) =>
-      answer(context, () => tool.run(new Call(context, openStore, repo_path, tool.writes), input)),
+      answer(context, () =>
+        tool.run(new Call(context, openStore, { repoPath: repo_path, howToName, writes: tool.writes }), input),
+      ),
     );
   }
   return server;

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
+import type { Call } from "../app/call.ts";
 import { startBlame } from "../attribution/blame/blamed-lines.ts";
 import { type WhyLines, whyCommit, whyFile, whyLine } from "../attribution/queries/why.ts";
 import { findCheckout } from "../git/checkout.ts";
 import { Failure } from "../system/failure.ts";
-import type { Call } from "./tool.ts";
 
 interface Question {
   path?: string;

@@ -1,6 +1,6 @@
 /** Serves the page and its queries to one person's browser. */
 import * as z from "zod";
-import { Call, storeKeeper } from "../mcp/tool.ts";
+import { Call, storeKeeper } from "../app/call.ts";
 import type { Context } from "../system/context.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { renderPage } from "./page.ts";
@@ -25,7 +25,7 @@ export async function serve(context: Context, port = 0): Promise<string> {
       const query: Query<z.ZodRawShape, object> = QUERIES[name as QueryName];
       try {
         const input = z.object(query.input).parse(Object.fromEntries(url.searchParams));
-        return Response.json(await query.run(new Call(context, openStore), input));
+        return Response.json(await query.run(new Call(context, openStore, { howToName: "" }), input));
       } catch (error) {
         return Response.json(
           { error: messageOf(error), hint: error instanceof Failure ? error.hint : undefined },

@@ -1,5 +1,5 @@
 /** Every view has an address after `#/`, which serves a report's file as well as the server. */
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { addressOf, type Parameters } from "../requests.ts";
 import { saved } from "./saved.ts";
 
@@ -26,12 +26,13 @@ export const linkTo = (view: View, parameters: Parameters = {}): string =>
 /** Changes some of this view's parameters, without a step for Back to undo. */
 export function amendRoute(parameters: Parameters): void {
   const { view, route } = currentRoute();
-  location.replace(`#/${addressOf(view, { ...route, ...parameters })}`);
+  history.replaceState(history.state, "", `#/${addressOf(view, { ...route, ...parameters })}`);
+  dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
 export function useRoute() {
   const [current, setCurrent] = useState(currentRoute);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const follow = () => setCurrent(currentRoute());
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Call } from "../../mcp/tool.ts";
+import type { Call } from "../../app/call.ts";
 
 /** One question that the page may ask. Its answer is the object that the matching command prints with `--json`. */
 export interface Query<Shape extends z.ZodRawShape, Answer extends object> {

@@ -1,0 +1,73 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Icon } from "./icon.tsx";
+
+/** What each key does, in a few words. Keys that do the same are listed together: `j ↓`. */
+type Help = Record<string, string>;
+
+const shown = new Set<Help>();
+
+/** Lists a screen's keys in the help while it is mounted. Pass a constant. */
+export function useKeysHelp(help: Help): void {
+  useLayoutEffect(() => {
+    shown.add(help);
+    return () => void shown.delete(help);
+  }, [help]);
+}
+
+/** Calls `onKey` for a key that is pressed anywhere, unless it is being typed, or has Ctrl, Alt or Meta. */
+export function useKeys(onKey: (event: KeyboardEvent) => void): void {
+  const latest = useRef(onKey);
+  latest.current = onKey;
+  useLayoutEffect(() => {
+    const listen = (event: KeyboardEvent) => {
+      const isTyped = (event.target as Element).closest?.("input, select, textarea, dialog");
+      if (!(isTyped || event.ctrlKey || event.altKey || event.metaKey || event.defaultPrevented)) latest.current(event);
+    };
+    addEventListener("keydown", listen);
+    return () => removeEventListener("keydown", listen);
+  }, []);
+}
+
+export function KeysHelp({ everywhere }: { everywhere: Help }) {
+  const [rows, setRows] = useState<[string, string][]>();
+  const show = () => setRows(Object.entries(Object.assign({}, ...shown, everywhere)));
+  useKeys(({ key }) => key === "?" && show());
+  return (
+    <>
+      <button type="button" class="icon-button keys-button" aria-label="Keys" title="Keys (?)" onClick={show}>
+        <Icon name="keys" />
+      </button>
+      {rows && <Dialog rows={rows} onClose={() => setRows(undefined)} />}
+    </>
+  );
+}
+
+function Dialog({ rows, onClose }: { rows: [string, string][]; onClose: () => void }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog class="keys-help card" ref={dialog} aria-labelledby="keys-heading" closedby="any" onClose={onClose}>
+      <header>
+        <h2 id="keys-heading">Keys</h2>
+        <button type="button" class="control" onClick={() => dialog.current?.close()}>
+          Close
+        </button>
+      </header>
+      <dl>
+        {rows.map(([keys, does]) => (
+          <div>
+            <dt>{does}</dt>
+            <dd>
+              {keys
+                .trim()
+                .split(" ")
+                .map((key) => (
+                  <kbd>{key}</kbd>
+                ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </dialog>
+  );
+}
