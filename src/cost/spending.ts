@@ -95,7 +95,3 @@ export function turnSpending(store: Store, prices: Prices, promptIds: number[]):
 
 export const sessionSpending = (store: Store, prices: Prices, sessionId: number): Spending =>
   spendingWhere(store, prices, "session_id = ?", sessionId);
-
-/** Of forgotten turns, of totals that an assistant gives only for a session, and of sessions from older stores. */
-export const spendingOutsideTurns = (store: Store, prices: Prices, sessionIds: number[]): Spending =>
-  spendingWhere(store, prices, `session_id ${inList()} AND +prompt_id IS NULL`, JSON.stringify(sessionIds));

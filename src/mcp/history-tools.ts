@@ -94,12 +94,20 @@ export const historyTools = {
     description:
       "What the work cost at list prices, with its sessions, prompts, tokens and the AI share of added lines: in total, and by assistant, model and month. A subscription is not billed so. `cost_usd` leaves out `unpriced_tokens`, and is null if nothing has a price.",
     input: {
+      range: optionalText(
+        "Commits, such as main..HEAD. Gives their cost instead, by commit and author, beside what reached no commit",
+      ),
       by: z.enum(GROUPINGS).optional().describe("Adds these rows, as `by_day` and so on"),
       survival: optionalFlag("Adds how many lines were committed, are still at HEAD, or were changed within 30 days"),
       ...SCOPE,
       limit: optionalCount(`The most rows of \`by\`: the latest periods, or else the dearest. Default: ${ROWS}`),
     },
-    async run(call, { by, survival, limit = ROWS, ...scope }) {
+    async run(call, { range, by, survival, limit = ROWS, ...scope }) {
+      if (range) {
+        if ((by && by !== "author") || survival || Object.values(scope).some(Boolean))
+          throw new Failure("A range goes only with `limit`");
+        return statsOfRange(call, range, limit);
+      }
       const { stats } = await import("../usage/stats.ts");
       const result = await stats(call.runtime, { by, survival, ...filterOf(call, scope) });
       const rows = (by && result[`by_${by}`]) ?? [];
@@ -110,6 +118,12 @@ export const historyTools = {
     },
   }),
 };
+
+async function statsOfRange({ runtime, workspace }: Call, range: string, limit: number) {
+  const result = await (await import("../usage/stats-range.ts")).rangeStats(runtime, workspace.checkout, range);
+  const surplus = result.commits.length - limit;
+  return surplus > 0 ? { ...result, commits: result.commits.slice(0, limit), rows_left_out: surplus } : result;
+}
 
 /** By id only: a model that could name a path could read files that its own permissions keep from it. */
 async function transcriptNamed(call: Call, id: string | undefined) {

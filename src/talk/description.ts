@@ -71,7 +71,7 @@ function promptSections(
   return parts.length ? parts : ["No prompts are recorded for these commits."];
 }
 
-function render(story: BranchStory, allowance: Allowance): string {
+function render(story: BranchStory, allowance: Allowance, cost?: string): string {
   const { head, base, commits, changes, sessions } = story;
   const prompts = sessions.reduce((sum, session) => sum + session.prompts.length, story.unlisted + story.withheld);
   const counts = [counted(commits.length, "commit"), counted(prompts, "prompt"), counted(changes.length, "file")];
@@ -80,6 +80,7 @@ function render(story: BranchStory, allowance: Allowance): string {
   const parts = [
     "## AI Provenance",
     `${codeSpan(head)} → ${codeSpan(base)} · ${counts.join(" · ")} (${tally.join(", ")})`,
+    ...(cost ? [cost] : []),
     ...levels.flatMap((level) => changeSection(level, story, allowance[level])),
     ...promptSections(story, allowance),
   ];
@@ -88,11 +89,11 @@ function render(story: BranchStory, allowance: Allowance): string {
 }
 
 /** With a limit, the least important lines give way first, and the text says how many did. */
-export function renderDescription(story: BranchStory, limit?: Limit): string {
+export function renderDescription(story: BranchStory, limit?: Limit, cost?: string): string {
   const files = story.changes.length;
   const prompts = story.sessions.reduce((sum, session) => sum + session.prompts.length, 0);
   const allowance: Allowance = { high: files, mid: files, low: files, prompts, promptCharacters: 1000 };
-  const fits = () => !limit || limit.measure(render(story, allowance)) <= limit.size;
+  const fits = () => !limit || limit.measure(render(story, allowance, cost)) <= limit.size;
   for (const [part, floor] of CUTS) {
     if (fits()) break;
     let [least, most] = [Math.min(floor, allowance[part]), allowance[part]];
@@ -103,5 +104,5 @@ export function renderDescription(story: BranchStory, limit?: Limit): string {
     }
     allowance[part] = least;
   }
-  return render(story, allowance);
+  return render(story, allowance, cost);
 }

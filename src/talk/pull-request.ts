@@ -16,6 +16,7 @@ import { Failure, messageOf } from "../system/failure.ts";
 import { defuse, excerpt, undefuse } from "../text/inert.ts";
 import { type BranchStory, readStory } from "./branch-prompts.ts";
 import { HEADS } from "./branches.ts";
+import { costSentence } from "./cost.ts";
 import { renderDescription } from "./description.ts";
 import { type Destination, findDestination, nameOf } from "./destination.ts";
 import { defaultBranch, findRemote, pushBranch, type Remote, targetBranch } from "./remote.ts";
@@ -67,7 +68,8 @@ export async function describePullRequest(
   const tip = remote?.branches.get(base);
   const story = await readStory(store, workspace, head, { name: base, tip }, names.imported);
   const upstream = path && { repository: path.join("/"), source, compared: remote === theirs && Boolean(tip) };
-  return { head, base, title: proposeTitle(story), body: renderDescription(story), ...(upstream && { upstream }) };
+  const body = renderDescription(story, undefined, await costSentence(store, workspace, story));
+  return { head, base, title: proposeTitle(story), body, ...(upstream && { upstream }) };
 }
 
 /** A fork's copy of the base is often behind, and so is what was last fetched of the upstream's. */
@@ -128,11 +130,12 @@ export async function openPullRequest(
     throw new Failure(`${head} has no commits that ${base} lacks`, { hint: "Commit your work first." });
   announce?.(destination, story);
   const chosen = title ?? (askTitle && !existing ? askTitle(proposeTitle(story)) : proposeTitle(story));
+  const cost = await costSentence(store, workspace, story);
 
   await pushBranch(workspace, remote, head, story.tip);
   const mark = "UPDATE branches SET pushed = 1, url = coalesce(?, url) WHERE repository = ? AND name = ?";
   store.run(mark, undefined, workspace.checkout.commonDir, head);
-  const describe = (limit: Limit) => renderDescription(story, limit);
+  const describe = (limit: Limit) => renderDescription(story, limit, cost);
   const request = await submit(requests, open, { head, base, title: chosen, draft, describe, retitle: Boolean(title) });
   store.run(mark, request.url, workspace.checkout.commonDir, head);
   return { ...request, into };

@@ -38,8 +38,13 @@ export function dollars(amount: number): string {
   return amount > 0 && cents === 0 ? "<$0.01" : `$${grouped(Math.floor(cents / 100))}.${twoDigits(cents % 100)}`;
 }
 
-/** `$1.20`, `$1.20+` if some tokens have no price, `unpriced` if none has, and nothing if there are none. */
-export function shownCost({ cost_usd, unpriced_tokens }: { cost_usd: number | null; unpriced_tokens: number }): string {
+/** `$1.20`, `$1.20+` if some tokens have no price or some lines no tokens, `unpriced` if none has, and nothing if there are none. */
+export function shownCost(cost: {
+  cost_usd: number | null;
+  unpriced_tokens: number;
+  uncosted_ai_lines?: number;
+}): string {
+  const { cost_usd, unpriced_tokens, uncosted_ai_lines } = cost;
   if (cost_usd === null) return unpriced_tokens ? "unpriced" : "";
-  return dollars(cost_usd) + (unpriced_tokens ? "+" : "");
+  return dollars(cost_usd) + (unpriced_tokens || uncosted_ai_lines ? "+" : "");
 }

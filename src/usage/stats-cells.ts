@@ -24,10 +24,17 @@ export interface Cell extends Partial<Omit<Totals, "sessions" | "ai_share">> {
   /** On a commit's cells: the key of the session that is credited, and git's common directory. */
   session?: string;
   repository?: string;
+  author?: string;
 }
 
+/** The first and the last day, as text to compare days with. */
+export const daysOf = ({ since, until }: Filter): [string, string] => [
+  since === undefined ? "0" : dayOf(since),
+  until === undefined ? "a" : dayOf(until - 1),
+];
+
 export function activityCells(store: Store, filter: Filter, groups: "day, assistant, model" | "session_id"): Cell[] {
-  const { checkout, assistant, since, until } = filter;
+  const { checkout, assistant } = filter;
   const cells = store.all<Cell & { ids: string }>(
     `SELECT day, assistant, model, sum(prompts) AS prompts, sum(input) AS input_tokens, sum(output) AS output_tokens,
        sum(cache_read) AS cache_read_tokens, sum(cache_write) AS cache_write_tokens, sum(cost_usd) AS cost_usd,
@@ -37,7 +44,7 @@ export function activityCells(store: Store, filter: Filter, groups: "day, assist
        ${checkout ? `AND +session_id IN (${SESSIONS_OF_REPOSITORY})` : ""}
      GROUP BY ${groups}`,
     checkout?.commonDir,
-    ...[since === undefined ? "0" : dayOf(since), until === undefined ? "a" : dayOf(until - 1), assistant],
+    ...[...daysOf(filter), assistant],
   );
   for (const cell of cells) cell.session_ids = JSON.parse(cell.ids);
   return cells;

@@ -1,9 +1,12 @@
+import type { Ledger } from "../attribution/costs/charges.ts";
+import { storedLedger, wholeLedger } from "../attribution/costs/ledger.ts";
 import { warningsOf } from "../attribution/git-program-workspace.ts";
 import { openNotes } from "../attribution/notes-workspace.ts";
 import { currentTally, storedTally, type Tally } from "../attribution/queries/share.ts";
 import { loadConfig } from "../config/load.ts";
 import { priceDailyTotals } from "../cost/daily-costs.ts";
-import { loadPrices } from "../cost/prices.ts";
+import { loadPrices, type Prices } from "../cost/prices.ts";
+import { costOf, sumSpending } from "../cost/spending.ts";
 import { workTrees } from "../git/linked.ts";
 import { GROUPINGS, type Grouping } from "../model/grouping.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -11,7 +14,8 @@ import type { Filter } from "../search/search.ts";
 import { catchUp } from "../search/search-index.ts";
 import { dayOf } from "../store/daily-totals.ts";
 import { Failure } from "../system/failure.ts";
-import { activityCells, type Cell, type Totals, totalsOf } from "./stats-cells.ts";
+import { authorCharges, authorRows, type CommitTotals } from "./stats-authors.ts";
+import { activityCells, type Cell, totalsOf } from "./stats-cells.ts";
 import { assistantRows, modelRows, periodRows, placeRows } from "./stats-rows.ts";
 import { trendOf } from "./stats-trend.ts";
 import type { OnProgress } from "./survival/commit-changes.ts";
@@ -30,32 +34,40 @@ export interface StatsRequest extends Filter {
 
 export type Stats = Awaited<ReturnType<typeof stats>>;
 
+type Counted = Tally & { lasting?: Lasting; ledger?: Ledger };
+
 /** Of one repository, or of all. One that cannot be counted now gives the figures that it last had. */
 async function talliesOf(
   runtime: Runtime,
-  { checkout: only, survival, onProgress }: StatsRequest,
+  { checkout: only, survival, onProgress, by }: StatsRequest,
+  prices: Prices,
   warnings: string[],
-): Promise<Map<string, Tally & { lasting: Lasting | undefined }>> {
+): Promise<Map<string, Counted>> {
   const { context, store } = runtime;
   const known = store.all<{ root: string; repository: string }>("SELECT root, repository FROM checkouts");
-  const tallies = new Map<string, Tally & { lasting: Lasting | undefined }>();
+  const tallies = new Map<string, Counted>();
   for (const repository of only ? [only.commonDir] : new Set(known.map((row) => row.repository))) {
     const roots = known.flatMap((row) => (row.repository === repository ? row.root : []));
     const checkout = only ?? workTrees(repository, roots)[0];
     let tally: Tally | undefined;
+    let ledger: Ledger | undefined;
     let lasting: Lasting | undefined;
     try {
       const config = loadConfig(context, checkout);
       const workspace = checkout && config.settings.enabled ? openNotes(runtime, checkout, config) : undefined;
       tally = workspace && (await currentTally(workspace));
       if (survival && workspace && tally) lasting = await currentLasting(workspace, tally, onProgress);
+      if (by === "author" && workspace) ledger = await wholeLedger(workspace, prices);
       if (workspace) warnings.push(...warningsOf(workspace).map((warning) => `${checkout?.root}: ${warning}`));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       warnings.push(`${checkout?.root}: ${error.message}`);
     }
     if (survival) lasting ??= storedLasting(store, repository);
-    tallies.set(repository, { ...(tally ?? storedTally(store, repository)), lasting });
+    if (by === "author") ledger ??= storedLedger(store, repository);
+    if (by === "author" && !ledger && storedTally(store, repository).commits.length > 0)
+      warnings.push(`${roots[0]}: its commits were never given their cost, which counts as having reached none.`);
+    tallies.set(repository, { ...(tally ?? storedTally(store, repository)), lasting, ledger });
   }
   return tallies;
 }
@@ -68,7 +80,7 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
   priceDailyTotals(store, prices);
   const activity = activityCells(store, request, "day, assistant, model");
   const warnings: string[] = [];
-  const tallies = await talliesOf(runtime, request, warnings);
+  const tallies = await talliesOf(runtime, request, prices, warnings);
   const surveyed = [...tallies].map(([repository, { commits, lasting }]) => {
     return { repository, lasting, commits: commits.filter(({ at }) => at >= (since ?? 0) && at < (until ?? Infinity)) };
   });
@@ -81,10 +93,17 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
     })),
   );
   const credits: Cell[] = commits
-    .flatMap(({ credits, repository, day }) => credits.map((each) => ({ ...each, repository, day })))
+    .flatMap(({ credits, repository, day, author }) => credits.map((each) => ({ ...each, repository, day, author })))
     .filter((cell) => (assistant ?? cell.assistant) === cell.assistant);
-  const additions: Cell[] = commits.map(({ added, repository, day }) => ({ added_lines: added ?? 0, repository, day }));
-  const work = [...activity, ...credits];
+  const additions: Cell[] = commits.map(({ added, repository, day, author }) => ({
+    added_lines: added ?? 0,
+    repository,
+    day,
+    author,
+  }));
+  const charges = by === "author" ? authorCharges([...tallies.values()], request) : [];
+  const shared = charges.filter(({ isShared }) => isShared);
+  const work = [...activity, ...credits, ...shared];
   const cells = [...work, ...additions];
   const allAdded = addedBy(commits);
   const unrecorded = commits.filter(({ recorded, added }) => !recorded && added);
@@ -113,12 +132,17 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
     ...(by === "day" && { by_day: periodRows(by, cells) }),
     ...(by === "session" && { by_session: placeRows(store, checkout).session(bySession(), allAdded) }),
     ...(by === "branch" && { by_branch: placeRows(store, checkout).branch(bySession(), allAdded) }),
+    ...(by === "author" && {
+      by_author: authorRows(charges, [...credits, ...additions], activity),
+      /** The part of `total` that teammates shared. */
+      shared: costOf(sumSpending(shared)),
+    }),
     ...(by === "repo" && { by_repo: placeRows(store, checkout).repo([...bySession(), ...additions]) }),
     ...(survival && { survival }),
     warnings,
   };
   if (survival) {
-    const rows = GROUPINGS.flatMap((each): Totals[] => result[`by_${each}`] ?? []);
+    const rows = GROUPINGS.flatMap((each): CommitTotals[] => result[`by_${each}`] ?? []);
     completeRows([result.total, ...rows], survival.unfollowed_commits > 0);
   }
   return result;

@@ -2,7 +2,7 @@ import { startBlame } from "../../src/attribution/blame/blamed-lines.ts";
 import { afterCommit } from "../../src/attribution/examine/after-commit.ts";
 import { attributePast } from "../../src/attribution/examine/past.ts";
 import { blame } from "../../src/attribution/queries/blame.ts";
-import { lineLog } from "../../src/attribution/queries/log.ts";
+import { lineLog } from "../../src/attribution/queries/line-log.ts";
 import { findCheckout } from "../../src/git/checkout.ts";
 import { createRedactor } from "../../src/redact/redact.ts";
 import { addCall } from "../../src/store/calls.ts";

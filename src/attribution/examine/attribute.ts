@@ -6,7 +6,7 @@ import type { DiffLines, FilePatch } from "../../git/installed/patches.ts";
 import { pathsOf } from "../../git/provider.ts";
 import type { Redact } from "../../redact/redact.ts";
 import { fingerprinter, withoutTags, withTags } from "../../store/fingerprints.ts";
-import { DAY, MINUTE } from "../../text/format.ts";
+import { DAY } from "../../text/format.ts";
 import { keyOf } from "../../text/line-keys.ts";
 import type { CandidateIndex } from "../candidates/candidate-index.ts";
 import type { AuthoredPassage, CreditableEdit } from "../match/authored-passage.ts";
@@ -14,6 +14,7 @@ import { award } from "../match/award.ts";
 import { type Claim, claimsOn } from "../match/claim.ts";
 import { type Circumstances, dropCoincidences, holdsMostOfNote } from "../match/coincidences.ts";
 import { Target } from "../match/target.ts";
+import { COMMIT_CALL_MS } from "../match/times.ts";
 import { type Author, authorId, MARGIN, type Range } from "../notes/note.ts";
 import type { RangeIntents } from "../notes/range-intents.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
@@ -109,7 +110,7 @@ function circumstancesOf({ store, git }: NotesWorkspace, commit: CommitHeader, h
   const find =
     "SELECT 1 FROM calls WHERE session_id = (SELECT id FROM sessions WHERE key = ?) AND at BETWEEN ? AND ? AND commits";
   const ranCommit = (session: string) =>
-    Boolean(store.get(find, session, authoredAt - 2 * MINUTE, authoredAt + 2 * MINUTE));
+    Boolean(store.get(find, session, authoredAt - COMMIT_CALL_MS, authoredAt + COMMIT_CALL_MS));
   const committers = new Map<string, boolean>();
   const madeCommit = (session: string) => committers.getOrInsertComputed(session, ranCommit);
   const isWaiting = ({ open, checkout_id }: CreditableEdit) => open && checkout_id === hints.checkoutId;

@@ -8,6 +8,7 @@ import { advertisedRefs, fetchNotes, NOTES_REF, pushNotes } from "../../git/inst
 import { readRefs } from "../../git/installed/state.ts";
 import type { GitProgram } from "../../git/program.ts";
 import { Failure } from "../../system/failure.ts";
+import { type OutgoingCosts, outgoingCosts } from "../costs/outgoing.ts";
 import { catchUp } from "../examine/recover.ts";
 import { attributeWaitingCommits } from "../examine/waiting.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
@@ -24,7 +25,7 @@ export interface SyncOptions {
   conversations?: boolean;
   dryRun?: boolean;
   /** Called before anything is pushed. */
-  onShare?: (remote: string, outgoing: Outgoing) => void;
+  onShare?: (remote: string, outgoing: Outgoing, costs: OutgoingCosts) => void;
 }
 
 export interface SyncResult {
@@ -32,6 +33,9 @@ export interface SyncResult {
   fetched: number;
   shared: number;
   sharedTurns: number;
+  /** Sessions whose costs were sent, and taken back. */
+  sharedCosts: number;
+  removedCosts: number;
   held: Outgoing["held"];
 }
 
@@ -41,7 +45,15 @@ export async function sync(workspace: NotesWorkspace, options: SyncOptions): Pro
   const { context, git, config } = workspace;
   const remote = chooseRemote(git, options.remote);
   if (!options.fetchOnly) await attributeWaitingCommits(workspace);
-  const result = { remote, fetched: 0, shared: 0, sharedTurns: 0, held: { unpushed: 0, imported: 0 } };
+  const result = {
+    remote,
+    fetched: 0,
+    shared: 0,
+    sharedTurns: 0,
+    sharedCosts: 0,
+    removedCosts: 0,
+    held: { unpushed: 0, imported: 0 },
+  };
   const imported = options.imported ?? false;
   const conversations = options.conversations || config.settings.syncConversations;
   for (let attempt = 1; ; attempt++) {
@@ -58,15 +70,18 @@ export async function sync(workspace: NotesWorkspace, options: SyncOptions): Pro
     const tips = remoteTips(git, remote, advertised);
     // A branch that was squashed and deleted before this sync lives on only in a commit that no hook saw.
     await catchUp(workspace, tips);
+    // Costs come first, since working them out may add notes.
+    const costs = await outgoingCosts(workspace, { parent, tips, imported });
+    Object.assign(result, { sharedCosts: costs.files.size - costs.removed, removedCosts: costs.removed });
     const outgoing = chooseOutgoing(workspace, { parent, tips, imported, conversations });
     const { notes, sessions, held } = outgoing;
     Object.assign(result, { shared: notes.length, sharedTurns: sessions.flatMap(({ turns }) => turns).length, held });
-    if (notes.length + sessions.length === 0) return result;
-    if (attempt === 1) options.onShare?.(remote, outgoing);
+    if (notes.length + sessions.length + costs.files.size === 0) return result;
+    if (attempt === 1) options.onShare?.(remote, outgoing, costs);
     if (options.dryRun) return result;
 
     const texts = new Map(notes.map(({ commit, text }) => [commit.id, text]));
-    const files = new Map(sessions.map(({ path, text }) => [path, text]));
+    const files = new Map([...costs.files, ...sessions.map(({ path, text }) => [path, text] as const)]);
     const refusal = pushNotes(git, remote, { parent, texts, files, at: context.now() });
     if (refusal === undefined) return result;
     const lostRace = advertisedRefs(git, remote).get(NOTES_REF) !== parent;

@@ -5,6 +5,7 @@ import { recordedHistory } from "./recorded-history.ts";
 
 export interface CountedCommit {
   id: string;
+  author: string;
   at: number;
   /** Null if git cannot read it, and no note says. */
   added: number | null;
@@ -14,16 +15,19 @@ export interface CountedCommit {
 
 export async function countCommits(workspace: NotesWorkspace, since: number): Promise<CountedCommit[]> {
   const { unreadable } = workspace;
-  return (await recordedHistory(workspace, since)).counted.map(({ id, authoredAt, addedLines, recorded, counted }) => ({
-    id,
-    at: authoredAt,
-    added: addedLines || (unreadable.has(id) ? null : 0),
-    recorded,
-    credits: [
-      ...Map.groupBy(counted, ({ author }) => `${author.session}\n${author.assistant}\n${author.model}`).values(),
-    ].map((own) => {
-      const { session = "", assistant = "", model = null } = own[0]?.author ?? {};
-      return { session, assistant, model, ai_lines: countLines(own) };
+  return (await recordedHistory(workspace, since)).counted.map(
+    ({ id, author, authoredAt, addedLines, recorded, counted }) => ({
+      id,
+      author,
+      at: authoredAt,
+      added: addedLines || (unreadable.has(id) ? null : 0),
+      recorded,
+      credits: [
+        ...Map.groupBy(counted, ({ author }) => `${author.session}\n${author.assistant}\n${author.model}`).values(),
+      ].map((own) => {
+        const { session = "", assistant = "", model = null } = own[0]?.author ?? {};
+        return { session, assistant, model, ai_lines: countLines(own) };
+      }),
     }),
-  }));
+  );
 }

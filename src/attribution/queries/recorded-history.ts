@@ -4,14 +4,17 @@ import { Ancestry } from "../candidates/ancestry.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 import { type AttributedCommit, attributed } from "./log.ts";
 
-/** `listed` has children first. `counted` are those of them with new work, but for the ones that are `replacedBy` another. */
-export async function recordedHistory(workspace: NotesWorkspace, since: number) {
+/**
+ * `listed` has children first. `counted` are those of them with new work, but for the ones that are `replacedBy` another.
+ * Leaving out the commits before `from` changes nothing about the others.
+ */
+export async function recordedHistory(workspace: NotesWorkspace, since: number, from = since) {
   const { git, config, unreadable } = workspace;
-  const listed = await attributed(workspace, allCommitsSince(git, unreadable, since, config.settings.branchPrefix));
+  const listed = await attributed(workspace, allCommitsSince(git, unreadable, from, config.settings.branchPrefix));
   // A rebase gives old work a new committer's date, and an amend gives new work an old author's date.
   const recent = listed.filter(({ authoredAt, ranges }) => authoredAt + 999 >= since || ranges.length > 0);
   const latestFirst = recent.toSorted((a, b) => b.committedAt - a.committedAt || b.addedLines - a.addedLines);
-  const replacedBy = replacements(latestFirst, new Ancestry(git, listed, since));
+  const replacedBy = replacements(latestFirst, new Ancestry(git, listed, from));
   return { listed, counted: latestFirst.filter(({ id }) => !replacedBy.has(id)), replacedBy };
 }
 

@@ -19,8 +19,9 @@ export function storedTally(store: Store, repository: string): Tally {
   return text ? JSON.parse(text) : { since: null, commits: [] };
 }
 
-export async function currentTally(workspace: NotesWorkspace): Promise<Tally> {
-  const { store, checkout, config, git, notebook, unreadable } = workspace;
+/** When recording began, and a hash of all that the counted commits follow from, with the notes as they then are. */
+export async function historyInputs(workspace: NotesWorkspace) {
+  const { store, checkout, config, git, notebook } = workspace;
   await attributeWaitingCommits(workspace);
   const known = store.get<{ since: number | null; seen: number; inputs: string | null }>(
     `WITH seen AS (SELECT authored_at FROM examined WHERE repository_id = ?2 AND state = 'seen')
@@ -34,13 +35,22 @@ export async function currentTally(workspace: NotesWorkspace): Promise<Tally> {
   const since = known?.since ?? null;
   const attributes = [join(checkout.root, ".gitattributes"), join(checkout.commonDir, "info/attributes")].map(readText);
   const facts = [digestOfTips(git), attributes, config.settings.branchPrefix, since, known?.seen];
-  const inputs = () => Bun.hash([facts, ...notebook.refs.values()].join()).toString(36);
-  if (known?.inputs === inputs()) return storedTally(store, checkout.commonDir);
+  return {
+    since,
+    tallied: known?.inputs,
+    digest: () => Bun.hash([facts, ...notebook.refs.values()].join()).toString(36),
+  };
+}
+
+export async function currentTally(workspace: NotesWorkspace): Promise<Tally> {
+  const { store, checkout, unreadable } = workspace;
+  const { since, tallied, digest } = await historyInputs(workspace);
+  if (tallied === digest()) return storedTally(store, checkout.commonDir);
 
   const { countCommits } = await import("./count-commits.ts");
   const tally = { since, commits: since === null ? [] : await countCommits(workspace, since) };
   // What could not be read is tried again next time.
-  const values = [JSON.stringify(tally), unreadable.size ? null : inputs(), checkout.commonDir];
+  const values = [JSON.stringify(tally), unreadable.size ? null : digest(), checkout.commonDir];
   store.run("UPDATE repositories SET tally = ?, tally_inputs = ? WHERE path = ?", ...values);
   return tally;
 }

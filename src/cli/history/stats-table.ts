@@ -5,16 +5,20 @@ import { compact, grouped, shownCost } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
 import type { Stats } from "../../usage/stats.ts";
+import type { CommitTotals } from "../../usage/stats-authors.ts";
 import type { Totals } from "../../usage/stats-cells.ts";
 import { clip, columns } from "../layout.ts";
 import type { Colors } from "../terminal.ts";
 
 export const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
 
+/** An author has commits, but no sessions or prompts. */
+type Figures = CommitTotals & Partial<Totals>;
+
 const FIGURES = {
   Cost: (row) => shownCost(row) || "-",
-  Sessions: (row) => grouped(row.sessions),
-  Prompts: (row) => grouped(row.prompts),
+  Sessions: (row) => grouped(row.sessions ?? 0),
+  Prompts: (row) => grouped(row.prompts ?? 0),
   Tokens: (row) => (allTokens(row) ? compact(allTokens(row)) : "-"),
   Input: (row) => compact(row.input_tokens),
   Output: (row) => compact(row.output_tokens),
@@ -24,7 +28,7 @@ const FIGURES = {
   Share: (row) => (row.ai_share === null ? "-" : percent(row.ai_share)),
   "At HEAD": (row) => (row.merged_ai_lines ? grouped(row.surviving_ai_lines ?? 0) : "-"),
   Lasted: ({ merged_ai_lines: merged, surviving_ai_lines: left }) => (merged ? percent((left ?? 0) / merged) : "-"),
-} satisfies Record<string, (row: Totals) => string>;
+} satisfies Record<string, (row: Figures) => string>;
 
 type Figure = keyof typeof FIGURES;
 
@@ -49,17 +53,18 @@ const NAMING_KEYS: Partial<Record<Grouping, string[]>> = {
 /** The keys of a row that say what it is of. */
 export const namingKeys = (by: Grouping): string[] => NAMING_KEYS[by] ?? [by];
 
-function namedRows(result: Stats, by: Grouping): [name: string, totals: Totals][] {
-  const named = <Row extends Totals>(rows: Row[] | undefined, nameOf: (row: Row) => string | null) =>
-    (rows ?? []).map((row): [string, Totals] => [excerpt(nameOf(row) ?? "unknown", 80), row]);
+function namedRows(result: Stats, by: Grouping): [name: string, totals: Figures][] {
+  const named = <Row extends Figures>(rows: Row[] | undefined, nameOf: (row: Row) => string | null) =>
+    (rows ?? []).map((row): [string, Figures] => [excerpt(nameOf(row) ?? "unknown", 80), row]);
   if (by === "session")
     return named(result.by_session, (row) => `${shortId(row.session_id ?? "unknown")} ${row.first_prompt ?? ""}`);
+  if (by === "author") return named(result.by_author, ({ author }) => author ?? "Reached no commit");
   if (by === "repo") return named(result.by_repo, ({ repo_path }) => repo_path ?? "no repository");
   if (by === "branch") {
     const prefix = (path: string | null) => (path && !result.repo_path ? `${basename(path)}: ` : "");
     return named(result.by_branch, (row) => prefix(row.repo_path) + (row.branch ?? "unknown"));
   }
-  return named<Totals>(result[`by_${by}`], (row) => Reflect.get(row, by));
+  return named<Figures>(result[`by_${by}`], (row) => Reflect.get(row, by));
 }
 
 /** Tables whose columns line up, with one total. */
@@ -67,7 +72,7 @@ export function statsTables(result: Stats, groupings: Grouping[], { bold, dim }:
   const sections = groupings.map((by) => ({ by, rows: namedRows(result, by) })).filter(({ rows }) => rows.length);
   const longest = sections.flatMap(({ rows }) => rows).reduce((most, [name]) => Math.max(most, name.length), 0);
   const wanted = Math.min(longest, groupings.includes("session") ? SESSION_ROOM : NAME_ROOM);
-  const figuresOf = (layout: Figure[], row: Totals) => layout.map((figure) => FIGURES[figure](row));
+  const figuresOf = (layout: Figure[], row: Figures) => layout.map((figure) => FIGURES[figure](row));
   // No row's figures are wider than the total's, but for a word in place of a cost.
   const roomIn = (layout: Figure[]) =>
     width -
@@ -82,6 +87,7 @@ export function statsTables(result: Stats, groupings: Grouping[], { bold, dim }:
   const layouts = LAYOUTS.slice(width > 100 ? 0 : 1).map((layout) =>
     layout
       .filter((figure) => figure !== "Sessions" || !groupings.includes("session"))
+      .filter((figure) => !["Sessions", "Prompts"].includes(figure) || !groupings.includes("author"))
       .concat(result.survival ? ["At HEAD", "Lasted"] : []),
   );
   const layout = layouts.find((each) => roomIn(each) >= wanted) ?? (layouts.at(-1) as Figure[]);

@@ -10,7 +10,7 @@ import { percent, statsTables } from "./stats-table.ts";
 const MODELS_NAMED = 3;
 
 export function statsView({ colors, width = 80 }: Terminal, result: Stats, by: Grouping | undefined): string {
-  const notes = [...priceNotes(result), ...shareNotes(result)].filter(Boolean).join("\n");
+  const notes = [...priceNotes(result), sharedNote(result), ...shareNotes(result)].filter(Boolean).join("\n");
   return [
     !by && wrapLines(headline(result, colors), width),
     !by && trendChart(result.trend, colors, width),
@@ -33,13 +33,19 @@ function headline({ total }: Stats, { bold }: Colors): string {
   return facts.filter(Boolean).join(" · ") + (shownCost(total) && `\n${tokens}`);
 }
 
-function priceNotes({ total, by_model, prices_date, own_prices }: Stats) {
+export const priceNote = ({ own_prices, prices_date }: Pick<Stats, "own_prices" | "prices_date">): string =>
+  `At ${own_prices ? "your own and " : ""}list prices of ${prices_date}. A subscription is not billed so.`;
+
+export const sharedNote = ({ shared }: Pick<Stats, "shared">) =>
+  shared && shownCost(shared) && `Teammates shared ${shownCost(shared)} of the whole.`;
+
+function priceNotes(result: Stats) {
+  const { total, by_model } = result;
   const unpriced = by_model.filter((row) => row.unpriced_tokens).sort((a, b) => b.unpriced_tokens - a.unpriced_tokens);
   const names = unpriced.slice(0, MODELS_NAMED).map(({ model }) => excerpt(model ?? "an unknown model", 40));
   const more = unpriced.length > MODELS_NAMED ? ` and ${unpriced.length - MODELS_NAMED} more` : "";
   return [
-    total.cost_usd !== null &&
-      `At ${own_prices ? "your own and " : ""}list prices of ${prices_date}. A subscription is not billed so.`,
+    total.cost_usd !== null && priceNote(result),
     unpriced.length &&
       `Unpriced: ${compact(total.unpriced_tokens)} tokens of ${names.join(", ")}${more}. The \`prices\` setting can add them.`,
   ];

@@ -10,10 +10,13 @@ import { statsView } from "./stats-view.ts";
 import { survivalView } from "./survival.ts";
 
 export const command: Command = {
+  usage: "[range]",
   summary: "Show what the work cost, its tokens, and the AI share of lines",
   about: `Costs are at the model makers' list prices, or those of the \`prices\` setting.
 The share is of the lines added by the commits on any branch or tag since recording began in the repository.
-Work that was squashed or rebased counts once. Lock files and generated or vendored files count for nobody.`,
+Work that was squashed or rebased counts once. Lock files and generated or vendored files count for nobody.
+With a range, it shows what those commits cost, beside the other commits and what reached no commit.
+--by branch goes by the branch that each session was on; for a branch's commits, give a range.`,
   options: {
     "--by <what>": `One table, by ${GROUPINGS.join(", ")}`,
     "--survival": "Show how many lines were committed, are still at HEAD, or were changed within 30 days",
@@ -23,6 +26,7 @@ Work that was squashed or rebased counts once. Lock files and generated or vendo
   },
   examples: {
     stats: "This repository's totals",
+    "stats main..HEAD": "What this branch's commits cost",
     "stats --by session --since 7d": "The week's sessions, dearest first",
     "stats --survival": "How much of the assistants' code has lasted, beside other lines",
     "stats --all --by repo --since 2026-01 --csv": "Every repository from January 2026, as CSV",
@@ -33,6 +37,15 @@ Work that was squashed or rebased counts once. Lock files and generated or vendo
     const by = choiceOption(input, "by", GROUPINGS);
     // A mistake in `prices` must not pass for list prices unseen.
     terminal.config();
+    const [range] = input.args;
+    if (range !== undefined) {
+      const narrowing = ["assistant", "since", "until"].find((name) => input.text(name) !== undefined);
+      const other = narrowing ?? ["all", "survival"].find((name) => input.flag(name));
+      if (other) throw misuse(`--${other} does not go with a range`);
+      if (by && by !== "author")
+        throw misuse(`--by ${by} does not go with a range`, "A range has rows by commit, or --by author.");
+      return (await import("./stats-range.ts")).printRange(terminal, input, range, by === "author");
+    }
     const bar = progressBar(terminal.context.env.TERM);
     const onProgress = (done: number, total: number) => bar.update("Following lines", done, total);
     const request = { ...scope, by, survival: input.flag("survival"), onProgress };

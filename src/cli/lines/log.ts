@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { withGitProgram } from "../../attribution/git-program-workspace.ts";
-import { type LoggedCommit, lineLog } from "../../attribution/queries/log.ts";
+import { type LoggedCommit, lineLog } from "../../attribution/queries/line-log.ts";
 import { commitNamed } from "../../git/installed/history.ts";
 import { gitPath } from "../../git/spelling.ts";
 import { Failure } from "../../system/failure.ts";
 import { realPath } from "../../system/files.ts";
-import { counted, grouped, localTime } from "../../text/format.ts";
+import { counted, grouped, localTime, shownCost } from "../../text/format.ts";
 import { shortId } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
 import { clip, fits } from "../layout.ts";
@@ -19,9 +19,9 @@ const SCREENFUL = 20;
 export const command: Command = {
   usage: "[range] [-- ...paths]",
   summary: "List commits with what their lines were written for",
-  about: `Shows how many of each commit's added lines an assistant wrote, and what for. The range is read as
-\`git log\` reads it. With none, a terminal shows the last ${SCREENFUL} commits, and a pipe or --json gets them all.
-With paths, it lists the commits that change them, and counts only their lines.`,
+  about: `Shows how many of each commit's added lines an assistant wrote, what for, and what it cost at list prices.
+The range is read as \`git log\` reads it. With none, a terminal shows the last ${SCREENFUL} commits, and a pipe or --json gets them all.
+With paths, it lists the commits that change them, and counts only their lines; a cost is still the whole commit's.`,
   options: { "-n, --limit <n>": "Show at most this many commits", "--json": "Print JSON" },
   examples: {
     log: "The latest commits",
@@ -61,6 +61,12 @@ With paths, it lists the commits that change them, and counts only their lines.`
   },
 };
 
+function costFact(commit: LoggedCommit): string[] {
+  const [copy] = commit.cost_counted_in;
+  const cost = copy && commit.ai_lines ? `cost counted in ${copy.slice(0, 8)}` : shownCost(commit);
+  return cost ? [cost] : [];
+}
+
 function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors, width: number | undefined): string[] {
   const { added_lines, ai_lines, recorded, ai_co_authors } = commit;
   const added = counted(added_lines, "added line");
@@ -68,7 +74,7 @@ function render(commit: LoggedCommit, { cyan, dim, yellow }: Colors, width: numb
     ? [`${grouped(ai_lines)} of ${added} by AI`]
     : [added_lines ? `${added}, not recorded` : "not recorded"];
   if (ai_lines === 0 && ai_co_authors.length > 0) share.push(`co-authored by ${ai_co_authors.join(", ")}`);
-  const facts = [commit.author, localTime(Date.parse(commit.authored_at)), ...share].join(" · ");
+  const facts = [commit.author, localTime(Date.parse(commit.authored_at)), ...share, ...costFact(commit)].join(" · ");
   const heading = `${yellow(commit.commit.slice(0, 8))} ${commit.subject}`;
   const oneRow = `${heading}  ${dim(facts)}`;
   return [

@@ -1,9 +1,10 @@
+import type { OutgoingCosts } from "../../attribution/costs/outgoing.ts";
 import { partsOf } from "../../attribution/notes/conversation.ts";
 import { countLines } from "../../attribution/notes/note.ts";
 import type { Outgoing, OutgoingNote } from "../../attribution/notes/outgoing.ts";
 import { sync } from "../../attribution/notes/sync.ts";
 import { openNotes } from "../../attribution/notes-workspace.ts";
-import { counted } from "../../text/format.ts";
+import { counted, shownCost } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
 import { type Command, misuse } from "../command.ts";
@@ -16,7 +17,8 @@ export const command: Command = {
   usage: "[remote]",
   summary: "Share line attribution with your team through the git remote",
   about: `Fetches the remote's notes, merges them with yours, and pushes those of commits that the remote already has.
-A note holds line ranges, the session, assistant and model, a title, and the redacted beginning of each prompt.`,
+A note holds line ranges, the session, assistant and model, a title, and the redacted beginning of each prompt.
+With the \`syncCosts\` setting, what those commits cost goes too.`,
   options: {
     "--fetch": "Only fetch",
     "--imported": "Also share what `import` attributed",
@@ -37,11 +39,12 @@ A note holds line ranges, the session, assistant and model, a title, and the red
       throw misuse(`--fetch shares nothing, so it does not go with --${imported ? "imported" : "conversations"}`);
     const checkout = terminal.checkout();
     const workspace = openNotes(await terminal.runtime(), checkout, terminal.config());
-    const onShare = (remote: string, { notes, sessions }: Outgoing) => {
+    const onShare = (remote: string, { notes, sessions }: Outgoing, costs: OutgoingCosts) => {
       if (notes.length) announce(terminal, remote, notes, Boolean(dryRun));
       if (sessions.length) announceTurns(terminal, remote, sessions, Boolean(dryRun));
+      if (costs.commits.size) announceCosts(terminal, remote, costs, Boolean(dryRun));
     };
-    const { remote, fetched, shared, sharedTurns, held } = await sync(workspace, {
+    const { remote, fetched, shared, sharedTurns, sharedCosts, removedCosts, held } = await sync(workspace, {
       remote: input.args[0],
       fetchOnly,
       imported,
@@ -52,9 +55,15 @@ A note holds line ranges, the session, assistant and model, a title, and the red
 
     terminal.print(fetched ? `Fetched ${counted(fetched, "note")} from ${remote}.` : `${remote} has no new notes.`);
     if (fetchOnly) return;
-    const sent = [shared && counted(shared, "note"), sharedTurns && counted(sharedTurns, "turn")].filter(Boolean);
+    const sent = [
+      shared && counted(shared, "note"),
+      sharedTurns && counted(sharedTurns, "turn"),
+      sharedCosts && `the costs of ${counted(sharedCosts, "session")}`,
+    ].filter(Boolean);
     if (sent.length === 0) terminal.print("There is nothing new to share.");
     else if (!dryRun) terminal.print(`Shared ${sent.join(" and ")}.`);
+    if (removedCosts)
+      terminal.print(`${dryRun ? "Would take" : "Took"} back the costs of ${counted(removedCosts, "session")}.`);
     if (held.unpushed)
       terminal.print(`Kept back the notes of ${counted(held.unpushed, "commit")} that ${remote} does not have.`);
     if (held.imported) {
@@ -99,4 +108,13 @@ function announceTurns(terminal: Terminal, remote: string, sessions: Outgoing["s
       for (const [part, text] of partsOf(turn)) terminal.print(`    ${dim(`${part}:`)} ${shown(text)}`);
     }
   }
+}
+
+function announceCosts(terminal: Terminal, remote: string, { commits }: OutgoingCosts, dryRun: boolean): void {
+  terminal.print(
+    `${dryRun ? "Would share" : "Sharing"} with ${remote} the cost and tokens of ${counted(commits.size, "commit")}:`,
+  );
+  const listed = [...commits].slice(0, dryRun ? Infinity : MAX_LISTED);
+  for (const [id, cost] of listed) terminal.print(`  ${terminal.colors.yellow(id.slice(0, 8))} ${shownCost(cost)}`);
+  if (listed.length < commits.size) terminal.print(`  and ${counted(commits.size - listed.length, "more commit")}`);
 }

@@ -158,6 +158,19 @@ export function incompleteCommits(git: GitProgram, commits: string[]): Set<strin
   return found;
 }
 
+/** By commit, the files that it changes. A move is a deletion and an addition. A merge has none, nor has what cannot be read. */
+export function changedPaths(git: GitProgram, commits: string[]) {
+  const args = ["diff-tree", "--stdin", "--root", "-r", "-z", "--no-renames", "--name-status"];
+  const output = tryGit(offline(git), args, { input: asInput(commits) }).stdout.toString();
+  const changes = new Map<string, { path: string; isDeleted: boolean }[]>();
+  let commit = "";
+  for (const [, id, status, path = ""] of output.matchAll(/(\w{40,})\0|([A-Z])\0([^\0]*)\0/gy)) {
+    if (id) commit = id;
+    else changes.getOrInsert(commit, []).push({ path, isDeleted: status === "D" });
+  }
+  return changes;
+}
+
 /** Whether a descendant of a commit adds some text to a file, or takes it out. */
 export function changesLater(git: GitProgram, commit: string, path: string, text: string): boolean {
   const descendants = ["--ancestry-path", `^${commit}`, "--branches", "--remotes", "HEAD"];

@@ -1,0 +1,116 @@
+/** Gathers what the store says of who had a part in each commit. It runs no git and reads no text. */
+import { version } from "../../../package.json";
+import { inList } from "../../store/sql.ts";
+import { DAY } from "../../text/format.ts";
+import { commitsIn } from "../examine/examined.ts";
+import { COMMIT_CALL_MS, isAfter } from "../match/times.ts";
+import { IN_REPOSITORY, type NotesWorkspace } from "../notes-workspace.ts";
+import type { AttributedCommit } from "../queries/log.ts";
+import type { Writer } from "./written.ts";
+
+export interface KnownSession {
+  id: number;
+  started_at: number;
+  /** Changes when more of the session is recorded or imported. */
+  stamp: string;
+}
+
+interface Turn {
+  prompt_id: number;
+  session_id: number;
+}
+
+export interface Evidence {
+  commit: AttributedCommit;
+  /** The prompts that wrote its lines, or whose edits a hook saw it take. */
+  makers: number[];
+  /** Those that a hook found to belong to it. */
+  carried: number[];
+  /** Files that were deleted or moved away shortly before it, and that no hook saw committed. */
+  removals: (Turn & { path: string })[];
+  /** Of each session that has one of `makers` or ran `git commit` just then, the time in which its prompts may be about this commit. */
+  sessions: { id: number; from: number; until: number }[];
+  /** A hash of all that decides which prompts belong to it. */
+  inputs: string;
+}
+
+/** The repository's sessions that went on after a time. */
+export function sessionsSince({ store, checkout }: NotesWorkspace, since: number): Map<number, KnownSession> {
+  const rows = store.all<KnownSession>(
+    `SELECT id, started_at, concat_ws(' ', active_at,
+         (SELECT count(*) || ' ' || max(id) FROM prompts WHERE session_id = sessions.id),
+         (SELECT total(settled_size) FROM transcripts WHERE session_key = sessions.key),
+         (SELECT active_at FROM sessions AS earlier WHERE earlier.key = sessions.continues)) AS stamp
+     FROM sessions WHERE id IN (SELECT session_id FROM visits WHERE ${IN_REPOSITORY}) AND active_at >= ?2`,
+    ...[checkout.commonDir, since],
+  );
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+/** `commits` has parents first. What a hook saw of a commit that was replaced holds for the one that counts. */
+export function gatherEvidence(
+  workspace: NotesWorkspace,
+  commits: AttributedCommit[],
+  replacedBy: Map<string, string[]>,
+  writers: Map<string, Writer[]>,
+  known: Map<number, KnownSession>,
+): Evidence[] {
+  const { store, checkout } = workspace;
+  const ids = JSON.stringify([...commits.map(({ id }) => id), ...replacedBy.keys()]);
+  const byCommit = (sql: string) =>
+    Map.groupBy(store.all<Turn & { id: string }>(sql, ids), ({ id }) => replacedBy.get(id)?.[0] ?? id);
+  const taken = byCommit(
+    `SELECT DISTINCT commit_id AS id, prompt_id, session_id FROM edits INDEXED BY edits_by_commit
+     WHERE commit_id ${inList()} AND commit_id NOT NULL AND prompt_id NOT NULL`,
+  );
+  const carried = byCommit(
+    `SELECT commit_id AS id, prompt_id, session_id FROM carried JOIN prompts ON prompts.id = prompt_id WHERE commit_id ${inList()}`,
+  );
+  const sessionIds = JSON.stringify([...known.keys()]);
+  const committing = store.all<{ session_id: number; at: number }>(
+    `SELECT session_id, at FROM calls WHERE session_id ${inList()} AND commits ORDER BY at, id`,
+    sessionIds,
+  );
+  const removed = store.all<Turn & { path: string; at: number }>(
+    `SELECT prompt_id, session_id, coalesce(from_path, path) AS path, at FROM edits
+     WHERE session_id ${inList("?2")} AND type IN ('delete', 'move') AND +commit_id IS NULL AND +prompt_id NOT NULL
+       AND +${IN_REPOSITORY} ORDER BY at, id`,
+    ...[checkout.commonDir, sessionIds],
+  );
+  const [callsNear, removalsNear] = [byDay(committing), byDay(removed)];
+  const forgotten = store.column("SELECT count(*) FROM forgotten");
+  const unrecorded = commitsIn(workspace, "bare");
+  const earlierCommits = new Map<number, number[]>();
+
+  return commits.flatMap((commit) => {
+    const { id, authoredAt } = commit;
+    if (unrecorded.has(id)) return [];
+    const own = writers.get(id) ?? [];
+    const written = own.flatMap(({ prompt }) => prompt ?? []);
+    const hooked = taken.get(id) ?? [];
+    const committers = callsNear(authoredAt).filter(({ at }) => Math.abs(at - authoredAt) <= COMMIT_CALL_MS);
+    const removals = removalsNear(authoredAt).filter(({ at }) => at > authoredAt - DAY && !isAfter(at, authoredAt));
+    // An amend or a fixup keeps the author's date.
+    const until = Math.max(authoredAt + 999, ...own.map(({ at }) => at));
+    const parties = new Set([...written, ...hooked, ...committers].map((each) => each.session_id));
+    const sessions = [...parties].map((session) => {
+      const began = Math.min(authoredAt, ...written.flatMap((each) => (each.session_id === session ? each.at : [])));
+      const earlier = earlierCommits.getOrInsert(session, []);
+      const from = Math.max(0, ...earlier.filter((at) => at <= began));
+      earlier.push(authoredAt);
+      return { id: session, from, until };
+    });
+    const makers = [...new Set([...written.map((each) => each.id), ...hooked.map((each) => each.prompt_id)])];
+    const kept = (carried.get(id) ?? []).map((each) => each.prompt_id);
+    if (sessions.length + removals.length + kept.length === 0) return [];
+    const stamps = [...parties, ...removals.map((each) => each.session_id)].map((each) => known.get(each)?.stamp);
+    const inputs = Bun.hash(JSON.stringify([version, forgotten, makers, removals, sessions, stamps])).toString(36);
+    return { commit, makers, carried: kept, removals, sessions, inputs };
+  });
+}
+
+/** Finds the rows from the day of a time and the days on either side. */
+function byDay<Row extends { at: number }>(rows: Row[]): (at: number) => Row[] {
+  const days = Map.groupBy(rows, ({ at }) => Math.floor(at / DAY));
+  return (at) => [-1, 0, 1].flatMap((offset) => days.get(Math.floor(at / DAY) + offset) ?? []);
+}
