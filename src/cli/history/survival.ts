@@ -7,7 +7,7 @@ import type { Terminal } from "../terminal.ts";
 import { percent } from "./stats-table.ts";
 
 const HEADINGS = ["Committed", "Merged", "At HEAD", "Lasted", `${SOON_DAYS}-day change`];
-const SHORTEST_NAME = 12;
+const SHORTEST_NAME = 16;
 
 const shown = (part: number, whole: number): string => (whole ? percent(part / whole) : "-");
 
@@ -78,8 +78,11 @@ export function survivalView({ colors, width = 80 }: Terminal, survival: Surviva
 function table(rows: string[][], width: number): string {
   const aligned = (cells: string[][]) => columns(cells, { alignRight: HEADINGS.map((_, index) => index + 1) });
   const figures = aligned(rows.map(([, ...cells]) => ["", ...cells])).split("\n");
-  const room = Math.max(SHORTEST_NAME, width - Math.max(...figures.map((line) => Bun.stringWidth(line))));
-  return aligned(rows.map(([name = "", ...cells]) => [clip(name, room), ...cells]));
+  const room = width - Math.max(...figures.map((line) => Bun.stringWidth(line)));
+  // The first figure is the one least missed.
+  const narrower = rows.map((row) => row.toSpliced(1, 1));
+  if (room < SHORTEST_NAME && narrower.some((row) => row.length > 2)) return table(narrower, width);
+  return aligned(rows.map(([name = "", ...cells]) => [clip(name, Math.max(room, SHORTEST_NAME)), ...cells]));
 }
 
 function summary(ai: AiFigures): string {
