@@ -50,13 +50,30 @@ export function activityCells(store: Store, filter: Filter, groups: "day, assist
   return cells;
 }
 
+/** Ids are dense, and marking them in an array is several times quicker than a `Set`. */
+function countSessions(cells: Cell[]): number {
+  let [least, most, count] = [Infinity, 0, 0];
+  for (const { session_ids: ids } of cells) {
+    for (const id of ids ?? []) {
+      if (id < least) least = id;
+      if (id > most) most = id;
+    }
+  }
+  const seen = new Uint8Array(Math.max(0, most - least + 1));
+  for (const { session_ids: ids } of cells) {
+    for (const id of ids ?? []) {
+      if (!seen[id - least]) count++;
+      seen[id - least] = 1;
+    }
+  }
+  return count;
+}
+
 /** The share is of `allAdded`, or else of the lines that the cells themselves add. */
 export function totalsOf(cells: Cell[], allAdded?: number): Totals {
-  const ids = new Set<number>();
   const lasted: SurvivalSums = {};
   let [prompts, ai_lines, added] = [0, 0, 0];
   for (const cell of cells) {
-    for (const id of cell.session_ids ?? []) ids.add(id);
     prompts += cell.prompts ?? 0;
     ai_lines += cell.ai_lines ?? 0;
     added += cell.added_lines ?? 0;
@@ -64,5 +81,5 @@ export function totalsOf(cells: Cell[], allAdded?: number): Totals {
   }
   const added_lines = allAdded ?? added;
   const ai_share = added_lines ? Number((ai_lines / added_lines).toFixed(4)) : null;
-  return { sessions: ids.size, prompts, ...sumSpending(cells), ai_lines, added_lines, ai_share, ...lasted };
+  return { sessions: countSessions(cells), prompts, ...sumSpending(cells), ai_lines, added_lines, ai_share, ...lasted };
 }
