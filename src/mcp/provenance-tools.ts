@@ -1,7 +1,8 @@
 /** Tools about sessions and the commits that they lead to. */
+
+import { pricedSessions } from "../app/priced-sessions.ts";
 import { sessionDetails, sessionTurns } from "../app/session-details.ts";
 import { sharedSessionTurns } from "../app/shared-session.ts";
-import { listSessions } from "../provenance/sessions.ts";
 import { requireSession } from "../store/find-sessions.ts";
 import { optionalCount, optionalText, tool } from "./tool.ts";
 
@@ -62,12 +63,12 @@ export const provenanceTools = {
 
   list_sessions: tool({
     description:
-      "The repository's latest sessions, with their titles and numbers of prompts. Outside a repository, those of all.",
+      "The repository's latest sessions, with their titles, costs and numbers of prompts. Outside a repository, those of all.",
     input: {
       limit: optionalCount("Default: 10"),
       branch: optionalText("Only those that worked on this branch"),
       file: optionalText("Only those that changed this file or folder: absolute, or relative to repo_path"),
     },
-    run: async ({ runtime, checkout }, filter) => listSessions(runtime, checkout, filter),
+    run: async ({ runtime, checkout }, filter) => pricedSessions(runtime, checkout, filter),
   }),
 };
