@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { Intents } from "../../src/conversation/intents.ts";
+import { commitsIn, stages } from "../../src/conversation/titles/commits.ts";
 import { phraseOf } from "../../src/conversation/titles/phrases.ts";
 import { Store } from "../../src/store/store.ts";
 import { ClaudeTranscript, MARCH } from "../history/claude-transcript.ts";
@@ -92,6 +93,7 @@ test("a bullet of the summary gives way to its opening", () => {
 
 test.each([
   ["Item 2: Cache the price", "Cache the price"],
+  ["Good call - cache the price", "Good call - cache the price"],
   ["(Medium) A refund is paid twice", "A refund is paid twice"],
   ["yes, let's do this for refunds", "do this for refunds"],
   [
@@ -108,4 +110,108 @@ test("a commit that a later turn makes titles the edits that it is about", () =>
     commit(talk.prompt("commit this"), "fix(payment): retry after a gateway timeout");
   });
   expect(titles).toEqual({ "pay.ts": "fix(payment): retry after a gateway timeout", "cost.ts": "/build" });
+});
+
+const run = (talk, command) => talk.call("Bash", { command }).result();
+const [PAYMENT, PRICES] = ["Zahlung bei Zeitüberschreitung erneut versuchen", "Preise im Speicher halten"];
+
+test.each([
+  [
+    "in one command",
+    [`git add cost.ts && git commit -m "${PRICES}"; git add "src/my pay.ts" && git commit -m '${PAYMENT}'`],
+  ],
+  [
+    "in calls of their own",
+    ["git add -- ./cost.ts", `git commit -m "${PRICES}"`, "git add \\\n  src/ 2>&1", `git commit -m "${PAYMENT}"`],
+  ],
+  [
+    "from another folder",
+    [
+      `git add /home/dev/shop/cost.ts\ngit commit -m "${PRICES}"`,
+      `cd src && git add 'my pay.ts' && git commit -m "${PAYMENT}"`,
+    ],
+  ],
+])("an edit takes the commit that staged its file, %s", (_, commands) => {
+  for (const later of [false, true]) {
+    const titles = titlesOf((talk) => {
+      talk.prompt("weiter").write("src/my pay.ts", RETRY).write("cost.ts", CACHE);
+      if (later) talk.prompt("einchecken");
+      for (const command of commands) run(talk, command);
+    });
+    expect(titles).toEqual({ "src/my pay.ts": PAYMENT, "cost.ts": PRICES });
+  }
+});
+
+test.each([
+  ["git add notes.md && git commit -m", false],
+  ["git add pay.ts.orig && git commit -m", false],
+  ["git add src && git commit -m", true],
+  ["git add notes.md && git commit -am", undefined],
+  ["git add notes.md && git add -A && git commit -m", undefined],
+  ["git add . && git commit -m", undefined],
+  ["git add $FILES '*.ts' && git commit -m", undefined],
+])("whether %s names src/pay.ts is %p", (command, answer) => {
+  const [made] = commitsIn([{ prompt_id: 1, at: 1, commits: 1, target: `${command} "Say why git add src fails"` }]);
+  expect(stages(made, "src/pay.ts")).toBe(answer);
+});
+
+test("a commit counts though the push after it failed", () => {
+  const command = `git commit -am "${PAYMENT}" && git push`;
+  const titles = titlesOf((talk) =>
+    talk.prompt("weiter").write("pay.ts", RETRY).call("Bash", { command }).result("no route to host", true),
+  );
+  expect(titles["pay.ts"]).toBe(PAYMENT);
+});
+
+test("a commit that says only where the work came from gives way to the step", () => {
+  const titles = titlesOf((talk) => {
+    talk.prompt("/fix").reply("Now wrap the slow charge in a retry:").write("pay.ts", RETRY);
+    commit(talk, "Address review feedback");
+  });
+  expect(titles["pay.ts"]).toBe("wrap the slow charge in a retry");
+});
+
+test("a later commit of a file that was edited again needs the words of the earlier edit", () => {
+  const sandbox = new Sandbox();
+  const shop = sandbox.repo();
+  const talk = new ClaudeTranscript(sandbox, shop.path, { at: MARCH });
+  talk.prompt("/build").write("all.ts", RETRY).prompt("/more").write("all.ts", CACHE);
+  run(talk, 'git add all.ts && git commit -m "Cache the price of each product"');
+  shop.json("import");
+  using store = new Store(shop.context());
+  const edits = store.all("SELECT * FROM edits ORDER BY at");
+  const titles = edits.map(({ prompt_id, at }) => new Intents(store).titleOf(prompt_id, at).title);
+  expect(titles).toEqual(["/build", "Cache the price of each product"]);
+});
+
+test("a task that was left open gives way to what the assistant went on to", () => {
+  const titles = titlesOf((talk) => {
+    begin(talk.prompt("/build"), "Retry the payment at the gateway with backoff");
+    talk.write("first.ts", RETRY);
+    for (let index = 0; index < 4; index++) talk.write("notes.md", `${index}\n`);
+    talk.reply("Now raise the timeout of a slow charge:").write("pay.ts", RETRY);
+  });
+  expect(titles).toMatchObject({
+    "first.ts": "Retry the payment at the gateway with backoff",
+    "pay.ts": "raise the timeout of a slow charge",
+  });
+});
+
+test("a large edit takes the opening of a summary, and a small one its own item", () => {
+  const summary = `Added a payment module for the shop.
+
+- Added logging
+- Added metrics
+- Added a cached price for each product`;
+  const titles = titlesOf((talk) =>
+    talk
+      .prompt("/build")
+      .write("all.ts", `// module\n${RETRY.repeat(15)}${CACHE}`)
+      .write("cost.ts", CACHE)
+      .reply(summary),
+  );
+  expect(titles).toEqual({
+    "all.ts": "Added a payment module for the shop.",
+    "cost.ts": "Added a cached price for each product",
+  });
 });

@@ -9,6 +9,15 @@ function closeness({ topics }: Phrase, work: string): number {
   return shared === 0 ? -Infinity : (2 * shared) / (topics.length + 1) + Math.min(shared, 4) * 0.4;
 }
 
+const LARGE_WORK = 1500;
+
+/**
+ * A text opens with its whole matter and goes on to the parts. A large edit has the words of several of those, and
+ * any one of them is wrong for most of its lines.
+ */
+const narrowness = ({ depth }: Phrase, work: string): number =>
+  work.length > LARGE_WORK ? Math.log1p(depth) * 0.7 : 0;
+
 /** A file's name, or an identifier in camelCase or snake_case. */
 const CODE_NAME = /\b\w{2,}\.[a-z]{1,4}\b|\b\w*(?:[a-z][A-Z][a-z]|[a-z]_[a-z])\w*/g;
 
@@ -31,7 +40,7 @@ export function bestOf(
   let best: Phrase | undefined;
   let merit = least;
   for (const phrase of phrases) {
-    const close = closeness(phrase, work);
+    const close = closeness(phrase, work) - narrowness(phrase, work);
     if (close <= merit) continue;
     const own = close - phrase.faults - (paths ? misfit(phrase, work, paths) : 0);
     if (own > merit) [best, merit] = [phrase, own];

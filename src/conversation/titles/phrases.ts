@@ -9,6 +9,8 @@ export interface Phrase {
   topics: string[];
   /** How far it falls short of making sense by itself. */
   faults: number;
+  /** How many phrases of the same text come before it. */
+  depth: number;
 }
 
 /** Only a head start: in other languages, such words are told by their shortness, and by being absent from the code. */
@@ -63,7 +65,7 @@ export const AGREES = new RegExp(`^\\P{L}*(?:${AGREEMENT})(?!\\p{L})`, "iu");
 
 /** Words that only lead up to a phrase. */
 const LEAD_IN = new RegExp(
-  `^(?:(?:(?:${AGREEMENT})(?<!(?:it|that|this|continue|proceed)(?= \\w))|hm+|ah|oh|no(?=[,.!]| wait)|wait|great|good|perfect|excellent|right|so|and|but|also|then|now|next|just|sorry|btw|(?:can|could) (?:you|we)(?= )|i['’]d like to|i want to|first|finally|please|actually|let['’]?s|let me|i(?:['’]ll| will| need to| also need to|['’]m going to| can)|if you(?: want|['’]d like)|(?:do you )?want me to|would you like me to|sh(?:all|ould) i)[\\s,，.!…:—-]+)+`,
+  `^(?:(?:(?:${AGREEMENT})(?<!(?:it|that|this|continue|proceed)(?= \\w))|hm+|ah|oh|no(?=[,.!]| wait)|wait|(?:great|good|perfect|excellent|right)(?! \\w)|so|and|but|also|then|now|next|just|sorry|btw|(?:can|could) (?:you|we)(?= )|i['’]d like to|i want to|first|finally|please|actually|let['’]?s|let me|i(?:['’]ll| will| need to| also need to|['’]m going to| can)|if you(?: want|['’]d like)|(?:do you )?want me to|would you like me to|sh(?:all|ould) i)[\\s,，.!…:—-]+)+`,
   "iu",
 );
 
@@ -106,7 +108,7 @@ const FAULTS: [RegExp, number][] = [
 ];
 
 /** Markdown's marks, the targets of links, and the labels of a list or a review are left out. */
-export function phraseOf(line: string, place: keyof typeof NO_CHANGE = "opening"): Phrase {
+export function phraseOf(line: string, place: keyof typeof NO_CHANGE = "opening", depth = 0): Phrase {
   const plain = line
     .slice(0, 1000)
     .replace(/\*\*|\[([^\]]*)\]\([^)]*\)/g, "$1")
@@ -120,6 +122,7 @@ export function phraseOf(line: string, place: keyof typeof NO_CHANGE = "opening"
   return {
     text,
     topics: topicsOf(text),
+    depth,
     // Most phrases lose without it.
     get faults() {
       faults ??= FAULTS.reduce(
@@ -165,9 +168,8 @@ const MAX_PHRASES = 60;
 export const phrasesOf = (text: string): Phrase[] =>
   proseOf(text)
     .values()
-    .flatMap((line) =>
-      sentencesOf(line).map((sentence) => phraseOf(sentence, leans(line, sentence) ? "following" : "opening")),
-    )
+    .flatMap((line) => sentencesOf(line).map((sentence) => ({ line, sentence })))
+    .map(({ line, sentence }, depth) => phraseOf(sentence, leans(line, sentence) ? "following" : "opening", depth))
     .take(MAX_PHRASES)
     .toArray();
 

@@ -1,6 +1,6 @@
 /** Whether a prompt says by itself what is wanted, or points at something else. */
 import { MAX_TITLE_CHARACTERS } from "../../model/intent.ts";
-import { bestOf } from "./merit.ts";
+import { bestOf, meritOf } from "./merit.ts";
 import { AGREES, type Phrase, phraseOf, phrasesOf, topicsOf, wordsIn } from "./phrases.ts";
 
 /** A shell's prompt, a tool's tag, a place in a file, a trace or a log's time. */
@@ -39,7 +39,7 @@ export function statementIn(prompt: string, work: string): Statement | undefined
   const isTerse = best?.text === prompt && wordsIn(prompt).length <= Math.min(3, best.topics.length + 1);
   if (isTerse && best.faults < 1.5) return { ...best, isClear: true };
   if (best && best.topics.length >= 2) {
-    const { faults, merit } = best;
+    const [faults, merit] = [best.faults, meritOf(best, work)];
     // A prompt of one sentence may state a problem. Of a longer one, such a sentence is as likely to be a detail.
     const isClear =
       phrases.length === 1 ? faults === 0 || (faults < 1 && merit >= CLEAR - 0.35) : faults < 0.7 && merit >= CLEAR;

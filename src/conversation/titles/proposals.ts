@@ -34,7 +34,7 @@ export function proposalIn(reply: string, choices: string[], didWork: boolean): 
   const rest = lines.slice(didWork ? start : 0);
   const details = rest
     .flatMap((line) => (LISTED.test(line) ? line : sentencesOf(line)))
-    .map((each) => phraseOf(each, "following"));
+    .map((each, depth) => phraseOf(each, "following", depth));
   const ending = lines.slice(start < 0 ? -8 : start).join("\n");
   const text = ending.slice(Math.max(0, ending.indexOf(offers[0] ?? "")));
   return { text, phrases: offers.map((offer) => phraseOf(offer.replace(/[?？]\W*$/, ""))), details };

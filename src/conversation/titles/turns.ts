@@ -1,6 +1,8 @@
 /** Reads from the store the turns that an intent may draw on, each once. */
-import type { CallRow, EditRow, PromptRow, RemarkRow } from "../../store/rows.ts";
+import type { EditRow, PromptRow, RemarkRow } from "../../store/rows.ts";
+import { inList } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";
+import { type Commit, commitsIn, stages } from "./commits.ts";
 import { type Phrase, phrasesOf } from "./phrases.ts";
 
 const EDIT_CHARACTERS = 4000;
@@ -10,32 +12,26 @@ const TURN_CHARACTERS = 30_000;
 
 type Edit = Pick<EditRow, "id" | "at" | "path">;
 
-function subjectIn(command: string | null): string {
-  const [, inDocument, quoted] =
-    command?.match(/\bcommit .*?(?:<<.*\n(.+)|-\w*m ["'](?!\$\()([^"\n]+?)(?:["'](?: |$)|\n))/) ?? [];
-  return inDocument ?? quoted ?? "";
-}
+const GIT_CALLS = `SELECT prompt_id, at, target, commits FROM calls
+  WHERE (commits OR kind = 'shell' AND target GLOB '*git *add *')`;
 
-/** The assistant's first commit among the calls soon after a turn, unless the person has committed the turn by then. */
-const LATER_COMMIT = `SELECT prompt_id AS promptId, target,
-    NOT EXISTS (SELECT 1 FROM edits WHERE session_id = ?1 AND at > ?3 AND at < next.at) AS isNextWork
-  FROM (SELECT id FROM calls WHERE session_id = ?1 AND at > ?3 ORDER BY at LIMIT 400) JOIN calls AS next USING (id)
-  WHERE commits AND NOT failed AND prompt_id > ?2
-    AND NOT EXISTS (SELECT 1 FROM carried WHERE prompt_id = ?2 AND at < next.started_at - 1000)
-  ORDER BY at LIMIT 1`;
+/** Those soon after a turn, until the person commits it. */
+const LATER_GIT_CALLS = `${GIT_CALLS} AND prompt_id > ?2
+    AND id IN (SELECT id FROM calls WHERE session_id = ?1 AND at > ?3 ORDER BY at LIMIT 400)
+    AND started_at - 1000 <= coalesce((SELECT min(at) FROM carried WHERE prompt_id = ?2), started_at)`;
 
-/** `isNextWork` is set if nothing else was edited before it. */
-type LaterCommit = { promptId: number; target: string | null; isNextWork: 0 | 1 };
+/** Once later turns have edited a file more often, its commit is about their work. */
+const MAX_LATER_EDITS = 10;
 
 export class Turn {
-  #later?: (LaterCommit & { subject: string })[];
+  #commits?: Commit[];
+  #laterCommits?: Commit[];
   #remarks?: RemarkRow[];
   #joined?: PromptRow[];
   #edits?: Edit[];
   readonly #texts = new Map<number, string>();
   #work?: string;
   readonly #phrases = new Map<string, Phrase[]>();
-  #subjects?: { at: number; text: string }[];
 
   constructor(
     private readonly store: Store,
@@ -75,22 +71,31 @@ export class Turn {
     });
   }
 
-  /** The first lines of the commit messages that the assistant wrote. */
-  get subjects() {
-    const find = "SELECT at, target FROM calls WHERE prompt_id = ? AND commits AND NOT failed ORDER BY at";
-    this.#subjects ??= this.store
-      .all<CallRow>(find, this.prompt.id)
-      .map(({ at, target }) => ({ at, text: subjectIn(target) }));
-    return this.#subjects;
+  /** Those that the assistant made in it. */
+  get commits(): Commit[] {
+    this.#commits ??= commitsIn(this.store.all(`${GIT_CALLS} AND prompt_id = ? ORDER BY at`, this.prompt.id));
+    return this.#commits;
   }
 
-  /** The commit that a later turn made of its work, as when the person says "commit this". */
-  get laterCommit() {
+  /**
+   * The assistant's commit that took an edit: in this turn or, as when the person says "commit this", a later one.
+   * The person may have committed it unseen, so a later one `isSure` only if it names a file that was not edited since.
+   */
+  commitOf(editedAt: number): (Commit & { isSure: boolean }) | undefined {
+    const paths = [...this.pathsBetween(editedAt, editedAt)];
+    const mayTake = (commit: Commit) => commit.at >= editedAt && paths.some((path) => stages(commit, path) ?? true);
+    const own = this.commits.find(mayTake);
+    if (own) return { ...own, isSure: true };
+
     const { session_id, id, at } = this.prompt;
-    this.#later ??= this.store
-      .all<LaterCommit>(LATER_COMMIT, session_id, id, this.edits.at(-1)?.at ?? at)
-      .map((commit) => ({ ...commit, subject: subjectIn(commit.target) }));
-    return this.#later[0];
+    const endedAt = this.edits.at(-1)?.at ?? at;
+    this.#laterCommits ??= commitsIn(this.store.all(`${LATER_GIT_CALLS} ORDER BY at`, session_id, id, endedAt));
+    const later = this.#laterCommits.find(mayTake);
+    if (!later) return undefined;
+    const editsSince = `SELECT id FROM edits WHERE session_id = ?1 AND path ${inList("?2")} AND at > ?3 AND at < ?4`;
+    const again = this.store.column(editsSince, session_id, JSON.stringify(paths), endedAt, later.at).length;
+    const isSure = later.staged !== undefined && again === 0;
+    return isSure || (later === this.#laterCommits[0] && again <= MAX_LATER_EDITS) ? { ...later, isSure } : undefined;
   }
 
   /** Many of its edits look at the same words. */
