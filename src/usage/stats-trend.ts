@@ -23,7 +23,7 @@ export function trendOf(activity: Cell[]): Trend | null {
   if (!first || !to) return null;
   const unit = daysAfter(first, MOST_STEPS) > to ? "day" : "week";
   const earliest = daysAfter(to, (1 - MOST_STEPS) * DAYS_IN[unit]);
-  const from = periodOf(unit, [first, earliest].sort()[1] as string);
+  const from = periodOf(unit, first > earliest ? first : earliest);
   const start = Date.parse(from);
   const stepOf = (day: string) => Math.floor((Date.parse(day) - start) / DAY / DAYS_IN[unit]);
   const costs: number[] = Array(stepOf(to) + 1).fill(0);
