@@ -1,11 +1,12 @@
 /** Tools that look into the past. */
 
 import * as z from "zod";
+import type { Call } from "../app/call.ts";
 import { ASSISTANT_NAMES } from "../model/assistant.ts";
 import { GROUPINGS } from "../model/grouping.ts";
 import { parsePeriod } from "../search/period.ts";
 import { Failure } from "../system/failure.ts";
-import { type Call, optionalCount, optionalText, tool } from "./tool.ts";
+import { optionalCount, optionalText, tool } from "./tool.ts";
 
 /** Claude Code warns of a tool's result above this, and cuts one at 25,000. */
 const PAGE_TOKENS = 10_000;

@@ -2,7 +2,7 @@
 import { costIn, costOfWork, sumCosts, wholeLedger } from "../attribution/costs/ledger.ts";
 import { warningsOf } from "../attribution/git-program-workspace.ts";
 import { openNotes } from "../attribution/notes-workspace.ts";
-import { currentTally } from "../attribution/queries/share.ts";
+import { currentTally, historyInputs } from "../attribution/queries/share.ts";
 import { priceDailyTotals } from "../cost/daily-costs.ts";
 import { pricesWith } from "../cost/prices.ts";
 import { costOf, sumSpending } from "../cost/spending.ts";
@@ -20,8 +20,9 @@ export async function rangeStats(runtime: Runtime, checkout: Checkout, range: st
   const listed = commitsInRange(git, unreadable, { range });
   const prices = pricesWith(config.settings.prices);
   priceDailyTotals(store, prices);
-  const tally = await currentTally(workspace);
-  const ledger = await wholeLedger(workspace, prices);
+  const history = await historyInputs(workspace);
+  const tally = await currentTally(workspace, history);
+  const ledger = await wholeLedger(workspace, prices, history);
   const activity = activityCells(store, { checkout }, "day, assistant, model");
 
   const counted = new Map(tally.commits.map((commit) => [commit.id, commit]));

@@ -2,7 +2,7 @@ import type { Ledger } from "../attribution/costs/charges.ts";
 import { storedLedger, wholeLedger } from "../attribution/costs/ledger.ts";
 import { warningsOf } from "../attribution/git-program-workspace.ts";
 import { openNotes } from "../attribution/notes-workspace.ts";
-import { currentTally, storedTally, type Tally } from "../attribution/queries/share.ts";
+import { currentTally, historyInputs, storedTally, type Tally } from "../attribution/queries/share.ts";
 import { loadConfig } from "../config/load.ts";
 import { priceDailyTotals } from "../cost/daily-costs.ts";
 import { loadPrices, type Prices } from "../cost/prices.ts";
@@ -55,9 +55,10 @@ async function talliesOf(
     try {
       const config = loadConfig(context, checkout);
       const workspace = checkout && config.settings.enabled ? openNotes(runtime, checkout, config) : undefined;
-      tally = workspace && (await currentTally(workspace));
+      const history = workspace && (await historyInputs(workspace));
+      tally = workspace && (await currentTally(workspace, history));
       if (survival && workspace && tally) lasting = await currentLasting(workspace, tally, onProgress);
-      if (by === "author" && workspace) ledger = await wholeLedger(workspace, prices);
+      if (by === "author" && workspace && history) ledger = await wholeLedger(workspace, prices, history);
       if (workspace) warnings.push(...warningsOf(workspace).map((warning) => `${checkout?.root}: ${warning}`));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;

@@ -79,6 +79,17 @@ test("a picked commit's cost counts once, and its range still says what the work
   });
 });
 
+test("a conversation branch's commit is in no total, but has a cost of its own", async () => {
+  const shop = new PricedShop();
+  shop.git("switch", "-qc", "claude-conv-tax");
+  shop.ask("Write the tax rates", 4).write("tax.js", body("tax")).commitUnseen("Tax");
+  shop.git("switch", "-q", "main");
+  expect(await shop.range("main..claude-conv-tax")).toMatchObject({
+    no_commit: { cost_usd: 12 },
+    with_copies: { cost_usd: 12 },
+  });
+});
+
 test("authors' rows add up, even with a turn that reached two repositories", async () => {
   const shop = new PricedShop();
   const other = new PricedShop({ repo: shop.repo.sandbox.repo("other", null) });

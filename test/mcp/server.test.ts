@@ -56,6 +56,7 @@ describe.each(Object.entries(GENERATIONS))("the official client, on %s", (versio
     ["why", { commit: "HEAD" }, ["why", "HEAD"], "reasons"],
     ["search", { query: "totals", since: "1d" }, ["search", "totals"], "Explain totals"],
     ["stats", { by: "session" }, ["stats", "--by", "session"], "Add a cart"],
+    ["stats", { range: "HEAD" }, ["stats", "HEAD"], "no_commit"],
     ["stats", { survival: true }, ["stats", "--survival"], "surviving_ai_lines"],
   ])("%s gives what the command prints", async (name, input, command, prompt) => {
     const { content, structuredContent } = await call(name, input);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Checkout, findCheckout } from "../../../src/git/checkout.ts";
 import { ensureCheckout } from "../../../src/store/checkouts.ts";
+import { addUsage } from "../../../src/store/daily-totals.ts";
 import { addEdit, prepareEdit } from "../../../src/store/edits.ts";
 import { addPrompt } from "../../../src/store/prompts.ts";
 import { addVisit, touchSession } from "../../../src/store/sessions.ts";
@@ -11,7 +12,7 @@ import { fillStore, generator, makeRepository, sourcePath } from "../data.ts";
 import type { Bench, Cases } from "../harness.ts";
 
 /** Adds commits to `main`, an hour apart, of a few files each, and the edits of the sessions that made them to the store. */
-function addHistory(bench: Bench, store: Store, checkout: Checkout, commits: number): void {
+export function addHistory(bench: Bench, store: Store, checkout: Checkout, commits: number): void {
   const { below, code, name, sentence } = generator(commits);
   const block = () => `function ${name()}() {\n${code(2 + below(14))}  if (error) {\n    return null;\n  }\n}\n\n`;
   const keep = (text: string) => text;
@@ -31,6 +32,8 @@ function addHistory(bench: Bench, store: Store, checkout: Checkout, commits: num
       const sessionId = touchSession(store, session).id;
       addVisit(store, sessionId, checkoutId, at);
       const promptId = addPrompt(store, keep, { sessionId, at, text: sentence(20), reply: sentence(60) });
+      const usage = { input: 50, output: 4000, cacheRead: 900_000, cacheWrite: 20_000 };
+      addUsage(store, sessionId, at, "claude-haiku-4-5", usage, promptId);
       const work = { sessionId, promptId, at, checkoutId, evidence: "exact", open: false } as const;
       const seconds = Math.floor((at + MINUTE) / 1000);
       script.push(

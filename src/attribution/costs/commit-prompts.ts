@@ -3,13 +3,7 @@ import { inList } from "../../store/sql.ts";
 import { writeInSteps } from "../../store/write-in-steps.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 import type { Evidence } from "./evidence.ts";
-
-export interface CommitPrompts {
-  /** The commit took an edit of each. */
-  makers: number[];
-  /** These, and the requests, decisions and discussion behind them. */
-  belonging: number[];
-}
+import type { CommitPrompts } from "./find-prompts.ts";
 
 export async function commitPrompts(workspace: NotesWorkspace, all: Evidence[]): Promise<Map<string, CommitPrompts>> {
   const { store, notebook, unreadable } = workspace;

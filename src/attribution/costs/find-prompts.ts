@@ -5,8 +5,14 @@ import { belongingPrompts } from "../../provenance/belonging.ts";
 import type { EditRow, PromptRow } from "../../store/rows.ts";
 import { inList } from "../../store/sql.ts";
 import { IN_REPOSITORY, type NotesWorkspace } from "../notes-workspace.ts";
-import type { CommitPrompts } from "./commit-prompts.ts";
 import type { Evidence } from "./evidence.ts";
+
+export interface CommitPrompts {
+  /** The commit took an edit of each. */
+  makers: number[];
+  /** These, and the requests, decisions and discussion behind them. */
+  belonging: number[];
+}
 
 export function findPrompts({ store, git, checkout }: NotesWorkspace, all: Evidence[]): Map<string, CommitPrompts> {
   const intents = new Intents(store);

@@ -5,7 +5,7 @@ import type { CommitHeader } from "../../git/installed/history.ts";
 import type { Store } from "../../store/store.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 import { type AttributedCommit, attributed } from "../queries/log.ts";
-import { historyInputs } from "../queries/share.ts";
+import { type HistoryInputs, historyInputs } from "../queries/share.ts";
 import type { Ledger } from "./charges.ts";
 
 export interface CommitCost extends Cost {
@@ -30,9 +30,8 @@ export function storedLedger(store: Store, repository: string): Ledger | undefin
   return text ? JSON.parse(text) : undefined;
 }
 
-async function open(workspace: NotesWorkspace, prices: Prices) {
+function open(workspace: NotesWorkspace, prices: Prices, history: HistoryInputs) {
   const { store, checkout, notebook } = workspace;
-  const history = await historyInputs(workspace);
   const [stamp] = store.column<string>(STORE_STAMP);
   const inputs = () => [history.digest(), prices.digest, stamp].join();
   const isKept = store.get(
@@ -45,9 +44,9 @@ async function open(workspace: NotesWorkspace, prices: Prices) {
 
 const load = async () => ({ ...(await import("./divide.ts")), ...(await import("./charges.ts")) });
 
-export async function wholeLedger(workspace: NotesWorkspace, prices: Prices): Promise<Ledger> {
+export async function wholeLedger(workspace: NotesWorkspace, prices: Prices, history: HistoryInputs): Promise<Ledger> {
   const { store, notebook, unreadable } = workspace;
-  const { since, inputs, kept } = await open(workspace, prices);
+  const { since, inputs, kept } = open(workspace, prices, history);
   if (kept || since === null) return kept ?? EMPTY;
   const { divide, ledgerOf } = await load();
   const ledger = ledgerOf(workspace, prices, await divide(workspace, { since }));
@@ -60,7 +59,7 @@ export async function wholeLedger(workspace: NotesWorkspace, prices: Prices): Pr
 /** It has at least these commits. With `favoured`, they count even if a copy has replaced them. */
 export async function ledgerFor(workspace: NotesWorkspace, commits: AttributedCommit[], how?: "favoured") {
   const prices = pricesWith(workspace.config.settings.prices);
-  const { since, kept } = await open(workspace, prices);
+  const { since, kept } = open(workspace, prices, await historyInputs(workspace));
   if (since === null || commits.length === 0) return EMPTY;
   if (kept && !how) return kept;
   const { divideAround, ledgerOf } = await load();

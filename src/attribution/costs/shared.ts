@@ -9,7 +9,7 @@ import { isCount, label, listOf, parseObject, type Unchecked } from "../notes/no
 const VERSION = 1;
 export const COSTS_FOLDER = "costs";
 
-export interface SharedCost extends Spending {
+interface SharedCost extends Spending {
   commit: string;
   /** The turns that wrote the commit's lines. If it is rewritten, its cost follows those lines. */
   writers: { session: string; at: number; lines: number }[];

@@ -42,9 +42,11 @@ export async function historyInputs(workspace: NotesWorkspace) {
   };
 }
 
-export async function currentTally(workspace: NotesWorkspace): Promise<Tally> {
+export type HistoryInputs = Awaited<ReturnType<typeof historyInputs>>;
+
+export async function currentTally(workspace: NotesWorkspace, history?: HistoryInputs): Promise<Tally> {
   const { store, checkout, unreadable } = workspace;
-  const { since, tallied, digest } = await historyInputs(workspace);
+  const { since, tallied, digest } = history ?? (await historyInputs(workspace));
   if (tallied === digest()) return storedTally(store, checkout.commonDir);
 
   const { countCommits } = await import("./count-commits.ts");
