@@ -73,7 +73,7 @@ export function sessionTurns(runtime: Runtime, session: SessionRow, range: strin
 export type SessionTurns = ReturnType<typeof sessionTurns>;
 
 /** Those that carried its prompts, and those whose notes credit it, which is all that an imported session has. Oldest first. */
-function commitsOf({ context, store }: Runtime, session: SessionRow) {
+export function commitsOf({ context, store }: Runtime, session: SessionRow) {
   const times = store.column<number>("SELECT at FROM prompts WHERE session_id = ? ORDER BY at, id", session.id);
   const places = store.all<{ root: string; repository: string }>(
     "SELECT root, repository FROM visits JOIN checkouts ON checkouts.id = checkout_id WHERE session_id = ?",

@@ -3,6 +3,7 @@ import type { Transcript } from "../assistants/history.ts";
 import type { Config } from "../config/load.ts";
 import { redactorFor } from "../config/redactor.ts";
 import { Intents } from "../conversation/intents.ts";
+import type { Conversation } from "../conversation/read-conversation.ts";
 import { transcriptOf } from "../conversation/session-transcript.ts";
 import { findCheckout } from "../git/checkout.ts";
 import { classifyAll } from "../impact/classify.ts";
@@ -17,17 +18,34 @@ import { mapSides } from "../text/hunks.ts";
 import { excerpt } from "../text/inert.ts";
 import { transcriptRedactor } from "../transcript/extract.ts";
 import type { Report, Turn } from "./report.ts";
-import { editsIn, namedEdits, pathNamer, type ReportedSession, readTurns } from "./turns.ts";
+import { editsIn, namedEdits, pathNamer, readTurns } from "./turns.ts";
+
+export interface ReportedSession extends Conversation {
+  /** Paths within it are shown relative to it. */
+  root: string;
+}
+
+/** What the store has of a session, without looking for its transcript. */
+export const storedSession = ({ context }: Runtime, config: Config, session: SessionRow): ReportedSession => ({
+  session,
+  redact: redactorFor(config, sessionConfig(context, session)),
+  root: rootOf(session.cwd),
+});
+
+const rootOf = (cwd: string): string => findCheckout(cwd)?.root ?? cwd;
 
 /** Finds the other half of a session or a transcript. Either may be all that there is. */
-export async function reportedSession({ context, store }: Runtime, config: Config, given: SessionRow | Transcript) {
+export async function reportedSession(
+  runtime: Runtime,
+  config: Config,
+  given: SessionRow | Transcript,
+): Promise<ReportedSession> {
+  const { context, store } = runtime;
   const session = "key" in given ? given : sessionByKey(store, given.sessionKey);
   const transcript = "key" in given ? await transcriptOf(context, given) : given;
-  const cwd = session?.cwd ?? transcript?.cwd ?? context.cwd;
-  const redact = session
-    ? redactorFor(config, sessionConfig(context, session))
-    : transcriptRedactor(context, config, { cwd });
-  return { session, transcript, redact, root: findCheckout(cwd)?.root ?? cwd };
+  if (session) return { ...storedSession(runtime, config, session), transcript };
+  const cwd = transcript?.cwd ?? context.cwd;
+  return { transcript, redact: transcriptRedactor(context, config, { cwd }), root: rootOf(cwd) };
 }
 
 export async function sessionReport(runtime: Runtime, config: Config, reported: ReportedSession): Promise<Report> {

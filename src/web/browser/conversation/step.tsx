@@ -1,4 +1,4 @@
-import { useContext } from "preact/hooks";
+import { useContext, useLayoutEffect } from "preact/hooks";
 import type { CallStep, ShownEdit, ShownStep } from "../../../report/shown-turn.ts";
 import { Diff, Tally } from "../parts/diff.tsx";
 import { holds, Marked, patternOf, Words } from "../parts/filter.tsx";
@@ -50,6 +50,11 @@ const CallBody = ({ step: { edits, input, output }, ...actions }: { step: CallSt
   </>
 );
 
+function Awaited({ onAbridged }: StepActions) {
+  useLayoutEffect(() => onAbridged?.(), []);
+  return <p class="turn-aside">Loading…</p>;
+}
+
 /** Shows why the filter kept a step, when the reason is folded away. */
 function Found({ step, shown }: { step: ShownStep; shown: string }) {
   const hidden = useContext(Words).filter((word) => !holds([word], shown));
@@ -86,9 +91,9 @@ export function FoldedStep({ step, ...actions }: { step: ShownStep } & StepActio
   if (isCall && !step.abridged && !step.input && !step.output && step.edits.length === 0)
     return <div class="step turn-row">{heading}</div>;
   return (
-    <Fold class="step" heading={heading} onOpen={step.abridged ? actions.onAbridged : undefined}>
+    <Fold class="step" heading={heading}>
       {() => {
-        if (step.abridged) return <p class="turn-aside">Loading…</p>;
+        if (step.abridged) return <Awaited {...actions} />;
         return isCall ? <CallBody step={step} {...actions} /> : <Markdown text={step.text} />;
       }}
     </Fold>

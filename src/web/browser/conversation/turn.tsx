@@ -1,6 +1,7 @@
 import "./turn.css";
 import type { ComponentChildren } from "preact";
 import { useContext, useState } from "preact/hooks";
+import type { Title } from "../../../model/intent.ts";
 import type { ShownTurn } from "../../../report/shown-turn.ts";
 import { counted, localTime, shownCost } from "../../../text/format.ts";
 import { holds, Marked, Words } from "../parts/filter.tsx";
@@ -18,6 +19,9 @@ const SOURCES = {
   plan: "the assistant's plan",
   step: "the assistant's words",
 };
+
+/** Says whose words a title is, unless it is the prompt's. */
+export const sourceOf = (source?: Title["source"] | null): string => SOURCES[source ?? "prompt"];
 
 export const titleOf = ({ intent, prompt }: ShownTurn): string =>
   intent?.title || (prompt?.slice(0, 100) ?? "Before the first prompt");
@@ -85,7 +89,7 @@ export function Turn({ turn, id, label, href, linkToFile, about, children, ...ac
   const { number, prompt, intent, at, rewound, files, steps } = turn;
   const title = titleOf(turn);
   const shownNumber = label ?? number ?? "·";
-  const source = SOURCES[intent?.source ?? "prompt"];
+  const source = sourceOf(intent?.source);
   const cost = shownCost(turn);
   const isSaidInTitle = prompt === null || prompt.trim() === title;
   const Badge = href ? "a" : "span";

@@ -1,7 +1,9 @@
 import "./filter.css";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { useKeys, useKeysHelp } from "../keys.tsx";
 
+const KEYS = { "/": "Filter", Esc: "Clear the filter" };
 const TYPING_PAUSE_MS = 120;
 
 /** The filter's words, in lower case. `Marked` marks them. */
@@ -27,23 +29,6 @@ export function Marked({ text }: { text: string }) {
   return <>{text.split(patternOf(words)).map((part, index) => (index % 2 ? <mark>{part}</mark> : part))}</>;
 }
 
-/** Acts on keys, by name, that are pressed outside any field. */
-export function useKeys(actions: Record<string, () => void>): void {
-  const latest = useRef(actions);
-  latest.current = actions;
-  useEffect(() => {
-    const act = (event: KeyboardEvent) => {
-      const isTyping = event.target instanceof Element && event.target.matches("input, select, textarea");
-      const action = latest.current[event.key];
-      if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      action();
-    };
-    addEventListener("keydown", act);
-    return () => removeEventListener("keydown", act);
-  }, []);
-}
-
 interface FilterProps {
   value?: string;
   /** Called when typing pauses. */
@@ -63,12 +48,13 @@ export function Filter({ value = "", onChange, label = "Filter", children }: Fil
     const timer = setTimeout(() => onChange(typed), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed, value]);
-  useKeys({
-    "/": () => {
-      input.current?.focus();
-      input.current?.select();
-    },
-    Escape: () => setTyped(""),
+  useKeysHelp(KEYS);
+  useKeys((event) => {
+    if (event.key === "Escape") setTyped("");
+    if (event.key !== "/") return;
+    event.preventDefault();
+    input.current?.focus();
+    input.current?.select();
   });
   const leave = ({ key }: KeyboardEvent) => {
     if (key === "Escape") setTyped("");
