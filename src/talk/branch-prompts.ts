@@ -51,7 +51,7 @@ export interface BranchStory {
 }
 
 /** The prompts that this store knows each commit to carry. */
-function storedPrompts(
+export function storedPrompts(
   store: Store,
   intents: Intents,
   { checkout, config }: Workspace,
@@ -145,7 +145,7 @@ export async function shownCommits(
 }
 
 /** The prompts that some `shownCommits`, which change `paths`, carry by the store and by their messages, and any `more`. */
-export function promptsBehind(
+function promptsBehind(
   store: Store,
   place: Workspace,
   commits: Commit[],

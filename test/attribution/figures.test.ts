@@ -80,7 +80,7 @@ test("lock files, and generated and vendored ones, count for nobody", () => {
   repo.write({ ".gitattributes": "api/** linguist-generated\n" });
   expect(lines(repo)).toEqual([4, 8]);
   expect(latest(repo)).toMatchObject({ ai_lines: 4, added_lines: 8, sessions: [{ ai_lines: 4 }] });
-  expect(repo.convtrack("report", "HEAD", "--output", "-").stdout).toContain("4 of 8 lines by AI");
+  expect(repo.json("report", "HEAD").commits).toMatchObject([{ ai_lines: 4, added_lines: 8 }]);
   expect(repo.json("why", "vendor/lib.ts:1").ai.prompt).toBe("Add tax");
   repo.write({ ".gitattributes": "vendor/** -linguist-vendored\nmine.ts linguist-vendored=true\n" });
   expect(lines(repo)).toEqual([12, 12]);
@@ -96,9 +96,7 @@ test("a commit that nobody recorded is not a zero, and one made by hand under th
   expect(repo.convtrack("log").stdout).toMatch(
     /0 of 4 added lines by AI\n.* 4 added lines, not recorded · co-authored by Claude Opus\n$/,
   );
-  expect(repo.convtrack("report", "HEAD~", "--output", "-").stdout).toMatch(
-    /not recorded.*co-authored by Claude Opus/s,
-  );
+  expect(repo.json("report", "HEAD~").commits).toMatchObject([{ ai_lines: null, ai_co_authors: ["Claude Opus"] }]);
   expect(repo.json("why", "old.ts:1")).toMatchObject({ ai: null, recorded: false, ai_co_authors: ["Claude Opus"] });
   expect(repo.json("why", "mine.ts:1")).toMatchObject({ ai: null, recorded: true });
   expect(repo.convtrack("blame", "old.ts").stdout).toContain("Not recorded: 4 lines.");
@@ -119,7 +117,7 @@ test("git-ai's note stands in for ours in log, stats and the report", () => {
   repo.git("notes", "--ref=ai", "add", "-m", note);
   expect(latest(repo)).toMatchObject({ recorded: true, ai_lines: 4, sessions: [{ assistant: "cursor" }] });
   expect(lines(repo)).toEqual([4, 4]);
-  expect(repo.convtrack("report", "HEAD", "--output", "-").stdout).toContain("4 of 4 lines by AI");
+  expect(repo.json("report", "HEAD").commits).toMatchObject([{ ai_lines: 4, added_lines: 4 }]);
 });
 
 test("pr withholds imported prompts, and says so, unless it is given --imported", () => {

@@ -87,7 +87,10 @@ test("the story says whose words each part is", () => {
 
 test("the report links to a go-ahead by its title", () => {
   for (const clone of [repo, teammate(repo)])
-    expect(clone.convtrack("report", "HEAD", "--output", "-").stdout).toMatch(/<span>Assistant: (Apply|Leave)/);
+    expect(clone.json("report", "HEAD").turns.at(-1).intent).toEqual({
+      title: expect.stringMatching(/^(Apply|Leave)/),
+      source: "proposal",
+    });
 });
 
 test("every command that why suggests works as printed", () => {

@@ -2,7 +2,7 @@ import { afterEach, expect, test } from "bun:test";
 import { toEvent } from "../../src/assistants/events.ts";
 import { rows } from "../history/claude-transcript.ts";
 import { setUp, stopBrains } from "../ingest/brain.ts";
-import { pageOf, textsIn } from "../report/recorded.ts";
+import { promptsIn, reportOf } from "../report/recorded.ts";
 
 afterEach(stopBrains);
 
@@ -22,7 +22,7 @@ test("a command and its expansion half a second later are one turn for ingest, t
   await flush();
 
   expect(await sentPrompts(run, session.id)).toEqual([expansion]);
-  expect(textsIn(pageOf(repo), ".prompt")).toEqual([expansion]);
+  expect(promptsIn(reportOf(repo))).toEqual([expansion]);
   expect(repo.json("import").prompts).toBe(0);
   expect(rows(repo, "SELECT text FROM prompts")).toEqual(["/review cart"]);
 });
@@ -34,7 +34,7 @@ test("a prompt that joined a forgotten turn stays out with it", async () => {
   await run("forget", session.id, "--prompt", "2");
   session.note("attachment", "", { attachment: { type: "queued_command", prompt: "And more of it" } });
   expect(await sentPrompts(run, session.id)).toEqual(["Add a cart"]);
-  expect(textsIn(pageOf(repo), ".prompt")).toEqual(["Add a cart"]);
+  expect(promptsIn(reportOf(repo))).toEqual(["Add a cart"]);
 });
 
 test.each([

@@ -44,13 +44,14 @@ export function pageOf(folder, ...args) {
   return stdout;
 }
 
-/** The text of each element that matches. */
-export function textsIn(page, selector) {
-  const texts = [];
-  const collect = {
-    element: () => void texts.push(""),
-    text: ({ text }) => void texts.push(texts.pop() + text),
-  };
-  new HTMLRewriter().on(selector, collect).transform(page);
-  return texts;
+/** The data of that page. */
+export const reportOf = (folder, ...args) => folder.json("report", ...args);
+
+export const promptsIn = ({ turns }) => turns.map(({ prompt }) => prompt);
+
+/** Each added or removed line of a file in a range's report, with its turn's number or else its author's kind. */
+export function ownedLines({ changes }, path) {
+  const { diff, authors, line_authors } = changes.find((change) => change.path === path);
+  const lines = diff.hunks.flatMap((hunk) => hunk.lines).filter((line) => line[0] !== " ");
+  return lines.map((line, index) => [line, authors[line_authors[index]].turn ?? authors[line_authors[index]].kind]);
 }

@@ -1,0 +1,156 @@
+/** Reviews a commit or a range: its changes, the turns that made them, and its commits. */
+import { basename } from "node:path";
+import { aiCoAuthors } from "../../attribution/examine/examined.ts";
+import { warningsOf } from "../../attribution/git-program-workspace.ts";
+import { countLines, type Range as Work } from "../../attribution/notes/note.ts";
+import { openNotes } from "../../attribution/notes-workspace.ts";
+import { attributedCommits, countedPaths } from "../../attribution/queries/log.ts";
+import { isoTime } from "../../attribution/queries/story.ts";
+import { redactorFor } from "../../config/redactor.ts";
+import { Intents } from "../../conversation/intents.ts";
+import { diffsBetween } from "../../git/file-diffs.ts";
+import { findGit } from "../../git/program.ts";
+import type { Range } from "../../git/range.ts";
+import { classifyAll } from "../../impact/classify.ts";
+import type { GitWorkspace } from "../../runtime/git-workspace.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import { sessionById } from "../../store/find-sessions.ts";
+import { promptsOf } from "../../store/prompts.ts";
+import type { Store } from "../../store/store.ts";
+import { shownCommits, storedPrompts } from "../../talk/branch-prompts.ts";
+import { isSummaryPath } from "../../talk/folder.ts";
+import { counted } from "../../text/format.ts";
+import { printable } from "../../text/inert.ts";
+import { hunksOf } from "../../text/shown-diff.ts";
+import { type Naming, reviewedChange } from "./changes.ts";
+import { fileSteps, mapInBatches } from "./file-steps.ts";
+import { blameWithin, originsOf } from "./origins.ts";
+import type { Review, ReviewedCommit, ReviewedTurn } from "./review.ts";
+import { type CarriedTurn, carriedTurns } from "./turns.ts";
+
+export async function reviewOf(runtime: Runtime, place: GitWorkspace, range: Range, name: string): Promise<Review> {
+  const workspace = { ...place, ...runtime };
+  const { context, store, checkout, config, git } = workspace;
+  const redact = redactorFor(config);
+  const shown = (text: string) => printable(redact(text));
+  // A merge's diff is what its branch brought, so that branch's commits explain it.
+  const { base, tip, exclude } = { ...range, exclude: range.exclude.slice(0, 1) };
+  const revisions = exclude[0] ? `${exclude[0]}..${tip}` : tip;
+  const [log, all] = await Promise.all([shownCommits(store, workspace, tip, exclude), diffsBetween(git, base, tip)]);
+  const diffs = all.filter(({ path }) => !isSummaryPath(path));
+  const paths = diffs.map(({ path }) => path);
+
+  const hasGit = findGit(context, checkout.root, config.settings.gitCommand);
+  const notes = hasGit && log.length > 0 ? openNotes(runtime, checkout, config) : undefined;
+  const known = new Map(
+    (notes ? await attributedCommits(notes, { range: revisions }) : []).map((each) => [each.id, each]),
+  );
+  const noted = (commit: string) => known.get(commit)?.ranges ?? [];
+  const steps = await fileSteps(workspace, log, diffs, noted);
+  const inRange = new Set(log.map(({ id }) => id));
+  const traced = await mapInBatches(classifyAll(diffs, config.settings), async (change) => {
+    const own = steps.get(change.path) ?? [];
+    const hunks = hunksOf(change.before ?? "", change.after ?? "");
+    const adds = !change.opaque && hunks.some(({ lines }) => lines.some((line) => line[0] === "+"));
+    const blamed = notes && adds ? await blameWithin(notes.git, revisions, change, known).catch(() => []) : [];
+    return { change, hunks, own, origins: originsOf(hunks, blamed, own, inRange) };
+  });
+
+  const edited = traced.flatMap(({ origins, own }) => [
+    ...origins.filter(({ isBlamed }) => !isBlamed),
+    ...own
+      .filter(({ diff }) => diff.from || origins.length === 0)
+      .flatMap(({ commit, edits }) => edits.map(({ work }) => ({ commit: commit.id, work }))),
+  ]);
+  const byCommit = Map.groupBy(edited, ({ commit }) => commit);
+  const carried = storedPrompts(store, new Intents(store), workspace, log, paths);
+  const evidence = log.toReversed().map((commit) => ({
+    commit,
+    carried: carried.get(commit.id) ?? [],
+    work: [...noted(commit.id), ...new Set(byCommit.get(commit.id)?.flatMap(({ work }) => work ?? []))],
+  }));
+  const { turns, turnOf, titleOf, unlisted } = carriedTurns(workspace, evidence, notes);
+  const numbers = new Map(turns.map((turn, index) => [turn, index + 1]));
+  const numbered = (isWanted: (turn: CarriedTurn) => boolean) =>
+    turns.flatMap((turn, index) => (isWanted(turn) ? index + 1 : []));
+
+  const commits = log.map(({ id, message, author, authoredAt }): ReviewedCommit => {
+    const found = known.get(id);
+    return {
+      commit: id,
+      subject: shown(message.split("\n", 1)[0] ?? ""),
+      author: shown(author.name),
+      authored_at: new Date(authoredAt).toISOString(),
+      added_lines: found?.recorded ? found.addedLines : null,
+      ai_lines: found?.recorded ? countLines(found.counted) : null,
+      ai_co_authors: found ? aiCoAuthors(found).map(shown) : [],
+      turns: numbered((turn) => turn.commits.has(id)),
+    };
+  });
+
+  const byId = new Map(commits.map((commit) => [commit.commit, commit]));
+  const isCounted = notes && countedPaths(notes.git, new Set(paths));
+  const assistants = new Map<Work, ReturnType<Naming["assistantOf"]>>();
+  const naming: Naming = {
+    redact,
+    assistantOf: (work) =>
+      assistants.getOrInsertComputed(work, () => {
+        const turn = turnOf(work);
+        return {
+          name: work.author.assistant,
+          turn: (turn && numbers.get(turn)) ?? null,
+          intent: titleOf(work) ?? null,
+        };
+      }),
+    personOf({ commit = "", isBlamed }, path) {
+      const found = byId.get(commit);
+      // A note says nothing of removed lines, so those are a person's only if no assistant had a part in the commit.
+      // Nor does imported history, which may lack whole sessions, show that the rest was typed.
+      const isByHand = isBlamed
+        ? !noted(commit).some(({ author }) => author.imported)
+        : found?.turns.length === 0 && noted(commit).length === 0;
+      return found && found.ai_lines !== null && isByHand && isCounted?.(path) ? found.author : undefined;
+    },
+    listedFor: (path) =>
+      numbered((turn) => turn.paths.has(path) && [...turn.commits].every((commit) => noted(commit).length === 0)),
+  };
+
+  const unknown = log.filter(({ id, parents }) => parents.length < 2 && !known.get(id)?.recorded).length;
+  const caveats = [
+    unknown > 0 &&
+      `The AI share leaves out ${counted(unknown, "commit")} whose lines were not recorded here. Tracing lines takes git, and the notes that \`convtrack sync\` shares.`,
+    turns.some(({ at, paths }) => at === undefined && paths.size > 0) &&
+      "A prompt from a commit block is linked to all of that block's files.",
+    unlisted > 0 && `Commit blocks count ${counted(unlisted, "more prompt")} than they list.`,
+    ...(notes ? warningsOf(notes) : []).map((warning) => `The attribution ${warning}`),
+  ].flatMap((caveat) => caveat || []);
+  return {
+    range: name,
+    title: (range.single && commits[0]?.subject) || shown(name),
+    repository: shown(basename(checkout.root)),
+    base: base ?? null,
+    tip,
+    caveats,
+    changes: traced.map(({ change, hunks, origins, own }) => reviewedChange(change, hunks, origins, own, naming)),
+    turns: turns.map((turn, index) => reviewedTurn(store, turn, index + 1, shown)),
+    commits,
+  };
+}
+
+function reviewedTurn(store: Store, turn: CarriedTurn, number: number, shown: (text: string) => string): ReviewedTurn {
+  const { row, session, assistant, at, prompt, excerpted, intent, reply, paths, commits } = turn;
+  return {
+    number,
+    session_id: session,
+    assistant: assistant ?? (row && sessionById(store, row.session_id)?.assistant) ?? null,
+    prompt_id: row?.id ?? null,
+    prompt_number: row ? promptsOf(store, row.session_id).findIndex(({ id }) => id === row.id) + 1 : null,
+    prompted_at: isoTime(at),
+    prompt: printable(prompt),
+    excerpted,
+    intent: intent ? { title: printable(intent.title), source: intent.source } : null,
+    reply: reply ? printable(reply) : null,
+    paths: [...paths].map(shown),
+    commits: [...commits],
+  };
+}

@@ -1,0 +1,63 @@
+import type { Review } from "../../../report/range/review.ts";
+import { counted, grouped, localTime } from "../../../text/format.ts";
+import { Tally } from "../parts/diff.tsx";
+import { Sentence } from "../parts/notice.tsx";
+import { sumOf } from "./file.tsx";
+import { shortCommit } from "./links.tsx";
+
+const LEVELS = ["high", "mid", "low"] as const;
+
+export function Heading({ review }: { review: Review }) {
+  const { title, repository, base, tip, caveats, changes, turns, commits } = review;
+  const days = commits.map(({ authored_at }) => localTime(Date.parse(authored_at)).slice(0, 10)).sort();
+  const sum = (key: "added_lines" | "ai_lines") => commits.reduce((total, commit) => total + (commit[key] ?? 0), 0);
+  const lines = sumOf(changes.flatMap(({ authors }) => authors));
+  return (
+    <header class="review-heading">
+      <h1>{title}</h1>
+      <p class="review-facts">
+        <span>{repository}</span>
+        <span>
+          {base ? shortCommit(base) : "nothing"} → {shortCommit(tip)}
+        </span>
+        {days.length > 0 && <span>{[...new Set([days[0], days.at(-1)])].join(" to ")}</span>}
+      </p>
+      <dl class="review-figures card">
+        <div>
+          <dt>Prompts</dt>
+          <dd>{grouped(turns.length)}</dd>
+        </div>
+        <div>
+          <dt>AI share</dt>
+          {sum("added_lines") ? (
+            <dd>
+              {Math.round((100 * sum("ai_lines")) / sum("added_lines"))}%
+              <small>of {counted(sum("added_lines"), "added line")}</small>
+            </dd>
+          ) : (
+            <dd>{commits.some(({ added_lines }) => added_lines === null) ? "not recorded" : "–"}</dd>
+          )}
+        </div>
+        <div>
+          <dt>Lines</dt>
+          <dd>{lines.added + lines.removed > 0 ? <Tally {...lines} /> : "0"}</dd>
+        </div>
+        <div>
+          <dt>Files</dt>
+          <dd>
+            {grouped(changes.length)}
+            {LEVELS.map((level) => {
+              const count = changes.filter((change) => change.level === level).length;
+              return count > 0 && <span class={`tag ${level}`}>{`${grouped(count)} ${level}`}</span>;
+            })}
+          </dd>
+        </div>
+      </dl>
+      {caveats.map((caveat) => (
+        <p class="review-caveat">
+          <Sentence text={caveat} />
+        </p>
+      ))}
+    </header>
+  );
+}

@@ -1,0 +1,2 @@
+/** The bundler takes the style sheets that components import. */
+declare module "*.css";
