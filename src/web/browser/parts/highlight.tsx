@@ -1,6 +1,30 @@
 import "./highlight.css";
-import { parse } from "sugar-high/core";
-import { lang, languages } from "sugar-high/lang";
+// By name: `import *` needs a helper that the bundler would keep outside the page's one script.
+import {
+  bash,
+  c,
+  css,
+  diff,
+  docker,
+  go,
+  html,
+  ini,
+  java,
+  js,
+  json,
+  lua,
+  make,
+  md,
+  pl,
+  py,
+  rs,
+  sql,
+  toml,
+  ts,
+  xml,
+  yaml,
+} from "@speed-highlight/core/languages";
+import { tokenizeWith } from "@speed-highlight/core/tokenize";
 
 /** With no `kind`, it is in the colour of the text around it. */
 export interface Token {
@@ -8,36 +32,93 @@ export interface Token {
   kind?: string;
 }
 
-const COLOURED = new Set(["keyword", "string", "class", "property", "entity", "comment"]);
+const LANGUAGES = {
+  bash,
+  c,
+  css,
+  diff,
+  docker,
+  go,
+  html,
+  ini,
+  java,
+  js,
+  json,
+  lua,
+  make,
+  md,
+  pl,
+  py,
+  rs,
+  sql,
+  toml,
+  ts,
+  xml,
+  yaml,
+};
 
-/** Extensions and names that the library lacks. */
-const ALIASES: [RegExp, string][] = [
-  [/^[cm]([jt]s)$/, "$1"],
-  [/^h(pp|h)?$/, "cpp"],
-  [/^jsonl$/, "json"],
-  [/^makefile$/, "sh"],
-  [/^svg$/, "xml"],
-];
+/** Other extensions and names. A language that the library lacks takes the nearest one's grammar. */
+const ALIASES = {
+  bash: "sh zsh shell",
+  c: "h cc cpp cxx hpp hh m",
+  css: "scss less",
+  docker: "dockerfile",
+  html: "htm vue svelte",
+  java: "cs kt kts scala swift dart groovy gradle php proto",
+  js: "jsx mjs cjs javascript",
+  json: "jsonc jsonl",
+  make: "makefile mk",
+  md: "mdx markdown",
+  py: "python pyi rb",
+  rs: "rust",
+  ts: "tsx mts cts typescript",
+  xml: "svg",
+  yaml: "yml",
+};
+
+const GRAMMARS = new Map(
+  Object.entries(LANGUAGES).flatMap(([name, grammar]) =>
+    [name, ...(ALIASES[name as keyof typeof ALIASES]?.split(" ") ?? [])].map((each) => [each, grammar] as const),
+  ),
+);
+
+const KINDS: Record<string, string> = {
+  kwd: "keyword",
+  section: "keyword",
+  deleted: "keyword",
+  str: "string",
+  insert: "string",
+  class: "constant",
+  type: "constant",
+  num: "constant",
+  bool: "constant",
+  func: "name",
+  var: "name",
+  cmnt: "comment",
+};
 
 /** A longer line is minified or data, and would be thousands of elements. */
 const LONGEST_COLOURED = 1000;
 
 /** One list of tokens for each line. `path` may also be a language's name. */
 export function highlight(path: string, lines: string[]): Token[][] {
-  const ending = path.toLowerCase().split(/[/.]/).at(-1) ?? "";
-  const id = lang(ALIASES.reduce((name, [pattern, other]) => name.replace(pattern, other), ending));
-  const options = id === "plaintext" ? undefined : languages.find((language) => language.id === id)?.config;
-  const coloured = lines.map((line) => (line.length > LONGEST_COLOURED ? "" : line));
-  const parsed = options ? parse(coloured.join("\n"), options).lines : [];
-  return lines.map((line, index) => {
-    const tokens: Token[] = [];
-    for (const { type, value } of parsed[index]?.tokens ?? []) {
-      const [last, kind] = [tokens.at(-1), COLOURED.has(type) ? type : undefined];
-      if (last && last.kind === kind) last.text += value;
-      else tokens.push({ text: value, kind });
+  const grammar = GRAMMARS.get(path.toLowerCase().split(/[/.]/).at(-1) ?? "");
+  const rows: Token[][] = [[]];
+  function add(piece: string, type = "") {
+    for (const [index, text] of piece.split("\n").entries()) {
+      if (index > 0) rows.push([]);
+      const [row, kind] = [rows.at(-1) as Token[], KINDS[type]];
+      const last = row.at(-1);
+      if (last && last.kind === kind) last.text += text;
+      else if (text) row.push({ text, kind });
     }
-    // Whatever the library makes of a line, its text is shown as it is.
-    return tokens.map(({ text }) => text).join("") === line ? tokens : [{ text: line }];
+  }
+  const coloured = lines.map((line) => (line.length > LONGEST_COLOURED ? "" : line));
+  if (grammar) tokenizeWith(coloured.join("\n"), grammar, add, { languages: LANGUAGES });
+  // Whatever the library makes of a line, its text is shown as it is.
+  return lines.map((line, index) => {
+    const row = rows[index] ?? [];
+    return row.map(({ text }) => text).join("") === line ? row : [{ text: line }];
   });
 }
 
