@@ -1,14 +1,15 @@
-/** `bun build/screenshot/main.ts [page.html]` plays a session through the real hooks, and remakes docs/report.png from its report. */
+/** `bun build/screenshot/main.ts ` plays a session through the real hooks, and remakes docs/code.png from it. */
 import { appendFileSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { readText, writeAtomically } from "../../src/system/files.ts";
 import { MINUTE } from "../../src/text/format.ts";
-import { compileConvtrack, projectRoot } from "../compile.ts";
+import { addressOf } from "../../src/web/requests.ts";
+import { BYTECODE, compileConvtrack, projectRoot } from "../compile.ts";
 import { launchChromium } from "./browser.ts";
-import { type Action, FILES, TURNS } from "./session.ts";
+import { type Action, FILES, SHOWN, TURNS } from "./session.ts";
 
-const binary = compileConvtrack();
+const binary = compileConvtrack(undefined, BYTECODE);
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "convtrack-screenshot-")));
 const cwd = join(scratch, "shop");
 const sessionId = "7c1e42b9-5d03-4f6a-9b27-e80a6c3d51f4";
@@ -16,8 +17,9 @@ const transcript = join(scratch, `${sessionId}.jsonl`);
 const model = "claude-opus-5-6";
 let clock = Date.now() - 18 * MINUTE;
 
+const env = { HOME: scratch, PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
+
 function run(command: string[], input = ""): void {
-  const env = { HOME: scratch, PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
   const { success, stderr } = Bun.spawnSync(command, { cwd, env, stdin: Buffer.from(input) });
   if (!success) throw new Error(`${command.join(" ")} failed: ${stderr}`);
 }
@@ -45,10 +47,21 @@ function call(name: string, input: object, output: string, response = {}, failed
   hook("PostToolUse", { tool_name: name, tool_use_id: id, tool_input: input, tool_response: response });
 }
 
+function commit(message: string): void {
+  run(["git", "add", "-A"]);
+  run(["git", "-c", "user.name=Dev", "-c", "user.email=dev@example.com", "commit", "-qm", message]);
+  run([binary, "flush"]);
+}
+
 function play(action: Action): void {
   if ("say" in action) {
     record("assistant", [{ type: "text", text: action.say }]);
     hook("Stop", { last_assistant_message: action.say });
+  } else if ("commit" in action) {
+    commit(action.commit);
+  } else if ("type" in action) {
+    const path = join(cwd, action.type);
+    writeAtomically(path, (readText(path) ?? "").replace(action.before, action.after));
   } else if ("run" in action) {
     call("Bash", { command: action.run }, action.output, {}, action.failed);
   } else if ("read" in action) {
@@ -69,12 +82,27 @@ function play(action: Action): void {
   }
 }
 
+async function pictureCode(): Promise<void> {
+  await using server = Bun.spawn([binary, "ui", "--no-open"], { cwd, env, stdin: "pipe" });
+  const [address] = Buffer.from((await server.stdout.getReader().read()).value ?? [])
+    .toString()
+    .split("\n");
+  const lines = readFileSync(join(cwd, SHOWN.path), "utf8").split("\n");
+  const line = lines.findIndex((text) => text.includes(SHOWN.text)) + 1;
+  const page = await browser.newPage({ viewport: { width: 1440, height: 800 }, deviceScaleFactor: 1.5 });
+  await page.goto(`${address}#/${addressOf("code", { path: SHOWN.path, line })}`);
+  await page.locator(".story").waitFor();
+  await page.locator("[role=treeitem][aria-selected=true] .code-share").waitFor();
+  await page.locator("h1").click();
+  await page.screenshot({ path: join(projectRoot, "docs", "code.png") });
+}
+
 const browser = await launchChromium();
 try {
   for (const [path, text] of Object.entries(FILES)) writeAtomically(join(cwd, path), text);
   run(["git", "init", "-q", "-b", "login-limits"]);
-  run(["git", "add", "-A"]);
-  run(["git", "-c", "user.name=Demo", "-c", "user.email=demo@example.com", "commit", "-qm", "Start"]);
+  run([binary, "init", "--assistant", "claude"]);
+  commit("Start");
   for (const [prompt, ...actions] of TURNS) {
     const promptId = crypto.randomUUID();
     record("user", prompt, { promptId });
@@ -83,13 +111,7 @@ try {
     actions.forEach(play);
   }
   run([binary, "flush"]);
-  const report = resolve(process.argv[2] ?? join(scratch, "report.html"));
-  run([binary, "report", "--output", report]);
-
-  const page = await browser.newPage({ viewport: { width: 1200, height: 1210 }, deviceScaleFactor: 1.125 });
-  await page.goto(Bun.pathToFileURL(report).href);
-  await page.locator(".change summary", { hasText: "login.ts" }).click();
-  await page.screenshot({ path: join(projectRoot, "docs", "report.png") });
+  await pictureCode();
 } finally {
   await browser.close();
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });

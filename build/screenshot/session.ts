@@ -5,9 +5,21 @@ export type Action =
   | { read: string }
   | { run: string; output: string; failed?: boolean }
   | { write: string; content: string }
-  | { edit: string; before: string; after: string };
+  | { edit: string; before: string; after: string }
+  // These two are the person's own.
+  | { type: string; before: string; after: string }
+  | { commit: string };
+
+const LOGIN = "src/auth/login.ts";
+
+/** The line whose `why` is in the picture. */
+export const SHOWN = { path: LOGIN, text: "?? DECOY_HASH" };
+
+const OTHERS =
+  "src/auth/passwords.ts src/auth/session.ts src/cart/cart.ts src/orders/orders.ts src/audit.ts src/redis.ts src/server.ts src/users.ts test/support.ts";
 
 export const FILES: Record<string, string> = {
+  ...Object.fromEntries(OTHERS.split(" ").map((path) => [path, "export {};\n".repeat(12)])),
   "package.json": `{
   "name": "shop",
   "dependencies": {
@@ -15,15 +27,19 @@ export const FILES: Record<string, string> = {
   }
 }
 `,
-  "src/auth/login.ts": `import { findUser } from "../users";
+  [LOGIN]: `import { audit } from "../audit";
+import { findUser } from "../users";
+import { hash, verify } from "./passwords";
 
-export async function login(email: string, password: string) {
+export async function login({ email, password, ip }: Attempt) {
   const user = await findUser(email);
-  if (!user?.hasPassword(password)) return undefined;
+  if (!user || !(await verify(password, user.hash))) {
+    throw new LoginError("Wrong email or password");
+  }
   return user.startSession();
 }
 `,
-  "README.md": "# Shop\n",
+  "README.md": "# Shop\n\nRun `npm start`.\n",
 };
 
 const LIMITER = `import { redis } from "../redis";
@@ -31,52 +47,109 @@ const LIMITER = `import { redis } from "../redis";
 const ATTEMPTS = 5;
 const WINDOW_SECONDS = 15 * 60;
 
-export async function throttle(...keys: string[]) {
-  for (const key of keys) {
-    const attempts = await redis.incr(\`login:\${key}\`);
-    if (attempts === 1) await redis.expire(\`login:\${key}\`, WINDOW_SECONDS);
-    if (attempts > ATTEMPTS) throw new Error("Too many attempts");
-  }
+export async function throttle(key: string) {
+  const attempts = await redis.incr(\`login:\${key}\`);
+  if (attempts === 1) await redis.expire(\`login:\${key}\`, WINDOW_SECONDS);
+  return attempts > ATTEMPTS ? redis.ttl(\`login:\${key}\`) : 0;
 }
 `;
+
+const above = (line: string, added: string) => ({ before: line, after: added + line });
 
 export const TURNS: [prompt: string, ...actions: Action[]][] = [
   [
     "Rate-limit failed logins, per account and per IP address",
-    { read: "src/auth/login.ts" },
+    { read: LOGIN },
     { edit: "package.json", before: '"^5.1.0"', after: '"^5.1.0",\n    "ioredis": "^5.6.0"' },
     { write: "src/auth/throttle.ts", content: LIMITER },
+    { edit: LOGIN, before: '"./passwords";\n', after: '"./passwords";\nimport { throttle } from "./throttle";\n' },
     {
-      edit: "src/auth/login.ts",
-      before: "\nexport async function login(email: string, password: string) {\n",
-      after:
-        'import { throttle } from "./throttle";\n\nexport async function login(email: string, password: string, ip: string) {\n  await throttle(email, ip);\n',
+      edit: LOGIN,
+      ...above(
+        "  const user = await",
+        `  const waits = await Promise.all([email, ip].map(throttle));
+  const retryAfter = Math.max(...waits);
+  if (retryAfter > 0) {
+    throw new LoginError("Too many attempts", { retryAfter });
+  }
+
+`,
+      ),
     },
-    {
-      say: "Logins now stop after **5 attempts in 15 minutes**. The counters live in Redis, so every server shares them. Callers of `login` must pass the client's address.",
-    },
-  ],
-  [
-    "Add tests, including the moment the window expires",
     {
       write: "test/throttle.test.ts",
       content:
-        'test("allows a login once the window has passed", async () => {\n  await failLogins(5);\n  clock.advance("15m");\n  await expect(throttle(email)).resolves.toBeUndefined();\n});\n',
-    },
-    { run: "npm test", output: "FAIL test/throttle.test.ts\n  ReferenceError: clock is not defined", failed: true },
-    {
-      edit: "test/throttle.test.ts",
-      before: "test(",
-      after: 'import { clock, failLogins } from "./support";\n\ntest(',
+        'test("allows a login once the window has passed", async () => {\n  await failLogins(5);\n  clock.advance("15m");\n  expect(await throttle(email)).toBe(0);\n});\n',
     },
     { run: "npm test", output: "Tests: 14 passed, 14 total" },
     {
-      say: "All 14 tests pass. The new one checks that:\n\n- five failures close the account\n- it opens again after `WINDOW_SECONDS`",
+      say: "Logins now stop after **5 attempts in 15 minutes**. The counters live in Redis, so every server shares them.",
+    },
+    { commit: "Limit failed logins" },
+    {
+      type: LOGIN,
+      ...above(
+        "  return user.startSession",
+        `  if (user.suspendedAt) {
+    await audit("login.suspended", { user: user.id, ip });
+    throw new LoginError("This account is suspended");
+  }
+`,
+      ),
+    },
+    { commit: "Turn away suspended accounts" },
+  ],
+  [
+    "The pen test found that timing the login form reveals which emails have an account.",
+    { read: LOGIN },
+    {
+      say: "`login` skips the password check for an unknown email, so it answers in 3 ms instead of 250 ms.\n\nShall I check unknown emails against a decoy hash, so that both take the same time?",
     },
   ],
   [
-    "Mention the limit in the README",
-    { edit: "README.md", before: "# Shop\n", after: "# Shop\n\nFive failed logins lock an account for 15 minutes.\n" },
-    { say: "Done." },
+    "yes",
+    {
+      edit: LOGIN,
+      ...above(
+        "export async function login",
+        `// It costs as much to check as a real one, and never matches.
+const DECOY_HASH = await hash(crypto.randomUUID());
+
+`,
+      ),
+    },
+    {
+      edit: LOGIN,
+      before: "  if (!user || !(await verify(password, user.hash))) {\n",
+      after: `  const expected = user?.hash ?? DECOY_HASH;
+  const matches = await verify(password, expected);
+  if (!user || !matches) {
+`,
+    },
+    { run: "npm test", output: "Tests: 14 passed, 14 total" },
+    { say: "Known and unknown emails now both take about 250 ms." },
+    { commit: "Take as long over an unknown email" },
+  ],
+  [
+    "Upgrade old bcrypt hashes to argon2 as people log in",
+    {
+      edit: LOGIN,
+      ...above(
+        "  return user.startSession",
+        `
+  // This is the only moment at which we have the password.
+  if (user.hash.startsWith("$2b")) {
+    await user.update({ hash: await hash(password) });
+  }
+`,
+      ),
+    },
+    {
+      edit: "README.md",
+      before: "start`.\n",
+      after: "start`.\n\nOld password hashes are upgraded at the next login.\n",
+    },
+    { say: "Each bcrypt hash is now replaced at its owner's next login." },
+    { commit: "Upgrade password hashes at login" },
   ],
 ];

@@ -5,6 +5,7 @@ import type { GitProgram } from "../../git/program.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Store } from "../../store/store.ts";
 import { Failure } from "../../system/failure.ts";
+import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
 import type { BlamedLine, FileBlaming } from "../blame/blamed-lines.ts";
 import { aiCoAuthors } from "../examine/examined.ts";
@@ -66,11 +67,23 @@ const named = ({ commit, subject, author, authoredAt }: Origin): NamedCommit | u
     ? { commit, subject: printable(subject), author: printable(author), authored_at: isoTime(authoredAt) }
     : undefined;
 
-const reasonId = (intents: RangeIntents, range: Range) => `${authorId(range.author)} ${intents.titleOf(range)?.title}`;
+export const reasonId = (intents: RangeIntents, range: Range) =>
+  `${authorId(range.author)} ${intents.titleOf(range)?.title}`;
 
-export async function whyLine(runtime: Runtime, blaming: FileBlaming, line: number): Promise<WhyLine> {
-  const { lines, isRecorded, intents } = await trace(runtime, blaming, { start: line, end: line });
-  const traced = lines[line - 1] as BlamedLine;
+export type Traced = Awaited<ReturnType<typeof trace>>;
+
+export const whyLine = async (runtime: Runtime, blaming: FileBlaming, line: number): Promise<WhyLine> =>
+  whyTracedLine(runtime, blaming, await trace(runtime, blaming, { start: line, end: line }), line);
+
+/** For a caller that has traced the file already. */
+export function whyTracedLine(
+  runtime: Runtime,
+  blaming: Pick<FileBlaming, "git" | "path">,
+  { lines, isRecorded, intents }: Traced,
+  line: number,
+): WhyLine {
+  const traced = lines[line - 1];
+  if (!traced) throw new Failure(`${blaming.path} has ${counted(lines.length, "line")}, so there is no line ${line}`);
   const { text, origin, range } = traced;
   const { commit } = origin;
   const story = range && storyOf(runtime.store, intents, range, sharedTurnFinder(runtime.store, blaming.git));

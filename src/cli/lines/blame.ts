@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { warningsOf } from "../../attribution/git-program-workspace.ts";
 import type { Blame, Span } from "../../attribution/queries/blame.ts";
 import { printable } from "../../text/inert.ts";
@@ -11,17 +13,34 @@ import { lineSpan, shareOfLines, startTracing, suggestFetch, warn } from "./trac
 const TITLE_WIDTH = 60;
 
 export const command: Command = {
-  usage: "<file>",
+  usage: "<path>",
   summary: "Show what each line of a file was written for",
   about: `Puts a title beside the lines that an assistant wrote. One in the assistant's own words begins with its name.
-A ~ after the commit means that the line appeared while the assistant ran a command. Uncommitted lines are included.`,
-  options: { "-L, --lines <range>": "Only these lines: 10,40 or 10,+5 or 10, or ,40", "--json": "Print JSON" },
-  examples: { "blame src/cart.ts": "Show the file, line by line", "blame -L 10,40 src/cart.ts": "Show lines 10 to 40" },
+A ~ after the commit means that the line appeared while the assistant ran a command. Uncommitted lines are included.
+Given a folder, it counts the assistants' lines in each file and folder there.`,
+  options: {
+    "-L, --lines <range>": "Only these lines: 10,40 or 10,+5 or 10, or ,40",
+    "--runs": "Print JSON, with the lines in runs that have one source",
+    "--json": "Print JSON",
+  },
+  examples: {
+    "blame src/cart.ts": "Show the file, line by line",
+    "blame -L 10,40 src/cart.ts": "Show lines 10 to 40",
+    "blame src": "Count the assistants' lines in a folder",
+  },
   async run(terminal, input) {
     const lines = input.text("lines");
     const span = lines === undefined ? undefined : parseSpan(lines);
+    const path = resolve(terminal.context.cwd, input.args[0] ?? "");
+    if (span && input.flag("runs")) throw misuse("--runs is for a whole file, so it does not go with -L");
+    if (!span && !input.flag("runs") && statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      return (await import("./blame-folder.ts")).blameFolder(terminal, path, input.flag("json"));
     const blaming = startTracing(terminal, input.args[0] ?? "");
-    const { blame } = await import("../../attribution/queries/blame.ts");
+    const { blame, trace } = await import("../../attribution/queries/blame.ts");
+    if (input.flag("runs")) {
+      const [{ runsOf }, runtime] = [await import("../../attribution/browse/runs.ts"), await terminal.runtime()];
+      return terminal.json(runsOf(runtime.store, blaming.path, await trace(runtime, blaming)));
+    }
     const result = await blame(await terminal.runtime(), blaming, span);
     warn(terminal, warningsOf(blaming));
     if (input.flag("json")) return terminal.json(result);

@@ -6,6 +6,7 @@ import { localTime } from "../../../text/format.ts";
 import { type StoryPart, storyParts } from "../../../text/story-parts.ts";
 import { linkTo } from "../route.ts";
 import { saved } from "../saved.ts";
+import { Markdown } from "./markdown.tsx";
 
 type Credit = Pick<Told["ai"], "assistant"> & { intent: { title: string; source: string } | null };
 
@@ -31,7 +32,7 @@ function Part({ label, text, isAssistants }: StoryPart) {
     <li class={isAssistants ? "by-assistant" : "by-person"}>
       <span class="story-label">{label}</span>
       <div ref={body} class={`story-words ${isOpen ? "open" : isLong ? "cut" : ""}`}>
-        {text}
+        {isAssistants ? <Markdown text={text} /> : text}
       </div>
       {isLong && (
         <button type="button" class="story-more" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
