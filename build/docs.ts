@@ -39,7 +39,14 @@ async function commands(): Promise<string> {
   return [optionTable(GLOBAL_OPTIONS), ...sections].join("\n\n");
 }
 
-const RIGHTS = { any: "set", additive: "add", project: "propose", personal: "suggest", credential: "no" };
+const RIGHTS = {
+  any: "set",
+  additive: "add",
+  project: "propose",
+  personal: "suggest",
+  own: "tighten",
+  credential: "no",
+};
 
 const repositoryRights = ({ trust }: Setting<unknown>): string =>
   typeof trust === "function" ? "tighten" : trust ? RIGHTS[trust] : "no";
@@ -49,7 +56,7 @@ function settings(): string {
     const setting = settingOf(name);
     const value = JSON.stringify(setting.default);
     const shown = value === '""' ? "" : value.length > 40 ? "see above" : code(value);
-    const variable = code(setting.variables?.[0] ?? variableOf(name));
+    const variable = setting.trust === "own" ? "" : code(setting.variables?.[0] ?? variableOf(name));
     return [code(name), shown, setting.about, variable, repositoryRights(setting)];
   });
   return table(["Setting", "Default", "Meaning", "Variable", "A repository may"], rows);

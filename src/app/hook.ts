@@ -1,6 +1,14 @@
 /** `convtrack hook`: the path that runs inside every prompt and tool call. It never throws, and loads all else late. */
 import { resolve } from "node:path";
-import { eventName, hookFolder, hookReply, isToolEvent, isTurnEvent } from "../assistants/hook-names.ts";
+import {
+  eventName,
+  hookFolder,
+  hookReply,
+  isRecallOn,
+  isToolEvent,
+  isTurnEvent,
+  takesContext,
+} from "../assistants/hook-names.ts";
 import { settingsInEnv } from "../config/variables.ts";
 import { MIN_CREDENTIAL_LENGTH } from "../redact/limits.ts";
 import { type Envelope, post, startWorker } from "../runtime/post-event.ts";
@@ -68,7 +76,8 @@ async function record(context: Context, request: Request, at: number, verbose: b
   const { name, from } = request;
   if (!name) throw new Error("no event was named; see `convtrack hook --help`");
   const payload = await readPayload(context, request, verbose);
-  const reply = hookReply(name, from, payload);
+  const recalls = takesContext(name) && isRecallOn(context);
+  const reply = (recalls && (await recalled(context, request, payload))) || hookReply(name, from, payload);
   if (reply) console.write(reply);
 
   const fromAssistant = from
@@ -101,6 +110,16 @@ async function record(context: Context, request: Request, at: number, verbose: b
 
   if (name === "probe") return;
   if (!isToolEvent(name) || payload.length > LARGE_BYTES || Math.random() * EVENTS_PER_WORKER < 1) startWorker(context);
+}
+
+/** A fault here must not cost the event. */
+async function recalled(context: Context, { name, from }: Request, payload: Buffer): Promise<string | undefined> {
+  try {
+    return await (await import("../recall/recall.ts")).recall(context, name, from, payload);
+  } catch (error) {
+    (await import("../runtime/left-events.ts")).reportFailure(context, "recall", messageOf(error));
+    return undefined;
+  }
 }
 
 const bytesOf = async (file: Bun.BunFile): Promise<Buffer> => Buffer.from(await file.arrayBuffer());

@@ -1,4 +1,5 @@
 /** All background work, and the facts that call for it. */
+import { isRecallOn } from "../assistants/hook-names.ts";
 import { retitling } from "../attribution/examine/retitle.ts";
 import {
   dropJobs,
@@ -10,11 +11,13 @@ import {
   type JobRunner,
 } from "../runtime/queue.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { Store } from "../store/store.ts";
+import type { Context } from "../system/context.ts";
 
 export interface JobKind {
   name: JobName;
   on?: Fact[];
+  /** Unless this holds, those facts do not call for it. */
+  when?: (context: Context) => boolean;
   /** A fact after which a session's job that is still waiting is no longer needed. */
   droppedOn?: Fact;
   load: () => Promise<JobRunner>;
@@ -63,17 +66,18 @@ export const JOB_KINDS: JobKind[] = [
   { name: "prune", on: ["commit"], load: async () => (await import("../talk/merged-branches.ts")).pruneAfterCommit },
   { name: "ingest", on: ["session-end"], load: async () => (await import("../ingest/background.ts")).prepareSession },
   { name: "ingest-send", load: async () => (await import("../ingest/background.ts")).sendDue, wakeAt: nextUpload },
+  { name: "recall", on: ["visit", "prompt", "turn-end", "commit"], when: isRecallOn, load: async () => (await import("../recall/prepare.ts")).prepareJob },
 ];
 
 /** Turns the facts that recording has announced into the jobs that they call for. */
-export function planJobs(store: Store): void {
+export function planJobs({ context, store }: Runtime): void {
   const waiting = () => store.all<JobRow>("SELECT * FROM jobs WHERE kind GLOB 'after *' ORDER BY id");
   if (waiting().length === 0) return;
   store.transaction(() => {
     for (const row of waiting()) {
       const fact = row.kind.slice("after ".length) as Fact;
-      for (const { name, on, droppedOn } of JOB_KINDS) {
-        if (on?.includes(fact)) enqueue(store, name, JSON.parse(row.subject));
+      for (const { name, on, when, droppedOn } of JOB_KINDS) {
+        if (on?.includes(fact) && (when?.(context) ?? true)) enqueue(store, name, JSON.parse(row.subject));
         if (droppedOn === fact) dropJobs(store, name, row.session_id ?? 0);
       }
       finishJob(store, row);

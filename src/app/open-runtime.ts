@@ -29,14 +29,14 @@ export function copiedRuntime(context: Context): Runtime {
   const store = wholeCopy(context);
   if (checkout) followMove(store, checkout);
   waiting.recordIn(store);
-  planJobs(store);
+  planJobs({ context, store });
   return { context, store };
 }
 
 /** Drains the inbox. With no daemon, this is also when timed work is noticed, and a worker started for it. */
 export function refresh(runtime: Runtime): void {
   drain(runtime);
-  planJobs(runtime.store);
+  planJobs(runtime);
   // A job that is being held has no deadline, and waits for a worker that starts for some other reason.
   const due = "SELECT 1 FROM jobs WHERE due_at <= ? AND (due_at > 0 OR trouble IS NULL) LIMIT 1";
   if (runtime.store.get(due, runtime.context.now())) startWorker(runtime.context);

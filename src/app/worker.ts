@@ -82,7 +82,7 @@ async function work(runtime: Runtime): Promise<void> {
   await runKind(runtime, RECOVER, 0);
   // What was dirty when a turn began must be noted now, even while another worker waits on the network.
   while (await runFreeScan(pass));
-  planJobs(runtime.store);
+  planJobs(runtime);
   const others = JOB_KINDS.filter((kind) => kind !== SCAN);
   const release = nextJob(pass, others) && (await lockUnlessAwaited(runtime.context, "worker"));
   if (release) await runAll(pass).finally(release);
@@ -125,7 +125,7 @@ async function runAll(pass: Pass): Promise<void> {
   rmSync(scratchFolder(runtime.context), { recursive: true, force: true });
   for (;;) {
     drain(runtime);
-    planJobs(runtime.store);
+    planJobs(runtime);
     const next = nextJob(pass, JOB_KINDS);
     if (!next) return tidy(runtime);
     // Later jobs rely on a scan, so one that another worker has claimed is waited for.

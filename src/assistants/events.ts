@@ -76,6 +76,8 @@ export function toEvent(delivery: Delivery, settings: Pick<Settings, "platformHo
 export const ancestorOf = (context: Context, assistant: Assistant, key: string): string | undefined =>
   ADAPTERS[assistant].ancestorOf?.(context, key);
 
+export const contextReply = (assistant: Assistant) => ADAPTERS[assistant].contextReply;
+
 const isKnownName = (name: string): boolean =>
   Object.values(ADAPTERS).some(({ events }) => Object.hasOwn(events, name));
 const ownName = (payload: Fields): string => eventName(text(payload.hook_event_name ?? payload.hookEventName) ?? "");

@@ -1,5 +1,7 @@
 /** All that the hook itself must know of the assistants. It loads only their profiles, so that the hook stays fast. */
+import { join } from "node:path";
 import type { Context } from "../system/context.ts";
+import { dataFolder } from "../system/folders.ts";
 import type { EventKind } from "./profile.ts";
 import { PROFILES } from "./profiles.ts";
 
@@ -28,3 +30,13 @@ export const hookReply = (name: string, from: string | undefined, payload: Buffe
 
 export const hookFolder = ({ env, cwd }: Context): string =>
   profiles.map(({ folderVariable }) => folderVariable && env[folderVariable]).find(Boolean) || cwd;
+
+/** The events after a call that succeeded, whose hook may add to what the model gets. */
+export const takesContext = (name: string): boolean => name === "posttooluse" || name === "aftertool";
+
+export const recallFolder = (context: Context): string => join(dataFolder(context), "recall");
+
+/** It is there while the user's `recall` is on, so that a hook need not read settings to learn that it is off. */
+export const recallMarker = (context: Context): string => join(recallFolder(context), "on");
+
+export const isRecallOn = (context: Context): boolean => Bun.file(recallMarker(context)).size > 0;

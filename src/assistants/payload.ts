@@ -20,7 +20,14 @@ export interface HookAdapter {
   address?(payload: Fields): Address;
   /** For one that `hidesSubagents`: the session that its files say this id works for, or the id itself if it is a session's. */
   ancestorOf?(context: Context, key: string): string | undefined;
+  /** What its hook must print, after a tool call, to give the model some text. */
+  contextReply?(text: string): object;
 }
+
+/** In the form that Claude Code began. */
+export const hookOutput = (hookEventName: string) => (additionalContext: string) => ({
+  hookSpecificOutput: { hookEventName, additionalContext },
+});
 
 /** By the field names that Claude Code began, which others also spell in camelCase. */
 export const commonAddress = (payload: Fields): Address => ({

@@ -1,6 +1,8 @@
 /** How an assistant's settings are described. */
 
 import type { AssistantName } from "../model/assistant.ts";
+import type { Context } from "../system/context.ts";
+import { eventName, isRecallOn, takesContext } from "./hook-names.ts";
 import type { Installation } from "./plugin.ts";
 import type { Profile } from "./profile.ts";
 export interface SettingsFile {
@@ -78,8 +80,14 @@ export interface AssistantSetup {
   lastStep?: string;
 }
 
-/** Selects every tool but those that only look, so that one which we do not know keeps its hook. It suits an anchored match too. */
-export const matcherFor = (event: string, { lookingTools = [] }: Profile): { matcher?: string } =>
-  event.includes("Tool") ? { matcher: `^(?!(${lookingTools.join("|")})$).*` } : {};
+/**
+ * Selects every tool but those that only look, so that one which we do not know keeps its hook. It suits an anchored match too.
+ * While `recall` is on, the tool that `reads` a file has one as well.
+ */
+export function matcherFor(context: Context, event: string, { lookingTools = [] }: Profile, reads: string) {
+  const recalls = takesContext(eventName(event)) && isRecallOn(context);
+  const unhooked = lookingTools.filter((tool) => !recalls || tool !== reads);
+  return event.includes("Tool") ? { matcher: `^(?!(${unhooked.join("|")})$).*` } : {};
+}
 
 export const isOurMatcher = (matcher: string): boolean => /^\^\(\?!\([\w|]+\)\$\)\.\*$/.test(matcher);

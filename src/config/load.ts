@@ -39,6 +39,8 @@ const CONFIG_FILES = ["config.json", "config", "config.yaml", "config.yml"];
 export const configFileIn = (folder: string): string =>
   CONFIG_FILES.map((name) => join(folder, name)).find((path) => existsSync(path)) ?? join(folder, "config.json");
 
+export const userSettings = (context: Context) => fromConfigFile(configFileIn(configFolder(context)));
+
 /** The file that takes a new setting for a repository. */
 export const repositoryFile = ({ root }: Checkout, { folders }: Config): string =>
   configFileIn(resolve(root, folders.at(-1) ?? ""));
@@ -55,11 +57,7 @@ export function staysInside(checkout: Checkout, folder: string): boolean {
 /** The settings in effect in a checkout, or outside any. With `accepting`, as they will be once `init` has accepted all. */
 export function loadConfig(context: Context, checkout?: Checkout, { accepting = false } = {}): Config {
   const { OB_PROJECT_ROOT } = context.env;
-  const below = [
-    readChoices(context, EVERYWHERE),
-    fromConfigFile(configFileIn(configFolder(context))),
-    checkout && readChoices(context, checkout),
-  ];
+  const below = [readChoices(context, EVERYWHERE), userSettings(context), checkout && readChoices(context, checkout)];
   const named = OB_PROJECT_ROOT ? fromEnvFile(resolve(context.cwd, OB_PROJECT_ROOT, ".env.local")) : undefined;
   const above = [named, fromEnvironment(context.env)];
   if (!checkout) return merge(context, [...below, ...above], accepting);
@@ -180,9 +178,13 @@ interface Screening {
 
 /** Why an entry of a repository's file does not count, or nothing if it does. */
 function screen({ context, applied, accepting, requests }: Screening, layer: Layer, { name, value }: Entry) {
+  const { trust } = settingOf(name);
+  if (trust === "own") {
+    const isUsers = !layer.repository && layer.name === configFileIn(configFolder(context));
+    return value && !isUsers ? `is ignored: only \`convtrack config set ${name} true\` turns it on` : undefined;
+  }
   if (!layer.repository) return;
   const { checkout, isTracked } = layer.repository;
-  const { trust } = settingOf(name);
   if (name === "talkDirectory" && !staysInside(checkout, value as string)) {
     return "is ignored: it must be a folder inside the repository";
   }

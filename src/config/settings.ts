@@ -15,9 +15,10 @@ export interface Setting<T> {
    * - `additive`: add to the list, as every source does.
    * - `project`: set it once `init` has accepted the value. It describes the project, so it then outranks the user's.
    * - `personal`: the same, but only where the user has not set it.
+   * - `own`: turn it off. Only the user's own file turns it on, since a repository can also set an assistant's environment.
    * - a function: as `personal`, except that a value which the function finds harmless needs no accepting.
    */
-  trust?: "credential" | "any" | "additive" | "project" | "personal" | Harmless<T>;
+  trust?: "credential" | "any" | "additive" | "project" | "personal" | "own" | Harmless<T>;
   /** It changes only how things look, so a model may set it. */
   presentation?: boolean;
   /** Variables that set it, besides `TRACKER_<NAME>`. */
@@ -30,6 +31,7 @@ function setting<T>(kind: Kind<T>, value: NoInfer<T>, about: string, more: Parti
 
 const any = { trust: "any" } as const;
 const project = { trust: "project" } as const;
+const own = { trust: "own" } as const;
 const personal = { trust: "personal" } as const;
 const strictWhenOff = { trust: (value: boolean, yours: boolean) => !value || yours };
 const strictWhenOn = { trust: (value: boolean, yours: boolean) => value || !yours };
@@ -66,6 +68,10 @@ const SETTINGS = {
   maxPromptLines: setting(integer(1), 40, "The most prompts that a long-form block lists", { ...presentation, ...strictWhenLow }),
   syncOnPush: setting(flag, false, "Run `convtrack sync` on every `git push`", strictWhenOff),
   syncConversations: setting(flag, false, "Make `sync` share the turns behind the commits too", strictWhenOff),
+
+  recall: setting(flag, false, "Give an assistant a file's context when it first reads or edits the file", own),
+  recallTeammates: setting(flag, false, "Let that include teammates' words", own),
+  recallTokens: setting(integer(0), 4000, "The most that one session is given so", strictWhenLow),
 
   preferLowLevel: setting(flag, true, "Give a doubtful change the lower impact", any),
   impactRules: setting(mapOf(oneOf("high", "mid", "low")), {}, "The impact of paths, by glob", any),

@@ -15,7 +15,7 @@ export type Fact = "prompt" | "turn-end" | "session-end" | "visit" | "commit" | 
 // biome-ignore format: a list of names
 export type JobName =
   | "recover" | "scan" | "git hooks" | "transcript" | "transcript's end" | "index" | "scrub" | "attribute lines" | "sync notes"
-  | "hide summaries" | "summary" | "branch" | "publish" | "prune" | "ingest" | "ingest-send";
+  | "hide summaries" | "summary" | "branch" | "publish" | "prune" | "ingest" | "ingest-send" | "recall";
 
 export interface Subject {
   /** Row ids. */

@@ -12,6 +12,7 @@ import { findTalk } from "../talk/folder.ts";
 import { createTalk } from "../talk/scaffold.ts";
 import { planForRepository, planForUser, planGitHooks } from "./install.ts";
 import { carryOut, changes, type Edit, type Plan } from "./plan.ts";
+import { syncRecall } from "./recall.ts";
 import { piecesOf, USER } from "./receipts.ts";
 
 export interface InitResult {
@@ -47,6 +48,7 @@ export function initRepository(context: Context, checkout: Checkout, options: In
   const hasTalk = findTalk(checkout, settings) !== undefined;
   const starters = hasTalk ? createTalk(checkout, settings, { dryRun: true }) : [];
   const hidden = settings.shareSummaries ? [] : starters;
+  if (!dryRun) syncRecall(context);
   const plan = planForRepository({ context, checkout, config }, names, hidden);
   if (!dryRun) {
     carryOut(context, plan);
@@ -70,6 +72,7 @@ export function initRepository(context: Context, checkout: Checkout, options: In
 /** On git older than 2.54 this also reaches the repository that it is run in. A session's first visit reaches the others. */
 export function initUser(context: Context, options: InitOptions): InitResult {
   const { names, dryRun } = options;
+  if (!dryRun) syncRecall(context);
   const plan = planForUser(context, names);
   const checkout = findCheckout(context.cwd);
   const here = checkout && planGitHooks(context, checkout, plan.receipt);

@@ -6,6 +6,7 @@ import type { Context } from "../system/context.ts";
 import { globalConfigFile } from "./git-hooks.ts";
 import { coveringReceipt, planGitHooks, planWorkTree } from "./install.ts";
 import { alone, carryOut, type Plan } from "./plan.ts";
+import { syncRecall } from "./recall.ts";
 import { readReceipt, USER } from "./receipts.ts";
 import { planUpgrade } from "./upgrade.ts";
 
@@ -14,6 +15,7 @@ type Planner = (context: Context, checkout: Checkout) => Plan | undefined;
 async function mend(context: Context, checkout: Checkout, planners: Planner[]): Promise<void> {
   if (!coveringReceipt(context, checkout) && !readReceipt(context, USER)) return;
   await alone(context, () => {
+    syncRecall(context);
     for (const planner of planners) {
       const plan = planner(context, checkout);
       if (plan) carryOut(context, plan);

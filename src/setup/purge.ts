@@ -11,7 +11,7 @@ import { dataFolder } from "../system/folders.ts";
 
 /** `CONVTRACK_HOME` may name a folder that holds other things too. */
 const OURS =
-  /^(store\.db(-\w+)?|convtrack\.log(\.1)?|((worker|inbox)(-next)?|sleeper|setup|(scan|claim)-\d+)\.lock|fingerprint\.key|probe|inbox|scratch|set-aside|consent|setup|commits)$/;
+  /^(store\.db(-\w+)?|convtrack\.log(\.1)?|((worker|inbox)(-next)?|sleeper|setup|(scan|claim)-\d+)\.lock|fingerprint\.key|probe|inbox|scratch|set-aside|recall|consent|setup|commits)$/;
 
 /** Returns why the notes stay, if they do: a broken store must not keep the rest from being deleted. */
 async function clearNotes(context: Context): Promise<string | undefined> {

@@ -15,6 +15,8 @@ export interface Effects {
   folders: string[];
   /** It runs `git commit`. */
   commits: boolean;
+  /** The words that may name files whose text it prints. */
+  shown: string[];
 }
 
 interface Reading extends Effects {
@@ -25,6 +27,8 @@ interface Reading extends Effects {
   /** How many more commands, and characters of what they print, may be read. Loops are read once for each value. */
   budget: { commands: number; characters: number };
 }
+
+const VIEWER = /^(cat|bat|sed|head|tail|nl|less|more|awk|grep|rg|type|get-content)$/i;
 
 const NOTHING: Spelling = { text: "", computed: false, reads: [] };
 
@@ -41,14 +45,15 @@ export function readCommand(text: string, files = new Map<string, string>()): Ef
     recipes: [],
     folders: [],
     commits: false,
+    shown: [],
     folder: ".",
     variables: new Map([["HOME", "~"]]),
     files: new Map(files.entries().map(([path, text]) => [path, { ...NOTHING, text }])),
     budget: { commands: 2000, characters: 10 * text.length + 100_000 },
   };
   readScript(reading, text, NOTHING);
-  const { writes, recipes, folders, commits } = reading;
-  return { writes, recipes, folders, commits };
+  const { writes, recipes, folders, commits, shown } = reading;
+  return { writes, recipes, folders, commits, shown };
 }
 
 /** A shell runs nothing of a line that it cannot parse. */
@@ -165,6 +170,7 @@ function run(reading: Reading, command: Command, input: Spelling): Spelling {
   const behaviour = behaviourOf({ program: posix.basename(name), args, input: input.text, textOf });
   const { script = textOf(name), folder = ".", text = "", computed = false, writes = [] } = behaviour;
   reading.commits ||= behaviour.commits ?? false;
+  if (VIEWER.test(posix.basename(name))) reading.shown.push(...behaviour.reads.map((path) => pathOf(reading, path)));
   return inFolder(reading, folder, () => {
     if (folder !== ".") reading.folders.push(reading.folder);
     if (script !== undefined) {

@@ -10,6 +10,7 @@ import lines from "./schema/lines.sql" with { type: "text" };
 import moves from "./schema/moves.sql" with { type: "text" };
 import outdated from "./schema/outdated.sql" with { type: "text" };
 import queue from "./schema/queue.sql" with { type: "text" };
+import recall from "./schema/recall.sql" with { type: "text" };
 import search from "./schema/search.sql" with { type: "text" };
 import subagents from "./schema/subagents.sql" with { type: "text" };
 import survival from "./schema/survival.sql" with { type: "text" };
@@ -19,5 +20,5 @@ import talk from "./schema/talk.sql" with { type: "text" };
 export const MIGRATIONS: string[] = [
   [core, history, lines, talk, ingest].join("\n"),
   moves,
-  [evidence, intents, search, branches, queue, outdated, figures, awaited, subagents, survival].join("\n"),
+  [evidence, intents, search, branches, queue, outdated, figures, awaited, subagents, survival, recall].join("\n"),
 ];

@@ -62,7 +62,7 @@ test("after the clock is set back, an idle end and a retry come no later than th
   const { repo, session } = shop();
   await turnAhead(repo, session);
   const store = drainAt(repo, 2 * DAY);
-  planJobs(store);
+  planJobs({ context: repo.context(), store });
   const failedAt = Date.now() + 2 * DAY;
   store.run("UPDATE jobs SET due_at = ?, postponed_at = ? WHERE kind = 'index'", failedAt + MINUTE, failedAt);
   store.close();

@@ -1,5 +1,5 @@
 import { fields, text } from "../fields.ts";
-import { type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import { hookOutput, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
 import { notifyingCall, typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
 
@@ -19,3 +19,5 @@ export const events: Readers = {
   stopfailure: turnEnd(),
   sessionend: sessionEnd,
 };
+
+export const contextReply = hookOutput("PostToolUse");

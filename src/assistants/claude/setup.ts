@@ -4,7 +4,8 @@ import { applicationFolder } from "../folders.ts";
 import { type AssistantSetup, matcherFor } from "../setup.ts";
 import { profile } from "./profile.ts";
 
-export function claudeSetup({ env, home, platform }: Context): AssistantSetup {
+export function claudeSetup(context: Context): AssistantSetup {
+  const { env, home, platform } = context;
   const folder = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
   return {
     title: "Claude Code",
@@ -24,7 +25,7 @@ export function claudeSetup({ env, home, platform }: Context): AssistantSetup {
         "SessionEnd",
       ],
       entry: (command, event) => ({
-        ...matcherFor(event, profile),
+        ...matcherFor(context, event, profile, "Read"),
         hooks: [{ type: "command", command, timeout: 10 }],
       }),
       shOnWindows: true,

@@ -1,5 +1,14 @@
 import { type Fields, text, word } from "../fields.ts";
-import { type Address, prompt, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import {
+  type Address,
+  hookOutput,
+  prompt,
+  type Readers,
+  sessionEnd,
+  sessionStart,
+  toolUse,
+  turnEnd,
+} from "../payload.ts";
 import { typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
 
@@ -16,3 +25,5 @@ export const events: Readers = {
 };
 
 export const address = (payload: Fields): Address => ({ turnKey: word(payload.turn_id) });
+
+export const contextReply = hookOutput("PostToolUse");

@@ -40,3 +40,5 @@ export function address(payload: Fields): Address {
   const parent = word(payload.parent_agent_id ?? payload.parentAgentId);
   return parent ? { sessionKey: parent, fromSubagent: true } : {};
 }
+
+export const contextReply = (additionalContext: string) => ({ additionalContext });

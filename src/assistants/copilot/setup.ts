@@ -12,7 +12,7 @@ export const copilotHooks = (context: Context): HookSettings => ({
   project: ".github/hooks/convtrack.json",
   events: ["SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "Stop", "SessionEnd"],
   // It matches hooks against Claude Code's names for its tools.
-  entry: (command, event) => ({ ...matcherFor(event, claude), type: "command", command, timeout: 10 }),
+  entry: (command, event) => ({ ...matcherFor(context, event, claude, "Read"), type: "command", command, timeout: 10 }),
   required: { version: 1 },
   needsTrust: true,
   offSwitches: {

@@ -41,3 +41,5 @@ export const address = (payload: Fields): Address => ({
   turnKey: word(payload.generation_id),
   cwd: word(payload.cwd) ?? word(list(payload.workspace_roots)[0])?.replace(/^\/(?=[a-z]:\/)/i, ""),
 });
+
+export const contextReply = (additional_context: string) => ({ additional_context });

@@ -1,5 +1,5 @@
 import { fields } from "../fields.ts";
-import { prompt, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import { hookOutput, prompt, type Readers, sessionEnd, sessionStart, toolUse, turnEnd } from "../payload.ts";
 import { typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
 
@@ -13,3 +13,5 @@ export const events: Readers = {
   afteragent: turnEnd("prompt_response"),
   sessionend: sessionEnd,
 };
+
+export const contextReply = hookOutput("AfterTool");

@@ -3,7 +3,8 @@ import type { Context } from "../../system/context.ts";
 import { type AssistantSetup, matcherFor } from "../setup.ts";
 import { profile } from "./profile.ts";
 
-export function geminiSetup({ env, home }: Context): AssistantSetup {
+export function geminiSetup(context: Context): AssistantSetup {
+  const { env, home } = context;
   const folder = join(env.GEMINI_CLI_HOME || home, ".gemini");
   const file = { user: join(folder, "settings.json"), project: ".gemini/settings.json", comments: true };
   return {
@@ -16,7 +17,7 @@ export function geminiSetup({ env, home }: Context): AssistantSetup {
       events: ["SessionStart", "BeforeAgent", "AfterTool", "AfterAgent", "SessionEnd"],
       // Its timeout is in milliseconds.
       entry: (command, event) => ({
-        ...matcherFor(event, profile),
+        ...matcherFor(context, event, profile, "read_file"),
         hooks: [{ name: "convtrack", type: "command", command, timeout: 10_000 }],
       }),
       quiet: () => "{}",

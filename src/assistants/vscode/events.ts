@@ -1,5 +1,5 @@
 import { text, word } from "../fields.ts";
-import { prompt, type Readers, sessionStart, toolUse, turnEnd } from "../payload.ts";
+import { hookOutput, prompt, type Readers, sessionStart, toolUse, turnEnd } from "../payload.ts";
 import { isBrief, typedText } from "./prompt.ts";
 import { toCall } from "./tools.ts";
 
@@ -15,3 +15,5 @@ export const events: Readers = {
   posttooluse: (payload) => toolUse(toCall, payload, FAILED.test(text(payload.tool_response) ?? "")),
   stop: turnEnd(),
 };
+
+export const contextReply = hookOutput("PostToolUse");

@@ -29,8 +29,8 @@ export interface Span {
 /** When some lines are asked about, only their commits and those of this many on each side are looked up. */
 const FOCUS = 30;
 
-/** The notebook is opened, and uncommitted lines are matched, while git is still at work. */
-export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: Span) {
+/** The notebook is opened, and uncommitted lines are matched, while git is still at work. So are titles derived, if all are `titled`. */
+export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: Span, titled = true) {
   const { path, lines } = blaming;
   if (focus && focus.start > lines.length)
     throw new Failure(`${path} has ${counted(lines.length, "line")}, so there is no line ${focus.start}`);
@@ -47,7 +47,8 @@ export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: Span
       : undefined;
   let uncommitted = await matchPending();
 
-  await deriveMeanwhile(workspace, blaming, focus ? lines.slice(focus.start - 1, focus.end) : lines);
+  const asked = focus ? lines.slice(focus.start - 1, focus.end) : lines;
+  await deriveMeanwhile(workspace, blaming, titled ? asked : []);
   // A commit that gets its note only now may have taken what the uncommitted lines were matched with.
   if (await recover(workspace, origins())) uncommitted = await matchPending();
   const paths = new Set(origins().map((origin) => origin.path));

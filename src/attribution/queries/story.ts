@@ -1,6 +1,7 @@
 /** All that is known of why one piece of work was done. */
 import type { Intent } from "../../model/intent.ts";
 import { sessionByKey } from "../../store/find-sessions.ts";
+import type { PromptRow } from "../../store/rows.ts";
 import type { Store } from "../../store/store.ts";
 import type { Range } from "../notes/note.ts";
 import type { RangeIntents } from "../notes/range-intents.ts";
@@ -24,6 +25,12 @@ export const isoTime = (at: number | null | undefined): string | null => (at ? n
 
 export const showCommit = (commit: string): string => `git show ${commit.slice(0, 12)}`;
 
+/** A prompt's place in its session, from 1. */
+export function numberOf(store: Store, { session_id, at, id }: PromptRow): number {
+  const place = "SELECT count(*) FROM prompts WHERE session_id = ? AND (at, id) <= (?, ?)";
+  return store.column<number>(place, session_id, at, id)[0] ?? 0;
+}
+
 function intentOf(intents: RangeIntents, range: Range): Intent | null {
   const title = intents.titleOf(range);
   const noted = { request: range.intent?.request ?? null, proposal: null, plan: null, decisions: [], step: null };
@@ -35,10 +42,7 @@ export function storyOf(store: Store, intents: RangeIntents, range: Range, findS
   const shared = findShared(range);
   const prompt = intents.promptOf(range.author);
   const credit = creditOf(store, range, null);
-  const place = "SELECT count(*) FROM prompts WHERE session_id = ? AND (at, id) <= (?, ?)";
-  const [number = shared?.turn.number ?? null] = prompt
-    ? store.column<number>(place, prompt.session_id, prompt.at, prompt.id)
-    : [];
+  const number = prompt ? numberOf(store, prompt) : (shared?.turn.number ?? null);
   const key = shared ? range.author.session : sessionByKey(store, range.author.session)?.key;
   const name = key && (/^[\w.:-]+$/.test(key) ? key : Bun.$.escape(key));
   return {

@@ -70,8 +70,8 @@ async function change(terminal: Terminal, input: Input, name: SettingName, raw: 
   const { context } = terminal;
   const { writeRepositorySetting, writeSetting } = await import("../../config/write.ts");
   const inRepository = input.flag("repo");
-  const { trust } = settingOf(name);
-  if (inRepository && isPrivate(name)) {
+  const { trust, kind } = settingOf(name);
+  if (inRepository && (isPrivate(name) || (trust === "own" && kind.parse(raw)))) {
     throw misuse(`${name} is never taken from a repository's settings file`, "Leave out --repo to put it in your own.");
   }
   const file = inRepository
@@ -84,6 +84,7 @@ async function change(terminal: Terminal, input: Input, name: SettingName, raw: 
   const checkout = terminal.findCheckout();
   // An older git needs a hook file for this, which is there only while the setting is on.
   if (checkout && name === "syncOnPush") await (await import("../../setup/mend.ts")).mendGitHooks(context, checkout);
+  if (trust === "own") await (await import("../setup/recall.ts")).followRecall(terminal);
   const { sources, problems } = loadConfig(context, checkout);
   const refusal = problems.find(({ source, message }) => source === file && message.startsWith(`${name} `));
   if (refusal) terminal.say(`warning: ${refusal.message}`);

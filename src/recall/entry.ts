@@ -1,0 +1,42 @@
+import type { Span } from "../attribution/queries/blame.ts";
+import type { Decision, Title } from "../model/intent.ts";
+
+/** A `constraint` is a sentence of a prompt that rules something out. A `refusal` is of an edit to this very file. */
+export interface Settled {
+  kind: Decision["kind"] | "constraint";
+  text: string;
+}
+
+/** What one turn has to say about a file. All of its text is quoted, and cut to a line. */
+export interface Entry {
+  /** How many of the lines it wrote. None if its work was refused, or only took code out. */
+  ai_lines: number;
+  /** The largest few, in order. */
+  spans: Span[];
+  decisions: Settled[];
+  /** The person's words. */
+  request: string | null;
+  /** Null if the request says as much. */
+  intent: Title | null;
+  session_id: string;
+  prompted_at: string | null;
+  /** It comes from a note, and the turn is not in this store. */
+  teammate: boolean;
+  read_on: string;
+}
+
+export interface FileContext {
+  path: string;
+  span: Span | null;
+  lines: number;
+  ai_lines: number;
+  /** Most important first. */
+  entries: Entry[];
+  /** How many more turns there are. */
+  left_out: number;
+}
+
+export const DEFAULT_TOKENS = 600;
+
+/** Enough for the frame and a short entry. */
+export const MIN_TOKENS = 150;
