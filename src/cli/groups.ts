@@ -53,7 +53,7 @@ const GROUPS: Record<string, Record<string, () => Promise<{ command: Command }>>
 export const COMMANDS = new Map(Object.values(GROUPS).flatMap((commands) => Object.entries(commands)));
 
 /** The commands that only ask the store questions. */
-export const READING = "status sessions show read why blame log export search stats report".split(" ");
+export const READING = "status sessions show read why blame log export search stats ui report".split(" ");
 
 /** Every command, loaded, under its heading. */
 export const loadGroups = () =>

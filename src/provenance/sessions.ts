@@ -23,20 +23,24 @@ const timesOf = ({ started_at, active_at, ended_at }: SessionRow) => ({
 
 interface SessionFilter {
   limit?: number;
+  assistant?: string;
+  /** It was going at some time from `since` up to `until`. */
+  since?: number;
+  until?: number;
   branch?: string;
   /** A file or a folder that the session changed, from the current folder. */
   file?: string;
 }
 
 function matchingSessions({ context, store }: Runtime, checkout: Checkout | undefined, filter: SessionFilter) {
-  const { limit = 10, branch, file } = filter;
-  if (!branch && !file) return recentSessions(store, checkout, limit);
-  const conditions: string[] = [];
-  const values: (string | undefined)[] = [];
-  if (branch) {
+  const { limit = 10, assistant, since, until, branch, file } = filter;
+  if (!(assistant || branch || file) && (since ?? until) === undefined) return recentSessions(store, checkout, limit);
+  const conditions = ["assistant = coalesce(?, assistant) AND active_at >= ? AND started_at < ?"];
+  const values: (string | number | undefined)[] = [assistant, since ?? 0, until ?? Number.MAX_SAFE_INTEGER];
+  if (branch || (checkout && !file)) {
     conditions.push(`id IN (SELECT session_id FROM checkouts JOIN visits ON checkout_id = checkouts.id
-      WHERE branch = ? AND repository = coalesce(?, repository))`);
-    values.push(branch, checkout?.commonDir);
+      WHERE branch IS coalesce(?, branch) AND repository = coalesce(?, repository))`);
+    values.push(branch || undefined, checkout?.commonDir);
   }
   if (file) {
     const absolute = realPath(resolve(context.cwd, file));
@@ -52,6 +56,8 @@ function matchingSessions({ context, store }: Runtime, checkout: Checkout | unde
   const query = `SELECT * FROM sessions WHERE ${conditions.join(" AND ")} ORDER BY active_at DESC LIMIT ?`;
   return store.all<SessionRow>(query, ...values, limit);
 }
+
+const OPEN_SPAN = "SELECT 1 FROM spans WHERE session_id = ? AND ended_at IS NULL LIMIT 1";
 
 /** The latest sessions of a repository or, with none, of all. */
 export function listSessions(runtime: Runtime, checkout: Checkout | undefined, filter: SessionFilter = {}) {
@@ -72,6 +78,8 @@ export function listSessions(runtime: Runtime, checkout: Checkout | undefined, f
       repo_path: root,
       branch,
       ...timesOf(session),
+      /** The assistant is at work on a prompt. */
+      running: session.ended_at === null && !!store.get(OPEN_SPAN, session.id),
       total_prompts: total,
       uncommitted_prompts: pending,
       first_prompt: first && excerpt(first, 120),
@@ -137,7 +145,7 @@ export function sessionSummary({ store }: Runtime, session: SessionRow, checkout
 }
 
 /** Makes a path relative to the repository, in any of its worktrees, or where an edit shows that it used to be. */
-function relativeTo(store: Store, root: string, calls: CallRow[], written: string[]): (path: string) => string {
+export function relativeTo(store: Store, root: string, calls: CallRow[], written: string[]): (path: string) => string {
   const worktrees = "SELECT root FROM checkouts WHERE repository = (SELECT repository FROM checkouts WHERE root = ?)";
   const edited = new Set(calls.flatMap(({ kind, target }) => (kind === "edit" && target ? target : [])));
   const longestFirst = (a: string, b: string) => b.length - a.length;

@@ -22,8 +22,12 @@ export interface Filter extends Period {
 
 export interface SearchRequest extends Filter {
   query: string;
+  /** Only the sessions that worked on this branch. */
+  branch?: string;
   limit?: number;
 }
+
+type Scope = Omit<SearchRequest, "query">;
 
 type Candidate = PromptRow & { key: string; assistant: Assistant; cwd: string; session_model: string | null };
 
@@ -36,6 +40,9 @@ const MAX_FILES = 20;
 const CANDIDATE = "prompts.*, key, assistant, cwd, sessions.model AS session_model";
 const WHOLE_TURN = "{prompt reply paths}";
 const IN_PERIOD = "at >= ?2 AND at < ?3";
+
+const onBranch = (name: string) =>
+  `(${name} IS NULL OR session_id IN (SELECT session_id FROM visits WHERE branch = ${name}))`;
 
 /**
  * Best first: prompts with the words side by side, then prompts with them all, then turns that have them anywhere.
@@ -55,7 +62,9 @@ export function search(runtime: Runtime, request: SearchRequest) {
     if (found.size >= limit) break;
   }
   const shared =
-    found.size < limit ? sharedMatches(runtime, request.checkout ?? findCheckout(context.cwd), terms, request) : [];
+    found.size < limit && !request.branch
+      ? sharedMatches(runtime, request.checkout ?? findCheckout(context.cwd), terms, request)
+      : [];
   const isWhole = found.size + shared.length > 0;
   const best = isWhole
     ? [...found.values()].map((row) => ({ row, missing: [] as string[] }))
@@ -67,7 +76,7 @@ export function search(runtime: Runtime, request: SearchRequest) {
 }
 
 /** Keeps its answers, since two fallbacks ask about the same words. */
-function latestMatches(store: Store, scope: Filter): IdsWith {
+function latestMatches(store: Store, scope: Scope): IdsWith {
   const answers = new Map<string, number[]>();
   const ask = (wanted: string) =>
     lookUp<{ id: number }>(store, "search_index", `${WHOLE_TURN}: ${wanted}`, scope, COMMON, "DESC", "prompts.id");
@@ -92,7 +101,7 @@ function nearest(store: Store, terms: string[], idsWith: IdsWith, limit: number)
 function* tiers(
   store: Store,
   terms: string[],
-  scope: Filter,
+  scope: Scope,
   count: number,
   found: Map<number, Candidate>,
   idsWith: IdsWith,
@@ -124,7 +133,7 @@ function lookUp<Row = Candidate>(
   store: Store,
   index: (typeof INDEXES)[number],
   expression: string,
-  { checkout, assistant, ...period }: Filter,
+  { checkout, assistant, branch, ...period }: Scope,
   count: number,
   order = "DESC",
   columns = CANDIDATE,
@@ -140,20 +149,21 @@ function lookUp<Row = Candidate>(
   return store.all<Row>(
     `SELECT ${columns} FROM ${index} AS entry
      CROSS JOIN prompts ON prompts.id = entry.rowid & ${IDS_PER_DAY - 1} JOIN sessions ON sessions.id = session_id
-     WHERE ${index} MATCH ?1 AND ${IN_PERIOD} AND entry.rowid BETWEEN ?4 AND ?5
+     WHERE ${index} MATCH ?1 AND ${IN_PERIOD} AND entry.rowid BETWEEN ?4 AND ?5 AND ${onBranch("?7")}
      ORDER BY entry.rowid ${order} LIMIT ?6`,
-    ...[conditions.join(" AND "), since, until, entryId(since), entryId(until, IDS_PER_DAY), count],
+    ...[conditions.join(" AND "), since, until, entryId(since), entryId(until, IDS_PER_DAY), count, branch],
   );
 }
 
 /** Reads through the prompts for a query of nothing but symbols, such as `=>` or an emoji. */
-const scan = (store: Store, terms: string[], { checkout, assistant, ...period }: Filter, count: number) =>
+const scan = (store: Store, terms: string[], { checkout, assistant, branch, ...period }: Scope, count: number) =>
   store.all<Candidate>(
     `SELECT ${CANDIDATE} FROM prompts CROSS JOIN sessions ON sessions.id = session_id
-     WHERE ${terms.map((_, index) => `(instr(text, ?${index + 6}) OR instr(reply, ?${index + 6}))`).join(" AND ")}
+     WHERE ${terms.map((_, index) => `(instr(text, ?${index + 7}) OR instr(reply, ?${index + 7}))`).join(" AND ")}
        AND ${IN_PERIOD} AND (?4 IS NULL OR assistant = ?4) AND (?1 IS NULL OR session_id IN (${SESSIONS_OF_REPOSITORY}))
+       AND ${onBranch("?6")}
      ORDER BY prompts.id DESC LIMIT ?5`,
-    ...[checkout?.commonDir, ...boundsOf(period), assistant, count, ...terms],
+    ...[checkout?.commonDir, ...boundsOf(period), assistant, count, branch, ...terms],
   );
 
 /** SQL for the sessions of the repository that is bound first. */

@@ -1,38 +1,97 @@
-/** Serves the page and its queries to one person's browser. */
-import * as z from "zod";
-import { Call, storeKeeper } from "../app/call.ts";
+/** Serves the page and its queries to one person's browser. It reads no file by name: all else is a query. */
+import { timingSafeEqual } from "node:crypto";
 import type { Context } from "../system/context.ts";
-import { Failure, messageOf } from "../system/failure.ts";
+import { codeOf, Failure } from "../system/failure.ts";
+import { answerer } from "./answer.ts";
 import { renderPage } from "./page.ts";
-import { QUERIES, type QueryName } from "./queries/queries.ts";
-import type { Query } from "./queries/query.ts";
+import { isAnotherUsers } from "./peer.ts";
+import type { Trouble } from "./requests.ts";
 
-/** Returns the address, which holds the key. */
-export async function serve(context: Context, port = 0): Promise<string> {
+export interface Served {
+  /** It holds the key. */
+  address: string;
+  /** Leads to the address once, so it is of no use to someone who reads it in the list of processes. */
+  ticket: string;
+}
+
+const HEADERS = {
+  "Cache-Control": "no-store",
+  "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Referrer-Policy": "no-referrer",
+  "X-Content-Type-Options": "nosniff",
+};
+
+/** Any port will do, since ssh or an editor may forward one. A name that DNS can point here will not. */
+const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost)(?::\d{1,5})?$/i;
+
+const newSecret = (): string => crypto.getRandomValues(new Uint8Array(16)).toHex();
+
+function isSecret(given: string, secret: string): boolean {
+  const [ours, theirs] = [Buffer.from(secret), Buffer.from(given)];
+  return ours.length === theirs.length && timingSafeEqual(ours, theirs);
+}
+
+const respond = (status: number, type: string, body: string, headers?: Record<string, string>) =>
+  new Response(body, { status, headers: { ...HEADERS, "Content-Type": `${type}; charset=utf-8`, ...headers } });
+
+const refuse = (status: number, trouble: Trouble, headers?: Record<string, string>) =>
+  respond(status, "application/json", JSON.stringify(trouble), headers);
+
+const redirect = (Location: string) => respond(303, "text/plain", "", { Location });
+
+function isForeign({ headers }: Request): boolean {
+  const [host, origin] = [headers.get("Host") ?? "", headers.get("Origin")];
+  return !LOOPBACK_HOST.test(host) || (origin !== null && origin !== `http://${host}`);
+}
+
+/** `view` is the address of the view to open with, if not the first. */
+export async function serve(context: Context, port = 0, view?: string): Promise<Served> {
   const { html, policy } = await renderPage();
-  const openStore = storeKeeper(context);
-  const key = crypto.randomUUID();
-  const server = Bun.serve({
-    hostname: "127.0.0.1",
-    port,
-    async fetch(request) {
-      const url = new URL(request.url);
-      const [, given, kind, name = ""] = url.pathname.split("/");
-      if (given !== key || request.method !== "GET") return new Response("Not found", { status: 404 });
-      if (!kind)
-        return new Response(html, { headers: { "Content-Type": "text/html", "Content-Security-Policy": policy } });
-      if (kind !== "api" || !Object.hasOwn(QUERIES, name)) return new Response("Not found", { status: 404 });
-      const query: Query<z.ZodRawShape, object> = QUERIES[name as QueryName];
-      try {
-        const input = z.object(query.input).parse(Object.fromEntries(url.searchParams));
-        return Response.json(await query.run(new Call(context, openStore, { howToName: "" }), input));
-      } catch (error) {
-        return Response.json(
-          { error: messageOf(error), hint: error instanceof Failure ? error.hint : undefined },
-          { status: 400 },
-        );
-      }
-    },
-  });
-  return `${server.url}${key}/`;
+  const answer = answerer(context);
+  const [key, ticket] = [newSecret(), newSecret()];
+  const start = `/${key}/${view ? `#/${view}` : ""}`;
+  let isTicketUsed = false;
+
+  function redeem(request: Request): Response {
+    const isRefused = isTicketUsed || isAnotherUsers(context, server.requestIP(request)?.port, server.port);
+    isTicketUsed = true;
+    if (!isRefused) return redirect(start);
+    return refuse(403, { error: "This link works once", hint: "Open the address that `convtrack ui` printed." });
+  }
+
+  async function fetch(request: Request): Promise<Response> {
+    if (isForeign(request)) return refuse(403, { error: "Only this machine's own page may ask" });
+    if (request.method !== "GET" && request.method !== "HEAD")
+      return refuse(405, { error: "This server only reads" }, { Allow: "GET, HEAD" });
+    const { pathname, searchParams } = new URL(request.url);
+    const [, given = "", rest] = pathname.match(/^\/([^/]*)(.*)/) ?? [];
+    if (isSecret(given, ticket)) return redeem(request);
+    if (!isSecret(given, key))
+      return refuse(403, { error: "The key is wrong", hint: "Open the address that `convtrack ui` printed." });
+    if (!rest) return redirect(`/${key}/`);
+    if (rest === "/")
+      return respond(200, "text/html", html, { "Content-Security-Policy": `${policy}; frame-ancestors 'none'` });
+    if (!rest.startsWith("/api/")) return refuse(404, { error: "There is no such page" });
+    const { status, body } = await answer(rest.slice("/api/".length), Object.fromEntries(searchParams));
+    return respond(status, "application/json", JSON.stringify(body));
+  }
+
+  const server = listen(port, fetch);
+  return { address: server.url.origin + start, ticket: `${server.url.origin}/${ticket}` };
+}
+
+function listen(port: number, fetch: (request: Request) => Promise<Response>) {
+  try {
+    // With no idle timeout, a first look at a long history may take as long as it needs.
+    return Bun.serve({ hostname: "127.0.0.1", port, reusePort: false, development: false, idleTimeout: 0, fetch });
+  } catch (cause) {
+    const fault = { EADDRINUSE: "is in use", EACCES: "is not yours to use" }[codeOf(cause) ?? ""];
+    if (!fault) throw cause;
+    throw new Failure(`Port ${port} ${fault}`, {
+      hint: "Choose another, or leave out --port for any free one.",
+      cause,
+    });
+  }
 }

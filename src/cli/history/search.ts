@@ -15,7 +15,12 @@ export const command: Command = {
     "A turn must have every word, in any form: `retries` finds `retry`, and `parseConfig` finds `parse_config_file`. " +
     'Words in "double quotes" must stand side by side. Put `--` before a word that begins with a dash. ' +
     "If no turn has them all, the nearest are shown.",
-  options: { ...SCOPE_OPTIONS, "--limit <n>": "The most results to show (default: 10)", "--json": "Print JSON" },
+  options: {
+    ...SCOPE_OPTIONS,
+    "--branch <name>": "Only the sessions that worked on this branch",
+    "--limit <n>": "The most results to show (default: 10)",
+    "--json": "Print JSON",
+  },
   examples: {
     "search retry backoff": "Search this repository's sessions",
     "search --all --assistant codex --since 2w migration": "Search everything that Codex did in the last two weeks",
@@ -23,7 +28,12 @@ export const command: Command = {
   async run(terminal, input) {
     const scope = scopeOf(terminal, input);
     const query = input.args.join(" ");
-    const found = search(await terminal.runtime(), { ...scope, query, limit: integerOption(input, "limit") });
+    const found = search(await terminal.runtime(), {
+      ...scope,
+      query,
+      branch: input.text("branch") || undefined,
+      limit: integerOption(input, "limit"),
+    });
     if (input.flag("json")) return terminal.json(found);
     if (found.results.length === 0) return terminal.say(`Nothing matches. ${widerScopeHint(scope)}`);
 

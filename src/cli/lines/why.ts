@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { warningsOf, withGitProgram } from "../../attribution/git-program-workspace.ts";
 import type { Span } from "../../attribution/queries/blame.ts";
 import type { Reason, WhyLine, WhyLines } from "../../attribution/queries/why.ts";
@@ -11,7 +9,7 @@ import { clip, wrapLines } from "../layout.ts";
 import { shownTitle } from "../sessions/title.ts";
 import type { Terminal } from "../terminal.ts";
 import { closing, facts, type Page, tell, when } from "./story.ts";
-import { lineSpan, shareOfLines, startTracing, suggestFetch, warn } from "./tracing.ts";
+import { lineSpan, shareOfLines, splitTarget, startTracing, suggestFetch, warn } from "./tracing.ts";
 
 /** At three rows and a gap each, they fit a screen. */
 const MAX_REASONS = 5;
@@ -42,10 +40,7 @@ largest ${MAX_REASONS} are listed. In a teammate's clone, it shows the title and
 
 async function ask(terminal: Terminal, target: string, page: Page) {
   const { cyan, dim, yellow } = page.colors;
-  const isPath = existsSync(resolve(terminal.context.cwd, target));
-  // A compiler or grep may have added a column or a colon.
-  const [, file = target, first, last] =
-    (!isPath && target.match(/^(.+?)(?::|#L)(\d+)(?::\d+|[-,]L?(\d+))?:?$/s)) || [];
+  const { isPath, file, first, last } = splitTarget(terminal.context.cwd, target);
   if (!isPath && !first) {
     const checkout = terminal.checkout();
     const { warnings, ...answer } = await (await queries()).whyCommit(await terminal.runtime(), checkout, target);

@@ -4,13 +4,14 @@ import { counted, shownCost } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
 import { shortIds } from "../../text/short-id.ts";
 import { type Command, integerOption } from "../command.ts";
+import { SCOPE_OPTIONS, scopeOf } from "../history/scope.ts";
 import { clip, columns, fits } from "../layout.ts";
 import { shownTitle } from "./title.ts";
 
 export const command: Command = {
   summary: "List recent sessions",
   options: {
-    "--all": "Those of every repository, as outside one",
+    ...SCOPE_OPTIONS,
     "--branch <name>": "Only those that worked on this branch",
     "--file <path>": "Only those that changed this file, or any in this folder",
     "--limit <n>": "How many to list (default 10)",
@@ -23,12 +24,12 @@ export const command: Command = {
   },
   async run(terminal, input) {
     const limit = integerOption(input, "limit");
-    const checkout = input.flag("all") ? undefined : terminal.findCheckout();
+    const { checkout, ...scope } = scopeOf(terminal, input);
     const [branch, file] = [input.text("branch"), input.text("file")];
-    const list = pricedSessions(await terminal.runtime(), checkout, { limit, branch, file });
+    const list = pricedSessions(await terminal.runtime(), checkout, { ...scope, limit, branch, file });
     if (input.flag("json")) return terminal.json(list);
     if (list.sessions.length === 0) {
-      if (branch || file) return terminal.say("No session matches.");
+      if (branch || file || Object.values(scope).some(Boolean)) return terminal.say("No session matches.");
       return terminal.say(
         "No sessions yet. `convtrack init` starts recording, and `convtrack import` takes in past ones.",
       );

@@ -6,6 +6,7 @@ import { History } from "./history/history.tsx";
 import { Icon } from "./icon.tsx";
 import { KeysHelp, useKeys } from "./keys.tsx";
 import { Empty } from "./parts/notice.tsx";
+import { RepositoryPicker, SPANS_REPOSITORIES } from "./repositories.tsx";
 import { Review } from "./review/review.tsx";
 import { linkTo, type Route, useRoute, type View } from "./route.ts";
 import { saved } from "./saved.ts";
@@ -25,7 +26,7 @@ const isView = (name: string): name is View => Object.hasOwn(SCREENS, name);
 
 export function App() {
   const { view, route } = useRoute();
-  const linkToTab = (tab: View) => linkTo(tab, { all: tab === "history" || tab === "usage" ? route.all : undefined });
+  const linkToTab = (tab: View) => linkTo(tab, { all: SPANS_REPOSITORIES.includes(tab) ? route.all : undefined });
   useKeys(({ key }) => {
     const tab = TABS[Number(key) - 1];
     if (tab) location.assign(linkToTab(tab));
@@ -53,6 +54,7 @@ export function App() {
           </nav>
         )}
         <div class="bar-end">
+          {!saved && <RepositoryPicker view={view} route={route} />}
           <KeysHelp everywhere={KEYS} />
           <ThemeButton />
         </div>

@@ -1,10 +1,58 @@
 import * as z from "zod";
-import { listSessions } from "../../provenance/sessions.ts";
+import type { Call } from "../../app/call.ts";
+import { pricedSessions } from "../../app/priced-sessions.ts";
+import { ASSISTANT_NAMES } from "../../model/assistant.ts";
+import { recordedRepositories, sessionChoices } from "../../provenance/session-choices.ts";
+import { parsePeriod } from "../../search/period.ts";
+import { matcherOf, termsOf } from "../../search/query.ts";
+import { search } from "../../search/search.ts";
 import { query } from "./query.ts";
 
+const text = z.string().optional();
+
+export const SCOPE = {
+  /** Every repository, rather than `repo`. */
+  all: z.stringbool().optional(),
+  assistant: z.enum([...ASSISTANT_NAMES, "generic"]).optional(),
+  since: text,
+  until: text,
+};
+
+export const filterOf = (call: Call, { all, assistant, since, until }: z.infer<z.ZodObject<typeof SCOPE>>) => ({
+  checkout: all ? undefined : call.checkout,
+  assistant,
+  ...parsePeriod(since, until, call.context.now()),
+});
+
+const LIST = { ...SCOPE, branch: text, limit: z.coerce.number().int().min(1).max(1000).optional() };
+
+/** The query's words as they stand in a text, with their endings, in lower case. */
+function wordsFound(text: string, query: string): string[] {
+  const words = text
+    .matchAll(matcherOf(termsOf(query)))
+    .map(({ 0: hit, index }) => hit + text.substr(index + hit.length, 20).match(/^[a-z]*/)?.[0]);
+  return [...new Set(words.map((word) => word.toLowerCase()))];
+}
+
 export const historyQueries = {
+  repositories: query({ input: {}, run: (call) => recordedRepositories(call.runtime.store, call.checkout) }),
+  choices: query({
+    input: { all: SCOPE.all },
+    run: (call, { all }) => sessionChoices(call.runtime.store, all ? undefined : call.checkout),
+  }),
   sessions: query({
-    input: { limit: z.coerce.number().int().min(1).optional() },
-    run: ({ runtime, checkout }, filter) => listSessions(runtime, checkout, filter),
+    input: LIST,
+    run(call, { branch, limit, ...scope }) {
+      const { checkout, ...filter } = filterOf(call, scope);
+      return pricedSessions(call.runtime, checkout, { ...filter, branch, limit });
+    },
+  }),
+  search: query({
+    input: { ...LIST, query: z.string() },
+    run(call, { query, branch, limit, ...scope }) {
+      const found = search(call.runtime, { ...filterOf(call, scope), query, branch, limit });
+      const shown = found.results.flatMap(({ intent, prompt, snippet }) => [intent?.title, prompt, snippet]).join("\n");
+      return { ...found, marks: wordsFound(shown, query) };
+    },
   }),
 };

@@ -1,0 +1,53 @@
+import { fillStore, makeRepository } from "../data.ts";
+import type { Bench, Cases } from "../harness.ts";
+
+async function start(bench: Bench, cwd: string) {
+  const server = Bun.spawn([bench.binary, "ui", "--no-open"], { cwd, env: bench.env });
+  const { value } = await server.stdout.getReader().read();
+  const address = new TextDecoder().decode(value).trim();
+  return {
+    async get(path: string): Promise<void> {
+      const response = await fetch(address + path);
+      const text = await response.text();
+      if (!response.ok) throw new Error(`${path} failed: ${text}`);
+    },
+    async [Symbol.asyncDispose]() {
+      server.kill();
+      await server.exited;
+    },
+  };
+}
+
+const QUERIES = {
+  "History's sessions": "sessions?limit=25",
+  "History's sessions of one assistant, branch and month": "sessions?limit=25&assistant=claude&branch=main&since=30d",
+  "History's filters": "choices",
+  "a search for two common words": "search?limit=25&query=retry+cache",
+  "a search of one branch": "search?limit=25&query=retry+cache&branch=main",
+  "a search for a word that is half typed": "search?limit=25&query=timeo",
+  "Usage by day": "stats?by=day",
+};
+
+export const cases: Cases = async (bench, scale) => {
+  const root = makeRepository(bench, "ui", 100);
+  fillStore(bench, root, 100_000 * scale);
+  for (const command of ["stats", "flush"]) bench.exec(root, [bench.binary, command]);
+
+  async function firstScreen(): Promise<number> {
+    const began = performance.now();
+    await using server = await start(bench, root);
+    for (const path of ["", "api/repositories", "api/choices", "api/sessions?limit=25"]) await server.get(path);
+    return performance.now() - began;
+  }
+  await bench.time({ work: "`ui`, from its start to all that its first screen needs", run: firstScreen, runs: 11 });
+
+  await using server = await start(bench, root);
+  for (const [name, path] of Object.entries(QUERIES)) {
+    const run = async () => {
+      const began = performance.now();
+      await server.get(`api/${path}`);
+      return performance.now() - began;
+    };
+    await bench.time({ work: `\`ui\`, ${name}`, run, target: 5, runs: 21 });
+  }
+};
