@@ -151,8 +151,8 @@ test("served with no range, it offers this branch and recent commits", async () 
   expect(await visible(page, ".review-path")).toEqual(["tax.js"]);
   expect(trouble).toEqual([]);
   await page.goBack();
-  await page.getByLabel("Commit or range").fill("nothing..HEAD");
-  await page.keyboard.press("Enter");
+  await page.getByLabel("Commit or range").click();
+  await page.keyboard.type("nothing..HEAD\n");
   await page.getByText("names no commit").waitFor();
 
   const empty = await open(`${await serve(new Sandbox().repo("new", null))}#/review`);

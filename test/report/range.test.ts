@@ -121,3 +121,12 @@ test("a range with much tool output stays small", () => {
   expect(page).toContain("built part 799");
   expect(page.length).toBeLessThan(2e6);
 });
+
+test("a range's cost is in its report only if pull requests may have it", () => {
+  expect(review.cost).toBeUndefined();
+  const repo = importedHistory();
+  repo.sandbox.configure({ costInPullRequests: true, prices: { "claude-opus-5-6": { input: 10, output: 10 } } });
+  const logged = repo.json("log").commits.reduce((sum, { cost_usd }) => sum + cost_usd, 0);
+  expect(logged).toBeGreaterThan(0);
+  expect(reportOf(repo, "HEAD").cost.cost_usd).toBeCloseTo(logged, 4);
+});

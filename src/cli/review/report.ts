@@ -6,7 +6,7 @@ import { resolveRange } from "../../git/range.ts";
 import { pullRequestRange } from "../../impact/pull-request.ts";
 import type { Review } from "../../report/range/review.ts";
 import { type ReportedSession, reportedSession } from "../../report/session.ts";
-import { withGit } from "../../runtime/git-workspace.ts";
+import { withGit, withStore } from "../../runtime/git-workspace.ts";
 import { findSession, recentSessions } from "../../store/find-sessions.ts";
 import type { SessionRow } from "../../store/rows.ts";
 import { Failure } from "../../system/failure.ts";
@@ -40,7 +40,10 @@ export const command: Command = {
     const [runtime, config] = [await terminal.runtime(), terminal.config()];
     const saved =
       "changes" in subject
-        ? await (await import("../../web/queries/review.ts")).savedReview(runtime, config, subject)
+        ? await (await import("../../web/queries/review.ts")).savedReview(
+            withStore(runtime, terminal.workspace()),
+            subject,
+          )
         : await (await import("../../web/queries/conversation.ts")).savedSession(runtime, config, subject);
     if (isJson) return terminal.json(Object.assign({}, ...Object.values(saved.answers)));
     const { html: page } = await renderPage(saved);

@@ -58,7 +58,7 @@ export function reviewedChange(
   const shown = diff?.hunks.flatMap(({ lines }) => lines).filter((line) => line[0] !== " ").length ?? 0;
 
   // A move, a binary file and a change of mode have no lines to speak for them.
-  const whole = steps.filter((step) => origins.length === 0 || step.diff.from);
+  const whole = steps.filter((step) => origins.length === 0 || step.isMove);
   const turns = [
     ...authors.map(({ turn }) => turn),
     ...whole.flatMap(({ edits }) => edits.map(({ work }) => assistantOf(work).turn)),

@@ -10,13 +10,15 @@ import { type Changed, type CommitEdit, commitEdits } from "./commit-edits.ts";
 /** One commit's change to one file. */
 export interface FileStep {
   commit: Commit;
-  diff: FileDiff;
+  isMove: boolean;
   changed: Changed;
   edits: CommitEdit[];
 }
 
 /** So many runs of git go on at once. */
 const AT_ONCE = 8;
+/** Every version of every file in a long range would not fit in memory. */
+const READ_AT_ONCE = 200;
 
 export async function mapInBatches<Item, Result>(items: Item[], run: (item: Item) => Promise<Result>) {
   const results: Result[] = [];
@@ -44,18 +46,17 @@ export async function fileSteps(
       return name ? { commit, change, name } : [];
     }),
   );
-  const changes = wanted.map(({ change }) => change);
   const finders = new Map<Commit, ReturnType<typeof commitEdits>>();
   const steps = new Map<string, FileStep[]>();
-  for (const [index, diff] of (await diffsOf(git, changes)).entries()) {
-    const { commit, name } = wanted[index] as (typeof wanted)[number];
-    let lines: Set<string> | undefined;
-    const changed = (line: string) => {
-      lines ??= new Set(hunksOf(diff.before ?? "", diff.after ?? "").flatMap((hunk) => hunk.lines));
-      return lines.has(line);
-    };
-    const edits = finders.getOrInsertComputed(commit, () => commitEdits(workspace, commit, noted(commit.id)))(diff);
-    steps.getOrInsert(name, []).unshift({ commit, diff, changed, edits });
+  while (wanted.length > 0) {
+    const batch = wanted.splice(0, READ_AT_ONCE);
+    const changes = batch.map(({ change }) => change);
+    for (const [index, diff] of (await diffsOf(git, changes)).entries()) {
+      const { commit, name } = batch[index] as (typeof batch)[number];
+      const lines = new Set(hunksOf(diff.before ?? "", diff.after ?? "").flatMap((hunk) => hunk.lines));
+      const edits = finders.getOrInsertComputed(commit, () => commitEdits(workspace, commit, noted(commit.id)))(diff);
+      steps.getOrInsert(name, []).unshift({ commit, isMove: !!diff.from, changed: lines.has.bind(lines), edits });
+    }
   }
   return steps;
 }

@@ -52,6 +52,7 @@ export async function reviewOf(runtime: Runtime, place: GitWorkspace, range: Ran
     const own = steps.get(change.path) ?? [];
     const hunks = hunksOf(change.before ?? "", change.after ?? "");
     const adds = !change.opaque && hunks.some(({ lines }) => lines.some((line) => line[0] === "+"));
+    // Git cannot blame a submodule, or a file whose past a partial clone lacks.
     const blamed = notes && adds ? await blameWithin(notes.git, revisions, change, known).catch(() => []) : [];
     return { change, hunks, own, origins: originsOf(hunks, blamed, own, inRange) };
   });
@@ -59,7 +60,7 @@ export async function reviewOf(runtime: Runtime, place: GitWorkspace, range: Ran
   const edited = traced.flatMap(({ origins, own }) => [
     ...origins.filter(({ isBlamed }) => !isBlamed),
     ...own
-      .filter(({ diff }) => diff.from || origins.length === 0)
+      .filter(({ isMove }) => isMove || origins.length === 0)
       .flatMap(({ commit, edits }) => edits.map(({ work }) => ({ commit: commit.id, work }))),
   ]);
   const byCommit = Map.groupBy(edited, ({ commit }) => commit);

@@ -11,7 +11,7 @@ import { promptsWithIds } from "../../provenance/belonging.ts";
 import { type BlockSession, parseBlocks } from "../../provenance/block.ts";
 import { repeatableQuotes } from "../../provenance/forgotten-quotes.ts";
 import { partsOf, promptLine, quoteFinder } from "../../provenance/quotes.ts";
-import { outwardPrompts } from "../../provenance/titled.ts";
+import { acceptedBy, outwardPrompts } from "../../provenance/titled.ts";
 import { outwardRedactorFor } from "../../runtime/outward.ts";
 import type { Workspace } from "../../runtime/workspace.ts";
 import type { PromptRow } from "../../store/rows.ts";
@@ -73,10 +73,10 @@ export function carriedTurns(workspace: Workspace & { store: Store }, commits: E
   const stored = promptsWithIds(store, new Set(rows.map(({ id }) => id)));
   const derived = new Intents(store);
   const speakForThemselves = new Set<CarriedTurn>();
-  for (const row of outwardPrompts(workspace, derived, stored)) {
+  for (const [index, row] of outwardPrompts(workspace, derived, stored).entries()) {
     const { session_key: session, at, text, intent } = row;
     const turn = { ...newTurn(session, text, at), row, at, intent, excerpted: false };
-    if (!derived.of(row.id)?.isBare) speakForThemselves.add(turn);
+    if (!acceptedBy(derived, stored[index] as PromptRow)) speakForThemselves.add(turn);
     byRow.set(row.id, turn);
     byId.set(authorId({ session, at }), turn);
   }

@@ -1,14 +1,15 @@
 import * as z from "zod";
-import type { Config } from "../../config/load.ts";
 import { resolveRange } from "../../git/range.ts";
 import { reviewChoices } from "../../report/range/choices.ts";
+import { reviewCost } from "../../report/range/cost.ts";
 import { reviewOf } from "../../report/range/range.ts";
 import type { Review } from "../../report/range/review.ts";
 import { stepsOfPrompts } from "../../report/range/turn-steps.ts";
-import { withGit } from "../../runtime/git-workspace.ts";
-import type { Runtime } from "../../runtime/runtime.ts";
+import { type StoreWorkspace, withGit, withStore } from "../../runtime/git-workspace.ts";
 import { addressOf, type Saved } from "../requests.ts";
 import { query } from "./query.ts";
+
+const commitId = z.string().regex(/^[\da-f]+$/);
 
 export const reviewQueries = {
   review_choices: query({
@@ -22,19 +23,26 @@ export const reviewQueries = {
       return reviewOf(call.runtime, workspace, await resolveRange(workspace.git, workspace.checkout, range), range);
     },
   }),
+  review_cost: query({
+    input: { base: commitId.optional(), tip: commitId },
+    run: ({ runtime, workspace }, ends) => reviewCost(withStore(runtime, workspace), ends),
+  }),
   review_steps: query({
     input: { prompts: z.string().regex(/^\d+(-\d+)*$/) },
     run: ({ runtime, config }, { prompts }) => stepsOfPrompts(runtime, config, prompts.split("-").map(Number)),
   }),
 };
 
-export async function savedReview(runtime: Runtime, config: Config, review: Review): Promise<Saved> {
-  const ids = review.turns.flatMap(({ prompt_id }) => prompt_id ?? []);
-  const start = addressOf("review", { range: review.range });
-  const steps = addressOf("review_steps", { prompts: ids.join("-") });
-  return {
-    title: review.title,
-    start,
-    answers: { [start]: review, [steps]: await stepsOfPrompts(runtime, config, ids) },
+/** A report is for other people, so it gives the cost only where a pull request would. */
+export async function savedReview(workspace: StoreWorkspace, review: Review): Promise<Saved> {
+  const { range, title, base, tip, turns } = review;
+  const ids = turns.flatMap(({ prompt_id }) => prompt_id ?? []);
+  const start = addressOf("review", { range });
+  const answers: Saved["answers"] = {
+    [start]: review,
+    [addressOf("review_steps", { prompts: ids.join("-") })]: await stepsOfPrompts(workspace, workspace.config, ids),
   };
+  if (workspace.config.settings.costInPullRequests)
+    answers[addressOf("review_cost", { base: base ?? undefined, tip })] = await reviewCost(workspace, review);
+  return { title, start, answers };
 }

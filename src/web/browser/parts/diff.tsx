@@ -88,7 +88,7 @@ function drawHunk(path: string, hunk: Hunk, owners: (Owner | undefined)[], isNum
     const style = owner && { "--hue": owner.hue };
     const Line = sign === "+" ? "ins" : sign === "-" ? "del" : "div";
     blocks.at(-1)?.push(
-      owner && owner !== last && (
+      owner && owner !== last && !owner.isAside && (
         <p class="diff-caption" style={style}>
           {owner.caption}
         </p>

@@ -12,7 +12,7 @@ import { Marked, Words } from "../parts/filter.tsx";
 import { linkTo } from "../route.ts";
 import { type Chapter, keyOf, OTHERS } from "./chapters.ts";
 import { File } from "./file.tsx";
-import { hueOf, linkWithin, Shown, shortCommit, wordsOf } from "./links.tsx";
+import { hueOf, linkWithin, Shown, shortCommit, titleOf, wordsOf } from "./links.tsx";
 
 function Intents({ chapter }: { chapter: Chapter }) {
   const { review } = useContext(Shown);
@@ -37,13 +37,13 @@ function Intents({ chapter }: { chapter: Chapter }) {
   ));
 }
 
-const shownTurn = ({ number, prompt_id, prompted_at, prompt, intent }: ReviewedTurn): ShownTurn => ({
-  key: String(number),
-  number,
-  prompt_id,
-  at: prompted_at ? Date.parse(prompted_at) : null,
-  prompt,
-  intent,
+const shownTurn = (turn: ReviewedTurn): ShownTurn => ({
+  key: String(turn.number),
+  number: turn.number,
+  prompt_id: turn.prompt_id,
+  at: turn.prompted_at ? Date.parse(turn.prompted_at) : null,
+  prompt: turn.prompt,
+  intent: turn.intent ?? { title: titleOf(turn), source: "prompt" },
   files: [],
   steps: [],
   cost_usd: null,

@@ -1,5 +1,6 @@
 import type { Review } from "../../../report/range/review.ts";
-import { counted, grouped, localTime } from "../../../text/format.ts";
+import { counted, grouped, localTime, shownCost } from "../../../text/format.ts";
+import { useQuery } from "../data.ts";
 import { Tally } from "../parts/diff.tsx";
 import { Sentence } from "../parts/notice.tsx";
 import { sumOf } from "./file.tsx";
@@ -9,6 +10,7 @@ const LEVELS = ["high", "mid", "low"] as const;
 
 export function Heading({ review }: { review: Review }) {
   const { title, repository, base, tip, caveats, changes, turns, commits } = review;
+  const cost = useQuery("review_cost", { base: base ?? undefined, tip }).answer?.cost;
   const days = commits.map(({ authored_at }) => localTime(Date.parse(authored_at)).slice(0, 10)).sort();
   const sum = (key: "added_lines" | "ai_lines") => commits.reduce((total, commit) => total + (commit[key] ?? 0), 0);
   const lines = sumOf(changes.flatMap(({ authors }) => authors));
@@ -52,6 +54,15 @@ export function Heading({ review }: { review: Review }) {
             })}
           </dd>
         </div>
+        {cost && shownCost(cost) && (
+          <div>
+            <dt>Cost</dt>
+            <dd>
+              {shownCost(cost)}
+              {cost.uncosted_ai_lines > 0 && <small>without {counted(cost.uncosted_ai_lines, "line")}</small>}
+            </dd>
+          </div>
+        )}
       </dl>
       {caveats.map((caveat) => (
         <p class="review-caveat">

@@ -52,9 +52,9 @@ export function Links({ turns = [], commits = [] }: { turns?: number[]; commits?
       {turns.map((turn) => {
         const title = titleOf(review.turns[turn - 1] as ReviewedTurn);
         return (
-          <a href={linkWithin(review, { turn })} title={title} aria-label={`${turn}: ${title}`}>
+          <a href={linkWithin(review, { turn })} title={title}>
             <TurnNumber number={turn} />
-            {turns.length <= MOST_WORDED && <span>{title}</span>}
+            <span class={turns.length <= MOST_WORDED ? undefined : "unseen"}>{title}</span>
           </a>
         );
       })}
@@ -80,7 +80,9 @@ export function Path({ path }: { path: string }) {
       <span class="quiet">
         <Marked text={folder} />
       </span>
-      <Marked text={path.slice(folder.length)} />
+      <b>
+        <Marked text={path.slice(folder.length)} />
+      </b>
     </code>
   );
 }

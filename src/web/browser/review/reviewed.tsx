@@ -53,7 +53,7 @@ export function Reviewed({ review, route }: { review: Review; route: Route }) {
       kept.changes.map(({ path, level }) => ({
         href: linkWithin(review, { filter, file: path }),
         mark: <span class={`tag level ${level}`}>{level}</span>,
-        words: path.slice(path.lastIndexOf("/") + 1),
+        words: path.split("/").slice(-2).join("/"),
       })),
     commits: () =>
       kept.commits.map(({ commit, subject }) => ({
