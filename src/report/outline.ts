@@ -11,10 +11,10 @@ import { printable } from "../text/inert.ts";
 import type { ReportedSession } from "./session.ts";
 import type { ShownTurn } from "./shown-turn.ts";
 
-/** Changes whenever the session's steps, changes or commits may have. */
+/** Changes whenever the session's steps, changes or commits may have, as when what it quotes is forgotten. */
 export function versionOf({ context, store }: Runtime, session: SessionRow): string {
   const counts = store.get(
-    `SELECT count(*), max(id), total(octet_length(reply)),
+    `SELECT count(*), max(id), total(octet_length(reply)), (SELECT count(*) FROM forgotten),
        (SELECT count(*) FROM calls WHERE session_id = ?1), (SELECT count(*) FROM edits WHERE session_id = ?1),
        (SELECT total(cache_read + input + output) FROM tokens WHERE session_id = ?1),
        total((SELECT count(*) FROM remarks WHERE prompt_id = prompts.id)),

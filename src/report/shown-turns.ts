@@ -19,6 +19,9 @@ import { type Made, stepMaker } from "./steps.ts";
 /** Of a tool's input or output. A page with every file that was read would be too large to open. */
 const KEPT_CHARACTERS = 4000;
 
+/** A title takes about a millisecond to choose, so later turns go by their prompts until their steps come. */
+const OUTLINED_TITLES = 10;
+
 const NO_TRANSCRIPT = "The transcript is gone, so tool output, thinking and some replies are missing.";
 
 type Part = MergedTurn<Made> & { steps: Made[] };
@@ -31,7 +34,7 @@ export function outlinedTurns(runtime: Runtime, reported: ReportedSession): Show
   const { fromStore } = makerFor(reported);
   const rows = reported.session ? promptsOf(runtime.store, reported.session.id) : [];
   const parts = rows.map((row) => ({ at: row.at, row, steps: fromStore(row, [], [], []) }));
-  return joinTurns(runtime, reported, parts);
+  return joinTurns(runtime, reported, parts, OUTLINED_TITLES);
 }
 
 /** With every step: the transcript's, or the store's where that lacks the turn. `edits` are those that stand. */
@@ -77,7 +80,7 @@ const joinOf = ({ row, prompt }: Part) =>
   row ? row.joins : prompt?.queued ? (prompt.reaction?.kind ?? "correction") : null;
 
 /** A prompt that joined a turn becomes one of its steps. */
-function joinTurns({ context, store }: Runtime, reported: ReportedSession, parts: Part[]): ShownTurn[] {
+function joinTurns({ context, store }: Runtime, reported: ReportedSession, parts: Part[], titles = Infinity): ShownTurn[] {
   const { session, root } = reported;
   const { clean, said } = makerFor(reported);
   const ids = store.column<number>("SELECT id FROM prompts WHERE session_id = ? ORDER BY at, id", session?.id);
@@ -111,13 +114,12 @@ function joinTurns({ context, store }: Runtime, reported: ReportedSession, parts
     else groups.push([part]);
   }
   let unnumbered = 0;
-  return groups.map((group) => {
+  return groups.map((group, position) => {
     const [{ at, row, prompt, rewound }] = group;
     const number = numberOf(group[0]);
     const typed = prompt ?? row;
     const text = typed ? clean(typed.text) : null;
-    const title: Title | undefined = row
-      ? intents.titleOf(row.id)
+    const title: Title | undefined = row && position < titles ? intents.titleOf(row.id)
       : text
         ? { title: text, source: "prompt" }
         : undefined;
