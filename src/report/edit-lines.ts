@@ -1,22 +1,26 @@
 import { isAbsolute } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import { readWorkFile } from "../git/work-tree.ts";
+import { countOf } from "../text/line-keys.ts";
 import type { ShownEdit, ShownTurn } from "./shown-turn.ts";
+
+const TRIED_LINES = 20;
 
 /** Gives each edit of a file that is still there a `line`: the first that it added which the file has just once, or else 1. */
 export function withEditLines(checkout: Checkout, turns: ShownTurn[]): ShownTurn[] {
-  const files = new Map<string, Map<string, number[]> | undefined>();
-  function linesIn(path: string) {
+  const texts = new Map<string, string | undefined>();
+  function read(path: string): string | undefined {
     const content = isAbsolute(path) ? undefined : readWorkFile(checkout, path);
-    const lines = content && Buffer.from(content).toString().split("\n");
-    return lines && Map.groupBy(lines.keys(), (index) => lines[index]?.trim() ?? "");
+    return content && Buffer.from(content).toString();
   }
   function placed(edit: ShownEdit): ShownEdit {
-    const places = files.getOrInsertComputed(edit.path, linesIn);
-    if (!places) return edit;
-    const added = edit.diff?.hunks.flatMap(({ lines }) => lines.filter((line) => line[0] === "+")) ?? [];
-    const found = added.map((line) => places.get(line.slice(1).trim())).find((each) => each?.length === 1);
-    return { ...edit, line: (found?.[0] ?? 0) + 1 };
+    const text = texts.getOrInsertComputed(edit.path, read);
+    if (text === undefined) return edit;
+    const found = (edit.diff?.hunks ?? [])
+      .flatMap(({ lines }) => lines.flatMap((line) => (line[0] === "+" && line.slice(1).trim()) || []))
+      .slice(0, TRIED_LINES)
+      .find((added) => countOf(added, text) === 1);
+    return { ...edit, line: found ? countOf("\n", text.slice(0, text.indexOf(found))) + 1 : 1 };
   }
   return turns.map((turn) => ({
     ...turn,

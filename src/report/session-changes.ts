@@ -47,11 +47,11 @@ export async function sessionChanges(runtime: Runtime, config: Config, reported:
 }
 
 /** The net changes in every checkout that the session edited, or undefined if the store has no edit of it. */
-async function recordedDiffs(runtime: Runtime, session: SessionRow, { root, redact }: ReportedSession) {
+async function recordedDiffs(runtime: Runtime, session: SessionRow, reported: ReportedSession) {
   const { store } = runtime;
-  let edits = namedEdits(store, session, root);
+  const name = pathNamer(store, reported);
+  let edits = namedEdits(store, session, name);
   if (edits.length === 0) return undefined;
-  const name = pathNamer(root);
   const lists: FileDiff[][] = [];
   for (const id of visitedCheckouts(store, session.id)) {
     const checkout = checkoutOnDisk(store, id);
@@ -61,5 +61,5 @@ async function recordedDiffs(runtime: Runtime, session: SessionRow, { root, reda
     lists.push(diffs.map((diff) => ({ ...diff, path: shownPath(diff.path), from: diff.from && shownPath(diff.from) })));
     edits = edits.filter((edit) => edit.checkout_id !== id);
   }
-  return [...lists.flat(), ...diffsFromEdits(edits)].map((diff) => mapSides(diff, redact));
+  return [...lists.flat(), ...diffsFromEdits(edits)].map((diff) => mapSides(diff, reported.redact));
 }

@@ -5,7 +5,7 @@ import type { Conversation } from "../conversation/read-conversation.ts";
 import { transcriptOf } from "../conversation/session-transcript.ts";
 import { findCheckout } from "../git/checkout.ts";
 import { type Runtime, sessionConfig } from "../runtime/runtime.ts";
-import { sessionByKey } from "../store/find-sessions.ts";
+import { placeOf, sessionByKey } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { transcriptRedactor } from "../transcript/extract.ts";
 
@@ -15,13 +15,11 @@ export interface ReportedSession extends Conversation {
 }
 
 /** What the store has of a session, without looking for its transcript. */
-export const storedSession = ({ context }: Runtime, config: Config, session: SessionRow): ReportedSession => ({
+export const storedSession = ({ context, store }: Runtime, config: Config, session: SessionRow): ReportedSession => ({
   session,
   redact: redactorFor(config, sessionConfig(context, session)),
-  root: rootOf(session.cwd),
+  root: placeOf(store, session).root,
 });
-
-const rootOf = (cwd: string): string => findCheckout(cwd)?.root ?? cwd;
 
 /** Finds the other half of a session or a transcript. Either may be all that there is. */
 export async function reportedSession(
@@ -34,5 +32,5 @@ export async function reportedSession(
   const transcript = "key" in given ? await transcriptOf(context, given) : given;
   if (session) return { ...storedSession(runtime, config, session), transcript };
   const cwd = transcript?.cwd ?? context.cwd;
-  return { transcript, redact: transcriptRedactor(context, config, { cwd }), root: rootOf(cwd) };
+  return { transcript, redact: transcriptRedactor(context, config, { cwd }), root: findCheckout(cwd)?.root ?? cwd };
 }

@@ -11,13 +11,10 @@ import { promptsOf } from "../store/prompts.ts";
 import type { PromptRow, RemarkRow } from "../store/rows.ts";
 import { counted } from "../text/format.ts";
 import { excerpt } from "../text/inert.ts";
-import { namedEdits, namedFiles } from "./named-edits.ts";
+import { type Namer, namedEdits, namedFiles, pathNamer } from "./named-edits.ts";
 import type { ReportedSession } from "./session.ts";
 import type { ShownStep, ShownTurn } from "./shown-turn.ts";
 import { type Made, stepMaker } from "./steps.ts";
-
-/** Of a tool's input or output. A page with every file that was read would be too large to open. */
-const KEPT_CHARACTERS = 4000;
 
 /** A title takes about a millisecond to choose, so later turns go by their prompts until their steps come. */
 const OUTLINED_TITLES = 10;
@@ -26,26 +23,25 @@ const NO_TRANSCRIPT = "The transcript is gone, so tool output, thinking and some
 
 type Part = MergedTurn<Made> & { steps: Made[] };
 
-const makerFor = ({ root, transcript, session, redact }: ReportedSession, kept = KEPT_CHARACTERS) =>
-  stepMaker(root, transcript?.cwd ?? session?.cwd ?? root, redact, kept);
-
 /** Prompts, plans and last replies, which the store gives at once. */
 export function outlinedTurns(runtime: Runtime, reported: ReportedSession): ShownTurn[] {
-  const { fromStore } = makerFor(reported);
+  const name = pathNamer(runtime.store, reported);
+  const { fromStore } = stepMaker(reported, name);
   const rows = reported.session ? promptsOf(runtime.store, reported.session.id) : [];
   const parts = rows.map((row) => ({ at: row.at, row, steps: fromStore(row, [], [], []) }));
-  return joinTurns(runtime, reported, parts, OUTLINED_TITLES);
+  return joinTurns(runtime, reported, name, parts, OUTLINED_TITLES);
 }
 
 /** With every step: the transcript's, or the store's where that lacks the turn. `edits` are those that stand. */
 export async function shownTurns(runtime: Runtime, reported: ReportedSession, keptCharacters?: number) {
   const { store } = runtime;
-  const { session, transcript, root } = reported;
-  const { fromItem, fromStore } = makerFor(reported, keptCharacters);
+  const { session, transcript } = reported;
+  const name = pathNamer(store, reported);
+  const { fromItem, fromStore } = stepMaker(reported, name, keptCharacters);
   const read = await readConversation(runtime, reported, fromItem, { tools: true, subagents: true, edits: true });
   const hasSteps = read.turns.map(({ steps }) => Boolean(steps));
   const lacking = hasSteps.includes(true) && !hasSteps.includes(false) ? undefined : session;
-  const edits = Map.groupBy(lacking ? namedEdits(store, lacking, root) : [], (edit) => edit.prompt_id);
+  const edits = Map.groupBy(lacking ? namedEdits(store, lacking, name) : [], (edit) => edit.prompt_id);
   const calls = Map.groupBy(lacking ? callsOf(store, lacking.id) : [], (call) => call.prompt_id);
   const stored = (row?: PromptRow) => {
     const words = row ? remarksOf(store, row.id).filter(({ kind, text }) => kind === "step" && text !== row.reply) : [];
@@ -60,7 +56,7 @@ export async function shownTurns(runtime: Runtime, reported: ReportedSession, ke
   if (!transcript && session?.assistant !== "generic") caveats.push(NO_TRANSCRIPT);
   const told = parts.filter(({ row, prompt, steps }) => row || prompt || steps.length > 0);
   return {
-    turns: joinTurns(runtime, reported, told),
+    turns: joinTurns(runtime, reported, name, told),
     caveats,
     edits: told.flatMap(({ rewound, steps }) => (rewound ? [] : steps.flatMap((made) => made.edits ?? []))),
   };
@@ -80,14 +76,20 @@ const joinOf = ({ row, prompt }: Part) =>
   row ? row.joins : prompt?.queued ? (prompt.reaction?.kind ?? "correction") : null;
 
 /** A prompt that joined a turn becomes one of its steps. */
-function joinTurns({ context, store }: Runtime, reported: ReportedSession, parts: Part[], titles = Infinity): ShownTurn[] {
-  const { session, root } = reported;
-  const { clean, said } = makerFor(reported);
+function joinTurns(
+  { context, store }: Runtime,
+  reported: ReportedSession,
+  name: Namer,
+  parts: Part[],
+  titles = Infinity,
+): ShownTurn[] {
+  const { session } = reported;
+  const { clean, said } = stepMaker(reported, name);
   const ids = store.column<number>("SELECT id FROM prompts WHERE session_id = ? ORDER BY at, id", session?.id);
   const numbered: unknown[] = session ? ids : parts.filter(({ prompt }) => prompt);
   const numbers = new Map(numbered.map((each, index) => [each, index + 1]));
   const numberOf = (part: Part) => numbers.get(part.row?.id ?? part) ?? null;
-  const files = session && namedFiles(store, session, root);
+  const files = session && namedFiles(store, session, name);
   const spent = turnSpending(store, loadPrices(context), ids);
   const intents = new Intents(store);
 
@@ -100,6 +102,7 @@ function joinTurns({ context, store }: Runtime, reported: ReportedSession, parts
     const own = withPlans(steps, plans).flatMap(({ step, plan }): ShownStep[] =>
       plan && !session ? [step, { type: "plan", text: plan }] : [step],
     );
+    if (!session && prompt?.plan) own.unshift(said("plan", prompt.plan).step);
     const kind = joinOf(part);
     if (isFirst || !kind) return own;
     const { words = (row ?? prompt)?.text ?? "", question } = prompt?.reaction ?? {};
@@ -119,10 +122,8 @@ function joinTurns({ context, store }: Runtime, reported: ReportedSession, parts
     const number = numberOf(group[0]);
     const typed = prompt ?? row;
     const text = typed ? clean(typed.text) : null;
-    const title: Title | undefined = row && position < titles ? intents.titleOf(row.id)
-      : text
-        ? { title: text, source: "prompt" }
-        : undefined;
+    const title: Title | undefined =
+      row && position < titles ? intents.titleOf(row.id) : text ? { title: text, source: "prompt" } : undefined;
     const steps = group.flatMap((part, index) => stepsOf(part, index === 0));
     const own = group.flatMap((part) => part.row?.id ?? []);
     // Only the store knows what shell commands changed.

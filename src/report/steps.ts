@@ -2,7 +2,6 @@
 import { resolve } from "node:path";
 import { RemarkReader } from "../assistants/remarks.ts";
 import type { Call, Edit } from "../model/call.ts";
-import type { Redact } from "../redact/redact.ts";
 import type { CallRow, EditRow, PromptRow, RemarkRow } from "../store/rows.ts";
 import { counted } from "../text/format.ts";
 import { mapSides } from "../text/hunks.ts";
@@ -10,10 +9,13 @@ import { excerpt, printable } from "../text/inert.ts";
 import { hunksOf, shownDiff } from "../text/shown-diff.ts";
 import { withoutBase64 } from "../transcript/base64.ts";
 import type { Entry } from "../transcript/select.ts";
-import { pathNamer } from "./named-edits.ts";
+import type { Namer } from "./named-edits.ts";
+import type { ReportedSession } from "./session.ts";
 import type { ShownEdit, ShownStep } from "./shown-turn.ts";
 
-export const SUMMARY_CHARACTERS = 160;
+const SUMMARY_CHARACTERS = 160;
+/** Of a tool's input or output. A page with every file that was read would be too large to open. */
+const KEPT_CHARACTERS = 4000;
 
 /** A step with what the page is not sent. */
 export interface Made {
@@ -41,8 +43,8 @@ function describeInput(input: unknown, indent = ""): string {
 }
 
 /** A tool's input and output keep `kept` characters each. */
-export function stepMaker(root: string, cwd: string, redact: Redact, kept: number) {
-  const name = pathNamer(root);
+export function stepMaker({ root, transcript, session, redact }: ReportedSession, name: Namer, kept = KEPT_CHARACTERS) {
+  const cwd = transcript?.cwd ?? session?.cwd ?? root;
   const remarks = new RemarkReader();
   const clean = (text: string) => printable(redact(text));
 

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Marked } from "../parts/filter.tsx";
 import { indexInView } from "./places.ts";
+import { Line } from "./words.tsx";
 
 export interface Entry {
   /** Of the element that it leads to. */
@@ -63,7 +63,7 @@ export function Contents({ entries }: { entries: Entry[] }) {
           >
             {entry.label !== undefined && <span class="entry-number">{entry.label}</span>}
             <span class="entry-title">
-              <Marked text={entry.title} />
+              <Line text={entry.title} />
             </span>
             {entry.note && <span class="entry-note">{entry.note}</span>}
           </a>

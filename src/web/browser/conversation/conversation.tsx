@@ -11,9 +11,10 @@ import { Contents, type Entry } from "./contents.tsx";
 import { Heading, Linked } from "./heading.tsx";
 import { turnMatches } from "./matching.ts";
 import { ChangeRow, CommitRow, changeMatches, commitMatches } from "./outcome.tsx";
-import { changeId, linkWithin, turnId, useTarget, useTurnKeys } from "./places.ts";
+import { changeId, indexInView, linkWithin, turnId, useTarget, useTurnKeys } from "./places.ts";
 import { Turn, titleOf } from "./turn.tsx";
 import { type Commit, keysOf, type Outline, useSession } from "./use-session.ts";
+import { sourceOf } from "./words.tsx";
 
 /** Besides `id` and `turn`, the address may have a `change` (a path), a `part` and a `filter`. */
 export function Conversation({ route }: { route: Route }) {
@@ -38,9 +39,20 @@ function Session({ outline, route }: { outline: Outline; route: Route }) {
   const commits = outcome?.commits.filter((each) => commitMatches(each, words)) ?? [];
 
   const named = route.turn && turns.find((turn) => keysOf(turn).includes(route.turn ?? ""))?.key;
-  useTarget(route.change ? changeId(route.change) : named ? turnId(named) : route.part, `${hasSteps} ${!!outcome}`);
+  useTarget(
+    route.change ? changeId(route.change) : named ? turnId(named) : route.part,
+    filter,
+    `${hasSteps} ${!!outcome}`,
+  );
   useTurnKeys(shown.map(({ key }) => key));
   useTitle(outline.title);
+
+  /** Matches are read from the top. Once the filter is cleared, the turn that was found stays in view. */
+  function changeFilter(text: string): void {
+    const reading = text ? undefined : shown[indexInView(shown.map(({ key }) => turnId(key)))];
+    if (text) scrollTo(0, 0);
+    amendRoute({ filter: text, turn: reading?.key, change: undefined, part: undefined });
+  }
 
   // Moving changes the address, and should not draw every turn again.
   const conversation = useMemo(() => {
@@ -69,7 +81,9 @@ function Session({ outline, route }: { outline: Outline; route: Route }) {
       href: linkWithin({ turn: turn.key, filter }),
       label: turn.number ?? "·",
       title: titleOf(turn),
-      note: turn.files.length > 0 ? counted(turn.files.length, "file") : undefined,
+      note: [sourceOf(turn.intent?.source), turn.files.length && counted(turn.files.length, "file")]
+        .filter(Boolean)
+        .join(" · "),
     })),
     ...part("changes", "Changes", changes.length, high ? `, ${high} high` : ""),
     ...part("commits", "Commits", commits.length),
@@ -84,7 +98,7 @@ function Session({ outline, route }: { outline: Outline; route: Route }) {
       <div class="session column">
         <Heading outline={outline} />
         <div class="session-side">
-          <Filter value={filter} onChange={(text) => amendRoute({ filter: text })} />
+          <Filter value={filter} onChange={changeFilter} />
           <Contents entries={entries} />
         </div>
         <div class="session-body">

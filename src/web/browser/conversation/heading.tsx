@@ -2,20 +2,21 @@ import { duration, localTime, MINUTE, shownCost } from "../../../text/format.ts"
 import { shortId } from "../../../text/short-id.ts";
 import { linkTo } from "../route.ts";
 import { saved } from "../saved.ts";
-import { sourceOf } from "./turn.tsx";
 import type { Outline } from "./use-session.ts";
+import { Line, sourceOf } from "./words.tsx";
 
 export const Linked = ({ how, sessions }: { how: string; sessions: Outline["continues"] }) =>
-  sessions.map(({ session_id: id, title }) => (
+  sessions.map(({ session_id: id, title, title_source }) => (
     <a class="session-link" href={linkTo("session", { id })}>
-      <span class="quiet">{how}</span> {title ?? shortId(id)}
+      <span class="quiet">{how}</span> <Line text={title ?? shortId(id)} />
+      {sourceOf(title_source) && <span class="quiet"> ({sourceOf(title_source)})</span>}
     </a>
   ));
 
 export function Heading({ outline }: { outline: Outline }) {
   const { session_id, title, title_source, started_at, active_at, working } = outline;
   const length = (active_at ?? 0) - (started_at ?? 0);
-  const source = title_source === "session" ? "named by the assistant" : sourceOf(title_source);
+  const source = sourceOf(title_source);
   const facts = [
     outline.repo_name,
     outline.branch,
@@ -27,7 +28,9 @@ export function Heading({ outline }: { outline: Outline }) {
   ];
   return (
     <header class="session-heading">
-      <h1>{title ?? `Session ${shortId(session_id)}`}</h1>
+      <h1>
+        <Line text={title ?? `Session ${shortId(session_id)}`} />
+      </h1>
       <p class="session-facts">
         {working && !saved && <span class="tag low">working</span>}
         {source && <span class="tag">{source}</span>}

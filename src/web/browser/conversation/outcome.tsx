@@ -2,13 +2,13 @@
 import type { ShownTurn } from "../../../report/shown-turn.ts";
 import { Diff, Tally } from "../parts/diff.tsx";
 import { holds, Marked } from "../parts/filter.tsx";
-import { Sentence } from "../parts/notice.tsx";
 import { linkTo } from "../route.ts";
 import { saved } from "../saved.ts";
 import { Fold } from "./fold.tsx";
 import { changeId, linkWithin } from "./places.ts";
 import { titleOf } from "./turn.tsx";
 import type { Change, Commit } from "./use-session.ts";
+import { Line } from "./words.tsx";
 
 export const changeMatches = ({ path, from, level, reasons, diff }: Change, words: string[]): boolean =>
   words.length === 0 ||
@@ -50,11 +50,20 @@ export function ChangeRow({ change, turns, open, repo }: ChangeProps) {
     ? partial && "Only the edited parts of this file are known."
     : "Its text is not known, or is binary.";
   const isInCode = repo && status !== "deleted" && !/^(\/|\w:)/.test(path);
+  const about = (
+    <p class="change-about">
+      <span class="change-reasons">
+        <Line text={reasons.join("; ")} />
+      </span>
+      <TurnLinks turns={turns.filter(({ files }) => files.includes(path) || files.includes(from ?? ""))} />
+    </p>
+  );
   return (
     <div class="session-change" id={changeId(path)} tabIndex={-1}>
       <Fold key={open} class="change-fold" heading={heading} open={open}>
         {() => (
           <>
+            {about}
             {(note || isInCode) && (
               <p class="turn-aside">
                 <span>{note}</span>
@@ -65,12 +74,7 @@ export function ChangeRow({ change, turns, open, repo }: ChangeProps) {
           </>
         )}
       </Fold>
-      <p class="change-about">
-        <span class="change-reasons">
-          <Sentence text={reasons.join("; ")} />
-        </span>
-        <TurnLinks turns={turns.filter(({ files }) => files.includes(path) || files.includes(from ?? ""))} />
-      </p>
+      {about}
     </div>
   );
 }

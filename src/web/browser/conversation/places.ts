@@ -29,12 +29,12 @@ export function indexInView(ids: string[]): number {
 
 function goTo(id: string): void {
   const element = document.getElementById(id);
-  element?.focus({ preventScroll: true });
+  if (!document.activeElement?.matches("input")) element?.focus({ preventScroll: true });
   element?.scrollIntoView();
 }
 
 /** Goes to an element once it is there, and again whenever `stage` changes, until the reader moves. */
-export function useTarget(id: string | undefined, stage: string): void {
+export function useTarget(id: string | undefined, filter: string | undefined, stage: string): void {
   const isHeld = useRef(true);
   useLayoutEffect(() => {
     isHeld.current = !isReturning();
@@ -51,10 +51,10 @@ export function useTarget(id: string | undefined, stage: string): void {
     };
     addEventListener("click", again, { signal: controller.signal });
     return () => controller.abort();
-  }, [id]);
+  }, [id, filter]);
   useLayoutEffect(() => {
     if (id && isHeld.current) goTo(id);
-  }, [id, stage]);
+  }, [id, filter, stage]);
 }
 
 export function useTurnKeys(keys: string[]): void {

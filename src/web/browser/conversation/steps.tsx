@@ -6,6 +6,7 @@ import { Markdown } from "../parts/markdown.tsx";
 import { Fold } from "./fold.tsx";
 import { stepMatches } from "./matching.ts";
 import { EditTally, FoldedStep, type StepActions } from "./step.tsx";
+import { Line } from "./words.tsx";
 
 /** More calls in a row than this are folded together. */
 const LONGEST_OPEN_RUN = 5;
@@ -68,8 +69,8 @@ function OpenStep({ step }: { step: ShownStep }) {
   const heading = (
     <>
       <span class="step-tool edit">The assistant's plan</span>
-      <span class="step-summary">
-        <Marked text={step.text.match(/[^\s#].*/)?.[0] ?? ""} />
+      <span class="step-summary plan">
+        <Line text={step.text.match(/[^\s#].*/)?.[0] ?? ""} />
       </span>
       <span class="tag low">approved</span>
     </>

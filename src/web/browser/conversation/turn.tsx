@@ -1,27 +1,16 @@
 import "./turn.css";
 import type { ComponentChildren } from "preact";
 import { useContext, useState } from "preact/hooks";
-import type { Title } from "../../../model/intent.ts";
 import type { ShownTurn } from "../../../report/shown-turn.ts";
 import { counted, localTime, shownCost } from "../../../text/format.ts";
 import { holds, Marked, Words } from "../parts/filter.tsx";
 import type { StepActions } from "./step.tsx";
 import { Steps } from "./steps.tsx";
+import { Line, sourceOf } from "./words.tsx";
 
 const PROMPT_CHARACTERS = 700;
 const PROMPT_LINES = 8;
 const FILES = 6;
-
-const SOURCES = {
-  prompt: "",
-  request: "from a request",
-  proposal: "the assistant's proposal",
-  plan: "the assistant's plan",
-  step: "the assistant's words",
-};
-
-/** Says whose words a title is, unless it is the prompt's. */
-export const sourceOf = (source?: Title["source"] | null): string => SOURCES[source ?? "prompt"];
 
 export const titleOf = ({ intent, prompt }: ShownTurn): string =>
   intent?.title || (prompt?.slice(0, 100) ?? "Before the first prompt");
@@ -100,7 +89,7 @@ export function Turn({ turn, id, label, href, linkToFile, about, children, ...ac
           {shownNumber}
         </Badge>
         <h3 id={`${id}-title`}>
-          <Marked text={title} />
+          <Line text={title} />
         </h3>
         <p class="turn-about">
           {source && <span class="tag">{source}</span>}

@@ -43,7 +43,8 @@ function element(token: MarkedToken): ComponentChildren {
       return token.checked ? "☑ " : "☐ ";
     case "table":
       return (
-        <table>
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide one scrolls, and the keyboard has to reach it
+        <table tabIndex={0}>
           {[token.header, ...token.rows].map((row, index) => {
             const Cell = index ? "td" : "th";
             return (
