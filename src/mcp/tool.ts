@@ -1,8 +1,6 @@
 import * as z from "zod";
 import type { Call } from "../app/call.ts";
 
-export type { Call };
-
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   description: string;
   /** Besides `repo_path`, which every tool takes. */

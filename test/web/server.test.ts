@@ -134,6 +134,12 @@ test("answers are those of --json, with the same filters", async () => {
   expect(await ask("sessions")).toEqual(repo.json("sessions"));
   expect(await ask("stats?by=day")).toEqual(repo.json("stats", "--by", "day"));
   expect(await ask("search?query=timeouts")).toEqual({ ...repo.json("search", "timeouts"), marks: ["timeout"] });
+  for (const [query, marks] of [
+    ["raising", ["raise"]],
+    ["timeo", ["timeo"]],
+    ["raise+timey", ["raise"]],
+  ])
+    expect((await ask(`search?query=${query}`)).marks).toEqual(marks);
   const counts = {
     "assistant=claude": 1,
     "assistant=codex": 0,

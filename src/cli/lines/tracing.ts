@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type FileBlaming, startBlame } from "../../attribution/blame/blamed-lines.ts";
 import type { Span } from "../../attribution/queries/blame.ts";
@@ -14,15 +13,6 @@ import type { Terminal } from "../terminal.ts";
 export function startTracing(terminal: Terminal, file: string): FileBlaming {
   const path = resolve(terminal.context.cwd, file);
   return startBlame(terminal.context, findCheckout(path) ?? terminal.checkout(), path);
-}
-
-/** Reads `file`, `file:line` or `file:first-last`. `isPath` says that the whole of it names a file. */
-export function splitTarget(cwd: string, target: string) {
-  const isPath = existsSync(resolve(cwd, target));
-  // A compiler or grep may have added a column or a colon.
-  const [, file = target, first, last] =
-    (!isPath && target.match(/^(.+?)(?::|#L)(\d+)(?::\d+|[-,]L?(\d+))?:?$/s)) || [];
-  return { isPath, file, first, last };
 }
 
 export function lineSpan(start: number, end: number): Span {

@@ -9,7 +9,8 @@ import { clip, wrapLines } from "../layout.ts";
 import { shownTitle } from "../sessions/title.ts";
 import type { Terminal } from "../terminal.ts";
 import { closing, facts, type Page, tell, when } from "./story.ts";
-import { lineSpan, shareOfLines, splitTarget, startTracing, suggestFetch, warn } from "./tracing.ts";
+import { fileAndSpan } from "./target.ts";
+import { shareOfLines, startTracing, suggestFetch, warn } from "./tracing.ts";
 
 /** At three rows and a gap each, they fit a screen. */
 const MAX_REASONS = 5;
@@ -40,8 +41,8 @@ largest ${MAX_REASONS} are listed. In a teammate's clone, it shows the title and
 
 async function ask(terminal: Terminal, target: string, page: Page) {
   const { cyan, dim, yellow } = page.colors;
-  const { isPath, file, first, last } = splitTarget(terminal.context.cwd, target);
-  if (!isPath && !first) {
+  const { file, isPath, isRange, span } = fileAndSpan(terminal.context, target);
+  if (!isPath && !span) {
     const checkout = terminal.checkout();
     const { warnings, ...answer } = await (await queries()).whyCommit(await terminal.runtime(), checkout, target);
     warn(terminal, warnings);
@@ -50,11 +51,10 @@ async function ask(terminal: Terminal, target: string, page: Page) {
     return { answer, git, isCredited: answer.ai_lines > 0, render: () => renderReasons(page, heading, answer, true) };
   }
 
-  const span = first ? lineSpan(Number(first), Number(last ?? first)) : undefined;
   const blaming = startTracing(terminal, file);
   const { whyFile, whyLine } = await queries();
   const [runtime, { git }] = [await terminal.runtime(), blaming];
-  if (span && !last) {
+  if (span && !isRange) {
     const answer = await whyLine(runtime, blaming, span.start);
     warn(terminal, warningsOf(blaming));
     return { answer, git, isCredited: !!answer.ai, render: () => renderLine(page, answer) };

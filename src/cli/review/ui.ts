@@ -10,7 +10,7 @@ import { realPath } from "../../system/files.ts";
 import { isTerminal } from "../../system/tty.ts";
 import { addressOf } from "../../web/requests.ts";
 import { type Command, integerOption, misuse } from "../command.ts";
-import { lineSpan, splitTarget } from "../lines/tracing.ts";
+import { fileAndSpan } from "../lines/target.ts";
 import type { Terminal } from "../terminal.ts";
 
 const LAST_PORT = 65_535;
@@ -52,14 +52,13 @@ export const command: Command = {
 /** A target is tried as a file, a session and then a revision. `root` is the checkout that it belongs to. */
 async function findView(terminal: Terminal, target: string): Promise<{ root?: string; view?: string }> {
   const { context } = terminal;
-  const { file, first, last } = splitTarget(context.cwd, target);
+  const { file, span } = fileAndSpan(context, target);
   const absolute = realPath(resolve(context.cwd, file));
   if (existsSync(absolute)) {
     const checkout = findCheckout(absolute);
     if (!checkout) throw new Failure(`${file} is not in a git repository`);
-    const line = first && lineSpan(Number(first), Number(last ?? first)).start;
     const path = gitPath(context, checkout, absolute);
-    const shown = statSync(absolute).isDirectory() ? { folder: path } : { path, line };
+    const shown = statSync(absolute).isDirectory() ? { folder: path } : { path, line: span?.start };
     return { root: checkout.root, view: addressOf("code", shown) };
   }
 

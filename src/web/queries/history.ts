@@ -26,12 +26,17 @@ export const filterOf = (call: Call, { all, assistant, since, until }: z.infer<z
 
 const LIST = { ...SCOPE, branch: text, limit: z.coerce.number().int().min(1).max(1000).optional() };
 
-/** The query's words as they stand in a text, with their endings, in lower case. */
+const ENDING = /^(?:[ey]|i?e?[sd]|ing)?(?![a-z])/;
+
+/** The query's words as they stand in a text, in lower case. The matcher finds stems, which other words may share. */
 function wordsFound(text: string, query: string): string[] {
-  const words = text
-    .matchAll(matcherOf(termsOf(query)))
-    .map(({ 0: hit, index }) => hit + text.substr(index + hit.length, 20).match(/^[a-z]*/)?.[0]);
-  return [...new Set(words.map((word) => word.toLowerCase()))];
+  const terms = termsOf(query.toLowerCase());
+  const words = text.matchAll(matcherOf(termsOf(query))).flatMap(({ 0: hit, index }) => {
+    const ending = text.slice(index + hit.length).match(ENDING)?.[0];
+    const word = (hit + (ending ?? "")).toLowerCase();
+    return ending !== undefined || terms.includes(word) ? [word] : [];
+  });
+  return [...new Set(words)];
 }
 
 export const historyQueries = {

@@ -51,10 +51,11 @@ function Entry({ id, turn, folder, roots, facts, aside, children }: EntryProps) 
 
 export function SessionRow({ session, roots }: Listed & { session: Session }) {
   const { assistant, title, total_prompts, uncommitted_prompts: pending } = session;
+  const name = title ?? session.first_prompt;
   const facts = [
     session.last_active.slice(-5),
     assistant,
-    counted(total_prompts, "prompt"),
+    total_prompts > 0 && counted(total_prompts, "prompt"),
     pending > 0 && `${pending} not committed`,
     session.branch,
   ];
@@ -66,18 +67,18 @@ export function SessionRow({ session, roots }: Listed & { session: Session }) {
   );
   return (
     <Entry id={session.session_id} folder={session.repo_path} {...{ roots, facts, aside }}>
-      <Title
-        text={title ?? session.first_prompt ?? "No prompt yet"}
-        source={title ? session.title_source : null}
-        assistant={assistant}
-      />
+      {name ? (
+        <Title text={name} source={title ? session.title_source : null} assistant={assistant} />
+      ) : (
+        <span class="quiet">No prompt was recorded</span>
+      )}
     </Entry>
   );
 }
 
 export function ResultRow({ result, roots }: Listed & { result: Result }) {
   const { assistant, intent, matched, prompt, snippet, missing, prompt_number: turn } = result;
-  const title = intent && intent.source !== "prompt" ? intent : undefined;
+  const title = intent?.title ?? prompt;
   const facts = [
     result.timestamp,
     assistant,
@@ -88,12 +89,8 @@ export function ResultRow({ result, roots }: Listed & { result: Result }) {
   const where = PLACES[matched] ? `${PLACES[matched]} by ${assistant}` : matched === "path" ? "Files" : matched;
   return (
     <Entry id={result.session_id} folder={result.cwd} aside={null} {...{ turn, roots, facts }}>
-      <Title
-        text={title?.title ?? (matched === "prompt" ? snippet : prompt)}
-        source={title?.source}
-        assistant={assistant}
-      />
-      {(title || matched !== "prompt") && (
+      <Title text={title} source={intent?.source} assistant={assistant} />
+      {snippet !== title && (
         <span class="entry-snippet">
           <span class="entry-where">{where}</span> <Marked text={snippet} />
         </span>
