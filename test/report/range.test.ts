@@ -130,3 +130,19 @@ test("a range's cost is in its report only if pull requests may have it", () => 
   expect(logged).toBeGreaterThan(0);
   expect(reportOf(repo, "HEAD").cost.cost_usd).toBeCloseTo(logged, 4);
 });
+
+test("an imported edit that one commit took does not explain a later removal of the same lines", () => {
+  const sandbox = new Sandbox();
+  const repo = sandbox.repo("shop", null);
+  commitAt(repo.write({ "a.js": code("one") + code("two") }), MARCH - 9e8);
+  const edit = { file_path: repo.file("a.js"), old_string: code("one"), new_string: "" };
+  const transcript = new ClaudeTranscript(sandbox, repo.path, { at: MARCH }).prompt("Remove the first function");
+  transcript.call("Edit", edit).result();
+  const first = commitAt(repo.write({ "a.js": code("two") }), transcript.at + 1000);
+  commitAt(repo.write({ "a.js": code("one") + code("two") }), transcript.at + 60_000, "Take it back");
+  commitAt(repo.write({ "a.js": "" }), transcript.at + 120_000, "Remove both by hand");
+  repo.json("import");
+  expect(
+    reportOf(repo, "HEAD~3..HEAD").commits.filter(({ turns, commit }) => turns.length > 0 && commit !== first),
+  ).toEqual([]);
+});

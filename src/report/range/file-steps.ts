@@ -58,5 +58,16 @@ export async function fileSteps(
       steps.getOrInsert(name, []).unshift({ commit, isMove: !!diff.from, changed: lines.has.bind(lines), edits });
     }
   }
+  for (const own of steps.values()) dropAlreadyCommitted(own);
   return steps;
+}
+
+/** An imported edit that an earlier commit took does not also explain a later one that removed the same lines again. */
+function dropAlreadyCommitted(steps: FileStep[]): void {
+  const taken = new Set<string>();
+  const idOf = ({ work }: CommitEdit) => `${work.at} ${work.author.session}`;
+  for (const step of steps) {
+    step.edits = step.edits.filter((edit) => !edit.work.author.imported || !taken.has(idOf(edit)));
+    for (const edit of step.edits) taken.add(idOf(edit));
+  }
 }

@@ -62,7 +62,9 @@ export function Reviewed({ review, route }: { review: Review; route: Route }) {
         words: subject,
       })),
   };
-  const found = items[present].length;
+  const countOf = (part: Part) =>
+    part === "intent" ? kept.chapters.filter(({ chapter }) => chapter.turn).length : items[part].length;
+  const found = countOf(present) || items[present].length;
   return (
     <Shown.Provider value={shown}>
       {/* biome-ignore lint/a11y: it only hears of clicks on links, which Enter makes too */}
@@ -72,12 +74,7 @@ export function Reviewed({ review, route }: { review: Review; route: Route }) {
           <nav aria-label="Order">
             {PARTS.map(([by, title]) => (
               <a href={linkWithin(review, { by, filter })} aria-current={by === present ? "page" : undefined}>
-                {title}{" "}
-                <span class="quiet">
-                  {grouped(
-                    by === "intent" ? kept.chapters.filter(({ chapter }) => chapter.turn).length : items[by].length,
-                  )}
-                </span>
+                {title} <span class="quiet">{grouped(countOf(by))}</span>
               </a>
             ))}
           </nav>
