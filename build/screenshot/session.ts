@@ -100,7 +100,7 @@ export const TURNS: [prompt: string, ...actions: Action[]][] = [
     { commit: "Turn away suspended accounts" },
   ],
   [
-    "The pen test found that timing the login form reveals which emails have an account.",
+    "The pen test found that login rejects unknown emails faster than a wrong password, so anyone can check who has an account.",
     { read: LOGIN },
     {
       say: "`login` skips the password check for an unknown email, so it answers in 3 ms instead of 250 ms.\n\nShall I check unknown emails against a decoy hash, so that both take the same time?",

@@ -7,6 +7,7 @@ import { countedPaths } from "../attribution/queries/log.ts";
 import { currentTally } from "../attribution/queries/share.ts";
 import { headAndNotes, lineCounts } from "../git/installed/files.ts";
 import { status } from "../git/installed/work.ts";
+import type { DirtyPath } from "../git/provider.ts";
 import { foldersAbove } from "../git/work-tree.ts";
 import { Failure } from "../system/failure.ts";
 import { splitLines } from "../text/line-keys.ts";
@@ -24,6 +25,8 @@ export interface FileShares extends Share {
   files: (Share & { path: string })[];
   warnings: string[];
 }
+
+const NONE: Share = { lines: 0, ai_lines: 0 };
 
 /** By each checkout's root. */
 const counted = new Map<string, { stamp: string; shares: Promise<Map<string, Share>> }>();
@@ -62,48 +65,51 @@ async function shareNow(workspace: NotesWorkspace, path: string, mayBeCredited: 
   return { lines: splitLines(text).length, ai_lines: traced.filter((line) => line.range).length };
 }
 
-async function sharesNow(workspace: NotesWorkspace): Promise<Map<string, Share>> {
-  const [atHead, changed] = await Promise.all([sharesAtHead(workspace), status(workspace.git)]);
+/** The shares of the files that differ from HEAD's. One that is gone has no lines. */
+async function changedShares(workspace: NotesWorkspace, atHead: Map<string, Share>, changed: DirtyPath[]) {
   const written = new Set(writtenPaths(workspace.store, workspace));
   const dirty = changed.filter(({ path, state }) => state !== "untracked" || written.has(path));
   const counts = countedPaths(workspace.git, new Set(dirty.map(({ path }) => path)));
-  const shares = new Map(atHead);
+  const shares = new Map<string, Share>();
   for (const { path, state } of dirty.filter(({ path }) => counts(path))) {
     // An added file may be an old one under a new name.
-    const share = await shareNow(
-      workspace,
-      path,
-      state === "added" || written.has(path) || !!atHead.get(path)?.ai_lines,
-    );
-    if (share) shares.set(path, share);
-    else shares.delete(path);
+    const mayBeCredited = state === "added" || written.has(path) || !!atHead.get(path)?.ai_lines;
+    shares.set(path, (await shareNow(workspace, path, mayBeCredited)) ?? NONE);
   }
   return shares;
 }
 
+/** By path, with the whole checkout as the empty one. Each count is replaced, so a copy of the maps may be changed. */
+type Totals = Record<"files" | "folders", Map<string, Share>>;
+
+function replace({ files, folders }: Totals, path: string, old: Share, share: Share): void {
+  if (share.ai_lines > 0) files.set(path, share);
+  else files.delete(path);
+  for (const folder of ["", ...foldersAbove(path)]) {
+    const { lines, ai_lines } = folders.get(folder) ?? NONE;
+    folders.set(folder, { lines: lines + share.lines - old.lines, ai_lines: ai_lines + share.ai_lines - old.ai_lines });
+  }
+}
+
+const totalled = new WeakMap<Map<string, Share>, Totals>();
+
+function totalsOf(shares: Map<string, Share>): Totals {
+  const totals = { files: new Map(), folders: new Map() };
+  for (const [path, share] of shares) replace(totals, path, NONE, share);
+  return totals;
+}
+
 /** `folder` is as git names it, and empty for the whole checkout. */
 export async function fileShares(workspace: NotesWorkspace, folder = ""): Promise<FileShares> {
-  const prefix = folder && `${folder}/`;
-  const none = (path: string) => ({ path, lines: 0, ai_lines: 0 });
-  const add = (sum: Share, { lines, ai_lines }: Share) => {
-    sum.lines += lines;
-    sum.ai_lines += ai_lines;
-  };
-  const files: FileShares["files"] = [];
-  const parents = new Map<string, Share>();
-  for (const [path, share] of await sharesNow(workspace)) {
-    if (!path.startsWith(prefix)) continue;
-    if (share.ai_lines > 0) files.push({ path, ...share });
-    add(parents.getOrInsertComputed(path.slice(0, path.lastIndexOf("/") + 1), none), share);
-  }
-  const total = none(folder);
-  const folders = new Map<string, Share & { path: string }>();
-  for (const [parent, share] of parents) {
-    add(total, share);
-    for (const path of foldersAbove(parent))
-      if (path.startsWith(prefix)) add(folders.getOrInsertComputed(path, none), share);
-  }
-  const mostFirst = (list: FileShares["files"]) => list.sort((a, b) => b.ai_lines - a.ai_lines);
-  const credited = [...folders.values()].filter(({ ai_lines }) => ai_lines > 0);
-  return { ...total, folders: mostFirst(credited), files: mostFirst(files), warnings: warningsOf(workspace) };
+  const [changed, atHead] = await Promise.all([status(workspace.git), sharesAtHead(workspace)]);
+  const known = totalled.getOrInsertComputed(atHead, totalsOf);
+  const [files, folders] = [new Map(known.files), new Map(known.folders)];
+  for (const [path, share] of await changedShares(workspace, atHead, changed))
+    replace({ files, folders }, path, atHead.get(path) ?? NONE, share);
+  const listed = (shares: Map<string, Share>) =>
+    Array.from(shares, ([path, share]) => ({ path, ...share }))
+      .filter(({ path, ai_lines }) => ai_lines > 0 && path && path.startsWith(folder && `${folder}/`))
+      .sort((a, b) => b.ai_lines - a.ai_lines);
+  const total = folders.get(folder) ?? NONE;
+  return { path: folder, ...total, folders: listed(folders), files: listed(files), warnings: warningsOf(workspace) };
 }

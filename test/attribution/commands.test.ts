@@ -85,7 +85,7 @@ describe("reading", () => {
     [["why", "src/tax.js:0"], 2, "count from 1"],
     [["why", "src/tax.js:5"], 1, "has 4 lines"],
     [["blame", "nothing.js"], 1, "no file nothing.js"],
-    [["blame", "src"], 1, "not a file"],
+    [["blame", "-L", "1", "src"], 1, "not a file"],
     [["blame", "../home/.gitconfig"], 1, "outside the repository"],
     [["log", "nowhere..HEAD"], 1, "names no commits"],
     [["log", "--", "--output=x"], 0, "No commit changes that path"],

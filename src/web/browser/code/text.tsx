@@ -19,11 +19,32 @@ function asOneRow(line: string): string {
 /** At least as many as the line takes. */
 const columnsOf = (line: string): number => line.replaceAll("\t", "    ").replace(/[\u1100-\uffff]/g, "  ").length;
 
+/** A grammar may take time by the square of a text's length, so a long file is coloured a stretch at a time. */
+const STRETCH_LINES = 25 * BLOCK_LINES;
+
+/** Returns the tokens of a block's lines. */
+function highlighter(path: string, rows: string[]): (block: number) => Token[][] {
+  const stretches = new Map<number, Token[][]>();
+  // An unindented line below a blank one is seldom within a string or a comment.
+  const isFreshStart = (index: number) => !rows[index - 1] && /^\S/.test(rows[index] ?? "");
+  return (block) => {
+    const offset = (block * BLOCK_LINES) % STRETCH_LINES;
+    const first = block * BLOCK_LINES - offset;
+    let start = first;
+    while (start > Math.max(0, first - STRETCH_LINES) && !isFreshStart(start)) start--;
+    const tokens =
+      stretches.get(first) ??
+      highlight(path, rows.slice(start, first + STRETCH_LINES + BLOCK_LINES)).slice(first - start);
+    stretches.set(first, tokens);
+    return tokens.slice(offset, offset + BLOCK_LINES);
+  };
+}
+
 /** `from` and `to` are the blocks that are on the screen or beside it. */
 export function Text({ path, lines, from, to }: { path: string; lines: string[]; from: number; to: number }) {
   const rows = useMemo(() => lines.map(asOneRow), [lines]);
   const columns = useMemo(() => rows.reduce((most, row) => Math.max(most, columnsOf(row)), 0), [rows]);
-  const tokens = useMemo(() => highlight(path, rows), [rows]);
+  const tokensOf = useMemo(() => highlighter(path, rows), [rows]);
   const coloured = useRef(new Set<number>()).current;
   // Preact passes over an element that it is given again, so a block is drawn at most twice.
   const blocks = useMemo(() => {
@@ -31,23 +52,19 @@ export function Text({ path, lines, from, to }: { path: string; lines: string[];
     return Array.from({ length: Math.ceil(rows.length / BLOCK_LINES) }, (_, index) => block(index));
   }, [rows]);
 
-  function block(index: number, all?: Token[][]) {
+  function block(index: number, tokens?: Token[][]) {
     const first = index * BLOCK_LINES;
     const own = rows.slice(first, first + BLOCK_LINES);
     const numbers = own.map((_, offset) => first + offset + 1).join("\n");
     return (
       <pre key={index} data-numbers={numbers} style={{ height: `${own.length * LINE_HEIGHT}px` }}>
-        {all ? (
-          <Tokens tokens={all.slice(first, first + own.length).flatMap((row) => [...row, { text: "\n" }])} />
-        ) : (
-          `${own.join("\n")}\n`
-        )}
+        {tokens ? <Tokens tokens={tokens.flatMap((row) => [...row, { text: "\n" }])} /> : `${own.join("\n")}\n`}
       </pre>
     );
   }
 
   for (let index = Math.max(0, from); index <= to && index < blocks.length; index++) {
-    if (!coloured.has(index)) blocks[index] = block(index, tokens);
+    if (!coloured.has(index)) blocks[index] = block(index, tokensOf(index));
     coloured.add(index);
   }
   return (

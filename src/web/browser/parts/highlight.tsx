@@ -97,8 +97,8 @@ const KINDS: Record<string, string> = {
   cmnt: "comment",
 };
 
-/** A longer line is minified or data, and would be thousands of elements. */
-const LONGEST_COLOURED = 1000;
+/** Such a line is minified or data. It would be thousands of elements, or take the grammars' patterns a long time. */
+const isData = (line: string): boolean => line.length > 1000 || /\b\w{200}/.test(line);
 
 /** One list of tokens for each line. `path` may also be a language's name. */
 export function highlight(path: string, lines: string[]): Token[][] {
@@ -113,7 +113,7 @@ export function highlight(path: string, lines: string[]): Token[][] {
       else if (text) row.push({ text, kind });
     }
   }
-  const coloured = lines.map((line) => (line.length > LONGEST_COLOURED ? "" : line));
+  const coloured = lines.map((line) => (isData(line) ? "" : line));
   if (grammar) tokenizeWith(coloured.join("\n"), grammar, add, { languages: LANGUAGES });
   // Whatever the library makes of a line, its text is shown as it is.
   return lines.map((line, index) => {
