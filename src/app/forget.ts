@@ -22,6 +22,7 @@ import { sessionById } from "../store/find-sessions.ts";
 import { keepOut } from "../store/forgotten.ts";
 import { deletePrompt, promptsOf } from "../store/prompts.ts";
 import { forgetReceipts } from "../store/receipts.ts";
+import { dropAnswersToForgotten } from "../store/remarks.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
 import { scrub } from "../store/scrub.ts";
 import { deleteSession } from "../store/sessions.ts";
@@ -31,6 +32,7 @@ import { writeInSteps } from "../store/write-in-steps.ts";
 import type { Context } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { listFolder, readText } from "../system/files.ts";
+import { briefsFolder } from "../system/folders.ts";
 import { prepareForget } from "../talk/forget.ts";
 import { counted, DAY } from "../text/format.ts";
 import { excerpt, undefuse } from "../text/inert.ts";
@@ -62,6 +64,7 @@ export async function forget(runtime: Runtime, session: SessionRow, promptNumber
   store.transaction(() => {
     keepOut(store, session.key, prompt?.at ?? Math.max(context.now(), session.active_at), prompt?.text);
     removeRows(store, session, prompt);
+    dropAnswersToForgotten(store);
   });
   removeLooseFiles(context, [session]);
   const summaries: Awaited<ReturnType<(typeof finishers)[number]>>[] = [];
@@ -144,8 +147,9 @@ function removeRows(store: Store, session: SessionRow, prompt?: PromptRow): void
   enqueue(store, "scrub", {});
 }
 
-/** Events that could not be read, and the block of a commit that was aborted. Neither can be split by prompt. */
+/** Briefs, events that could not be read, and the block of a commit that was aborted. None can be split by prompt. */
 function removeLooseFiles(context: Context, sessions: SessionRow[]): void {
+  rmSync(briefsFolder(context), { recursive: true, force: true });
   const mentions = sessions.flatMap(({ key }) => [
     JSON.stringify(key),
     `id: ${shortId(key)}`,

@@ -11,6 +11,7 @@ import { expirePending, PENDING_MS } from "../store/prompts.ts";
 import { expireReceipts, firstReceipt } from "../store/receipts.ts";
 import { dropSnapshots, expireBases } from "../store/snapshots.ts";
 import { listFolder } from "../system/files.ts";
+import { briefsFolder } from "../system/folders.ts";
 import { DAY, HOUR } from "../text/format.ts";
 
 export function tidy({ context, store }: Runtime): void {
@@ -26,6 +27,7 @@ export function tidy({ context, store }: Runtime): void {
   expireCommits(store, expired);
   expireReceipts(store, now - 2 * DAY);
   removeOlder(setAsideFolder(context), expired);
+  removeOlder(briefsFolder(context), now - DAY);
   // What is left of a hook that was killed as it wrote.
   removeOlder(inboxFolder(context), now - HOUR, (name) => readEvent(context, name) === undefined);
 }

@@ -120,7 +120,9 @@ export async function commitContext(runtime: Runtime, workspace: Workspace, mess
   const { prompts, intents } = await selectPrompts(base, candidate);
   const paths = candidate.files.map(({ path }) => path);
   const block = blockOf(outwardPrompts(base, intents, prompts), paths);
-  return [message.trim(), prompts.length && renderBlock(block, base.config.settings)].filter(Boolean).join("\n\n");
+  return [message.trim(), block.sessions.length && renderBlock(block, base.config.settings)]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 /** Ends every prompt's wait, and gives those that belong to the open edits to a commit that was made without our hooks. */

@@ -1,6 +1,7 @@
 import type { Item, ItemOf, Reaction, Usage } from "../model/item.ts";
 import type { ToCall } from "./calls.ts";
 import type { ItemMeta, Outcome, Sink, TurnFacts } from "./format.ts";
+import { hidingBriefs, withoutBrief } from "./hand-off.ts";
 import type { Header, SessionFacts } from "./history.ts";
 import { IdSet } from "./id-set.ts";
 
@@ -70,7 +71,7 @@ export class Collector implements Sink {
   }
 
   prompt(origin: ItemMeta, text: string | undefined, turn?: TurnFacts): void {
-    if (text?.trim()) this.#add(origin, { type: "prompt", id: "", text: text.toWellFormed(), ...turn });
+    if (text?.trim()) this.#add(origin, { type: "prompt", id: "", ...withoutBrief(text.toWellFormed()), ...turn });
   }
 
   say(origin: ItemMeta, type: "reply" | "thinking", text: string | undefined): void {
@@ -110,18 +111,19 @@ export class Collector implements Sink {
     this.#waiting.delete(open.item);
     const item = open.released ? { ...open.item } : open.item;
     item.call = this.wordsOnly ? { ...item.call, failed } : this.toCall(item.call.tool, item.input, result, failed);
-    item.output = output.toWellFormed();
+    item.output = hidingBriefs(output.toWellFormed());
     if (open.released) this.#held.push(item);
   }
 
   reactions(origin: ItemMeta, callKey: string, reactions: Reaction[]): void {
     const record = origin.id ?? `${this.header.sessionKey}@${origin.offset ?? this.offset}`;
     for (const [index, reaction] of reactions.entries()) {
-      const { words, question } = reaction;
+      const { text: words } = withoutBrief(reaction.words);
+      const { question } = reaction;
       if (!words.trim()) continue;
       // "Yes" says nothing by itself. The question comes last, as a commit shows only how a prompt begins.
       const text = (question ? `${words} (asked: ${question})` : words).toWellFormed();
-      const item: Item = { type: "prompt", id: "", text, queued: true, reaction: { ...reaction, callKey } };
+      const item: Item = { type: "prompt", id: "", text, queued: true, reaction: { ...reaction, words, callKey } };
       this.#add({ ...origin, id: `${record}:${callKey}:${index}` }, item);
       // Even in a subagent's work, it is the person who speaks.
       item.subagent = undefined;

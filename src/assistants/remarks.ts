@@ -4,10 +4,10 @@ import type { Item, ItemOf, Remark } from "../model/item.ts";
 import { between } from "./content.ts";
 import { argumentsOf, type Fields, fields, list, word } from "./fields.ts";
 
-const TASK_LIST = /^(todo_?write|write_todos|update_(plan|todos?)|manage_todo_list)$/i;
+export const TASK_LIST = /^(todo_?write|write_todos|update_(plan|todos?)|manage_todo_list)$/i;
 const STARTS_SUBAGENT = /^(task|agent|(run_?)?subagent|(spawn|invoke|delegate_to)_agent)$/i;
 const IN_PROGRESS = /in.progress$/i;
-const CHECKED_OR_NOT = /^\s*[-*] \[( |x)\] (.+)/gim;
+export const CHECKED_OR_NOT = /^\s*[-*] \[( |x)\] (.+)/gim;
 
 const ASKS_APPROVAL = /^(exit_?plan_?mode|plan_exit)$/i;
 const NOT_APPROVED = /^.{0,60}\b(not approved|rejected|declined|cancell?ed|submitted|invalid|plan is ready)/i;

@@ -11,6 +11,7 @@ const GROUPS: Record<string, Record<string, () => Promise<{ command: Command }>>
     status: () => import("./sessions/status.ts"),
     sessions: () => import("./sessions/sessions.ts"),
     show: () => import("./sessions/show.ts"),
+    resume: () => import("./sessions/resume.ts"),
   },
   "Read transcripts": {
     read: () => import("./transcripts/read.ts"),

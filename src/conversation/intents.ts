@@ -1,8 +1,11 @@
 /** Derives intents from what the store holds. */
+
+import { isTyped } from "../model/hand-off.ts";
 import type { Intent, Title } from "../model/intent.ts";
 import type { RemarkRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
-import { type Background, backgroundOf, headingOf } from "./titles/background.ts";
+import { backgroundAcrossHandOffs } from "./handed-over.ts";
+import { type Background, headingOf } from "./titles/background.ts";
 import { chooseTitle, type Moment } from "./titles/choose.ts";
 import { type Turn, Turns } from "./titles/turns.ts";
 
@@ -17,12 +20,14 @@ export interface DerivedIntent extends Intent {
 
 /** Keeps what it has read, so make one for each query. */
 export class Intents {
+  readonly #store: Store;
   readonly #turns: Turns;
   readonly #backgrounds = new Map<Turn, Background>();
   readonly #titles = new Map<string, Title>();
   readonly #derived = new Map<string, DerivedIntent>();
 
   constructor(store: Store) {
+    this.#store = store;
     this.#turns = new Turns(store);
   }
 
@@ -36,13 +41,14 @@ export class Intents {
   titleOf(promptId: number, editedAt?: number): Title | undefined {
     const turn = this.#turns.of(promptId);
     return (
-      turn &&
-      this.#titles.getOrInsertComputed(`${promptId} ${editedAt}`, () => chooseTitle(this.#momentOf(turn, editedAt)))
+      turn && this.#titles.getOrInsertComputed(`${promptId} ${editedAt}`, () => titleAt(this.#momentOf(turn, editedAt)))
     );
   }
 
   #momentOf(turn: Turn, editedAt: number | undefined): Moment {
-    const background = this.#backgrounds.getOrInsertComputed(turn, () => backgroundOf(this.#turns, turn));
+    const background = this.#backgrounds.getOrInsertComputed(turn, () =>
+      backgroundAcrossHandOffs(this.#store, this.#turns, turn),
+    );
     const isBefore = ({ at }: { at: number }) => at <= (editedAt ?? Infinity);
     const said = (kind: RemarkRow["kind"]) => turn.remarks.filter((remark) => remark.kind === kind && isBefore(remark));
     const [steps, tasks, ownPlan] = [said("step"), said("task"), said("plan").at(-1)];
@@ -55,7 +61,7 @@ export class Intents {
     const moment = this.#momentOf(turn, editedAt);
     const { statement, proposal, plan, steps, tasks, decisions } = moment;
     const request = moment.request?.();
-    const found = chooseTitle(moment);
+    const found = titleAt(moment);
 
     // A plan or a task may have been written in an earlier turn.
     const borrowed = found.source === "plan" ? [plan?.remark] : found.source === "step" ? tasks : [];
@@ -73,4 +79,11 @@ export class Intents {
       quoted: [...new Set([id, found.from ?? id, ...borrowed.flatMap((remark) => remark?.source_id ?? [])])],
     };
   }
+}
+
+/** A brief says nothing by itself, so where no better title is found its request gives one. */
+function titleAt(moment: Moment): ReturnType<typeof chooseTitle> {
+  const found = chooseTitle(moment);
+  const request = found.source === "prompt" && !isTyped(moment.turn.prompt) && moment.request?.();
+  return request ? { title: request.statement.text, source: "request", from: request.turn.prompt.id } : found;
 }

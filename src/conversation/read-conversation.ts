@@ -36,7 +36,8 @@ export async function readConversation<Step>(
   more: Pick<Selection, "tools" | "subagents" | "edits"> = {},
 ): Promise<{ turns: MergedTurn<Step>[]; skippedLines: number }> {
   const selected =
-    transcript && new Selected(context, transcript, { ...more, user: true, assistant: true, rewound: true });
+    transcript &&
+    new Selected(context, transcript, { ...more, user: true, briefs: true, assistant: true, rewound: true });
   // An item that comes again replaces the earlier one.
   const items = new Map<string, MergedTurn<Step> & { step?: Step; callKey?: string }>();
   for await (const batch of selected ?? []) {

@@ -111,7 +111,7 @@ function replay(runtime: Runtime, written: Written, missed: Missed, nextPromptAt
     const { redact } = new Workspaces(context).at(home, variables);
     const prompt = promptFor(missed, written.prompts, (text) => storedText(redact, text));
     if (prompt && session) keyFirstSpan(store, session.id, missed, nextPromptAt);
-    if (prompt) record({ type: "prompt", text: prompt.text }, at, prompt.cwd);
+    if (prompt) record({ type: "prompt", text: prompt.text, resumes: prompt.resumes }, at, prompt.cwd);
     return prompt !== undefined;
   }
   if (!session) return false;

@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { stemOf } from "../assistants/folders.ts";
+import { holdsBrief } from "../assistants/hand-off.ts";
 import { type Reading, UNKNOWN_SESSION } from "../assistants/history.ts";
 import { onlyLooks } from "../assistants/profiles.ts";
 import { closingReply } from "../conversation/closing-reply.ts";
@@ -305,7 +306,8 @@ export function turnWriter(writing: TurnWriting) {
     const earlier = named ?? sessionById(store, copiedFrom ?? 0)?.key ?? remarks.planner();
     if (earlier) setContinues(store, id, earlier);
     claimPlans(store, opened.key);
-    if (title && !remarks.quotesForgotten())
+    // Some assistants name a session by how its first prompt begins.
+    if (title && !holdsBrief(title) && !remarks.quotesForgotten())
       setSessionTitle(store, id, storedText(redact, title, MAX_TITLE_CHARACTERS));
   }
 

@@ -38,6 +38,8 @@ export type Item = {
   /** Set on a prompt that hands over an approved plan: its Markdown, and the key of the session that made it. */
   plan?: string;
   planFrom?: string;
+  /** Set on a prompt that came with a hand-off brief: the key of the session that the brief tells of. */
+  resumes?: string;
   /** Set on a prompt whose turn was copied from another assistant: the path of that one's transcript. */
   copyOf?: string;
 } /** A log of prompts may know the `repositories` that a turn worked in, and the `commit` in the first that carried it. */ & (

@@ -1,6 +1,7 @@
 /** The part of prepare-commit-msg that needs the store. */
 
 import { type Commit, pathsOf, type TreeChange } from "../git/provider.ts";
+import { isTyped } from "../model/hand-off.ts";
 import { drain } from "../record/drain.ts";
 import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
 import type { GitWorkspace } from "../runtime/git-workspace.ts";
@@ -124,7 +125,7 @@ async function decideFrom(store: Store, making: Making): Promise<Decision> {
   // Were these alone shown in an editor, nothing would record that the author deleted them.
   const mayAdd = amended && (prompts.length > 0 || context.env.GIT_EDITOR === ":");
   const all = [...(mayAdd ? unwrittenPrompts(store, amended) : []), ...prompts];
-  if (all.length === 0) return { plan };
+  if (!all.some(isTyped)) return { plan };
   const paths = files.map(({ path }) => path);
   return { plan, news: blockOf(outwardPrompts(base, selection.intents, all), paths) };
 }

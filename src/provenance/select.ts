@@ -3,6 +3,7 @@
 import { Intents } from "../conversation/intents.ts";
 import { statWorkPath } from "../git/work-tree.ts";
 import type { FileDiff } from "../model/change.ts";
+import { IS_TYPED } from "../model/hand-off.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { OPEN_EDIT_MS } from "../store/edits.ts";
 import { PENDING_MS } from "../store/prompts.ts";
@@ -38,7 +39,8 @@ const MAX_NEW_HOMES = 50;
 /** Those that are pending now, or were at the time of some work. */
 export const pendingPrompts = ({ context, store }: Runtime, checkoutId: number, at = context.now()): SessionPrompt[] =>
   store.all(
-    `${PROMPTS} WHERE prompts.id IN (SELECT prompt_id FROM pending WHERE checkout_id = ?) AND at > ? ORDER BY at, prompts.id`,
+    `${PROMPTS} WHERE prompts.id IN (SELECT prompt_id FROM pending WHERE checkout_id = ?) AND at > ? AND ${IS_TYPED}
+     ORDER BY at, prompts.id`,
     ...[checkoutId, at - PENDING_MS],
   );
 

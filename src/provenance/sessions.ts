@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { Intents } from "../conversation/intents.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
 import { gitPath } from "../git/spelling.ts";
+import { IS_TYPED, isTyped } from "../model/hand-off.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { callsOf } from "../store/calls.ts";
 import { placeOf, recentSessions } from "../store/find-sessions.ts";
@@ -69,7 +70,7 @@ export function listSessions(runtime: Runtime, checkout: Checkout | undefined, f
       `SELECT count(*) AS total, min(at), substr(text, 1, 2000) AS first,
          count(*) FILTER (WHERE at > ? AND EXISTS (SELECT 1 FROM pending JOIN checkouts ON checkouts.id = checkout_id
            WHERE prompt_id = prompts.id AND repository = coalesce(?, repository))) AS pending
-       FROM prompts WHERE session_id = ?`,
+       FROM prompts WHERE session_id = ? AND ${IS_TYPED}`,
       ...[context.now() - PENDING_MS, checkout?.commonDir, session.id],
     ) ?? { total: 0, pending: 0, first: null };
     return {
@@ -131,7 +132,7 @@ export function sessionSummary({ store }: Runtime, session: SessionRow, checkout
     repo_path: root,
     branch,
     ...timesOf(session),
-    prompt_count: prompts.length,
+    prompt_count: prompts.filter(isTyped).length,
     prompts,
     files_written: written,
     files_read: [...new Set([...new Set(targets("read"))].map(shown))].sort(),

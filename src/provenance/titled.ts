@@ -1,6 +1,7 @@
 /** Gives a go-ahead the title of what it accepted, where that may be shown. */
 
 import type { Intents } from "../conversation/intents.ts";
+import { isTyped } from "../model/hand-off.ts";
 import type { Title } from "../model/intent.ts";
 import type { Redact } from "../redact/redact.ts";
 import { outwardRedactorFor } from "../runtime/outward.ts";
@@ -25,8 +26,9 @@ export function acceptedBy(intents: Intents, { id, text }: Typed): (Title & { qu
   return { ...intent, title: intent.title.replace(/(?<=\s)[!-~]+\.\.\.$/, "...") };
 }
 
-/** A title may quote only these prompts' turns, and others that could be published. */
-export function withTitles<Prompt extends Typed>(store: Store, intents: Intents, prompts: Prompt[]): Titled<Prompt>[] {
+/** A title may quote only these prompts' turns, and others that could be published. A brief is no prompt, and is left out. */
+export function withTitles<Prompt extends Typed>(store: Store, intents: Intents, turns: Prompt[]): Titled<Prompt>[] {
+  const prompts = turns.filter(isTyped);
   const accepted = prompts.map((prompt) => acceptedBy(intents, prompt));
   const quoted = accepted.flatMap((each) => each?.quoted ?? []);
   const open = new Set([...prompts.map(({ id }) => id), ...(quoted.length ? publishable(store, quoted) : [])]);

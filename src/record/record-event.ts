@@ -1,6 +1,7 @@
 /** Records one event. */
 
 import { dirname, isAbsolute } from "node:path";
+import { withoutBrief } from "../assistants/hand-off.ts";
 import { knownVariables } from "../config/settings.ts";
 import { closingReply } from "../conversation/closing-reply.ts";
 import type { Call } from "../model/call.ts";
@@ -59,8 +60,9 @@ export function recordEvent(runtime: Runtime, event: Event, arrival: Arrival): O
 }
 
 /** Does the slow part, finding checkouts and redacting, and returns the part that must run in a transaction. */
-export function prepareEvent(runtime: Runtime, workspaces: Workspaces, raw: Event, arrival: Arrival): () => Outcome {
+export function prepareEvent(runtime: Runtime, workspaces: Workspaces, given: Event, arrival: Arrival): () => Outcome {
   const { store } = runtime;
+  const raw = given.type === "prompt" ? { ...given, ...withoutBrief(given.text) } : given;
   const home = workspaces.at(arrival.cwd, arrival.variables);
   if (!home.config.settings.enabled) {
     return () => {
@@ -191,9 +193,9 @@ function apply(recording: Recording, event: Event, edits: PlacedEdit[], effects?
       if (event.assistant === "generic") scanVisited(store, sessionId);
       return "the start";
     case "prompt": {
-      const { text, turnKey, model = session.model ?? undefined } = event;
+      const { text, turnKey, resumes, model = session.model ?? undefined } = event;
       const joins = isRunning(store, sessionId, turnKey) ? "correction" : undefined;
-      const promptId = addPrompt(store, home.redact, { sessionId, at, text, turnKey, model, joins });
+      const promptId = addPrompt(store, home.redact, { sessionId, at, text, turnKey, model, joins, resumes });
       // The edits that follow stay the running turn's: what was typed meanwhile may be about anything.
       if (joins) touchSpan(store, sessionId, event, at);
       else beginTurn(store, sessionId, promptId, turnKey, at);

@@ -1,4 +1,5 @@
 import { remarksOf } from "../conversation/whole-turns.ts";
+import { isTyped } from "../model/hand-off.ts";
 import { visitedCheckouts } from "../store/checkouts.ts";
 import { countPrompts } from "../store/daily-totals.ts";
 import type { PromptRow } from "../store/rows.ts";
@@ -35,7 +36,9 @@ function index(store: Store, id: number, assistant: string): void {
   const { session_id, at, text, reply } = store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id) as PromptRow;
   const scope = [assistantTag(assistant), ...visitedCheckouts(store, session_id).map(checkoutTag)].join(" ");
   const said = [...remarksOf(store, id).map((remark) => remark.text), reply ?? ""].join("\n");
-  const columns = [text, said, pathsOf(store, id).join("\n")].map((column) => indexedText(ends(column)));
+  const columns = [isTyped({ text }) ? text : "", said, pathsOf(store, id).join("\n")].map((column) =>
+    indexedText(ends(column)),
+  );
   const row = [entryId(at, id), scope, ...columns];
   store.run("REPLACE INTO search_index (rowid, scope, prompt, reply, paths) VALUES (?, ?, ?, ?, ?)", ...row);
   store.run("REPLACE INTO prompt_index (rowid, scope, prompt) VALUES (?, ?, ?)", ...row.slice(0, 3));

@@ -1,5 +1,7 @@
 /** Writes each turn's `tokens`, and the daily totals that `stats` adds up so that it never has to read every prompt. */
+
 import type { BilledUsage } from "../model/billing.ts";
+import { IS_TYPED } from "../model/hand-off.ts";
 import { localTime } from "../text/format.ts";
 import type { Store } from "./store.ts";
 
@@ -64,7 +66,7 @@ export function countPrompts(store: Store, sessionId: number): void {
   store.run("UPDATE activity SET prompts = 0 WHERE session_id = ?", sessionId);
   const prompts = store.all<{ at: number; model: string }>(
     `SELECT at, coalesce(prompts.model, sessions.model, '') AS model
-     FROM prompts JOIN sessions ON sessions.id = session_id WHERE session_id = ?`,
+     FROM prompts JOIN sessions ON sessions.id = session_id WHERE session_id = ? AND ${IS_TYPED}`,
     sessionId,
   );
   for (const group of Map.groupBy(prompts, ({ at, model }) => dayOf(at) + model).values()) {

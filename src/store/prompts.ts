@@ -4,7 +4,7 @@ import type { Redact } from "../redact/redact.ts";
 import { DAY } from "../text/format.ts";
 import type { PromptRow, RemarkRow } from "./rows.ts";
 import { unindex } from "./search-entries.ts";
-import { clearTitles } from "./sessions.ts";
+import { clearTitles, setContinues } from "./sessions.ts";
 import { inList } from "./sql.ts";
 import type { Store } from "./store.ts";
 
@@ -25,6 +25,7 @@ export interface NewPrompt {
   turnKey?: string;
   model?: string;
   joins?: PromptRow["joins"];
+  resumes?: string;
 }
 
 /** A prompt or reply as the store keeps it. */
@@ -32,11 +33,16 @@ export const storedText = (redact: Redact, text: string, max = MAX_TEXT_CHARACTE
   redact(text).slice(0, max).toWellFormed();
 
 export function addPrompt(store: Store, redact: Redact, prompt: NewPrompt): number {
-  const { sessionId, turnKey, at, text, reply, model, joins } = prompt;
-  return store.insert(
+  const { sessionId, turnKey, at, text, reply, model, joins, resumes } = prompt;
+  const id = store.insert(
     "INSERT INTO prompts (session_id, turn_key, at, text, reply, model, joins) VALUES (?, ?, ?, ?, ?, ?, ?)",
     ...[sessionId, turnKey, at, storedText(redact, text), reply && storedText(redact, reply), model, joins],
   );
+  if (resumes) {
+    store.run("UPDATE prompts SET resumes = ? WHERE id = ?", resumes, id);
+    setContinues(store, sessionId, resumes);
+  }
+  return id;
 }
 
 export function setReply(store: Store, redact: Redact, promptId: number, reply: string): void {
@@ -88,6 +94,8 @@ export function deletePrompt(store: Store, prompt: PromptRow): void {
   unindex(store, prompt);
   store.run("DELETE FROM prompts WHERE id = ?", prompt.id);
 }
+
+export const clearReply = (store: Store, id: number) => store.run("UPDATE prompts SET reply = NULL WHERE id = ?", id);
 
 /** Makes a prompt wait wherever its turn, or another that it joined, made edits. */
 export const addPendingWhereEdited = (store: Store, promptId: number, editorId = promptId) =>

@@ -3,9 +3,10 @@
 import type { Item, Remark } from "../model/item.ts";
 import type { Redact } from "../redact/redact.ts";
 import { forgottenOf } from "./forgotten.ts";
-import { storedText } from "./prompts.ts";
+import { clearReply, storedText } from "./prompts.ts";
 import type { PromptRow } from "./rows.ts";
-import { setContinues } from "./sessions.ts";
+import { unindex } from "./search-entries.ts";
+import { clearTitles, setContinues } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
 const MAX_CHARACTERS = { step: 600, task: 600, plan: 64_000 };
@@ -78,3 +79,13 @@ export const claimPlans = (store: Store, sessionKey: string) =>
        SELECT prompts.id, at FROM sessions JOIN prompts ON session_id = sessions.id WHERE continues = ?1)`,
     sessionKey,
   );
+
+/** Removes what assistants said in answer to briefs that may have quoted a forgotten turn. */
+export function dropAnswersToForgotten(store: Store): void {
+  for (const prompt of store.all<PromptRow>("SELECT * FROM prompts WHERE id IN (SELECT id FROM forgotten_briefs)")) {
+    unindex(store, prompt);
+    clearTitles(store, prompt.session_id);
+    store.run("DELETE FROM remarks WHERE ? IN (prompt_id, source_id)", prompt.id);
+    clearReply(store, prompt.id);
+  }
+}

@@ -44,6 +44,7 @@ export interface PromptRow {
   reply: string | null;
   model: string | null;
   joins: Decision["kind"] | null;
+  resumes: string | null;
 }
 
 export interface RemarkRow {

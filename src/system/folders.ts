@@ -13,3 +13,6 @@ export const configFolder = (context: Context): string => join(platformOf(contex
 
 /** For the temporary files of whoever holds the worker's lock. The next holder empties it, so a kill leaves no litter. */
 export const scratchFolder = (context: Context): string => join(dataFolder(context), "scratch");
+
+/** Holds each hand-off brief while the assistant that it was written for runs. */
+export const briefsFolder = (context: Context): string => join(dataFolder(context), "briefs");

@@ -1,4 +1,5 @@
 import type { Reading, Transcript } from "../assistants/history.ts";
+import { isTyped } from "../model/hand-off.ts";
 import type { Item } from "../model/item.ts";
 import type { Context } from "../system/context.ts";
 import { subagentTranscripts } from "./find.ts";
@@ -6,6 +7,8 @@ import { subagentTranscripts } from "./find.ts";
 export interface Selection {
   /** What the person typed. */
   user?: boolean;
+  /** Also what stands for a hand-off brief, which begins a turn though nobody typed it. */
+  briefs?: boolean;
   /** Replies and thinking. */
   assistant?: boolean;
   tools?: boolean;
@@ -46,6 +49,7 @@ export class Selected implements AsyncIterable<Entry[]> {
     const { user, assistant, tools, subagents, rewound } = this.selection;
     const typed = item.type === "prompt" && !item.subagent;
     if (item.type === "usage" || !(typed ? user : item.type === "call" ? tools : assistant)) return false;
+    if (typed && !this.selection.briefs && !isTyped(item)) return false;
     const reason =
       item.subagent && !subagents && !this.transcript.subagentOf ? "subagents" : item.rewound && !rewound && "rewound";
     if (reason) this.leftOut[reason] = true;

@@ -1,6 +1,8 @@
 /** The ways in which `stats` groups its cells into rows. */
+
 import { basename, dirname } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
+import { IS_TYPED } from "../model/hand-off.ts";
 import { placeOf } from "../store/find-sessions.ts";
 import type { SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
@@ -83,7 +85,7 @@ export function placeRows(store: Store, checkout: Checkout | undefined) {
   }
   function describeSession(cell: Cell) {
     const session = sessionOf(cell);
-    const first = "SELECT substr(text, 1, 2000) FROM prompts WHERE session_id = ? ORDER BY at LIMIT 1";
+    const first = `SELECT substr(text, 1, 2000) FROM prompts WHERE session_id = ? AND ${IS_TYPED} ORDER BY at LIMIT 1`;
     const [prompt] = store.column<string>(first, session?.id);
     return {
       session_id: keyOf(cell),

@@ -36,7 +36,8 @@ export function turnsThatQuote(store: Store, sessions: SessionRow[], promptAt?: 
   const keys = new Set(sessions.map(({ key }) => key));
   const related = store.all<KeyedPrompt>(
     `WITH RECURSIVE family (key) AS (
-       SELECT value FROM json_each(?) UNION SELECT sessions.key FROM sessions JOIN family ON continues = family.key)
+       SELECT value FROM json_each(?) UNION SELECT sessions.key FROM sessions JOIN family ON continues = family.key
+       UNION SELECT sessions.key FROM family JOIN prompts ON resumes = family.key JOIN sessions ON sessions.id = session_id)
      SELECT prompts.*, key AS session FROM family JOIN sessions USING (key) JOIN prompts ON session_id = sessions.id`,
     JSON.stringify([...keys]),
   );

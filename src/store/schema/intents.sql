@@ -28,3 +28,28 @@ CREATE INDEX kept_intents_by_session ON kept_intents (session_id);
 
 -- An intent may quote any session, so none outlives a forgotten prompt.
 CREATE TRIGGER quoted_prompt_removed AFTER DELETE ON prompts BEGIN DELETE FROM kept_intents; END;
+
+-- The key of the session whose hand-off brief came with the prompt. The brief itself is not kept.
+ALTER TABLE prompts ADD COLUMN resumes TEXT;
+CREATE INDEX prompts_by_resumed ON prompts (resumes, session_id) WHERE resumes IS NOT NULL;
+
+-- Turns whose brief may have quoted something that is forgotten, however many hand-offs back. The assistant's answer
+-- to a brief tends to repeat it, as does its name for the session, so the store takes neither.
+CREATE VIEW forgotten_briefs AS
+  WITH RECURSIVE turns (id, session_id) AS (
+    SELECT id, session_id FROM prompts WHERE resumes IN (SELECT session_key FROM forgotten)
+    UNION SELECT prompts.id, prompts.session_id
+    FROM turns JOIN sessions ON sessions.id = turns.session_id JOIN prompts ON resumes = sessions.key)
+  SELECT * FROM turns;
+
+CREATE TRIGGER reply_to_forgotten_brief BEFORE UPDATE OF reply ON prompts
+WHEN new.resumes NOT NULL AND new.reply NOT NULL AND new.id IN (SELECT id FROM forgotten_briefs)
+BEGIN SELECT RAISE(IGNORE); END;
+
+CREATE TRIGGER remark_on_forgotten_brief BEFORE INSERT ON remarks
+WHEN (SELECT resumes FROM prompts WHERE id = new.prompt_id) NOT NULL AND new.prompt_id IN (SELECT id FROM forgotten_briefs)
+BEGIN SELECT RAISE(IGNORE); END;
+
+CREATE TRIGGER title_from_forgotten_brief BEFORE UPDATE OF title ON sessions
+WHEN new.title NOT NULL AND new.continues NOT NULL AND new.id IN (SELECT session_id FROM forgotten_briefs)
+BEGIN SELECT RAISE(IGNORE); END;
