@@ -23,7 +23,8 @@ export function trendOf(activity: Cell[]): Trend | null {
   if (!first || !to) return null;
   const unit = daysAfter(first, MOST_STEPS) > to ? "day" : "week";
   const earliest = daysAfter(to, (1 - MOST_STEPS) * DAYS_IN[unit]);
-  const from = periodOf(unit, first > earliest ? first : earliest);
+  const isTooLong = first < earliest;
+  const from = periodOf(unit, isTooLong ? earliest : first);
   const start = Date.parse(from);
   const stepOf = (day: string) => Math.floor((Date.parse(day) - start) / DAY / DAYS_IN[unit]);
   const costs: number[] = Array(stepOf(to) + 1).fill(0);
