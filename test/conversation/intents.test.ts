@@ -182,3 +182,13 @@ test("a title from a later turn's commit quotes that turn", () => {
   });
   expect(intents["pay.ts"]).toMatchObject({ source: "step", quoted: [1, 2] });
 });
+
+test("earlier work on the same code does not make the request an aside", () => {
+  const request = "Customers in Quebec complain every Friday";
+  const intents = intentsOf((talk) => {
+    talk.prompt("Add the gateway").write("gateway.ts", "export const gateway = {};\n");
+    talk.reply("The payment gateway can now charge, with a timeout.");
+    talk.prompt(request).reply("Shall I retry the payment with backoff?").prompt("yes").write("pay.ts", RETRY);
+  });
+  expect(intents["pay.ts"].request).toBe(request);
+});

@@ -71,8 +71,10 @@ export function backgroundOf(turns: Turns, turn: Turn): Background {
   // A short prompt that does not agree in words may be news of its own, unless an offer fits what was then done.
   if (!agrees(text) && !remark && !bestOf(proposal?.phrases ?? [], work)) return { statement };
   const from = earlier.slice(earlier.indexOf(answered));
-  // If the work was talked of before, the answered turn may be an aside whose reply only repeated an offer.
-  const isFirst = () => !from.slice(1).some((each) => relation(saidIn(each), work) >= RELATED / 2);
+  // If the work was talked of or offered before, the answered turn may be an aside whose reply only repeated an offer.
+  const leftOpen = (each: Turn) =>
+    each.edits.length ? (proposalIn(saidIn(each), [], true)?.text ?? "") : saidIn(each);
+  const isFirst = () => !from.slice(1).some((each) => relation(leftOpen(each), work) >= RELATED / 2);
   const request = once(
     () =>
       requestAmong(from, `${work}\n${(proposal?.text ?? "").toLowerCase()}`) ??
