@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { connect } from "node:net";
+import { openBrowser } from "../../src/web/open-browser.ts";
 import { ownersOf } from "../../src/web/peer.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -232,6 +233,12 @@ test("the browser is given a link that works once, and never the key", async () 
   expect((await get(link)).headers.get("Location")).toBe(pathname + hash);
   expect(await statusOf(link)).toBe(403);
   expect(await statusOf(`${link}/api/sessions`)).toBe(403);
+});
+
+test("on macOS the link is on no command line", async () => {
+  const { bin, env } = withOpener();
+  expect(await openBrowser({ ...repo.context(env), platform: "darwin" }, `${origin}/ticket`)).toBe(true);
+  expect(bin.read("opened")).toBe(`\nopen location "${origin}/ticket"`);
 });
 
 test("a connection's owner is read from the client's end", () => {
