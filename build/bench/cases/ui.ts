@@ -1,22 +1,6 @@
 import { fillStore, makeRepository } from "../data.ts";
-import type { Bench, Cases } from "../harness.ts";
-
-async function start(bench: Bench, cwd: string) {
-  const server = Bun.spawn([bench.binary, "ui", "--no-open"], { cwd, env: bench.env });
-  const { value } = await server.stdout.getReader().read();
-  const address = new TextDecoder().decode(value).trim();
-  return {
-    async get(path: string): Promise<void> {
-      const response = await fetch(address + path);
-      const text = await response.text();
-      if (!response.ok) throw new Error(`${path} failed: ${text}`);
-    },
-    async [Symbol.asyncDispose]() {
-      server.kill();
-      await server.exited;
-    },
-  };
-}
+import type { Cases } from "../harness.ts";
+import { startUi } from "../ui-server.ts";
 
 const QUERIES = {
   "History's sessions": "sessions?limit=25",
@@ -35,19 +19,15 @@ export const cases: Cases = async (bench, scale) => {
 
   async function firstScreen(): Promise<number> {
     const began = performance.now();
-    await using server = await start(bench, root);
+    await using server = await startUi(bench, root);
     for (const path of ["", "api/repositories", "api/choices", "api/sessions?limit=25"]) await server.get(path);
     return performance.now() - began;
   }
   await bench.time({ work: "`ui`, from its start to all that its first screen needs", run: firstScreen, runs: 11 });
 
-  await using server = await start(bench, root);
+  await using server = await startUi(bench, root);
   for (const [name, path] of Object.entries(QUERIES)) {
-    const run = async () => {
-      const began = performance.now();
-      await server.get(`api/${path}`);
-      return performance.now() - began;
-    };
+    const run = () => server.get(`api/${path}`);
     await bench.time({ work: `\`ui\`, ${name}`, run, target: 5, runs: 21 });
   }
 };
