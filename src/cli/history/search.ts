@@ -3,9 +3,9 @@ import { matcherOf, termsOf } from "../../search/query.ts";
 import { search } from "../../search/search.ts";
 import { printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
+import { shownTitle } from "../../text/title.ts";
 import { type Command, integerOption } from "../command.ts";
 import { clip, indented } from "../layout.ts";
-import { shownTitle } from "../sessions/title.ts";
 import { SCOPE_OPTIONS, scopeOf, widerScopeHint } from "./scope.ts";
 
 export const command: Command = {

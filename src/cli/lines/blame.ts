@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 import { warningsOf } from "../../attribution/git-program-workspace.ts";
 import type { Blame, Span } from "../../attribution/queries/blame.ts";
 import { printable } from "../../text/inert.ts";
+import { shownTitle } from "../../text/title.ts";
 import { type Command, misuse } from "../command.ts";
 import { clip, wrapLines } from "../layout.ts";
-import { shownTitle } from "../sessions/title.ts";
 import type { Colors } from "../terminal.ts";
 import { lineSpan, shareOfLines, startTracing, suggestFetch, warn } from "./tracing.ts";
 

@@ -8,9 +8,9 @@ import { Failure } from "../../system/failure.ts";
 import { realPath } from "../../system/files.ts";
 import { counted, grouped, localTime, shownCost } from "../../text/format.ts";
 import { shortId } from "../../text/short-id.ts";
+import { shownTitle } from "../../text/title.ts";
 import { type Command, integerOption } from "../command.ts";
 import { clip, fits } from "../layout.ts";
-import { shownTitle } from "../sessions/title.ts";
 import type { Colors } from "../terminal.ts";
 import { suggestFetch, warn } from "./tracing.ts";
 

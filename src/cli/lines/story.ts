@@ -5,8 +5,8 @@ import { localTime } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
 import { storyParts } from "../../text/story-parts.ts";
+import { shownTitle } from "../../text/title.ts";
 import { clip, wrapLines } from "../layout.ts";
-import { shownTitle } from "../sessions/title.ts";
 import type { Colors } from "../terminal.ts";
 
 export interface Page {

@@ -4,9 +4,9 @@ import type { Reason, WhyLine, WhyLines } from "../../attribution/queries/why.ts
 import { counted } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
+import { shownTitle } from "../../text/title.ts";
 import type { Command } from "../command.ts";
 import { clip, wrapLines } from "../layout.ts";
-import { shownTitle } from "../sessions/title.ts";
 import type { Terminal } from "../terminal.ts";
 import { closing, facts, type Page, tell, when } from "./story.ts";
 import { fileAndSpan } from "./target.ts";

@@ -10,11 +10,11 @@ import { requireSession } from "../../store/find-sessions.ts";
 import type { SessionRow } from "../../store/rows.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId, shortIds } from "../../text/short-id.ts";
+import { shownTitle } from "../../text/title.ts";
 import { type Command, choiceOption, misuse } from "../command.ts";
 import { clip, columns } from "../layout.ts";
 import { ask, canAsk } from "../share/ask.ts";
 import type { Terminal } from "../terminal.ts";
-import { shownTitle } from "./title.ts";
 
 const OFFERED = 9;
 

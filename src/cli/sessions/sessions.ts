@@ -3,10 +3,10 @@ import { pricedSessions } from "../../app/priced-sessions.ts";
 import { counted, shownCost } from "../../text/format.ts";
 import { excerpt } from "../../text/inert.ts";
 import { shortIds } from "../../text/short-id.ts";
+import { shownTitle } from "../../text/title.ts";
 import { type Command, integerOption } from "../command.ts";
 import { SCOPE_OPTIONS, scopeOf } from "../history/scope.ts";
 import { clip, columns, fits } from "../layout.ts";
-import { shownTitle } from "./title.ts";
 
 export const command: Command = {
   summary: "List recent sessions",

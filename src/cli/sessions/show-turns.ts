@@ -2,9 +2,9 @@ import type { SessionTurns } from "../../app/session-details.ts";
 import { counted, shownCost } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
+import { shownTitle } from "../../text/title.ts";
 import { clip, indented, wrapLines } from "../layout.ts";
 import type { Terminal } from "../terminal.ts";
-import { shownTitle } from "./title.ts";
 
 type Edit = SessionTurns["turns"][number]["edits"][number];
 

@@ -5,10 +5,10 @@ import { requireSession } from "../../store/find-sessions.ts";
 import { compact, counted, shownCost } from "../../text/format.ts";
 import { excerpt, printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
+import { shownTitle } from "../../text/title.ts";
 import type { Command } from "../command.ts";
 import { clip, indented, wrapLines } from "../layout.ts";
 import type { Terminal } from "../terminal.ts";
-import { shownTitle } from "./title.ts";
 
 const INDENT = "   ";
 const PROMPT_LINES = 10;
