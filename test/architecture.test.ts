@@ -82,6 +82,8 @@ test("no code outside assistants/ names a vendor", () => {
     // These name models' makers and an editor's folder, which are no assistants.
     "attribution/formats/agent-trace.ts",
     "impact/rules.ts",
+    // This names the package of the protocol.
+    "lsp/server.ts",
   ];
   const vendor = /claude|anthropic|codex|openai|gemini|copilot|vs ?code|["'/.]cursor["'/]|cursor_/i;
   const helpTexts = /^ {2}(summary|about|options|examples):.*(\n {4}.*)*/gm;

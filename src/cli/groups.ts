@@ -41,6 +41,7 @@ const GROUPS: Record<string, Record<string, () => Promise<{ command: Command }>>
   Connect: {
     ingest: () => import("./services/ingest.ts"),
     mcp: () => import("./services/mcp.ts"),
+    lsp: () => import("./services/lsp.ts"),
   },
   "Record and configure": {
     monitor: () => import("./record/monitor.ts"),
