@@ -5,14 +5,13 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { optionalDependencies } from "../../package.json";
 import { BYTECODE, compileConvtrack, FASTEST, projectRoot } from "../compile.ts";
-import { thirdPartyNotices } from "./notices.ts";
+import { EXTENSION, packExtension } from "./extension.ts";
+import { NOTICES, thirdPartyNotices } from "./notices.ts";
 
 /** Each platform's name, with the package that holds its Bun. The lockfile pins these by hash. */
 const RUNTIMES = new Map(
   Object.keys(optionalDependencies).map((name) => [name.replace("@oven/bun-", "").replace("aarch64", "arm64"), name]),
 );
-
-const NOTICES = "THIRD-PARTY-NOTICES.md";
 
 function run(command: string[], cwd: string): void {
   const { success, stderr } = Bun.spawnSync(command, { cwd });
@@ -76,7 +75,8 @@ writeFileSync(
   join(output, "install.sh"),
   installer.replace("release_url=''", () => `release_url='${url}'`),
 );
-const files = ["install.sh"];
+await packExtension(join(output, EXTENSION));
+const files = ["install.sh", EXTENSION];
 for (const platform of positionals.length ? positionals : RUNTIMES.keys()) {
   files.push(pack(platform, output));
   console.log(join(output, files.at(-1) ?? ""));

@@ -2,6 +2,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { projectRoot } from "../compile.ts";
 
+export const NOTICES = "THIRD-PARTY-NOTICES.md";
+
 interface Manifest {
   name: string;
   version: string;
@@ -28,11 +30,22 @@ function noticeOf(folder: string): string {
   return [`## ${name} ${version}`, [license, by && `by ${by}`].filter(Boolean).join(", "), ...texts].join("\n\n");
 }
 
-/** The licences of all that a binary can contain: Bun, and every package that `dependencies` leads to. */
-export function thirdPartyNotices(): string {
-  const folders = new Set([projectRoot]);
+/** A package's folder, and those of all that its `dependencies` lead to. */
+function withDependencies(root: string): Set<string> {
+  const folders = new Set([root]);
   for (const folder of folders)
     for (const name of Object.keys(manifestOf(folder).dependencies ?? {})) folders.add(folderOf(name, folder));
+  return folders;
+}
+
+export function extensionNotices(): string {
+  const notices = [...withDependencies(folderOf("vscode-languageclient", projectRoot))].map(noticeOf).sort();
+  return `${["# Third-party notices", "The extension contains code from the packages below.", ...notices].join("\n\n")}\n`;
+}
+
+/** The licences of all that a binary can contain: Bun, and every package that `dependencies` leads to. */
+export function thirdPartyNotices(): string {
+  const folders = withDependencies(projectRoot);
   folders.delete(projectRoot);
   // src/cost/list-prices.json is made from its data.
   folders.add(folderOf("@pydantic/genai-prices", projectRoot));

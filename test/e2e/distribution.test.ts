@@ -7,6 +7,7 @@ import { projectRoot } from "../../build/compile.ts";
 import { version } from "../../package.json";
 import { serveFolder } from "../install/release-server.ts";
 import { findTool, Sandbox } from "../support/sandbox.ts";
+import { firstLine } from "../support/ui.ts";
 
 const SLOW = 600_000;
 
@@ -105,7 +106,7 @@ test(
     const platform = `${process.platform}-${process.arch}`;
     const options = ["--base-url", server.url.origin, "--output", release.path, platform];
     await succeed(clone(builder), ["bun", "run", "release", ...options]);
-    await succeed(release, ["sha256sum", "-c", "SHA256SUMS"]);
+    expect(await succeed(release, ["sha256sum", "-c", "SHA256SUMS"])).toContain("convtrack.vsix: OK");
     const notices = await succeed(release, ["tar", "-xzOf", `convtrack-${platform}.tar.gz`, "THIRD-PARTY-NOTICES.md"]);
     expect(notices).toMatch(
       /JavaScriptCore[\s\S]+## isomorphic-git [\s\S]+## pako [\s\S]+Permission is hereby granted/,
@@ -148,6 +149,10 @@ test.each(["packed", "from a git URL"])(
     const convtrack = "node_modules/.bin/convtrack";
     expect(await succeed(app, [convtrack, "--version"])).toContain(version);
     expect(app.exec([convtrack, "no-such-command"]).status).toBe(2);
+    const ui = app.spawn([convtrack, "ui", "--no-open"]);
+    const page = await fetch(await firstLine(ui.stdout)).then((response) => response.text());
+    ui.kill();
+    expect(page).toContain("Skip to content");
     await succeed(app, [convtrack, "init", "--assistant", "claude"]);
     expectRecording(app.write({ node_modules: null }));
   },
