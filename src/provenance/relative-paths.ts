@@ -12,10 +12,10 @@ export function relativeTo(
   const worktrees = "SELECT root FROM checkouts WHERE repository = (SELECT repository FROM checkouts WHERE root = ?)";
   const edited = new Set(calls.flatMap(({ kind, target }) => (kind === "edit" && target ? target : [])));
   const longestFirst = (a: string, b: string) => b.length - a.length;
-  const paths = written.toSorted(longestFirst);
+  const paths = new Set(written);
   const former = [...edited].flatMap((target) => {
-    const path = paths.find((each) => target.endsWith(`/${each}`));
-    return path ? target.slice(0, -path.length - 1) : [];
+    const slash = target.matchAll(/\//g).find(({ index }) => paths.has(target.slice(index + 1)));
+    return slash ? target.slice(0, slash.index) : [];
   });
   const roots = [...new Set([root, ...store.column<string>(worktrees, root), ...former])].sort(longestFirst);
   const within = (path: string) => {

@@ -16,8 +16,8 @@ import type { ReportedSession } from "./session.ts";
 import type { ShownStep, ShownTurn } from "./shown-turn.ts";
 import { type Made, stepMaker } from "./steps.ts";
 
-/** A title takes about a millisecond to choose, so later turns go by their prompts until their steps come. */
-const OUTLINED_TITLES = 10;
+/** A title takes about a millisecond to choose, so later turns have only their prompts until their steps come. */
+const OUTLINED_TURNS = 10;
 
 const NO_TRANSCRIPT = "The transcript is gone, so tool output, thinking and some replies are missing.";
 
@@ -28,8 +28,8 @@ export function outlinedTurns(runtime: Runtime, reported: ReportedSession): Show
   const name = pathNamer(runtime.store, reported);
   const { fromStore } = stepMaker(reported, name);
   const rows = reported.session ? promptsOf(runtime.store, reported.session.id) : [];
-  const parts = rows.map((row) => ({ at: row.at, row, steps: fromStore(row, [], [], []) }));
-  return joinTurns(runtime, reported, name, parts, OUTLINED_TITLES);
+  const parts = rows.map((row, index) => ({ at: row.at, row, steps: index < OUTLINED_TURNS ? fromStore(row, [], [], []) : [] }));
+  return joinTurns(runtime, reported, name, parts, OUTLINED_TURNS);
 }
 
 /** With every step: the transcript's, or the store's where that lacks the turn. `edits` are those that stand. */

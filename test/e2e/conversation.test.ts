@@ -204,4 +204,8 @@ test("a session of 5,000 items draws only what is unfolded, and is all searched"
   expect([await page.locator(".turn").count(), await page.locator(".step").count()]).toEqual([100, 100]);
   await filter(page, "built-93-47.");
   expect(await texts(page, ".turn-number, .step-found")).toEqual(["94", "built-93-47."]);
+  await filter(page, "make");
+  expect(await page.locator(".turn").count()).toBe(100);
+  await click(page, "#turn-100 button:has-text('Show 48 matching steps')");
+  expect(await page.locator("#turn-100 .step").count()).toBe(48);
 });

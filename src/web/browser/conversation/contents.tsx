@@ -1,14 +1,44 @@
-import { useEffect, useRef, useState } from "preact/hooks";
-import { indexInView } from "./places.ts";
-import { Line } from "./words.tsx";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { ShownTurn } from "../../../report/shown-turn.ts";
+import { counted } from "../../../text/format.ts";
+import { indexInView, linkWithin, turnId } from "./places.ts";
+import { titleOf } from "./turn.tsx";
+import type { Change, Commit } from "./use-session.ts";
+import { Line, sourceOf } from "./words.tsx";
 
-export interface Entry {
+interface Entry {
   /** Of the element that it leads to. */
   id: string;
   href: string;
   label?: string | number;
   title: string;
   note?: string;
+}
+
+interface Listed {
+  turns: ShownTurn[];
+  changes: Change[];
+  commits: Commit[];
+  filter?: string;
+}
+
+function entriesOf({ turns, changes, commits, filter }: Listed): Entry[] {
+  const high = changes.filter(({ level }) => level === "high").length;
+  const part = (id: string, title: string, count: number, more = ""): Entry[] =>
+    count ? [{ id, title, href: linkWithin({ part: id, filter }), note: count + more }] : [];
+  return [
+    ...turns.map((turn) => ({
+      id: turnId(turn.key),
+      href: linkWithin({ turn: turn.key, filter }),
+      label: turn.number ?? "·",
+      title: titleOf(turn),
+      note: [sourceOf(turn.intent?.source), turn.files.length && counted(turn.files.length, "file")]
+        .filter(Boolean)
+        .join(" · "),
+    })),
+    ...part("changes", "Changes", changes.length, high ? `, ${high} high` : ""),
+    ...part("commits", "Commits", commits.length),
+  ];
 }
 
 function useCurrent(entries: Entry[]): string | undefined {
@@ -24,8 +54,29 @@ function useCurrent(entries: Entry[]): string | undefined {
   return current;
 }
 
+const EntryLink = ({ entry, isCurrent, onClick }: { entry: Entry; isCurrent: boolean; onClick(): void }) =>
+  useMemo(
+    () => (
+      <a
+        class={entry.label === undefined ? "session-part" : undefined}
+        href={entry.href}
+        tabIndex={isCurrent ? 0 : -1}
+        aria-current={isCurrent ? "location" : undefined}
+        onClick={onClick}
+      >
+        {entry.label !== undefined && <span class="entry-number">{entry.label}</span>}
+        <span class="entry-title">
+          <Line text={entry.title} />
+        </span>
+        {entry.note && <span class="entry-note">{entry.note}</span>}
+      </a>
+    ),
+    [entry, isCurrent],
+  );
+
 /** One Tab stop, within which the arrow keys move. On a narrow screen it is behind a button. */
-export function Contents({ entries }: { entries: Entry[] }) {
+export function Contents({ turns, changes, commits, filter }: Listed) {
+  const entries = useMemo(() => entriesOf({ turns, changes, commits, filter }), [turns, changes, commits, filter]);
   const [isOpen, setOpen] = useState(false);
   const current = useCurrent(entries);
   const list = useRef<HTMLDivElement>(null);
@@ -53,20 +104,7 @@ export function Contents({ entries }: { entries: Entry[] }) {
       </button>
       <div class="session-entries" ref={list}>
         {entries.map((entry) => (
-          <a
-            key={entry.id}
-            class={entry.label === undefined ? "session-part" : undefined}
-            href={entry.href}
-            tabIndex={entry === stop ? 0 : -1}
-            aria-current={entry === stop ? "location" : undefined}
-            onClick={() => setOpen(false)}
-          >
-            {entry.label !== undefined && <span class="entry-number">{entry.label}</span>}
-            <span class="entry-title">
-              <Line text={entry.title} />
-            </span>
-            {entry.note && <span class="entry-note">{entry.note}</span>}
-          </a>
+          <EntryLink key={entry.id} entry={entry} isCurrent={entry === stop} onClick={() => setOpen(false)} />
         ))}
       </div>
     </nav>

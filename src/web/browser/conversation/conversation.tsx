@@ -7,14 +7,16 @@ import { Filter, Words, wordsOf } from "../parts/filter.tsx";
 import { Answered, Empty } from "../parts/notice.tsx";
 import { amendRoute, linkTo, type Route } from "../route.ts";
 import { useTitle } from "../title.ts";
-import { Contents, type Entry } from "./contents.tsx";
+import { Contents } from "./contents.tsx";
 import { Heading, Linked } from "./heading.tsx";
-import { turnMatches } from "./matching.ts";
+import { stepMatches, turnMatches } from "./matching.ts";
 import { ChangeRow, CommitRow, changeMatches, commitMatches } from "./outcome.tsx";
 import { changeId, indexInView, linkWithin, turnId, useTarget, useTurnKeys } from "./places.ts";
-import { Turn, titleOf } from "./turn.tsx";
+import { Turn } from "./turn.tsx";
 import { type Commit, keysOf, type Outline, useSession } from "./use-session.ts";
-import { sourceOf } from "./words.tsx";
+
+/** A short word may match thousands of steps. Past this many, each turn folds its own. */
+const OPEN_MATCHES = 200;
 
 /** Besides `id` and `turn`, the address may have a `change` (a path), a `part` and a `filter`. */
 export function Conversation({ route }: { route: Route }) {
@@ -36,7 +38,7 @@ function Session({ outline, route }: { outline: Outline; route: Route }) {
   const { turns, hasSteps, isSearching, outcome, caveats, askWhole } = useSession(outline, words.length > 0);
   const shown = useMemo(() => turns.filter((turn) => turnMatches(turn, words)), [turns, words]);
   const changes = useMemo(() => outcome?.changes.filter((each) => changeMatches(each, words)) ?? [], [outcome, words]);
-  const commits = outcome?.commits.filter((each) => commitMatches(each, words)) ?? [];
+  const commits = useMemo(() => outcome?.commits.filter((each) => commitMatches(each, words)) ?? [], [outcome, words]);
 
   const named = route.turn && turns.find((turn) => keysOf(turn).includes(route.turn ?? ""))?.key;
   useTarget(
@@ -57,10 +59,17 @@ function Session({ outline, route }: { outline: Outline; route: Route }) {
   // Moving changes the address, and should not draw every turn again.
   const conversation = useMemo(() => {
     const changed = new Set(outcome?.changes.map(({ path }) => path));
+    let room = words.length > 0 ? OPEN_MATCHES : Infinity;
+    const isPastRoom = ({ steps }: ShownTurn) => {
+      if (room <= 0) return true;
+      room -= steps.filter((step) => stepMatches(step, words)).length;
+      return false;
+    };
     return shown.map((turn) => (
       <Turn
         key={turn.prompt_id ?? turn.key}
         turn={turn}
+        folded={isPastRoom(turn)}
         id={turnId(turn.key)}
         href={linkWithin({ turn: turn.key })}
         linkToFile={(change) => (changed.has(change) ? linkWithin({ change }) : undefined)}
@@ -72,22 +81,13 @@ function Session({ outline, route }: { outline: Outline; route: Route }) {
     ));
   }, [shown, outcome]);
 
-  const high = changes.filter(({ level }) => level === "high").length;
-  const part = (id: string, title: string, count: number, more = ""): Entry[] =>
-    count ? [{ id, title, href: linkWithin({ part: id, filter }), note: count + more }] : [];
-  const entries = [
-    ...shown.map((turn) => ({
-      id: turnId(turn.key),
-      href: linkWithin({ turn: turn.key, filter }),
-      label: turn.number ?? "·",
-      title: titleOf(turn),
-      note: [sourceOf(turn.intent?.source), turn.files.length && counted(turn.files.length, "file")]
-        .filter(Boolean)
-        .join(" · "),
-    })),
-    ...part("changes", "Changes", changes.length, high ? `, ${high} high` : ""),
-    ...part("commits", "Commits", commits.length),
-  ];
+  const changeRows = useMemo(
+    () =>
+      changes.map((change) => (
+        <ChangeRow key={change.path} {...{ change, turns, repo }} open={change.path === route.change} />
+      )),
+    [changes, turns, route.change],
+  );
   const found = Object.entries({ turn: shown, change: changes, commit: commits })
     .flatMap(([noun, { length }]) => (length ? counted(length, noun) : []))
     .join(", ");
@@ -99,7 +99,7 @@ function Session({ outline, route }: { outline: Outline; route: Route }) {
         <Heading outline={outline} />
         <div class="session-side">
           <Filter value={filter} onChange={changeFilter} />
-          <Contents entries={entries} />
+          <Contents turns={shown} {...{ changes, commits, filter }} />
         </div>
         <div class="session-body">
           <p class="session-found quiet" role="status">
@@ -117,11 +117,7 @@ function Session({ outline, route }: { outline: Outline; route: Route }) {
           {changes.length > 0 && (
             <section id="changes" tabIndex={-1}>
               <h2>Net changes, by impact</h2>
-              <div class="card">
-                {changes.map((change) => (
-                  <ChangeRow key={change.path} {...{ change, turns, repo }} open={change.path === route.change} />
-                ))}
-              </div>
+              <div class="card">{changeRows}</div>
             </section>
           )}
           {commits.length > 0 && (

@@ -24,7 +24,14 @@ export function indexInView(ids: string[]): number {
   const focused = ids.indexOf(document.activeElement?.id ?? "");
   const [line, top] = [readingLine(), topOf(ids[focused] ?? "")];
   // The last few cannot be scrolled to the top.
-  return top >= line - 2 && top < innerHeight ? focused : ids.findLastIndex((id) => topOf(id) <= line + 24);
+  if (top >= line - 2 && top < innerHeight) return focused;
+  let [passed, ahead] = [-1, ids.length];
+  while (ahead - passed > 1) {
+    const middle = (passed + ahead) >> 1;
+    if (topOf(ids[middle] ?? "") <= line + 24) passed = middle;
+    else ahead = middle;
+  }
+  return passed;
 }
 
 function goTo(id: string): void {

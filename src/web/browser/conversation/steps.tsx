@@ -1,4 +1,4 @@
-import { useContext } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import type { ShownStep } from "../../../report/shown-turn.ts";
 import { counted } from "../../../text/format.ts";
 import { Marked, Words } from "../parts/filter.tsx";
@@ -109,4 +109,16 @@ export function Steps({ steps, ...actions }: { steps: ShownStep[] } & StepAction
       isFolded(step) ? <Run key={key} run={group} {...actions} /> : <OpenStep key={key} step={step} />,
     ];
   });
+}
+
+export function FoldedSteps({ steps, ...actions }: { steps: ShownStep[] } & StepActions) {
+  const words = useContext(Words);
+  const [isOpen, setOpen] = useState(false);
+  const count = isOpen ? 0 : steps.filter((step) => stepMatches(step, words)).length;
+  if (count === 0) return <Steps steps={steps} {...actions} />;
+  return (
+    <button type="button" class="turn-more" onClick={() => setOpen(true)}>
+      Show {counted(count, "matching step")}
+    </button>
+  );
 }

@@ -5,7 +5,7 @@ import type { ShownTurn } from "../../../report/shown-turn.ts";
 import { counted, localTime, shownCost } from "../../../text/format.ts";
 import { holds, Marked, Words } from "../parts/filter.tsx";
 import type { StepActions } from "./step.tsx";
-import { Steps } from "./steps.tsx";
+import { FoldedSteps, Steps } from "./steps.tsx";
 import { Line, sourceOf } from "./words.tsx";
 
 const PROMPT_CHARACTERS = 700;
@@ -67,6 +67,8 @@ interface TurnProps extends StepActions {
   /** Where its number leads. */
   href?: string;
   linkToFile?(path: string): string | undefined;
+  /** Its steps are drawn only on request. */
+  folded?: boolean;
   /** Stands beside its time. */
   about?: ComponentChildren;
   /** Follows its steps. */
@@ -74,7 +76,7 @@ interface TurnProps extends StepActions {
 }
 
 /** It shows only the steps that hold the filter's `Words`. */
-export function Turn({ turn, id, label, href, linkToFile, about, children, ...actions }: TurnProps) {
+export function Turn({ turn, id, label, href, linkToFile, folded, about, children, ...actions }: TurnProps) {
   const { number, prompt, intent, at, rewound, files, steps } = turn;
   const title = titleOf(turn);
   const shownNumber = label ?? number ?? "·";
@@ -100,7 +102,7 @@ export function Turn({ turn, id, label, href, linkToFile, about, children, ...ac
         </p>
         {!isSaidInTitle && <Prompt text={prompt} />}
       </header>
-      <Steps steps={steps} {...actions} />
+      {folded ? <FoldedSteps steps={steps} {...actions} /> : <Steps steps={steps} {...actions} />}
       <Files files={files} linkToFile={linkToFile} />
       {children}
     </article>
