@@ -1,6 +1,6 @@
 import "./turn.css";
 import type { ComponentChildren } from "preact";
-import { useContext, useState } from "preact/hooks";
+import { useContext, useMemo, useState } from "preact/hooks";
 import type { ShownTurn } from "../../../report/shown-turn.ts";
 import { counted, localTime, shownCost } from "../../../text/format.ts";
 import { holds, Marked, Words } from "../parts/filter.tsx";
@@ -83,6 +83,8 @@ export function Turn({ turn, id, label, href, linkToFile, folded, about, childre
   const source = sourceOf(intent?.source);
   const cost = shownCost(turn);
   const isSaidInTitle = prompt === null || prompt.trim() === title;
+  const Work = folded ? FoldedSteps : Steps;
+  const work = useMemo(() => <Work steps={steps} {...actions} />, [steps, Work]);
   const Badge = href ? "a" : "span";
   return (
     <article class="turn" id={id} tabIndex={-1} aria-labelledby={`${id}-title`}>
@@ -102,7 +104,7 @@ export function Turn({ turn, id, label, href, linkToFile, folded, about, childre
         </p>
         {!isSaidInTitle && <Prompt text={prompt} />}
       </header>
-      {folded ? <FoldedSteps steps={steps} {...actions} /> : <Steps steps={steps} {...actions} />}
+      {work}
       <Files files={files} linkToFile={linkToFile} />
       {children}
     </article>
