@@ -28,7 +28,11 @@ export function outlinedTurns(runtime: Runtime, reported: ReportedSession): Show
   const name = pathNamer(runtime.store, reported);
   const { fromStore } = stepMaker(reported, name);
   const rows = reported.session ? promptsOf(runtime.store, reported.session.id) : [];
-  const parts = rows.map((row, index) => ({ at: row.at, row, steps: index < OUTLINED_TURNS ? fromStore(row, [], [], []) : [] }));
+  const parts = rows.map((row, index) => ({
+    at: row.at,
+    row,
+    steps: index < OUTLINED_TURNS ? fromStore(row, [], [], []) : [],
+  }));
   return joinTurns(runtime, reported, name, parts, OUTLINED_TURNS);
 }
 

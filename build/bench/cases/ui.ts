@@ -1,5 +1,7 @@
+import { basename } from "node:path";
 import { fillStore, makeRepository } from "../data.ts";
 import type { Cases } from "../harness.ts";
+import { writeTranscript } from "../transcript.ts";
 import { startUi } from "../ui-server.ts";
 
 const QUERIES = {
@@ -9,12 +11,16 @@ const QUERIES = {
   "a search for two common words": "search?limit=25&query=retry+cache",
   "a search of one branch": "search?limit=25&query=retry+cache&branch=main",
   "a search for a word that is half typed": "search?limit=25&query=timeo",
+  "the first answer of a 5,000-item conversation": "session?id=LONG",
+  "one of its turns, whole": "session_turns?id=LONG&whole=9",
   "Usage by day": "stats?by=day",
 };
 
 export const cases: Cases = async (bench, scale) => {
   const root = makeRepository(bench, "ui", 100);
   fillStore(bench, root, 100_000 * scale);
+  const long = writeTranscript(bench, 16 * scale, { cwd: root });
+  bench.exec(root, [bench.binary, "import", long]);
   for (const command of ["stats", "flush"]) bench.exec(root, [bench.binary, command]);
 
   async function firstScreen(): Promise<number> {
@@ -27,7 +33,7 @@ export const cases: Cases = async (bench, scale) => {
 
   await using server = await startUi(bench, root);
   for (const [name, path] of Object.entries(QUERIES)) {
-    const run = () => server.get(`api/${path}`);
+    const run = () => server.get(`api/${path.replace("LONG", basename(long, ".jsonl"))}`);
     await bench.time({ work: `\`ui\`, ${name}`, run, target: 5, runs: 21 });
   }
 };

@@ -64,11 +64,11 @@ const EntryLink = ({ entry, isCurrent, onClick }: { entry: Entry; isCurrent: boo
         aria-current={isCurrent ? "location" : undefined}
         onClick={onClick}
       >
-        {entry.label !== undefined && <span class="entry-number">{entry.label}</span>}
-        <span class="entry-title">
+        {entry.label !== undefined && <span class="listed-number">{entry.label}</span>}
+        <span class="listed-title">
           <Line text={entry.title} />
         </span>
-        {entry.note && <span class="entry-note">{entry.note}</span>}
+        {entry.note && <span class="listed-note">{entry.note}</span>}
       </a>
     ),
     [entry, isCurrent],
