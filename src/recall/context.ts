@@ -10,7 +10,7 @@ import type { PromptRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { refusalsAt, takingsBack } from "./decisions.ts";
 import { type Contribution, describe, promiseOf, weightOf } from "./describe.ts";
-import type { FileContext } from "./entry.ts";
+import { type FileContext, wordsOf } from "./entry.ts";
 
 export interface ContextOptions {
   span?: Span;
@@ -47,10 +47,8 @@ export async function gatherContext(runtime: Runtime, blaming: FileBlaming, opti
 
   const allowed = turns.filter(({ prompt }) => prompt || teammates);
   const promising = byWeight(allowed, (turn) => promiseOf(store, turn)).slice(0, maxTokens / TOKENS_OF_AN_ENTRY + 1);
-  const entries = byWeight(
-    promising.map((turn) => describe(store, intents, turn)),
-    weightOf,
-  );
+  const described = promising.map((turn) => describe(store, intents, turn));
+  const entries = [...Map.groupBy(byWeight(described, weightOf), wordsOf).values()].flatMap((alike) => alike.slice(0, 1));
   return {
     path,
     span: span ? { start: first, end: first + asked.length - 1 } : null,

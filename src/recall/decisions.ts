@@ -17,16 +17,21 @@ const RULES_OUT = new RegExp(
   "i",
 );
 const TAKES_BACK = /\b(revert|undo|roll back|back out|get rid of)\b/i;
-const QUESTION = /[?？]\W*$/;
+/** An answer is stored with its question after it. */
+const QUESTION = /^(?![\s\S]*\(asked: )[\s\S]*[?？]\W*$|[?？] \(asked: /;
 /** These are about how to work, and not about the code. */
 const ERRAND = /\b(commit|push|rebase|merge|branch|PR|pull request|reply|replies|thread|run|ticket|issue)\b|https?:/i;
 
 /** A longer prompt is mostly pasted, and its orders are seldom the person's. */
 const TYPED_CHARACTERS = 1500;
+const TYPED_SENTENCE = 220;
 /** "Wait, let's discuss" has fewer. */
 const MIN_TOPICS = 2;
 /** What was settled in work on so few files is about each of them. */
 const FEW_FILES = 3;
+
+/** Whether it says what is to be, and neither asks nor sends on an errand. */
+export const isFirm = (said: string): boolean => !QUESTION.test(said) && !ERRAND.test(said);
 
 const settles = (text: string): boolean => RULES_OUT.test(text) || TAKES_BACK.test(text);
 
@@ -35,7 +40,8 @@ export function constraintsIn({ text }: PromptRow): string[] {
   if (text.length > TYPED_CHARACTERS) return [];
   return proseOf(text)
     .flatMap(sentencesOf)
-    .filter((sentence) => settles(sentence) && !QUESTION.test(sentence) && topicsOf(sentence).length >= MIN_TOPICS);
+    .filter((sentence) => sentence.length <= TYPED_SENTENCE && settles(sentence))
+    .filter((sentence) => !QUESTION.test(sentence) && topicsOf(sentence).length >= MIN_TOPICS);
 }
 
 /** One turn's work on a file. `text` has the path and the lines that are left, in lower case. */
@@ -49,8 +55,8 @@ export function concerns(store: Store, work: Work, said: string, at: number): bo
   const topics = topicsOf(said.slice(0, TYPED_CHARACTERS));
   const shared = sharedWith(work.text, topics);
   if (shared >= 3 && shared >= topics.length * 0.6) return true;
-  if (topics.length === 0 || QUESTION.test(said) || ERRAND.test(said)) return false;
-  if (shared >= MIN_TOPICS && shared >= topics.length / 2) return true;
+  if (topics.length === 0 || !isFirm(said)) return false;
+  if (shared >= MIN_TOPICS && shared >= topics.length * 0.4) return true;
   const edited = "SELECT path FROM edits WHERE prompt_id = ? AND at >= ? GROUP BY path ORDER BY min(at)";
   const paths = store.column<string>(edited, work.prompt.id, at);
   return paths.includes(work.path) && (paths.length <= FEW_FILES || (at > work.prompt.at && paths[0] === work.path));

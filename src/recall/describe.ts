@@ -1,5 +1,8 @@
 /** Turns one turn's work on a file into an entry, and says how much it matters. */
 import type { Range } from "../attribution/notes/note.ts";
+import { sourcesOf } from "../attribution/notes/quotes.ts";
+import { statementIn } from "../conversation/titles/prompts.ts";
+import { rationaleIn } from "./rationale.ts";
 import type { RangeIntents } from "../attribution/notes/range-intents.ts";
 import type { Span } from "../attribution/queries/blame.ts";
 import { isoTime, numberOf } from "../attribution/queries/story.ts";
@@ -10,7 +13,7 @@ import type { PromptRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { excerpt } from "../text/inert.ts";
 import { shortId } from "../text/short-id.ts";
-import { concerns, constraintsIn, joinedTo } from "./decisions.ts";
+import { concerns, constraintsIn, isFirm, joinedTo } from "./decisions.ts";
 import type { Entry, Settled } from "./entry.ts";
 
 export interface Contribution {
@@ -29,13 +32,19 @@ const MAX_SPANS = 3;
 const GAP = 4;
 
 /** Lines count for less and less, since one decision about three of them is worth more than the request for a hundred. */
-const weigh = (lines: number, decisions: number): number => Math.log2(2 + lines) + (decisions && 6 + decisions);
+const weigh = (lines: number, decisions: Settled[]): number =>
+  Math.log2(2 + lines) + (decisions.some(({ text }) => isFirm(text)) ? 7 : 0) + Math.min(decisions.length, 2) * 1.5;
 
-export const weightOf = ({ ai_lines, decisions }: Entry): number => weigh(ai_lines, decisions.length);
+export const weightOf = ({ ai_lines, decisions, rationale }: Entry): number =>
+  weigh(ai_lines, decisions) + Number(rationale !== null);
 
 /** Its weight, as far as that can be told without deriving its intent. */
-export const promiseOf = (store: Store, turn: Contribution): number =>
-  weigh(turn.lines.length, decisionsOf(store, turn, []).length);
+export const promiseOf = (store: Store, turn: Contribution): number => weigh(turn.lines.length, decisionsOf(store, turn, []));
+
+const codes = new WeakMap<Contribution, string>();
+
+const codeOf = (turn: Contribution): string =>
+  codes.getOrInsertComputed(turn, ({ path, lines }) => [path, ...lines.map(({ text }) => text)].join("\n").toLowerCase());
 
 export function describe(store: Store, intents: RangeIntents, turn: Contribution): Entry {
   const { prompt, lines, path } = turn;
@@ -47,6 +56,7 @@ export function describe(store: Store, intents: RangeIntents, turn: Contribution
     return {
       ...place,
       decisions: [],
+      rationale: null,
       ...reasonOf(intent?.request ?? author.excerpt, intents.titleOf(range as Range)),
       session_id: author.session,
       prompted_at: isoTime(author.at),
@@ -55,8 +65,11 @@ export function describe(store: Store, intents: RangeIntents, turn: Contribution
     };
   }
   const derived = range && intents.derive(range);
-  const decisions = decisionsOf(store, turn, derived?.behind ?? []);
-  const asked = derived?.isBare || derived?.plan ? derived.request : prompt.text;
+  const decisions = decisionsOf(store, turn, derived ? sourcesOf(store, derived).filter((id) => id !== prompt.id) : []);
+  const whole = derived?.isBare || derived?.source === "plan" ? derived.request : prompt.text;
+  // How a long prompt begins says less than its sentence that is nearest to the code.
+  const asked = whole && whole.length > QUOTED_CHARACTERS ? clearSentenceIn(whole, codeOf(turn)) : whole;
+  const said = [derived?.plan?.text, derived?.proposal, derived?.step, prompt.reply].flatMap((text) => text ?? []);
   const key = sessionById(store, prompt.session_id)?.key ?? "";
   const reason = reasonOf(range || !turn.refusals.length ? asked : null, derived ?? null);
   return {
@@ -65,6 +78,7 @@ export function describe(store: Store, intents: RangeIntents, turn: Contribution
     ...(decisions.some(({ text }) => reason.request?.includes(text))
       ? { ...reason, decisions: withWholeRequest(decisions, reason.request as string), request: null }
       : { ...reason, decisions }),
+    rationale: range ? rationaleIn(said, codeOf(turn)) : null,
     session_id: key,
     prompted_at: isoTime(prompt.at),
     teammate: false,
@@ -72,24 +86,27 @@ export function describe(store: Store, intents: RangeIntents, turn: Contribution
   };
 }
 
+function clearSentenceIn(prompt: string, code: string): string | null {
+  const statement = statementIn(prompt, code);
+  return statement?.isClear ? statement.text : null;
+}
+
 const withWholeRequest = (decisions: Settled[], request: string): Settled[] => [
   ...decisions.filter(({ text }) => !request.includes(text)),
   { kind: "constraint", text: request },
 ];
 
-/** How a long prompt begins says less than the sentence that was chosen as the title. */
 function reasonOf(asked: string | null, title: Title | null): Pick<Entry, "request" | "intent"> {
-  const isPersons = title?.source === "prompt" || title?.source === "request";
-  const isLong = (asked?.length ?? 0) > QUOTED_CHARACTERS;
-  const words = title && isPersons && (isLong || !asked) ? title.title : asked;
-  const request = words ? excerpt(words, isLong ? QUOTED_CHARACTERS * 0.7 : QUOTED_CHARACTERS) : null;
+  const words = asked ?? (title?.source === "prompt" || title?.source === "request" ? title.title : null);
+  const request = words ? excerpt(words, QUOTED_CHARACTERS) : null;
   const topics = topicsOf(title?.title ?? "");
   const addsNothing = request && sharedWith(request.toLowerCase(), topics) >= topics.length * 0.7;
   return { request, intent: title && !addsNothing ? { title: title.title, source: title.source } : null };
 }
 
 /** `behind` are the ids of the earlier prompts that the turn rests on. The latest decisions are kept, as they overrule. */
-function decisionsOf(store: Store, { prompt, path, lines, refusals }: Contribution, behind: number[]): Settled[] {
+function decisionsOf(store: Store, turn: Contribution, behind: number[]): Settled[] {
+  const { prompt, path, lines, refusals } = turn;
   if (!prompt) return [];
   const lastEdit = lines.reduce((latest, { range }) => Math.max(latest, range.at), 0);
   const joined = joinedTo(store, [prompt.id, ...behind]).filter(
@@ -106,9 +123,8 @@ function decisionsOf(store: Store, { prompt, path, lines, refusals }: Contributi
       ({ joins, text, at }) => ({ kind: joins === "refusal" || !joins ? "correction" : joins, text, at }) as const,
     ),
   ];
-  const text = candidates.length ? [path, ...lines.map((line) => line.text)].join("\n").toLowerCase() : "";
   return [
-    ...candidates.filter((each) => concerns(store, { prompt, path, text }, each.text, each.at)),
+    ...candidates.filter((each) => concerns(store, { prompt, path, text: codeOf(turn) }, each.text, each.at)),
     ...refusals.map(({ text }) => ({ kind: "refusal" as const, text })),
   ]
     .slice(-MAX_DECISIONS)

@@ -18,6 +18,8 @@ export interface Entry {
   request: string | null;
   /** Null if the request says as much. */
   intent: Title | null;
+  /** The assistant's words for why it chose this way over another. */
+  rationale: string | null;
   session_id: string;
   prompted_at: string | null;
   /** It comes from a note, and the turn is not in this store. */
@@ -40,3 +42,6 @@ export const DEFAULT_TOKENS = 600;
 
 /** Enough for the frame and a short entry. */
 export const MIN_TOKENS = 150;
+
+/** Entries for which this is equal tell nothing that the other does not. */
+export const wordsOf = ({ decisions, request, intent }: Entry): string => JSON.stringify([decisions, request, intent]);

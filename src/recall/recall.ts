@@ -13,7 +13,7 @@ import { isBusy, Store } from "../store/store.ts";
 import type { Context } from "../system/context.ts";
 import { orUndefined } from "../system/failure.ts";
 import { realPath } from "../system/files.ts";
-import { DEFAULT_TOKENS, type Entry, type FileContext, MIN_TOKENS } from "./entry.ts";
+import { DEFAULT_TOKENS, type Entry, type FileContext, MIN_TOKENS, wordsOf } from "./entry.ts";
 import { Ledger } from "./ledger.ts";
 import { digestOfFile, hasHistory, preparedFor } from "./prepared.ts";
 import { fitContext, renderContext, tokensIn } from "./render.ts";
@@ -73,8 +73,7 @@ export async function recall(context: Context, name: string, from: string | unde
   return texts.length ? JSON.stringify(reply(texts.join("\n"))) : undefined;
 }
 
-const idOf = ({ decisions, request, intent }: Entry): string =>
-  Bun.hash(JSON.stringify([decisions, request, intent])).toString(36);
+const idOf = (entry: Entry): string => Bun.hash(wordsOf(entry)).toString(36);
 
 async function filesOf({ kind, target, edits }: Call): Promise<string[]> {
   if (edits.length > 0) return edits.map(({ path }) => path);

@@ -30,7 +30,7 @@ const inert = (text: string): string =>
 const quoted = (text: string): string => JSON.stringify(inert(text));
 
 function entryText(entry: Entry): string {
-  const { ai_lines, spans, decisions, request, intent, teammate, prompted_at, read_on } = entry;
+  const { ai_lines, spans, decisions, request, intent, rationale, teammate, prompted_at, read_on } = entry;
   const shown = spans.reduce((sum, { start, end }) => sum + end - start + 1, 0);
   const numbers = spans.map(({ start, end }) => (start === end ? start : `${start}-${end}`)).join(", ");
   const place = ai_lines
@@ -42,7 +42,8 @@ function entryText(entry: Entry): string {
     `${place} (${facts.join("; ")})`,
     ...decisions.map(({ kind, text }) => `  ${LABELS[kind]}: ${quoted(text)}`),
     ...(request ? [`  Asked: ${quoted(request)}`] : []),
-    ...(intent ? [`  ${isPersons ? "Asked" : "Assistant"}: ${quoted(intent.title)}`] : []),
+    ...(intent && !rationale?.includes(intent.title) ? [`  ${isPersons ? "Asked" : "Assistant"}: ${quoted(intent.title)}`] : []),
+    ...(rationale ? [`  Assistant noted: ${quoted(rationale)}`] : []),
   ].join("\n");
 }
 
@@ -82,5 +83,5 @@ function cutDown(entry: Entry, max: number): Entry {
   const decisions = entry.decisions.slice(-1).map(({ kind, text }) => ({ kind, text: excerpt(text, max) }));
   const request = !decisions.length && entry.request ? excerpt(entry.request, max) : null;
   const intent = decisions.length || request ? null : entry.intent;
-  return { ...entry, decisions, request, intent: intent && { ...intent, title: excerpt(intent.title, max) } };
+  return { ...entry, decisions, request, rationale: null, intent: intent && { ...intent, title: excerpt(intent.title, max) } };
 }
