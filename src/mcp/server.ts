@@ -9,12 +9,13 @@ import type { Context } from "../system/context.ts";
 import { Failure, messageOf, messageWithHint } from "../system/failure.ts";
 import { log } from "../system/log.ts";
 import { configure } from "./configure.ts";
+import { context as contextTool } from "./context.ts";
 import { historyTools } from "./history-tools.ts";
 import { provenanceTools } from "./provenance-tools.ts";
 import { optionalText, type Tool } from "./tool.ts";
 import { lineTransport } from "./transport.ts";
 
-const TOOLS: Record<string, Tool> = { ...provenanceTools, configure, ...historyTools };
+const TOOLS: Record<string, Tool> = { ...provenanceTools, configure, ...historyTools, context: contextTool };
 
 const repo_path = optionalText("A folder in the repository. Default: the one that the server runs in");
 const howToName = "Name one with repo_path.";

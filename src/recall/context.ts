@@ -35,15 +35,18 @@ export async function gatherContext(runtime: Runtime, blaming: FileBlaming, opti
   const turns = contributionsTo(store, intents, path, asked, first);
   // What has no line cannot be placed in the file, so it goes with the lines of its session.
   const sessions = new Set(turns.map(({ prompt }) => prompt?.session_id));
-  const isInScope = ({ session_id }: PromptRow) => !span || sessions.has(session_id);
+  const outside = span ? lines.filter((_, index) => index < first - 1 || index >= span.end) : [];
+  const placed = new Set(outside.map(({ range }) => range && intents.promptOf(range.author)?.id));
+  for (const { prompt } of turns) placed.delete(prompt?.id);
+  const isInScope = (id: number, { session_id }: PromptRow) => !span || (sessions.has(session_id) && !placed.has(id));
   const turnOf = (id: number): Contribution => {
     const known = turns.find(({ prompt }) => prompt?.id === id);
     if (known) return known;
     const prompt = store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
     return turns[turns.push({ path, prompt, lines: [], refusals: [] }) - 1] as Contribution;
   };
-  for (const { id } of removals.filter(isInScope)) turnOf(id);
-  for (const refusal of refusals.filter(isInScope)) turnOf(refusal.turn_id).refusals.push(refusal);
+  for (const prompt of removals) if (isInScope(prompt.id, prompt)) turnOf(prompt.id);
+  for (const refusal of refusals) if (isInScope(refusal.turn_id, refusal)) turnOf(refusal.turn_id).refusals.push(refusal);
 
   const allowed = turns.filter(({ prompt }) => prompt || teammates);
   const promising = byWeight(allowed, (turn) => promiseOf(store, turn)).slice(0, maxTokens / TOKENS_OF_AN_ENTRY + 1);

@@ -42,7 +42,7 @@ describe.each(Object.entries(GENERATIONS))("the official client, on %s", (versio
     expect(client.getNegotiatedProtocolVersion()).toBe(version);
     const { tools } = await client.listTools();
     expect(tools.map(({ name, annotations }) => name + (annotations.readOnlyHint ? "" : "!")).join(" ")).toBe(
-      "get_session_summary get_uncommitted_work generate_commit_context generate_pr_description mark_committed! list_sessions configure! read_conversation why search stats",
+      "get_session_summary get_uncommitted_work generate_commit_context generate_pr_description mark_committed! list_sessions configure! read_conversation why search stats context",
     );
   });
 
