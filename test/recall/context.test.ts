@@ -55,9 +55,9 @@ test("recorded text stays inside its quotation and the frame", () => {
 
 test("a forgotten prompt stays out", () => {
   const { repo, past } = taxShop();
-  succeed(repo, "forget", past.id, "--prompt", "2", "--yes");
+  succeed(repo, "forget", past.id, "--prompt", "2");
   expect(succeed(repo, "context", "tax.js")).not.toContain("midnight");
   expect(succeed(repo, "context", "tax.js")).toContain(REQUEST);
-  succeed(repo, "forget", past.id, "--yes");
+  succeed(repo, "forget", past.id);
   expect(repo.json("context", "tax.js").entries).toEqual([]);
 });

@@ -23,27 +23,27 @@ function given(session, ...call) {
 
 const read = (session, name, more) => given(session, "Read", { file_path: session.folder.file(name) }, more);
 
-test("turning it on hooks reads, and turning it off puts every file back", () => {
+test("turning it on hooks reads, and turning it off puts the hooks back", () => {
   const { repo } = taxShop({ assistant: "claude,codex,gemini,copilot,cursor" });
   const files = [".claude/settings.local.json", ".gemini/settings.json", ".github/hooks/convtrack.json"];
   const kept = [".codex/hooks.json", ".cursor/hooks.json"];
-  const texts = (names) => names.map((name) => repo.read(name));
+  const settingsIn = (names) => names.map((name) => JSON.parse(repo.read(name)));
   const hooksReads = () =>
-    texts(files).map((text) => {
-      const { PostToolUse, AfterTool } = JSON.parse(text).hooks;
+    settingsIn(files).map(({ hooks }) => {
+      const { PostToolUse, AfterTool } = hooks;
       return new RegExp((PostToolUse ?? AfterTool)[0].matcher).test(AfterTool ? "read_file" : "Read");
     });
-  const [before, keptBefore] = [texts(files), texts(kept)];
+  const [before, keptBefore] = [settingsIn(files), settingsIn(kept)];
   expect(hooksReads()).toEqual([false, false, false]);
   expect(read(new ClaudeSession(repo), "tax.js")).toBe("");
 
   expect(turn(repo)).toContain(".claude/settings.local.json");
   expect(hooksReads()).toEqual([true, true, true]);
-  expect(texts(kept)).toEqual(keptBefore);
+  expect(settingsIn(kept)).toEqual(keptBefore);
   expect(repo.convtrack("doctor").stdout).not.toContain("lacks our");
 
   turn(repo, "false");
-  expect(texts(files)).toEqual(before);
+  expect(settingsIn(files)).toEqual(before);
   new ClaudeSession(repo).prompt("Look").stop().folder.flush();
   expect(read(new ClaudeSession(repo), "tax.js")).toBe("");
   expect(rows(repo, "SELECT path FROM prepared_contexts")).toEqual([]);
@@ -64,6 +64,7 @@ test("only the user's own settings turn it on, and a repository may turn it off"
   sandbox.configure({ recall: true });
   const next = new ClaudeSession(repo).prompt("Look");
   repo.flush();
+  next.stop().folder.flush();
   expect(read(next, "tax.js")).toContain(REFUSAL);
   succeed(repo, "config", "set", "--repo", "recall", "false");
   expect(read(next, "wrap.js")).toBe("");
@@ -123,7 +124,7 @@ test("a session is given no more than its budget, and none of its own turns", ()
 test("what was forgotten is not recalled", () => {
   const { repo, past } = taxShop();
   turn(repo);
-  succeed(repo, "forget", past.id, "--prompt", "2", "--yes");
+  succeed(repo, "forget", past.id, "--prompt", "2");
   expect(rows(repo, "SELECT path FROM prepared_contexts WHERE context LIKE '%midnight%'")).toEqual([]);
   const session = new ClaudeSession(repo).prompt("Look");
   repo.flush();

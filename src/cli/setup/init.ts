@@ -1,4 +1,5 @@
 import { ASSUMED, isAssistant, SETUP_NAMES, SETUPS, type SetupName } from "../../assistants/setups.ts";
+import { isRecallOn } from "../../assistants/hook-names.ts";
 import { checkoutHere } from "../../git/checkout.ts";
 import { installedAssistants } from "../../setup/assistant-pieces.ts";
 import { type InitResult, initRepository, initUser } from "../../setup/init.ts";
@@ -45,7 +46,9 @@ export const command: Command = {
     if (!found.length)
       result.notes.push(`No assistant was found, so ${title(ASSUMED)} was assumed. Name yours with --assistant.`);
     show(terminal, result, isGlobal, dryRun);
-    if (!dryRun) await mentionHistory(terminal);
+    if (dryRun) return;
+    await mentionHistory(terminal);
+    if (isRecallOn(context)) await (await import("./recall.ts")).followRecall(terminal);
   },
 };
 
