@@ -21,6 +21,9 @@ export interface ContextOptions {
 /** Few entries are shorter. Deriving an intent is slow, so it is done only for about as many turns as could be shown. */
 const TOKENS_OF_AN_ENTRY = 55;
 
+/** The intent of a range with so many lines is derived while git is at work. */
+const LIKELY_SHOWN = 25;
+
 /** It may have more entries than fit `maxTokens`. */
 export async function gatherContext(runtime: Runtime, blaming: FileBlaming, options: ContextOptions) {
   const { store } = runtime;
@@ -28,7 +31,12 @@ export async function gatherContext(runtime: Runtime, blaming: FileBlaming, opti
   const { path, checkout } = blaming;
   const refusals = refusalsAt(store, checkout.commonDir, path);
   const removals = takingsBack(store, checkout.commonDir, path);
-  const { lines, intents } = await trace(runtime, blaming, span, false);
+  const { lines, intents } = await trace(
+    runtime,
+    blaming,
+    span,
+    (intents, range) => range.end - range.start >= LIKELY_SHOWN && intents.derive(range),
+  );
   const first = span?.start ?? 1;
   const asked = lines.slice(first - 1, span?.end);
 
@@ -46,12 +54,15 @@ export async function gatherContext(runtime: Runtime, blaming: FileBlaming, opti
     return turns[turns.push({ path, prompt, lines: [], refusals: [] }) - 1] as Contribution;
   };
   for (const prompt of removals) if (isInScope(prompt.id, prompt)) turnOf(prompt.id);
-  for (const refusal of refusals) if (isInScope(refusal.turn_id, refusal)) turnOf(refusal.turn_id).refusals.push(refusal);
+  for (const refusal of refusals)
+    if (isInScope(refusal.turn_id, refusal)) turnOf(refusal.turn_id).refusals.push(refusal);
 
   const allowed = turns.filter(({ prompt }) => prompt || teammates);
   const promising = byWeight(allowed, (turn) => promiseOf(store, turn)).slice(0, maxTokens / TOKENS_OF_AN_ENTRY + 1);
   const described = promising.map((turn) => describe(store, intents, turn));
-  const entries = [...Map.groupBy(byWeight(described, weightOf), wordsOf).values()].flatMap((alike) => alike.slice(0, 1));
+  const entries = [...Map.groupBy(byWeight(described, weightOf), wordsOf).values()].flatMap((alike) =>
+    alike.slice(0, 1),
+  );
   return {
     path,
     span: span ? { start: first, end: first + asked.length - 1 } : null,

@@ -1,12 +1,11 @@
 /** Turns one turn's work on a file into an entry, and says how much it matters. */
 import type { Range } from "../attribution/notes/note.ts";
 import { sourcesOf } from "../attribution/notes/quotes.ts";
-import { statementIn } from "../conversation/titles/prompts.ts";
-import { rationaleIn } from "./rationale.ts";
 import type { RangeIntents } from "../attribution/notes/range-intents.ts";
 import type { Span } from "../attribution/queries/blame.ts";
 import { isoTime, numberOf } from "../attribution/queries/story.ts";
 import { sharedWith, topicsOf } from "../conversation/titles/phrases.ts";
+import { statementIn } from "../conversation/titles/prompts.ts";
 import type { Title } from "../model/intent.ts";
 import { sessionById } from "../store/find-sessions.ts";
 import type { PromptRow } from "../store/rows.ts";
@@ -15,6 +14,7 @@ import { excerpt } from "../text/inert.ts";
 import { shortId } from "../text/short-id.ts";
 import { concerns, constraintsIn, isFirm, joinedTo } from "./decisions.ts";
 import type { Entry, Settled } from "./entry.ts";
+import { rationaleIn } from "./rationale.ts";
 
 export interface Contribution {
   path: string;
@@ -39,12 +39,15 @@ export const weightOf = ({ ai_lines, decisions, rationale }: Entry): number =>
   weigh(ai_lines, decisions) + Number(rationale !== null);
 
 /** Its weight, as far as that can be told without deriving its intent. */
-export const promiseOf = (store: Store, turn: Contribution): number => weigh(turn.lines.length, decisionsOf(store, turn, []));
+export const promiseOf = (store: Store, turn: Contribution): number =>
+  weigh(turn.lines.length, decisionsOf(store, turn, []));
 
 const codes = new WeakMap<Contribution, string>();
 
 const codeOf = (turn: Contribution): string =>
-  codes.getOrInsertComputed(turn, ({ path, lines }) => [path, ...lines.map(({ text }) => text)].join("\n").toLowerCase());
+  codes.getOrInsertComputed(turn, ({ path, lines }) =>
+    [path, ...lines.map(({ text }) => text)].join("\n").toLowerCase(),
+  );
 
 export function describe(store: Store, intents: RangeIntents, turn: Contribution): Entry {
   const { prompt, lines, path } = turn;

@@ -1,6 +1,7 @@
 import { proseOf, sentencesOf, sharedWith, topicsOf } from "../conversation/titles/phrases.ts";
 
-const CHOICE = /\b(instead of|rather than|intentionally|deliberately|on purpose|by design|must (not|never)|trade-?off)\b/i;
+const CHOICE =
+  /\b(instead of|rather than|intentionally|deliberately|on purpose|by design|must (not|never)|trade-?off)\b/i;
 const CAUSE = /\b(because|so that|to (avoid|prevent)|avoid(s|ing)|prevent(s|ing)|otherwise)\b/i;
 const GIVES_REASON = new RegExp(`${CHOICE.source}|${CAUSE.source}`, "i");
 /** These are about the work on the way, and not about the code that came of it. */

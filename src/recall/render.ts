@@ -42,7 +42,9 @@ function entryText(entry: Entry): string {
     `${place} (${facts.join("; ")})`,
     ...decisions.map(({ kind, text }) => `  ${LABELS[kind]}: ${quoted(text)}`),
     ...(request ? [`  Asked: ${quoted(request)}`] : []),
-    ...(intent && !rationale?.includes(intent.title) ? [`  ${isPersons ? "Asked" : "Assistant"}: ${quoted(intent.title)}`] : []),
+    ...(intent && !rationale?.includes(intent.title)
+      ? [`  ${isPersons ? "Asked" : "Assistant"}: ${quoted(intent.title)}`]
+      : []),
     ...(rationale ? [`  Assistant noted: ${quoted(rationale)}`] : []),
   ].join("\n");
 }
@@ -83,5 +85,11 @@ function cutDown(entry: Entry, max: number): Entry {
   const decisions = entry.decisions.slice(-1).map(({ kind, text }) => ({ kind, text: excerpt(text, max) }));
   const request = !decisions.length && entry.request ? excerpt(entry.request, max) : null;
   const intent = decisions.length || request ? null : entry.intent;
-  return { ...entry, decisions, request, rationale: null, intent: intent && { ...intent, title: excerpt(intent.title, max) } };
+  return {
+    ...entry,
+    decisions,
+    request,
+    rationale: null,
+    intent: intent && { ...intent, title: excerpt(intent.title, max) },
+  };
 }

@@ -15,10 +15,13 @@ import search from "./schema/search.sql" with { type: "text" };
 import subagents from "./schema/subagents.sql" with { type: "text" };
 import survival from "./schema/survival.sql" with { type: "text" };
 import talk from "./schema/talk.sql" with { type: "text" };
+import titles from "./schema/titles.sql" with { type: "text" };
 
 /** Step N takes a store from version N to N + 1. A released step never changes: add the next one. */
 export const MIGRATIONS: string[] = [
   [core, history, lines, talk, ingest].join("\n"),
   moves,
-  [evidence, intents, search, branches, queue, outdated, figures, awaited, subagents, survival, recall].join("\n"),
+  [evidence, intents, search, branches, queue, outdated, figures, awaited, subagents, survival, recall, titles].join(
+    "\n",
+  ),
 ];

@@ -34,7 +34,9 @@ test("Codex is told on an edit that no read came before", async () => {
   const { repo } = taxShop({ assistant: "codex" });
   succeed(repo, "config", "set", "recall", "true");
   const edit = { edit: "tax.js", old: "export function tax(order) {", new: "export function tax(order, rate) {" };
-  expect(timesSent((await driveAssistant("codex", repo, { prompt: "Pass the rate in", steps: [edit] })).requests)).toBe(1);
+  expect(timesSent((await driveAssistant("codex", repo, { prompt: "Pass the rate in", steps: [edit] })).requests)).toBe(
+    1,
+  );
 });
 
 test.each(["claude", "codex"])("%s gets it from the context tool with recall off", async (name) => {

@@ -111,7 +111,10 @@ test("a file that has changed gives nothing until the worker has caught up, and 
 test("a session is given no more than its budget, and none of its own turns", () => {
   const { repo } = taxShop();
   turn(repo);
-  const session = new ClaudeSession(repo).prompt("Add a function for the handling fee").write("fee.js", code("fee")).stop();
+  const session = new ClaudeSession(repo)
+    .prompt("Add a function for the handling fee")
+    .write("fee.js", code("fee"))
+    .stop();
   repo.flush();
   expect(read(session, "fee.js")).toBe("");
   turn(repo, "200", "recallTokens");

@@ -8,6 +8,7 @@ import { writeInSteps } from "../../store/write-in-steps.ts";
 import { spoolFolder } from "../../system/sandbox.ts";
 import { CandidateIndex } from "../candidates/candidate-index.ts";
 import { CLOCK_SKEW } from "../match/times.ts";
+import { KeptTitles } from "../notes/kept-titles.ts";
 import { authorId, countLines, mergeRanges, type Note, type Range } from "../notes/note.ts";
 import { RangeIntents } from "../notes/range-intents.ts";
 import { titler } from "../notes/titler.ts";
@@ -43,7 +44,9 @@ export async function examine(given: NotesWorkspace, listed: CommitHeader[], opt
   const seen = checkoutId !== undefined;
   const candidates = new CandidateIndex(workspace, commits, { lateness: seen ? 999 : CLOCK_SKEW, importing });
   const lineage = new Lineage(candidates);
-  const intents = new RangeIntents(store);
+  // Past sessions are complete, so their titles will hold.
+  const keptTitles = importing ? new KeptTitles(workspace) : undefined;
+  const intents = keptTitles ?? new RangeIntents(store);
   const titled = titler(workspace, intents);
   const batch = { ...workspace, candidates, lineage, intents, unsaved: notes };
   const existing = notebook.read(ids);
@@ -89,6 +92,7 @@ export async function examine(given: NotesWorkspace, listed: CommitHeader[], opt
   };
   notebook.update(ids, revise, context.now());
   writeInSteps(store, rows, (save) => save());
+  keptTitles?.keep();
   for (const id of ids) if (!notes.has(id)) workspace.unreadable.add(id);
 }
 

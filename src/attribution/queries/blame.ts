@@ -7,8 +7,9 @@ import type { BlamedLine, FileBlaming } from "../blame/blamed-lines.ts";
 import { creditLines } from "../blame/credit-lines.ts";
 import { recover } from "../examine/recover.ts";
 import { attributeWaitingCommits } from "../examine/waiting.ts";
+import { KeptTitles } from "../notes/kept-titles.ts";
 import type { Range } from "../notes/note.ts";
-import { RangeIntents } from "../notes/range-intents.ts";
+import type { RangeIntents } from "../notes/range-intents.ts";
 import { type NotesWorkspace, withNotes } from "../notes-workspace.ts";
 import { type Credit, creditOf } from "./credit.ts";
 import { recordedRanges } from "./recorded.ts";
@@ -29,13 +30,21 @@ export interface Span {
 /** When some lines are asked about, only their commits and those of this many on each side are looked up. */
 const FOCUS = 30;
 
-/** The notebook is opened, and uncommitted lines are matched, while git is still at work. So are titles derived, if all are `titled`. */
-export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: Span, titled = true) {
+/**
+ * The notebook is opened, and uncommitted lines are matched, while git is still at work.
+ * `meanwhile` uses the rest of that time on what the caller will want of a range.
+ */
+export async function trace(
+  runtime: Runtime,
+  blaming: FileBlaming,
+  focus?: Span,
+  meanwhile = (intents: RangeIntents, range: Range): unknown => intents.titleOf(range),
+) {
   const { path, lines } = blaming;
   if (focus && focus.start > lines.length)
     throw new Failure(`${path} has ${counted(lines.length, "line")}, so there is no line ${focus.start}`);
   const near = focus ? lines.slice(Math.max(0, focus.start - FOCUS), focus.end + FOCUS) : lines;
-  const intents = new RangeIntents(runtime.store);
+  const intents = new KeptTitles(runtime);
   const workspace = { ...withNotes(runtime, blaming), intents };
   const origins = () => [...new Set(near.map((line) => line.origin))];
 
@@ -48,7 +57,7 @@ export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: Span
   let uncommitted = await matchPending();
 
   const asked = focus ? lines.slice(focus.start - 1, focus.end) : lines;
-  await deriveMeanwhile(workspace, blaming, titled ? asked : []);
+  await awaitTracing(workspace, blaming, asked, (range) => meanwhile(intents, range));
   // A commit that gets its note only now may have taken what the uncommitted lines were matched with.
   if (await recover(workspace, origins())) uncommitted = await matchPending();
   const paths = new Set(origins().map((origin) => origin.path));
@@ -63,20 +72,25 @@ export async function trace(runtime: Runtime, blaming: FileBlaming, focus?: Span
 /** How often to look for lines that git has traced since. */
 const POLL_MS = 2;
 
-/** Waits for git. Deriving a file's titles takes about as long, so each is derived as soon as git has traced its line. */
-async function deriveMeanwhile(
-  { notebook, intents }: NotesWorkspace & { intents: RangeIntents },
+/** Waits for git, and hands on each range as soon as git has traced one of `lines` to it. */
+async function awaitTracing(
+  { notebook }: NotesWorkspace,
   blaming: FileBlaming,
   lines: BlamedLine[],
+  onRange: (range: Range) => void,
 ) {
   const notes = notebook.read(notebook.commitsAt(blaming.path, 0));
   const finished = blaming.finished.then(() => true);
   let waiting = notes.size > 0 ? lines : [];
   while (waiting.length > 0 && !(await Promise.race([finished, Bun.sleep(POLL_MS)]))) {
+    let last: { origin: BlamedLine["origin"]; range: Range } | undefined;
     for (const { origin, number } of waiting) {
+      if (!origin.commit) continue;
       const covers = ({ path, start, end }: Range) => start <= number && number <= end && path === origin.path;
-      const range = notes.get(origin.commit ?? "")?.ranges.find(covers);
-      if (range) intents.titleOf(range);
+      if (last?.origin === origin && covers(last.range)) continue;
+      const range = notes.get(origin.commit)?.ranges.find(covers);
+      last = range && { origin, range };
+      if (range) onRange(range);
     }
     waiting = waiting.filter(({ origin }) => !origin.commit);
   }
@@ -89,7 +103,7 @@ export async function blame(runtime: Runtime, blaming: FileBlaming, span?: Span)
   const lines = all.slice(first - 1, span?.end);
   const credits = new Map<Range, Credit>();
   const credit = (range: Range) => creditOf(runtime.store, range, intents.titleOf(range));
-  return {
+  const result = {
     path: blaming.path,
     lines: lines.map(({ text, origin, range }, index) => ({
       line: first + index,
@@ -99,4 +113,6 @@ export async function blame(runtime: Runtime, blaming: FileBlaming, span?: Span)
     })),
     unrecorded_lines: lines.filter((line) => !isRecorded(line)).length,
   };
+  intents.keep();
+  return result;
 }

@@ -1,5 +1,5 @@
-import { ASSUMED, isAssistant, SETUP_NAMES, SETUPS, type SetupName } from "../../assistants/setups.ts";
 import { isRecallOn } from "../../assistants/hook-names.ts";
+import { ASSUMED, isAssistant, SETUP_NAMES, SETUPS, type SetupName } from "../../assistants/setups.ts";
 import { checkoutHere } from "../../git/checkout.ts";
 import { installedAssistants } from "../../setup/assistant-pieces.ts";
 import { type InitResult, initRepository, initUser } from "../../setup/init.ts";
