@@ -18,6 +18,7 @@ const GROUPS: Record<string, Record<string, () => Promise<{ command: Command }>>
   },
   "Trace lines": {
     why: () => import("./lines/why.ts"),
+    context: () => import("./lines/context.ts"),
     blame: () => import("./lines/blame.ts"),
     log: () => import("./lines/log.ts"),
     sync: () => import("./lines/sync.ts"),
@@ -55,7 +56,7 @@ const GROUPS: Record<string, Record<string, () => Promise<{ command: Command }>>
 export const COMMANDS = new Map(Object.values(GROUPS).flatMap((commands) => Object.entries(commands)));
 
 /** The commands that only ask the store questions. */
-export const READING = "status sessions show read why blame log export search stats ui report".split(" ");
+export const READING = "status sessions show read why context blame log export search stats ui report".split(" ");
 
 /** Every command, loaded, under its heading. */
 export const loadGroups = () =>
