@@ -18,7 +18,7 @@ const FIRST_STEPS = {
   "why src/app.ts:42": "Find the prompt behind a line",
 };
 
-export const synopsis = (name: string, { usage, options }: Command): string =>
+const synopsis = (name: string, { usage, options }: Command): string =>
   ["convtrack", name, options && "[options]", usage].filter(Boolean).join(" ");
 
 const examples = (list: Record<string, string>, { dim }: Colors): string =>

@@ -1,7 +1,7 @@
 /**
  * When two lines are the same. Each degree gives the form in which lines are compared, strictest first. `keyOf` in
  * `line-keys.ts`, which notes store, comes after `unspaced`. It and those below allow for a formatter, and so overlook a
- * dropped `;`. None overlooks a changed word or operator. docs/matcher.md has the table.
+ * dropped `;`. None overlooks a changed word or operator.
  */
 
 export const trimmed = (line: string): string => line.trim();

@@ -11,7 +11,7 @@ const lines = fc.array(
   { maxLength: 8 },
 );
 
-/** The key as docs/attribution.md gives it. Notes hold keys, so these two must never part. */
+/** The key as docs/formats.md gives it. Notes hold keys, so these two must never part. */
 function documentedKey(text) {
   const word = "[A-Za-z0-9\\u0080-\\ufefe\\uff00-\\uffff]";
   const trimmed = text.replace(/[\s\ufeff]+$/, "").replace(/[,;]$/, "");

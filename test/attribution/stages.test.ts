@@ -1,4 +1,4 @@
-/** Each stage of docs/matcher.md, alone. */
+/** Each stage of the matcher, alone. */
 import { expect, test } from "bun:test";
 import { linesFrom } from "../../src/attribution/blame/blamed-lines.ts";
 import { creditLines } from "../../src/attribution/blame/credit-lines.ts";

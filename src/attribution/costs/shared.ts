@@ -1,4 +1,4 @@
-/** Costs that people chose to share: a file for each session, beside a remote's notes. docs/teams.md describes it. */
+/** Costs that people chose to share. `costs/<store>/<hash of the id>.json`, beside a remote's notes, is a session's `SharedCosts`. */
 import { TOKEN_COUNTS } from "../../cost/apportion.ts";
 import { type Spending, sumSpending } from "../../cost/spending.ts";
 import { readTexts } from "../../git/installed/cat-file.ts";

@@ -1,4 +1,12 @@
-/** Runs the matcher's stages (docs/matcher.md) on one commit. Hooks, rewrites, uncommitted lines and import all come through here. */
+/**
+ * The matcher: decides which prompt wrote each added line of one commit. Hooks, rewrites, uncommitted lines and import
+ * all come through here. Its stages are 1 `candidates/`, and in `match/` 2 `passage`, 3 `place`, 4 `accept-run`,
+ * 5 `claim`, 6 `coincidences` and 7 `award`. Stage 8, `reformat/keep-credits`, follows before the note is written, and
+ * stage 9, `blame/credit-lines`, runs when a file is read.
+ *
+ * A rule stays only if switching it off changes the result on the real or generated histories of docs/attribution.md,
+ * or fails a test that plays a whole case.
+ */
 
 import { redactorFor } from "../../config/redactor.ts";
 import { type CommitHeader, changesLater } from "../../git/installed/history.ts";

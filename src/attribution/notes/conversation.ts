@@ -1,6 +1,7 @@
 /**
  * The turns of one session that `sync --conversations` shared. Each session is a file in the tree of the remote's notes,
- * under a name that is no commit's, so git and convtrack 0.1 carry it along unread. docs/teams.md describes the format.
+ * under a name that is no commit's, so git and convtrack 0.1 carry it along unread.
+ * It is a `SharedSession` as JSON, with a `version`.
  */
 
 import { readTexts } from "../../git/installed/cat-file.ts";

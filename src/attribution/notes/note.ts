@@ -1,4 +1,4 @@
-/** A commit's note: which of its lines came from which prompt. docs/attribution.md describes the format. */
+/** A commit's note: which of its lines came from which prompt. docs/formats.md describes the format. */
 import { MAX_TITLE_CHARACTERS, type Title } from "../../model/intent.ts";
 import { orUndefined } from "../../system/failure.ts";
 import { excerpt } from "../../text/inert.ts";

@@ -1,4 +1,4 @@
-/** Chooses the title of one edit, or of a turn. docs/intents.md has the rules. */
+/** Chooses the title of one edit, or of a turn. docs/intents.md gives the order of its sources. */
 import { MAX_TITLE_CHARACTERS, type Title } from "../../model/intent.ts";
 import type { PromptRow, RemarkRow } from "../../store/rows.ts";
 import { excerpt } from "../../text/inert.ts";
