@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadGroups } from "../src/cli/groups.ts";
-import { GLOBAL_OPTIONS, synopsis } from "../src/cli/help.ts";
+import { GLOBAL_OPTIONS } from "../src/cli/help.ts";
 import { SETTING_NAMES, type Setting, settingOf, variableOf } from "../src/config/settings.ts";
 import { projectRoot } from "./compile.ts";
 
@@ -15,28 +15,19 @@ function table(heading: string[], rows: string[][]): string {
   return [heading, heading.map(() => "---"), ...rows].map(line).join("\n");
 }
 
-const optionTable = (options: Record<string, string>): string =>
-  table(
-    ["Option", "Does"],
-    Object.entries(options).map(([flags, about]) => [code(flags), about]),
-  );
+const flagsOf = (options: Record<string, string> = {}): string => Object.keys(options).map(code).join(", ");
 
+/** What each option does is left to `--help`. */
 async function commands(): Promise<string> {
-  const sections = (await loadGroups()).flatMap(({ title, commands }) => [
-    `## ${title}`,
-    ...commands.flatMap((command) => [
-      `### ${command.name}`,
-      code(synopsis(command.name, command)),
-      `${command.summary}. ${command.about ?? ""}`.trim(),
-      ...(command.options ? [optionTable(command.options)] : []),
-      [
-        "```sh",
-        ...Object.entries(command.examples).map(([line, purpose]) => `# ${purpose}\nconvtrack ${line}`),
-        "```",
-      ].join("\n"),
-    ]),
-  ]);
-  return [optionTable(GLOBAL_OPTIONS), ...sections].join("\n\n");
+  const sections = (await loadGroups()).map(({ title, commands }) => {
+    const rows = commands.map(({ name, usage, summary, options }) => [
+      code(usage ? `${name} ${usage}` : name),
+      summary,
+      flagsOf(options),
+    ]);
+    return `## ${title}\n\n${table(["Command", "Does", "Options"], rows)}`;
+  });
+  return [`Every command takes ${flagsOf(GLOBAL_OPTIONS)}.`, ...sections].join("\n\n");
 }
 
 const RIGHTS = {
@@ -44,7 +35,7 @@ const RIGHTS = {
   additive: "add",
   project: "propose",
   personal: "suggest",
-  own: "tighten",
+  own: "turn off",
   credential: "no",
 };
 
@@ -55,7 +46,8 @@ function settings(): string {
   const rows = SETTING_NAMES.map((name) => {
     const setting = settingOf(name);
     const value = JSON.stringify(setting.default);
-    const shown = value === '""' ? "" : value.length > 40 ? "see above" : code(value);
+    const shown =
+      value === '""' ? "" : value.length > 40 ? "[built in](other-tools.md#report-events-with-hook)" : code(value);
     const variable = setting.trust === "own" ? "" : code(setting.variables?.[0] ?? variableOf(name));
     return [code(name), shown, setting.about, variable, repositoryRights(setting)];
   });
