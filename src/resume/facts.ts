@@ -6,6 +6,7 @@ import { redactorFor } from "../config/redactor.ts";
 import { promptsLeadingTo, requestAmongHanded } from "../conversation/handed-over.ts";
 import { Intents } from "../conversation/intents.ts";
 import { readConversation } from "../conversation/read-conversation.ts";
+import { statementIn } from "../conversation/titles/prompts.ts";
 import { Turns } from "../conversation/titles/turns.ts";
 import { isTyped } from "../model/hand-off.ts";
 import { asksForWork } from "../provenance/mentions.ts";
@@ -44,7 +45,8 @@ export async function gatherFacts(runtime: Runtime, session: SessionRow, transcr
   const begun = prompts.filter(({ joins, text, reply }) => !joins && (reply || !SHELL_ESCAPE.test(text)));
   const last = begun.slice(-LAST_TURNS);
   const isRequest = (prompt: PromptRow) => isTyped(prompt) && asksForWork(prompt.text);
-  const first = begun.find(isRequest);
+  const first =
+    begun.find(({ text }) => isTyped({ text }) && statementIn(text, text.toLowerCase())) ?? begun.find(isRequest);
   const currentId = requestAmongHanded(store, turns, prompts)?.prompt.id;
   const current = begun.find(({ id }) => id === currentId);
   const between = begun.filter(
