@@ -7,14 +7,17 @@ import type { Runtime } from "../runtime/runtime.ts";
 import { alone } from "../setup/plan.ts";
 import { syncRecall } from "../setup/recall.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
+import type { Context } from "../system/context.ts";
 
 /** The worker does the rest. */
 const FIRST_PREPARATION_MS = 10_000;
 
 /** Follows a change to a setting of `recall`, and returns the changes to assistants' settings. */
-export async function switchRecall(runtime: Runtime, here: Checkout | undefined) {
-  const { context, store } = runtime;
+export async function switchRecall(context: Context, open: () => Promise<Runtime>, here: Checkout | undefined) {
+  // Opening the store may start a worker, which would make these changes untold.
   const edits = await alone(context, () => syncRecall(context));
+  const runtime = await open();
+  const { store } = runtime;
   await whileLocked(context, "worker", async () => {
     if (!isRecallOn(context)) dropPrepared(store);
     else if (here) await prepare(runtime, ensureCheckout(store, here), FIRST_PREPARATION_MS);

@@ -37,7 +37,7 @@ test("turning it on hooks reads, and turning it off puts the hooks back", () => 
   expect(hooksReads()).toEqual([false, false, false]);
   expect(read(new ClaudeSession(repo), "tax.js")).toBe("");
 
-  expect(turn(repo)).toContain(".claude/settings.local.json");
+  expect(turn(repo.flush())).toContain(".claude/settings.local.json");
   expect(hooksReads()).toEqual([true, true, true]);
   expect(settingsIn(kept)).toEqual(keptBefore);
   expect(repo.convtrack("doctor").stdout).not.toContain("lacks our");

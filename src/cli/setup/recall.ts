@@ -7,7 +7,7 @@ import { rowsOf, showRows } from "./show-plan.ts";
 /** Follows a change to one of the settings of `recall`, and says what the user must still do. */
 export async function followRecall(terminal: Terminal): Promise<void> {
   const { context } = terminal;
-  const edits = await switchRecall(await terminal.runtime(), terminal.findCheckout());
+  const edits = await switchRecall(context, () => terminal.runtime(), terminal.findCheckout());
   showRows(terminal, rowsOf(edits), false);
   if (edits.length) terminal.say("An assistant that is running may need a restart to see the changed hooks.");
   if (isRecallOn(context) && !allReceipts(context).some(({ assistants }) => assistants.length))
