@@ -51,5 +51,5 @@ jobs:
           name: convtrack
           path: ${{ runner.temp }}/review
 
-      - name: Fail on a high-impact change
-        run: convtrack classify "origin/$GITHUB_BASE_REF...HEAD" --fail-on high
+      - name: Fail on a breaking change
+        run: convtrack classify "origin/$GITHUB_BASE_REF...HEAD" --fail-on breaking

@@ -22,7 +22,7 @@ convtrack:
     - rm -rf convtrack-review && mkdir convtrack-review
     - convtrack pr --dry-run --base="$base" >convtrack-review/pull-request.md
     - convtrack report "origin/$base...HEAD" --output convtrack-review/report.html
-    - convtrack classify "origin/$base...HEAD" --fail-on high
+    - convtrack classify "origin/$base...HEAD" --fail-on breaking
   artifacts:
     when: always
     expose_as: convtrack

@@ -13,5 +13,5 @@ export {
 } from "./library/providers.ts";
 export { TalkFileManager } from "./library/talk-file-manager.ts";
 export type { ToolUse, ToolUse as IToolUse } from "./library/tool-use.ts";
-export type { Impact } from "./model/change.ts";
+export type { Impact, Kind } from "./model/change.ts";
 export { Failure } from "./system/failure.ts";

@@ -2,7 +2,8 @@ import type { Settings } from "../config/settings.ts";
 import type { Change, FileDiff, Impact } from "../model/change.ts";
 import { MARKER } from "../redact/redact.ts";
 import { verbOf } from "./data/config.ts";
-import { type Finding, high, low, lowOrMid, mid, quote } from "./finding.ts";
+import { type Finding, high, low, lowOrMid, mid, ofKind, quote } from "./finding.ts";
+import { importPath, plain, projectOf, type ReadFile } from "./project.ts";
 import { OTHER, RULES, type Rule } from "./rules.ts";
 
 export type ImpactSettings = Pick<Settings, "preferLowLevel" | "impactRules">;
@@ -18,32 +19,47 @@ const SUBMODULE = /^Subproject commit [\da-f]+\n$/;
 export const isAtLeast = (level: Impact, floor: Impact): boolean => LEVELS.indexOf(level) <= LEVELS.indexOf(floor);
 
 /** A file's impact, with the reasons for that level. They name things in the file, but never quote a value. */
-function rate(diff: FileDiff, rule: Rule, siblings: FileDiff[], settings: ImpactSettings): Change {
-  const findings = teamRule(diff, settings.impactRules) ?? examine(diff, rule, siblings);
+function rate(diff: FileDiff, found: Finding[], { kind }: Rule, settings: ImpactSettings): Change {
   const levelOf = ({ level, orElse }: Finding) => (settings.preferLowLevel ? level : (orElse ?? level));
+  const breaks = (finding: Finding) => !!finding.breaks && levelOf(finding) === "high";
+  const ruled = teamRule(diff, settings.impactRules);
+  // A team's rule may say that a path has no users, but not that every change to it breaks them.
+  const findings = ruled?.some(({ level }) => level === "high")
+    ? [...found.filter(breaks), ...ruled]
+    : (ruled ?? found);
   const level = LEVELS.find((each) => findings.some((finding) => levelOf(finding) === each)) ?? "low";
-  const reasons = [...new Set(findings.filter((finding) => levelOf(finding) === level).map(({ reason }) => reason))];
+  const shown = [...findings.filter(breaks), ...findings.filter((finding) => levelOf(finding) === level)];
+  const reasons = [...new Set(shown.map(({ reason }) => reason))];
   if (reasons.length > MAX_REASONS)
     reasons.splice(MAX_REASONS - 1, Infinity, `and ${reasons.length - MAX_REASONS + 1} more`);
-  return { ...diff, level, reasons };
+  const kinds = [...new Set(found.map((finding) => finding.kind ?? kind))].sort();
+  return { ...diff, level, breaking: findings.some(breaks), kinds, reasons };
 }
 
-/** Every file of one diff, highest impact first and then by path. It sees code move within a package. */
-export function classifyAll(diffs: FileDiff[], settings: ImpactSettings): Change[] {
-  const changes = [...Map.groupBy(diffs, ({ path }) => ruleOf(path))].flatMap(([rule, list]) => {
-    const folders = [...Map.groupBy(list, ({ path }) => folderOf(path)).values()];
-    return folders.flatMap((siblings) => siblings.map((diff) => rate(diff, rule, siblings, settings)));
-  });
-  return changes.sort(byImpact);
+/** Compares each file's sides once. What it returns can then rate them with more and more of the repository read. */
+export function classifier(diffs: FileDiff[], settings: ImpactSettings): (read: ReadFile) => Change[] {
+  const judged = [...Map.groupBy(diffs, ({ path }) => ruleOf(path))].flatMap(([rule, peers]) =>
+    peers.map((diff) => ({ diff, rule, peers, findings: examine(diff, rule) })),
+  );
+  return (read) => {
+    const project = projectOf(diffs, read);
+    const changes = judged.map(({ diff, rule, peers, findings }) => {
+      const { weigh } = diff.from ? ruleOf(diff.from) : rule;
+      return rate(diff, weigh?.(diff, findings, project, peers) ?? findings, rule, settings);
+    });
+    return changes.sort(byImpact);
+  };
 }
 
-const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+/** Every file of one diff, in the order of `byImpact`. With no way to read other files, it takes every export for public. */
+export const classifyAll = (diffs: FileDiff[], settings: ImpactSettings, read: ReadFile = () => undefined): Change[] =>
+  classifier(diffs, settings)(read);
 
+/** Breaking changes first, then by level and by path. */
 export const byImpact = (a: Change, b: Change): number =>
-  LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || (a.path < b.path ? -1 : 1);
-
-/** Files that have the same answer must be given to `classifyAll` together. */
-export const ratedWith = (path: string): string => (ruleOf(path).spansFolder ? folderOf(path) : path);
+  Number(b.breaking) - Number(a.breaking) ||
+  LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) ||
+  (a.path < b.path ? -1 : 1);
 
 /** As in .gitignore, the last pattern that matches wins, one without a slash matches at any depth, and a folder covers what it holds. */
 function teamRule({ path, from }: FileDiff, rules: Settings["impactRules"]): Finding[] | undefined {
@@ -69,16 +85,15 @@ function ruleOf(path: string): Rule {
   return RULES.find((rule) => rule.path.test(rooted)) ?? OTHER;
 }
 
-const plain = (text: string | null) => text?.replace(/^\ufeff/, "").replaceAll("\r\n", "\n") ?? null;
-
-function examine(diff: FileDiff, rule: Rule, siblings: FileDiff[]): Finding[] {
-  const moves = diff.from && diff.from !== diff.path ? [move(diff.from, diff.path)] : [];
-  if (SUBMODULE.test(diff.after ?? diff.before ?? "")) return [high(`${verbOf(diff)} a submodule`)];
+function examine(diff: FileDiff, rule: Rule): Finding[] {
+  const moves = diff.from && diff.from !== diff.path ? ofKind("move", [move(diff.from, diff.path)]) : [];
+  if (SUBMODULE.test(diff.after ?? diff.before ?? ""))
+    return ofKind("dependency", [high(`${verbOf(diff)} a submodule`)]);
   if (diff.opaque) return [...moves, ...unseen(diff, rule)];
-  const [before, after] = [plain(diff.before), plain(diff.after)];
-  if (before !== after) return [...moves, ...rule.judge({ ...diff, before, after }, siblings)];
+  const [before, after] = [diff.before && plain(diff.before), diff.after && plain(diff.after)];
+  if (before !== after) return [...moves, ...rule.judge({ ...diff, before, after })];
   if (moves.length > 0) return moves;
-  if (diff.before !== diff.after) return [low("changes only line endings")];
+  if (diff.before !== diff.after) return ofKind("format", [low("changes only line endings")]);
   // A session's diffs are redacted before they get here.
   if (after?.includes(MARKER)) return [(rule.role === "contract" ? high : lowOrMid)("changes a redacted value")];
   return [low("leaves the content as it was")];
@@ -86,12 +101,9 @@ function examine(diff: FileDiff, rule: Rule, siblings: FileDiff[]): Finding[] {
 
 function unseen(diff: FileDiff, rule: Rule): Finding[] {
   const reason = `${verbOf(diff)} a file that is binary or too large to compare`;
-  if (rule.role !== "aside") return [rule.role === "contract" ? high(reason) : mid(reason)];
-  return rule === OTHER || /\.(json|ya?ml|toml|xml)$/.test(diff.path) ? [lowOrMid(reason)] : rule.judge(diff, []);
+  if (rule.role !== "aside") return [(rule.unseen ?? (rule.role === "contract" ? high : mid))(reason)];
+  return rule === OTHER || /\.(json|ya?ml|toml|xml)$/.test(diff.path) ? [lowOrMid(reason)] : rule.judge(diff);
 }
-
-/** What a module is imported as. A Go package is its folder. */
-const importPath = (path: string): string => path.replace(/(?:^|\/)[^/]+\.go$|(?:\/(?:index|__init__|mod))?\.\w+$/, "");
 
 function move(from: string, to: string): Finding {
   const roles = [ruleOf(from).role, ruleOf(to).role];

@@ -1,10 +1,18 @@
-import type { Impact } from "../model/change.ts";
+import type { Impact, Kind } from "../model/change.ts";
 
 /** One thing that a diff does. With `orElse` it is doubtful, and gets that higher level unless `preferLowLevel` is set. */
 export interface Finding {
   level: Impact;
   orElse?: Impact;
   reason: string;
+  /** Without one, it is of the kind that the file's path suggests. */
+  kind?: Kind;
+  /** If it is high, users must change something. */
+  breaks?: boolean;
+  /** The key, in the file's outline, of the declaration whose users it affects. */
+  subject?: string;
+  /** Routes or options that the file no longer offers, though another may. */
+  offered?: Set<string>;
 }
 
 export const high = (reason: string): Finding => ({ level: "high", reason });
@@ -12,11 +20,18 @@ export const mid = (reason: string): Finding => ({ level: "mid", reason });
 export const low = (reason: string): Finding => ({ level: "low", reason });
 export const midOrHigh = (reason: string): Finding => ({ level: "mid", orElse: "high", reason });
 export const lowOrMid = (reason: string): Finding => ({ level: "low", orElse: "mid", reason });
+export const breaking = (reason: string): Finding => ({ ...high(reason), breaks: true });
+export const mayBreak = (reason: string): Finding => ({ ...midOrHigh(reason), breaks: true });
 
-export const COSMETIC = low("changes only comments or formatting");
-export const REORDERED = low("changes only comments, formatting or order");
+export const ofKind = (kind: Kind, findings: Finding[]): Finding[] => findings.map((each) => ({ kind, ...each }));
 
-const NAME = /^[\p{L}\p{N}_$@#.*-][\p{L}\p{N}_$@.:/*+ -]{0,99}$/u;
+/** For code that no outside user runs or imports. */
+export const harmless = (finding: Finding): Finding => ({ ...finding, breaks: false });
+
+export const COSMETIC: Finding = { ...low("changes only comments or formatting"), kind: "format" };
+export const REORDERED: Finding = { ...low("changes only comments, formatting or order"), kind: "format" };
+
+const NAME = /^[\p{L}\p{N}_$@#.*-][\p{L}\p{N}_$@.:/*+ -]{0,99}(?:[?!=]|\[\]=?)?$/u;
 
 /** Keys and tokens mix digits among their letters; names have a few at most. */
 const looksRandom = (name: string): boolean =>

@@ -3,19 +3,17 @@ import { redactorFor } from "../config/redactor.ts";
 import { fileDiff } from "../git/file-diffs.ts";
 import { openGit } from "../git/open.ts";
 import { MAX_TEXT_BYTES, readWorkFile } from "../git/work-tree.ts";
-import { classifyAll } from "../impact/classify.ts";
+import { classifyWork } from "../impact/in-repository.ts";
 import type { Edit } from "../model/call.ts";
-import type { FileDiff, Impact } from "../model/change.ts";
+import { type FileDiff, type Rating, ratingOf } from "../model/change.ts";
 import type { AnyWorkspace } from "../runtime/workspace.ts";
 import { pathWithin, realPath } from "../system/files.ts";
 import { type Configuration, openWorkspace, type Surroundings } from "./config-manager.ts";
 import { callOf, type ToolUse } from "./tool-use.ts";
 
-export interface Change {
+export interface Change extends Rating {
   /** Relative to the repository; empty if the tool changed no file. */
   path: string;
-  level: Impact;
-  reasons: string[];
 }
 
 type Fragment = { before: string; after: string };
@@ -35,8 +33,12 @@ function wholeSides(text: string, fragments: Fragment[]): Fragment | undefined {
   return later === undefined ? undefined : { before: text, after: later };
 }
 
-async function diffOf({ context, checkout, config }: AnyWorkspace, file: string, edits: Edit[]): Promise<FileDiff> {
-  const folder = checkout ?? { root: realPath(context.cwd), gitDir: "", commonDir: "" };
+const folderOf = ({ context, checkout }: AnyWorkspace) =>
+  checkout ?? { root: realPath(context.cwd), gitDir: "", commonDir: "" };
+
+async function diffOf(workspace: AnyWorkspace, file: string, edits: Edit[]): Promise<FileDiff> {
+  const { context, checkout, config } = workspace;
+  const folder = folderOf(workspace);
   const path = pathWithin(folder.root, realPath(resolve(context.cwd, file))) ?? file;
   const onDisk = readWorkFile(folder, path);
   const fragments = edits.flatMap(({ type, before, after }) =>
@@ -68,8 +70,8 @@ export class ChangeAnalyzer {
     const workspace = openWorkspace(this.settings, this.surroundings);
     const files = Map.groupBy(callOf(toolUse).edits, (edit) => edit.path);
     const diffs = await Promise.all([...files].map(([file, edits]) => diffOf(workspace, file, edits)));
-    const [change] = classifyAll(diffs, workspace.config.settings);
-    if (!change) return { path: "", level: "low", reasons: ["changes no file"] };
-    return { path: change.path, level: change.level, reasons: change.reasons.map(redactorFor(workspace.config)) };
+    const [change] = classifyWork(folderOf(workspace), diffs, workspace.config.settings);
+    if (!change) return { path: "", level: "low", breaking: false, kinds: [], reasons: ["changes no file"] };
+    return { ...ratingOf(change), reasons: change.reasons.map(redactorFor(workspace.config)) };
   }
 }

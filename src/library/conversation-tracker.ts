@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { flush } from "../app/worker.ts";
 import { settingsInEnv } from "../config/variables.ts";
+import { ratingOf } from "../model/change.ts";
 import type { Happening } from "../model/event.ts";
 import { drain } from "../record/drain.ts";
 import { recordEvent } from "../record/record-event.ts";
@@ -132,7 +133,7 @@ export class ConversationTracker {
     const path = join(folder.path, summaryName(summary.id));
     return {
       initialPrompt: summary.prompts[0]?.text ?? "",
-      changes: summary.changes.map(({ path, level, reasons }) => ({ path, level, reasons })),
+      changes: summary.changes.map(ratingOf),
       filesModified: summary.changes.map((change) => change.path).sort(),
       summaryPath: existsSync(path) ? path : undefined,
       branch: summary.branch,

@@ -14,8 +14,41 @@ export interface FileDiff {
 
 export type Impact = "high" | "mid" | "low";
 
-/** A file's diff with its impact, and reasons that a reviewer can check. */
-export interface Change extends FileDiff {
+/** What a change touches. `format` is comments, layout and order. */
+export type Kind =
+  | "api"
+  | "schema"
+  | "dependency"
+  | "ci"
+  | "deployment"
+  | "build"
+  | "config"
+  | "logic"
+  | "move"
+  | "test"
+  | "docs"
+  | "example"
+  | "asset"
+  | "data"
+  | "format"
+  | "other";
+
+/** A file's impact, with reasons that a reviewer can check. */
+export interface Rating {
   level: Impact;
+  /** The project's own users must change something. Such a change is always high. */
+  breaking: boolean;
+  kinds: Kind[];
   reasons: string[];
 }
+
+export interface Change extends FileDiff, Rating {}
+
+/** A change without the file's text, as JSON, summaries and the library give it. */
+export const ratingOf = ({ path, level, breaking, kinds, reasons }: Change) => ({
+  path,
+  level,
+  breaking,
+  kinds,
+  reasons,
+});

@@ -2,7 +2,9 @@
 import { join } from "node:path";
 import { commitsOf } from "../app/session-details.ts";
 import type { Config } from "../config/load.ts";
+import { findCheckout } from "../git/checkout.ts";
 import { classifyAll } from "../impact/classify.ts";
+import { classifyWork } from "../impact/in-repository.ts";
 import type { Edit } from "../model/call.ts";
 import type { FileDiff } from "../model/change.ts";
 import { diffsFromEdits, sessionDiffs } from "../provenance/session-diffs.ts";
@@ -29,12 +31,16 @@ export async function sessionChanges(runtime: Runtime, config: Config, reported:
         after,
       })),
     );
+  const checkout = reported.root ? findCheckout(reported.root) : undefined;
+  const changes = checkout ? classifyWork(checkout, diffs, config.settings) : classifyAll(diffs, config.settings);
   return {
-    changes: classifyAll(diffs, config.settings).map(({ path, from, before, after, partial, opaque, ...rating }) => ({
+    changes: changes.map(({ path, from, before, after, partial, opaque, ...rating }) => ({
       path: clean(path),
       from: from && clean(from),
       status: before === null ? "added" : after === null ? "deleted" : from ? "moved" : "changed",
       level: rating.level,
+      breaking: rating.breaking,
+      kinds: rating.kinds,
       reasons: rating.reasons.map(clean),
       partial,
       diff: opaque ? undefined : shownDiff(hunksOf(before ?? "", after ?? "")),

@@ -7,7 +7,7 @@ import { Intents } from "../conversation/intents.ts";
 import { diffsOf } from "../git/file-diffs.ts";
 import { findGit } from "../git/program.ts";
 import { type Commit, pathsOf } from "../git/provider.ts";
-import { classifyAll } from "../impact/classify.ts";
+import { classifyCommitted } from "../impact/in-repository.ts";
 import type { Assistant } from "../model/assistant.ts";
 import type { Change } from "../model/change.ts";
 import { type Block, mergeBlocks, parseBlocks } from "../provenance/block.ts";
@@ -191,7 +191,7 @@ export async function readStory(
   const commits = await shownCommits(store, repository, tip, [start]);
   const files = (await git.diff(fork, tip)).filter(({ path }) => !isSummaryPath(path));
   const redact = redactorFor(config);
-  const changes = classifyAll(await diffsOf(git, files), config.settings);
+  const changes = await classifyCommitted(git, tip, await diffsOf(git, files), config.settings);
   for (const change of changes) change.reasons = change.reasons.map(redact);
   const imported = importedPrompts(store, repository, commits);
   const prompts = promptsBehind(store, repository, commits, pathsOf(files), withImported ? imported : []);

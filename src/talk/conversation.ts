@@ -3,7 +3,7 @@
 import { redactorFor } from "../config/redactor.ts";
 import type { Intents } from "../conversation/intents.ts";
 import { findCheckout } from "../git/checkout.ts";
-import { classifyAll } from "../impact/classify.ts";
+import { classifyWork } from "../impact/in-repository.ts";
 import type { Change } from "../model/change.ts";
 import { belongingPrompts, type SessionPrompt } from "../provenance/belonging.ts";
 import { sessionDiffs } from "../provenance/session-diffs.ts";
@@ -108,7 +108,12 @@ export function withBareReports(session: SessionRow, edits: EditRow[], changes: 
   const seen = changes.filter(({ path, partial }) => !(partial && bare.has(path)));
   for (const { path } of seen) bare.delete(path);
   const reasons = ["is reported as edited, with no difference to show"];
-  return [...seen, ...[...bare].map((path): Change => ({ path, before: "", after: "", level: "low", reasons }))];
+  return [
+    ...seen,
+    ...[...bare].map(
+      (path): Change => ({ path, before: "", after: "", level: "low", breaking: false, kinds: [], reasons }),
+    ),
+  ];
 }
 
 /** Ignored files are left out, since a summary may be pushed. Git is not asked about those that it has just listed as `dirty`. */
@@ -119,5 +124,5 @@ export async function changesIn(workspace: SessionWork, dirty = new Set<string>(
   const diffs = await sessionDiffs(workspace, session, checkout, own);
   const ignored = await git.ignored([...edits.keys()].filter((path) => !dirty.has(path)));
   const isSeen = ({ path }: { path: string }) => !ignored.has(path);
-  return withBareReports(session, own.filter(isSeen), classifyAll(diffs.filter(isSeen), config.settings));
+  return withBareReports(session, own.filter(isSeen), classifyWork(checkout, diffs.filter(isSeen), config.settings));
 }

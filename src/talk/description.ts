@@ -36,7 +36,7 @@ function changeSection(level: Impact, { changes, sessions }: BranchStory, allowe
   const line = (change: Change) => {
     const numbers = askers.get(change.path) ?? askers.get(change.from ?? "") ?? [];
     const named = numbers.slice(0, MAX_NAMED_PROMPTS).join(", ") + (numbers.length > MAX_NAMED_PROMPTS ? ", ..." : "");
-    return changeLine(change) + (named && ` (prompt${numbers.length > 1 ? "s" : ""} ${named})`);
+    return changeLine(change, named && ` (prompt${numbers.length > 1 ? "s" : ""} ${named})`);
   };
   const lines = all.slice(0, allowed).map(line);
   if (all.length > lines.length) lines.push(`- ${counted(all.length - lines.length, "more file")}, left out for room`);
@@ -77,9 +77,10 @@ function render(story: BranchStory, allowance: Allowance, cost?: string): string
   const counts = [counted(commits.length, "commit"), counted(prompts, "prompt"), counted(changes.length, "file")];
   const levels = Object.keys(HEADINGS) as Impact[];
   const tally = levels.map((level) => `${grouped(changes.filter((change) => change.level === level).length)} ${level}`);
+  const breaking = changes.filter((change) => change.breaking).length;
   const parts = [
     "## AI Provenance",
-    `${codeSpan(head)} → ${codeSpan(base)} · ${counts.join(" · ")} (${tally.join(", ")})`,
+    `${codeSpan(head)} → ${codeSpan(base)} · ${counts.join(" · ")} (${tally.join(", ")})${breaking ? ` · **${grouped(breaking)} breaking**` : ""}`,
     ...(cost ? [cost] : []),
     ...levels.flatMap((level) => changeSection(level, story, allowance[level])),
     ...promptSections(story, allowance),

@@ -14,9 +14,9 @@ function prose(text: string): string {
   return parts.map((part, index) => (isQuoted(index) && part ? `\`${part}\`` : escaped(part))).join("");
 }
 
-export function changeLine({ path, reasons }: Pick<Change, "path" | "reasons">): string {
+export function changeLine({ path, breaking, reasons }: Change, aside = ""): string {
   const isPlain = /^[\w./-]+$/.test(path) && !/(^|[^a-z\d])_|_($|[^a-z\d])/i.test(path);
-  return `- **${isPlain ? path : pathSpan(path)}**: ${reasons.map(prose).join("; ")}`;
+  return `- **${isPlain ? path : pathSpan(path)}**: ${reasons.map(prose).join("; ")}${aside}${breaking ? " — **breaking**" : ""}`;
 }
 
 /** A prompt in full. One plain sentence needs no fence. */

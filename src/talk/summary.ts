@@ -1,6 +1,6 @@
 /** The text of a conversation's summary. */
 
-import type { Change, Impact } from "../model/change.ts";
+import { type Change, type Impact, ratingOf } from "../model/change.ts";
 import { MAX_TITLE_CHARACTERS, type Title } from "../model/intent.ts";
 import type { Titled } from "../provenance/titled.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
@@ -67,7 +67,7 @@ function frontMatter(summary: Summary): string {
     "---",
     ...Object.entries(fields).map(([key, value]) => `${key}: ${scalar(value)}`),
     changes.length ? "changes:" : "changes: []",
-    ...changes.map(({ path, level, reasons }) => `  - ${scalar({ path, level, reasons })}`),
+    ...changes.map((change) => `  - ${scalar(ratingOf(change))}`),
     "---\n",
   ].join("\n");
 }
@@ -76,6 +76,8 @@ export function renderSummary(summary: Summary, template: string): string {
   const { id, session, prompts, changes, branch, commit } = summary;
   const at = (level: Impact) => changes.filter((change) => change.level === level);
   const list = (lines: string[], separator = "\n") => lines.join(separator) || NONE;
+  const lines = (some: Change[]) => list(some.map((change) => changeLine(change)));
+  const breaking = changes.filter((change) => change.breaking);
   const paths = changes.map((change) => change.path).sort();
   const body = fillTemplate(template, {
     id,
@@ -91,12 +93,14 @@ export function renderSummary(summary: Summary, template: string): string {
       "\n\n",
     ),
     promptCount: prompts.length,
-    highChanges: list(at("high").map(changeLine)),
-    midChanges: list(at("mid").map(changeLine)),
-    lowChanges: list(at("low").map(changeLine)),
+    breakingChanges: lines(breaking),
+    highChanges: lines(at("high")),
+    midChanges: lines(at("mid")),
+    lowChanges: lines(at("low")),
     files: list(paths.map((path) => `- ${pathSpan(path)}`)),
     totalChanges: changes.length,
     fileCount: paths.length,
+    breakingCount: breaking.length,
     highCount: at("high").length,
     midCount: at("mid").length,
     lowCount: at("low").length,
@@ -112,7 +116,8 @@ export const describe = (summary: Summary): string =>
 
 function entryText({ title, title_source, changes }: Described): string {
   const high = changes.filter((change) => change.level === "high").length;
-  return `${codeSpan(excerpt(title, 72))}${isAssistants(title_source) ? " (assistant)" : ""}: ${counted(changes.length, "file")}${high ? `, ${high} high impact` : ""}`;
+  const breaking = changes.filter((change) => change.breaking === true).length;
+  return `${codeSpan(excerpt(title, 72))}${isAssistants(title_source) ? " (assistant)" : ""}: ${counted(changes.length, "file")}${high ? `, ${high} high impact` : ""}${breaking ? `, ${breaking} breaking` : ""}`;
 }
 
 /** The same from its file. That may be a teammate's, so nothing in it is trusted. */

@@ -15,12 +15,14 @@ test("rates the work tree, untracked files included, highest first", () => {
   expect(repo.json("classify").changes[0]).toEqual({
     path: "src/auth.ts",
     level: "high",
+    breaking: true,
+    kinds: ["api", "logic"],
     reasons: ["removes export `login`"],
   });
   const { status, stdout } = repo.convtrack("classify");
   expect(status).toBe(0);
-  expect(stdout).toStartWith("high  src/auth.ts\n        removes export `login`\nlow   README.md\n");
-  expect(stdout).toEndWith("3 files: 1 high, 0 mid, 2 low\n");
+  expect(stdout).toStartWith("high  src/auth.ts  breaking\n        removes export `login`\nlow   README.md\n");
+  expect(stdout).toEndWith("3 files: 1 high, 0 mid, 2 low; 1 breaking\n");
   expect(stdout).not.toContain("\x1b");
 });
 
@@ -126,4 +128,23 @@ test("a gate in a job that is no pull request asks for a range", () => {
       stderr: expect.stringContaining("Give a range"),
     });
   }
+});
+
+test("--fail-on breaking reads the entry points from the side that it rates", () => {
+  const repo = new Sandbox().repo("shop", {
+    ...FILES,
+    "package.json": '\ufeff{"name": "shop", "main": "dist/index.js"}\r\n',
+    "src/index.ts": 'export * from "./auth";\r\nexport * from "../../outside";\r\n',
+    "src/inner.ts": "export function help() {}\n",
+  });
+  const gate = (...args) => repo.convtrack("classify", "--fail-on", "breaking", ...args);
+  for (const [path, status] of Object.entries({ "src/inner.ts": 0, "src/auth.ts": 1 })) {
+    repo.write({ [path]: "" }).git("add", "-A");
+    expect([gate().status, gate("--staged").status]).toEqual([status, status]);
+    repo.commit("Remove");
+  }
+  repo.write({ "src/index.ts": 'export * from "./inner";' });
+  expect(gate("HEAD~1").status).toBe(0);
+  expect(gate("HEAD")).toMatchObject({ status: 1, stderr: "1 change is breaking.\n" });
+  expect(gate("HEAD", { env: { PATH: "" } })).toMatchObject({ status: 1, stderr: "1 change is breaking.\n" });
 });

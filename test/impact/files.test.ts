@@ -48,7 +48,7 @@ const CASES = {
     ["its own version", "setup(version='1', install_requires=['a'])", ["'1'", "'2'"], "low"],
   ],
   "requirements-dev.txt": [
-    ["a pin", "flask==2.0\n", "flask==3.0\n", "high", "changes dependency flask"],
+    ["a pin", "flask==2.0\n", "flask==3.0\n", "mid", "changes dependency flask"],
     ["sorting and comments", "b\nFlask==2.0\n", "# web\nflask == 2.0  # pinned\nb\n", "low"],
   ],
   "go.mod": [
@@ -66,11 +66,11 @@ const CASES = {
   "Shop/Shop.csproj": [["an upgrade", csproj, ["2.0", "3.0"], "high", "changes dependency Serilog"]],
   Gemfile: [["a new gem", "gem 'rails'\n", "gem \"rails\"\ngem 'puma', '~> 6'\n", "high", "adds dependency puma"]],
   "package-lock.json": [
-    ["a new version", lock, ["1.0.0", "1.1.0"], "high", "changes locked dependency a"],
+    ["a new version", lock, ["1.0.0", "1.1.0"], "mid", "changes locked dependency a"],
     ["noise", lock, ['"x"', '"x",\n"peer": true'], "low"],
   ],
   "yarn.lock": [["a wider range", 'a@^1.0.0:\n  version "1.2.0"\n', ["a@^1.0.0", "a@^1.0.0, a@^1.1.0"], "low"]],
-  "Cargo.lock": [["a new version", '[[package]]\nname = "a"\nversion = "1.0.0"\nsource = "r"\n', ["1.0.0", "2.0.0"], "high", "changes locked dependency a"]],
+  "Cargo.lock": [["a new version", '[[package]]\nname = "a"\nversion = "1.0.0"\nsource = "r"\n', ["1.0.0", "2.0.0"], "mid", "changes locked dependency a"]],
   ".github/workflows/test.yml": [
     ["a new command", workflow, ["npm test", "true"], "high", "changes CI setting `jobs.test.steps.run`"],
     ["a step's label", workflow, ["name: Test", "name: Run the tests"], "low"],
@@ -125,12 +125,13 @@ test.each([
   ["test/a.test.ts", "test/b.test.ts", "low"],
   [".github/workflows/a.yml", "old/a.txt", "high"],
 ])("moving %s to %s is %s", (from, path, level) => {
-  expect(judge(path, "a", "a", { from }).level).toBe(level);
+  const text = path.endsWith(".go") ? "package a\nfunc A() {}" : "a";
+  expect(judge(path, text, text, { from }).level).toBe(level);
 });
 
 test.each([
   ["logo.png", "low"],
-  ["bun.lockb", "high"],
+  ["bun.lockb", "mid"],
   ["src/huge.ts", "mid"],
   ["lib/tool.jar", "mid"],
 ])("an opaque %s is %s", (path, level) => {

@@ -56,7 +56,7 @@ table("src/auth.ts", [
   ["an alias that refers to itself", "type A = B; type B = A; export function f(a: C) {}", ["a: C", "a: A"], "high"],
   ["a class that is now passed on", "export class A { b() {} }", "export { A } from './a'", "low"],
   ["a method that may have moved up", "export class A { b() {} }", "export class A extends B {}", "mid"],
-  ["dropping semicolons", "const a = [] as const;\nexport class B { catch(): B; }", "const a = [] as const\nexport class B {\n  then(): B\n  catch(): B\n}", "low"],
+  ["dropping semicolons", "const a = [] as const;\nexport class B { then(): B; catch(): B; }", "const a = [] as const\nexport class B {\n  then(): B\n  catch(): B\n}", "low"],
   ["a wrapped union", "export function f<T>(a: Map<T, 1 | 2>) {}", "export function f<\n  T,\n>(a: Map<T,\n  | 1\n  | 2\n>) {}", "low", COSMETIC],
   ["a changed overload", "export function f(a: A): B\nexport function f(a?: any, b?: any) {}", ["(a: A)", "(a: A, b: B)"], "high"],
   ["dropping async", ts, ["= async (", "= ("], "high", "makes `login` no longer async"],
@@ -68,7 +68,7 @@ table("src/auth.ts", [
   ["a removed private function", ts + search, ts, "low", "removes `search`"],
   ["a renamed private function", ts + search, ["search", "find"], "low"],
   ["a required field", ts, ["label?: string", "label?: string; id: string"], "high", "adds required member `Options.id`"],
-  ["an optional field", ts, ["label?: string", "label?: string; id?: string"], "low"],
+  ["an optional field", ts, ["label?: string", "label?: string; id?: string"], "mid"],
   ["a narrowed union", ts, [" | 'safe'", ""], "high", "narrows the type of `Mode`"],
   ["a widened union", ts, ["'safe'", "'safe' | 'dry'"], "low"],
   ["a removed enum member", ts, [", Green", ""], "high", "removes public member `Color.Green`"],
@@ -150,7 +150,7 @@ table("shop/client.py", [
   ["a changed inner function", py, ["inner(a)", "inner(a, b)"], "low"],
   ["a removed override", py, ["= url\n\n    def close(self): pass", "= url"], "low"],
   ["a required field", py, ["    x: int\n", "    x: int\n    y: int\n"], "high", "adds a required parameter to `Point.__init__`"],
-  ["a field with a default", py, ["    x: int\n", "    x: int\n    y: int = 0\n"], "low"],
+  ["a field with a default", py, ["    x: int\n", "    x: int\n    y: int = 0\n"], "mid"],
   ["a docstring", py, ["Parses.", "Breaking!\n\ndef gone(): pass\n"], "low", COSMETIC],
   ["other indentation", py, py.replaceAll("    ", "  "), "low", COSMETIC],
   ["a statement moved into a loop", py, ["    return text", "        return text"], "mid", "moves code into or out of a block in `parse`"],
@@ -197,7 +197,7 @@ table("shop/item.go", [
   ["a new result", go, ["int) int", "int) (int, error)"], "high", "changes the return type of `Item.Total`"],
   ["a new interface method", go, ["error)\n}", "error)\n\tClose() error\n}"], "high", "adds required member `Store.Close`"],
   ["a removed field", go, ["ID, Name", "ID"], "high", "removes public member `Item.Name`"],
-  ["a new field", go, ["\tprice", "\tStock int\n\tprice"], "low"],
+  ["a new field", go, ["\tprice", "\tStock int\n\tprice"], "mid"],
   ["a removed constant", go, ["\tClosed\n", ""], "high", "removes export `Closed`"],
   ["a changed helper", go, ["helper(a int)", "helper(a, b int)"], "low"],
   ["a function removed from a program", "package main\nfunc Run() {}\n", "package main\n", "low"],
@@ -212,8 +212,8 @@ test("a Go function may move between the files of its package, but not out of it
       ],
       DEFAULTS,
     ).map(({ level }) => level);
-  expect(levels("shop/b.go")).toEqual(["low", "low"]);
-  expect(levels("cart/b.go")).toEqual(["high", "low"]);
+  expect(levels("shop/b.go")).toEqual(["mid", "low"]);
+  expect(levels("cart/b.go")).toEqual(["high", "mid"]);
 });
 
 table("internal/shop/item.go", [["a removed function", go, ["func Parse", "func parse"], "mid"]]);
@@ -249,9 +249,9 @@ table("src/lib.rs", [
   ["a dropped derive", rs, ["Clone, ", ""], "high", "removes implementation `Clone for Config`"],
   ["an impl turned into a derive", rs, rs.replace(/impl Default.*/, "").replace("pub enum", "#[derive(Default)]\npub enum"), "low"],
   ["a removed variant", rs, ["Fast, ", ""], "high", "removes public member `Mode.Fast`"],
-  ["a new variant", rs, ["Fast, ", "Fast, Dry, "], "mid", "adds `Mode.Dry` to an exhaustive type"],
+  ["a new variant", rs, ["Fast, ", "Fast, Dry, "], "high", "adds `Mode.Dry` to an exhaustive type"],
   ["a required trait method", rs, ["<String>;", "<String>; fn put(&self);"], "high", "adds required member `Store.put`"],
-  ["a provided trait method", rs, ["<String>;", "<String>; fn put(&self) {}"], "low"],
+  ["a provided trait method", rs, ["<String>;", "<String>; fn put(&self) {}"], "mid"],
   ["a dropped re-export", rs, [", Server", ""], "high", "removes export `Server`"],
   ["inline tests", rs, ["pub fn sample() {}", "#[test] fn a() { for i in 0..9 { if i > 1 { while x { if y { z() } } } } }"], "low", "changes tests"],
 ]);
@@ -278,7 +278,7 @@ public class Cart<T> extends Base {
 // biome-ignore format: one case a line
 table("src/main/java/shop/Cart.java", [
   ["a removed overload", java, ["  public void add(String id) { add(id, 1); }\n", ""], "high", "removes an overload of `Cart.add`"],
-  ["a new overload", java, ["  void reset", "  public void add(long id) {}\n  void reset"], "low"],
+  ["a new overload", java, ["  void reset", "  public void add(long id) {}\n  void reset"], "mid"],
   ["a retyped parameter", java, ["int count", "String count"], "high", "changes the type of parameter `count` of `Cart.add`"],
   ["a qualified name", java, ["List<T> add(final String id", "java.util.List<T> add(@Nonnull String key"], "low"],
   ["a removed override", java, ['  @Override public String toString() { return "}"; }\n', ""], "low"],
@@ -286,7 +286,7 @@ table("src/main/java/shop/Cart.java", [
   ["a removed constant", java, ["public static final int LIMIT", "private static final int LIMIT"], "high", "makes `Cart.LIMIT` private"],
   ["a first constructor with a parameter", java, ["  void reset", "  public Cart(int size) {}\n  void reset"], "high", "adds a required parameter to `Cart.Cart`"],
   ["an interface method", java, ["cart); }", "cart); void closed(); }"], "high", "adds required member `Cart.Listener.closed`"],
-  ["a default method", java, ["cart); }", "cart); default void closed() {} }"], "low"],
+  ["a default method", java, ["cart); }", "cart); default void closed() {} }"], "mid"],
   ["a removed enum constant", java, ["OPEN, ", ""], "high", "removes public member `Cart.State.OPEN`"],
   ["a checked exception", java, ["(String id) {", "(String id) throws SQLException {"], "high", "restricts `Cart.add` with `throws SQLException`"],
   ["a class made final", java, ["public class", "public final class"], "high", "restricts `Cart` with `final`"],

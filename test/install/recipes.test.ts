@@ -89,7 +89,7 @@ describe.skipIf(lacksCurl)("CI recipes", () => {
     repo.commit("Explain returns");
     repo.write({ "README.md": "# The shop\n" }).commit("Reword the title");
     repo.git("switch", "-qc", "dependency");
-    repo.write({ "package.json": '{ "dependencies": { "left-pad": "1.0.0" } }\n' }).commit("Pad");
+    repo.write({ "package.json": '{ "peerDependencies": { "left-pad": "1.0.0" } }\n' }).commit("Pad");
     repo.git("switch", "-qc", "develop", "main");
     repo.write({ "db/migrations/1.sql": "DROP TABLE carts;\n" }).commit("Move on");
     repo.git("switch", "-qc", "merged");
@@ -130,7 +130,7 @@ describe.skipIf(lacksCurl)("CI recipes", () => {
       expect(job.log).toMatch(/Fetched \d notes? from/);
     });
 
-    test("fails a high-impact one, and still keeps the artifacts", async () => {
+    test("fails a breaking one, and still keeps the artifacts", async () => {
       const { result, artifacts } = await SERVICES[service](request("dependency"));
       expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining("left-pad") });
       expect(artifacts.read("pull-request.md")).toContain("package.json");

@@ -34,7 +34,7 @@ test("the body has every prompt once: after an amend and a rebase, from elsewher
   const { stdout, stderr } = repo.convtrack("pr", "--dry-run");
   expect(stderr).toStartWith("Title: Write the notes");
   expect(stdout).toContain("`login` → `main` · 3 commits · 4 prompts · 4 files (1 high, 0 mid, 3 low)");
-  expect(stdout).toContain("### High impact ⚠️\n\n- **cart.js**: removes export `total` (prompt 2)\n");
+  expect(stdout).toContain("### High impact ⚠️\n\n- **cart.js**: removes export `total` (prompt 2) — **breaking**\n");
   expect(promptsIn(stdout)).toEqual(["Add notes", long, "Translate", "From afar"]);
   expect(stdout.match(/^### Session/gm)).toHaveLength(3);
   expect(forge.seen).toEqual([]);

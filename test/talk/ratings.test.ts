@@ -84,3 +84,25 @@ test("a turn's summary titles earlier turns as one that is made afresh does, and
   later(3);
   expect(prompts().join()).not.toContain("freight");
 });
+
+test("a summary lists first what breaks users, by the package's entry points", () => {
+  const repo = new Sandbox().repo("shop", {
+    "package.json": '{"name": "shop", "main": "z.js"}',
+    "z.js": "export function total() {}\n",
+    "inner.js": "export function help() {}\n",
+  });
+  repo.convtrack("init", "--assistant", "claude");
+  const session = new ClaudeSession(repo).prompt("Rename things").edit("z.js", "total", "sum");
+  session.edit("inner.js", "help", "assist").write("Dockerfile", "FROM node\n").stop();
+  const name = readdirSync(repo.flush().file(".talk/conversations")).find((each) => each.endsWith("Z.md"));
+  const text = repo.read(`.talk/conversations/${name}`);
+  expect(Bun.YAML.parse(text.split("---\n")[1])).toMatchObject({
+    format: 1,
+    changes: [
+      { path: "z.js", level: "high", breaking: true, kinds: ["api", "logic"] },
+      { path: "Dockerfile", level: "high", breaking: false, kinds: ["deployment"] },
+      { path: "inner.js", level: "mid", breaking: false },
+    ],
+  });
+  expect(text).toContain("⚠️\n- **z.js**: removes export `total` — **breaking**\n- **Dockerfile**");
+});

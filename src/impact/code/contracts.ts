@@ -1,5 +1,5 @@
-/** What source code promises besides its declarations: routes, tables and settings. */
-import { type Finding, high } from "../finding.ts";
+/** What source code promises besides its declarations: routes, command-line options, tables and settings. */
+import { breaking, type Finding, high, quoteAll } from "../finding.ts";
 import { type Edited, namesOf } from "./logic.ts";
 
 /** These match tokens joined by spaces, where a string is `"` and its content. */
@@ -8,6 +8,7 @@ const ORM_FIELD =
 const DDL = /^"\s*(?:CREATE|ALTER|DROP) (?:UNIQUE )?(?:TABLE|INDEX)\b/i;
 const ROUTE =
   /(?:\b(?:app|api|router|routes|server|bp|blueprint|mux|r|e|g|http) \. |[@[] )(get|post|put|patch|delete|route|Handle(?:Func)?|Map(?:Get|Post|Put|Delete)|(?:Get|Post|Put|Patch|Delete|Request)Mapping|Http(?:Get|Post|Put|Delete)) \( "((?:[A-Z]+ )?\/\S*)/gi;
+const OPTION = /\b(?:add_argument|add_option|option|requiredOption|Option|on) \( (?:"-\w , )?"(?:-\w, )?(--[\w-]+)/g;
 const SETTINGS_MODULE =
   /(?:^|\/)(?:(?:config|settings)\/(?:[^/]+\/)?[^/]+|(?:\w+_)?(?:config|settings|configuration))\.(?:py|[cm]?[jt]s)$/i;
 
@@ -18,6 +19,16 @@ function routesIn(row: string[]): string[] {
     ([, method, path = ""]) => `${method} ${path.replace(/:\w+|\{\w+\}|<[\w:]+>/g, "*")}`,
   );
 }
+
+const optionsIn = (row: string[]): string[] =>
+  row.some((text) => text[0] === '"' && text.includes("--"))
+    ? [...row.join(" ").matchAll(OPTION)].map(([, name = ""]) => name)
+    : [];
+
+/** Every route and option that some code offers. */
+export const offeredIn = (row: string[]): string[] => [...routesIn(row), ...optionsIn(row)];
+
+const dropsData = ({ kind, after }: Edited): boolean => kind !== "function" && after.length === 0;
 
 function changesSchema({ kind, before, after }: Edited): boolean {
   const ddl = (row: string[]) =>
@@ -40,13 +51,22 @@ const changesSetting = ({ kind, exposed, before, after }: Edited): boolean =>
 export function compareContracts(path: string, all: Edited[]): Finding[] {
   const edited = all.filter(({ kind }) => kind !== "test");
   const findings: Finding[] = [];
-  const routes = (side: "before" | "after") => new Set(edited.flatMap((each) => routesIn(each[side])));
-  const oldRoutes = routes("before");
-  if (oldRoutes.size > 0 && !oldRoutes.isSubsetOf(routes("after")))
-    findings.push(high("removes or renames an HTTP route"));
+  const lost = (find: (row: string[]) => string[]) => {
+    const old = new Set(edited.flatMap(({ before }) => find(before)));
+    return old.size > 0 ? old.difference(new Set(edited.flatMap(({ after }) => find(after)))) : old;
+  };
+  const [routes, options] = [lost(routesIn), lost(optionsIn)];
+  if (routes.size > 0) findings.push({ ...breaking("removes or renames an HTTP route"), kind: "api", offered: routes });
+  if (options.size > 0)
+    findings.push({ ...breaking(`removes option ${quoteAll(options)}`), kind: "api", offered: options });
   const schema = edited.filter(changesSchema);
-  if (schema.length > 0) findings.push(high(`changes the database schema in ${namesOf(schema)}`));
+  if (schema.length > 0)
+    findings.push({
+      ...high(`changes the database schema in ${namesOf(schema)}`),
+      kind: "schema",
+      breaks: schema.some(dropsData),
+    });
   const settings = SETTINGS_MODULE.test(path) ? edited.filter(changesSetting) : [];
-  if (settings.length > 0) findings.push(high(`changes setting ${namesOf(settings)}`));
+  if (settings.length > 0) findings.push({ ...high(`changes setting ${namesOf(settings)}`), kind: "config" });
   return findings;
 }

@@ -167,7 +167,8 @@ export function judgeLogic(edited: Edited[], before: Outline, after: Outline): F
   };
   const rest = edited.filter((each) => !holdsLogic(each) || isGone(each));
   for (const [what, list] of Map.groupBy(rest, groupOf)) {
-    if (what === "imports" || what === "tests") findings.push(low(`changes ${what}`));
+    if (what === "imports") findings.push(low("changes imports"));
+    else if (what === "tests") findings.push({ ...low("changes tests"), kind: "test" });
     else findings.push((what === "changes" ? lowOrMid : low)(`${what} ${namesOf(list)}`));
   }
   return findings;

@@ -1,3 +1,4 @@
+import type { Tree } from "../project.ts";
 import type { Syntax } from "./syntax.ts";
 import type { Token } from "./tokens.ts";
 
@@ -25,6 +26,8 @@ export interface Declaration {
   exposed: boolean;
   /** The name that they use, where it differs. `*` begins the name of a re-export of everything. */
   exposedAs?: string;
+  /** What an import brings in. The name `*` is the whole module. */
+  from?: { module: string; name: string };
   members?: Declaration[];
   /** Called only if the declaration has changed, which few have. */
   parameters?: () => Parameter[];
@@ -40,21 +43,43 @@ export interface Declaration {
   restrictions?: string[];
   /** Words that break some user when they are removed, such as `virtual`. */
   abilities?: string[];
-  /** It is written as a method but read as a value. */
+  /** It is read as a value, and a method of its name cannot stand in for it. */
   getter?: boolean;
   /** Whoever implements its owner must supply it; or whoever builds or matches its owner must name it. */
   demands?: "implementing" | "naming";
+  /** It is public wherever its module stands. */
+  global?: boolean;
+  /** A field that may be absent. */
+  optional?: boolean;
   /** It overrides a member that is still there without it. */
   overrides?: boolean;
 }
 
+/** How a package offers its modules, in a language where a name is public only if some import path leads to it. */
+export interface Packaging {
+  /** False for a program, and for a package that is never published. */
+  isPublished(tree: Tree, path: string): boolean;
+  /**
+   * The modules that users import and that may lead to a file: their files, by the name that users write. The file is
+   * null for a module that another package supplies.
+   */
+  entryPoints(tree: Tree, path: string, outline: (path: string) => Outline): Map<string, string | null>;
+  /** The file that an import in `path` names, unless it is another package's. */
+  resolve(tree: Tree, path: string, module: string): string | undefined;
+}
+
 export interface Language {
   syntax: Syntax;
+  packaging?: Packaging;
   outline(tokens: Token[], file: { path: string; partial?: boolean }): Declaration[];
-  /** A module is a folder, and a declaration may move between its files. */
-  spansFolder?: boolean;
+  /** A declaration may move between the files of one folder, or between any, and keep its name. */
+  spans?: "folder" | "project";
   /** Nothing enforces its type annotations. */
   hintsOnly?: boolean;
+  /** Types match by their shape, so only a compiler can tell whether two that are computed do. */
+  structural?: boolean;
+  /** Whether users load a file by its path, where names do not depend on paths. */
+  isLoadedByPath?(tree: Tree, path: string): boolean;
   /** Paths of modules that only their own project may use. */
   internal?: RegExp;
 }
@@ -89,6 +114,16 @@ export function indexOutline(declarations: Declaration[]): Outline {
   for (const declaration of declarations) add(declaration, true);
   return outline;
 }
+
+/** The name at the top of the module that a key belongs to. An implementation belongs to its type. */
+export function topOf(key: string, outline: Outline): string {
+  const owner = outline.get(key)?.owner;
+  return owner ? topOf(owner, outline) : key.replace(/^\w* for /, "");
+}
+
+/** What users see of a declaration. */
+export const header = (declaration: Declaration): Token[] =>
+  declaration.kind === "function" && hasBody(declaration) ? declaration.code.slice(0, -1) : declaration.code;
 
 /** A last brace may instead be the type of the result. */
 export const hasBody = ({ code, type }: Declaration): boolean =>

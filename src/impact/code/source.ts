@@ -1,44 +1,31 @@
 import type { FileDiff } from "../../model/change.ts";
-import { COSMETIC, type Finding, low, mid, midOrHigh } from "../finding.ts";
-import { compareApi } from "./api.ts";
+import { COSMETIC, type Finding, low, mid } from "../finding.ts";
+import { compareApi, newFeatures } from "./api.ts";
 import { compareContracts } from "./contracts.ts";
 import { type Blocks, tokenize } from "./lexer.ts";
 import { byWeight, editedDeclarations, judgeLogic, weighEdit } from "./logic.ts";
-import { indexOutline, type Language, type Outline } from "./outline.ts";
+import { indexOutline, type Language } from "./outline.ts";
 import type { Syntax } from "./syntax.ts";
 import { flatten } from "./tokens.ts";
 
-const outlineOf = (text: string | null, language: Language, diff: FileDiff, blocks?: Blocks): Outline =>
-  indexOutline(language.outline(tokenize(text ?? "", language.syntax, diff.partial, blocks), diff));
-
-/** Judges a file in a language whose declarations we can read. */
+/** Judges a file in a language whose declarations we can read, as if every export had users. */
 export const sourceIn =
   (language: Language) =>
-  (diff: FileDiff, siblings: FileDiff[]): Finding[] => {
+  (diff: FileDiff): Finding[] => {
     const blocks: Blocks = new Map();
-    const before = outlineOf(diff.before, language, diff, blocks);
-    const after = outlineOf(diff.after, language, diff, blocks);
+    const outlineOf = (text: string | null) =>
+      indexOutline(language.outline(tokenize(text ?? "", language.syntax, diff.partial, blocks), diff));
+    const [before, after] = [outlineOf(diff.before), outlineOf(diff.after)];
     const edited = editedDeclarations(before, after);
-    const api = compareApi(before, after, language, (key) =>
-      language.spansFolder ? declaredIn(siblings, language).get(key) : undefined,
-    );
-    const isInternal = language.internal?.test(diff.path);
+    const features = language.internal?.test(diff.path) ? [] : newFeatures(before, after);
+    const logic = diff.after === null ? [deletion(edited.length > 0)] : judgeLogic(edited, before, after);
+    const api = [...compareApi(before, after, language), ...features];
     return [
-      ...api.map((finding) =>
-        isInternal && finding.level === "high" ? midOrHigh(`${finding.reason} in an internal module`) : finding,
-      ),
+      ...api,
       ...compareContracts(diff.path, edited),
-      ...(diff.after === null ? [deletion(edited.length > 0)] : judgeLogic(edited, before, after)),
+      ...logic.filter(({ kind }) => kind !== "format" || api.length === 0),
     ];
   };
-
-const folders = new WeakMap<FileDiff[], Outline>();
-
-/** All that the changed files of one folder now export. It is read once, and only if a name has left one of them. */
-function declaredIn(siblings: FileDiff[], language: Language): Outline {
-  const entries = () => siblings.flatMap((diff) => [...outlineOf(diff.after, language, diff)]);
-  return folders.getOrInsertComputed(siblings, () => new Map(entries().filter(([, { exposed }]) => exposed.length)));
-}
 
 const deletion = (hadCode: boolean): Finding =>
   hadCode ? mid("deletes the file") : low("deletes a file with no code");

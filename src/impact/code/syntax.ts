@@ -46,6 +46,17 @@ export const SYNTAX = {
       CHARACTER,
     ),
   },
+  ruby: {
+    comment: anyOf("#=", /#[^\n]*/, /(?<![^\n])=begin\b[\s\S]*?(?:\n=end|$)/),
+    string: anyOf(
+      "\"'</%",
+      /"(?:[^"\\#]|\\[\s\S]|#\{[^{}\n]*\}|#)*?(?:"|$)/,
+      SINGLE,
+      /<<[~-]?["']?([A-Z_]+)\b[\s\S]*?(?:\n[ \t]*\1(?![^\n])|$)/,
+      /(?<=(?:[(,=~|&!]|\b(?:when|if|unless)) ?)\/(?:[^\\/\n]|\\.){1,200}\//,
+      /%[qQwWiIr](?:\[[^\]]*\]?|\([^)]*\)?|\{[^}]*\}?)/,
+    ),
+  },
   java: { comment: slashes, string: anyOf("\"'", TRIPLE, DOUBLE, CHARACTER) },
   csharp: {
     comment: anyOf("/#", LINE, BLOCK, /#[^\n]*/),

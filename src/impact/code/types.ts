@@ -30,9 +30,20 @@ export interface Typed extends Scope {
   type: Token[];
 }
 
+/** Those of a function's type, as in `(a: T) => U` and `func(a T) U`, are only for people to read. */
+const withoutParameterNames = (type: Token[]): Token[] =>
+  type.map((token, at) => {
+    if (!token.inner) return token;
+    const isList = token.text === "(" && (type[at + 1]?.text === "=>" || type[at - 1]?.text === "func");
+    const isNamed = ([first, second]: Token[]) =>
+      isWord(first) && !!second && second.text !== "." && second.text !== "(";
+    const inner = isList ? split(token.inner).flatMap((part) => (isNamed(part) ? part.slice(1) : part)) : token.inner;
+    return new Token(token.text, token.indent, withoutParameterNames(inner));
+  });
+
 /** The type in one spelling: no qualifiers, lifetimes, annotations or parentheses. */
 function canonical(type: Token[], renames: Scope["renames"]): string {
-  const row = flatten(type);
+  const row = flatten(withoutParameterNames(type));
   const isQualifier = (index: number) => /^(?:\.|::)$/.test(row[index] ?? "");
   return row
     .filter(
@@ -44,7 +55,9 @@ function canonical(type: Token[], renames: Scope["renames"]): string {
     )
     .map((text) => renames.get(text) ?? SYNONYMS.get(text) ?? text)
     .join(" ")
+    .replace(/\b(Result <.*?) Error >/g, "$1 >")
     .replace(/ < >/g, "")
+    .replace(/(\w+) <(?: (?:[A-Z]|#\d+))+ >/g, (whole, name) => (name === renames.get("Self") ? name : whole))
     .replace(/\binterface \{ \}|\bunknown\b/g, "any")
     .replace(/\b(?:Readonly)?Array < (\S+) >/g, "$1 [ ]")
     .replace(/\.\.\./g, "[ ]");

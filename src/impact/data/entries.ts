@@ -31,7 +31,9 @@ function flattenValue(root: unknown): Entries {
       if (path && Object.keys(record).length === 0 && !/dependencies$/i.test(path)) entries.set(path, "{}");
     } else if (value.every((each) => typeof each !== "object")) {
       steps += value.length;
-      if (value.length > 0) entries.set(path, (UNORDERED.test(path) ? value.toSorted() : value).join("\n"));
+      // A Cargo feature need not turn on any other.
+      if (value.length > 0 || path.startsWith("features>"))
+        entries.set(path, (UNORDERED.test(path) ? value.toSorted() : value).join("\n"));
     } else {
       for (const [index, each] of value.entries()) visit(each, within(index), depth + 1);
     }

@@ -1,17 +1,35 @@
-/** Package manifests and lock files: which dependencies come, go and change. */
+/** Package manifests: which dependencies come, go and change. */
 
 import type { FileDiff } from "../../model/change.ts";
-import { differences, type Finding, high, low, lowOrMid, mid, quote, REORDERED, type Verb } from "../finding.ts";
+import {
+  differences,
+  type Finding,
+  high,
+  low,
+  lowOrMid,
+  mid,
+  midOrHigh,
+  ofKind,
+  quote,
+  REORDERED,
+  type Verb,
+} from "../finding.ts";
 import { describeKeys, meaningOf, meansTheSame, verbOf } from "./config.ts";
 import { type Entries, readSides } from "./entries.ts";
+import { isSmallBump } from "./versions.ts";
 
 /** A plain name needs no quotes. */
-const dependency = (verb: Verb, name: string, noun = "dependency"): Finding =>
-  high(`${verb} ${noun} ${quote(name).replace(/^`([a-z][a-z\d.-]*)`$/i, "$1")}`);
+const dependency = (verb: Verb, name: string, level = high, noun = "dependency"): Finding =>
+  level(`${verb} ${noun} ${quote(name).replace(/^`([a-z][a-z\d.-]*)`$/i, "$1")}`);
 
-type Pairs = [name: string, specification: string][];
+/** `isAside` marks what the project's users do not get from it directly: a development tool, or an indirect dependency. */
+export type Pairs = [name: string, specification: string, isAside?: boolean][];
 
-function compare(before: Pairs, after: Pairs, noun?: string): Finding[] {
+const DEVELOPMENT =
+  /(?:^|[>/._-])(?:dev|tests?|testing|lint|docs?|typing|precommit)(?:[>/._-]|$)|^devDep|^dependency-groups|>group>|>plugin>|^build-system/;
+const DEVELOPMENT_CALL = /^(?:add_development|test|androidTest|classpath|kapt|ksp)/;
+
+export function compareDependencies(before: Pairs, after: Pairs, isLocked = false): Finding[] {
   const byName = (pairs: Pairs) =>
     new Map(
       [...Map.groupBy(pairs, ([name]) => name)].map(([name, list]) => [
@@ -19,7 +37,13 @@ function compare(before: Pairs, after: Pairs, noun?: string): Finding[] {
         [...new Set(list.map(([, each]) => each))].sort().join(),
       ]),
     );
-  return differences(byName(before), byName(after)).map(([verb, name]) => dependency(verb, name, noun));
+  const shipped = (pairs: Pairs) => byName(pairs.filter(([, , isAside]) => !isLocked && !isAside));
+  const [old, now] = [shipped(before), shipped(after)];
+  return differences(byName(before), byName(after)).map(([verb, name]) => {
+    const [was, is] = [old.get(name), now.get(name)];
+    const isDoubtful = was === is || (was !== undefined && is !== undefined && isSmallBump(was, is));
+    return dependency(verb, name, isDoubtful ? midOrHigh : high, isLocked ? "locked dependency" : undefined);
+  });
 }
 
 /** `Flask_Login >= 1` and `flask-login>=1` are one requirement. An option or a URL has no name that is safe to show. */
@@ -33,6 +57,8 @@ const DESCRIPTIVE =
 const OWN_VERSION =
   /^(?:(?:project|package|metadata|workspace>package|tool>poetry|Project>PropertyGroup(?:>\d+)?)>)?(?:assembly|file|package)?version(?:prefix|suffix)?$/i;
 const LICENCE = /^(?:\w+>){0,2}licenses?(?:>|$)/i;
+const TOOL =
+  /^(?:eslintConfig|prettier|xo|standard|stylelint|commitlint|lint-staged|packageManager|(?:workspace>)?lints|(?:tool>)?(?:ruff|black|isort|pylint|flake8|mypy|pyright|pydocstyle|pycodestyle|codespell))\b/;
 const TASK = /^scripts>(?!(?:pre|post)?install$|prepare$)/;
 
 /** A manifest that is data. `named` finds a dependency's name in a key, and `listed` matches keys that list requirements. */
@@ -44,29 +70,33 @@ export const manifest =
     const read = (entries: Entries) => {
       const dependencies: Pairs = [];
       const rest: Entries = new Map();
+      const isAside = (key: string) =>
+        DEVELOPMENT.test(named?.test(key) ? key.slice(0, key.lastIndexOf(named.exec(key)?.[1] ?? "")) : key) ||
+        entries.get(key.replace(/[^>]+$/, "scope")) === "test";
       for (const [key, value] of entries) {
         const name = named?.exec(key)?.[1];
-        if (name) dependencies.push([name, `${key.replace(/>version$/, "")} ${value}`]);
+        if (name) dependencies.push([name, `${key.replace(/>version$/, "")} ${value}`, isAside(key)]);
         else if (!listed?.test(key)) rest.set(key, value);
         else
           for (const [each, version] of value.split("\n").filter(Boolean).map(requirement))
-            dependencies.push([each, key + version]);
+            dependencies.push([each, key + version, isAside(key)]);
       }
       return { dependencies, rest };
     };
     const [before, after] = [read(sides[0]), read(sides[1])];
-    const findings = compare(before.dependencies, after.dependencies);
+    const findings = compareDependencies(before.dependencies, after.dependencies);
     if (diff.before === null || diff.after === null) return [high(`${verbOf(diff)} a package manifest`), ...findings];
     const withoutTask = ([verb, key]: [Verb, string]): [Verb, string] => [verb, key.replace(TASK, "")];
     const groups = Map.groupBy(differences(before.rest, after.rest), ([, key]) =>
-      [DESCRIPTIVE, OWN_VERSION, LICENCE, TASK].find((pattern) => pattern.test(key)),
+      [DESCRIPTIVE, OWN_VERSION, LICENCE, TASK, TOOL].find((pattern) => pattern.test(key)),
     );
     for (const [group, changes] of groups) {
-      if (group === DESCRIPTIVE) findings.push(...describeKeys(changes, "descriptive field", low));
-      else if (group === OWN_VERSION) findings.push(lowOrMid("changes the package's own version"));
-      else if (group === LICENCE) findings.push(mid("changes the licence"));
-      else if (group === TASK) findings.push(...describeKeys(changes.map(withoutTask), "script", mid));
-      else findings.push(...describeKeys(changes, "package setting", high));
+      if (group === DESCRIPTIVE) findings.push(...ofKind("docs", describeKeys(changes, "descriptive field", low)));
+      else if (group === OWN_VERSION)
+        findings.push({ ...lowOrMid("changes the package's own version"), kind: "config" });
+      else if (group === LICENCE) findings.push({ ...mid("changes the licence"), kind: "docs" });
+      else if (group === TASK) findings.push(...ofKind("build", describeKeys(changes.map(withoutTask), "script", mid)));
+      else findings.push(...ofKind("config", describeKeys(changes, "package setting", group ? midOrHigh : high)));
     }
     return findings.length > 0 ? findings : [REORDERED];
   };
@@ -97,8 +127,9 @@ export function requirements(diff: FileDiff): Finding[] {
       .split("\n")
       .map((line) => line.replace(/(?:^|\s)#.*|--hash=\S+/g, "").trim())
       .filter(Boolean)
-      .map(requirement);
-  const findings = compare(read(diff.before), read(diff.after));
+      .map(requirement)
+      .map(([name, version]): Pairs[number] => [name, version, DEVELOPMENT.test(diff.path)]);
+  const findings = compareDependencies(read(diff.before), read(diff.after));
   return findings.length > 0 ? findings : [REORDERED];
 }
 
@@ -109,12 +140,13 @@ export function goModule(diff: FileDiff): Finding[] {
         .replace(/\/\/.*|^\s*(?:require|replace|exclude)\b|[()]/g, "")
         .trim()
         .split(/\s+/);
-      return name ? [[name, rest.join(" ")]] : [];
+      return name ? [[name, rest.join(" "), name === "toolchain" || line.includes("// indirect")]] : [];
     });
-  const findings = compare(read(diff.before), read(diff.after));
-  const directives = findings.map(({ reason }) =>
-    high(reason.replace(/dependency (module|go|toolchain)$/, "the `$1` directive")),
-  );
+  const findings = compareDependencies(read(diff.before), read(diff.after));
+  const directives = findings.map((finding) => ({
+    ...finding,
+    reason: finding.reason.replace(/dependency (module|go|toolchain)$/, "the `$1` directive"),
+  }));
   return findings.length > 0 ? directives : [REORDERED];
 }
 
@@ -131,40 +163,23 @@ export const buildScript =
         .join(""),
     ) as [string, string];
     const read = (text: string): Pairs =>
-      [...text.matchAll(pattern)].map(([whole, name = ""]) => [name, whole.replace(/[() ]/g, "")]);
-    const findings = compare(read(before), read(after));
+      [...text.matchAll(pattern)].map(({ 0: whole, 1: name = "", index }) => {
+        // A gem's users get what its gemspec lists, and nothing of the Gemfile beside it.
+        const inGroup = /\bgroup : (?:development|test)\b(?![\s\S]*\bend\b)/.test(
+          text.slice(Math.max(0, index - 2000), index),
+        );
+        const isAside =
+          DEVELOPMENT_CALL.test(whole) ||
+          inGroup ||
+          /: (?:development|test)\b/.test(whole) ||
+          /(?:^|\n )gemspec /.test(text);
+        return [name, whole.replace(/[() ]/g, "").replace(/\0/g, " "), isAside];
+      });
+    const findings = compareDependencies(read(before), read(after));
     const restOf = (text: string) => text.replace(pattern, "").replace(/\n |, /g, "");
     const [oldRest, newRest] = [restOf(before), restOf(after)];
     if (oldRest.replace(SCRIPT_METADATA, "") !== newRest.replace(SCRIPT_METADATA, ""))
-      findings.push(high("changes the build script"));
-    else if (oldRest !== newRest) findings.push(low("changes descriptive fields"));
+      findings.push({ ...high("changes the build script"), kind: "build" });
+    else if (oldRest !== newRest) findings.push({ ...low("changes descriptive fields"), kind: "docs" });
     return findings.length > 0 ? findings : [REORDERED];
   };
-
-/** How lock files pair a package with its version. Each has the two as its groups. */
-const LOCKED = [
-  /"(?:[^"\n]*node_modules\/)?([^"\n]+)": \{\s*(?:"(?:name|type|requested)": "[^"\n]*",\s*)*"(?:version|resolved)": "([^"\n]*)"/g, // npm, Pipenv, NuGet
-  /^"?(@?[^@\s"]+)@.*:\n +version:? "?([^"\s]+)/gm, // Yarn
-  /(?:^ {2}['"/]{0,2}|: \[")(@?[\w./-]+)@(\d[^:('"\s]*)/gm, // pnpm, Bun
-  /^name = "([^"\n]+)"\nversion = "([^"\n]+)"/gm, // Cargo, Poetry, uv
-  /^ {8,}"name": "([^"\n]+)",\s*"version": "([^"\n]+)"/gm, // Composer
-  /^(?: {4}| {2}- )([\w./-]+) \((\d[^)\n]*)\)/gm, // Bundler, CocoaPods
-  /^([\w.:-]+):(\d[^=\n]*)=/gm, // Gradle
-];
-
-export function lockFile(diff: FileDiff): Finding[] {
-  const read = (text: string | null): Pairs => {
-    const whole = /^\s*\{/.test(text ?? "") && !text?.includes('": {') ? spaced(text ?? "") : (text ?? "");
-    return LOCKED.flatMap((pattern) =>
-      [...whole.matchAll(pattern)].map(([, name = "", version = ""]): Pairs[number] => [name, version]),
-    );
-  };
-  const [before, after] = [read(diff.before), read(diff.after)];
-  if (before.length + after.length === 0)
-    return meansTheSame(diff) ? [REORDERED] : [high("changes locked dependencies")];
-  const findings = compare(before, after, "locked dependency");
-  return findings.length > 0 ? findings : [lowOrMid("changes no locked version")];
-}
-
-/** Minified JSON with the spaces that `LOCKED` expects. */
-const spaced = (json: string): string => json.replaceAll('":', '": ');

@@ -72,7 +72,11 @@ function type(code: Token[]): Declaration {
   const base = { name, kind: "type" as const, code, exposed: isPublic(name) };
   const form = code.at(-2)?.text;
   const body = lines(code.at(-1)?.inner ?? []);
-  if (form === "struct") return { ...base, code: code.slice(0, -1), members: body.flatMap(values) };
+  if (form === "struct") {
+    const members = body.flatMap(values).map((field) => ({ ...field, getter: true }));
+    const bases = members.flatMap((field) => (field.type ? [] : field.name));
+    return { ...base, code: code.slice(0, -1), members, bases };
+  }
   if (form === "interface" && body.length > 0) {
     const members = body.flatMap((line): Declaration[] => {
       const method = line[1]?.text === "(" && { name: line[0]?.text ?? "", ...signature(line.slice(1)) };
@@ -89,7 +93,7 @@ function type(code: Token[]): Declaration {
 
 export const go: Language = {
   syntax: SYNTAX.go,
-  spansFolder: true,
+  spans: "folder",
   internal: /(?:^|\/)internal\//,
   outline(tokens) {
     const declarations = lines(tokens).flatMap((code): Declaration[] => {

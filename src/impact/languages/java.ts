@@ -152,5 +152,7 @@ const outlineMembers = (tokens: Token[], inInterface: boolean): Declaration[] =>
 
 const outline = (tokens: Token[]) => outlineMembers(tokens, false);
 
-export const java: Language = { syntax: SYNTAX.java, outline, internal: /(?:^|\/)internal\// };
-export const csharp: Language = { syntax: SYNTAX.csharp, outline, spansFolder: true };
+const internal = /(?:^|\/)(?:internals?|impl)\//i;
+
+export const java: Language = { syntax: SYNTAX.java, outline, internal };
+export const csharp: Language = { syntax: SYNTAX.csharp, outline, internal, spans: "project" };

@@ -1,6 +1,7 @@
 import { type Declaration, implied, type Language, type Parameter, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
 import { cut, flatten, isWord, spell, split, statements, type Token } from "../code/tokens.ts";
+import { pythonPackaging } from "../packages/python.ts";
 import { baseNames, withoutAnnotations } from "./shared.ts";
 
 const GUARDS = /^(?:if|elif|else|try|except|finally|with)$/;
@@ -102,8 +103,18 @@ function outlineBlock(tokens: Token[], inClass: boolean): Declaration[] {
       const [source, list = []] = cut(line, "import");
       for (const item of split(list[0]?.inner ?? list)) {
         const name = item[0]?.text === "*" ? `* ${spell(source).replace(/ ?\. ?/g, ".")}` : (item.at(-1)?.text ?? "");
-        const isOwn = keyword === "from" && !/^(?:typing|__future__|collections|os|pathlib)/.test(second?.text ?? "");
-        declarations.push({ name, kind: "import", code: [...source, ...item], exposed: isOwn && isPublic(name) });
+        const module = source
+          .slice(1)
+          .map(({ text }) => text)
+          .join("");
+        const from = module ? { module, name: item[0]?.text ?? "" } : undefined;
+        declarations.push({
+          name,
+          kind: "import",
+          code: [...source, ...item],
+          exposed: !!from && isPublic(name),
+          from,
+        });
       }
     } else if (GUARDS.test(keyword ?? "") && line.at(-1)?.text === "{" && second?.text !== "__name__") {
       const members = outlineBlock(line.at(-1)?.inner ?? [], inClass);
@@ -127,8 +138,13 @@ function outlineBlock(tokens: Token[], inClass: boolean): Declaration[] {
   return declarations;
 }
 
+/** What a package takes from another is no part of its own API. */
+const isOwn = ({ from }: Declaration, path: string): boolean =>
+  !!from && (from.module[0] === "." || path.split("/").includes(from.module.replace(/\..*/, "")));
+
 export const python: Language = {
   syntax: SYNTAX.python,
+  packaging: pythonPackaging,
   hintsOnly: true,
   internal: /(?:^|\/)_[a-z]/i,
   outline(tokens, { path }) {
@@ -137,9 +153,11 @@ export const python: Language = {
     const listed = new Set(
       lists.flatMap(({ code }) => flatten(code)).flatMap((text) => (text[0] === '"' ? [text.slice(1)] : [])),
     );
+    // A list that is computed may hold more than it spells out.
+    const isWhole = listed.size > 0 && !lists.some(({ code }) => /__all__ .*\b(?:__all__|for)\b/.test(spell(code)));
     for (const each of declarations) {
-      if (listed.size > 0) each.exposed = listed.has(each.name);
-      else if (each.kind === "import") each.exposed &&= path.endsWith("__init__.py");
+      if (isWhole || listed.has(each.name)) each.exposed = listed.has(each.name);
+      else if (each.kind === "import") each.exposed &&= path.endsWith("__init__.py") && isOwn(each, path);
     }
     const declared = new Set(declarations.map(({ name }) => name));
     for (const name of listed.difference(declared)) declarations.push(implied("import", name));

@@ -1,7 +1,10 @@
 import { type Declaration, implied, type Language, type Parameter, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
 import { cut, flatten, isString, isWord, spell, split, statements, type Token } from "../code/tokens.ts";
+import { cargoPackaging } from "../packages/cargo.ts";
 import { baseNames, followsBlock, takeAngles, typeParameters } from "./shared.ts";
+
+const UNPROMISED = /doc \( hidden|(?:\[|::) unstable\b|\[ cfg \( feature = "(?:_|unstable)/;
 
 /** Splits an item into its attributes, its visibility and the rest. */
 function item(code: Token[]) {
@@ -10,7 +13,7 @@ function item(code: Token[]) {
   const attributes = spell(code.slice(0, at));
   const isPub = code[at]?.text === "pub";
   const restricted = isPub && /^(?:crate|super|self|in)$/.test(code[at + 1]?.inner?.[0]?.text ?? "");
-  const exposed = isPub && !restricted && !attributes.includes("doc ( hidden");
+  const exposed = isPub && !restricted && !UNPROMISED.test(attributes);
   return { attributes, exposed, rest: code.slice(at + Number(isPub) + Number(restricted)) };
 }
 
@@ -27,7 +30,14 @@ function fields(body: Token | undefined, allExposed: boolean, open: boolean): De
   const members = split(body?.inner ?? []).map((code, index): Declaration => {
     const { exposed, rest } = item(code);
     const [[name], type] = body?.text === "{" ? cut(rest, ":") : [[], rest];
-    return { name: name?.text ?? String(index), kind: "value", code, exposed: exposed || allExposed, type };
+    return {
+      name: name?.text ?? String(index),
+      kind: "value",
+      code,
+      exposed: exposed || allExposed,
+      type,
+      getter: true,
+    };
   });
   if (!open && members.every(({ exposed }) => exposed)) for (const member of members) member.demands = "naming";
   return members;
@@ -43,17 +53,22 @@ function variant(code: Token[], open: boolean): Declaration {
     code: own,
     exposed: true,
     members,
+    restrictions: attributes.includes("non_exhaustive") ? ["non_exhaustive"] : [],
     demands: open ? undefined : "naming",
   };
 }
 
 /** The names that a `use` tree brings in. */
-const used = (tree: Token[], parent = ""): string[] =>
-  split(tree).flatMap((path) => {
-    const last = path.at(-1) as Token;
-    const module = path.at(-3)?.text ?? parent;
-    if (last.inner) return used(last.inner, module);
-    return last.text === "*" ? `* from ${module}` : last.text === "self" ? module : last.text;
+const used = (tree: Token[], parents: string[] = []): Pick<Declaration, "name" | "from">[] =>
+  split(tree).flatMap((item) => {
+    const [written, alias] = cut(item, "as");
+    const words = written.filter((token) => isWord(token) || token.text === "*").map(({ text }) => text);
+    const path = [...parents, ...words];
+    const group = written.at(-1)?.inner;
+    if (group) return used(group, path);
+    if (path.at(-1) === "self") path.pop();
+    const from = { name: path.pop() ?? "", module: path.join("::") };
+    return { name: from.name === "*" ? `* from ${path.at(-1)}` : (alias?.[0]?.text ?? from.name), from };
   });
 
 /** The traits that `T: A + B` asks for. */
@@ -114,18 +129,21 @@ function declare(code: Token[], inTrait: boolean, hidden: Set<string>): Declarat
         ([, list = ""]) => list.match(/\w+(?= ,| $)/g) ?? [],
       );
       if (!exposed) hidden.add(name);
-      return [{ ...holder, members }, ...derived.map((trait) => implementation(trait, name, exposed))];
+      // Nobody outside could build or match a struct that has a private field.
+      const restrictions = open && members.every((member) => member.exposed) ? ["non_exhaustive"] : [];
+      return [{ ...holder, members, restrictions }, ...derived.map((trait) => implementation(trait, name, exposed))];
     }
     case "trait":
       if (!exposed) hidden.add(name);
       return [{ ...holder, members: outlineItems(body?.inner ?? [], true), restrictions: traitsIn(afterName) }];
     case "mod":
-      return [{ ...holder, members: outlineItems(body?.inner ?? [], false) }];
+      return [body ? { ...holder, members: outlineItems(body.inner ?? [], false) } : { ...base, kind: "import" }];
     case "impl": {
       const [first, second] = cut(cut(takeAngles(tail.slice(0, -1))[1], "where")[0], "for");
       const [type = ""] = baseNames(second ?? first);
       const members = outlineItems(body?.inner ?? [], false);
       if (!second) return [{ ...holder, name: type, kind: "scope", exposed: true, members }];
+      for (const member of members) member.exposed ||= member.kind === "type";
       return [{ ...implementation(baseNames(first)[0] ?? "", type, true, holder.code), members }];
     }
     case "type":
@@ -134,11 +152,14 @@ function declare(code: Token[], inTrait: boolean, hidden: Set<string>): Declarat
     case "static":
       return [{ ...base, kind: "value", type: cut(cut(tail, "=")[0], ":")[1], demands }];
     case "use":
-      return used(tail).map((name) => implied("import", name, exposed));
+      return used(tail).map(({ name, from }) => ({ ...implied("import", name, exposed), from }));
     case "macro_rules":
-      return [{ ...base, kind: "function", exposed: attributes.includes("macro_export") }];
-    default:
-      return [unnamed("statement", code)];
+      return [{ ...base, kind: "function", exposed: attributes.includes("macro_export"), global: true }];
+    default: {
+      // Macros such as `cfg_if!` wrap modules and re-exports.
+      const wrapped = tail[0]?.text === "!" ? outlineItems(body?.inner ?? [], false) : [];
+      return [unnamed("statement", code), ...wrapped.filter(({ kind }) => kind === "import")];
+    }
   }
 }
 
@@ -154,6 +175,7 @@ function outlineItems(tokens: Token[], inTrait: boolean): Declaration[] {
 
 export const rust: Language = {
   syntax: SYNTAX.rust,
+  packaging: cargoPackaging,
   internal: /(?:^|\/)(?:main\.rs$|bin\/)/,
   outline: (tokens) => outlineItems(tokens, false),
 };

@@ -121,6 +121,7 @@ export function member(code: Token[], holder: Holder): Declaration {
     code,
     exposed: !hidden && !modifiers.includes("private") && name[0] !== "_",
     restrictions: modifiers.includes("protected") ? ["protected"] : [],
+    optional,
     overrides: modifiers.includes("override"),
     demands: !optional && (holder === "interface" || modifiers.includes("abstract")) ? "implementing" : undefined,
   };

@@ -2,7 +2,9 @@
 import { type Declaration, implied, type Language, unnamed } from "../code/outline.ts";
 import { SYNTAX } from "../code/syntax.ts";
 import { cut, isWord, split, statements, Token } from "../code/tokens.ts";
+import { npmPackaging } from "../packages/npm.ts";
 import { typeParameters, withoutAnnotations } from "./shared.ts";
+import { importsIn, localName, required } from "./typescript-imports.ts";
 import {
   assigned,
   begins,
@@ -31,10 +33,18 @@ function declarators(tokens: Token[]): Token[][] {
 function variable(tokens: Token[]): Declaration[] {
   const [declared, value = []] = cut(tokens, "=");
   const [[target], type] = cut(declared, ":");
-  const kind = value[0]?.text === "require" ? "import" : "value";
-  if (!target?.inner) return [{ name: nameOf(target), kind, code: tokens, exposed: false, type, ...assigned(value) }];
+  const from = required(value);
+  const kind = from ? "import" : "value";
+  if (!target?.inner)
+    return [{ name: nameOf(target), kind, code: tokens, exposed: false, type, from, ...assigned(value) }];
   const names = split(target.inner).map((part) => cut(part, "=")[0].findLast(isWord)?.text ?? "");
-  return names.map((name, index) => ({ name, kind, code: index ? [] : tokens, exposed: false }));
+  return names.map((name, index) => ({
+    name,
+    kind,
+    code: index ? [] : tokens,
+    exposed: false,
+    from: from && { ...from, name },
+  }));
 }
 
 /** A statement without its `export`, if it declares something. */
@@ -107,7 +117,7 @@ function outlineModule(tokens: Token[], ambient: boolean): Declaration[] {
   const exportValue = (name: string, value: Token[], code: Token[]) => {
     if (value.length === 1 && /^(?!(?:true|false|null)$)[A-Za-z_$]/.test(value[0]?.text ?? ""))
       aliases.push([nameOf(value[0]), name]);
-    else declarations.push({ name, kind: "value", code, exposed: true, ...assigned(value) });
+    else declarations.push({ name, kind: "value", code, exposed: true, from: required(value), ...assigned(value) });
   };
   for (const code of statements(tokens, begins)) {
     const { modifiers, rest } = takeModifiers(withoutAnnotations(code));
@@ -130,8 +140,9 @@ function outlineModule(tokens: Token[], ambient: boolean): Declaration[] {
       const names = list.find((token) => token.inner)?.inner;
       for (const item of names ? split(names) : [list]) {
         const name = item.at(-1)?.text === "*" ? `* from ${nameOf(source?.[0])}` : nameOf(item.at(-1));
-        if (source) declarations.push({ name, kind: "import", code: [...item, ...source], exposed: true });
-        else aliases.push([nameOf(item.at(item.length > 2 ? -3 : -1)), name]);
+        const from = { module: nameOf(source?.[0]), name: localName(item) };
+        if (source) declarations.push({ name, kind: "import", code: [...item, ...source], exposed: true, from });
+        else aliases.push([from.name, name]);
       }
     } else if (assignedName === "default" && value?.length === 1 && value[0]?.text === "{") {
       for (const part of split(value[0].inner ?? [])) {
@@ -157,18 +168,29 @@ function outlineModule(tokens: Token[], ambient: boolean): Declaration[] {
 }
 
 function exposeAliases(declarations: Declaration[], aliases: [string, string][]): Declaration[] {
-  const byName = Map.groupBy(aliases.length > 0 ? declarations : [], (declaration) => declaration.name);
+  if (aliases.length === 0) return declarations;
+  const byName = Map.groupBy(declarations, (declaration) => declaration.name);
+  const imports = importsIn(declarations);
   for (const [local, name] of aliases) {
     const found = local ? byName.get(local) : undefined;
     if (found && !found[0]?.exposed) for (const each of found) Object.assign(each, { exposed: true, exposedAs: name });
-    else
-      declarations.push({ ...implied("import", name), parameters: found?.[0]?.parameters, code: [new Token(local)] });
+    else {
+      const from = found ? found[0]?.from : imports.get(local);
+      declarations.push({
+        ...implied("import", name),
+        parameters: found?.[0]?.parameters,
+        code: [new Token(local)],
+        from,
+      });
+    }
   }
   return declarations;
 }
 
 export const typescript: Language = {
   syntax: SYNTAX.script,
+  structural: true,
+  packaging: npmPackaging,
   outline(tokens, { path }) {
     const isGlobalTypes =
       /\.d\.[cm]?ts$/.test(path) && !tokens.some(({ text }) => text === "export" || text === "import");
