@@ -1,6 +1,7 @@
 /** Seeded data for the benchmark: words, code, a large repository and a large store. */
-import { join } from "node:path";
-import { findCheckout } from "../../src/git/checkout.ts";
+import { copyFileSync, existsSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Checkout, findCheckout } from "../../src/git/checkout.ts";
 import { catchUp } from "../../src/search/search-index.ts";
 import { addCall } from "../../src/store/calls.ts";
 import { ensureCheckout } from "../../src/store/checkouts.ts";
@@ -8,7 +9,8 @@ import { addUsage } from "../../src/store/daily-totals.ts";
 import { addEdit, prepareEdit } from "../../src/store/edits.ts";
 import { addPrompt } from "../../src/store/prompts.ts";
 import { addVisit, touchSession } from "../../src/store/sessions.ts";
-import { Store } from "../../src/store/store.ts";
+import { Store, storePath } from "../../src/store/store.ts";
+import type { Context } from "../../src/system/context.ts";
 import { DAY, MINUTE } from "../../src/text/format.ts";
 import type { Bench } from "./harness.ts";
 
@@ -56,7 +58,27 @@ export function makeRepository(bench: Bench, name: string, files: number): strin
 
 /** Fills the current home's store with a year of finished sessions, 20 prompts each with a reply, an edit and a subagent. */
 export function fillStore(bench: Bench, root: string, prompts: number): void {
-  const store = new Store(bench.context(root));
+  const context = bench.context(root);
+  const path = storePath(context);
+  if (existsSync(path)) return addYear(context, root, prompts);
+  // Making it takes longer than most cases, so those that begin with it get a copy.
+  const first = { ...context, env: { CONVTRACK_HOME: join(bench.shared, `year-${prompts}`) } };
+  if (!existsSync(storePath(first))) addYear(first, root, prompts);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  copyFileSync(storePath(first), path);
+  using store = new Store(context);
+  const [former] = store.column<string>("SELECT root FROM checkouts");
+  store.transaction(() => {
+    store.run("UPDATE checkouts SET root = ?, identity = NULL", root);
+    store.run("UPDATE sessions SET cwd = ?", root);
+    store.run("UPDATE calls SET target = replace(target, ?, ?)", former, root);
+    ensureCheckout(store, findCheckout(root) as Checkout);
+  });
+  catchUp(store);
+}
+
+function addYear(context: Context, root: string, prompts: number): void {
+  const store = new Store(context);
   const { sentence, code, below } = generator(prompts);
   const keep = (text: string) => text;
   const checkout = findCheckout(root);

@@ -1,8 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Context } from "../../src/system/context.ts";
-import { BYTECODE, compile } from "../compile.ts";
+import { yardstickProgram } from "./programs.ts";
 
 /** One whole process to time. */
 export interface Run {
@@ -43,28 +42,31 @@ interface Row extends Pick<Case, "work" | "target" | "targetMegabytes"> {
 /** What a file in `cases/` exports. `scale` multiplies the size of its data. */
 export type Cases = (bench: Bench, scale: number) => Promise<void>;
 
-const PARSE_EVERY_LINE = `
-for (const path of (await Bun.file(process.argv[2]).text()).split("\\n")) {
-  const decoder = new TextDecoder();
-  let rest = "";
-  for await (const chunk of Bun.file(path).stream()) {
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split("\\n");
-    rest = lines.pop();
-    for (const line of lines) if (line) JSON.parse(line);
-  }
-}`;
+/** What a pipe holds with nobody reading it. */
+const PIPE_BYTES = process.platform === "linux" ? 65_536 : 8192;
+
+/** A case stops repeating once it has taken this long, if it has had half of its runs and at least a few. */
+const CASE_MS = 3000;
+const MIN_RUNS = 3;
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 /** A scratch folder with the two yardsticks. Each case takes turns with its yardstick, so both meet the same noise. */
 export class Bench {
-  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "convtrack-bench-")));
   env: Record<string, string> = {};
-  readonly #empty = this.#program("empty", "");
-  readonly #parser = this.#program("parse", PARSE_EVERY_LINE);
+  readonly #empty: string;
+  readonly #pipe: string;
 
-  constructor(readonly binary: string) {
+  /** `shared` is a folder that lasts from one file of cases to the next. */
+  constructor(
+    readonly binary: string,
+    readonly root: string,
+    readonly shared: string,
+  ) {
     this.useHome("home");
+    this.#empty = yardstickProgram(shared, "empty");
+    this.#pipe = join(root, "pipe");
+    this.exec(root, ["mkfifo", this.#pipe]);
   }
 
   /** Switches to a scratch home, with its own store, and returns its path. */
@@ -108,7 +110,10 @@ export class Bench {
     const times = { run: [] as number[], less: [0], yardstick: [] as number[] };
     let megabytes = 0;
     if (less) times.less = [];
-    for (let round = 0; round < runs; round++) {
+    const deadline = performance.now() + CASE_MS;
+    const isEnough = (rounds: number) =>
+      rounds >= runs || (rounds >= Math.max(MIN_RUNS, runs / 2) && performance.now() > deadline);
+    for (let round = 0; !isEnough(round); round++) {
       const result = typeof run === "function" ? { ms: await run(), megabytes: 0 } : this.#time(run);
       times.run.push(result.ms);
       megabytes = Math.max(megabytes, result.megabytes);
@@ -140,26 +145,36 @@ export class Bench {
 
   #yardstick(parse?: string[]): { name: string; run: Run } {
     if (!parse) return { name: "F", run: { command: [this.#empty] } };
-    return { name: "P", run: { command: [this.#parser, this.write("inputs", parse.join("\n"))] } };
+    return {
+      name: "P",
+      run: { command: [yardstickProgram(this.shared, "parse"), this.write("inputs", parse.join("\n"))] },
+    };
   }
 
   #time(run: Run): { ms: number; megabytes: number } {
     run.prepare?.();
-    const start = performance.now();
-    const { resourceUsage } = this.#spawn(run, "ignore");
-    const ms = performance.now() - start;
+    const { ms, resourceUsage } = this.#spawn(run, "ignore");
     run.settle?.();
     return { ms, megabytes: resourceUsage.maxRSS / 2 ** 20 };
   }
 
   #spawn({ command, cwd = this.root, input, env }: Run, stdout: "pipe" | "ignore") {
-    const stdin = input ? Buffer.from(input) : "ignore";
+    const bytes = input ? Buffer.from(input) : undefined;
+    const stdin = bytes && bytes.length <= PIPE_BYTES ? this.#filledPipe(bytes) : (bytes ?? "ignore");
+    const start = performance.now();
     const result = Bun.spawnSync(command, { cwd, env: { ...this.env, ...env }, stdin, stdout });
+    const ms = performance.now() - start;
+    if (typeof stdin === "number") closeSync(stdin);
     if (!result.success) throw new Error(`${command.join(" ")} failed:\n${result.stderr}`);
-    return result;
+    return { ms, stdout: result.stdout, resourceUsage: result.resourceUsage };
   }
 
-  #program(name: string, source: string): string {
-    return compile(this.write(`${name}.ts`, source), join(this.root, name), BYTECODE);
+  /** Given bytes, Bun would hand over a file in memory, which is quicker to read than the pipe that an assistant gives. */
+  #filledPipe(bytes: Buffer): number {
+    const writer = openSync(this.#pipe, "r+");
+    const reader = openSync(this.#pipe, "r");
+    writeFileSync(writer, bytes);
+    closeSync(writer);
+    return reader;
   }
 }

@@ -32,9 +32,11 @@ export const cases: Cases = async (bench, scale) => {
     targetMegabytes: 300,
   });
 
+  prepare();
   fillStore(bench, cwd, 100_000 * scale);
+  bench.exec(cwd, run("import", "--repo", ".").command);
   for (const command of ["import", "stats", "flush"]) bench.exec(cwd, run(command).command);
-  await bench.time({ work: "`import` with nothing new", run: run("import"), target: 10 });
+  await bench.time({ work: "`import` with nothing new", run: run("import"), target: 6 });
   await bench.time({ work: "`search` for a rare identifier", run: run("search", "order_token42"), target: 6 });
   await bench.time({ work: "`search` for two common words", run: run("search", "retry", "cache"), target: 6 });
   const phrase = run("search", "fix the login timeout");

@@ -59,16 +59,16 @@ export function addHistory(bench: Bench, store: Store, checkout: Checkout, commi
 }
 
 export const cases: Cases = async (bench, scale) => {
-  const cwd = makeRepository(bench, "lines", 50_000);
+  const cwd = makeRepository(bench, "lines", Math.ceil(50_000 * scale));
   const commits = Math.ceil(1000 * scale);
   const checkout = findCheckout(cwd) as Checkout;
   bench.useHome("lines-home");
+  fillStore(bench, cwd, Math.ceil(100_000 * scale));
   const store = new Store(bench.context(cwd));
   addHistory(bench, store, checkout, commits);
   store.close();
   await timeAttribution(bench, cwd, commits);
 
-  fillStore(bench, cwd, Math.ceil(100_000 * scale));
   const against = (work: string, path: string, ...args: string[]) =>
     bench.time({
       work: `${work}, less \`git blame\``,

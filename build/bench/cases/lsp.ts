@@ -35,8 +35,8 @@ export const cases: Cases = async (bench, scale) => {
   bench.useHome("lsp-home");
   const cwd = makeRepository(bench, "lsp", Math.ceil(50_000 * scale));
   const file = join(cwd, "hovered.ts");
-  writeFile(bench, cwd, file);
   fillStore(bench, cwd, Math.ceil(100_000 * scale));
+  writeFile(bench, cwd, file);
   bench.exec(cwd, [bench.binary, "blame", file]);
   bench.exec(cwd, [bench.binary, "flush"]);
 

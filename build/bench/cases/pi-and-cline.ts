@@ -43,10 +43,10 @@ export const cases: Cases = async (bench, scale) => {
     command: [bench.binary, "read", path, "--user", "--assistant", "--tools", ...flags],
   });
   const pi = bench.write("pi.jsonl", piSession(megabytes * TURNS_PER_MEGABYTE));
-  await bench.time({ work: `\`read\` of ${megabytes} MB of Pi's`, run: read(pi), parse: [pi], target: 3 });
-  await bench.time({ work: `\`read --last 50\` of ${megabytes} MB of Pi's`, run: read(pi, "--last", "50"), target: 6 });
+  await bench.time({ work: `\`read\` of ${megabytes} MB of Pi's`, run: read(pi), parse: [pi], target: 2.5 });
+  await bench.time({ work: `\`read --last 50\` of ${megabytes} MB of Pi's`, run: read(pi, "--last", "50"), target: 4 });
   const session = clineSession(megabytes * TURNS_PER_MEGABYTE);
   const cline = bench.write("s.messages.json", JSON.stringify(session, null, 2));
   const oneLine = bench.write("one-line.json", `${JSON.stringify(session)}\n`);
-  await bench.time({ work: `\`read\` of ${megabytes} MB of Cline's`, run: read(cline), parse: [oneLine], target: 3 });
+  await bench.time({ work: `\`read\` of ${megabytes} MB of Cline's`, run: read(cline), parse: [oneLine], target: 2.5 });
 };

@@ -7,12 +7,12 @@ import { addHistory } from "./lines.ts";
 
 export const cases: Cases = async (bench, scale) => {
   const cwd = makeRepository(bench, "recall", Math.ceil(50_000 * scale));
+  fillStore(bench, cwd, Math.ceil(100_000 * scale));
   const store = new Store(bench.context(cwd));
   addHistory(bench, store, findCheckout(cwd) as Checkout, Math.ceil(1000 * scale));
   store.close();
   const convtrack = (...args: string[]) => bench.exec(cwd, [bench.binary, ...args]);
   convtrack("import");
-  fillStore(bench, cwd, Math.ceil(100_000 * scale));
 
   const busy = "app/file0.ts";
   await bench.time({
