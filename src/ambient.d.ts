@@ -37,3 +37,9 @@ declare module "bun" {
     function createPatch(before: string, after: string, options?: Options): string;
   }
 }
+
+/** With the browser's types loaded, Bun's own leave these out. */
+interface ReadableStream {
+  text(): Promise<string>;
+  bytes(): Promise<Uint8Array<ArrayBuffer>>;
+}

@@ -24,8 +24,8 @@ test("a response on several lines keeps every block, and its largest usage once"
     "Bash ls => a.ts",
   ]);
   expect(ofType(items, "usage").map((item) => item.usage)).toEqual([
-    { input: 3, output: 159, cacheRead: 70, cacheWrite: 5 },
-    { input: 0, output: 1, cacheRead: 0, cacheWrite: 0 },
+    { input: 3, output: 159, cacheRead: 70, cacheWrite: 5, cacheWrite1h: 0 },
+    { input: 0, output: 1, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 },
   ]);
 });
 

@@ -63,6 +63,8 @@ const isFollowed = (store: Store, path: string): boolean =>
 
 /** One that is kept out and has no row was forgotten whole, or was heard while recording was off. */
 function isMissed(store: Store, key: string): boolean {
+  // Its hooks did fire, on a full disk, and only recovery knows the settings that they had.
+  if (store.get("SELECT 1 FROM missed_events WHERE session_key = ?", key)) return false;
   const session = sessionByKey(store, key);
   return session ? session.origin === "import" : forgottenOf(store, key).length === 0;
 }
