@@ -60,8 +60,14 @@ export function makeRepository(bench: Bench, name: string, files: number): strin
 export function fillStore(bench: Bench, root: string, prompts: number): void {
   const context = bench.context(root);
   const path = storePath(context);
-  if (existsSync(path)) return addYear(context, root, prompts);
-  // Making it takes longer than most cases, so those that begin with it get a copy.
+  if (existsSync(path)) addYear(context, root, prompts);
+  else copyYear(bench, root, prompts);
+}
+
+/** Making it takes longer than most cases, so those that begin with it get a copy. */
+function copyYear(bench: Bench, root: string, prompts: number): void {
+  const context = bench.context(root);
+  const path = storePath(context);
   const first = { ...context, env: { CONVTRACK_HOME: join(bench.shared, `year-${prompts}`) } };
   if (!existsSync(storePath(first))) addYear(first, root, prompts);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
