@@ -75,6 +75,8 @@ export interface GitProvider {
   ignored(paths: string[]): Promise<Set<string>>;
   /** From a commit, or from nothing, to another commit or to the index. */
   diff(from: string | undefined, to: string | { index: true }): Promise<TreeChange[]>;
+  /** What each commit changes from its first parent. One that cannot be read, as in a partial clone, changes nothing. */
+  commitDiffs(commits: Commit[]): Promise<TreeChange[][]>;
   /** Contents in the order asked: undefined where there is no file, and `TOO_LARGE` for one past `maxBytes`. */
   read(objects: BlobName[], maxBytes?: number): Promise<(Uint8Array | undefined)[]>;
   /** The commits that `tip` reaches and none of `exclude` does, newest first. */

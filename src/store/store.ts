@@ -80,6 +80,11 @@ export class Store {
     return !this.#isCurrent();
   }
 
+  /** Changes whenever this process or another writes to it. */
+  get revision(): string {
+    return this.column("SELECT data_version || ' ' || total_changes() FROM pragma_data_version").join();
+  }
+
   close(): void {
     for (const statement of this.#statements.values()) statement.finalize();
     this.#database.close();

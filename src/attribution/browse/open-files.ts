@@ -37,10 +37,6 @@ function keep(key: string, file: OpenFile): void {
   openFiles.set(key, file);
 }
 
-/** Changes whenever this process or another writes to the store. */
-const versionOf = (store: Store) =>
-  store.column("SELECT data_version || ' ' || total_changes() FROM pragma_data_version");
-
 async function open(runtime: Runtime, workspace: GitProgramWorkspace, path: string) {
   const { store } = runtime;
   const text = await readShownFile(store, workspace, path);
@@ -55,7 +51,7 @@ async function open(runtime: Runtime, workspace: GitProgramWorkspace, path: stri
     throw error;
   });
 
-  const stamp = `${notes} ${versionOf(store)}`;
+  const stamp = `${notes} ${store.revision}`;
   if (file.traced?.store !== store || file.traced.stamp !== stamp) {
     // Tracing writes on the lines that it is given.
     const lines = file.blaming.lines.map((line) => ({ ...line }));

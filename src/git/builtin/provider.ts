@@ -41,6 +41,8 @@ export function builtinProvider(context: Context, checkout: Checkout, inHook = f
     status: async () => status(open()),
     ignored: async (paths) => ignored(open(), paths),
     diff: async (from, to) => diff(open(), from, to),
+    commitDiffs: async (commits) =>
+      Array.fromAsync(commits, ({ id, parents }) => diff(open(), parents[0], id).catch(() => [])),
     read: async (names, maxBytes) => read(open(), names, maxBytes),
     log: async (tip, options) => log(open(), tip, options?.exclude, options?.limit),
     mergeBase: async (first, second) => mergeBase(open(), first, second),

@@ -106,6 +106,10 @@ export function commitsInRange(
   });
 }
 
+/** The same for a range of ids, which need no checking. */
+export const commitsBetween = (git: GitProgram, unreadable: Set<string>, revisions: string): CommitHeader[] =>
+  listCommits(git, [], [revisions], unreadable);
+
 export const recentCommits = (git: GitProgram, tips: string[], since: number, limit: number): CommitHeader[] =>
   parseHeaders(revList(git, [FORMAT, "--date-order", sinceOption(since), `--max-count=${limit}`], tips));
 

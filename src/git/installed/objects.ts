@@ -5,6 +5,7 @@ import { fieldsOf, type GitProgram, gitFields, gitLine, runGit, startGit, withCo
 import type { BlobName, Commit, GitProvider, TreeChange } from "../provider.ts";
 import { cachedTree } from "./cached-tree.ts";
 import { answersIn, unanswered } from "./cat-file.ts";
+import { asInput } from "./output.ts";
 
 export function resolve(git: GitProgram, revision: string): string | undefined {
   return isPlainName(revision) ? gitLine(git, ["rev-parse", "-q", "--verify", `${revision}^{commit}`]) : undefined;
@@ -13,23 +14,52 @@ export function resolve(git: GitProgram, revision: string): string | undefined {
 export const emptyTree = (git: GitProgram): string =>
   runGit(git, ["hash-object", "-t", "tree", "--stdin"]).toString().trim();
 
-/** Git reads the whole index even to compare two trees, which in a large repository is most of the time that it takes. */
+const DIFF_FLAGS = ["-r", "-z", "-M", "--raw", "--no-abbrev", "--ignore-submodules=none"];
+
+const indexOf = (git: GitProgram, { gitDir }: Checkout): string =>
+  resolvePath(git.cwd, git.env.GIT_INDEX_FILE || join(gitDir, "index"));
+
+/**
+ * Git reads the whole index even to compare two trees, which in a large repository is most of the time that it takes.
+ * It would try to split the missing one, which it refuses to do in a sparse checkout.
+ */
+const withoutIndex = (git: GitProgram, checkout: Checkout): GitProgram =>
+  withConfig(withEnv(git, { GIT_INDEX_FILE: `${indexOf(git, checkout)}.none` }), { "core.splitIndex": "false" });
+
 export async function diff(
   git: GitProgram,
-  { gitDir }: Checkout,
+  checkout: Checkout,
   ...[from, to]: Parameters<GitProvider["diff"]>
 ): Promise<TreeChange[]> {
-  const flags = ["-r", "-z", "-M", "--raw", "--no-abbrev", "--ignore-submodules=none"];
   const base = from ? plainName(from) : emptyTree(git);
-  const index = resolvePath(git.cwd, git.env.GIT_INDEX_FILE || join(gitDir, "index"));
-  const tree = typeof to === "string" ? plainName(to) : cachedTree(index);
-  // Git would try to split the missing index, which it refuses to do in a sparse checkout.
-  const withoutIndex = withConfig(withEnv(git, { GIT_INDEX_FILE: `${index}.none` }), { "core.splitIndex": "false" });
+  const tree = typeof to === "string" ? plainName(to) : cachedTree(indexOf(git, checkout));
   const fields = await (tree
-    ? gitFields(withoutIndex, ["diff-tree", ...flags, base, tree, "--"])
-    : gitFields(git, ["diff-index", "--cached", "--ita-invisible-in-index", ...flags, base, "--"]));
-  const changes: TreeChange[] = [];
+    ? gitFields(withoutIndex(git, checkout), ["diff-tree", ...DIFF_FLAGS, base, tree, "--"])
+    : gitFields(git, ["diff-index", "--cached", "--ita-invisible-in-index", ...DIFF_FLAGS, base, "--"]));
+  return changeLists(fields).get("") ?? [];
+}
+
+/** Git ends at a commit that it cannot read, and is then started again for those after it. */
+export async function commitDiffs(git: GitProgram, checkout: Checkout, commits: Commit[]): Promise<TreeChange[][]> {
+  const args = ["diff-tree", ...DIFF_FLAGS, "--stdin", "--root", "--always"];
+  const lists = new Map<string, TreeChange[]>();
+  for (let rest = commits; rest.length > 0; rest = rest.filter(({ id }) => !lists.has(id)).slice(1)) {
+    const input = asInput(rest.map(({ id, parents }) => [id, ...parents.slice(0, 1)].join(" ")));
+    const output = await startGit(withoutIndex(git, checkout), args, input).child.stdout.text();
+    for (const [id, changes] of changeLists(output.split("\0").slice(0, -1))) lists.set(id, changes);
+  }
+  return commits.map(({ id }) => lists.get(id) ?? []);
+}
+
+/** By the commit whose id comes before them, or the empty name if none does. */
+function changeLists(fields: string[]): Map<string, TreeChange[]> {
+  let changes: TreeChange[] = [];
+  const lists = new Map([["", changes]]);
   for (let at = 0; at < fields.length; ) {
+    if (fields[at]?.[0] !== ":") {
+      changes = lists.getOrInsert(fields[at++] ?? "", []);
+      continue;
+    }
     const [beforeMode, afterMode, beforeId, afterId, status] = (fields[at++] ?? "").slice(1).split(" ");
     const source = status?.[0] === "R" ? fields[at++] : undefined;
     const path = fields[at++] ?? "";
@@ -42,7 +72,7 @@ export async function diff(
       ...((beforeMode === "160000" || afterMode === "160000") && { submodule: true }),
     });
   }
-  return changes;
+  return lists;
 }
 
 /** One line of `cat-file`'s input. A path that would break the line is looked up first. */

@@ -3,7 +3,7 @@ import type { Checkout } from "../checkout.ts";
 import { isPlainName, plainName, refName, treePath } from "../names.ts";
 import { type GitProgram, gitLine, runGit } from "../program.ts";
 import type { GitProvider } from "../provider.ts";
-import { diff, log, read, resolve } from "./objects.ts";
+import { commitDiffs, diff, log, read, resolve } from "./objects.ts";
 import { configValue, readRefs, remoteNames } from "./state.ts";
 import { ignored, status } from "./work.ts";
 
@@ -18,6 +18,7 @@ export function installedProvider(git: GitProgram, checkout: Checkout, scratch: 
     status: () => status(git),
     ignored: async (paths) => ignored(git, checkout, paths),
     diff: (from, to) => diff(git, checkout, from, to),
+    commitDiffs: (commits) => commitDiffs(git, checkout, commits),
     read: (objects, maxBytes) => read(git, objects, maxBytes),
     log: async (tip, options) => log(git, tip, options),
     mergeBase: async (first, second) =>

@@ -22,12 +22,14 @@ export interface Naming {
 
 /** Comparing comes before redacting, or a changed password would look like no change. */
 function redacted(hunks: Hunk[], { before, after }: Change, redact: Redact): Hunk[] {
-  const [old, next] = [before, after].map((text) => splitLines(redact(text ?? "")));
+  const sides = new Map<boolean, string[]>();
+  const linesOf = (isOld: boolean) =>
+    sides.getOrInsertComputed(isOld, () => splitLines(redact((isOld ? before : after) ?? "")));
   return Array.from(
     Map.groupBy(numberedLines(hunks), ({ hunk }) => hunk),
     ([hunk, lines]) => ({
       ...hunk,
-      lines: lines.map(({ sign, number }) => sign + ((sign === "-" ? old : next)?.[number - 1] ?? "")),
+      lines: lines.map(({ sign, number }) => sign + (linesOf(sign === "-")[number - 1] ?? "")),
     }),
   );
 }

@@ -35,13 +35,19 @@ type Candidate = Pick<EditRow, "type" | "before" | "after" | "at"> & {
 
 const AUTHOR = "key AS session, assistant, prompts.model, prompts.at AS prompt_at, prompts.text AS prompt";
 
+/** Each part has an index, so a file's long history is not read. */
+const NEAR = `SELECT id FROM edits WHERE ${IN_REPOSITORY} AND path = ?5 AND at BETWEEN ?2 AND ?3
+  UNION SELECT edits.id FROM sessions CROSS JOIN edits ON session_id = sessions.id WHERE key ${inList("?7")} AND path = ?5
+  UNION SELECT id FROM carried CROSS JOIN edits USING (prompt_id) WHERE carried.commit_id = ?4 AND +path = ?5`;
+
 /** No commit carries an imported prompt. Its edit may be in one that has other work of its session, or that came soon after. */
 const EDITS = `SELECT type, before, after, edits.at, ${AUTHOR}, withheld
-  FROM edits JOIN prompts ON prompts.id = edits.prompt_id JOIN sessions ON sessions.id = edits.session_id
+  FROM (${NEAR}) AS near CROSS JOIN edits USING (id)
+    JOIN prompts ON prompts.id = edits.prompt_id JOIN sessions ON sessions.id = edits.session_id
     LEFT JOIN carried ON carried.prompt_id = prompts.id AND carried.commit_id = ?4
-  WHERE edits.${IN_REPOSITORY} AND path = ?5 AND superseded_by IS NULL AND edits.at <= ?6
-    AND (withheld NOT NULL OR (origin = 'import' AND edits.at <= ?3 AND (edits.at >= ?2 OR key ${inList("?7")})))
-  ORDER BY edits.at DESC`;
+  WHERE +edits.${IN_REPOSITORY} AND superseded_by IS NULL AND edits.at <= ?6
+    AND (withheld NOT NULL OR (origin = 'import' AND edits.at <= ?3))
+  ORDER BY edits.at DESC, edits.id`;
 
 /** An import makes no edit of a command that deletes a file. */
 const REMOVALS = `SELECT 'delete' AS type, NULL AS before, NULL AS after, calls.at, target, sessions.key AS session,

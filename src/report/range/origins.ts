@@ -1,10 +1,6 @@
 /** Finds the commit and the work behind each changed line of a range's diff. */
-import { type BlamedLine, gitBlame } from "../../attribution/blame/blamed-lines.ts";
-import { creditLines } from "../../attribution/blame/credit-lines.ts";
+import type { BlamedLine } from "../../attribution/blame/blamed-lines.ts";
 import type { Range } from "../../attribution/notes/note.ts";
-import type { AttributedCommit } from "../../attribution/queries/log.ts";
-import type { GitProgram } from "../../git/program.ts";
-import type { FileDiff } from "../../model/change.ts";
 import { hasWords, keyOf } from "../../text/line-keys.ts";
 import { type Hunk, numberedLines } from "../../text/shown-diff.ts";
 import type { FileStep } from "./file-steps.ts";
@@ -15,19 +11,6 @@ export interface Origin {
   work?: Range;
   /** Its commit's note speaks for it, so if that credits no assistant, none wrote it. */
   isBlamed?: boolean;
-}
-
-/** A file's lines as `blame` credits them, going no further back than the range. */
-export async function blameWithin(
-  git: GitProgram,
-  revisions: string,
-  { path, after }: FileDiff,
-  commits: Map<string, AttributedCommit>,
-): Promise<BlamedLine[]> {
-  const { lines, finished } = gitBlame(git, path, after ?? "", revisions);
-  await finished;
-  creditLines(lines, ({ commit }) => commits.get(commit ?? "")?.ranges);
-  return lines;
 }
 
 /**

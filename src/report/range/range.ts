@@ -3,59 +3,31 @@ import { basename } from "node:path";
 import { aiCoAuthors } from "../../attribution/examine/examined.ts";
 import { warningsOf } from "../../attribution/git-program-workspace.ts";
 import { countLines, type Range as Work } from "../../attribution/notes/note.ts";
-import { openNotes } from "../../attribution/notes-workspace.ts";
-import { attributedCommits, countedPaths } from "../../attribution/queries/log.ts";
+import { countedPaths } from "../../attribution/queries/log.ts";
 import { isoTime } from "../../attribution/queries/story.ts";
 import { redactorFor } from "../../config/redactor.ts";
 import { Intents } from "../../conversation/intents.ts";
-import { diffsBetween } from "../../git/file-diffs.ts";
-import { findGit } from "../../git/program.ts";
 import type { Range } from "../../git/range.ts";
-import { classifyAll } from "../../impact/classify.ts";
 import type { GitWorkspace } from "../../runtime/git-workspace.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { sessionById } from "../../store/find-sessions.ts";
 import { promptsOf } from "../../store/prompts.ts";
 import type { Store } from "../../store/store.ts";
-import { shownCommits, storedPrompts } from "../../talk/branch-prompts.ts";
-import { isSummaryPath } from "../../talk/folder.ts";
+import { mapGivingWay } from "../../system/pacing.ts";
+import { storedPrompts } from "../../talk/branch-prompts.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
-import { hunksOf } from "../../text/shown-diff.ts";
 import { type Naming, reviewedChange } from "./changes.ts";
-import { fileSteps, mapInBatches } from "./file-steps.ts";
-import { blameWithin, originsOf } from "./origins.ts";
 import type { Review, ReviewedCommit, ReviewedTurn } from "./review.ts";
+import { traceRange } from "./trace.ts";
 import { type CarriedTurn, carriedTurns } from "./turns.ts";
 
 export async function reviewOf(runtime: Runtime, place: GitWorkspace, range: Range, name: string): Promise<Review> {
   const workspace = { ...place, ...runtime };
-  const { context, store, checkout, config, git } = workspace;
+  const { store, checkout, config } = workspace;
   const redact = redactorFor(config);
   const shown = (text: string) => printable(redact(text));
-  // A merge's diff is what its branch brought, so that branch's commits explain it.
-  const { base, tip, exclude } = { ...range, exclude: range.exclude.slice(0, 1) };
-  const revisions = exclude[0] ? `${exclude[0]}..${tip}` : tip;
-  const [log, all] = await Promise.all([shownCommits(store, workspace, tip, exclude), diffsBetween(git, base, tip)]);
-  const diffs = all.filter(({ path }) => !isSummaryPath(path));
-  const paths = diffs.map(({ path }) => path);
-
-  const hasGit = findGit(context, checkout.root, config.settings.gitCommand);
-  const notes = hasGit && log.length > 0 ? openNotes(runtime, checkout, config) : undefined;
-  const known = new Map(
-    (notes ? await attributedCommits(notes, { range: revisions }) : []).map((each) => [each.id, each]),
-  );
-  const noted = (commit: string) => known.get(commit)?.ranges ?? [];
-  const steps = await fileSteps(workspace, log, diffs, noted);
-  const inRange = new Set(log.map(({ id }) => id));
-  const traced = await mapInBatches(classifyAll(diffs, config.settings), async (change) => {
-    const own = steps.get(change.path) ?? [];
-    const hunks = hunksOf(change.before ?? "", change.after ?? "");
-    const adds = !change.opaque && hunks.some(({ lines }) => lines.some((line) => line[0] === "+"));
-    // Git cannot blame a submodule, or a file whose past a partial clone lacks.
-    const blamed = notes && adds ? await blameWithin(notes.git, revisions, change, known).catch(() => []) : [];
-    return { change, hunks, own, origins: originsOf(hunks, blamed, own, inRange) };
-  });
+  const { log, notes, known, noted, traced, paths } = await traceRange(workspace, range);
 
   const edited = traced.flatMap(({ origins, own }) => [
     ...origins.filter(({ isBlamed }) => !isBlamed),
@@ -90,7 +62,7 @@ export async function reviewOf(runtime: Runtime, place: GitWorkspace, range: Ran
   });
 
   const byId = new Map(commits.map((commit) => [commit.commit, commit]));
-  const isCounted = notes && countedPaths(notes.git, new Set(paths));
+  let isCounted: ReturnType<typeof countedPaths> | undefined;
   const assistants = new Map<Work, ReturnType<Naming["assistantOf"]>>();
   const naming: Naming = {
     redact,
@@ -110,7 +82,9 @@ export async function reviewOf(runtime: Runtime, place: GitWorkspace, range: Ran
       const isByHand = isBlamed
         ? !noted(commit).some(({ author }) => author.imported)
         : found?.turns.length === 0 && noted(commit).length === 0;
-      return found && found.ai_lines !== null && isByHand && isCounted?.(path) ? found.author : undefined;
+      if (!notes || !found || found.ai_lines === null || !isByHand) return undefined;
+      isCounted ??= countedPaths(notes.git, new Set(paths));
+      return isCounted(path) ? found.author : undefined;
     },
     listedFor: (path) =>
       numbered((turn) => turn.paths.has(path) && [...turn.commits].every((commit) => noted(commit).length === 0)),
@@ -129,10 +103,12 @@ export async function reviewOf(runtime: Runtime, place: GitWorkspace, range: Ran
     range: name,
     title: (range.single && commits[0]?.subject) || shown(name),
     repository: shown(basename(checkout.root)),
-    base: base ?? null,
-    tip,
+    base: range.base ?? null,
+    tip: range.tip,
     caveats,
-    changes: traced.map(({ change, hunks, origins, own }) => reviewedChange(change, hunks, origins, own, naming)),
+    changes: await mapGivingWay(traced, ({ change, hunks, origins, own }) =>
+      reviewedChange(change, hunks, origins, own, naming),
+    ),
     turns: turns.map((turn, index) => reviewedTurn(store, turn, index + 1, shown)),
     commits,
   };

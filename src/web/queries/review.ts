@@ -2,6 +2,7 @@ import * as z from "zod";
 import { resolveRange } from "../../git/range.ts";
 import { reviewChoices } from "../../report/range/choices.ts";
 import { reviewCost } from "../../report/range/cost.ts";
+import { answerKeeper } from "../../report/range/kept.ts";
 import { reviewOf } from "../../report/range/range.ts";
 import type { Review } from "../../report/range/review.ts";
 import { stepsOfPrompts } from "../../report/range/turn-steps.ts";
@@ -11,6 +12,9 @@ import { query } from "./query.ts";
 
 const commitId = z.string().regex(/^[\da-f]+$/);
 
+const keptReview = answerKeeper<Review>(({ changes }) => changes.map(({ path }) => path));
+const keptCost = answerKeeper<Awaited<ReturnType<typeof reviewCost>>>();
+
 export const reviewQueries = {
   review_choices: query({
     input: {},
@@ -19,13 +23,17 @@ export const reviewQueries = {
   review: query({
     input: { range: z.string().min(1) },
     async run(call, { range }) {
-      const workspace = withGit(call.workspace);
-      return reviewOf(call.runtime, workspace, await resolveRange(workspace.git, workspace.checkout, range), range);
+      const workspace = withStore(call.runtime, call.workspace);
+      const ends = await resolveRange(workspace.git, workspace.checkout, range);
+      return keptReview(workspace, { range, ends }, () => reviewOf(call.runtime, workspace, ends, range));
     },
   }),
   review_cost: query({
     input: { base: commitId.optional(), tip: commitId },
-    run: ({ runtime, workspace }, ends) => reviewCost(withStore(runtime, workspace), ends),
+    run(call, ends) {
+      const workspace = withStore(call.runtime, call.workspace);
+      return keptCost(workspace, ends, () => reviewCost(workspace, ends));
+    },
   }),
   review_steps: query({
     input: { prompts: z.string().regex(/^\d+(-\d+)*$/) },

@@ -1,0 +1,38 @@
+/** For a server that is asked for the same review again: on reload, on Back, and in another tab. */
+import { join } from "node:path";
+import { shallowCommits } from "../../git/range.ts";
+import { foldersAbove } from "../../git/work-tree.ts";
+import type { StoreWorkspace } from "../../runtime/git-workspace.ts";
+import type { Store } from "../../store/store.ts";
+import { readText } from "../../system/files.ts";
+
+const ANSWERS_KEPT = 8;
+
+function attributesAbove({ checkout }: StoreWorkspace, paths: string[]): string {
+  const folders = new Set(["", ...paths.flatMap((path) => [...foldersAbove(path)])]);
+  const files = [...folders].map((folder) => join(checkout.root, folder, ".gitattributes"));
+  return JSON.stringify([join(checkout.commonDir, "info/attributes"), ...files].map(readText));
+}
+
+/**
+ * Returns what gives an answer, which is worked out again once the store, a ref, the settings or the attributes of its
+ * paths have changed.
+ */
+export function answerKeeper<Answer>(pathsIn: (answer: Answer) => string[] = () => []) {
+  const kept = new Map<string, { store: Store; stamp: string; paths: string[]; attributes: string; answer: Answer }>();
+  return async (workspace: StoreWorkspace, question: object, work: () => Promise<Answer>): Promise<Answer> => {
+    const { store, checkout, config, git } = workspace;
+    const key = JSON.stringify([checkout.root, question]);
+    const refs = [await git.head(), ...(await git.refs("refs/")), shallowCommits(checkout)];
+    const stamp = JSON.stringify([store.revision, refs, config]);
+    const known = kept.get(key);
+    if (known?.store === store && known.stamp === stamp && known.attributes === attributesAbove(workspace, known.paths))
+      return known.answer;
+    const answer = await work();
+    const paths = pathsIn(answer);
+    kept.delete(key);
+    kept.set(key, { store, stamp, paths, attributes: attributesAbove(workspace, paths), answer });
+    for (const oldest of [...kept.keys()].slice(0, -ANSWERS_KEPT)) kept.delete(oldest);
+    return answer;
+  };
+}

@@ -1,0 +1,97 @@
+/** Reads a range from git and its notes, and finds where each changed line came from. Git runs beside our own work. */
+import { type BlamedLine, gitBlame } from "../../attribution/blame/blamed-lines.ts";
+import { creditLines } from "../../attribution/blame/credit-lines.ts";
+import { openNotes } from "../../attribution/notes-workspace.ts";
+import { attributed } from "../../attribution/queries/log.ts";
+import { diffsOf } from "../../git/file-diffs.ts";
+import { commitsBetween } from "../../git/installed/history.ts";
+import { findGit, type GitProgram } from "../../git/program.ts";
+import type { TreeChange } from "../../git/provider.ts";
+import type { Range } from "../../git/range.ts";
+import { classifyAll } from "../../impact/classify.ts";
+import type { FileDiff } from "../../model/change.ts";
+import type { StoreWorkspace } from "../../runtime/git-workspace.ts";
+import { mapAtOnce, mapGivingWay } from "../../system/pacing.ts";
+import { shownCommits } from "../../talk/branch-prompts.ts";
+import { isSummaryPath } from "../../talk/folder.ts";
+import { type Hunk, hunksOf } from "../../text/shown-diff.ts";
+import { fileSteps, listSteps } from "./file-steps.ts";
+import { originsOf } from "./origins.ts";
+
+const BLAMES_AT_ONCE = 8;
+
+const hasSign = (hunks: Hunk[], sign: "+" | "-"): boolean =>
+  hunks.some(({ lines }) => lines.some((line) => line[0] === sign));
+
+/** Git cannot blame a submodule, or a file whose past a partial clone lacks. */
+async function blameWithin(git: GitProgram, revisions: string, { path, after }: FileDiff): Promise<BlamedLine[]> {
+  const { lines, finished } = gitBlame(git, path, after ?? "", revisions);
+  return finished.then(
+    () => lines,
+    () => [],
+  );
+}
+
+export async function traceRange(workspace: StoreWorkspace, { base, tip, ...range }: Range) {
+  const { context, store, checkout, config, git } = workspace;
+  // A merge's diff is what its branch brought, so that branch's commits explain it.
+  const exclude = range.exclude.slice(0, 1);
+  const revisions = exclude[0] ? `${exclude[0]}..${tip}` : tip;
+  const [all, log] = await Promise.all([git.diff(base, tip), shownCommits(store, workspace, tip, exclude)]);
+  const changes = all.filter(({ path }) => !isSummaryPath(path));
+  const plain = log.filter(({ parents }) => parents.length < 2);
+  const isOneStep = plain.length === 1 && plain[0]?.id === tip && plain[0].parents[0] === base;
+  const hasGit = findGit(context, checkout.root, config.settings.gitCommand);
+  const [diffs, lists, notes] = await Promise.all([
+    diffsOf(git, changes),
+    isOneStep ? [changes] : git.commitDiffs(plain),
+    Promise.try(() => (hasGit && log.length > 0 ? openNotes(workspace, checkout, config) : undefined)),
+  ]);
+
+  const compared = diffs.map((diff) => ({ diff, hunks: hunksOf(diff.before ?? "", diff.after ?? "") }));
+  const blaming = mapAtOnce(compared, BLAMES_AT_ONCE, async ({ diff, hunks }) =>
+    notes && !diff.opaque && hasSign(hunks, "+") ? blameWithin(notes.git, revisions, diff) : [],
+  );
+  const commits = notes ? await attributed(notes, commitsBetween(notes.git, notes.unreadable, revisions)) : [];
+  const known = new Map(commits.map((each) => [each.id, each]));
+  const noted = (commit: string) => known.get(commit)?.ranges ?? [];
+
+  const listed = listSteps(plain, lists, diffs);
+  const read = async (some: TreeChange[]) =>
+    isOneStep ? some.map((change) => diffs[changes.indexOf(change)] as FileDiff) : diffsOf(git, some);
+  const stepsOf = (names: Set<string>) =>
+    fileSteps(
+      workspace,
+      listed.filter(({ name }) => names.has(name)),
+      noted,
+      read,
+    );
+  // A file that only gained lines needs no steps, if blame answers for them all.
+  const beyondBlame = new Set([
+    ...compared.flatMap(({ diff, hunks }) => (hasSign(hunks, "-") || hunks.length === 0 ? diff.path : [])),
+    ...listed.flatMap(({ change, name }) => (change.from ? name : [])),
+  ]);
+  const early = await stepsOf(beyondBlame);
+  const rated = classifyAll(diffs, config.settings);
+
+  const blames = await blaming;
+  const inRange = new Set(log.map(({ id }) => id));
+  const files = await mapGivingWay(compared.entries(), ([index, { diff, hunks }]) => {
+    const blamed = blames[index] ?? [];
+    creditLines(blamed, ({ commit }) => known.get(commit ?? "")?.ranges);
+    const own = early.get(diff.path) ?? [];
+    return { path: diff.path, hunks, blamed, own, origins: originsOf(hunks, blamed, own, inRange) };
+  });
+  const unanswered = files.filter(
+    ({ path, origins }) => !beyondBlame.has(path) && origins.some((one) => !one.isBlamed),
+  );
+  const late = await stepsOf(new Set(unanswered.map(({ path }) => path)));
+  for (const file of unanswered) {
+    file.own = late.get(file.path) ?? [];
+    file.origins = originsOf(file.hunks, file.blamed, file.own, inRange);
+  }
+
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const traced = rated.map((change) => ({ change, ...(byPath.get(change.path) as (typeof files)[number]) }));
+  return { log, notes, known, noted, traced, paths: diffs.map(({ path }) => path) };
+}
