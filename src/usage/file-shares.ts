@@ -3,13 +3,14 @@ import { tracedFile } from "../attribution/browse/open-files.ts";
 import { readShownFile, writtenPaths } from "../attribution/browse/shown-files.ts";
 import { warningsOf } from "../attribution/git-program-workspace.ts";
 import type { NotesWorkspace } from "../attribution/notes-workspace.ts";
-import { countedPaths } from "../attribution/queries/log.ts";
+import { countedPaths, countedPathsMeanwhile } from "../attribution/queries/log.ts";
 import { currentTally } from "../attribution/queries/share.ts";
 import { headAndNotes, lineCounts } from "../git/installed/files.ts";
 import { status } from "../git/installed/work.ts";
 import type { DirtyPath } from "../git/provider.ts";
 import { foldersAbove } from "../git/work-tree.ts";
 import { Failure } from "../system/failure.ts";
+import { mapGivingWay } from "../system/pacing.ts";
 import { splitLines } from "../text/line-keys.ts";
 import { follow } from "./survival/follow.ts";
 
@@ -28,31 +29,42 @@ export interface FileShares extends Share {
 
 const NONE: Share = { lines: 0, ai_lines: 0 };
 
-/** By each checkout's root. */
-const counted = new Map<string, { stamp: string; shares: Promise<Map<string, Share>> }>();
+/** Of a commit. `shares` has every file that counts. */
+interface Count {
+  shares: Map<string, Share>;
+  totals: Totals;
+}
 
-async function countAt(workspace: NotesWorkspace, head: string, since: number | null): Promise<Map<string, Share>> {
+const emptyCount = (): Count => ({ shares: new Map(), totals: { files: new Map(), folders: new Map() } });
+
+/** By each checkout's root. */
+const counted = new Map<string, { stamp: string; count: Promise<Count> }>();
+
+async function countAt(workspace: NotesWorkspace, head: string, since: number | null): Promise<Count> {
   const [lengths, followed] = await Promise.all([
     lineCounts(workspace.git, head),
     since === null ? undefined : follow(workspace, since),
   ]);
-  const counts = countedPaths(workspace.git, new Set(lengths.keys()));
   const credited = (path: string) => followed?.atHead.get(path)?.filter((line) => line.range).length ?? 0;
-  const files = lengths.entries().filter(([path]) => counts(path));
-  return new Map(files.map(([path, lines]) => [path, { lines, ai_lines: credited(path) }]));
+  const { shares, totals } = emptyCount();
+  const counts = await countedPathsMeanwhile(workspace.git, [...lengths.keys()]);
+  await mapGivingWay(lengths, ([path, lines]) => {
+    if (counts(path)) replace(totals, path, NONE, shares.getOrInsert(path, { lines, ai_lines: credited(path) }));
+  });
+  return { shares, totals };
 }
 
-async function sharesAtHead(workspace: NotesWorkspace): Promise<Map<string, Share>> {
+async function sharesAtHead(workspace: NotesWorkspace): Promise<Count> {
   const { since } = await currentTally(workspace);
   const { head, notes } = headAndNotes(workspace.git);
-  if (!head) return new Map();
+  if (!head) return emptyCount();
   const [{ root }, stamp] = [workspace.checkout, [head, notes, since].join()];
   const known = counted.get(root);
-  if (known?.stamp === stamp) return known.shares;
-  const shares = countAt(workspace, head, since);
-  counted.set(root, { stamp, shares });
-  shares.catch(() => counted.delete(root));
-  return shares;
+  if (known?.stamp === stamp) return known.count;
+  const count = countAt(workspace, head, since);
+  counted.set(root, { stamp, count });
+  count.catch(() => counted.delete(root));
+  return count;
 }
 
 /** Of a file as the work tree has it. Undefined if it cannot be shown. */
@@ -91,18 +103,12 @@ function replace({ files, folders }: Totals, path: string, old: Share, share: Sh
   }
 }
 
-const totalled = new WeakMap<Map<string, Share>, Totals>();
-
-function totalsOf(shares: Map<string, Share>): Totals {
-  const totals = { files: new Map(), folders: new Map() };
-  for (const [path, share] of shares) replace(totals, path, NONE, share);
-  return totals;
-}
-
 /** `folder` is as git names it, and empty for the whole checkout. */
 export async function fileShares(workspace: NotesWorkspace, folder = ""): Promise<FileShares> {
-  const [changed, atHead] = await Promise.all([status(workspace.git), sharesAtHead(workspace)]);
-  const known = totalled.getOrInsertComputed(atHead, totalsOf);
+  const [changed, { shares: atHead, totals: known }] = await Promise.all([
+    status(workspace.git),
+    sharesAtHead(workspace),
+  ]);
   const [files, folders] = [new Map(known.files), new Map(known.folders)];
   for (const [path, share] of await changedShares(workspace, atHead, changed))
     replace({ files, folders }, path, atHead.get(path) ?? NONE, share);

@@ -1,5 +1,5 @@
 import { type CommitHeader, type CommitSelection, commitsInRange } from "../../git/installed/history.ts";
-import { markedGenerated } from "../../git/installed/work.ts";
+import { markedGenerated, markedGeneratedMeanwhile } from "../../git/installed/work.ts";
 import type { GitProgram } from "../../git/program.ts";
 import { hasGeneratedName } from "../../model/generated.ts";
 import { type Additions, additionsOf } from "../examine/additions.ts";
@@ -26,11 +26,15 @@ function pathPattern(path: string): RegExp {
   return new RegExp(path ? `^${wild.join("")}(/|$)` : "", "s");
 }
 
+const unless = (generated: Map<string, boolean>) => (path: string) =>
+  !generated.getOrInsertComputed(path, hasGeneratedName);
+
 /** Returns a test, for any of some paths, of whether its lines count in figures. Those of a generated or vendored file do not. */
-export function countedPaths(git: GitProgram, paths: Set<string>): (path: string) => boolean {
-  const generated = markedGenerated(git, [...paths]);
-  return (path) => !generated.getOrInsertComputed(path, hasGeneratedName);
-}
+export const countedPaths = (git: GitProgram, paths: Set<string>) => unless(markedGenerated(git, [...paths]));
+
+/** The same for very many paths, while other work goes on. */
+export const countedPathsMeanwhile = async (git: GitProgram, paths: string[]) =>
+  unless(await markedGeneratedMeanwhile(git, paths));
 
 /**
  * Some commits, given children first, with what is known of their lines. Those that nothing has looked at yet are examined.

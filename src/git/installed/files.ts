@@ -1,4 +1,5 @@
 /** What files a checkout has, and how long they are. */
+import { mapGivingWay } from "../../system/pacing.ts";
 import { type GitProgram, gitFields, offline, startGit, tryGit } from "../program.ts";
 
 /** A file in conflict is listed once. */
@@ -17,5 +18,7 @@ export async function lineCounts(git: GitProgram, commit: string): Promise<Map<s
   const flags = ["--count", "-z", "-I", "--no-textconv", "--no-recurse-submodules", "--no-color", "--fixed-strings"];
   const output = await startGit(offline(git), ["grep", ...flags, "-e", "", commit]).child.stdout.text();
   const rows = output.matchAll(/\w+:([^\0]+)\0(\d+)\n/gy);
-  return new Map(rows.map(([, path = "", count]) => [path, Number(count)]));
+  const counts = new Map<string, number>();
+  await mapGivingWay(rows, ([, path = "", count]) => counts.set(path, Number(count)));
+  return counts;
 }

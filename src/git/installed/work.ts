@@ -1,6 +1,6 @@
 import type { Checkout } from "../checkout.ts";
 import { isTreePath } from "../names.ts";
-import { fieldsOf, type GitProgram, gitFields, runGit, tryGit } from "../program.ts";
+import { fieldsOf, type GitProgram, gitFields, runGit, startGit, tryGit } from "../program.ts";
 import type { DirtyPath } from "../provider.ts";
 import { isBeyondSymlink } from "../work-tree.ts";
 
@@ -44,11 +44,23 @@ export function ignored(git: GitProgram, checkout: Checkout, paths: string[]): S
 
 /** The paths that `.gitattributes` calls generated or vendored (true), or expressly neither (false). */
 export function markedGenerated(git: GitProgram, paths: string[]): Map<string, boolean> {
-  const input = paths.flatMap((path) => (isTreePath(path) ? `${path}\0` : [])).join("");
-  const args = ["check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"];
-  const output = input && tryGit(git, args, { input }).stdout.toString();
+  const input = pathsToCheck(paths);
+  return marksIn(input && tryGit(git, CHECK_MARKS, { input }).stdout.toString());
+}
+
+export const markedGeneratedMeanwhile = async (git: GitProgram, paths: string[]): Promise<Map<string, boolean>> =>
+  marksIn(await startGit(git, CHECK_MARKS, pathsToCheck(paths)).child.stdout.text());
+
+const CHECK_MARKS = ["check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"];
+
+const pathsToCheck = (paths: string[]): string =>
+  paths.flatMap((path) => (isTreePath(path) ? `${path}\0` : [])).join("");
+
+function marksIn(output: string): Map<string, boolean> {
   const marks = new Map<string, boolean>();
-  for (const [, path = "", value] of output.matchAll(/([^\0]+)\0[^\0]+\0([^\0]*)\0/g))
-    if (value !== "unspecified") marks.set(path, marks.get(path) || (value !== "unset" && value !== "false"));
+  for (const [, path = "", value] of output.matchAll(
+    /(?:[^\0]+\0[^\0]+\0unspecified\0){1,1000}|([^\0]+)\0[^\0]+\0([^\0]*)\0/gy,
+  ))
+    if (path) marks.set(path, marks.get(path) || (value !== "unset" && value !== "false"));
   return marks;
 }

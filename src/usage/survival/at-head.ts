@@ -5,12 +5,13 @@ import type { Range } from "../../attribution/notes/note.ts";
 import type { BlameOrigin } from "../../git/installed/blame.ts";
 import { readTexts } from "../../git/installed/cat-file.ts";
 import { type GitProgram, offline } from "../../git/program.ts";
+import { mapGivingWay } from "../../system/pacing.ts";
 import { addLine, type Birth, type Line, loseTrack, type Version } from "./line.ts";
 
 /** The texts of this many files are in memory at a time. */
 const FILES_AT_ONCE = 500;
 
-export function linesAtHead(git: GitProgram, head: string, files: [string, Version][]): Map<string, Line[]> {
+export async function linesAtHead(git: GitProgram, head: string, files: [string, Version][]) {
   const followed = (version: Version) => version.filter((line) => line !== undefined);
   // Git takes one name a line.
   const isChecked = ([path, version]: [string, Version]) => !path.includes("\n") && version.some((line) => line?.range);
@@ -20,10 +21,10 @@ export function linesAtHead(git: GitProgram, head: string, files: [string, Versi
     const some = checked.slice(first, first + FILES_AT_ONCE);
     const names = some.map(([path]): [string, string] => [path, `${head}:${path}`]);
     const texts = readTexts(offline(git), names);
-    for (const [path, version] of some) {
+    await mapGivingWay(some, ([path, version]) => {
       const text = texts.get(path);
       found.set(path, text === undefined ? followed(version) : asBlamed(path, text, version));
-    }
+    });
   }
   return found;
 }

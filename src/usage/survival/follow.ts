@@ -4,6 +4,7 @@ import type { NotesWorkspace } from "../../attribution/notes-workspace.ts";
 import { type AttributedCommit, countedPaths } from "../../attribution/queries/log.ts";
 import { recordedHistory } from "../../attribution/queries/recorded-history.ts";
 import { commitNamed } from "../../git/installed/history.ts";
+import { mapGivingWay } from "../../system/pacing.ts";
 import { DAY } from "../../text/format.ts";
 import { linesAtHead } from "./at-head.ts";
 import { changesOf, type OnProgress } from "./commit-changes.ts";
@@ -29,21 +30,26 @@ export async function follow(workspace: NotesWorkspace, since: number, onProgres
   const commits = history.filter((commit) => !unfollowed.has(commit)).reverse();
   const paths = new Set([...changes.values()].flatMap(({ files }) => files.map(({ path }) => path)));
   const replay = new Replay(commits, countedPaths(git, paths));
-  for (const commit of commits) replay.play(commit, changes.get(commit.id) ?? { files: [], gone: [] });
+  await mapGivingWay(commits, (commit) => replay.play(commit, changes.get(commit.id) ?? { files: [], gone: [] }));
 
-  const atHead = linesAtHead(git, head.id, replay.filesOf(head.id));
+  const atHead = await linesAtHead(git, head.id, replay.filesOf(head.id));
   const alive = new Map<Line | null, number>();
-  for (const line of [...atHead.values()].flat().map(originalOf)) alive.set(line, (alive.get(line) ?? 0) + 1);
+  await mapGivingWay(atHead.values(), (lines) => {
+    for (const line of lines.map(originalOf)) alive.set(line, (alive.get(line) ?? 0) + 1);
+  });
   const isCounted = new Set(counted);
   const copies = new Set([...replacedBy].flat(2));
   const fates: Followed["fates"] = {};
-  for (const [commit, births] of Map.groupBy(replay.births, (birth) => birth.commit)) {
-    if (!isCounted.has(commit) && !replacedBy.has(commit.id)) continue;
-    fates[commit.id] = fatesOf(births, alive, head.committedAt, copies.has(commit.id));
-    if (!isCounted.has(commit)) continue;
-    for (const { lines } of births)
-      for (const { range, original } of lines.values()) if (range && original) credit(authorId(range.author), -1);
-  }
+  await mapGivingWay(
+    Map.groupBy(replay.births, (birth) => birth.commit),
+    ([commit, births]) => {
+      if (!isCounted.has(commit) && !replacedBy.has(commit.id)) return;
+      fates[commit.id] = fatesOf(births, alive, head.committedAt, copies.has(commit.id));
+      if (!isCounted.has(commit)) return;
+      for (const { lines } of births)
+        for (const { range, original } of lines.values()) if (range && original) credit(authorId(range.author), -1);
+    },
+  );
   const followed: Followed = {
     head: { id: head.id, at: head.committedAt },
     fates,
