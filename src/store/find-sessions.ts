@@ -53,11 +53,15 @@ export function recentSessions(store: Store, checkout: Checkout | undefined, lim
   );
 }
 
+/** Puts first the visit that says where a session worked. It takes SQL for the repository that is asked about, and the session's folder. */
+export const placeOrder = (repository: string, cwd: string): string =>
+  `repository IS ${repository} DESC, iif(instr(${cwd} || '/', root || '/') = 1, length(root), 0) DESC, visits.active_at DESC`;
+
 /** Where a session worked: in the given repository if it did, and otherwise where it began. */
 export function placeOf(store: Store, session: SessionRow, checkout?: Checkout) {
   const place = store.get<{ root: string; branch: string | null }>(
     `SELECT root, branch FROM visits JOIN checkouts ON checkouts.id = checkout_id WHERE session_id = ?
-     ORDER BY repository IS ? DESC, iif(instr(? || '/', root || '/') = 1, length(root), 0) DESC, active_at DESC`,
+     ORDER BY ${placeOrder("?", "?")}`,
     ...[session.id, checkout?.commonDir, session.cwd],
   );
   return place ?? { root: session.cwd, branch: null };

@@ -4,15 +4,13 @@ import type { Tally } from "../attribution/queries/share.ts";
 import { apportion, remainder } from "../cost/apportion.ts";
 import { allTokens, sumSpending } from "../cost/spending.ts";
 import type { Filter } from "../search/search.ts";
-import { type Cell, daysOf, type Totals, totalsOf } from "./stats-cells.ts";
+import { type Cell, passing, type Totals, totalsOf } from "./stats-cells.ts";
 
 export type AuthorCharge = Charge & { author: string };
 
 /** Of some repositories. A turn that reached the commits of several is shared equally among them. */
 export function authorCharges(tallies: (Tally & { ledger?: Ledger })[], filter: Filter): AuthorCharge[] {
-  const [first, last] = daysOf(filter);
-  const isWanted = ({ day, assistant }: Charge) =>
-    day >= first && day <= last && assistant === (filter.assistant ?? assistant);
+  const isWanted = passing(filter);
   const lists = tallies.map(({ commits, ledger }) =>
     commits.flatMap(({ id, author }) =>
       (ledger?.accounts[id]?.charges ?? []).filter(isWanted).map((each) => ({ ...each, author })),

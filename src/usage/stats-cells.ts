@@ -1,8 +1,7 @@
 /** The smallest figures that `stats` reads, and their sums. */
 import { type Spending, sumSpending } from "../cost/spending.ts";
-import { type Filter, SESSIONS_OF_REPOSITORY } from "../search/search.ts";
+import type { Filter } from "../search/search.ts";
 import { dayOf } from "../store/daily-totals.ts";
-import type { Store } from "../store/store.ts";
 import { SURVIVAL_KEYS, type SurvivalSums } from "./survival/rows.ts";
 
 export interface Totals extends Spending, SurvivalSums {
@@ -33,21 +32,10 @@ export const daysOf = ({ since, until }: Filter): [string, string] => [
   until === undefined ? "a" : dayOf(until - 1),
 ];
 
-export function activityCells(store: Store, filter: Filter, groups: "day, assistant, model" | "session_id"): Cell[] {
-  const { checkout, assistant } = filter;
-  const cells = store.all<Cell & { ids: string }>(
-    `SELECT day, assistant, model, sum(prompts) AS prompts, sum(input) AS input_tokens, sum(output) AS output_tokens,
-       sum(cache_read) AS cache_read_tokens, sum(cache_write) AS cache_write_tokens, sum(cost_usd) AS cost_usd,
-       sum(unpriced) AS unpriced_tokens, json_group_array(session_id) AS ids
-     FROM activity
-     WHERE day BETWEEN ?2 AND ?3 AND assistant = coalesce(?4, assistant)
-       ${checkout ? `AND +session_id IN (${SESSIONS_OF_REPOSITORY})` : ""}
-     GROUP BY ${groups}`,
-    checkout?.commonDir,
-    ...[...daysOf(filter), assistant],
-  );
-  for (const cell of cells) cell.session_ids = JSON.parse(cell.ids);
-  return cells;
+/** Returns the test of whether a filter's days and assistant take in a cell. */
+export function passing(filter: Filter): (cell: Cell) => boolean {
+  const [first, last] = daysOf(filter);
+  return ({ day, assistant }) => day >= first && day <= last && assistant === (filter.assistant ?? assistant);
 }
 
 /** Ids are dense, and marking them in an array is several times quicker than a `Set`. */

@@ -9,8 +9,8 @@ import { costOf, sumSpending } from "../cost/spending.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { type CommitHeader, commitsInRange } from "../git/installed/history.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { dailyCells } from "./stats-activity.ts";
 import { authorRows, commitTotals, uncommitted } from "./stats-authors.ts";
-import { activityCells } from "./stats-cells.ts";
 
 export type RangeStats = Awaited<ReturnType<typeof rangeStats>>;
 
@@ -23,7 +23,7 @@ export async function rangeStats(runtime: Runtime, checkout: Checkout, range: st
   const history = await historyInputs(workspace);
   const tally = await currentTally(workspace, history);
   const ledger = await wholeLedger(workspace, prices, history);
-  const activity = activityCells(store, { checkout }, "day, assistant, model");
+  const activity = dailyCells(store, { checkout });
 
   const counted = new Map(tally.commits.map((commit) => [commit.id, commit]));
   const parts = listed.map((commit) => {

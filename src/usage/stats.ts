@@ -14,9 +14,11 @@ import type { Filter } from "../search/search.ts";
 import { catchUp } from "../search/search-index.ts";
 import { dayOf } from "../store/daily-totals.ts";
 import { Failure } from "../system/failure.ts";
+import { dailyCells, sessionCells } from "./stats-activity.ts";
 import { authorCharges, authorRows, type CommitTotals } from "./stats-authors.ts";
-import { activityCells, type Cell, totalsOf } from "./stats-cells.ts";
-import { assistantRows, modelRows, periodRows, placeRows } from "./stats-rows.ts";
+import { type Cell, totalsOf } from "./stats-cells.ts";
+import { placeRows, sessionRows } from "./stats-places.ts";
+import { assistantRows, modelRows, periodRows } from "./stats-rows.ts";
 import { trendOf } from "./stats-trend.ts";
 import type { OnProgress } from "./survival/commit-changes.ts";
 import type { Lasting } from "./survival/fates.ts";
@@ -79,29 +81,23 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
   const prices = loadPrices(context);
   catchUp(store);
   priceDailyTotals(store, prices);
-  const activity = activityCells(store, request, "day, assistant, model");
+  const activity = dailyCells(store, request);
   const warnings: string[] = [];
   const tallies = await talliesOf(runtime, request, prices, warnings);
   const surveyed = [...tallies].map(([repository, { commits, lasting }]) => {
     return { repository, lasting, commits: commits.filter(({ at }) => at >= (since ?? 0) && at < (until ?? Infinity)) };
   });
   const survival = request.survival ? survivalOf(surveyed, request) : undefined;
-  const commits = surveyed.flatMap(({ repository, lasting, commits }) =>
-    (lasting ? withFates(lasting, commits) : commits).map((commit) => ({
-      ...commit,
-      repository,
-      day: dayOf(commit.at),
-    })),
-  );
-  const credits: Cell[] = commits
-    .flatMap(({ credits, repository, day, author }) => credits.map((each) => ({ ...each, repository, day, author })))
-    .filter((cell) => (assistant ?? cell.assistant) === cell.assistant);
-  const additions: Cell[] = commits.map(({ added, repository, day, author }) => ({
-    added_lines: added ?? 0,
-    repository,
-    day,
-    author,
-  }));
+  const commits = surveyed.flatMap((each) => each.commits);
+  const [credits, additions]: [Cell[], Cell[]] = [[], []];
+  for (const { repository, lasting, commits } of surveyed) {
+    for (const commit of lasting ? withFates(lasting, commits) : commits) {
+      const [day, author] = [dayOf(commit.at), commit.author];
+      additions.push({ added_lines: commit.added ?? 0, repository, day, author });
+      for (const credit of commit.credits)
+        if ((assistant ?? credit.assistant) === credit.assistant) credits.push({ repository, day, author, ...credit });
+    }
+  }
   const charges = by === "author" ? authorCharges([...tallies.values()], request) : [];
   const shared = charges.filter(({ isShared }) => isShared);
   const work = [...activity, ...credits, ...shared];
@@ -110,7 +106,7 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
   const unrecorded = commits.filter(({ recorded, added }) => !recorded && added);
   const unreadable = commits.filter(({ added }) => added === null).length;
   const began = Math.min(...tallies.values().map((tally) => tally.since ?? Infinity));
-  const bySession = () => [...activityCells(store, request, "session_id"), ...credits];
+  const bySession = () => [...sessionCells(store, request), ...credits];
 
   const result = {
     repo_path: checkout?.root ?? null,
@@ -131,14 +127,14 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
     by_month: periodRows("month", cells),
     ...(by === "week" && { by_week: periodRows(by, cells) }),
     ...(by === "day" && { by_day: periodRows(by, cells) }),
-    ...(by === "session" && { by_session: placeRows(store, checkout).session(bySession(), allAdded) }),
-    ...(by === "branch" && { by_branch: placeRows(store, checkout).branch(bySession(), allAdded) }),
+    ...(by === "session" && { by_session: sessionRows(store, bySession(), allAdded) }),
+    ...(by === "branch" && { by_branch: placeRows(store, checkout, bySession()).branch(allAdded) }),
     ...(by === "author" && {
       by_author: authorRows(charges, [...credits, ...additions], activity),
       /** The part of `total` that teammates shared. */
       shared: costOf(sumSpending(shared)),
     }),
-    ...(by === "repo" && { by_repo: placeRows(store, checkout).repo([...bySession(), ...additions]) }),
+    ...(by === "repo" && { by_repo: placeRows(store, checkout, [...bySession(), ...additions]).repo() }),
     ...(survival && { survival }),
     warnings,
   };

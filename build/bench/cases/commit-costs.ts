@@ -8,9 +8,9 @@ export const cases: Cases = async (bench, scale) => {
   const cwd = makeRepository(bench, "commit-costs", 5000);
   const commits = Math.ceil(1000 * scale);
   bench.useHome("commit-costs-home");
+  fillStore(bench, cwd, Math.ceil(100_000 * scale));
   using store = new Store(bench.context(cwd));
   addHistory(bench, store, findCheckout(cwd) as Checkout, commits);
-  fillStore(bench, cwd, Math.ceil(100_000 * scale));
   const run = (...args: string[]) => ({ command: [bench.binary, ...args], cwd });
   bench.exec(cwd, run("stats", "--by", "author").command);
 

@@ -8,13 +8,6 @@ import { IN_REPOSITORY, type NotesWorkspace } from "../notes-workspace.ts";
 import type { AttributedCommit } from "../queries/log.ts";
 import type { Writer } from "./written.ts";
 
-export interface KnownSession {
-  id: number;
-  started_at: number;
-  /** Changes when more of the session is recorded or imported. */
-  stamp: string;
-}
-
 interface Turn {
   prompt_id: number;
   session_id: number;
@@ -35,17 +28,17 @@ export interface Evidence {
 }
 
 /** The repository's sessions that went on after a time. */
-export function sessionsSince({ store, checkout }: NotesWorkspace, since: number): Map<number, KnownSession> {
-  const rows = store.all<KnownSession>(
-    `SELECT id, started_at, concat_ws(' ', active_at,
-         (SELECT count(*) || ' ' || max(id) FROM prompts WHERE session_id = sessions.id),
-         (SELECT total(settled_size) FROM transcripts WHERE session_key = sessions.key),
-         (SELECT active_at FROM sessions AS earlier WHERE earlier.key = sessions.continues)) AS stamp
-     FROM sessions WHERE id IN (SELECT session_id FROM visits WHERE ${IN_REPOSITORY}) AND active_at >= ?2`,
-    ...[checkout.commonDir, since],
-  );
-  return new Map(rows.map((row) => [row.id, row]));
+export function sessionsSince({ store, checkout }: NotesWorkspace, since: number): Set<number> {
+  const find = `SELECT id FROM sessions WHERE id IN (SELECT session_id FROM visits WHERE ${IN_REPOSITORY}) AND active_at >= ?2`;
+  return new Set(store.column<number>(find, checkout.commonDir, since));
 }
+
+/** Changes when more of the session is recorded or imported. */
+const SESSION_STAMP = `SELECT concat_ws(' ', active_at,
+    (SELECT count(*) || ' ' || max(id) FROM prompts WHERE session_id = sessions.id),
+    (SELECT total(settled_size) FROM transcripts WHERE session_key = sessions.key),
+    (SELECT active_at FROM sessions AS earlier WHERE earlier.key = sessions.continues))
+  FROM sessions WHERE id = ?`;
 
 /** `commits` has parents first. What a hook saw of a commit that was replaced holds for the one that counts. */
 export function gatherEvidence(
@@ -53,7 +46,7 @@ export function gatherEvidence(
   commits: AttributedCommit[],
   replacedBy: Map<string, string[]>,
   writers: Map<string, Writer[]>,
-  known: Map<number, KnownSession>,
+  known: Set<number>,
 ): Evidence[] {
   const { store, checkout } = workspace;
   const ids = JSON.stringify([...commits.map(({ id }) => id), ...replacedBy.keys()]);
@@ -66,7 +59,7 @@ export function gatherEvidence(
   const carried = byCommit(
     `SELECT commit_id AS id, prompt_id, session_id FROM carried JOIN prompts ON prompts.id = prompt_id WHERE commit_id ${inList()}`,
   );
-  const sessionIds = JSON.stringify([...known.keys()]);
+  const sessionIds = JSON.stringify([...known]);
   const committing = store.all<{ session_id: number; at: number }>(
     `SELECT session_id, at FROM calls WHERE session_id ${inList()} AND commits ORDER BY at, id`,
     sessionIds,
@@ -80,6 +73,9 @@ export function gatherEvidence(
   const [callsNear, removalsNear] = [byDay(committing), byDay(removed)];
   const forgotten = store.column("SELECT count(*) FROM forgotten");
   const unrecorded = commitsIn(workspace, "bare");
+  const stamped = new Map<number, string | undefined>();
+  const stampOf = (id: number) =>
+    known.has(id) ? stamped.getOrInsertComputed(id, () => store.column<string>(SESSION_STAMP, id)[0]) : undefined;
   const earlierCommits = new Map<number, number[]>();
 
   return commits.flatMap((commit) => {
@@ -103,7 +99,7 @@ export function gatherEvidence(
     const makers = [...new Set([...written.map((each) => each.id), ...hooked.map((each) => each.prompt_id)])];
     const kept = (carried.get(id) ?? []).map((each) => each.prompt_id);
     if (sessions.length + removals.length + kept.length === 0) return [];
-    const stamps = [...parties, ...removals.map((each) => each.session_id)].map((each) => known.get(each)?.stamp);
+    const stamps = [...parties, ...removals.map((each) => each.session_id)].map(stampOf);
     const inputs = Bun.hash(JSON.stringify([version, forgotten, makers, removals, sessions, stamps])).toString(36);
     return { commit, makers, carried: kept, removals, sessions, inputs };
   });

@@ -26,7 +26,8 @@ export async function historyInputs(workspace: NotesWorkspace) {
   const known = store.get<{ since: number | null; seen: number; inputs: string | null }>(
     `WITH seen AS (SELECT authored_at FROM examined WHERE repository_id = ?2 AND state = 'seen')
      SELECT tally_inputs AS inputs, (SELECT count(*) FROM seen) AS seen, (SELECT min(at) FROM (
-         SELECT min(started_at) AS at FROM visits JOIN sessions ON sessions.id = session_id WHERE ${IN_REPOSITORY}
+         SELECT (SELECT started_at FROM sessions WHERE EXISTS (
+           SELECT 1 FROM visits WHERE session_id = sessions.id AND +${IN_REPOSITORY}) ORDER BY started_at LIMIT 1) AS at
          UNION SELECT min(authored_at) FROM seen
          UNION SELECT min(at) FROM noted_paths WHERE repository_id = ?2)) AS since
      FROM repositories WHERE id = ?2`,

@@ -47,6 +47,22 @@ CREATE INDEX activity_by_day ON activity (
   day, assistant, model, prompts, input, output, cache_read, cache_write, cost_usd, unpriced
 );
 
+-- The sums of `activity` over the days before `until`, as JSON. `repository` is empty for those of all sessions.
+CREATE TABLE past_days (repository TEXT PRIMARY KEY, until TEXT NOT NULL, cells TEXT NOT NULL);
+CREATE TRIGGER day_added AFTER INSERT ON activity BEGIN UPDATE past_days SET until = new.day WHERE until > new.day; END;
+CREATE TRIGGER day_changed AFTER UPDATE ON activity BEGIN UPDATE past_days SET until = new.day WHERE until > new.day; END;
+CREATE TRIGGER day_removed AFTER DELETE ON activity BEGIN DELETE FROM past_days WHERE until > old.day; END;
+CREATE TRIGGER days_visited AFTER INSERT ON visits
+BEGIN DELETE FROM past_days WHERE until > (SELECT min(day) FROM activity WHERE session_id = new.session_id); END;
+CREATE TRIGGER days_unvisited AFTER DELETE ON visits BEGIN DELETE FROM past_days; END;
+CREATE TRIGGER days_moved AFTER UPDATE OF repository ON checkouts
+WHEN old.repository != new.repository BEGIN DELETE FROM past_days; END;
+
+-- These find when recording began, and the few calls and edits that tie a session to a commit without adding a line.
+CREATE INDEX sessions_by_start ON sessions (started_at);
+CREATE INDEX calls_committing ON calls (session_id, at) WHERE commits;
+CREATE INDEX edits_removing ON edits (session_id) WHERE type IN ('delete', 'move');
+
 -- Kept for as long as the hash of their `inputs` holds, as JSON: the prompts that belong to a commit, and what all cost.
 CREATE TABLE commit_prompts (
   repository_id INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
