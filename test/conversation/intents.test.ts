@@ -158,8 +158,10 @@ test("news is no go-ahead, and a request that was met is not behind later work",
   expect(intents["more.ts"]).toMatchObject({ proposal: null, request: null });
 });
 
-test("a request needs no word in common with the offer that it led to", () => {
-  const request = "Customers in Quebec complain every Friday, what could we do?";
+test.each([
+  "Customers in Quebec complain every Friday, what could we do?",
+  "A customer was charged 0.30000000000000004. Why?",
+])("a request needs no word in common with the offer that it led to: %s", (request) => {
   const intents = intentsOf((talk) => talk.prompt(request).reply(OPTIONS).prompt("do 1").write("pay.ts", RETRY));
   expect(intents["pay.ts"].request).toBe(request);
 });

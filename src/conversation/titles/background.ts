@@ -118,5 +118,5 @@ function requestAmong(earlier: Turn[], subject: string): Request {
 /** A problem may be put in other words than its cure. A turn that only talked was still about its prompt. */
 function questionOf(turn: Turn): Request {
   const statement = phraseOf(turn.prompt.text);
-  return turn.edits.length === 0 && statement.topics.length >= 3 ? { turn, statement } : undefined;
+  return turn.edits.length === 0 && statement.topics.length >= 2 ? { turn, statement } : undefined;
 }
