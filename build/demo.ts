@@ -38,9 +38,7 @@ function fire(event: string, fields: object): void {
   for (const { command } of groups.flatMap((group) => group.hooks)) run(command, { input });
 }
 
-function turn(prompt: string, before: string, after: string, reply: string): void {
-  console.log(`\n${colors.cyan("You:")}       ${prompt}\n${colors.magenta("Assistant:")} ${reply}`);
-  fire("UserPromptSubmit", { prompt });
+function edit(before: string, after: string): void {
   const file = join(shop, "cart.js");
   const originalFile = readFileSync(file, "utf8");
   writeFileSync(file, originalFile.replace(before, after));
@@ -50,6 +48,12 @@ function turn(prompt: string, before: string, after: string, reply: string): voi
     tool_input: { file_path: file, old_string: before, new_string: after },
     tool_response: { originalFile },
   });
+}
+
+function turn(prompt: string, reply: string, work?: () => void): void {
+  console.log(`\n${colors.cyan("You:")}       ${prompt}\n${colors.magenta("Assistant:")} ${reply}`);
+  fire("UserPromptSubmit", { prompt });
+  work?.();
   fire("Stop", { last_assistant_message: reply });
 }
 
@@ -67,19 +71,13 @@ try {
   console.log("A scratch repository and home, a scripted assistant, and the real convtrack and git.");
 
   type("convtrack init --assistant claude");
+  turn("What is a good name for a grey cat?", "Ash, or Pebble.");
   turn(
-    "Take 10% off orders over 100",
-    "  return sum;",
-    "  const discount = sum > 100 ? sum * 0.1 : 0;\n  return sum - discount;",
-    "Orders over 100 now get the discount.",
+    "A customer was charged 0.30000000000000004. Why?",
+    "cart.js adds prices as floats. Shall I round the total to whole cents?",
   );
-  turn(
-    "Round the total to whole cents",
-    "  return sum - discount;",
-    "  return Math.round((sum - discount) * 100) / 100;",
-    "The total is rounded after the discount.",
-  );
-  type('git commit -qam "Discount large orders"');
+  turn("yes", "The total is now rounded.", () => edit("  return sum;", "  return Math.round(sum * 100) / 100;"));
+  type('git commit -qam "Fix the total"');
   type("git log -1 --format=%B");
   run("convtrack flush");
   type("convtrack blame cart.js");

@@ -74,7 +74,7 @@ test(
     const sandbox = machine("node", "npm");
     const checkout = clone(sandbox);
     const demo = await succeed(sandbox.folder(), [checkout.file("build/demo.sh")]);
-    expect(demo).toMatch(/AI Provenance[\s\S]+• Round the total[\s\S]+convtrack why[\s\S]+Take 10% off/);
+    expect(demo).toMatch(/AI Provenance[\s\S]+• yes → assistant[\s\S]+convtrack why[\s\S]+Asked +A customer/);
     await succeed(checkout, ["npm", "test", "--", "test/git/file-diffs"]);
     const repo = sandbox.repo();
     await succeed(repo, [checkout.file("install.sh"), "init", "--assistant", "claude"]);
