@@ -4,7 +4,8 @@ import { readLooseBlob } from "./builtin/loose.ts";
 import { keepsRefsInFiles, listRefs, readHead } from "./builtin/refs.ts";
 import type { Checkout } from "./checkout.ts";
 import { installedProvider } from "./installed/provider.ts";
-import { findGit, missingGit } from "./program.ts";
+import { status } from "./installed/work.ts";
+import { findGit, missingGit, withConfig } from "./program.ts";
 import { type GitProvider, TOO_LARGE } from "./provider.ts";
 
 export interface GitSettings {
@@ -26,7 +27,11 @@ export function openGit(context: Context, checkout: Checkout, settings: GitSetti
   const git = findGit(context, checkout.root, gitCommand, inHook);
   if (!git)
     return mayChoose ? builtin() : deferred(() => Promise.reject(missingGit(gitCommand, "follow your settings")));
-  const installed = installedProvider(git, checkout, scratchFolder(context));
+  const installed = {
+    ...installedProvider(git, checkout, scratchFolder(context)),
+    // Without its filter, a file that was saved unchanged may count as modified.
+    status: () => status(withConfig(git, git.withoutFilters ?? {})),
+  };
   if (!mayChoose) return installed;
   const read: GitProvider["read"] = async (names, maxBytes = Infinity) => {
     const loose = names.map((name) => (typeof name === "string" ? readLooseBlob(checkout, name) : undefined));

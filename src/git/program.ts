@@ -1,12 +1,15 @@
 import type { Context, Env } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { outsideGit } from "./environment.ts";
+import { ownPrograms } from "./own-programs.ts";
 
 /** The installed git program, run in one folder. */
 export interface GitProgram {
   path: string;
   cwd: string;
   env: Env;
+  /** The settings that turn off the filters which the repository's own config names. */
+  withoutFilters?: Record<string, string>;
 }
 
 export interface RunOptions {
@@ -39,7 +42,9 @@ export function findGit(context: Context, cwd: string, command = "git", inHook =
   if (!path) return undefined;
   const env = inHook ? context.env : outsideGit(context.env);
   const ours = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", GIT_DIFF_OPTS: "" };
-  return withConfig({ path, cwd, env: { ...env, ...ours } }, PINNED);
+  const git = { path, cwd, env: { ...env, ...ours } };
+  const { monitor, filters } = ownPrograms(cwd, (args) => fieldsOf(tryGit(git, args).stdout));
+  return withConfig({ ...git, withoutFilters: filters }, { ...PINNED, ...monitor });
 }
 
 /** `purpose` completes the sentence "git is needed to …". */
@@ -112,7 +117,11 @@ export const offline = (git: GitProgram): GitProgram =>
 
 /** The same program with settings that outrank every file's, as `git -c` gives them. */
 export function withConfig(git: GitProgram, settings: Record<string, string>): GitProgram {
-  const quoted = Object.entries(settings).map((pair) => `'${pair.join("=").replaceAll("'", "'\\''")}'`);
+  const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
+  // Only the second form, which git 2.31 brought, can hold a key with an equals sign.
+  const quoted = Object.entries(settings).map((pair) =>
+    pair[0].includes("=") ? pair.map(quote).join("=") : quote(pair.join("=")),
+  );
   const GIT_CONFIG_PARAMETERS = [git.env.GIT_CONFIG_PARAMETERS, ...quoted].filter(Boolean).join(" ");
   return withEnv(git, { GIT_CONFIG_PARAMETERS });
 }

@@ -1,0 +1,45 @@
+import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
+import { ClaudeSession } from "../support/claude-session.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+/** A session writes in a nested repository, whose settings `configure` has given a program. Returns what then ran. */
+function programsRun(configure) {
+  const sandbox = new Sandbox();
+  const [shop, marks] = [sandbox.repo(), sandbox.folder("marks")];
+  const inner = sandbox.repo("shop/inner", {
+    "a.txt": "one\n",
+    ".gitattributes": "*.txt filter=x\n*.md filter=a=b\n",
+    "b.md": "1\n",
+  });
+  configure(inner, `touch ${marks.file("ran")}; cat`);
+  inner.write({ "b.md": "2\n" });
+  const session = new ClaudeSession(shop).prompt("Count to two").write("inner/a.txt", "two\n");
+  session.shell("cd inner && echo six > a.txt").stop().end();
+  shop.flush();
+  expect(inner.json("sessions")).toMatchObject({ sessions: [{ uncommitted_prompts: 1 }] });
+  return readdirSync(marks.path);
+}
+
+test.each(["core.fsmonitor", "filter.x.clean", "filter.x.process", "filter.a=b.clean"])(
+  "the worker does not run a visited repository's %s",
+  (key) => {
+    const configure = (repo, program) => {
+      repo.git("config", key, program);
+      repo.git("config", "filter.x.required", String(key.startsWith("filter.x")));
+    };
+    expect(programsRun(configure)).toEqual([]);
+  },
+);
+
+test("nor one from a file that its config includes", () => {
+  const configure = (repo, program) => {
+    repo.git("config", "-f", ".git/more", "filter.x.clean", program);
+    repo.git("config", "include.path", "more");
+  };
+  expect(programsRun(configure)).toEqual([]);
+});
+
+test("the user's own filter still runs", () => {
+  expect(programsRun((repo, program) => repo.git("config", "--global", "filter.x.clean", program))).toEqual(["ran"]);
+});
