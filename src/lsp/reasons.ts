@@ -36,9 +36,9 @@ export function hoverText({ runtime, workspace, path, traced }: TracedDocument, 
   const redact = redactorFor(workspace.config);
   const title = titleOf(ai);
   const asked = storyParts({ ...why, ai }, false).find(({ label }) => label === "Asked")?.text;
-  const isTitle = !!title && !!asked && excerpt(asked, MAX_CHARACTERS) === title;
+  const beginsWithTitle = !!title && !!asked && excerpt(asked, MAX_CHARACTERS).startsWith(title.replace(/\.{3}$/, ""));
   const rows = {
-    Why: !isTitle && title,
+    Why: !beginsWithTitle && title,
     Asked: asked,
     Commit: commit ? `${commit.slice(0, 8)} ${why.commit_subject} · ${why.commit_author}` : "Not committed yet",
     By: [ai.assistant, ai.model, prompted_at && localTime(Date.parse(prompted_at))].filter(Boolean).join(" · "),
