@@ -102,7 +102,13 @@ test("analyzeChange judges a tool use before or after it is made", async () => {
     name: "Edit",
     parameters: { file_path: "cart.js", old_string: "(items)", new_string: "(items, tax)" },
   };
-  const expected = { path: "cart.js", level: "high", breaking: true, kinds: ["api", "logic"], reasons: ["adds a required parameter to `total`"] };
+  const expected = {
+    path: "cart.js",
+    level: "high",
+    breaking: true,
+    kinds: ["api", "logic"],
+    reasons: ["adds a required parameter to `total`"],
+  };
   expect(await analyzer.analyzeChange(edit)).toEqual(expected);
   repo.write({ "cart.js": FILES["cart.js"].replace("(items)", "(items, tax)") });
   expect(await analyzer.analyzeChange(edit)).toEqual(expected);
@@ -125,7 +131,13 @@ test.each([[{}], [{ "src/feature.js": "export {};\n" }]])(
     });
     const { changes, branch } = await tracker.endConversation();
     expect(changes).toEqual([
-      { path: "src/feature.js", level: "low", breaking: false, kinds: [], reasons: [expect.stringMatching("reported as edited")] },
+      {
+        path: "src/feature.js",
+        level: "low",
+        breaking: false,
+        kinds: [],
+        reasons: [expect.stringMatching("reported as edited")],
+      },
     ]);
     expect(branch).toBeUndefined();
   },

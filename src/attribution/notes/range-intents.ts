@@ -16,8 +16,11 @@ export class RangeIntents {
   readonly #prompts = new Map<string, PromptRow | undefined>();
   readonly #derived = new Map<string, DerivedIntent | undefined>();
 
-  constructor(private readonly store: Store) {
-    this.#intents = new Intents(store);
+  constructor(
+    private readonly store: Store,
+    intents = new Intents(store),
+  ) {
+    this.#intents = intents;
   }
 
   promptOf(author: Author): PromptRow | undefined {

@@ -1,4 +1,5 @@
 /** For a server that is asked for the same review again: on reload, on Back, and in another tab. */
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { shallowCommits } from "../../git/range.ts";
 import { foldersAbove } from "../../git/work-tree.ts";
@@ -24,7 +25,9 @@ export function answerKeeper<Answer>(pathsIn: (answer: Answer) => string[] = () 
     const { store, checkout, config, git } = workspace;
     const key = JSON.stringify([checkout.root, question]);
     const refs = [await git.head(), ...(await git.refs("refs/")), shallowCommits(checkout)];
-    const stamp = JSON.stringify([store.revision, refs, config]);
+    // A partial clone may since have fetched what git could not read.
+    const packs = statSync(join(checkout.commonDir, "objects/pack"), { throwIfNoEntry: false })?.mtimeMs;
+    const stamp = JSON.stringify([store.revision, refs, packs, config]);
     const known = kept.get(key);
     if (known?.store === store && known.stamp === stamp && known.attributes === attributesAbove(workspace, known.paths))
       return known.answer;

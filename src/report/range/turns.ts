@@ -60,7 +60,8 @@ function readLine(line: string): Pick<CarriedTurn, "prompt" | "intent"> {
 export function carriedTurns(workspace: Workspace & { store: Store }, commits: Evidence[], notes?: NotesWorkspace) {
   const { store, config } = workspace;
   const redact = outwardRedactorFor(workspace);
-  const intents = new RangeIntents(store);
+  const derived = new Intents(store);
+  const intents = new RangeIntents(store, derived);
   const [titled, findShared] = notes ? [titler(notes, intents), sharedTurnFinder(store, notes.git)] : [];
   const quotable = commits.flatMap(({ work }) => work).filter(({ author }) => author.excerpt !== null);
   const rows = [
@@ -71,7 +72,6 @@ export function carriedTurns(workspace: Workspace & { store: Store }, commits: E
   const byId = new Map<string, CarriedTurn | undefined>();
   const byRow = new Map<number, CarriedTurn>();
   const stored = promptsWithIds(store, new Set(rows.map(({ id }) => id)));
-  const derived = new Intents(store);
   const speakForThemselves = new Set<CarriedTurn>();
   for (const [index, row] of outwardPrompts(workspace, derived, stored).entries()) {
     const { session_key: session, at, text, intent } = row;
