@@ -24,7 +24,9 @@ test("every command that a message spells out is accepted as it is written", () 
     .join("\n");
   const spans = [...code.matchAll(/(?<=\\`|["'| (]`)convtrack ([a-z][^`\n$<"\\]*)\\?`/g)].map(([, words]) => words);
   // It goes last, since it undoes the setup.
-  const commands = [...new Set(spans)].sort((a, b) => a.startsWith("uninstall") - b.startsWith("uninstall"));
+  // The viewer runs until it is interrupted, and has tests of its own.
+  const ending = new Set(spans).difference(new Set(["ui"]));
+  const commands = [...ending].sort((a, b) => a.startsWith("uninstall") - b.startsWith("uninstall"));
   expect(commands.length).toBeGreaterThan(20);
   const { repo, session } = shop();
   const env = { CLAUDE_CODE_SESSION_ID: session.id };

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { Intents } from "../../src/conversation/intents.ts";
+import { phraseOf } from "../../src/conversation/titles/phrases.ts";
 import { choicesIn } from "../../src/conversation/titles/prompts.ts";
 import { Store } from "../../src/store/store.ts";
 import { ClaudeTranscript, MARCH } from "../history/claude-transcript.ts";
@@ -35,6 +36,7 @@ test.each([
   ["Retry a payment when the gateway times out", "Retry a payment when the gateway times out"],
   ["No test covers a payment retry at the gateway", "No test covers a payment retry at the gateway"],
   ["Add backoff", "Add backoff"],
+  ["wait, retry the payment with backoff", "retry the payment with backoff"],
   ["ok, let's retry the payment with backoff", "retry the payment with backoff"],
   [
     `${"I was away all week and have lost the thread. ".repeat(3)}We must retry a payment at the gateway. Thanks!`,
@@ -193,4 +195,9 @@ test("earlier work on the same code does not make the request an aside", () => {
     talk.prompt(request).reply("Shall I retry the payment with backoff?").prompt("yes").write("pay.ts", RETRY);
   });
   expect(intents["pay.ts"].request).toBe(request);
+});
+
+test("a verb that can also lead in stays where it is the point", () => {
+  expect(phraseOf("Wait a second between retries").text).toBe("Wait a second between retries");
+  expect(phraseOf("no wait retry the upload").text).toBe("retry the upload");
 });

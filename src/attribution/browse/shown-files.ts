@@ -64,7 +64,7 @@ export async function readShownFile(store: Store, workspace: GitProgramWorkspace
   if (stats?.isDirectory())
     throw new Failure(`${path} is a repository of its own`, { hint: "Run `convtrack ui` in it." });
   if (stats && stats.size > MAX_MEGABYTES << 20) {
-    const hint = `The limit is ${MAX_MEGABYTES} MB. \`convtrack blame\` takes a text file of any size.`;
+    const hint = `The limit is ${MAX_MEGABYTES} MB. \`convtrack blame <file>\` takes a text file of any size.`;
     throw new Failure(`${path} is too large to show (${(stats.size / 2 ** 20).toFixed(1)} MB)`, { hint });
   }
   const bytes = readWorkFile(workspace.checkout, path, Infinity);
