@@ -41,7 +41,7 @@ export function reviewedChange(
   steps: FileStep[],
   { redact, assistantOf, personOf, listedFor }: Naming,
 ): ReviewedChange {
-  const { path, from, before, after, level, reasons, opaque } = change;
+  const { path, from, before, after, level, breaking, kinds, reasons, opaque } = change;
   const found = new Map<string, LineAuthor>();
   const authorOfLine = origins.map((origin) => {
     const { sign, work, commit = null } = origin;
@@ -73,6 +73,8 @@ export function reviewedChange(
     from: from ? named(from) : null,
     state: before === null ? "new" : after === null ? "deleted" : "changed",
     level,
+    breaking,
+    kinds,
     reasons: reasons.map(named),
     diff,
     authors,

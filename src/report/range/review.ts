@@ -1,5 +1,5 @@
 /** What the review of a commit or a range holds. All of its text is redacted. */
-import type { Impact } from "../../model/change.ts";
+import type { Rating } from "../../model/change.ts";
 import type { Title } from "../../model/intent.ts";
 import type { ShownDiff } from "../../text/shown-diff.ts";
 
@@ -19,12 +19,10 @@ export interface LineAuthor {
   removed: number;
 }
 
-export interface ReviewedChange {
+export interface ReviewedChange extends Rating {
   path: string;
   from: string | null;
   state: "new" | "deleted" | "changed";
-  level: Impact;
-  reasons: string[];
   /** Null if the file is binary or too large to compare. */
   diff: ShownDiff | null;
   authors: LineAuthor[];
@@ -77,7 +75,7 @@ export interface Review {
   tip: string;
   /** What a reader should know about gaps in it. */
   caveats: string[];
-  /** Highest impact first. */
+  /** Breaking ones first, and then by impact. */
   changes: ReviewedChange[];
   turns: ReviewedTurn[];
   /** Newest first. */

@@ -35,10 +35,11 @@ interface ChangeProps {
 }
 
 export function ChangeRow({ change, turns, open, repo }: ChangeProps) {
-  const { path, from, status, level, reasons, partial, diff } = change;
+  const { path, from, status, level, breaking, reasons, partial, diff } = change;
   const heading = (
     <>
       <span class={`tag level ${level}`}>{level}</span>
+      {breaking && <span class="tag high">breaking</span>}
       <code class="change-path">
         <Marked text={from ? `${from} → ${path}` : path} />
       </code>

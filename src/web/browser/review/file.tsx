@@ -48,10 +48,11 @@ interface Props {
 }
 
 export function File({ id, change, only }: Props) {
-  const { path, from, state, level, authors } = change;
+  const { path, from, state, level, breaking, authors } = change;
   const summary = (
     <>
       <span class={`tag level ${level}`}>{level}</span>
+      {breaking && <span class="tag high">breaking</span>}
       <Path path={path} />
       {state !== "changed" && <span class="tag">{state}</span>}
       {from && <span class="tag">moved</span>}

@@ -14,6 +14,7 @@ export function Heading({ review }: { review: Review }) {
   const days = commits.map(({ authored_at }) => localTime(Date.parse(authored_at)).slice(0, 10)).sort();
   const sum = (key: "added_lines" | "ai_lines") => commits.reduce((total, commit) => total + (commit[key] ?? 0), 0);
   const lines = sumOf(changes.flatMap(({ authors }) => authors));
+  const breaking = changes.filter((change) => change.breaking).length;
   return (
     <header class="review-heading">
       <h1>{title}</h1>
@@ -52,6 +53,7 @@ export function Heading({ review }: { review: Review }) {
               const count = changes.filter((change) => change.level === level).length;
               return count > 0 && <span class={`tag ${level}`}>{`${grouped(count)} ${level}`}</span>;
             })}
+            {breaking > 0 && <span class="tag high">{`${grouped(breaking)} breaking`}</span>}
           </dd>
         </div>
         {cost && shownCost(cost) && (

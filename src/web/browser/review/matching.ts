@@ -34,7 +34,15 @@ export function matching(review: Review, chapters: Chapter[], stepsById: Record<
       return isKept ? { chapter: { ...whole, intents }, steps } : [];
     }),
     changes: review.changes.filter((change) =>
-      has(() => [change.level, change.path, change.from, ...change.reasons, ...linesOf(change)]),
+      has(() => [
+        change.level,
+        change.breaking ? "breaking" : null,
+        ...change.kinds,
+        change.path,
+        change.from,
+        ...change.reasons,
+        ...linesOf(change),
+      ]),
     ),
     commits: review.commits.filter(({ commit, subject, author }) =>
       has(() => [
