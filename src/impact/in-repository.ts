@@ -27,8 +27,9 @@ export async function classifyCommitted(
   for (;;) {
     const wanted = new Set<string>();
     const changes = classify((path) => {
-      if (!files.has(path)) wanted.add(path);
-      return files.get(path);
+      if (files.has(path)) return files.get(path);
+      wanted.add(path);
+      return null;
     });
     if (!commit || wanted.size === 0) return changes;
     const names = [...wanted].map((path) => ({ commit, path }));

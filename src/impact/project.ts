@@ -2,11 +2,12 @@
 import { posix } from "node:path";
 import type { FileDiff } from "../model/change.ts";
 
-/** The text of a file that the diff leaves alone. */
-export type ReadFile = (path: string) => string | undefined;
+/** The text of a file that the diff leaves alone. Null means that it will be read for the next attempt. */
+export type ReadFile = (path: string) => string | undefined | null;
 
 export interface Tree {
-  text: ReadFile;
+  text(path: string): string | undefined;
+  isAwaited(path: string): boolean;
 }
 
 export interface Project {
@@ -32,7 +33,8 @@ export function projectOf(diffs: FileDiff[], read: ReadFile): Project {
     after.set(diff.path, diff.after);
   }
   const tree = (changed: typeof before): Tree => ({
-    text: (path) => (changed.has(path) ? (changed.get(path) ?? undefined) : isInside(path) ? read(path) : undefined),
+    text: (path) => (changed.has(path) ? changed.get(path) : isInside(path) ? read(path) : undefined) ?? undefined,
+    isAwaited: (path) => !changed.has(path) && isInside(path) && read(path) === null,
   });
   return { diffs, before: tree(before), after: tree(after) };
 }

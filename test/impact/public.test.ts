@@ -177,7 +177,7 @@ const ruby = {
     attr_accessor :owner
 
     def initialize(owner, currency: :eur)
-      @text = <<~SQL
+      @text = run(<<~SQL, 1)
         if def end
       SQL
       @kind = self.class if owner

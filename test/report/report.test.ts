@@ -11,7 +11,7 @@ const linksIn = ({ changes }) => changes.map(({ turns }) => turns);
 function expectBothChanges(report) {
   expect(promptsIn(report)).toEqual(PROMPTS);
   expect(report.changes).toMatchObject([
-    { path: "auth.ts", level: "high", reasons: ["adds a required parameter to `login`"] },
+    { path: "auth.ts", level: "high", breaking: true, reasons: ["adds a required parameter to `login`"] },
     { path: "README.md", level: "low" },
   ]);
   expect(JSON.stringify(report)).not.toContain(SECRET);

@@ -38,7 +38,32 @@ const KINDS = [
   { what: "Python files of 100 lines", extension: "py", text: classText, size: 10 },
 ];
 
+/** A signature that changes sends `classify` through the package's entry point and all that it re-exports. */
+async function timePackage(bench: Parameters<Cases>[0]): Promise<void> {
+  const root = join(bench.root, "classify-package");
+  const git = (...args: string[]) => bench.exec(root, ["git", ...args]);
+  const modules = Array.from({ length: 200 }, (_, index) => `part${index % 10}/module${index}`);
+  const commit = (count: number, edited: boolean) => {
+    for (const [index, name] of modules.slice(0, count).entries())
+      bench.write(join(root, "src", `${name}.ts`), moduleText(index, 20, edited));
+    git("add", "-A");
+    git("commit", "-qm", "Change");
+  };
+  bench.exec(bench.root, ["git", "init", "-q", root]);
+  bench.write(join(root, "package.json"), '{"name": "shop", "exports": "./dist/index.js"}');
+  bench.write(join(root, "src/index.ts"), modules.map((name) => `export * from "./${name}";\n`).join(""));
+  commit(modules.length, false);
+  commit(30, true);
+  await bench.time({
+    work: "`classify`, 30 changed files of 220 lines, in a package that re-exports 200",
+    run: { command: [bench.binary, "classify", "HEAD", "--json"], cwd: root },
+    target: 40,
+    runs: 11,
+  });
+}
+
 export const cases: Cases = async (bench, scale) => {
+  await timePackage(bench);
   const files = 1000 * scale;
   for (const { what, extension, text, size } of KINDS) {
     const root = join(bench.root, `classify-${size}-${extension}`);

@@ -158,5 +158,8 @@ const generics = (declaration: Declaration, entry: Entry, outline: Outline): str
 /** Type parameters that the other side lacks are read by position, so that renaming one changes nothing. */
 function scopeOf(entry: Entry, own: string[], others: string[], outline: Outline): Scope {
   const renamed = [...new Set(own).difference(new Set(others))].map((name, index) => [name, `#${index}`] as const);
-  return { renames: new Map([["Self", topOf(entry.owner ?? "Self", outline)], ...renamed]), outline };
+  const self = topOf(entry.owner ?? "Self", outline);
+  // A type may be exported under another name than its members know it by.
+  const names = entry.owner ? ["Self", entry.name.replace(/\..*/, "")] : [];
+  return { renames: new Map([...names.map((name) => [name, self] as const), ...renamed]), outline };
 }

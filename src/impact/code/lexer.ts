@@ -31,7 +31,7 @@ function stringToken(literal: string): string {
  * missing, a word that stands as far left as the line that opened a bracket closes it.
  */
 export const tokenize = (source: string, syntax: Syntax, fragment = false, blocks: Blocks = new Map()): Token[] =>
-  read(source, { syntax, fragment, blocks }, 0);
+  read(syntax.prepare?.(source) ?? source, { syntax, fragment, blocks }, 0);
 
 /** The block whose text begins at `start`, in a statement that stands at `ownerIndent`. */
 function blockAt(

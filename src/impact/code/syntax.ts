@@ -8,6 +8,8 @@ export interface Syntax {
   script?: boolean;
   /** A block is the deeper lines that follow a colon. */
   indented?: boolean;
+  /** Rewrites what no pattern can match. */
+  prepare?(source: string): string;
 }
 
 const LINE = /\/\/[^\n]*/;
@@ -17,6 +19,12 @@ const SINGLE = /'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'/;
 const CHARACTER = /'(?:[^'\\\n]{1,2}|\\[^\n][^'\n]{0,9})'/;
 const TRIPLE = /"""[^"\\]*(?:(?:\\[\s\S]?|"(?!""))[^"\\]*)*(?:""")?/;
 const TRIPLE_SINGLE = new RegExp(TRIPLE.source.replaceAll('"', "'"));
+
+const HEREDOC = /<<(?:[~-]|(?=["'A-Z]))(["']?)([A-Z_]\w*)\1(.*)([\s\S]*?)(?:\n[ \t]*\2(?![^\n])|$)/g;
+
+/** A heredoc's text comes after the rest of its line, which may close brackets. */
+const inlineHeredocs = (source: string): string =>
+  source.replace(HEREDOC, (...[, , , rest, text]) => JSON.stringify(text.replace(/#\{/g, "{")) + rest);
 
 const anyOf = (starts: string, ...patterns: RegExp[]) => ({
   starts,
@@ -47,12 +55,12 @@ export const SYNTAX = {
     ),
   },
   ruby: {
+    prepare: inlineHeredocs,
     comment: anyOf("#=", /#[^\n]*/, /(?<![^\n])=begin\b[\s\S]*?(?:\n=end|$)/),
     string: anyOf(
-      "\"'</%",
-      /"(?:[^"\\#]|\\[\s\S]|#\{[^{}\n]*\}|#)*?(?:"|$)/,
+      "\"'/%",
+      /"(?:[^"\\#]|\\[\s\S]?|#\{[^{}\n]*\}|#)*?(?:"|$)/,
       SINGLE,
-      /<<[~-]?["']?([A-Z_]+)\b[\s\S]*?(?:\n[ \t]*\1(?![^\n])|$)/,
       /(?<=(?:[(,=~|&!]|\b(?:when|if|unless)) ?)\/(?:[^\\/\n]|\\.){1,200}\//,
       /%[qQwWiIr](?:\[[^\]]*\]?|\([^)]*\)?|\{[^}]*\}?)/,
     ),

@@ -50,11 +50,18 @@ export function losesField(before: string[], after: string[], isInput: boolean):
   );
 }
 
+const paths = new WeakMap<Entries, Set<string>>();
+
+/** Whether a document has a key, with a value or with keys of its own. */
+function isIn(entries: Entries, path: string): boolean {
+  const starts = (key: string) => Array.from(`${key}>`.matchAll(/>/g), ({ index }) => key.slice(0, index));
+  return paths.getOrInsertComputed(entries, () => new Set(entries.keys().flatMap(starts))).has(path);
+}
+
 /** For a key of an OpenAPI document or a JSON Schema. */
 export function narrows([verb, key]: [Verb, string], before: Entries, after: Entries): boolean {
   const values = (entries: Entries) => new Set(entries.get(key)?.split("\n"));
   const holder = key.replace(/>?[^>]+$/, "");
-  const isIn = (entries: Entries, path: string) => entries.keys().some((each) => `${each}>`.startsWith(`${path}>`));
   if (/(?:^|>)required$/.test(key))
     return (
       (!holder || isIn(before, holder)) &&

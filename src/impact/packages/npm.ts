@@ -10,11 +10,16 @@ const BUILT = /^(?:dist|build|out)\//;
 const packageOf = (tree: Tree, path: string) =>
   manifestOf(tree, path, "package.json", "name") ?? manifestOf(tree, path, "package.json", "private");
 
-/** `like` is a file of the same package, which shows whether it uses the rarer extensions. */
-function filesFor(stem: string, like: string): string[] {
-  const rare = like.match(/\.([cm])[jt]s$/)?.[1];
-  const extensions = [...(rare ? [`${rare}ts`, `${rare}js`] : []), "ts", "tsx", "js", "jsx", "d.ts"];
-  return [stem, joined(stem, "index")].flatMap((each) => extensions.map((extension) => `${each}.${extension}`));
+/** Most modules have the extension of `like`, a file of the same package, and each guess costs a look-up. */
+function moduleAt(tree: Tree, stems: string[], like: string): string | undefined {
+  const filesFor = (extensions: string[]) =>
+    stems.flatMap((stem) => [stem, joined(stem, "index")].flatMap((each) => extensions.map((end) => each + end)));
+  const likely = filesFor([like.slice(like.lastIndexOf("."))]);
+  const all = () =>
+    filesFor([like.slice(like.lastIndexOf(".")), ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".d.ts"]);
+  if (likely.filter(tree.isAwaited).length > 0) return undefined;
+  // An earlier stem is the better guess, whatever its extension.
+  return (stems.length === 1 ? firstThere(tree, likely) : undefined) ?? firstThere(tree, all());
 }
 
 /** Entry points by subpath, without their extensions. Most name built files. */
@@ -46,12 +51,7 @@ function entryPointsIn(tree: Tree, manifest: Manifest, source: string, path: str
       [...new Set(tails)].flatMap((tail) => (BUILT.test(tail) ? [] : joined(manifest.folder, folder, tail))),
     );
     const matches = (stem: string) => new Bun.Glob(stem.replace(/\/\*$/, "/**").replace("/*/", "/**/")).match(own);
-    const file = subpath.includes("*")
-      ? stems.some(matches) && path
-      : firstThere(
-          tree,
-          stems.flatMap((stem) => filesFor(stem, path)),
-        );
+    const file = subpath.includes("*") ? stems.some(matches) && path : moduleAt(tree, stems, path);
     if (file) files.set(subpath.includes("*") ? importPath(path) : subpath, file);
   }
   return files;
@@ -76,9 +76,8 @@ export const npmPackaging: Packaging = {
   },
   resolve(tree, path, module) {
     const stem = module.replace(/\.[cm]?[jt]sx?$/, "");
-    const like = stem === module ? path : module;
-    if (module[0] === ".") return firstThere(tree, filesFor(joined(folderOf(path), stem), like));
+    if (module[0] === ".") return moduleAt(tree, [joined(folderOf(path), stem)], path);
     const aliased = stem.match(/^(?:[@~]|src)\/(.*)/)?.[1];
-    return aliased && firstThere(tree, filesFor(joined(packageOf(tree, path)?.folder ?? "", "src", aliased), like));
+    return aliased && moduleAt(tree, [joined(packageOf(tree, path)?.folder ?? "", "src", aliased)], path);
   },
 };
