@@ -1,5 +1,6 @@
 /** Edits of a word or two whose effect is out of proportion to their size. */
-import { table } from "./judge.ts";
+import { expect, test } from "bun:test";
+import { judge, table } from "./judge.ts";
 
 const CLASS = "export class A {\n  go() {}\n}";
 const GUARD = "  if (!user.admin) throw new Error();\n";
@@ -57,3 +58,7 @@ table("A.java", [
 
 table("A.cs", [["virtual removed", "public class A { public virtual void F() {} }", ["virtual ", ""], "high"]]);
 table("a.sh", [["another interpreter", "#!/bin/bash\nx", ["bash", "sh"], "low", "makes a small edit"]]);
+
+test("a new file's package clause is no import", () => {
+  expect(judge("a.go", null, "package a\nconst limit = 20\n").reasons).toEqual(["adds `limit`"]);
+});

@@ -37,6 +37,7 @@ test("every added line says whose it is, and so does every removed one", () => {
 
 test("each high change leads to its prompts or its commits", () => {
   const high = review.changes.filter(({ level }) => level === "high");
+  expect(high[0]).toMatchObject({ breaking: true, kinds: expect.arrayContaining(["api"]) });
   expect(high.map(({ path, turns, commits }) => [path, turns, subjects(review, commits)])).toEqual([
     ["api.js", [3], ["Drop the legacy total"]],
     ["old.js", [3], ["Drop the legacy total"]],

@@ -1,12 +1,11 @@
 /** What a change does to the users of a module. */
 import { breaking, type Finding, low, mayBreak, mid, quote, quoteAll } from "../finding.ts";
-import { type Declaration, type Entry, header, type Language, type Outline, topOf } from "./outline.ts";
+import { type Declaration, type Entry, header, type Language, type Outline, PACKAGE, topOf } from "./outline.ts";
 import { compareDeclaration, required } from "./signatures.ts";
 import { sameTokens } from "./tokens.ts";
 import type { Scope } from "./types.ts";
 
 const MAX_OVERLOADS = 50;
-const PACKAGE = /^(?:package|namespace) /;
 const CONSTRUCTOR = /\.(?:constructor|__init__|initialize)$/;
 /** Users write values of such a type, and only the library reads them. */
 const INPUT = /(?:Options?|Opts|Config(?:uration)?|Settings|Props|Params|Parameters|Args|Input|Init)$/;

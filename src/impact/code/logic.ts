@@ -1,6 +1,6 @@
 /** How much logic a change adds or reworks. */
 import { COSMETIC, type Finding, low, lowOrMid, mid, quoteAll, REORDERED } from "../finding.ts";
-import type { Declaration, Entry, Outline } from "./outline.ts";
+import { type Declaration, type Entry, type Outline, PACKAGE } from "./outline.ts";
 import { flatten, sameTokens } from "./tokens.ts";
 
 /** In weight. A word or an operator weighs 1, so a line of code weighs about 6 and a guard clause about 18. */
@@ -165,7 +165,9 @@ export function judgeLogic(edited: Edited[], before: Outline, after: Outline): F
     if (each.kind === "import" || each.kind === "test") return `${each.kind}s`;
     return isNew(each) ? "adds" : isGone(each) ? "removes" : "changes";
   };
-  const rest = edited.filter((each) => !holdsLogic(each) || isGone(each));
+  // A new file has to name its package, which imports nothing.
+  const isOpening = (each: Edited) => isNew(each) && edited.length > 1 && PACKAGE.test(each.name);
+  const rest = edited.filter((each) => (!holdsLogic(each) || isGone(each)) && !isOpening(each));
   for (const [what, list] of Map.groupBy(rest, groupOf)) {
     if (what === "imports") findings.push(low("changes imports"));
     else if (what === "tests") findings.push({ ...low("changes tests"), kind: "test" });

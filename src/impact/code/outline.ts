@@ -97,6 +97,9 @@ export interface Entry {
 /** Entries by the qualified name that other modules know them by. */
 export type Outline = Map<string, Entry>;
 
+/** The key of the statement by which a file names its package. */
+export const PACKAGE = /^(?:package|namespace) /;
+
 const within = (prefix: string | undefined, name: string): string =>
   prefix && name ? `${prefix}.${name}` : prefix || name;
 

@@ -8,7 +8,7 @@ import { commitsBetween } from "../../git/installed/history.ts";
 import { findGit, type GitProgram } from "../../git/program.ts";
 import type { TreeChange } from "../../git/provider.ts";
 import type { Range } from "../../git/range.ts";
-import { classifyAll } from "../../impact/classify.ts";
+import { classifyCommitted } from "../../impact/in-repository.ts";
 import type { FileDiff } from "../../model/change.ts";
 import type { StoreWorkspace } from "../../runtime/git-workspace.ts";
 import { mapAtOnce, mapGivingWay } from "../../system/pacing.ts";
@@ -72,7 +72,7 @@ export async function traceRange(workspace: StoreWorkspace, { base, tip, ...rang
     ...listed.flatMap(({ change, name }) => (change.from ? name : [])),
   ]);
   const early = await stepsOf(beyondBlame);
-  const rated = classifyAll(diffs, config.settings);
+  const rated = await classifyCommitted(git, tip, diffs, config.settings);
 
   const blames = await blaming;
   const inRange = new Set(log.map(({ id }) => id));
