@@ -1,6 +1,6 @@
 /**
  * The worker runs outside an assistant's sandbox, in repositories whose config a command inside it may have written.
- * So merely looking at a work tree must not start the programs that such a config names.
+ * So looking at a work tree, or writing a note, must not start the programs that such a repository names.
  */
 import { join } from "node:path";
 import { readText } from "../system/files.ts";
@@ -11,6 +11,10 @@ const MAY_NAME_PROGRAM = /\[\s*(filter|include)|fsmonitor|worktreeconfig/i;
 const KEYS = "^(core\\.fsmonitor|filter\\..*\\.(clean|process))$";
 /** Git's own monitor, or none. */
 const BOOLEAN = /^(true|false|yes|no|on|off|[01]|)$/i;
+
+/** The commands by which we write our own refs, and the settings that keep them from running a hook. */
+export const WRITES_REFS = ["update-ref", "fast-import", "reflog"];
+export const WITHOUT_REF_HOOK = { "core.hooksPath": "/dev/null", "hook.reference-transaction.enabled": "false" };
 
 export interface OwnPrograms {
   /** The settings that turn off each kind. */

@@ -1,7 +1,7 @@
 import type { Context, Env } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { outsideGit } from "./environment.ts";
-import { ownPrograms } from "./own-programs.ts";
+import { ownPrograms, WITHOUT_REF_HOOK, WRITES_REFS } from "./own-programs.ts";
 
 /** The installed git program, run in one folder. */
 export interface GitProgram {
@@ -57,9 +57,9 @@ export function requireGit(context: Context, cwd: string, command: string, purpo
   throw missingGit(command, purpose);
 }
 
-const spawnOptions = (git: GitProgram, { input, env, timeoutMs }: RunOptions = {}) => ({
+const spawnOptions = (git: GitProgram, [command = ""]: string[], { input, env, timeoutMs }: RunOptions = {}) => ({
   cwd: git.cwd,
-  env: env ? { ...git.env, ...env } : git.env,
+  env: { ...(WRITES_REFS.includes(command) ? withConfig(git, WITHOUT_REF_HOOK) : git).env, ...env },
   stdin: input?.length ? Buffer.from(input) : ("ignore" as const),
   timeout: timeoutMs,
 });
@@ -68,7 +68,7 @@ const failure = (args: string[], words: string): Failure => new Failure(`git ${a
 
 /** Runs git and returns how it ended. */
 export const tryGit = (git: GitProgram, args: string[], options?: RunOptions) =>
-  Bun.spawnSync([git.path, ...args], spawnOptions(git, options));
+  Bun.spawnSync([git.path, ...args], spawnOptions(git, args, options));
 
 /** Runs git and returns its output, or throws with its own words. */
 export function runGit(git: GitProgram, args: string[], options?: RunOptions): Buffer {
@@ -84,7 +84,7 @@ export function startGit<Output extends "pipe" | number = "pipe">(
   input?: string,
   stdout = "pipe" as Output,
 ) {
-  const child = Bun.spawn([git.path, ...args], { ...spawnOptions(git, { input }), stdout, stderr: "pipe" });
+  const child = Bun.spawn([git.path, ...args], { ...spawnOptions(git, args, { input }), stdout, stderr: "pipe" });
   const words = child.stderr.text();
   async function finished(): Promise<void> {
     if ((await child.exited) !== 0) throw failure(args, await words);

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
+import { chmodSync, readdirSync } from "node:fs";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -42,4 +42,18 @@ test("nor one from a file that its config includes", () => {
 
 test("the user's own filter still runs", () => {
   expect(programsRun((repo, program) => repo.git("config", "--global", "filter.x.clean", program))).toEqual(["ran"]);
+});
+
+test("writing a note runs no hook", () => {
+  const sandbox = new Sandbox();
+  const [shop, marks] = [sandbox.repo(), sandbox.folder("marks")];
+  const hook = ".git/hooks/reference-transaction";
+  shop.write({ [hook]: `#!/bin/sh\ngrep -o 'refs/.*' >> ${marks.file("refs")}\ntrue\n` });
+  chmodSync(shop.file(hook), 0o755);
+  shop.convtrack("init", "--assistant", "claude");
+  new ClaudeSession(shop).prompt("Count to two").write("a.txt", "one and then two\n").stop();
+  shop.commit("Count");
+  expect(shop.flush().git("notes", "--ref", "convtrack", "show")).toContain("Count to two");
+  expect(marks.read("refs")).toContain("refs/heads/main");
+  expect(marks.read("refs")).not.toContain("refs/notes");
 });
