@@ -3,7 +3,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { splitSessionPath } from "../assistants/database.ts";
-import { forgetInNotes, forgetOnRemotes } from "../attribution/notes/forget.ts";
+import { forgetInNotes, forgetOnRemotes, purgeNotes } from "../attribution/notes/forget.ts";
 import { turnsThatQuote } from "../attribution/notes/quotes.ts";
 import { messagesWith } from "../git/installed/history.ts";
 import { findGit } from "../git/program.ts";
@@ -118,7 +118,7 @@ export async function forgetRepository(runtime: Runtime, commonDir: string) {
     commonDir,
   );
   const own = visitors.filter(({ shared }) => !shared);
-  forgetInNotes(runtime, own);
+  purgeNotes(runtime, own);
   writeInSteps(store, own, (session) => removeRows(store, session));
   new SeenItems(store).release(own.map(({ key }) => key));
   dropSnapshots(store, Number.MAX_SAFE_INTEGER, commonDir);

@@ -1,7 +1,7 @@
 import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { sandboxedHooks } from "../assistants/sandboxed.ts";
-import { forgetInNotes } from "../attribution/notes/forget.ts";
+import { purgeNotes } from "../attribution/notes/forget.ts";
 import { pauseWorker } from "../runtime/lock.ts";
 import type { SessionRow } from "../store/rows.ts";
 import { Store } from "../store/store.ts";
@@ -11,14 +11,14 @@ import { dataFolder } from "../system/folders.ts";
 
 /** `CONVTRACK_HOME` may name a folder that holds other things too. */
 const OURS =
-  /^(store\.db(-\w+)?|convtrack\.log(\.1)?|((worker|inbox)(-next)?|sleeper|setup|(scan|claim)-\d+)\.lock|fingerprint\.key|probe|inbox|scratch|set-aside|recall|consent|setup|commits)$/;
+  /^(store\.db(-\w+)?|convtrack\.log(\.1)?|((worker|inbox)(-next)?|sleeper|setup|(scan|claim)-\d+)\.lock|fingerprint\.key|probe|inbox|scratch|set-aside|recall|briefs|consent|setup|commits)$/;
 
 /** Returns why the notes stay, if they do: a broken store must not keep the rest from being deleted. */
 async function clearNotes(context: Context): Promise<string | undefined> {
   using _ = await pauseWorker(context);
   try {
     using store = new Store(context);
-    forgetInNotes({ context, store }, store.all<SessionRow>("SELECT * FROM sessions"));
+    purgeNotes({ context, store }, store.all<SessionRow>("SELECT * FROM sessions"));
     return undefined;
   } catch (error) {
     return messageOf(error);

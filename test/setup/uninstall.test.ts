@@ -37,8 +37,9 @@ test("--global --purge deletes the notes and the data folder, but not what else 
     const notes = () => repo.git("log", "-p", "--format=", "--all", "--not", "main");
     repo.flush();
     expect(notes()).toContain("Add module");
+    sandbox.folder(sandbox.data).write({ "briefs/a.md": "Add module" });
     succeed(repo, "uninstall", "--global", "--purge");
-    expect(notes()).not.toContain("Add module");
+    expect(repo.git("for-each-ref", "--format=%(refname)")).toBe("refs/heads/main");
     expect(existsSync(sandbox.data) && readdirSync(sandbox.data)).toEqual(isChosen && ["mine.txt"]);
   }
 });

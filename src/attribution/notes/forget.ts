@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { loadConfig } from "../../config/load.ts";
-import { dropHistory, fetchedNotes, NOTES_REF } from "../../git/installed/notes.ts";
+import { deleteNotes, dropHistory, fetchedNotes, NOTES_REF } from "../../git/installed/notes.ts";
 import { remoteNames } from "../../git/installed/state.ts";
 import { requireGit, withEnv } from "../../git/program.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
@@ -91,6 +91,16 @@ export function forgetOnRemotes(runtime: Runtime, key: string, promptAt?: number
     mergeNewlyFetched({ context, store, git, notebook });
   }
   return [...new Set(commits)];
+}
+
+/** Takes sessions out of the notes when convtrack is removed, and leaves no ref where no note is left. */
+export function purgeNotes(runtime: Runtime, sessions: SessionRow[]): void {
+  forgetInNotes(runtime, sessions);
+  for (const { git, notebook } of notebooksOf(
+    runtime,
+    sessions.map(({ id }) => id),
+  ))
+    if (notebook.tip && notebook.blobs().size === 0) deleteNotes(git, notebook.tip);
 }
 
 function unwantedOf(sessionKeys: string[], promptAt: number | undefined, quoting: Turn[]) {

@@ -121,6 +121,8 @@ export function dropHistory(git: GitProgram, ref: string, tip: string): void {
   expireReflog(git, ref);
 }
 
+export const deleteNotes = (git: GitProgram, tip: string) => runGit(git, ["update-ref", "-d", NOTES_REF, tip]);
+
 const NETWORK = { timeoutMs: 5 * MINUTE, env: { LC_ALL: "C" } };
 
 export function advertisedRefs(git: GitProgram, remote: string): Map<string, string> {
