@@ -91,7 +91,8 @@ test("a live prompt leaves the summary, the job does not bring it back, and its 
   session.prompt("Add tips").write("tips.ts", code("tips")).stop();
   expect(filesWith(shop.flush().file(".talk"), "xyzzyq")).not.toEqual([]);
 
-  const { stdout } = shop.convtrack("forget", session.id, "--prompt", "1");
+  const { stdout, stderr } = shop.convtrack("forget", session.id, "--turn", "1");
+  expect(stderr).toContain("the one that was 2 is now 1");
   expect(stdout).toContain(`Forgot prompt 1 of session ${session.id.slice(0, 8)}.`);
   expect(stdout).toMatch(new RegExp(`commit messages +${commit.slice(0, 8)}\n`));
   transcript.prompt("Add tax for xyzzyq", first).reply("xyzzyq").prompt("Add tips", session.promptId);

@@ -1,5 +1,6 @@
 import { type ForgetResult, forget, takeBackForgotten } from "../../app/forget.ts";
 import { findSession, requireSession } from "../../store/find-sessions.ts";
+import { promptsOf } from "../../store/prompts.ts";
 import { counted } from "../../text/format.ts";
 import { printable } from "../../text/inert.ts";
 import { shortId } from "../../text/short-id.ts";
@@ -15,7 +16,7 @@ export const command: Command = {
     "It goes from the store, the search index, summaries and notes that were never shared, and `import` will not " +
     "bring it back. Commits, branches and what was sent elsewhere are listed, but not changed. With --shared it also goes from the notes on your remotes and their history, by a forced push of the notes ref alone.",
   options: {
-    "--prompt <n>": "Only this prompt and its turn, numbered as by `show` and `search`",
+    "--prompt, --turn <n>": "Only this prompt and its turn, numbered as by `show` and `search`",
     "--shared": "Also take back what `sync` shared, even of a session that is already forgotten",
     "--json": "Print JSON",
   },
@@ -31,9 +32,12 @@ export const command: Command = {
     const shared = input.flag("shared");
     const earlier = shared && !number && !findSession(runtime.store, id) && takeBackForgotten(runtime, id);
     if (earlier) return input.flag("json") ? terminal.json(earlier) : terminal.print(takenBack(earlier.taken_back));
-    const result = await forget(runtime, requireSession(runtime.store, id), number, shared);
+    const session = requireSession(runtime.store, id);
+    const result = await forget(runtime, session, number, shared);
     if (input.flag("json")) terminal.json(result);
     else terminal.print(printable(report(result, number, shared)));
+    if (number && promptsOf(runtime.store, session.id).length >= number)
+      terminal.say(`The later prompts have new numbers: the one that was ${number + 1} is now ${number}.`);
     if (result.scrubbed) return 0;
     terminal.say("error: another program is reading the store, so its files still hold the deleted text.");
     terminal.say("Close that program, then run `convtrack flush`.");
