@@ -18,7 +18,7 @@ export const command: Command = {
   options: {
     ...SCOPE_OPTIONS,
     "--branch <name>": "Only the sessions that worked on this branch",
-    "--limit <n>": "The most results to show (default: 10)",
+    "-n, --limit <n>": "The most results to show (default: 10)",
     "--json": "Print JSON",
   },
   examples: {

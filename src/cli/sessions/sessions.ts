@@ -14,7 +14,7 @@ export const command: Command = {
     ...SCOPE_OPTIONS,
     "--branch <name>": "Only those that worked on this branch",
     "--file <path>": "Only those that changed this file, or any in this folder",
-    "--limit <n>": "How many to list (default 10)",
+    "-n, --limit <n>": "How many to list (default 10)",
     "--json": "Print JSON",
   },
   examples: {
@@ -52,7 +52,9 @@ export const command: Command = {
       id: cyan(idOf(session.session_id)),
       place: excerpt(checkout ? (session.branch ?? "") : basename(session.repo_path), 24),
       cost: shownCost(session),
-      title: session.title ? shownTitle(session.title, session.title_source, session.assistant) : "",
+      title: session.title
+        ? shownTitle(session.title, session.title_source, session.assistant)
+        : "No prompt was recorded",
     }));
     const rows = sessions.map(
       ({ id, assistant, last_active, place, total_prompts, uncommitted_prompts, cost, title }) => [
