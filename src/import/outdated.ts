@@ -5,7 +5,7 @@ import { cleanStoredPrompt, planInStoredPrompt } from "../assistants/stored-prom
 import { deleteCalls } from "../store/calls.ts";
 import { clearUsage, countPrompts } from "../store/daily-totals.ts";
 import { deleteEdits } from "../store/edits.ts";
-import { deletePrompt, promptsOf, setPromptText } from "../store/prompts.ts";
+import { deletePrompt, promptsOf, redatePrompt, setPromptText } from "../store/prompts.ts";
 import { addOpeningPlan } from "../store/remarks.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
@@ -68,7 +68,10 @@ export function prepareOutdated({ store, seen, workspaces }: ImportRun, opened: 
       for (const prompt of promptsOf(store, session.id)) deletePrompt(store, prompt);
       deleteCalls(store, session.id);
       deleteEdits(store, session.id);
-    } else cleanPrompts(store, session, reread.includes(session));
+    } else {
+      cleanPrompts(store, session, reread.includes(session));
+      separatePrompts(store, session);
+    }
     countPrompts(store, session.id);
     store.run("DELETE FROM outdated WHERE session_id = ?", session.id);
   });
@@ -89,5 +92,14 @@ function cleanPrompts(store: Store, { id, assistant }: SessionRow, isReread: boo
       setPromptText(store, prompt.id, text);
       if (!isReread) addOpeningPlan(store, (redacted) => redacted, prompt, planInStoredPrompt(prompt.text, text));
     } else if (!text && !store.get(isUsed, prompt.id)) deletePrompt(store, prompt);
+  }
+}
+
+/** Notes know a prompt by its time, and an earlier version gave one time to several if the transcript did. */
+function separatePrompts(store: Store, { id }: SessionRow): void {
+  let last = -Infinity;
+  for (const prompt of promptsOf(store, id)) {
+    last = Math.max(prompt.at, last + 1);
+    if (last !== prompt.at) redatePrompt(store, prompt, last);
   }
 }

@@ -27,6 +27,7 @@ import {
 import { claimPlans } from "../store/remarks.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { setContinues, setSessionModel, setSessionTitle } from "../store/sessions.ts";
+import { type EarlierWork, earlierWork } from "./earlier-work.ts";
 import {
   addTranscriptEdit,
   type HookRecords,
@@ -87,6 +88,7 @@ interface RunningTurn {
   repliesBeforeEdit?: number;
   model?: string;
   reported?: ReportedCall[];
+  earlier?: EarlierWork;
 }
 
 /** By this long after a prompt was typed, its hook has been heard from, if it had one. */
@@ -154,7 +156,8 @@ export function turnWriter(writing: TurnWriting) {
     if (match) {
       seen.addPrompt(mark, owner, match.id);
       if (joinsAs) setJoins(store, match.id, joinsAs);
-      return begins(turnOf(match));
+      const next = turnOf(match);
+      return begins(next.live ? next : { ...next, earlier: earlierWork(store, match.id) });
     }
     const running = joins && typeof turn === "object" && turn.live ? turn : undefined;
     const hadNoHook = () =>
@@ -224,9 +227,12 @@ export function turnWriter(writing: TurnWriting) {
     open: RunningTurn,
     time: number,
   ): void {
-    const { promptId, startedAt } = open;
-    const isNew = seen.add(markOf(id), owner);
-    const newEdits = editsMark && seen.add(editsMark, owner) ? edits : [];
+    const { promptId, startedAt, earlier } = open;
+    const evidence = isInferred ? "inferred" : "exact";
+    const wasStored = earlier?.hasCall(call.tool);
+    const isNew = seen.add(markOf(id), owner) && !wasStored;
+    const unseen = editsMark && seen.add(editsMark, owner) ? edits : [];
+    const newEdits = earlier ? unseen.filter(({ edit }) => !earlier.hasEdit(evidence, edit.path)) : unseen;
     const live = open.live || hooks.callKeys.has(callKey ?? "") || spanAtClock() !== undefined;
     // With no time, an edit cannot be told from one whose hook is yet to be heard from.
     const missed = ({ edit }: PlacedEdit) =>
@@ -241,7 +247,6 @@ export function turnWriter(writing: TurnWriting) {
     const key = wanted.length ? MISSED_CALL : LOOKING_CALL;
     if (live || isNew) addCall(store, redact, { ...work, key: live ? key : undefined }, call);
     for (const { workspace, edit } of wanted) {
-      const evidence = isInferred ? "inferred" : "exact";
       const placed = { ...work, evidence, checkoutId: session.visit(workspace.checkout) } as const;
       if (live && !importing) addTranscriptEdit(store, placed, edit);
       else addEdit(store, { ...placed, open: false }, edit);

@@ -117,3 +117,18 @@ test("a plan that was stored as a prompt is kept, though its transcript is gone"
   expect(rows(shop, PROMPTS)).toEqual(["Implement the following plan: Round tax"]);
   expect(rows(shop, "SELECT text, continues FROM remarks, sessions")).toEqual([[plan, maker]]);
 });
+
+test("imported prompts that shared a time are told apart, though hooks saw later ones", () => {
+  const sandbox = new Sandbox();
+  const shop = sandbox.repo();
+  const transcript = new ClaudeTranscript(sandbox, shop.path, { at: MARCH });
+  for (const name of ["tax", "tips"]) transcript.prompt(`Add ${name}`).write(`${name}.ts`, code(name));
+  shop.json("import");
+  age(shop, [`UPDATE prompts SET at = ${MARCH}`]);
+  new ClaudeSession(shop, { id: transcript.id }).prompt("Add fees").stop();
+  commitAt(shop.flush().write({ "tax.ts": code("tax"), "tips.ts": code("tips") }), MARCH + HOUR);
+
+  shop.json("import");
+  expect(rows(shop, PROMPTS)).toEqual(["Add tax", "Add tips", "Add fees"]);
+  for (const name of ["tax", "tips"]) expect(shop.json("why", `${name}.ts:1`).ai.prompt).toBe(`Add ${name}`);
+});
