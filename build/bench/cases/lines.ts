@@ -41,7 +41,7 @@ export function addHistory(bench: Bench, store: Store, checkout: Checkout, commi
       );
       if (index === 0) script.push("from refs/heads/main^0\n");
       // A few files get most of the work.
-      for (const path of new Set([1, 2, 3, 4].map(() => `app/file${below(1 + below(300))}.ts`))) {
+      for (const path of new Set([1, 2, 3, 4].map(() => `app/file${index ? below(1 + below(300)) : 0}.ts`))) {
         const blocks = files.getOrInsert(path, []);
         for (let edits = 1 + below(4); edits > 0; edits--) {
           const before = blocks.join("");
