@@ -8,7 +8,7 @@ import type { ToCall } from "./calls.ts";
 import { type Query, readDatabase, splitSessionPath } from "./database.ts";
 import { DatabaseReading, type Records } from "./database-reading.ts";
 import { filesIn } from "./folders.ts";
-import type { Header, HistorySource, ListedSession, Transcript } from "./history.ts";
+import type { Header, HistorySource, ListedSession, SessionFilter, Transcript } from "./history.ts";
 
 export interface DatabaseFormat {
   assistant: AssistantName;
@@ -20,8 +20,12 @@ export interface DatabaseFormat {
   locate(context: Context): string[];
   /** Whether a database with these tables is one of its. */
   recognises(tables: Set<string>, file: string): boolean;
-  /** It runs for every `import`, and so must not read what the sessions hold. */
-  sessions(query: Query, tables: Set<string>): (Omit<ListedSession, "path" | "assistant"> & { key: string })[];
+  /** It runs for every `import`, and so must not read what the sessions hold. It need not apply the filter. */
+  sessions(
+    query: Query,
+    tables: Set<string>,
+    filter: SessionFilter,
+  ): (Omit<ListedSession, "path" | "assistant"> & { key: string })[];
   /** Undefined if there is no such session. */
   open(query: Query, key: string, tables: Set<string>): StoredSession | undefined;
   toCall: ToCall;
@@ -54,10 +58,11 @@ export function databaseSource(format: DatabaseFormat): HistorySource {
     }
   }
 
-  function sessionsAt(path: string, named: (key: string) => boolean): ListedSession[] {
+  function sessionsAt(path: string, filter: SessionFilter): ListedSession[] {
+    const { named = () => true } = filter;
     const { file, key: wanted = "" } = splitSessionPath(path);
     try {
-      return (readIfOurs(file, format.sessions) ?? [])
+      return (readIfOurs(file, (query, tables) => format.sessions(query, tables, filter)) ?? [])
         .filter(({ key }) => key.startsWith(wanted) && named(key))
         .map(({ key, stamp, createdAt, modifiedAt }) => ({
           path: `${file}#${key}`,
@@ -96,8 +101,7 @@ export function databaseSource(format: DatabaseFormat): HistorySource {
         const stats = statSync(splitSessionPath(path).file);
         return stats.isDirectory() ? filesIn(path, name, MAX_DEPTH) : stats.isFile() ? path : [];
       });
-      const { named = () => true } = filter;
-      return [...new Set(paths ?? format.locate(context))].flatMap((path) => sessionsAt(path, named));
+      return [...new Set(paths ?? format.locate(context))].flatMap((path) => sessionsAt(path, filter));
     },
     open(path) {
       const { file, key } = splitSessionPath(path);

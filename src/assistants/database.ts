@@ -1,7 +1,6 @@
 /** Reading another program's SQLite database. It may hold credentials too, so a query names its tables and keys. */
 import type { Database } from "bun:sqlite";
 import { existsSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import { codeOf, Failure, messageOf } from "../system/failure.ts";
 
 export type Query = <Row>(sql: string, ...values: (string | number)[]) => Row[];
@@ -21,10 +20,10 @@ export function readDatabase<Result>(file: string, owner: string, read: (query: 
 /** A reader must be able to make a write-ahead log. Where it cannot and there is none, the file itself is complete. */
 function connect(file: string): Database {
   try {
-    return begin(pathToFileURL(file).href);
+    return begin(Bun.pathToFileURL(file).href);
   } catch (error) {
     if (!/^SQLITE_(CANTOPEN|READONLY)/.test(codeOf(error) ?? "") || existsSync(`${file}-wal`)) throw error;
-    return begin(`${pathToFileURL(file).href}?immutable=1`);
+    return begin(`${Bun.pathToFileURL(file).href}?immutable=1`);
   }
 }
 

@@ -20,6 +20,8 @@ export interface SessionFilter {
   named?(key: string): boolean;
   /** Files and folders to look in, instead of the usual places. */
   within?: string[];
+  /** The caller has no use for stamps, which in a database may cost a read for each session. */
+  unstamped?: boolean;
 }
 
 export interface ListedSession {

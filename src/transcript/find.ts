@@ -19,7 +19,7 @@ export function modifiedAt(context: Context, path: string): number | undefined {
   const { file, key } = splitSessionPath(path);
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || key === undefined) return stats?.mtimeMs;
-  return findTranscripts(context, { within: [path] })[0]?.modifiedAt;
+  return findTranscripts(context, { within: [path], unstamped: true })[0]?.modifiedAt;
 }
 
 /** Opens a file, or a database's session. Throws a `Failure` if it is neither. */

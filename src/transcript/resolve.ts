@@ -38,7 +38,9 @@ export async function resolveTranscript(context: Context, name?: string): Promis
 export async function transcriptAt(context: Context, path: string): Promise<Transcript> {
   const { file, key } = splitSessionPath(path);
   const isFile = orUndefined(() => statSync(file).isFile());
-  const sessions = isFile ? DATABASES.flatMap((history) => history.list(context, { within: [path] })) : [];
+  const sessions = isFile
+    ? DATABASES.flatMap((history) => history.list(context, { within: [path], unstamped: true }))
+    : [];
   if (sessions.length <= 1) return openSession(sessions[0]?.path ?? path);
   if (key) {
     const keys = sessions.map((each) => each.path.slice(file.length + 1));
@@ -60,7 +62,7 @@ export async function transcriptByPrefix(
 ): Promise<Transcript | undefined> {
   const found = new Map<string, Transcript>();
   const named = (key: string) => prefix !== "" && (key.startsWith(prefix) || prefix.startsWith(key));
-  for (const { path } of findTranscripts(context, { assistant, named })) {
+  for (const { path } of findTranscripts(context, { assistant, named, unstamped: true })) {
     const transcript = await tryTranscript(path);
     if (transcript?.sessionKey === prefix) return transcript;
     if (transcript?.sessionKey.startsWith(prefix) && !found.has(transcript.sessionKey))
@@ -83,7 +85,7 @@ async function runningSession(context: Context): Promise<Transcript | undefined>
 /** The keys of the sessions whose subagents are running this process, where its shell names only the subagent. */
 export async function runningParents(context: Context): Promise<string[]> {
   const parents = runningAssistants(context.env).map(async ({ assistant, key }) => {
-    const [listed] = key ? findTranscripts(context, { assistant, named: (each) => each === key }) : [];
+    const [listed] = key ? findTranscripts(context, { assistant, named: (each) => each === key, unstamped: true }) : [];
     return listed && (await tryTranscript(listed.path))?.subagentOf;
   });
   return (await Promise.all(parents)).filter((key) => key !== undefined);
@@ -98,7 +100,7 @@ async function currentTranscript(context: Context): Promise<Transcript> {
 }
 
 const latestIn = (context: Context, assistant?: AssistantName) =>
-  latestHere(context, findTranscripts(context, { assistant }));
+  latestHere(context, findTranscripts(context, { assistant, unstamped: true }));
 
 function latestHere(context: Context, sessions: ListedSession[]): Promise<Transcript | undefined> {
   const placeOf = (folder: string) => findCheckout(folder)?.commonDir ?? realPath(folder);

@@ -57,5 +57,7 @@ export const cases: Cases = async (bench, scale) => {
     run: { ...run, prepare },
     target: 6,
   });
+  const read = [bench.binary, "read", "--user", "--assistant", "--tools", "--last", "50"];
+  await bench.time({ work: `\`read --last 50\` of the latest in a ${size}`, run: { command: read, cwd }, target: 4 });
   rmSync(home, { recursive: true });
 };

@@ -50,7 +50,8 @@ export function withMessages(query: Query, keys: string[]): string[] {
     `SELECT wanted.value AS chat FROM json_each(?) AS wanted
      WHERE EXISTS (SELECT 1 FROM cursorDiskKV WHERE key = 'composerData:' || chat)
        AND EXISTS (SELECT 1 FROM cursorDiskKV WHERE key > 'bubbleId:' || chat || ':' AND key < 'bubbleId:' || chat || ';')`,
-    JSON.stringify(keys),
+    // In order, they share the pages of the index.
+    JSON.stringify(keys.toSorted()),
   ).map(({ chat }) => chat);
 }
 

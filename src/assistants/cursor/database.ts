@@ -3,7 +3,7 @@ import { timeOf } from "../content.ts";
 import type { Query } from "../database.ts";
 import { databaseSource, type StoredSession } from "../database-source.ts";
 import { argumentsOf, type Fields, fields, list, word } from "../fields.ts";
-import type { HistorySource } from "../history.ts";
+import type { HistorySource, SessionFilter } from "../history.ts";
 import { bubbleTime } from "./bubble-parser.ts";
 import { bubblesOf } from "./bubbles.ts";
 import {
@@ -36,14 +36,15 @@ export const cursorDatabase: HistorySource = databaseSource({
 });
 
 /** Cursor replaces a row to change it, which gives it a new and highest rowid. Neither that nor its length needs it read. */
-function sessions(query: Query) {
+function sessions(query: Query, _: Set<string>, { named = () => true, unstamped }: SessionFilter) {
   withSmallCache(query);
+  const stamp = unstamped ? "''" : "rowid || ':' || coalesce(octet_length(value), 0)";
   const listed = query<{ key: string; stamp: string; createdAt: number; modifiedAt: number }>(
-    `SELECT substr(key, ${CHAT.length + 1}) AS key, rowid || ':' || coalesce(octet_length(value), 0) AS stamp, 0 AS createdAt, 0 AS modifiedAt
+    `SELECT substr(key, ${CHAT.length + 1}) AS key, ${stamp} AS stamp, 0 AS createdAt, 0 AS modifiedAt
      FROM cursorDiskKV WHERE ${IS_CHAT} ORDER BY +rowid DESC`,
   );
   const times = `SELECT ${fieldOf("createdAt")} AS created, ${fieldOf("lastUpdatedAt")} AS updated FROM cursorDiskKV WHERE key = ?`;
-  for (const chat of listed.slice(0, CHATS_TO_DATE)) {
+  for (const chat of listed.slice(0, CHATS_TO_DATE).filter(({ key }) => named(key))) {
     const [row] = query<Fields>(times, CHAT + chat.key);
     chat.createdAt = timeOf(row?.created) ?? 0;
     chat.modifiedAt = timeOf(row?.updated) ?? chat.createdAt;
