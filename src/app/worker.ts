@@ -4,6 +4,7 @@
  */
 
 import { existsSync, rmSync } from "node:fs";
+import { withoutLazyFetch } from "../git/environment.ts";
 import { drain } from "../record/drain.ts";
 import { enforceCap } from "../record/inbox.ts";
 import { lockUnlessAwaited, tryLock, waitForLock, whileLocked } from "../runtime/lock.ts";
@@ -152,7 +153,8 @@ async function runJob({ runtime, troubles, tried }: Pass, kind: JobKind, job: Jo
   tried.add(job.id);
   let postponed: Postponement | undefined;
   try {
-    postponed = await (await kind.load())(runtime, JSON.parse(job.subject));
+    const unasked = { store, context: { ...context, env: withoutLazyFetch(context.env) } };
+    postponed = await (await kind.load())(unasked, JSON.parse(job.subject));
   } catch (error) {
     const reason = messageWithHint(error);
     log(context, "error", kind.name, reason);

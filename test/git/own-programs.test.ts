@@ -57,3 +57,13 @@ test("writing a note runs no hook", () => {
   expect(marks.read("refs")).toContain("refs/heads/main");
   expect(marks.read("refs")).not.toContain("refs/notes");
 });
+
+test("the worker does not ask a visited repository's remote for a missing object", () => {
+  const configure = (repo, program) => {
+    const blob = repo.git("rev-parse", "HEAD:a.txt");
+    repo.write({ [`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`]: null });
+    const remote = { url: repo.path, promisor: "true", uploadpack: program.replace("cat", "false") };
+    for (const [key, value] of Object.entries(remote)) repo.git("config", `remote.origin.${key}`, value);
+  };
+  expect(programsRun(configure)).toEqual([]);
+});
