@@ -9,7 +9,7 @@ export const cases: Cases = async (bench, scale) => {
     const path = writeTranscript(bench, megabytes);
     const read = (...flags: string[]) => ({ command: [bench.binary, "read", path, ...EVERYTHING, ...flags] });
     const size = `${Math.round(megabytes)} MB`;
-    const whole = { parse: [path], target: 2.5, targetMegabytes: 150, runs: megabytes > 500 ? 3 : 5 };
+    const whole = { parse: [path], target: 2.5, targetMegabytes: 150, runs: megabytes > 500 ? 1 : 5 };
     await bench.time({ work: `\`read\` of ${size}, everything`, run: read(), ...whole });
     await bench.time({ work: `\`read --last 50\` of ${size}`, run: read("--last", "50"), target: 4 });
     rmSync(path);
