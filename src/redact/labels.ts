@@ -2,12 +2,18 @@
 import { isSecret } from "./assignments.ts";
 import { kindOf } from "./names.ts";
 import { findInSentence } from "./prose.ts";
-import { eachMatch, matchAt, type Span } from "./span.ts";
+import { matchAt, type Span } from "./span.ts";
 import { couldBePassword, isExample, looksLikePassword, wordAt } from "./values.ts";
+import { wordFinder } from "./word-finder.ts";
 
-/** How a name ends, if what follows could lead to a value. */
-const ENDING =
-  /(?:pass(?:w(?:or)?d|wort|phrase|code|e)?|pwd?|pin|secret|token|key|salt|auth|cred(?:ential)?s|log ?in|sign in|kennwort|contraseña|senha|пароль)(?=[ \t>,]|[:.]\s|\.?$|["'](?:>|, ?["'])|\(["']|=\(["']|['’]s )/gim;
+/** How a name ends. */
+// biome-ignore format: a list of words
+const eachEnding = wordFinder([
+  "pass", "password", "passwd", "passwort", "passphrase", "passcode", "passe", "pw", "pwd", "pin", "secret", "token",
+  "key", "salt", "auth", "creds", "credentials", "login", "log in", "sign in", "kennwort", "contraseña", "senha", "пароль",
+]);
+/** What follows a name, if that could lead to a value. */
+const LEADS_ON = /[ \t>,]|[:.]\s|\.?$|["'](?:>|, ?["'])|\(["']|=\(["']|['’]s /imy;
 const NAME = /(?<=([\p{L}\d_.-]{1,80}))/uy;
 
 const ELEMENT = /["']?>([^\s<]{4,256})<\//dy;
@@ -22,8 +28,8 @@ const LINE_END = /["']?;?[ \t]{0,40}(?:$|`)/my;
 const NETRC = /(?<=\b(?:machine \S{1,200}|(?:machine \S{1,200}|default)\s{1,20}login \S{1,80})\s{1,20})/y;
 
 export function findLabelled(text: string, spans: Span[]): void {
-  eachMatch(ENDING, text, ({ 0: ending, index }) => {
-    const end = index + ending.length;
+  eachEnding(text, (end) => {
+    if (!matchAt(LEADS_ON, text, end)) return;
     const name = matchAt(NAME, text, end)?.[1] ?? "";
     const start = end - name.length;
     const span = inCode(text, name, start, end);
