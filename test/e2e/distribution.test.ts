@@ -24,7 +24,7 @@ function machine(...tools) {
   const sandbox = new Sandbox({ env: network });
   const bin = sandbox.folder("path");
   const basics =
-    "sh env git sed dirname mkdir mktemp rm mv chmod uname ldd tar gzip curl sha256sum cat grep basename tr";
+    "sh env git sed dirname mkdir mktemp rm cp mv chmod uname ldd tar gzip curl sha256sum cat grep basename tr";
   for (const name of [...basics.split(" "), ...tools]) symlinkSync(findTool(name), bin.file(name));
   sandbox.env.PATH = bin.path;
   return sandbox;
