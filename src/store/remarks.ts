@@ -17,15 +17,22 @@ interface NewRemark extends Required<Remark> {
   sourceId?: number;
 }
 
+/** Without the plus signs, SQLite plans this again for each set of values. */
+const remarkAt = (store: Store, promptId: number, kind: Remark["kind"], at: number): string | undefined =>
+  store.column<string>(
+    "SELECT text FROM remarks WHERE prompt_id = +? AND kind = +? AND at <= +? ORDER BY at DESC LIMIT 1",
+    ...[promptId, kind, at],
+  )[0];
+
 /** Words that only repeat the turn's last of their kind are left out. */
 export function addRemark(store: Store, redact: Redact, { promptId, at, kind, text, sourceId }: NewRemark): void {
   const stored = storedText(redact, text, MAX_CHARACTERS[kind]);
-  const added = store.run(
-    `INSERT OR IGNORE INTO remarks (prompt_id, at, kind, text, source_id) SELECT ?1, ?2, ?3, ?4, ?5
-     WHERE ?4 IS NOT (SELECT text FROM remarks WHERE prompt_id = ?1 AND at <= ?2 AND kind = ?3 ORDER BY at DESC LIMIT 1)`,
+  // As one INSERT ... SELECT, this would build a temporary table for each remark.
+  if (stored === remarkAt(store, promptId, kind, at)) return;
+  store.run(
+    "INSERT OR IGNORE INTO remarks (prompt_id, at, kind, text, source_id) VALUES (?, ?, ?, ?, ?)",
     ...[promptId, at, kind, stored, sourceId === promptId ? undefined : sourceId],
   );
-  if (added) store.run("INSERT OR IGNORE INTO stale_prompts VALUES (?)", promptId);
 }
 
 /**
@@ -35,7 +42,7 @@ export function addRemark(store: Store, redact: Redact, { promptId, at, kind, te
 export function addSideStep(store: Store, redact: Redact, step: NewRemark): void {
   const { promptId, at } = step;
   const steps = "FROM remarks WHERE prompt_id = ?1 AND kind = 'step'";
-  const [holding] = store.column<string>(`SELECT text ${steps} AND at <= ?2 ORDER BY at DESC LIMIT 1`, promptId, at);
+  const holding = remarkAt(store, promptId, "step", at);
   if (holding === storedText(redact, step.text, MAX_CHARACTERS.step)) return;
   store.run(`DELETE ${steps} AND at = ?2`, promptId, at);
   addRemark(store, redact, step);
