@@ -95,7 +95,12 @@ function repositoriesToMatch({ context, store }: Runtime, { checkout, claim }: I
     `SELECT cwd FROM sessions WHERE id IN unmatched
      UNION SELECT path FROM edits WHERE session_id IN unmatched AND +checkout_id IS NULL`,
   );
-  const folders = [...new Set(paths.filter(isAbsolute).map(dirname))].map(nearestOnDisk);
+  const nearest = new Map<string, string>();
+  const nearestOnDisk = (path: string): string =>
+    nearest.getOrInsertComputed(path, () =>
+      existsSync(path) || dirname(path) === path ? path : nearestOnDisk(dirname(path)),
+    );
+  const folders = paths.filter(isAbsolute).map(dirname).map(nearestOnDisk);
   const visited = store.column<number>("SELECT DISTINCT checkout_id FROM visits WHERE session_id IN unmatched");
   const ordered = [
     claim ? checkout : undefined,
@@ -106,9 +111,6 @@ function repositoriesToMatch({ context, store }: Runtime, { checkout, claim }: I
   ].filter((each) => each !== undefined);
   return [...Map.groupBy(ordered, ({ commonDir }) => commonDir).values()].map(([first]) => first as Checkout);
 }
-
-const nearestOnDisk = (path: string): string =>
-  existsSync(path) || dirname(path) === path ? path : nearestOnDisk(dirname(path));
 
 const firstImportedEdit = (store: Store, repository: string): number | null | undefined =>
   store.column<number | null>(
