@@ -62,6 +62,7 @@ export class Intents {
     const { statement, proposal, plan, steps, tasks, decisions } = moment;
     const request = moment.request?.();
     const found = titleAt(moment);
+    this.#titles.set(`${id} ${editedAt}`, found);
 
     // A plan or a task may have been written in an earlier turn.
     const borrowed = found.source === "plan" ? [plan?.remark] : found.source === "step" ? tasks : [];

@@ -16,10 +16,11 @@ export interface Additions {
 
 export function additionsIn(changed: FilePatch[]): Additions {
   const files = changed.filter((file) => file.addedLines > 0);
-  const lines = files.flatMap(({ path, addedKeys }) => {
+  const lines: number[] = [];
+  for (const { path, addedKeys } of files) {
     const place = Bun.hash.crc32(path) >>> 2;
-    return addedKeys().map((key) => (hasWords(key) ? key ^ place : 0));
-  });
+    for (const key of addedKeys()) lines.push(hasWords(key) ? key ^ place : 0);
+  }
   return { files: files.map(({ path, addedLines }) => [path, addedLines]), lines: new Uint32Array(lines) };
 }
 

@@ -25,6 +25,8 @@ export interface ExamineOptions {
   /** By commit, those that it was rewritten from. */
   predecessors?: Map<string, string[]>;
   importing?: boolean;
+  /** The caller's, if it will ask for the same titles afterwards. */
+  intents?: RangeIntents;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -46,7 +48,7 @@ export async function examine(given: NotesWorkspace, listed: CommitHeader[], opt
   const lineage = new Lineage(candidates);
   // Past sessions are complete, so their titles will hold.
   const keptTitles = importing ? new KeptTitles(workspace) : undefined;
-  const intents = keptTitles ?? new RangeIntents(store);
+  const intents = keptTitles ?? options.intents ?? new RangeIntents(store);
   const titled = titler(workspace, intents);
   const batch = { ...workspace, candidates, lineage, intents, unsaved: notes };
   const existing = notebook.read(ids);

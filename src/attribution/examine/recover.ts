@@ -4,6 +4,7 @@ import type { BlameOrigin } from "../../git/installed/blame.ts";
 import { type CommitHeader, describeCommits, recentCommits } from "../../git/installed/history.ts";
 import { CLOCK_SKEW, MAX_EDIT_AGE } from "../match/times.ts";
 import { IN_REPOSITORY, type NotesWorkspace } from "../notes-workspace.ts";
+import type { ExamineOptions } from "./examine.ts";
 import { needsExamining } from "./examined.ts";
 
 /** What lies further back than this many commits is left until `blame`, `log` or `import` meets it. */
@@ -43,8 +44,12 @@ export async function catchUp(workspace: NotesWorkspace, tips: string[], except 
 }
 
 /** Most runs of `blame` have nothing to examine, and need not load the matcher. */
-export async function examine(workspace: NotesWorkspace, commits: CommitHeader[]): Promise<void> {
-  if (commits.length > 0) await (await import("./examine.ts")).examine(workspace, commits);
+export async function examine(
+  workspace: NotesWorkspace,
+  commits: CommitHeader[],
+  options?: ExamineOptions,
+): Promise<void> {
+  if (commits.length > 0) await (await import("./examine.ts")).examine(workspace, commits, options);
 }
 
 function firstSessionAt({ store, checkout }: NotesWorkspace): number {

@@ -7,8 +7,9 @@ import type { NotesWorkspace } from "../notes-workspace.ts";
 import { EXCERPT_CHARACTERS, type NotedIntent, QUOTABLE_CHARACTERS, type Range } from "./note.ts";
 import type { RangeIntents } from "./range-intents.ts";
 
+/** The `+` keeps SQLite from planning the query again for every prompt. */
 const STANDING = `SELECT origin = 'import' AS imported, (SELECT min(withheld) FROM carried WHERE prompt_id = prompts.id) AS withheld
-  FROM prompts JOIN sessions ON sessions.id = session_id WHERE prompts.id = ?`;
+  FROM prompts JOIN sessions ON sessions.id = session_id WHERE prompts.id = +?`;
 
 /** A secret that has been cut is no longer recognised, so the word at which a title breaks off is left out. */
 const withoutCutWord = (title: string): string => title.replace(/(?<![!-~])[!-~]+\.\.\.$/, "...");
@@ -17,11 +18,13 @@ const withoutCutWord = (title: string): string => title.replace(/(?<![!-~])[!-~]
 export function titler(workspace: NotesWorkspace, intents: RangeIntents): (range: Range) => Range {
   const { store, config } = workspace;
   let redact: Redact | undefined;
-  const masked = new Map<string, string>();
+  const [titles, requests] = [new Map<string, string>(), new Map<string, string>()];
   const quote = (text: string, max: number) => {
     redact ??= outwardRedactorFor(workspace);
-    return excerpt(masked.getOrInsertComputed(text.slice(0, QUOTABLE_CHARACTERS), redact), max);
+    return excerpt(redact(text.slice(0, QUOTABLE_CHARACTERS)), max);
   };
+  const quoteTitle = (title: string) => quote(withoutCutWord(title), MAX_TITLE_CHARACTERS);
+  const quoteRequest = (request: string) => quote(request, EXCERPT_CHARACTERS);
   const standings = new Map<number, { imported: 0 | 1; withheld: 0 | 1 | null } | undefined>();
 
   function intentOf(range: Range): NotedIntent | undefined {
@@ -35,9 +38,9 @@ export function titler(workspace: NotesWorkspace, intents: RangeIntents): (range
     const { title, source, request, quoted, behind } = derived;
     if (!config.readable || !config.settings.commitBlock || !quoted.every(mayQuote)) return undefined;
     return {
-      title: quote(withoutCutWord(title), MAX_TITLE_CHARACTERS),
+      title: titles.getOrInsertComputed(title, quoteTitle),
       source,
-      request: request && behind.every(mayQuote) ? quote(request, EXCERPT_CHARACTERS) : undefined,
+      request: request && behind.every(mayQuote) ? requests.getOrInsertComputed(request, quoteRequest) : undefined,
     };
   }
   return (range) => ({ ...range, intent: range.author.excerpt === null ? undefined : intentOf(range) });

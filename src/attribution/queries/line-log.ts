@@ -60,7 +60,7 @@ export async function lineLog(
     return { session_id: session, assistant, model, ai_lines: countLines(ranges), prompts, intents: titlesOf(ranges) };
   };
   const workspace = openNotes(runtime, checkout);
-  const listed = await attributedCommits(workspace, selection);
+  const listed = await attributedCommits(workspace, selection, intents);
   const ledger = await ledgerFor(workspace, listed);
   const commits = listed.map((commit) => ({
     commit: commit.id,

@@ -7,6 +7,7 @@ import { needsExamining } from "../examine/examined.ts";
 import { examine } from "../examine/recover.ts";
 import { attributeWaitingCommits } from "../examine/waiting.ts";
 import { countLines, type Range } from "../notes/note.ts";
+import type { RangeIntents } from "../notes/range-intents.ts";
 import type { NotesWorkspace } from "../notes-workspace.ts";
 import { recordedRanges } from "./recorded.ts";
 
@@ -44,12 +45,14 @@ export async function attributed(
   workspace: NotesWorkspace,
   commits: CommitHeader[],
   only: string[] = [],
+  intents?: RangeIntents,
 ): Promise<AttributedCommit[]> {
   const { git, notebook } = workspace;
   await attributeWaitingCommits(workspace);
   await examine(
     workspace,
     commits.filter(({ id }) => needsExamining(workspace, id) && !workspace.unreadable.has(id)),
+    { intents },
   );
   const ids = commits.map(({ id }) => id);
   const [recorded, additions] = [await recordedRanges(workspace, ids), await additionsOf(workspace, ids)];
@@ -89,5 +92,5 @@ function within(files: Additions["files"], ranges: Range[]): Range[] {
 }
 
 /** The commits of a range, newest first. */
-export const attributedCommits = (workspace: NotesWorkspace, selection: CommitSelection) =>
-  attributed(workspace, commitsInRange(workspace.git, workspace.unreadable, selection), selection.paths);
+export const attributedCommits = (workspace: NotesWorkspace, selection: CommitSelection, intents?: RangeIntents) =>
+  attributed(workspace, commitsInRange(workspace.git, workspace.unreadable, selection), selection.paths, intents);

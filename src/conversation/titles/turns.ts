@@ -1,4 +1,7 @@
-/** Reads from the store the turns that an intent may draw on, each once. */
+/**
+ * Reads from the store the turns that an intent may draw on, each once. Without the `+` before a value, SQLite would
+ * plan the query again for every turn, which takes longer than running it.
+ */
 import type { EditRow, PromptRow, RemarkRow } from "../../store/rows.ts";
 import { inList } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";
@@ -16,12 +19,18 @@ const GIT_CALLS = `SELECT prompt_id, at, target, commits FROM calls
   WHERE (commits OR kind = 'shell' AND target GLOB '*git *add *')`;
 
 /** Those soon after a turn, until the person commits it. */
-const LATER_GIT_CALLS = `${GIT_CALLS} AND prompt_id > ?2
-    AND id IN (SELECT id FROM calls WHERE session_id = ?1 AND at > ?3 ORDER BY at LIMIT 400)
-    AND started_at - 1000 <= coalesce((SELECT min(at) FROM carried WHERE prompt_id = ?2), started_at)`;
+const LATER_GIT_CALLS = `${GIT_CALLS} AND prompt_id > +?2
+    AND id IN (SELECT id FROM calls WHERE session_id = +?1 AND at > +?3 ORDER BY at LIMIT 400)
+    AND started_at - 1000 <= coalesce((SELECT min(at) FROM carried WHERE prompt_id = +?2), started_at)`;
 
 /** Once later turns have edited a file more often, its commit is about their work. */
 const MAX_LATER_EDITS = 10;
+
+function linesInOnlyOne(after: string | null | undefined, before: string): string {
+  const added = new Set(after?.split("\n"));
+  const removed = [...new Set(before.split("\n"))].filter((line) => !added.delete(line));
+  return [...added, ...removed].join("\n");
+}
 
 export class Turn {
   #commits?: Commit[];
@@ -40,7 +49,7 @@ export class Turn {
 
   /** Oldest first, as are the other lists. */
   get remarks(): RemarkRow[] {
-    this.#remarks ??= this.store.all("SELECT * FROM remarks WHERE prompt_id = ? ORDER BY at", this.prompt.id);
+    this.#remarks ??= this.store.all("SELECT * FROM remarks WHERE prompt_id = +? ORDER BY at", this.prompt.id);
     return this.#remarks;
   }
 
@@ -48,8 +57,8 @@ export class Turn {
   get joined(): PromptRow[] {
     const { session_id, at } = this.prompt;
     this.#joined ??= this.store.all(
-      `SELECT * FROM prompts WHERE session_id = ?1 AND at > ?2
-         AND at < coalesce((SELECT min(at) FROM prompts WHERE session_id = ?1 AND at > ?2 AND joins IS NULL), 9e15) ORDER BY at`,
+      `SELECT * FROM prompts WHERE session_id = +?1 AND at > +?2
+         AND at < coalesce((SELECT min(at) FROM prompts WHERE session_id = +?1 AND at > +?2 AND joins IS NULL), 9e15) ORDER BY at`,
       ...[session_id, at],
     );
     return this.#joined;
@@ -65,15 +74,14 @@ export class Turn {
     return this.#texts.getOrInsertComputed(id, () => {
       const find = "SELECT substr(after, 1, ?2) AS after, substr(before, 1, ?2) AS before FROM edits WHERE id = ?1";
       const { before, after } = this.store.get<EditRow>(find, id, EDIT_CHARACTERS) ?? {};
-      const linesOf = (text?: string | null) => new Set(text?.split("\n"));
-      const changed = before ? [...linesOf(after).symmetricDifference(linesOf(before))].join("\n") : after;
+      const changed = before ? linesInOnlyOne(after, before) : after;
       return `${path} ${changed ?? ""}`.toLowerCase();
     });
   }
 
   /** Those that the assistant made in it. */
   get commits(): Commit[] {
-    this.#commits ??= commitsIn(this.store.all(`${GIT_CALLS} AND prompt_id = ? ORDER BY at`, this.prompt.id));
+    this.#commits ??= commitsIn(this.store.all(`${GIT_CALLS} AND prompt_id = +? ORDER BY at`, this.prompt.id));
     return this.#commits;
   }
 
@@ -139,9 +147,9 @@ export class Turns {
   /** The few before a turn, latest first: in its session, and then in the one that that continues. */
   before({ prompt: { session_id, at } }: Turn): Turn[] {
     const ids = this.store.column<number>(
-      `SELECT id FROM prompts WHERE at < ?2 AND joins IS NULL AND session_id IN (
-         ?1, (SELECT id FROM sessions WHERE key = (SELECT continues FROM sessions WHERE id = ?1)))
-       ORDER BY session_id = ?1 DESC, at DESC LIMIT ${TURNS_BACK}`,
+      `SELECT id FROM prompts WHERE at < +?2 AND joins IS NULL AND session_id IN (
+         +?1, (SELECT id FROM sessions WHERE key = (SELECT continues FROM sessions WHERE id = +?1)))
+       ORDER BY session_id = +?1 DESC, at DESC LIMIT ${TURNS_BACK}`,
       ...[session_id, at],
     );
     return ids.flatMap((id) => this.of(id) ?? []);

@@ -77,6 +77,7 @@ export function parseFile(text: string, blobs: BlobReader): FilePatch | undefine
   const addedLines = countOf(start, hunks);
   const readChange = () => (change ??= readHunks(path, from, hunks, mark));
   const addedKeys = () => {
+    if (change) return change.keys.filter((_, index) => change?.added[index]);
     const keys: number[] = [];
     for (let at = hunks.indexOf(start); at >= 0; at = hunks.indexOf(start, at + 1))
       keys.push(keyOf(hunks, at + start.length, lineEnd(hunks, at + 1)));
