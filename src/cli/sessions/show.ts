@@ -1,5 +1,4 @@
 import { type SessionDetails, sessionDetails, sessionTurns } from "../../app/session-details.ts";
-import { sharedSessionTurns } from "../../app/shared-session.ts";
 import { allTokens } from "../../cost/spending.ts";
 import { requireSession } from "../../store/find-sessions.ts";
 import { compact, counted, shownCost } from "../../text/format.ts";
@@ -30,9 +29,11 @@ export const command: Command = {
     const runtime = await terminal.runtime();
     const checkout = terminal.findCheckout();
     const range = input.text("turn");
-    const session = () => requireSession(runtime.store, input.args[0], checkout);
+    const [prefix] = input.args;
+    const session = () => requireSession(runtime.store, prefix, checkout);
+    const shared = prefix ? await import("../../app/shared-session.ts") : undefined;
     const turns =
-      sharedSessionTurns(runtime, checkout, input.args[0], range) ??
+      shared?.sharedSessionTurns(runtime, checkout, prefix, range) ??
       (range === undefined ? undefined : sessionTurns(runtime, session(), range));
     if (turns) {
       if (input.flag("json")) return terminal.json(turns);
