@@ -80,7 +80,7 @@ test("a turn's summary titles earlier turns as one that is made afresh does, and
   session.end();
   expect(prompts()).toEqual(kept);
 
-  expect(repo.convtrack("forget", session.id, "--prompt", "1").stderr).toBe("");
+  expect(repo.convtrack("forget", session.id, "--prompt", "1").status).toBe(0);
   later(3);
   expect(prompts().join()).not.toContain("freight");
 });
