@@ -15,9 +15,10 @@ const SETTLED_MS = 2000;
 export const follow: JobRunner = async (runtime, subject) => {
   const { context, store } = runtime;
   const session = sessionById(store, subject.session ?? 0);
+  const readAt = context.now();
   if (!session || !(await readOn(runtime, session))) return;
   const settledAt = session.active_at + SETTLED_MS;
-  if (context.now() < settledAt) enqueue(store, "transcript's end", { session: session.id }, settledAt);
+  if (readAt < settledAt) enqueue(store, "transcript's end", { session: session.id }, settledAt);
 };
 
 export const followAgain: JobRunner = async (runtime, subject) =>

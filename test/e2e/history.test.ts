@@ -12,6 +12,8 @@ test.each(["claude", "codex", "gemini", "copilot"])(
     shop.convtrack("init", "--assistant", name);
     const steps = [{ write: "tips.ts", content: code("tips") }, { shell: "true" }];
     await driveAssistant(name, shop, { prompt: "Add tips", steps, resume: true });
+    // An assistant may write its last lines after its hooks, and they are read two seconds later.
+    await Bun.sleep(2000);
     expect(rows(shop.flush(), "SELECT text, reply FROM prompts")).toEqual([["Add tips", "Done."]]);
     expect(shop.json("stats").total.output_tokens).toBe(60);
 
