@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Call } from "../app/call.ts";
 import { ASSISTANT_NAMES } from "../model/assistant.ts";
 import { GROUPINGS } from "../model/grouping.ts";
-import { parsePeriod } from "../search/period.ts";
+import { filterOf, type ScopeRequest } from "../search/filter.ts";
 import { Failure } from "../system/failure.ts";
 import { optionalCount, optionalText, tool } from "./tool.ts";
 
@@ -23,14 +23,9 @@ const SCOPE = {
   until: optionalText("The same, inclusive"),
 };
 
-const filterOf = (
-  { context, checkout }: Call,
-  { all, assistant, since, until }: z.infer<z.ZodObject<typeof SCOPE>>,
-) => ({
-  checkout: all ? undefined : checkout,
-  assistant,
-  ...parsePeriod(since || undefined, until || undefined, context.now()),
-});
+/** A model may send an empty text for what it leaves out. */
+const filterFor = (call: Call, { since, until, ...scope }: ScopeRequest) =>
+  filterOf(call, { ...scope, since: since || undefined, until: until || undefined });
 
 export const historyTools = {
   read_conversation: tool({
@@ -87,7 +82,7 @@ export const historyTools = {
     },
     async run(call, { query, limit, ...scope }) {
       const { search } = await import("../search/search.ts");
-      return search(call.runtime, { query, limit, ...filterOf(call, scope) });
+      return search(call.runtime, { query, limit, ...filterFor(call, scope) });
     },
   }),
 
@@ -110,7 +105,7 @@ export const historyTools = {
         return statsOfRange(call, range, limit);
       }
       const { stats } = await import("../usage/stats.ts");
-      const result = await stats(call.runtime, { by, survival, ...filterOf(call, scope) });
+      const result = await stats(call.runtime, { by, survival, ...filterFor(call, scope) });
       const rows = (by && result[`by_${by}`]) ?? [];
       const surplus = rows.length - limit;
       if (surplus <= 0) return result;

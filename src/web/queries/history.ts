@@ -1,9 +1,8 @@
 import * as z from "zod";
-import type { Call } from "../../app/call.ts";
 import { pricedSessions } from "../../app/priced-sessions.ts";
 import { ASSISTANT_NAMES } from "../../model/assistant.ts";
 import { recordedRepositories, sessionChoices } from "../../provenance/session-choices.ts";
-import { parsePeriod } from "../../search/period.ts";
+import { filterOf } from "../../search/filter.ts";
 import { matcherOf, termsOf } from "../../search/query.ts";
 import { search } from "../../search/search.ts";
 import { query } from "./query.ts";
@@ -17,12 +16,6 @@ export const SCOPE = {
   since: text,
   until: text,
 };
-
-export const filterOf = (call: Call, { all, assistant, since, until }: z.infer<z.ZodObject<typeof SCOPE>>) => ({
-  checkout: all ? undefined : call.checkout,
-  assistant,
-  ...parsePeriod(since, until, call.context.now()),
-});
 
 const LIST = { ...SCOPE, branch: text, limit: z.coerce.number().int().min(1).max(1000).optional() };
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { filterOf } from "../../search/filter.ts";
 import { stats } from "../../usage/stats.ts";
-import { filterOf, SCOPE } from "./history.ts";
+import { SCOPE } from "./history.ts";
 import { query } from "./query.ts";
 
 export const usageQueries = {

@@ -117,7 +117,7 @@ export function FoldedSteps({ steps, ...actions }: { steps: ShownStep[] } & Step
   const count = isOpen ? 0 : steps.filter((step) => stepMatches(step, words)).length;
   if (count === 0) return <Steps steps={steps} {...actions} />;
   return (
-    <button type="button" class="turn-more" onClick={() => setOpen(true)}>
+    <button type="button" class="text-button turn-more" onClick={() => setOpen(true)}>
       Show {counted(count, "matching step")}
     </button>
   );

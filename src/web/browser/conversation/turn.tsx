@@ -27,7 +27,7 @@ function Prompt({ text }: { text: string }) {
         <Marked text={isWhole ? text : `${start.trimEnd()}…`} />
       </p>
       {isLong && (
-        <button type="button" class="turn-more" aria-expanded={isWhole} onClick={() => choose(!isWhole)}>
+        <button type="button" class="text-button turn-more" aria-expanded={isWhole} onClick={() => choose(!isWhole)}>
           {isWhole ? "Show less" : "Show all"}
         </button>
       )}
@@ -50,7 +50,7 @@ function Files({ files, linkToFile }: Pick<TurnProps, "linkToFile"> & { files: s
         return href ? <a href={href}>{name}</a> : <code>{name}</code>;
       })}
       {shown.length < files.length && (
-        <button type="button" class="turn-more" onClick={() => setWhole(true)}>
+        <button type="button" class="text-button turn-more" onClick={() => setWhole(true)}>
           {counted(files.length - shown.length, "more file")}
         </button>
       )}

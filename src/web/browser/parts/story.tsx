@@ -35,7 +35,7 @@ function Part({ label, text, isAssistants }: StoryPart) {
         {isAssistants ? <Markdown text={text} /> : text}
       </div>
       {isLong && (
-        <button type="button" class="story-more" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <button type="button" class="text-button story-more" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           {isOpen ? "Show less" : "Show all"}
         </button>
       )}
