@@ -32,6 +32,8 @@ interface Written {
   transcript?: Transcript;
   prompts: Prompt[];
   calls: Call[];
+  /** When the calls began that end a file with no result. Assistants write one only after its hook has run. */
+  awaitedAt: number[];
 }
 
 /** The assistant may have been short of room too, and may yet write what it holds. */
@@ -71,9 +73,10 @@ export const recover: JobRunner = async (runtime, { detail: key = "" }) => {
 };
 
 async function writtenIn(transcripts: Transcript[]): Promise<Written> {
-  const written: Written = { transcript: transcripts[0], prompts: [], calls: [] };
+  const written: Written = { transcript: transcripts[0], prompts: [], calls: [], awaitedAt: [] };
   for (const file of transcripts) {
     let running: Call[] = [];
+    let awaitedAt: number[] = [];
     for await (const items of file.read({ wordsOnly: true })) {
       for (const item of items) {
         const { at } = item;
@@ -81,13 +84,18 @@ async function writtenIn(transcripts: Transcript[]): Promise<Written> {
         if (at === undefined) continue;
         for (const call of running) if (at > call.at) call.overAt = at;
         running = running.filter((call) => at <= call.at);
-        if (item.type !== "call" || item.output === undefined) continue;
-        if (item.call.kind === "edit" || onlyLooks(item.call.tool)) continue;
+        if (item.type === "prompt" || item.type === "reply") awaitedAt = awaitedAt.filter((began) => at <= began);
+        if (item.type !== "call" || item.call.kind === "edit" || onlyLooks(item.call.tool)) continue;
+        if (item.output === undefined) {
+          awaitedAt.push(at);
+          continue;
+        }
         const call = { ...item, input: undefined, output: "", at, overAt: Infinity };
         running.push(call);
         written.calls.push(call);
       }
     }
+    written.awaitedAt.push(...awaitedAt);
   }
   return written;
 }
@@ -119,6 +127,7 @@ function replay(runtime: Runtime, written: Written, missed: Missed, nextPromptAt
   const span = store.get<SpanRow>(latest, session.id, at);
   // A prompt that must stay out has no span, so the event may be of its turn rather than of this one.
   if (span && !forgotten.some((entry) => span.started_at <= entry.at && entry.at <= at)) {
+    if (type === "activity" && written.awaitedAt.some((began) => span.started_at <= began && began <= at)) return false;
     const reported = reportedCalls(store, session.id, span.prompt_id ?? undefined, span.started_at);
     for (const { call, callKey, cwd, at: began, overAt } of written.calls) {
       if (began < span.started_at || began > Math.min(at, span.ended_at ?? at) || isAmong(reported, call, callKey))

@@ -91,7 +91,7 @@ test.each([[false], [true]])("the disk fills or clears in mid-turn (no turn ids:
   expect(rows(shop, TURNS)).toEqual(turnsOf("tax", "tips", "fees"));
 });
 
-test("a shell command's work is recovered too", () => {
+test.each([[false], [true]])("a shell command's work is recovered too (looked for before its result: %p)", (early) => {
   const { shop, transcript, session, turn } = start();
   turn("tax");
   session.full = true;
@@ -99,7 +99,9 @@ test("a shell command's work is recovered too", () => {
   const command = "sed -i s/Shop/Store/ README.md";
   transcript.prompt("Rename the shop", session.promptId).call("Bash", { command });
   session.shell(command, { atOnce: true });
+  if (early) shop.convtrack("flush");
   transcript.result().reply("Renamed");
+  if (early) shop.json("import");
   session.stop();
   shop.commit("Rename");
   expect(promptsOn(shop)).toEqual(["Add tax", "Rename the shop"]);
