@@ -18,8 +18,9 @@ const HOST =
 const ACCOUNT =
   /(?<=(?:(\b(?:sqlplus|sqlldr|expdp|impdp|rman) (?:\S{1,20} ){0,2}|jdbc:oracle:\w{1,8}:)\w{1,40}\/|(?<![^\s"'`=(])\w[\w.-]{0,40}[:/](?!\/))([^\s"'`:/]{3,128}))/dy;
 
+/** With only the colon outside the lookahead, the search does not stop at every digit. */
 const PGPASS =
-  /:(?:\d{4,5}|\*):(?![\da-f]{4}:)[A-Za-z_*][\w-]{0,62}:[A-Za-z_][\w.-]{0,62}:([^\s"'`:\\]{4,128})(?![^\s"'`\\])/dg;
+  /:(?=(?:\d{4,5}|\*):(?![\da-f]{4}:)[A-Za-z_*][\w-]{0,62}:[A-Za-z_][\w.-]{0,62}:([^\s"'`:\\]{4,128})(?![^\s"'`\\]))/dg;
 
 export function findInAddresses(text: string, spans: Span[]): void {
   const add = (match: RegExpExecArray, group = 1) => {

@@ -1,13 +1,12 @@
 /** Secrets that are known by their name, as in `NAME=value`, `"name": "value"` and `Name: value`. */
+import type { Rule } from "./cues.ts";
 import { findAuthorization, findCookies } from "./headers.ts";
-import { kindOf } from "./names.ts";
+import { kindOf, NAME_ENDINGS } from "./names.ts";
 import { looksRandom } from "./random.ts";
-import { eachMatch, matchAt, type Span } from "./span.ts";
+import { endAt, isAt, matchAt, type Span } from "./span.ts";
 import { couldBePassword, isExpression, isStandIn, looksLikePassword, type Value, valueAt } from "./values.ts";
 
-/** Searching for the rare sign and looking back for how a name ends is several times faster than searching for names. */
-const SIGN =
-  /[:=](?<=(?:key|ken|ret|ass|ord|wd|pw|psk|ase|scode|salt|ials?|uth|tion|okie|sig|ture|alue)["'`\\\]* ]*.)/gi;
+const UP_TO_SIGN = /["'`\\\]* ]*(?=[:=])/y;
 const NAME = /(?<=([\w.-]{1,80})(["'`\\\]*]{0,4}) {0,40})/y;
 /** Kubernetes, .NET and others list a variable as `name: DB_PASSWORD` or `key="DbPassword"`, and then its `value`. */
 const LISTED_NAME = /(?<=(?:name|key)"? ?[:=] ?["']?([\w.-]{1,80})["']?,?\s{0,40}"?value"? ?)/iy;
@@ -17,7 +16,7 @@ const OPERATOR = /(?::=|=>|:(?: ?(?:str|string|String|&str) ?=)?(?:\*\*(?= ))?|=
 
 /** `API_KEY_PROD=`, but not `KEY_ID=`. */
 const WITH_SUFFIX =
-  /(?:KEY|TOKEN|SECRET|PASSWORD)(?:\d|_[A-Z\d_]{1,30})=(?<!(?:ID|HASH|SHA\d*|FINGERPRINT|PREFIX|NAME|ARN)=)/g;
+  /(?:KEY|TOKEN|SECRET|PASSWORD)(?:\d|_[A-Z\d_]{1,30})=(?<!(?:ID|HASH|SHA\d*|FINGERPRINT|PREFIX|NAME|ARN)=)/y;
 
 /** In a shell, only these are code: `os.environ[`, `getenv(NAME)`. */
 const LOOKUP =
@@ -28,16 +27,30 @@ const NUMBER = /^(0x[\dA-F]{1,8}|[\^~v]?\d+\.\d+(\.\d+)?)$/i;
 const ANOTHER_NAME =
   /^[A-Z]+(_[A-Z\d]+)+$|^(([a-z]+[_.])*|(x-)?[a-z]+-)(pass(word|wd)?|pwd|secret|token|key)\d?$|^[A-Za-z]*(Password|PASSWORD|Secret|Token|Key)$/;
 
-export function findAssignments(text: string, spans: Span[]): void {
-  eachMatch(SIGN, text, ({ index }) => {
-    SIGN.lastIndex = examine(text, index, spans);
-  });
-  eachMatch(WITH_SUFFIX, text, () => {
-    const { text: value, span } = valueAt(text, WITH_SUFFIX.lastIndex);
-    if (/^[\w+/=!@#%^&*-]+$/.test(value) && looksRandom(value) && !isStandIn(value)) spans.push(span);
-    WITH_SUFFIX.lastIndex = span[1];
-  });
-}
+export const ASSIGNED: Rule = {
+  cues: [...NAME_ENDINGS, "authorization", "cookie", "value"],
+  find(text, spans, places) {
+    let reached = 0;
+    for (const [, end] of places) {
+      const sign = endAt(UP_TO_SIGN, text, end);
+      if (sign >= reached) reached = examine(text, sign, spans);
+    }
+  },
+};
+
+export const ASSIGNED_WITH_SUFFIX: Rule = {
+  cues: ["key", "token", "secret", "password"],
+  find(text, spans, places) {
+    let reached = 0;
+    for (const [start] of places) {
+      const at = start < reached ? -1 : endAt(WITH_SUFFIX, text, start);
+      if (at < 0) continue;
+      const { text: value, span } = valueAt(text, at);
+      if (/^[\w+/=!@#%^&*-]+$/.test(value) && looksRandom(value) && !isStandIn(value)) spans.push(span);
+      reached = span[1];
+    }
+  },
+};
 
 /** Looks at the name and the value around one sign, and returns where to search on from. */
 function examine(text: string, sign: number, spans: Span[]): number {
@@ -49,7 +62,7 @@ function examine(text: string, sign: number, spans: Span[]): number {
   // In JSON-escaped text, the `n` of a `\n` comes before the name.
   const own = before === "\\" ? written.slice(1) : written;
   const listed = own.toLowerCase() === "value" && matchAt(LISTED_NAME, text, sign)?.[1];
-  const name = listed || (own === "pass" && matchAt(AFTER_USER, text, sign) ? "password" : own);
+  const name = listed || (own === "pass" && isAt(AFTER_USER, text, sign) ? "password" : own);
   const at = sign + operator.length;
   if (/authorization$/i.test(name)) return findAuthorization(text, at, spans);
   if (/cookie$/i.test(name)) return findCookies(text, at, spans);
@@ -57,7 +70,7 @@ function examine(text: string, sign: number, spans: Span[]): number {
 
   const tight = operator === "=" && !closing && !spaced;
   const value = valueAt(text, at, tight && /[?&;]/.test(before));
-  const isEntry = operator.trim() === ":" || matchAt(/(?<=^\w{1,80} )/my, text, sign) !== null;
+  const isEntry = operator.trim() === ":" || isAt(/(?<=^\w{1,80} )/my, text, sign);
   const form = { tight, inQuery: /[?&]/.test(before), isEntry };
   if (isSecret(name, value, form)) spans.push(value.span);
   // A bare value may have no end, and going back over it for each name inside would be quadratic.

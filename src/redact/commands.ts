@@ -1,8 +1,10 @@
 /** Passwords that a command line gives with no name: after a short option, beside a user's name, or through a pipe. */
-import { eachMatch, matchAt, type Span } from "./span.ts";
+import type { Rule } from "./cues.ts";
+import { eachMatch, matchAt } from "./span.ts";
 import { couldBePassword, isExample, looksLikePassword, type Value, wordAt } from "./values.ts";
 
 const OPTION = / -(?:-(?:(?:proxy-)?user|auth|(?:\w{1,8}-)?creds)[ =]|pass(?:in|out)? pass:|[uUapPwk] ?)(?=[^\s-])/g;
+const OPTION_CUES = ["--user", "--proxy-user", "--auth", "creds", " -u", " -a", " -p", " -w", " -k"];
 
 const COMMAND = /(?<=((?:\\\r?\n|[^\n|;&]){0,300}))/y;
 
@@ -48,27 +50,40 @@ function examineInput(text: string, at: number, reader: string): Value | undefin
   return value.text.length >= 4 ? value : undefined;
 }
 
-/** Commands that take a password by its position, up to that position. Apart, they are found several times faster. */
-const POSITIONAL = [
-  /htpasswd -\w{0,4}b\w{0,4}(?: \S{1,200}){1,2} (?=\S{1,128} ?(?:$|[`;&|]))/gm,
-  /user (?<=(?:add_|net )user )\S{1,80} /g,
-  /SecureString (?:-String )?/g,
-  /secret set \S{1,80} (?:--body|-b) /g,
-];
+/** `examine` gives the password that a match of the pattern leads to, if any. */
+const commandRule = (
+  cues: string[],
+  pattern: RegExp,
+  examine: (text: string, match: RegExpExecArray) => Value | undefined,
+): Rule => ({
+  cues,
+  find: (text, spans) =>
+    eachMatch(pattern, text, (match) => {
+      const value = examine(text, match);
+      if (value && !isExample(value.text)) spans.push(value.span);
+    }),
+});
 
-export function findInCommands(text: string, spans: Span[]): void {
-  const add = (value?: Value) => value && !isExample(value.text) && spans.push(value.span);
-  eachMatch(OPTION, text, ({ 0: option, index }) => add(examineOption(text, option, index + option.length)));
-  eachMatch(ECHO_INTO_PIPE, text, ({ index, indices }) =>
-    add(examineInput(text, indices?.[1]?.[0] ?? 0, text.slice(index + 1, index + 200))),
-  );
-  eachMatch(HERE_STRING, text, ({ 0: sign, index }) =>
-    add(examineInput(text, index + sign.length, commandUpTo(text, index))),
-  );
-  for (const pattern of POSITIONAL) {
-    eachMatch(pattern, text, ({ 0: command, index }) => {
-      const value = wordAt(text, index + command.length);
-      if (couldBePassword(value.text) || (value.quoted && /^\w+$/.test(value.text))) add(value);
-    });
-  }
+/** For a command that takes a password by its position. The match runs up to that position. */
+function examinePosition(text: string, { 0: command, index }: RegExpExecArray): Value | undefined {
+  const value = wordAt(text, index + command.length);
+  return couldBePassword(value.text) || (value.quoted && /^\w+$/.test(value.text)) ? value : undefined;
 }
+
+export const IN_COMMANDS = [
+  commandRule(OPTION_CUES, OPTION, (text, { 0: option, index }) => examineOption(text, option, index + option.length)),
+  commandRule(["echo ", "printf "], ECHO_INTO_PIPE, (text, { index, indices }) =>
+    examineInput(text, indices?.[1]?.[0] ?? 0, text.slice(index + 1, index + 200)),
+  ),
+  commandRule(["<<<"], HERE_STRING, (text, { 0: sign, index }) =>
+    examineInput(text, index + sign.length, commandUpTo(text, index)),
+  ),
+  commandRule(
+    ["htpasswd"],
+    /htpasswd -\w{0,4}b\w{0,4}(?: \S{1,200}){1,2} (?=\S{1,128} ?(?:$|[`;&|]))/gm,
+    examinePosition,
+  ),
+  commandRule(["add_user", "net user"], /user (?<=(?:add_|net )user )\S{1,80} /g, examinePosition),
+  commandRule(["SecureString"], /SecureString (?:-String )?/g, examinePosition),
+  commandRule(["secret set"], /secret set \S{1,80} (?:--body|-b) /g, examinePosition),
+];

@@ -1,5 +1,10 @@
+import type { Rule } from "./cues.ts";
 import { looksRandom } from "./random.ts";
 import { eachMatch, matchAt, type Span } from "./span.ts";
+
+const PRIVATE = "PRIVATE KEY";
+
+export const mayHoldPrivateKey = (text: string): boolean => text.includes(PRIVATE);
 
 /** An armour line, or a stretch of base64. Backslashes count as base64, so that a JSON-escaped key is one stretch. */
 const PIECE = /-{4} ?(BEGIN|END) ([A-Z\d ]{1,40}) ?-{4}|[A-Za-z\d+/=\\]{16,}/g;
@@ -12,8 +17,10 @@ const LAST_LINE =
 const MAX_GAP = 160;
 
 /** Finds the bodies of PEM, OpenSSH and PGP private keys, also when only one of the two armour lines is there. */
-export function findPrivateKeys(text: string, spans: Span[]): void {
-  if (!text.includes("PRIVATE KEY")) return;
+export const PRIVATE_KEYS: Rule = { cues: [PRIVATE], find: findPrivateKeys };
+
+function findPrivateKeys(text: string, spans: Span[]): void {
+  if (!mayHoldPrivateKey(text)) return;
   let body: Span[] = [];
   let isKey = false;
   let end = 0;
@@ -30,7 +37,7 @@ export function findPrivateKeys(text: string, spans: Span[]): void {
   eachMatch(PIECE, text, ({ 0: piece, 1: armour, 2: label, index }) => {
     if (index - end > MAX_GAP) finish();
     if (armour) {
-      const isPrivate = label?.includes("PRIVATE KEY") ?? false;
+      const isPrivate = label?.includes(PRIVATE) ?? false;
       if (armour === "END") isKey ||= isPrivate;
       finish();
       isKey = armour === "BEGIN" && isPrivate;

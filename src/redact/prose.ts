@@ -1,7 +1,7 @@
 /** Secrets that a sentence gives: "the password for staging is hunter2", "here's the key: …". */
 import { kindOf } from "./names.ts";
 import { isRandomKey } from "./random.ts";
-import { eachMatch, matchAt, type Span } from "./span.ts";
+import { eachMatch, endAt, isAt, matchAt, type Span } from "./span.ts";
 import {
   couldBePassword,
   isExample,
@@ -25,6 +25,8 @@ const FILLER =
   /(?:[\p{L}\d][\p{L}\d'’@._-]{0,60}(?<!\.)|\([\w .-]{1,40}\)|['’]s|[-–—/|→]|[-=]>|=)?(?::\s{1,8}|,?[ \t]{1,8})/uy;
 /** The words and signs that say that the value comes next. */
 const LINK = /^(?:['’]s|is|was|are|be|to|now|ist|lautet|es|est|é|[-–—|→]|[-=]>)\s+$|:\s+$/i;
+/** Most words are like this one, which only a password can be: it is too short for a key, and is a word or a name in code. */
+const PLAIN_WORD = /(?=\w{1,15}[.,]?\s)(?:[A-Za-z]+|[a-z\d]+(?:_[a-z\d]+)+)[.,]?\s/y;
 const QUALIFIER = / (?:for|of|on|to|here|I|we) /y;
 const USER = /[\w.@-]{1,60}[:/](?!\/)/y;
 /** "… as the password", "… is my admin password". */
@@ -82,15 +84,16 @@ export function findInSentence(text: string, noun: string, start: number, end: n
   if (earlier && test(wordAt(text, earlier[0]), test === isPassword ? "" : "is", MAX_WORDS)) spans.push(earlier);
 
   // "The password for staging is" says as much as "the password is". "The password field is" does not.
-  const isQualified = matchAt(QUALIFIER, text, end) !== null;
+  const isQualified = isAt(QUALIFIER, text, end);
   for (let distance = 0, at = end; distance < MAX_WORDS; distance++) {
-    const filler = matchAt(FILLER, text, at)?.[0];
-    if (!filler) return;
-    at += filler.length;
-    const user = (test === isOfAccount && matchAt(USER, text, at)?.[0]) || "";
-    const value = wordAt(text, at + user.length);
+    const from = at;
+    at = endAt(FILLER, text, from);
+    if (at <= from) return;
+    if (test !== isPassword && isAt(PLAIN_WORD, text, at)) continue;
+    const filler = text.slice(from, at);
     // "Here is the token, …". After a password, a comma more often starts the next clause.
     const link = LINK.exec(filler)?.[0].trim() ?? (test !== isPassword && filler.includes(",") ? "," : "");
+    const value = wordAt(text, test === isOfAccount ? Math.max(at, endAt(USER, text, at)) : at);
     // Backticks more often hold the name of something.
     if (text[value.span[1]] === "`") value.quoted = false;
     if (test(value, link, isQualified && link === "is" ? 1 : distance)) return void spans.push(value.span);
@@ -103,7 +106,7 @@ const EAST_ASIAN =
 
 /** `密码：hunter2`. The value ends where the sentence's own script goes on, since no space need follow it. */
 export function findEastAsianPasswords(text: string, spans: Span[]): void {
-  if (Buffer.byteLength(text) === text.length) return;
+  if (!/[密口パ비：＝]/.test(text)) return;
   eachMatch(EAST_ASIAN, text, ({ 1: word = "", indices }) => {
     const start = indices?.[1]?.[0] ?? 0;
     const value = valueAt(word, 0);

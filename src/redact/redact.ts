@@ -1,16 +1,21 @@
 import { findInAddresses } from "./addresses.ts";
-import { findAssignments } from "./assignments.ts";
-import { findInCommands } from "./commands.ts";
-import { findLabelled } from "./labels.ts";
+import { ASSIGNED, ASSIGNED_WITH_SUFFIX } from "./assignments.ts";
+import { IN_COMMANDS } from "./commands.ts";
+import { ruleRunner } from "./cues.ts";
+import { LABELLED } from "./labels.ts";
 import { MIN_CREDENTIAL_LENGTH } from "./limits.ts";
-import { findPrivateKeys } from "./private-keys.ts";
+import { mayHoldPrivateKey, PRIVATE_KEYS } from "./private-keys.ts";
 import { findEastAsianPasswords } from "./prose.ts";
 import { eachMatch, type Span } from "./span.ts";
-import { findInSql } from "./sql.ts";
+import { IN_SQL } from "./sql.ts";
 import { findTokens } from "./tokens.ts";
 
 /** Replaces each secret in a text with a marker. Lines stay where they were, and redacting twice changes nothing more. */
-export type Redact = (text: string) => string;
+export interface Redact {
+  (text: string): string;
+  /** Whether this text's first lines come out the same without the rest, so that what is not shown need not be read. */
+  mayCut?(text: string): boolean;
+}
 
 export interface RedactOptions {
   /** The user's own regular expressions. */
@@ -26,12 +31,17 @@ const MARKERS = /\[REDACTED\]/g;
 /** A marker can uncover a secret by ending the word before it. The limit keeps a chain of those from costing more. */
 const MAX_PASSES = 6;
 
+const RULES = [LABELLED, ASSIGNED, ASSIGNED_WITH_SUFFIX, PRIVATE_KEYS, ...IN_COMMANDS, ...IN_SQL];
+
+/** Made on first use, since most commands that load this file redact nothing. */
+let findByCues: ReturnType<typeof ruleRunner> | undefined;
+
 export function createRedactor({ patterns, credentials }: RedactOptions): Redact {
   const literals = credentials
     .filter((credential) => credential.length >= MIN_CREDENTIAL_LENGTH)
     .map((credential) => RegExp.escape(credential));
   const own = [...new Set(patterns.flatMap(spellingsOf)), ...literals].map((source) => new RegExp(source, "gm"));
-  return (text) => {
+  const redact = (text: string) => {
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       const spans = findSecrets(text, own);
       const masked = spans.length ? mask(text, spans) : text;
@@ -40,6 +50,10 @@ export function createRedactor({ patterns, credentials }: RedactOptions): Redact
     }
     return text;
   };
+  // A key may be known only by its last line, and what the user gives may span any number.
+  const isByLine = patterns.length === 0 && !credentials.some((credential) => credential.includes("\n"));
+  redact.mayCut = (text: string) => isByLine && !mayHoldPrivateKey(text);
+  return redact;
 }
 
 /** An accent is one character or two, in a pattern as in a text. Within brackets, two would match the bare letter. */
@@ -51,14 +65,11 @@ const spellingsOf = (pattern: string): string[] => [
 
 function findSecrets(text: string, own: RegExp[]): Span[] {
   const spans: Span[] = [];
+  findByCues ??= ruleRunner(RULES);
+  findByCues(text, spans);
   findTokens(text, spans);
-  findAssignments(text, spans);
-  findLabelled(text, spans);
   findInAddresses(text, spans);
-  findInCommands(text, spans);
-  findInSql(text, spans);
   findEastAsianPasswords(text, spans);
-  findPrivateKeys(text, spans);
   for (const pattern of own) addMatches(pattern, text, spans);
   return spans;
 }

@@ -15,3 +15,11 @@ export function matchAt(pattern: RegExp, text: string, position: number): RegExp
   pattern.lastIndex = position;
   return pattern.exec(text);
 }
+
+/** Where that match ends, or -1. It is several times quicker than making the match. */
+export function endAt(pattern: RegExp, text: string, position: number): number {
+  pattern.lastIndex = position;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
+export const isAt = (pattern: RegExp, text: string, position: number): boolean => endAt(pattern, text, position) >= 0;

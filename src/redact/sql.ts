@@ -1,5 +1,6 @@
 /** Passwords in the statements that make or change a database's users. */
-import { eachMatch, type Span } from "./span.ts";
+import type { Rule } from "./cues.ts";
+import { eachMatch } from "./span.ts";
 import { couldBePassword, isExample, wordAt } from "./values.ts";
 
 /** "Identified by" is English too, so a statement about a user must lead to it. */
@@ -8,13 +9,15 @@ const IDENTIFIED =
 const PASSWORD =
   /password(?: (?=['"])(?<=\b(?:(?:create|alter) (?:user|role)\s[^;]{1,200}|with |encrypted )password )|(?: for \S{1,120}|(?<=\bset password)) ?= ?(?:password\()?)/gi;
 
-export function findInSql(text: string, spans: Span[]): void {
-  for (const pattern of [IDENTIFIED, PASSWORD]) {
+const statementRule = (cue: string, pattern: RegExp): Rule => ({
+  cues: [cue],
+  find: (text, spans) =>
     eachMatch(pattern, text, ({ 0: keywords, index }) => {
       const { text: value, span, quoted } = wordAt(text, index + keywords.length);
       // Oracle needs no quotes.
       const isLiteral = quoted ? text[span[1]] !== "`" : keywords.startsWith("IDENTIFIED") && /^[a-z]+$/.test(value);
       if (isLiteral ? !isExample(value) : couldBePassword(value)) spans.push(span);
-    });
-  }
-}
+    }),
+});
+
+export const IN_SQL = [statementRule("identified", IDENTIFIED), statementRule("password", PASSWORD)];

@@ -1,12 +1,13 @@
 /** Reads a value, and tells one that may be a secret from the words, references and examples that stand in for one. */
 import { oddness } from "./random.ts";
-import { matchAt, type Span } from "./span.ts";
+import { endAt, isAt, matchAt, type Span } from "./span.ts";
 
 /** SQL Server's `N'…'` and Python's `b"…"` have a letter before the quote. */
-const QUOTED = /(?:[Nbru](?=["']\w))?(\\{0,3}["'`])((?:[^\\\n\r]|\\.){0,4096}?)\1/dy;
+const QUOTED = /(?:[Nbru](?=["']\w))?(\\{0,3}["'`])((?:[^\\\n\r]|\\.){0,4096}?)\1/y;
+const MAY_BE_QUOTED = /[Nbru]?\\{0,3}["'`]/y;
 const OPENING_QUOTE = /\\{0,3}["'`]/y;
-const VALUE_END = /[\s"'`\\，。、；]|[&;,][\w-]{1,40}[=:]/g;
-const LIST_VALUE_END = /[\s"'`\\&;]/g;
+const VALUE_END = /(?=[\s"'`\\，。、；]|[&;,][\w-]{1,40}[=:]|$)/g;
+const LIST_VALUE_END = /(?=[\s"'`\\&;]|$)/g;
 
 export interface Value {
   text: string;
@@ -18,10 +19,14 @@ export interface Value {
 
 /** `inList` is for a query or a connection string, where `&` and `;` end a value. */
 export function valueAt(text: string, at: number, inList = false): Value {
-  const quoted = matchAt(QUOTED, text, at)?.indices?.[2];
-  if (quoted) return { text: text.slice(...quoted), span: quoted, quoted: true, after: "" };
-  const start = at + (matchAt(OPENING_QUOTE, text, at)?.[0].length ?? 0);
-  const limit = matchAt(inList ? LIST_VALUE_END : VALUE_END, text, start)?.index ?? text.length;
+  const match = isAt(MAY_BE_QUOTED, text, at) && matchAt(QUOTED, text, at);
+  if (match) {
+    const [whole, quote = "", inside = ""] = match;
+    const end = at + whole.length - quote.length;
+    return { text: inside, span: [end - inside.length, end], quoted: true, after: "" };
+  }
+  const start = Math.max(at, endAt(OPENING_QUOTE, text, at));
+  const limit = Math.max(start, endAt(inList ? LIST_VALUE_END : VALUE_END, text, start));
   const word = text.slice(start, limit);
   let end = limit;
   while (end > start && ".,;:)]}>".includes(text.charAt(end - 1))) end--;
@@ -41,7 +46,8 @@ export function valueAt(text: string, at: number, inList = false): Value {
 export function wordAt(text: string, at: number, quote = ""): Value {
   const value = valueAt(quote + text.slice(at, at + 300), 0);
   const shift = at - quote.length;
-  return { ...value, span: [value.span[0] + shift, value.span[1] + shift] };
+  value.span = [value.span[0] + shift, value.span[1] + shift];
+  return value;
 }
 
 /** `a.b`, `f(`, `a[`, `List<`, `a?b`, `!a`, `null,`, `/^a/`. */

@@ -202,6 +202,26 @@ describe("the user's own", () => {
   });
 });
 
+describe("a text's first lines", () => {
+  test("come out the same without the rest", () => {
+    const texts = Object.values(NAMED)
+      .flat()
+      .map(([place, value]) => place.replace("§", () => value));
+    for (const text of [...texts, ...texts.map((each) => each.replaceAll(" ", "\n"))]) {
+      const whole = redact(text);
+      for (const { index } of redact.mayCut(text) ? text.matchAll(/\n/g) : [])
+        expect(whole).toStartWith(redact(text.slice(0, index + 1)));
+    }
+  });
+
+  test("need the rest if it may end a private key, or something of the user's own", () => {
+    expect(redact.mayCut("one\ntwo")).toBe(true);
+    expect(redact.mayCut(KEY.slice(1).join("\n"))).toBe(false);
+    expect(createRedactor({ patterns: ["<<[^>]*>>"], credentials: [] }).mayCut("one\ntwo")).toBe(false);
+    expect(createRedactor({ patterns: [], credentials: ["open\nsesame"] }).mayCut("one\ntwo")).toBe(false);
+  });
+});
+
 test("any mixture keeps its lines, and redacting it again changes nothing", () => {
   const own = createRedactor({ patterns: ["[A-Z]{8}", "<<[^>]*>>"], credentials: ["open sesame"] });
   const scraps = [
