@@ -92,6 +92,30 @@ test("after a rebase, a person's commit is not credited to the session that late
   expect([await shop.sessionsOf("HEAD~"), await shop.sessionsOf()]).toEqual([{}, { later: 5 }]);
 });
 
+test("after a rebase, a person's test is not credited to the session that later wrote another with its set-up", async () => {
+  const [setUp, own] = [steps("setUp", 6), steps("manual", 3)];
+  const shop = past();
+  shop.repo.write({ "job.js": text(...setUp, ...own) });
+  shop.commitUnseen();
+  shop
+    .prompt("Test more", "later")
+    .write("job.js", text(...setUp, ...own, "", ...setUp, ...steps("another", 2)))
+    .commitUnseen();
+  await rebase(shop);
+  expect([await shop.sessionsOf("HEAD~"), await shop.sessionsOf()]).toEqual([{}, { later: 9 }]);
+});
+
+test("work that was amended in keeps what is left of it, though a person rewrote the rest", async () => {
+  const shop = past();
+  shop.repo.write({ "job.js": text(...steps("manual", 3)) });
+  shop.commitUnseen();
+  shop.prompt("More", "amender").write("job.js", text(...steps("manual", 3), ...steps("job", 8)));
+  shop.repo.write({ "job.js": text(...steps("manual", 3), ...steps("job", 3)) });
+  shop.commitUnseen("Amended", "--amend");
+  await rebase(shop);
+  expect(await shop.sessionsOf()).toEqual({ amender: 3 });
+});
+
 test("after a rebase, a person's line is not credited to the session that later put a comma after it", async () => {
   const shop = past();
   shop.repo.write({ "job.js": text("configure(", "  readSettingsFromEnvironment(process)", ")") });

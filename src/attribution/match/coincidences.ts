@@ -22,7 +22,7 @@ const SUBSTANTIAL = 30;
 
 export function dropCoincidences(claims: Claim[], addedLines: number, facts: Circumstances): Claim[] {
   const isKept = (claim: Claim) =>
-    facts.isKnownPart(claim.source) || !(isLateIdiom(claim, facts) || isLaterRewrite(claim, facts));
+    facts.isKnownPart(claim.source) || !(isLateIdiom(claim, facts) || isLaterWork(claim, facts));
   const isExpected = ({ source }: Claim) => facts.isKnownPart(source) || facts.wasAtHand(source);
   const groups = Map.groupBy(claims.filter(isKept), ({ source }) => source.note?.commit ?? source.author.session);
   return [...groups.values()]
@@ -34,10 +34,15 @@ export function dropCoincidences(claims: Claim[], addedLines: number, facts: Cir
 const isLateIdiom = ({ source, target, lines }: Claim, { authoredAt }: Circumstances): boolean =>
   isAfter(source.at, authoredAt) && lines.every(({ line, proof }) => proof < CONVINCING && !target.isDistinct(line));
 
-/** A later rewrite of the whole file repeats the commit's lines. It also has lines that the commit lacks. */
-function isLaterRewrite(claim: Claim, { authoredAt, committedAt, restCameLater }: Circumstances): boolean {
-  const { at, lacksOldText } = claim.source;
-  return lacksOldText && claim.missing.length > 0 && (at >= committedAt || (at >= authoredAt && restCameLater(claim)));
+/**
+ * Work after the author's date is an amend's or, after a rebase, a later commit's. That may repeat this one's lines, as a
+ * new test does its neighbour's set-up and a rewritten file does all. It also has lines that this commit lacks.
+ */
+function isLaterWork(claim: Claim, { authoredAt, committedAt, restCameLater }: Circumstances): boolean {
+  const { at, edit, lacksOldText } = claim.source;
+  if (!edit || claim.missing.length === 0) return false;
+  if (lacksOldText) return at >= committedAt || (at >= authoredAt && restCameLater(claim));
+  return isAfter(at, authoredAt) && restCameLater(claim);
 }
 
 /** Whether most of a note's lines are among its claims, as when its commit has been rewritten or squashed. */
