@@ -3,9 +3,10 @@ import { isTyped } from "../model/hand-off.ts";
 import type { PromptRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { type Background, backgroundOf } from "./titles/background.ts";
-import { phraseOf, sharedWith, topicsOf } from "./titles/phrases.ts";
+import { phraseOf } from "./titles/phrases.ts";
 import { accepts, statementIn } from "./titles/prompts.ts";
 import type { Turn, Turns } from "./titles/turns.ts";
+import { sharedWith, topicsOf } from "./titles/words.ts";
 
 /** A session's prompts before a time, after those of the sessions whose work it took over. Oldest first. */
 export const promptsLeadingTo = (store: Store, sessionKey: string, at: number): PromptRow[] =>

@@ -6,7 +6,8 @@ import type { RemarkRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { backgroundAcrossHandOffs } from "./handed-over.ts";
 import { type Background, headingOf } from "./titles/background.ts";
-import { chooseTitle, type Moment } from "./titles/choose.ts";
+import { chooseTitle } from "./titles/choose.ts";
+import type { Moment } from "./titles/sources.ts";
 import { type Turn, Turns } from "./titles/turns.ts";
 
 export interface DerivedIntent extends Intent {

@@ -1,8 +1,8 @@
 /** Finds the requests and decisions behind the prompts that made a change. */
 
 import type { Intents } from "../conversation/intents.ts";
-import { topicsOf } from "../conversation/titles/phrases.ts";
 import { Turns } from "../conversation/titles/turns.ts";
+import { topicsOf } from "../conversation/titles/words.ts";
 import type { PromptRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 

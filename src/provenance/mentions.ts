@@ -1,7 +1,7 @@
 /** Tells whether a call looked at a change's files, and whether a prompt names them or their identifiers. */
 
 import { basename } from "node:path";
-import { sharedWith, topicsOf } from "../conversation/titles/phrases.ts";
+import { sharedWith, topicsOf } from "../conversation/titles/words.ts";
 import type { CallRow, EditRow } from "../store/rows.ts";
 
 /** What someone has to say comes before what they paste. */

@@ -1,5 +1,6 @@
 /** Picks, from all that a person said on the way, what settles something about one file. */
-import { proseOf, sentencesOf, sharedWith, topicsOf } from "../conversation/titles/phrases.ts";
+import { proseOf, sentencesOf } from "../conversation/titles/phrases.ts";
+import { sharedWith, topicsOf } from "../conversation/titles/words.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";

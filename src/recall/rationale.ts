@@ -1,4 +1,5 @@
-import { proseOf, sentencesOf, sharedWith, topicsOf } from "../conversation/titles/phrases.ts";
+import { proseOf, sentencesOf } from "../conversation/titles/phrases.ts";
+import { sharedWith, topicsOf } from "../conversation/titles/words.ts";
 
 const CHOICE =
   /\b(instead of|rather than|intentionally|deliberately|on purpose|by design|must (not|never)|trade-?off)\b/i;

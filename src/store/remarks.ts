@@ -9,7 +9,7 @@ import { unindex } from "./search-entries.ts";
 import { clearTitles, setContinues } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
-const MAX_CHARACTERS = { step: 600, task: 600, plan: 64_000 };
+export const MAX_CHARACTERS = { step: 600, task: 600, plan: 64_000 };
 
 interface NewRemark extends Required<Remark> {
   promptId: number;

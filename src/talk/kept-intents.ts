@@ -10,10 +10,12 @@ export class KeptIntents extends Intents {
   constructor(
     private readonly store: Store,
     private readonly sessionId: number,
+    /** Another build may have better rules. */
+    private readonly build: string,
   ) {
     super(store);
-    const kept = "SELECT prompt_id, intent FROM kept_intents WHERE session_id = ?";
-    const rows = store.all<{ prompt_id: number; intent: string }>(kept, sessionId);
+    const kept = "SELECT prompt_id, intent FROM kept_intents WHERE session_id = ? AND intent ->> 'build' = ?";
+    const rows = store.all<{ prompt_id: number; intent: string }>(kept, sessionId, build);
     this.#kept = new Map(rows.map(({ prompt_id, intent }) => [prompt_id, JSON.parse(intent)]));
   }
 
@@ -26,14 +28,14 @@ export class KeptIntents extends Intents {
 
   /** The latest turn is not kept, since its transcript may have more to say. */
   keep(): void {
-    const { store, sessionId } = this;
+    const { store, sessionId, build } = this;
     const insert = `REPLACE INTO kept_intents SELECT id, session_id, ?3 FROM prompts WHERE id = ?1 AND session_id = ?2
       AND at < (SELECT max(at) FROM prompts WHERE session_id = ?2 AND joins IS NULL)`;
     if (this.#fresh.size < 2) return;
     store.transaction(() => {
       for (const [promptId, { request, proposal, plan, ...intent }] of this.#fresh) {
         const short = { request: request && "", proposal: proposal && "", plan: plan && { ...plan, text: "" } };
-        store.run(insert, promptId, sessionId, JSON.stringify({ ...intent, ...short, decisions: [] }));
+        store.run(insert, promptId, sessionId, JSON.stringify({ ...intent, ...short, decisions: [], build }));
       }
     });
   }

@@ -1,5 +1,6 @@
 import type { JobRunner } from "../runtime/queue.ts";
 import { sessionById } from "../store/find-sessions.ts";
+import { buildStamp } from "../system/build-stamp.ts";
 import { type SessionWork, workOf } from "./conversation.ts";
 import { isWelcome, keepSummary, keepSummaryOutsideGit, summarise } from "./keep-summary.ts";
 import { KeptIntents } from "./kept-intents.ts";
@@ -25,7 +26,7 @@ export const endTurn: JobRunner = async (runtime, subject) => {
   keepSummaryOutsideGit(runtime, session);
   // A file that git sees must not change under someone who is about to commit.
   const hidden = workOf(runtime, session).filter(({ config }) => !config.settings.shareSummaries);
-  const intents = new KeptIntents(runtime.store, session.id);
+  const intents = new KeptIntents(runtime.store, session.id, buildStamp(runtime.context));
   await inEach(hidden, async (workspace) => keepSummary(workspace, await summarise(workspace, changesSoFar, intents)));
   intents.keep();
 };

@@ -1,13 +1,8 @@
 import { expect, test } from "bun:test";
-import { Intents } from "../../src/conversation/intents.ts";
 import { phraseOf } from "../../src/conversation/titles/phrases.ts";
 import { choicesIn } from "../../src/conversation/titles/prompts.ts";
-import { Store } from "../../src/store/store.ts";
-import { ClaudeTranscript, MARCH } from "../history/claude-transcript.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { intentsOf, RETRY } from "./titled.ts";
 
-const RETRY =
-  "export function retryPayment(gateway) {\n  return withBackoff(() => gateway.charge(), { timeout: 30 });\n}\n";
 const CACHE =
   "export const priceCache = new Map();\nexport const cachedPrice = (product) => priceCache.get(product);\n";
 const REQUEST = "Checkout is slow, and a payment fails when the gateway times out";
@@ -18,19 +13,6 @@ const OPTIONS = `There are three causes.
 3. Cache each product's price
 
 Which shall I do?`;
-
-/** Imports a conversation, and gives the intent of each file's edit. */
-function intentsOf(play) {
-  const sandbox = new Sandbox();
-  const shop = sandbox.repo();
-  play(new ClaudeTranscript(sandbox, shop.path, { at: MARCH }));
-  shop.json("import");
-  using store = new Store(shop.context());
-  const intents = new Intents(store);
-  return Object.fromEntries(
-    store.all("SELECT * FROM edits").map((edit) => [edit.path, intents.of(edit.prompt_id, edit.at)]),
-  );
-}
 
 test.each([
   ["Retry a payment when the gateway times out", "Retry a payment when the gateway times out"],

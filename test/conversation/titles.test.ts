@@ -5,25 +5,9 @@ import { phraseOf } from "../../src/conversation/titles/phrases.ts";
 import { Store } from "../../src/store/store.ts";
 import { ClaudeTranscript, MARCH } from "../history/claude-transcript.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { RETRY, titlesOf } from "./titled.ts";
 
-const RETRY =
-  "export function retryPayment(gateway) {\n  return withBackoff(() => gateway.charge(), { timeout: 30 });\n}\n";
 const CACHE = "export const cachedPrice = (product) => priceCache.get(product);\n";
-
-/** Imports a conversation, and gives the title of each file's edit. */
-function titlesOf(play) {
-  const sandbox = new Sandbox();
-  const shop = sandbox.repo();
-  play(new ClaudeTranscript(sandbox, shop.path, { at: MARCH }));
-  shop.json("import");
-  using store = new Store(shop.context());
-  const titles = {};
-  for (const { path, prompt_id, at } of store.all("SELECT * FROM edits")) {
-    titles[path] = new Intents(store).titleOf(prompt_id, at).title;
-    expect(new Intents(store).of(prompt_id, at).title).toBe(titles[path]);
-  }
-  return titles;
-}
 
 const commit = (talk, subject) => talk.call("Bash", { command: `git commit -am "${subject}"` }).result();
 const begin = (talk, content) => talk.call("TodoWrite", { todos: [{ content, status: "in_progress" }] }).result();
@@ -96,6 +80,25 @@ test.each([
   ["Good call - cache the price", "Good call - cache the price"],
   ["(Medium) A refund is paid twice", "A refund is paid twice"],
   ["yes, let's do this for refunds", "do this for refunds"],
+  ["#4: Cache the price", "Cache the price"],
+  ["Now point 2 (`ab12cd3`) — cache the price", "cache the price"],
+  ["- --dry-run skips the charge", "--dry-run skips the charge"],
+  ["`src/cost.ts:12` — Cache the price of each product", "Cache the price of each product"],
+  ["The fix is to cache the price", "cache the price"],
+  ["I'm caching the price, then run the suite:", "caching the price"],
+  ["Add `cachedPrice` right after `fullPrice`", "Add `cachedPrice`"],
+  [
+    "A refund of an order (one that was paid in part with a gift card or with points) goes back to the card that paid",
+    "A refund of an order goes back to the card that paid",
+  ],
+  [
+    "Retry each payment that the gateway has dropped, using a delay that doubles every time up to one whole minute",
+    "Retry each payment that the gateway has dropped",
+  ],
+  [
+    "Keep every basket that a guest has filled during the seasonal sale in the regional storage cluster overnight",
+    "Keep every basket that a guest has filled during the seasonal sale",
+  ],
   [
     `Keep the basket of a guest for one more week (e.g., "saved: yes", ${"and so on ".repeat(6)})`,
     "Keep the basket of a guest for one more week",
@@ -214,4 +217,71 @@ test("a large edit takes the opening of a summary, and a small one its own item"
     "all.ts": "Added a payment module for the shop.",
     "cost.ts": "Added a cached price for each product",
   });
+});
+
+test.each([
+  ["says how things stand", "The gateway charge has no backoff or timeout.", "Added backoff to the gateway charge."],
+  ["says how the work is going", "Backoff tests pass for the gateway charge.", "Gateway charge with backoff"],
+  ["names a commit", "Gateway charge backoff in 3fa9c21", "Gateway charge with backoff"],
+  ["is about tests", "Added gateway charge backoff tests.", "Added backoff to the gateway charge."],
+  ["names only what any code has", "Create a helper function.", "Gateway charge with backoff"],
+])("a phrase that %s gives way", (_, worse, better) => {
+  const titles = titlesOf((talk) => talk.prompt("/fix").write("pay.ts", RETRY).reply(`${worse}\n\n${better}`));
+  expect(titles["pay.ts"]).toBe(better);
+});
+
+test("a bullet is about the file that it is listed under", () => {
+  const summary = `**refund.ts**
+- Added backoff to the gateway refund
+
+**pay.ts**
+- Added backoff to the gateway payment`;
+  const code = "payment.refund(gateway, backoff);\n";
+  const titles = titlesOf((talk) => talk.prompt("/fix").write("pay.ts", code).write("refund.ts", code).reply(summary));
+  expect(titles).toEqual({
+    "pay.ts": "Added backoff to the gateway payment",
+    "refund.ts": "Added backoff to the gateway refund",
+  });
+});
+
+test("of two true phrases, the one in the words of the prompt says why", () => {
+  const said =
+    "Wrap the gateway charge in backoff.\n\nWrap the gateway charge in backoff for Friday shoppers in Quebec.";
+  const titles = titlesOf((talk) =>
+    talk.prompt("see the comments on Friday shoppers in Quebec").reply(said).write("pay.ts", RETRY),
+  );
+  expect(titles["pay.ts"]).toBe("Wrap the gateway charge in backoff for Friday shoppers in Quebec.");
+});
+
+test("a step that announces an edit needs no word of it, unless it only mends the one before", () => {
+  const step = "Now spare shoppers the Friday outage:";
+  const titles = titlesOf(
+    (talk) => talk.prompt("/fix").reply(step).write("new.ts", RETRY),
+    (talk) => talk.prompt("/fix").write("again.ts", CACHE).reply(step).write("again.ts", RETRY),
+  );
+  expect(titles).toEqual({ "new.ts": "spare shoppers the Friday outage", "again.ts": "/fix" });
+});
+
+test("a short order with no word of the code outranks a stray remark", () => {
+  const titles = titlesOf((talk) =>
+    talk
+      .prompt("Make the buttons bigger on phones")
+      .write("app.css", ".cta { padding: 2rem }\n")
+      .reply("More padding."),
+  );
+  expect(titles["app.css"]).toBe("Make the buttons bigger on phones");
+});
+
+test("a plan whose heading says little gives a sentence of its text", () => {
+  const plan = "# Plan: Review feedback fixes, second round\n\nWrap the gateway charge in a retry with backoff.";
+  const opening = `Implement the following plan:\n\n${plan}\n\nIf you need specific details from before exiting plan mode, read the transcript.`;
+  const titles = titlesOf((talk) => talk.prompt(opening).write("pay.ts", RETRY));
+  expect(titles["pay.ts"]).toBe("Wrap the gateway charge in a retry with backoff.");
+});
+
+test("the sentence at which the store cut a long step is no title", () => {
+  const step = `${"Hm, well. ".repeat(55)}\nWrap the gateway charge in a retry with backoff and a timeout.`;
+  expect(titlesOf((talk) => talk.prompt("/fix").reply(step).write("pay.ts", RETRY).reply("Done."))["pay.ts"]).toBe(
+    "/fix",
+  );
 });

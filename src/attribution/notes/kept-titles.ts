@@ -1,10 +1,10 @@
-import { statSync } from "node:fs";
 import type { DerivedIntent } from "../../conversation/intents.ts";
 import type { Title } from "../../model/intent.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { PromptRow } from "../../store/rows.ts";
 import { isBusy } from "../../store/store.ts";
 import { writeInSteps } from "../../store/write-in-steps.ts";
+import { buildStamp } from "../../system/build-stamp.ts";
 import { RangeIntents, type Work } from "./range-intents.ts";
 
 /** With the prompt's own row, this changes whenever the store learns something that the turn's titles may rest on. */
@@ -31,11 +31,11 @@ export class KeptTitles extends RangeIntents {
   readonly #grown = new Set<number>();
   #derived = 0;
   /** Another build may have better rules. */
-  readonly #build: unknown;
+  readonly #build: string;
 
   constructor(private readonly runtime: Runtime) {
     super(runtime.store);
-    this.#build = runtime.context.self.map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs);
+    this.#build = buildStamp(runtime.context);
   }
 
   override titleOf(work: Work): Title | null {

@@ -1,10 +1,11 @@
 /** What a turn as a whole rests on: its own prompt, a plan, or an offer in an earlier turn, and the request behind those. */
 import type { RemarkRow } from "../../store/rows.ts";
 import { bestOf } from "./merit.ts";
-import { type Phrase, phraseOf, proseOf, sharedWith, topicsOf } from "./phrases.ts";
+import { type Phrase, phraseOf, proseOf } from "./phrases.ts";
 import { accepts, agrees, choicesIn, type Statement, statementIn } from "./prompts.ts";
 import { type Proposal, proposalIn } from "./proposals.ts";
 import type { Turn, Turns } from "./turns.ts";
+import { isForeign, sharedWith, topicsOf } from "./words.ts";
 
 export interface Background {
   /** The prompt's own, if it has one. */
@@ -16,7 +17,7 @@ export interface Background {
   request?: () => Request;
 }
 
-type Request = { turn: Turn; statement: Omit<Statement, "isClear"> } | undefined;
+type Request = { turn: Turn; statement: Phrase & Pick<Statement, "among"> } | undefined;
 
 function once(find: () => Request): () => Request {
   let found: [Request] | undefined;
@@ -60,11 +61,11 @@ export function backgroundOf(turns: Turns, turn: Turn): Background {
       request: once(() => requestAmong(turns.before(turn), handed.text.toLowerCase())),
     };
   const work = turn.work();
-  const statement = statementIn(text, work);
+  const statement = statementIn(text, work, isGlossed(turn));
   if (statement?.isClear || !accepts(text)) return { statement };
 
   const earlier = turns.before(turn);
-  const answered = answeredAmong(earlier, work);
+  const answered = answeredAmong(earlier, work) ?? (agrees(text) && !isGlossed(turn) ? onlyOffer(earlier) : undefined);
   if (!answered) return { statement };
   const remark = planOf(answered);
   const proposal = proposalIn(answered.prompt.reply ?? "", choicesIn(text), answered.edits.length > 0);
@@ -97,10 +98,22 @@ function answeredAmong(earlier: Turn[], work: string): Turn | undefined {
   let most = 0;
   for (const turn of earlier) {
     const related = Math.max(relation(saidIn(turn), work), relation(`${turn.prompt.text}\n${saidIn(turn)}`, work));
-    if (related >= RELATED / 2 && related > most * 1.5) [best, most] = [turn, related];
-    if (turn.edits.length > 0) break;
+    if (related >= RELATED / 2 && related > most * 2) [best, most] = [turn, related];
+    if (turn.edits.length > 0 || most >= RELATED) break;
   }
   return best;
+}
+
+/** The assistant said enough of the work, in another language than English, to tell what else is about it. */
+const isGlossed = (turn: Turn): boolean => topicsOf(turn.gloss()).length >= 3;
+
+/** An offer in another language cannot be held against the code. A go-ahead answers it if no other is open. */
+function onlyOffer(earlier: Turn[]): Turn | undefined {
+  const worked = earlier.findIndex(({ edits }) => edits.length > 0);
+  const offering = earlier
+    .slice(0, worked < 0 ? undefined : worked + 1)
+    .filter((turn) => proposalIn(saidIn(turn), [], true));
+  return offering.length === 1 ? offering.find((turn) => isForeign(saidIn(turn))) : undefined;
 }
 
 /** The latest of some turns whose prompt states something about the subject. Earlier work ends the search. */

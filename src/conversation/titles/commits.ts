@@ -43,6 +43,8 @@ export function commitsIn(calls: GitCall[]): Commit[] {
       const part = command.slice(from, message && message.index + message[0].length);
       from += part.length;
       adds.push(...addsIn(message ? part.slice(0, -message[0].length) : part));
+      // What was staged to settle a conflict went into the commit that had it.
+      if (/ --continue\b/.test(part) && !message) adds = [];
       if (!call.commits) break;
       const staged = adds.length > 0 && adds.every(isLimited) && !COMMITS_ALL.test(part) ? adds.flat() : undefined;
       commits.push({ promptId: call.prompt_id, at: call.at, subject: message?.[1] ?? message?.[2] ?? "", staged });

@@ -1,49 +1,119 @@
 /** Measures how well a phrase would do as the title of some work. */
-import { type Phrase, sharedWith } from "./phrases.ts";
+import type { Phrase } from "./phrases.ts";
+import { sharedWith, topicsOf } from "./words.ts";
 
 /** How good a title a phrase is for some work. Large edits hold many words by chance, so most of its topics must be there. */
 export const meritOf = (phrase: Phrase, work: string): number => closeness(phrase, work) - phrase.faults;
 
-function closeness({ topics }: Phrase, work: string): number {
-  const shared = sharedWith(work, topics);
-  return shared === 0 ? -Infinity : (2 * shared) / (topics.length + 1) + Math.min(shared, 4) * 0.4;
+const LARGE_WORK = 1500;
+
+/** What any code is made of. A phrase may be true of an edit by these, and tell nothing. */
+const GENERIC = new Set(
+  topicsOf(`test unit integration helper function method logic case existing create write end top package
+    comprehensive simple old import call local second documentation doc coverage implementation behavior
+    behaviour structure feature support two few several bug pattern missing correct focused dedicated
+    regression piece scenario cover verify append caller utility param parameter field proper real`),
+);
+
+const telling = (topics: string[]) => topics.filter((topic) => !GENERIC.has(topic));
+
+/** Such a word is an identifier, which no other work has by chance. */
+const RARE_LENGTH = 12;
+
+/** How many of a phrase's topics the work has. A large edit has once a word that it is not about. */
+function overlap({ topics }: Phrase, work: string): number {
+  let shared = 0;
+  for (const topic of topics) {
+    const at = work.indexOf(topic);
+    if (at < 0) continue;
+    const isChance = work.length > LARGE_WORK && at >= 100 && !work.includes(topic, at + 1);
+    shared += (topic.length >= RARE_LENGTH ? 1.8 : 1) * (isChance ? 0.5 : 1);
+  }
+  return shared;
 }
 
-const LARGE_WORK = 1500;
+/** `forShare` is what it counts to have all of its topics in the work, beside their number. */
+function closeness(phrase: Phrase, work: string, forShare = 2): number {
+  const [shared, all] = [overlap(phrase, work), phrase.topics.length];
+  return shared === 0 ? -Infinity : (forShare * Math.min(shared, all)) / (all + 1) + Math.min(shared, 4) * 0.4;
+}
 
 /**
  * A text opens with its whole matter and goes on to the parts. A large edit has the words of several of those, and
  * any one of them is wrong for most of its lines.
  */
-const narrowness = ({ depth }: Phrase, work: string): number =>
-  work.length > LARGE_WORK ? Math.log1p(depth) * 0.7 : 0;
+const narrowness = ({ place }: Phrase, work: string): number =>
+  work.length > LARGE_WORK ? Math.log1p(place.depth ?? 0) * 0.5 : 0;
 
-/** A file's name, or an identifier in camelCase or snake_case. */
-const CODE_NAME = /\b\w{2,}\.[a-z]{1,4}\b|\b\w*(?:[a-z][A-Z][a-z]|[a-z]_[a-z])\w*/g;
-
-/** What speaks against a phrase as the title of one edit, however well it would do for the turn. */
-function misfit({ text, topics }: Phrase, work: string, paths: string): number {
-  const names = text.match(CODE_NAME)?.map((name) => name.toLowerCase());
-  const isOfOtherCode = names?.every((name) => !work.includes(name));
-  // Whoever reads a title knows the file. "Add some tests", of a file of tests, tells them nothing.
-  const isVague = topics.length - sharedWith(paths, topics) < 2 && !names?.some((name) => !paths.includes(name));
-  return (isVague ? 0.8 : 0) + (isOfOtherCode ? 0.8 : 0);
-}
-
-/** The phrase with most merit, if that is over `least`. Of equals, the first. `paths` is given for one edit, in lower case. */
-export function bestOf(
-  phrases: Phrase[],
-  work: string,
-  least = -Infinity,
-  paths = "",
-): (Phrase & { merit: number }) | undefined {
+/** The phrase with most merit. Of equals, the first. */
+export function bestOf(phrases: Phrase[], work: string): Phrase | undefined {
   let best: Phrase | undefined;
-  let merit = least;
+  let most = -Infinity;
   for (const phrase of phrases) {
     const close = closeness(phrase, work) - narrowness(phrase, work);
-    if (close <= merit) continue;
-    const own = close - phrase.faults - (paths ? misfit(phrase, work, paths) : 0);
-    if (own > merit) [best, merit] = [phrase, own];
+    if (close > most && close - phrase.faults > most) [best, most] = [phrase, close - phrase.faults];
   }
-  return best && { ...best, merit };
+  return best;
+}
+
+/** What a title is wanted for. All is in lower case. */
+export interface Subject {
+  work: string;
+  /** Those of one edit. Empty for a whole turn. */
+  paths: string;
+  /** The prompt, and the offer that it accepts. */
+  asked: string;
+  /** The names of the turn's files, without their folders. */
+  files: Set<string>;
+}
+
+/** What it is worth to name the edit's own file. */
+const HERE = 0.8;
+
+/** An identifier in camelCase or snake_case. */
+const CODE_NAME = /\b\w*(?:[a-z][A-Z][a-z]|[a-z]_[a-z])\w*\b(?!\.[a-z])/g;
+
+const PATH = /\S*\w\/[\w/-]+\.[a-z]+\S*|[\w-]+\.[a-z]{1,4}\b(?![.(])/g;
+
+/** Whoever reads a title knows the file. "Add the helper's tests", of a file of tests, tells them nothing. */
+export function vagueness({ text, topics }: Phrase, { work, paths }: Subject): number {
+  const words = text.replace(PATH, "");
+  const own = telling(words === text ? topics : topicsOf(words));
+  const names = text.match(CODE_NAME)?.filter((name) => work.includes(name.toLowerCase())) ?? [];
+  const substance = own.length - sharedWith(paths, own) / 2 + names.length;
+  return Math.max(0, 3 - substance) * 0.7;
+}
+
+const TESTS = /test|spec\b|coverage|测试|テスト|тест/i;
+
+/** A phrase that names files, identifiers or tests is about those. Below zero, it is about the edit. */
+function misfit({ text, files }: Phrase, { work, paths, files: edited }: Subject): number {
+  if (!paths) return 0;
+  const ofTests = TESTS.test(text) === TESTS.test(paths) ? 0 : 0.8;
+  if (files.some((file) => edited.has(file) && `/${paths}`.includes(`/${file}`))) return ofTests - HERE;
+  if (files.some((file) => edited.has(file))) return ofTests + 1.2;
+  const names = [...(text.match(CODE_NAME) ?? []), ...files];
+  const isOfOtherCode = names.length > 0 && !names.some((name) => work.includes(name.toLowerCase()));
+  return ofTests + (isOfOtherCode ? 0.8 : 0);
+}
+
+/** Of several true things, the one in the words of the request says why. From 0 to 1. */
+const echo = ({ topics }: Phrase, { asked }: Subject): number => Math.min(3, sharedWith(asked, telling(topics))) / 3;
+
+const FORMS = { change: 0, foreign: 0.5, other: 1, observation: 2.3 };
+
+/** What speaks against a phrase as the title of any work. */
+export const shortfall = ({ form, flaws, isCut, place, announces }: Phrase): number =>
+  FORMS[form] + flaws + (isCut ? 0.3 : 0) + (place.leans && !announces ? 0.8 : 0);
+
+/**
+ * A phrase's worth as a title, or -Infinity if that is surely not over `least`.
+ * `isVouched` if it is about the edit by where it was said, whatever its words.
+ */
+export function worthOf(phrase: Phrase, subject: Subject, least: number, isVouched = false): number {
+  const inWords = closeness(phrase, subject.work, 1.2);
+  const close = isVouched ? Math.max(inWords, 0.8) + 1 : inWords;
+  if (close + HERE + 1 <= least) return -Infinity;
+  const worth = close + echo(phrase, subject) - misfit(phrase, subject) - vagueness(phrase, subject) * 1.3;
+  return worth <= least ? -Infinity : worth - shortfall(phrase);
 }

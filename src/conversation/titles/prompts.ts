@@ -1,7 +1,8 @@
 /** Whether a prompt says by itself what is wanted, or points at something else. */
 import { MAX_TITLE_CHARACTERS } from "../../model/intent.ts";
 import { bestOf, meritOf } from "./merit.ts";
-import { AGREES, type Phrase, phraseOf, phrasesOf, topicsOf, wordsIn } from "./phrases.ts";
+import { AGREES, type Phrase, phraseOf, phrasesOf } from "./phrases.ts";
+import { topicsOf, wordsIn } from "./words.ts";
 
 /** A shell's prompt, a tool's tag, a place in a file, a trace or a log's time. */
 const OUTPUT_LINE =
@@ -20,12 +21,12 @@ const FEW_SENTENCES = 4;
 export interface Statement extends Phrase {
   /** It makes sense by itself, so nothing else is needed. */
   isClear: boolean;
-  /** It is one of many sentences, as in a pasted review, so it may be about only some of the work. */
-  isExtract?: boolean;
+  /** The prompt's sentences if they are many, as in a pasted review. This one may then be about only some of the work. */
+  among?: Phrase[];
 }
 
-/** The person's own sentence that says most of some work, if any says something. */
-export function statementIn(prompt: string, work: string): Statement | undefined {
+/** The person's own sentence that says most of some work, if any says something. See `Turn.gloss` for `isGlossed`. */
+export function statementIn(prompt: string, work: string, isGlossed = false): Statement | undefined {
   const lines = prompt
     .replace(COMMAND, "")
     .replace(/\[image[^\]\n]*\]/gi, "")
@@ -37,18 +38,16 @@ export function statementIn(prompt: string, work: string): Statement | undefined
   const best = bestOf(phrases, work);
   // "Add tax" is all there is to say.
   const isTerse = best?.text === prompt && wordsIn(prompt).length <= Math.min(3, best.topics.length + 1);
-  if (isTerse && best.faults < 1.5) return { ...best, isClear: true };
+  if (isTerse && best.faults < 1.5) return Object.assign(best, { isClear: true });
   if (best && best.topics.length >= 2) {
     const [faults, merit] = [best.faults, meritOf(best, work)];
     // A prompt of one sentence may state a problem. Of a longer one, such a sentence is as likely to be a detail.
     const isClear =
       phrases.length === 1 ? faults === 0 || (faults < 1 && merit >= CLEAR - 0.35) : faults < 0.7 && merit >= CLEAR;
-    return { ...best, isClear, isExtract: phrases.length > FEW_SENTENCES };
+    return Object.assign(best, { isClear, among: phrases.length > FEW_SENTENCES ? phrases : undefined });
   }
-  const foreign = phrases.find(
-    ({ topics, text }) => topics.length >= TOPICS_OF_A_REQUEST && /(?!\p{ASCII})\p{L}/u.test(text),
-  );
-  return foreign && { ...foreign, isClear: true };
+  const foreign = phrases.find(({ topics, form }) => topics.length >= TOPICS_OF_A_REQUEST && form === "foreign");
+  return foreign && Object.assign(foreign, { isClear: !isGlossed && !AGREES.test(prompt) });
 }
 
 /** The labels of the options that it picks, as in "do 1 and 5", "2-4" or "option B". */

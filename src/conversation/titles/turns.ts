@@ -6,12 +6,15 @@ import type { EditRow, PromptRow, RemarkRow } from "../../store/rows.ts";
 import { inList } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";
 import { type Commit, commitsIn, stages } from "./commits.ts";
+import type { Subject } from "./merit.ts";
 import { type Phrase, phrasesOf } from "./phrases.ts";
+import { isForeign } from "./words.ts";
 
 const EDIT_CHARACTERS = 4000;
 /** A turn as a whole is known by its paths, and by the start of this many of its edits, evenly spread. */
 const SAMPLED_EDITS = 12;
 const TURN_CHARACTERS = 30_000;
+const GLOSS_CHARACTERS = 300;
 
 type Edit = Pick<EditRow, "id" | "at" | "path">;
 
@@ -40,6 +43,8 @@ export class Turn {
   #edits?: Edit[];
   readonly #texts = new Map<number, string>();
   #work?: string;
+  #files?: Set<string>;
+  #isForeign?: boolean;
   readonly #phrases = new Map<string, Phrase[]>();
 
   constructor(
@@ -67,6 +72,11 @@ export class Turn {
   get edits() {
     this.#edits ??= this.store.all("SELECT id, at, path FROM edits WHERE prompt_id = ? ORDER BY at", this.prompt.id);
     return this.#edits;
+  }
+
+  /** It has so few edits that it does one thing. */
+  get isSmall(): boolean {
+    return this.edits.length <= 4;
   }
 
   /** The path and the lines that changed, in lower case. Those around them may be about anything. */
@@ -116,15 +126,36 @@ export class Turn {
     return new Set(this.edits.filter(({ at }) => at >= from && at <= to).map(({ path }) => path));
   }
 
+  /** The edit that it made at a time, or else all of its work. */
+  subjectAt(at?: number): Omit<Subject, "asked"> {
+    const paths = at === undefined ? "" : [...this.pathsBetween(at, at)].join("\n").toLowerCase();
+    this.#files ??= new Set(this.edits.map(({ path }) => path.slice(path.lastIndexOf("/") + 1).toLowerCase()));
+    return { work: this.work(at), paths, files: this.#files };
+  }
+
+  /** Code has few words of another language, so what the assistant said of the work in one stands in for them. */
+  gloss(at = Infinity): string {
+    this.#isForeign ??= isForeign(this.prompt.reply ?? this.remarks.at(-1)?.text ?? "");
+    if (!this.#isForeign) return "";
+    const steps = this.remarks.filter((remark) => remark.kind !== "plan" && remark.at <= at);
+    const said = [
+      ...steps.slice(at === Infinity ? -SAMPLED_EDITS : -1).map(({ text }) => text),
+      this.prompt.reply ?? "",
+    ];
+    return said.map((text) => `\n${text.slice(0, GLOSS_CHARACTERS).toLowerCase()}`).join("");
+  }
+
   /** The paths and text, in lower case, of the edits that it made at a time, or else of them all. */
   work(at?: number): string {
     const own = this.edits.filter((edit) => edit.at === at).map((edit) => this.#textOf(edit));
-    if (own.length > 0) return own.join("\n");
+    if (own.length > 0) return own.join("\n") + this.gloss(at);
+    if (this.edits.length === 0) return "";
     const stride = Math.ceil(this.edits.length / SAMPLED_EDITS);
     const share = (TURN_CHARACTERS * stride) / this.edits.length;
     this.#work ??= this.edits
       .map((edit, index) => (index % stride ? edit.path.toLowerCase() : this.#textOf(edit).slice(0, share)))
-      .join("\n");
+      .join("\n")
+      .concat(this.gloss());
     return this.#work;
   }
 }

@@ -1,0 +1,28 @@
+/** Shortens a sentence to a title without breaking off in mid-thought. */
+import { MAX_TITLE_CHARACTERS } from "../../model/intent.ts";
+
+/** Where a sentence may end, surest first, each with how much must come before it. */
+const BREAKS: [RegExp, number][] = [
+  [/, (?:so|but|and|which|because|then|while) |[;:] | [—–-] | so that | because |[，；：、]/g, 40],
+  [/,? (?:and(?= [a-z]+ )|but|so|which|while|instead|rather|by|using|via|including|plus|when|once) |, /g, 46],
+  [/(?<!ed|ing|ly) (?:to|in|into|for|from|with|on|at|without|across|under) /g, 60],
+];
+
+/** It would end inside code, brackets or a quotation. */
+const isOpen = (start: string): boolean =>
+  /[`"“(]/.test(start.replace(/`[^`]*`/g, "").replace(/"[^"]*"|“[^”]*”|\([^)]*\)/g, ""));
+
+/** As many clauses as fit in a title, without what is in brackets. All of them if there is no break that early. */
+export function firstClauses(whole: string): string {
+  if (whole.length <= MAX_TITLE_CHARACTERS) return whole;
+  const sentence = whole.replace(/ \((?:`[^`]*`|[^()`])*\)/g, (aside, at) => (isOpen(whole.slice(0, at)) ? aside : ""));
+  if (sentence.length <= MAX_TITLE_CHARACTERS) return sentence;
+  const start = sentence.slice(0, MAX_TITLE_CHARACTERS * 2);
+  for (const [pattern, least] of BREAKS) {
+    const end = [...start.matchAll(pattern)].findLast(
+      ({ index }) => index >= least && index <= MAX_TITLE_CHARACTERS && !isOpen(start.slice(0, index)),
+    );
+    if (end) return start.slice(0, end.index);
+  }
+  return sentence;
+}
