@@ -1,4 +1,4 @@
-/** The rows of `stats` for cells that are each of one session. The store is asked about all their sessions at once. */
+/** The rows of `stats` for cells that are each of one session, or of one place. The store is asked about all their sessions at once. */
 import { basename, dirname } from "node:path";
 import type { Checkout } from "../git/checkout.ts";
 import { IS_TYPED } from "../model/hand-off.ts";
@@ -16,7 +16,7 @@ function sessionIds(store: Store, cells: Cell[]) {
   const rows = store.all<{ key: string; id: number }>(`SELECT key, id FROM sessions WHERE key ${inList()}`, keys);
   const ids = new Map<string | undefined, number>(rows.map(({ key, id }) => [key, id]));
   const idOf = (cell: Cell) => cell.session_ids?.[0] ?? ids.get(cell.session);
-  return { idOf, all: JSON.stringify(cells.map(idOf)) };
+  return { idOf, all: JSON.stringify([...new Set(cells.map(idOf))]) };
 }
 
 export function sessionRows(store: Store, work: Cell[], allAdded: number) {

@@ -14,7 +14,7 @@ import type { Filter } from "../search/search.ts";
 import { catchUp } from "../search/search-index.ts";
 import { dayOf } from "../store/daily-totals.ts";
 import { Failure } from "../system/failure.ts";
-import { dailyCells, sessionCells } from "./stats-activity.ts";
+import { dailyCells, placedCells, sessionCells } from "./stats-activity.ts";
 import { authorCharges, authorRows, type CommitTotals } from "./stats-authors.ts";
 import { type Cell, totalsOf } from "./stats-cells.ts";
 import { placeRows, sessionRows } from "./stats-places.ts";
@@ -106,7 +106,7 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
   const unrecorded = commits.filter(({ recorded, added }) => !recorded && added);
   const unreadable = commits.filter(({ added }) => added === null).length;
   const began = Math.min(...tallies.values().map((tally) => tally.since ?? Infinity));
-  const bySession = () => [...sessionCells(store, request), ...credits];
+  const placed = () => [...placedCells(store, request), ...credits];
 
   const result = {
     repo_path: checkout?.root ?? null,
@@ -127,14 +127,16 @@ export async function stats(runtime: Runtime, request: StatsRequest) {
     by_month: periodRows("month", cells),
     ...(by === "week" && { by_week: periodRows(by, cells) }),
     ...(by === "day" && { by_day: periodRows(by, cells) }),
-    ...(by === "session" && { by_session: sessionRows(store, bySession(), allAdded) }),
-    ...(by === "branch" && { by_branch: placeRows(store, checkout, bySession()).branch(allAdded) }),
+    ...(by === "session" && {
+      by_session: sessionRows(store, [...sessionCells(store, request), ...credits], allAdded),
+    }),
+    ...(by === "branch" && { by_branch: placeRows(store, checkout, placed()).branch(allAdded) }),
     ...(by === "author" && {
       by_author: authorRows(charges, [...credits, ...additions], activity),
       /** The part of `total` that teammates shared. */
       shared: costOf(sumSpending(shared)),
     }),
-    ...(by === "repo" && { by_repo: placeRows(store, checkout, [...bySession(), ...additions]).repo() }),
+    ...(by === "repo" && { by_repo: placeRows(store, checkout, [...placed(), ...additions]).repo() }),
     ...(survival && { survival }),
     warnings,
   };

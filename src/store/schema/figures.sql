@@ -48,12 +48,15 @@ CREATE INDEX activity_by_day ON activity (
 );
 
 -- The sums of `activity` over the days before `until`, as JSON. `repository` is empty for those of all sessions.
-CREATE TABLE past_days (repository TEXT PRIMARY KEY, until TEXT NOT NULL, cells TEXT NOT NULL);
+-- `part` says how usage/stats-activity.ts has divided each day.
+CREATE TABLE past_days (repository TEXT, part TEXT, until TEXT NOT NULL, cells TEXT NOT NULL, PRIMARY KEY (repository, part));
 CREATE TRIGGER day_added AFTER INSERT ON activity BEGIN UPDATE past_days SET until = new.day WHERE until > new.day; END;
 CREATE TRIGGER day_changed AFTER UPDATE ON activity BEGIN UPDATE past_days SET until = new.day WHERE until > new.day; END;
 CREATE TRIGGER day_removed AFTER DELETE ON activity BEGIN DELETE FROM past_days WHERE until > old.day; END;
 CREATE TRIGGER days_visited AFTER INSERT ON visits
 BEGIN DELETE FROM past_days WHERE until > (SELECT min(day) FROM activity WHERE session_id = new.session_id); END;
+CREATE TRIGGER days_switched AFTER UPDATE OF branch ON visits WHEN old.branch IS NOT new.branch
+BEGIN DELETE FROM past_days WHERE part = 'place' AND until > (SELECT min(day) FROM activity WHERE session_id = new.session_id); END;
 CREATE TRIGGER days_unvisited AFTER DELETE ON visits BEGIN DELETE FROM past_days; END;
 CREATE TRIGGER days_moved AFTER UPDATE OF repository ON checkouts
 WHEN old.repository != new.repository BEGIN DELETE FROM past_days; END;
