@@ -1,6 +1,7 @@
 /** Ways to place users' text so that whatever displays it takes it for nothing but text. */
 
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const SURROGATE = /[\ud800-\udfff]/;
 const ZERO_WIDTH_SPACE = "\u200b";
 
 /** Drops escape sequences, control characters and direction overrides; keeps newlines and tabs. */
@@ -13,9 +14,10 @@ export function excerpt(text: string, max: number): string {
     text
       .trimStart()
       .slice(0, max * 50)
-      .replace(/\s+/g, " "),
+      .replace(/\s{2,}|[^\S ]/g, " "),
   ).trim();
   if (line.length <= max) return line;
+  if (!SURROGATE.test(line)) return `${line.slice(0, max - 3)}...`;
   const characters = [...line];
   return characters.length <= max ? line : `${characters.slice(0, max - 3).join("")}...`;
 }

@@ -44,6 +44,11 @@ test("an excerpt never splits a character", () => {
   expect(excerpt("😀".repeat(20), 10)).toBe(`${"😀".repeat(7)}...`);
 });
 
+test("an excerpt is one line with single spaces, and is cut only if it is too long", () => {
+  expect(excerpt(" a\tb \n c\u00a0d  e ", 9)).toBe("a b c d e");
+  expect(excerpt("a b c d e", 8)).toBe("a b c...");
+});
+
 test("text cannot close its code span or block", () => {
   expect(Bun.markdown.html(codeSpan("`` <b>x</b> `"))).toBe("<p><code>`` &lt;b&gt;x&lt;/b&gt; `</code></p>\n");
   expect(Bun.markdown.html(codeBlock("```\n# no heading"))).not.toContain("<h1>");
