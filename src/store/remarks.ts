@@ -17,10 +17,9 @@ interface NewRemark extends Required<Remark> {
   sourceId?: number;
 }
 
-/** Without the plus signs, SQLite plans this again for each set of values. */
 const remarkAt = (store: Store, promptId: number, kind: Remark["kind"], at: number): string | undefined =>
   store.column<string>(
-    "SELECT text FROM remarks WHERE prompt_id = +? AND kind = +? AND at <= +? ORDER BY at DESC LIMIT 1",
+    "SELECT text FROM remarks WHERE prompt_id = ? AND kind = ? AND at <= ? ORDER BY at DESC LIMIT 1",
     ...[promptId, kind, at],
   )[0];
 

@@ -13,6 +13,12 @@ export const storePath = (context: Context): string => join(dataFolder(context),
 
 export const isBusy = (error: unknown): boolean => codeOf(error)?.startsWith("SQLITE_BUSY") ?? false;
 
+/**
+ * SQLite plans a query anew for each bare value that it compares or limits by, which takes longer than most queries do.
+ * The plus hides the value from the planner, so a partial index is used only where its condition is spelled out.
+ */
+const plannedOnce = (sql: string): string => sql.replace(/(?<=[=<>] |LIMIT |BETWEEN |AND )\?/g, "+?");
+
 /** The SQLite file that holds all history. Git hooks wait on its write lock, so keep every transaction short. */
 export class Store {
   readonly #database: Database;
@@ -75,6 +81,11 @@ export class Store {
     return this.#patiently(() => this.#database.transaction(work).immediate());
   }
 
+  /** For many small queries and no write: each would otherwise take and release a lock of its own. */
+  reading<Result>(work: () => Result): Result {
+    return this.#database.transaction(work).deferred();
+  }
+
   /** The file was moved or deleted after it was opened, so that nobody would see what is written to it now. */
   get replaced(): boolean {
     return !this.#isCurrent();
@@ -95,7 +106,7 @@ export class Store {
   }
 
   #prepare(sql: string): Statement {
-    return this.#statements.getOrInsertComputed(sql, () => this.#database.prepare(sql));
+    return this.#statements.getOrInsertComputed(sql, () => this.#database.prepare(plannedOnce(sql)));
   }
 
   #version(): number {

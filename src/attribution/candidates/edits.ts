@@ -18,7 +18,12 @@ import { framed, framesOf, isFragment } from "./fragments.ts";
 /** How many of a file's latest edits are searched for the line that a fragment is part of. */
 const RECENT_TEXTS = 24;
 
-const EDITED_PATHS = `SELECT path, min(at) AS at FROM edits WHERE ${IN_REPOSITORY} AND at >= ?2 GROUP BY path`;
+/** It steps through the index from path to path, so a file's many edits cost no more than one. */
+const EDITED_PATHS = `WITH RECURSIVE paths (checkout, name) AS (
+    SELECT id, '' FROM checkouts WHERE repository = ?1
+    UNION ALL SELECT checkout, (SELECT min(path) FROM edits WHERE checkout_id = checkout AND path > name) FROM paths WHERE name NOT NULL)
+  SELECT name AS path, min((SELECT min(at) FROM edits WHERE checkout_id = checkout AND path = name AND at >= ?2)) AS first
+  FROM paths GROUP BY name HAVING first NOT NULL`;
 
 const MOVES = `SELECT DISTINCT from_path FROM edits WHERE ${IN_REPOSITORY} AND path = ?2 AND at >= ?3 AND from_path NOT NULL`;
 
@@ -28,10 +33,9 @@ const CREDITABLE_EDITS = `SELECT * FROM edits WHERE ${IN_REPOSITORY} AND path = 
     AND EXISTS (SELECT 1 FROM jobs WHERE kind = 'scan' AND checkout_id = edits.checkout_id)
     AND at > (SELECT coalesce(scanned_at, 0) FROM checkouts WHERE id = edits.checkout_id))`;
 
-/** Without each `+`, SQLite would plan the query again for every pair of values. */
 const AUTHOR = `SELECT key, assistant, origin, coalesce(prompts.model, sessions.model) AS model, at,
     iif((SELECT min(withheld) FROM carried WHERE prompt_id = prompts.id), NULL, text) AS text
-  FROM sessions LEFT JOIN prompts ON prompts.id = +? WHERE sessions.id = +?`;
+  FROM sessions LEFT JOIN prompts ON prompts.id = ? WHERE sessions.id = ?`;
 type AuthorRow = Pick<SessionRow, "key" | "assistant" | "origin" | "model"> & {
   at: number | null;
   text: string | null;
@@ -62,9 +66,9 @@ export class Edits {
   /** The paths that were edited up to a time. Once they have been listed, the store is not asked about any other. */
   pathsUntil(until: number): string[] {
     const { store, checkout } = this.workspace;
-    const rows = store.all<{ path: string; at: number }>(EDITED_PATHS, checkout.commonDir, this.since);
+    const rows = store.all<{ path: string; first: number }>(EDITED_PATHS, checkout.commonDir, this.since);
     this.#paths = new Set(rows.map(({ path }) => path));
-    return rows.filter(({ at }) => at <= until).map(({ path }) => path);
+    return rows.filter(({ first }) => first <= until).map(({ path }) => path);
   }
 
   /** The paths that assistants moved a file from. Another file may have had that name since. */

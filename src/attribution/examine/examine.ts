@@ -67,7 +67,8 @@ export async function examine(given: NotesWorkspace, listed: CommitHeader[], opt
       ? { ranges: [], supersedes: [] }
       : await attribute(batch, candidates, commit, files, hints);
     const kept = bare ? [] : await reformattedRanges(batch, commit, files, found.ranges);
-    const ranges = bare ? [] : combine([...found.ranges, ...kept], existing.get(id)?.ranges ?? [], seen).map(titled);
+    const untitled = bare ? [] : combine([...found.ranges, ...kept], existing.get(id)?.ranges ?? [], seen);
+    const ranges = store.reading(() => untitled.map(titled));
     const note = { authoredAt, addedLines: Math.max(addedLinesOf(files), countLines(ranges)), ranges };
     notes.set(id, note);
     lineage.record(commit, changed, note);

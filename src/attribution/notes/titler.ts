@@ -7,9 +7,8 @@ import type { NotesWorkspace } from "../notes-workspace.ts";
 import { EXCERPT_CHARACTERS, type NotedIntent, QUOTABLE_CHARACTERS, type Range } from "./note.ts";
 import type { RangeIntents } from "./range-intents.ts";
 
-/** The `+` keeps SQLite from planning the query again for every prompt. */
 const STANDING = `SELECT origin = 'import' AS imported, (SELECT min(withheld) FROM carried WHERE prompt_id = prompts.id) AS withheld
-  FROM prompts JOIN sessions ON sessions.id = session_id WHERE prompts.id = +?`;
+  FROM prompts JOIN sessions ON sessions.id = session_id WHERE prompts.id = ?`;
 
 /** A secret that has been cut is no longer recognised, so the word at which a title breaks off is left out. */
 const withoutCutWord = (title: string): string => title.replace(/(?<![!-~])[!-~]+\.\.\.$/, "...");

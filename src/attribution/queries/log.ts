@@ -47,13 +47,11 @@ export async function attributed(
   only: string[] = [],
   intents?: RangeIntents,
 ): Promise<AttributedCommit[]> {
-  const { git, notebook } = workspace;
+  const { store, git, notebook } = workspace;
   await attributeWaitingCommits(workspace);
-  await examine(
-    workspace,
-    commits.filter(({ id }) => needsExamining(workspace, id) && !workspace.unreadable.has(id)),
-    { intents },
-  );
+  const isDue = ({ id }: CommitHeader) => needsExamining(workspace, id) && !workspace.unreadable.has(id);
+  const due = store.reading(() => commits.filter(isDue));
+  await examine(workspace, due, { intents });
   const ids = commits.map(({ id }) => id);
   const [recorded, additions] = [await recordedRanges(workspace, ids), await additionsOf(workspace, ids)];
   const paths = new Set([...additions.values()].flatMap(({ files }) => files.map(([path]) => path)));

@@ -66,6 +66,9 @@ CREATE INDEX sessions_by_start ON sessions (started_at);
 CREATE INDEX calls_committing ON calls (session_id, at) WHERE commits;
 CREATE INDEX edits_removing ON edits (session_id) WHERE type IN ('delete', 'move');
 
+-- Finds where a new file was moved from, without reading its other edits.
+CREATE INDEX edits_moving ON edits (checkout_id, path, at) WHERE from_path NOT NULL;
+
 -- Kept for as long as the hash of their `inputs` holds, as JSON: the prompts that belong to a commit, and what all cost.
 CREATE TABLE commit_prompts (
   repository_id INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
