@@ -10,7 +10,8 @@ export async function timeAttribution(bench: Bench, cwd: string, commits: number
   const prepare = () => {
     rmSync(join(cwd, ".git/refs/notes"), { recursive: true, force: true });
     const store = new Store(bench.context(cwd));
-    for (const table of ["examined", "additions", "notes", "renamed_paths"]) store.run(`DELETE FROM ${table}`);
+    for (const table of ["examined", "additions", "notes", "renamed_paths", "kept_titles"])
+      store.run(`DELETE FROM ${table}`);
     store.run("UPDATE repositories SET notes_tip = NULL");
     store.close();
   };

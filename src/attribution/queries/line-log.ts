@@ -6,11 +6,11 @@ import type { Runtime } from "../../runtime/runtime.ts";
 import { type CommitCost, costIn, ledgerFor } from "../costs/ledger.ts";
 import { aiCoAuthors } from "../examine/examined.ts";
 import { warningsOf } from "../git-program-workspace.ts";
+import { KeptTitles } from "../notes/kept-titles.ts";
 import { authorId, countLines, type Range } from "../notes/note.ts";
-import { RangeIntents } from "../notes/range-intents.ts";
 import { openNotes } from "../notes-workspace.ts";
 import { excerptOf } from "./credit.ts";
-import { attributedCommits } from "./log.ts";
+import { type AttributedCommit, attributedCommits } from "./log.ts";
 
 interface LoggedSession {
   session_id: string;
@@ -43,7 +43,7 @@ export async function lineLog(
   checkout: Checkout,
   selection: CommitSelection = {},
 ): Promise<{ commits: LoggedCommit[]; warnings: string[] }> {
-  const intents = new RangeIntents(runtime.store);
+  const intents = new KeptTitles(runtime);
   const titlesOf = (ranges: Range[]) => {
     const titles = new Map<string, Title & { ai_lines: number }>();
     for (const range of ranges.toSorted((a, b) => a.at - b.at)) {
@@ -62,7 +62,7 @@ export async function lineLog(
   const workspace = openNotes(runtime, checkout);
   const listed = await attributedCommits(workspace, selection, intents);
   const ledger = await ledgerFor(workspace, listed);
-  const commits = listed.map((commit) => ({
+  const logged = (commit: AttributedCommit): LoggedCommit => ({
     commit: commit.id,
     subject: commit.subject,
     author: commit.author,
@@ -75,6 +75,8 @@ export async function lineLog(
     sessions: [...Map.groupBy(commit.counted, (range) => range.author.session)]
       .map(sessionOf)
       .sort((a, b) => b.ai_lines - a.ai_lines),
-  }));
+  });
+  const commits = runtime.store.reading(() => listed.map(logged));
+  intents.keep();
   return { commits, warnings: warningsOf(workspace) };
 }
