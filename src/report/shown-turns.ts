@@ -36,8 +36,15 @@ export function outlinedTurns(runtime: Runtime, reported: ReportedSession): Show
   return joinTurns(runtime, reported, name, parts, OUTLINED_TURNS);
 }
 
+interface Limits {
+  /** Of each tool's input and output. */
+  keptCharacters?: number;
+  /** How many turns are given a title. The rest have their prompts. */
+  titles?: number;
+}
+
 /** With every step: the transcript's, or the store's where that lacks the turn. `edits` are those that stand. */
-export async function shownTurns(runtime: Runtime, reported: ReportedSession, keptCharacters?: number) {
+export async function shownTurns(runtime: Runtime, reported: ReportedSession, { keptCharacters, titles }: Limits = {}) {
   const { store } = runtime;
   const { session, transcript } = reported;
   const name = pathNamer(store, reported);
@@ -60,7 +67,7 @@ export async function shownTurns(runtime: Runtime, reported: ReportedSession, ke
   if (!transcript && session?.assistant !== "generic") caveats.push(NO_TRANSCRIPT);
   const told = parts.filter(({ row, prompt, steps }) => row || prompt || steps.length > 0);
   return {
-    turns: joinTurns(runtime, reported, name, told),
+    turns: joinTurns(runtime, reported, name, told, titles),
     caveats,
     edits: told.flatMap(({ rewound, steps }) => (rewound ? [] : steps.flatMap((made) => made.edits ?? []))),
   };

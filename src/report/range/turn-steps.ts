@@ -25,7 +25,8 @@ export async function stepsOfPrompts(runtime: Runtime, config: Config, ids: numb
   for (const id of new Set(promptsWithIds(store, ids).map(({ session_id }) => session_id))) {
     const session = sessionById(store, id);
     if (!session) continue;
-    const { turns } = await shownTurns(runtime, await reportedSession(runtime, config, session), kept);
+    const reported = await reportedSession(runtime, config, session);
+    const { turns } = await shownTurns(runtime, reported, { keptCharacters: kept, titles: 0 });
     for (const turn of turns) {
       let own = steps[turn.prompt_id ?? 0];
       for (const step of turn.steps) {
