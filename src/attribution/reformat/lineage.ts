@@ -1,18 +1,11 @@
 /** Blames a file by the patches that have gone by. `git blame` would read and compare all those versions again. */
 
-import type { BlameOrigin } from "../../git/installed/blame.ts";
 import type { CommitHeader } from "../../git/installed/history.ts";
-import type { FilePatch, Replacement } from "../../git/installed/patches.ts";
-import { type BlamedLine, linesFrom } from "../blame/blamed-lines.ts";
+import type { FilePatch } from "../../git/installed/patches.ts";
+import type { BlamedLine } from "../blame/blamed-lines.ts";
+import { blameThrough, type PatchedVersion, stepOf } from "../blame/by-patches.ts";
 import type { CandidateIndex } from "../candidates/candidate-index.ts";
 import type { Note } from "../notes/note.ts";
-
-/** The lines of a version from `start` and before `end` are new. Those after them were `shift` further down in the one before. */
-interface Step {
-  start: number;
-  end: number;
-  shift: number;
-}
 
 /** What a file was before a commit. */
 interface Link {
@@ -24,12 +17,7 @@ interface Link {
   merges: number;
 }
 
-/** A file as one commit left it. */
-interface Version extends Link {
-  origin: BlameOrigin & { commit: string };
-  /** In order. */
-  steps: Step[];
-}
+type Version = PatchedVersion & Link;
 
 /** Serves a batch of commits, which must be taken parents first. */
 export class Lineage {
@@ -78,10 +66,7 @@ export class Lineage {
       history.push(version);
       later = version;
     }
-    const lines = linesFrom(path, text);
-    let untraced = lines;
-    for (const version of history) untraced = stepBack(untraced, version);
-    return lines;
+    return blameThrough(history, path, text);
   }
 
   #withBlob(blob = ""): Version[] {
@@ -94,24 +79,4 @@ function sourceOf({ from, merges }: Link, ancestors: Version[]): Version | undef
   const latest = ancestors.at(-1);
   const isCertain = ancestors.length === 1 || latest?.merges === merges;
   return isCertain && ancestors.every(({ origin }) => origin.path === from) ? latest : undefined;
-}
-
-function stepOf({ number, start, end, oldNumber, oldTexts }: Replacement): Step {
-  const next = number + end - start;
-  return { start: number, end: next, shift: oldNumber + oldTexts.length - next };
-}
-
-/** Gives a version the lines that are new in it. Returns the others, numbered as they were before it. */
-function stepBack(lines: BlamedLine[], { origin, steps }: Version): BlamedLine[] {
-  const older: BlamedLine[] = [];
-  let [next, shift] = [0, 0];
-  for (const line of lines) {
-    for (let step = steps[next]; step && step.end <= line.number; step = steps[++next]) shift = step.shift;
-    if (line.number >= (steps[next]?.start ?? Infinity)) line.origin = origin;
-    else {
-      line.number += shift;
-      older.push(line);
-    }
-  }
-  return older;
 }

@@ -80,8 +80,7 @@ function stepsOf(patch: FilePatch): Step[] {
   if (!patch.oldBlob) return [[0, 0, patch.addedLines]];
   let next = 1;
   return patch.change().replacements.map(({ number, start, end, oldTexts }) => {
-    // With no context, git numbers a hunk that adds nothing by the line above it.
-    const kept = number + Number(start === end) - next;
+    const kept = number - next;
     next += kept + end - start;
     return [kept, oldTexts.length, end - start];
   });

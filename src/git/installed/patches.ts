@@ -49,9 +49,9 @@ export interface FilePatch {
 }
 
 /** Yields each commit that can be read, in the order asked, with the files that it renames or changes lines of. */
-export async function* patchesOf(git: GitProgram, commits: string[], spoolFolder: string) {
+export async function* patchesOf(git: GitProgram, commits: string[], spoolFolder: string, contextLines = 3) {
   using blobs = new BlobReader(offline(git));
-  for await (const [id, { texts }] of streamDiffs(git, ["--cc", "-w", "-U3"], commits, spoolFolder))
+  for await (const [id, { texts }] of streamDiffs(git, ["--cc", "-w", `-U${contextLines}`], commits, spoolFolder))
     yield [id, texts.flatMap((text) => parseFile(text, blobs) ?? [])] as const;
 }
 
@@ -104,8 +104,8 @@ function readHunks(path: string, from: string | undefined, text: string, addedMa
     if (sign === "@") {
       const header = text.slice(start, end);
       open = undefined;
-      oldNumber = Number(header.match(/ -(\d+)/)?.[1]);
-      number = Number(header.match(/ \+(\d+)/)?.[1]);
+      oldNumber = firstNumber(header, / -(\d+)(,0)?/);
+      number = firstNumber(header, / \+(\d+)(,0)?/);
       if (start > 0) addLine(change, "@@", UNKNOWN, 0, false);
     } else if (sign === "-" && open) {
       open.oldTexts.push(text.slice(start + 1, end));
@@ -119,6 +119,12 @@ function readHunks(path: string, from: string | undefined, text: string, addedMa
     }
   }
   return change;
+}
+
+/** A side of a hunk that has no lines is named by the line before it. */
+function firstNumber(header: string, side: RegExp): number {
+  const [, number, isEmpty] = header.match(side) ?? [];
+  return Number(number) + (isEmpty ? 1 : 0);
 }
 
 /** The one sign that a merge's columns come to. */

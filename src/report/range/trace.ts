@@ -1,36 +1,25 @@
 /** Reads a range from git and its notes, and finds where each changed line came from. Git runs beside our own work. */
-import { type BlamedLine, gitBlame } from "../../attribution/blame/blamed-lines.ts";
 import { creditLines } from "../../attribution/blame/credit-lines.ts";
 import { openNotes } from "../../attribution/notes-workspace.ts";
 import { attributed } from "../../attribution/queries/log.ts";
 import { diffsOf } from "../../git/file-diffs.ts";
 import { commitsBetween } from "../../git/installed/history.ts";
-import { findGit, type GitProgram } from "../../git/program.ts";
+import { findGit } from "../../git/program.ts";
 import type { TreeChange } from "../../git/provider.ts";
 import type { Range } from "../../git/range.ts";
 import { classifyCommitted } from "../../impact/in-repository.ts";
 import type { FileDiff } from "../../model/change.ts";
 import type { StoreWorkspace } from "../../runtime/git-workspace.ts";
-import { mapAtOnce, mapGivingWay } from "../../system/pacing.ts";
+import { mapGivingWay } from "../../system/pacing.ts";
 import { shownCommits } from "../../talk/branch-prompts.ts";
 import { isSummaryPath } from "../../talk/folder.ts";
 import { type Hunk, hunksOf } from "../../text/shown-diff.ts";
+import { blameFiles, straightHistories } from "./blames.ts";
 import { fileSteps, listSteps } from "./file-steps.ts";
 import { originsOf } from "./origins.ts";
 
-const BLAMES_AT_ONCE = 8;
-
 const hasSign = (hunks: Hunk[], sign: "+" | "-"): boolean =>
   hunks.some(({ lines }) => lines.some((line) => line[0] === sign));
-
-/** Git cannot blame a submodule, or a file whose past a partial clone lacks. */
-async function blameWithin(git: GitProgram, revisions: string, { path, after }: FileDiff): Promise<BlamedLine[]> {
-  const { lines, finished } = gitBlame(git, path, after ?? "", revisions);
-  return finished.then(
-    () => lines,
-    () => [],
-  );
-}
 
 export async function traceRange(workspace: StoreWorkspace, { base, tip, ...range }: Range) {
   const { context, store, checkout, config, git } = workspace;
@@ -49,9 +38,10 @@ export async function traceRange(workspace: StoreWorkspace, { base, tip, ...rang
   ]);
 
   const compared = diffs.map((diff) => ({ diff, hunks: hunksOf(diff.before ?? "", diff.after ?? "") }));
-  const blaming = mapAtOnce(compared, BLAMES_AT_ONCE, async ({ diff, hunks }) =>
-    notes && !diff.opaque && hasSign(hunks, "+") ? blameWithin(notes.git, revisions, diff) : [],
-  );
+  const gaining = compared.flatMap(({ diff, hunks }) => (!diff.opaque && hasSign(hunks, "+") ? diff : []));
+  const blaming = notes && blameFiles(notes, revisions, gaining, straightHistories(changes, plain, lists));
+  // A failure is heard where it is awaited.
+  blaming?.catch(() => {});
   const commits = notes ? await attributed(notes, commitsBetween(notes.git, notes.unreadable, revisions)) : [];
   const known = new Map(commits.map((each) => [each.id, each]));
   const noted = (commit: string) => known.get(commit)?.ranges ?? [];
@@ -76,8 +66,8 @@ export async function traceRange(workspace: StoreWorkspace, { base, tip, ...rang
 
   const blames = await blaming;
   const inRange = new Set(log.map(({ id }) => id));
-  const files = await mapGivingWay(compared.entries(), ([index, { diff, hunks }]) => {
-    const blamed = blames[index] ?? [];
+  const files = await mapGivingWay(compared, ({ diff, hunks }) => {
+    const blamed = blames?.get(diff.path) ?? [];
     creditLines(blamed, ({ commit }) => known.get(commit ?? "")?.ranges);
     const own = early.get(diff.path) ?? [];
     return { path: diff.path, hunks, blamed, own, origins: originsOf(hunks, blamed, own, inRange) };
