@@ -16,6 +16,9 @@ export interface HookRecords {
   callKeys: Set<string>;
 }
 
+/** By this long after a prompt was typed, its hook has been heard from, if it had one. */
+export const HOOK_WAIT_MS = 5000;
+
 /** The key of a call for which no hook fired, and which was added to a turn that hooks recorded. */
 export const MISSED_CALL = "transcript";
 

@@ -4,7 +4,7 @@ import type { Finding, FoundRemark } from "../assistants/remarks.ts";
 import type { Call } from "../model/call.ts";
 import type { Redact } from "../redact/redact.ts";
 import { sessionById } from "../store/find-sessions.ts";
-import { dropPlanHeading } from "../store/prompts.ts";
+import { dropPlanHeading, promptById } from "../store/prompts.ts";
 import { addRemark, addSideStep, planningTurn } from "../store/remarks.ts";
 import type { CallRow, PromptRow } from "../store/rows.ts";
 import { LOOKING_CALL, MISSED_CALL, spanAt } from "./hook-records.ts";
@@ -51,8 +51,6 @@ export function remarkWriter(
   /** A subagent's step is kept at its own time and then, under the same mark, made to hold at the edit's. */
   let lastMark: number | undefined;
 
-  const promptRow = (id?: number) => store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
-
   /** Each is given once, since an assistant whose calls have no ids may edit one file many times. */
   function hookCallOf({ call, callKey }: Remarked, { promptId, startedAt }: RemarkedTurn): HookCall | undefined {
     if (call?.kind !== "edit" && call?.kind !== "shell") return undefined;
@@ -73,7 +71,7 @@ export function remarkWriter(
   function sourceOf({ draft }: FoundRemark, at: number, planFrom?: string): PromptRow | "forgotten" | undefined {
     const mark = draft && markOf(draft);
     const id = mark ? seen.promptOf(mark) : undefined;
-    if (id !== undefined || (mark && seen.has(mark))) return promptRow(id) ?? "forgotten";
+    if (id !== undefined || (mark && seen.has(mark))) return promptById(store, id) ?? "forgotten";
     return planFrom ? planningTurn(store, planFrom, at) : undefined;
   }
 

@@ -3,7 +3,7 @@ import { type BilledUsage, RATE_KINDS } from "../model/billing.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
 import { addUsage } from "../store/daily-totals.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
-import { addVisit, markRead, type NewSession, touchSession } from "../store/sessions.ts";
+import { addVisit, markRead, type NewSession, setSessionModel, touchSession } from "../store/sessions.ts";
 import { MINUTE } from "../text/format.ts";
 import type { ImportRun } from "./run.ts";
 
@@ -19,6 +19,7 @@ const quarterOf = (at: number): number => Math.floor(at / (15 * MINUTE));
 export function sessionWriter({ store, seen, tally }: ImportRun, session: PastSession) {
   let id = sessionByKey(store, session.key)?.id;
   let time: { first: number; last: number } | undefined;
+  let latestModel: string | undefined;
   const visits = new Map<string, number>();
   const unsaved = new Map<string, { at: number; model?: string; usage: BilledUsage; promptId?: number }>();
 
@@ -46,6 +47,11 @@ export function sessionWriter({ store, seen, tally }: ImportRun, session: PastSe
     add,
     visit,
     id: () => id,
+
+    setModel(model: string): void {
+      if (id && model !== latestModel) setSessionModel(store, id, model);
+      latestModel = model;
+    },
 
     addUsage(at: number, model: string | undefined, usage: BilledUsage, turn?: number): void {
       add(at);

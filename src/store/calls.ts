@@ -28,14 +28,17 @@ interface CallDetails {
 }
 
 /** Most commands that are imported need no parsing. */
-function runsCommit({ kind, target }: Call): boolean {
+export function runsCommit({ kind, target }: Call): boolean {
   if (kind !== "shell" || !target?.includes("commit")) return false;
   const { readCommand }: typeof import("../shell/read-command.ts") = require("../shell/read-command.ts");
   return readCommand(target).commits;
 }
 
+export const storedTarget = (redact: Redact, target: string): string =>
+  storedText(redact, target, MAX_TARGET_CHARACTERS);
+
 export function addCall(store: Store, redact: Redact, work: Work & CallDetails, call: Call): void {
-  const target = call.target && storedText(redact, call.target, MAX_TARGET_CHARACTERS);
+  const target = call.target && storedTarget(redact, call.target);
   store.run(
     `INSERT INTO calls (session_id, prompt_id, key, started_at, at, tool, kind, target, failed, timed, writes, commits)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,

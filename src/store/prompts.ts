@@ -17,6 +17,9 @@ export const PENDING_MS = 14 * DAY;
 export const promptsOf = (store: Store, sessionId: number): PromptRow[] =>
   store.all("SELECT * FROM prompts WHERE session_id = ? ORDER BY at, id", sessionId);
 
+export const promptById = (store: Store, id: number | undefined): PromptRow | undefined =>
+  store.get("SELECT * FROM prompts WHERE id = ?", id);
+
 export interface NewPrompt {
   sessionId: number;
   at: number;
@@ -31,6 +34,9 @@ export interface NewPrompt {
 /** A prompt or reply as the store keeps it. */
 export const storedText = (redact: Redact, text: string, max = MAX_TEXT_CHARACTERS): string =>
   redact(text).slice(0, max).toWellFormed();
+
+/** For text that was redacted before the write lock was taken. */
+export const alreadyRedacted: Redact = (text) => text;
 
 export function addPrompt(store: Store, redact: Redact, prompt: NewPrompt): number {
   const { sessionId, turnKey, at, text, reply, model, joins, resumes } = prompt;
@@ -74,7 +80,7 @@ export const setJoins = (store: Store, id: number, joins: PromptRow["joins"]) =>
 
 /** A prompt that hands over a plan has the plan's heading after a colon. The rest of it stays. */
 export function dropPlanHeading(store: Store, id: number, plan: string): void {
-  const prompt = store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
+  const prompt = promptById(store, id);
   if (!prompt) return;
   const [firstLine = ""] = plan.match(/.+/) ?? [];
   unindex(store, prompt);

@@ -3,7 +3,7 @@
 import type { Item, Remark } from "../model/item.ts";
 import type { Redact } from "../redact/redact.ts";
 import { forgottenOf } from "./forgotten.ts";
-import { clearReply, storedText } from "./prompts.ts";
+import { alreadyRedacted, clearReply, storedText } from "./prompts.ts";
 import type { PromptRow } from "./rows.ts";
 import { unindex } from "./search-entries.ts";
 import { clearTitles, setContinues } from "./sessions.ts";
@@ -50,7 +50,7 @@ export function addSideStep(store: Store, redact: Redact, step: NewRemark): void
        AND NOT EXISTS (SELECT 1 ${steps} AND remarks.at > ?2 AND remarks.at <= edits.at)`,
     ...[promptId, at],
   );
-  if (holding && next) addRemark(store, (redacted) => redacted, { ...step, text: holding, at: next });
+  if (holding && next) addRemark(store, alreadyRedacted, { ...step, text: holding, at: next });
 }
 
 const lastTurn = (columns: string, key: string, at: string) =>
