@@ -120,7 +120,7 @@ export class Notebook {
   }
 
   pathsSince(since: number): string[] {
-    const find = "SELECT DISTINCT path FROM noted_paths WHERE repository_id = ? AND at >= ?";
+    const find = "SELECT DISTINCT path FROM noted_paths WHERE repository_id = ? AND at >= ? ORDER BY path";
     return this.store.column(find, this.repositoryId, since);
   }
 

@@ -69,6 +69,9 @@ CREATE INDEX edits_removing ON edits (session_id) WHERE type IN ('delete', 'move
 -- Finds where a new file was moved from, without reading its other edits.
 CREATE INDEX edits_moving ON edits (checkout_id, path, at) WHERE from_path NOT NULL;
 
+-- Finds the first note, and whether any is of a given time, without reading them all.
+CREATE INDEX noted_paths_by_time ON noted_paths (repository_id, at);
+
 -- Kept for as long as the hash of their `inputs` holds, as JSON: the prompts that belong to a commit, and what all cost.
 CREATE TABLE commit_prompts (
   repository_id INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
