@@ -19,6 +19,7 @@ export interface Cell extends Partial<Omit<Totals, "sessions" | "ai_share">> {
   day: string;
   assistant?: string;
   model?: string | null;
+  /** In order. */
   session_ids?: number[];
   /** On a commit's cells: the key of the session that is credited, and git's common directory. */
   session?: string;
@@ -42,10 +43,8 @@ export function passing(filter: Filter): (cell: Cell) => boolean {
 function countSessions(cells: Cell[]): number {
   let [least, most, count] = [Infinity, 0, 0];
   for (const { session_ids: ids } of cells) {
-    for (const id of ids ?? []) {
-      if (id < least) least = id;
-      if (id > most) most = id;
-    }
+    least = Math.min(least, ids?.[0] ?? least);
+    most = Math.max(most, ids?.at(-1) ?? most);
   }
   const seen = new Uint8Array(Math.max(0, most - least + 1));
   for (const { session_ids: ids } of cells) {
