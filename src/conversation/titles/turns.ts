@@ -1,7 +1,4 @@
-/**
- * Reads from the store the turns that an intent may draw on, each once. Without the `+` before a value, SQLite would
- * plan the query again for every turn, which takes longer than running it.
- */
+/** Reads from the store the turns that an intent may draw on, each once. */
 import type { EditRow, PromptRow, RemarkRow } from "../../store/rows.ts";
 import { inList } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";
@@ -22,9 +19,9 @@ const GIT_CALLS = `SELECT prompt_id, at, target, commits FROM calls
   WHERE (commits OR kind = 'shell' AND target GLOB '*git *add *')`;
 
 /** Those soon after a turn, until the person commits it. */
-const LATER_GIT_CALLS = `${GIT_CALLS} AND prompt_id > +?2
-    AND id IN (SELECT id FROM calls WHERE session_id = +?1 AND at > +?3 ORDER BY at LIMIT 400)
-    AND started_at - 1000 <= coalesce((SELECT min(at) FROM carried WHERE prompt_id = +?2), started_at)`;
+const LATER_GIT_CALLS = `${GIT_CALLS} AND prompt_id > ?2
+    AND id IN (SELECT id FROM calls WHERE session_id = ?1 AND at > ?3 ORDER BY at LIMIT 400)
+    AND started_at - 1000 <= coalesce((SELECT min(at) FROM carried WHERE prompt_id = ?2), started_at)`;
 
 /** Once later turns have edited a file more often, its commit is about their work. */
 const MAX_LATER_EDITS = 10;
@@ -54,7 +51,7 @@ export class Turn {
 
   /** Oldest first, as are the other lists. */
   get remarks(): RemarkRow[] {
-    this.#remarks ??= this.store.all("SELECT * FROM remarks WHERE prompt_id = +? ORDER BY at", this.prompt.id);
+    this.#remarks ??= this.store.all("SELECT * FROM remarks WHERE prompt_id = ? ORDER BY at", this.prompt.id);
     return this.#remarks;
   }
 
@@ -62,8 +59,8 @@ export class Turn {
   get joined(): PromptRow[] {
     const { session_id, at } = this.prompt;
     this.#joined ??= this.store.all(
-      `SELECT * FROM prompts WHERE session_id = +?1 AND at > +?2
-         AND at < coalesce((SELECT min(at) FROM prompts WHERE session_id = +?1 AND at > +?2 AND joins IS NULL), 9e15) ORDER BY at`,
+      `SELECT * FROM prompts WHERE session_id = ?1 AND at > ?2
+         AND at < coalesce((SELECT min(at) FROM prompts WHERE session_id = ?1 AND at > ?2 AND joins IS NULL), 9e15) ORDER BY at`,
       ...[session_id, at],
     );
     return this.#joined;
@@ -91,7 +88,7 @@ export class Turn {
 
   /** Those that the assistant made in it. */
   get commits(): Commit[] {
-    this.#commits ??= commitsIn(this.store.all(`${GIT_CALLS} AND prompt_id = +? ORDER BY at`, this.prompt.id));
+    this.#commits ??= commitsIn(this.store.all(`${GIT_CALLS} AND prompt_id = ? ORDER BY at`, this.prompt.id));
     return this.#commits;
   }
 
@@ -178,9 +175,9 @@ export class Turns {
   /** The few before a turn, latest first: in its session, and then in the one that that continues. */
   before({ prompt: { session_id, at } }: Turn): Turn[] {
     const ids = this.store.column<number>(
-      `SELECT id FROM prompts WHERE at < +?2 AND joins IS NULL AND session_id IN (
-         +?1, (SELECT id FROM sessions WHERE key = (SELECT continues FROM sessions WHERE id = +?1)))
-       ORDER BY session_id = +?1 DESC, at DESC LIMIT ${TURNS_BACK}`,
+      `SELECT id FROM prompts WHERE at < ?2 AND joins IS NULL AND session_id IN (
+         +?1, (SELECT id FROM sessions WHERE key = (SELECT continues FROM sessions WHERE id = ?1)))
+       ORDER BY session_id = ?1 DESC, at DESC LIMIT ${TURNS_BACK}`,
       ...[session_id, at],
     );
     return ids.flatMap((id) => this.of(id) ?? []);
