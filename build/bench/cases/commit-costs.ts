@@ -17,6 +17,7 @@ export const cases: Cases = async (bench, scale) => {
   const range = run("stats", "HEAD~5..");
   await bench.time({ work: `\`stats\` of a range, among ${commits} commits`, run: range, target: 6 });
   await bench.time({ work: "`stats --by author`", run: run("stats", "--by", "author"), target: 6 });
+  await bench.time({ work: "`show` of a session with commits", run: run("show", `past-${commits >> 3}`), target: 6 });
   const prepare = () => void store.run("DELETE FROM ledgers");
   await bench.time({ work: "`stats` of a range, after new work", run: { ...range, prepare }, runs: 5 });
   await bench.time({ work: "`log` of 20 commits, after new work", run: { ...run("log", "-n", "20"), prepare } });
