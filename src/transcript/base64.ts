@@ -13,7 +13,7 @@ const KINDS: [string, string][] = [
 
 /** Replaces each long run of base64, on one line or wrapped, with a note. */
 export function withoutBase64(text: string): string {
-  if (!mayHoldRun(text)) return text;
+  if (!mayHoldBase64(text)) return text;
   let result = "";
   let position = 0;
   for (const [start, end] of runsIn(text)) {
@@ -30,7 +30,7 @@ export function withoutBase64(text: string): string {
 }
 
 /** Any run that is long enough covers one of the probes. */
-function mayHoldRun(text: string): boolean {
+export function mayHoldBase64(text: string): boolean {
   if (text.length < SHORTEST) return false;
   for (let at = 0; at < text.length; at += SHORTEST - 250) {
     PROBE.lastIndex = at;

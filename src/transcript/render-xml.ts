@@ -4,12 +4,15 @@ import type { Edit } from "../model/call.ts";
 import type { ItemOf } from "../model/item.ts";
 import type { Redact } from "../redact/redact.ts";
 import { printable } from "../text/inert.ts";
-import { withoutBase64 } from "./base64.ts";
+import { mayHoldBase64, withoutBase64 } from "./base64.ts";
 import { cleanValue, commandIn } from "./render-json.ts";
 import type { Entry } from "./select.ts";
 
-/** Makes a text fit to show. Cut only what this returns, since part of a secret is not recognised. */
-type Clean = (text: string) => string;
+/**
+ * Makes a text fit to show. Cut only what this returns, since part of a secret is not recognised. Once it has more than
+ * the `shown` characters, it may leave out the other lines.
+ */
+type Clean = (text: string, shown?: number) => string;
 
 const RESULT_CHARACTERS = 1000;
 const INPUT_CHARACTERS = 500;
@@ -22,7 +25,7 @@ const RESERVED_TAGS = new Set(["user", "assistant", "thinking", "command", "brie
 
 /** Returns a function that renders each entry as a numbered element, with a blank line before all but the first. */
 export function xmlRenderer({ toCall }: Transcript, redact: Redact): (entry: Entry) => string {
-  const clean: Clean = (text) => withoutBase64(redact(printable(text)));
+  const clean = cleaner(redact);
   const toolTags = new Map<string, string>();
   const toolTag = (tool: string) => tagOf(redact(tool));
   let number = 0;
@@ -45,6 +48,18 @@ export function xmlRenderer({ toCall }: Transcript, redact: Redact): (entry: Ent
     const text = `${entry.rewound ? "[rewound]\n" : ""}${subagent}${content}`;
     const body = text.includes("<") ? text.replace(TAG_LIKE, "&lt;") : text;
     return `${number > 1 ? "\n" : ""}<${tag}>\n${body}\n</${tag}>\n`;
+  };
+}
+
+function cleaner(redact: Redact): Clean {
+  return (original, shown) => {
+    const text = printable(original);
+    const end = shown ? text.indexOf("\n", shown + 1) + 1 : 0;
+    if (shown && end && redact.mayCut?.(text) && !mayHoldBase64(text)) {
+      const start = withoutBase64(redact(text.slice(0, end)));
+      if (start.trimEnd().length > shown) return start;
+    }
+    return withoutBase64(redact(text));
   };
 }
 
@@ -102,7 +117,7 @@ function resultText(request: Request, { call, output }: ItemOf<"call">, clean: C
   if (output === undefined) return "[no result]";
   if (request.type === "edit" && !call.failed) return request.edits[0]?.type === "write" ? "→ written" : "";
   const whole = request.type === "work" || request.type === "question" || continuesWork(call.tool);
-  let text = clean(output).trimEnd();
+  let text = clean(output, whole ? undefined : RESULT_CHARACTERS).trimEnd();
   if (!whole && text.length > RESULT_CHARACTERS)
     text = `${cut(text, RESULT_CHARACTERS)}\n[...truncated, ${(output.length / 1000).toFixed(1)}KB total]`;
   return call.failed ? `→ [failed] ${text}`.trimEnd() : text && `→ ${text}`;

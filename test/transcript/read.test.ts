@@ -3,6 +3,7 @@ import { appendFileSync, lstatSync, readdirSync, readFileSync, statSync, symlink
 import { readPage } from "../../src/transcript/extract.ts";
 import { openTranscript } from "../../src/transcript/open.ts";
 import { MAX_LINE_BYTES } from "../../src/transcript/records.ts";
+import { armour, KEY_LINES } from "../redact/samples.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
 import { Claude, estimateTokens, jsonl } from "./records.ts";
 
@@ -146,6 +147,17 @@ describe("what is shown", () => {
       expect(read(...flags, "--no-redact").stdout).toContain(`Use ${TOKEN} for ACME-123456`);
     }
     expect(objects(read("--tools", "--json").stdout).at(-1).tool_input.auth).toEqual({ password: "[REDACTED]" });
+  });
+
+  test("a long result is cut as if all its lines had been cleaned", () => {
+    const lines = "a line\n".repeat(300);
+    const start = (output) => shown((c) => c.call("Read", { file_path: "a" }, output)).match(/→ (.*)\.{3}\n\[/s)[1];
+    expect(start(`${TOKEN}\n`.repeat(200))).toBe("[REDACTED]\n".repeat(200).slice(0, 1000));
+    const headless = `${`${KEY_LINES[1]}\n  `.repeat(20)}${armour("END")}\n${lines}`;
+    expect(start(headless)).toStartWith("[REDACTED]\n  [REDACTED]");
+    expect(start(`${"a line\n".repeat(100)}${"aB3d".repeat(19).concat("\n").repeat(20)}${lines}`)).toContain(
+      "[base64, ",
+    );
   });
 });
 
