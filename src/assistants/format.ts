@@ -15,8 +15,11 @@ export interface TranscriptFormat {
   parser(out: Sink, header: Header, path: string): Parser;
   /** Whether a line that begins like this holds nothing for the parser. */
   skips?(head: string): boolean;
-  /** Whether the parser could need a line that begins like this to find rewinds. Absent if there are none to find. */
-  shapesTurns?(head: string): boolean;
+  /**
+   * Whether the parser could need a line that begins like this to find rewinds, or else all that it needs of the record.
+   * Absent if there are none to find.
+   */
+  shapesTurns?(head: string): boolean | Fields;
   /** Text that a file with a rewind must hold. */
   rewindMark?: string;
   /** Its records change earlier ones, so a reading cannot begin in the middle. */

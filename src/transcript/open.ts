@@ -46,7 +46,7 @@ async function readHeader(bytes: Bytes, path: string, whole: boolean, damage: Da
     if (found) done ||= found.format.describe(record, found.header, path);
     else unrecognised++;
   }
-  const splitter = recordSplitter({ from: 0, whole, damage, readRecord, skips: () => done });
+  const splitter = recordSplitter({ from: 0, whole, damage, readRecord, wants: () => !done });
   for await (const chunk of bytes.chunks(0, HEADER_CHUNK_BYTES)) {
     splitter.push(chunk);
     if (done || (!found && unrecognised + damage.badLines >= LINES_TO_TRY)) return found;

@@ -43,7 +43,8 @@ export class FileReading implements Reading {
     const offset = Number.parseInt(from ?? "", 10);
     this.start = offset <= this.input.bytes.size && from === this.#mark(offset) ? offset : 0;
     const collector = this.#collector(await this.#rewinds());
-    yield* this.#parse(collector, { skips: this.input.format.skips, skipsFrom: LONG_LINE_BYTES });
+    const { skips } = this.input.format;
+    yield* this.#parse(collector, { wants: skips && ((head) => !skips(head)), asksFrom: LONG_LINE_BYTES });
     this.session = collector.session;
     this.bookmark = this.#mark(this.input.bytes.compressed ? 0 : collector.resumeAt);
   }
@@ -61,7 +62,7 @@ export class FileReading implements Reading {
     const { shapesTurns, rewindMark } = this.input.format;
     if (!this.options.markRewound || !shapesTurns || (rewindMark && !(await this.#holds(rewindMark)))) return [];
     const collector = this.#collector([]);
-    for await (const _ of this.#parse(collector, { skips: (head) => !shapesTurns(head) }));
+    for await (const _ of this.#parse(collector, { wants: shapesTurns }));
     return collector.rewinds;
   }
 
@@ -74,7 +75,7 @@ export class FileReading implements Reading {
     return false;
   }
 
-  async *#parse(collector: Collector, skipping: Pick<RecordOptions, "skips" | "skipsFrom">): AsyncGenerator<Item[]> {
+  async *#parse(collector: Collector, skipping: Pick<RecordOptions, "wants" | "asksFrom">): AsyncGenerator<Item[]> {
     const { path, bytes, format, header, whole } = this.input;
     const parser = format.parser(collector, header, path);
     this.damage = { badLines: 0, longLines: 0 };

@@ -21,10 +21,10 @@ export interface RecordOptions {
   from: number;
   /** The whole file is one record, whatever its newlines. */
   whole?: boolean;
-  /** Passes over a line, unparsed, by how it begins. */
-  skips?: (head: string) => boolean;
+  /** Whether to parse a line, by how it begins, or else its record, if that is all that is wanted. */
+  wants?: (head: string) => boolean | Fields;
   /** Shorter lines are parsed without asking, which is quicker unless most lines are skipped. */
-  skipsFrom?: number;
+  asksFrom?: number;
   /** Parses only part of a long line, if it can. */
   skim?: (line: Buffer) => Fields | undefined;
   damage: Damage;
@@ -32,7 +32,7 @@ export interface RecordOptions {
 }
 
 /** Splits chunks of JSON Lines at byte 0x0A, and parses each line by itself. */
-export function recordSplitter({ from, whole, skips, skipsFrom = 0, skim, damage, readRecord }: RecordOptions) {
+export function recordSplitter({ from, whole, wants, asksFrom = 0, skim, damage, readRecord }: RecordOptions) {
   let offset = from;
   let lineNumber = 0;
   /** The start of a line that runs on into the next chunk. */
@@ -43,9 +43,11 @@ export function recordSplitter({ from, whole, skips, skipsFrom = 0, skim, damage
     // A line that was cut short goes on to be counted, whatever its type.
     const closed = bytes[bytes[end - 1] === RETURN ? end - 2 : end - 1] === CLOSING_BRACE;
     const length = end - start;
-    if (closed && length >= skipsFrom && skips?.(bytes.toString("latin1", start, start + Math.min(length, HEAD_BYTES))))
-      return;
-    const skimmed = closed && length >= LONG_LINE_BYTES && skim?.(bytes.subarray(start, end));
+    const asks = wants && closed && length >= asksFrom;
+    const wanted = !asks || wants(bytes.toString("latin1", start, start + Math.min(length, HEAD_BYTES)));
+    if (!wanted) return;
+    const skimmed =
+      wanted === true ? closed && length >= LONG_LINE_BYTES && skim?.(bytes.subarray(start, end)) : wanted;
     if (skimmed) {
       readRecord(skimmed, offset, length);
       return;

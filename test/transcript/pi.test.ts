@@ -49,6 +49,19 @@ test("only the path to the last entry stands, even if it goes back to a branch t
   expect(outline(await itemsOf(records, { markRewound: true, last }))).toEqual(all.slice(-2));
 });
 
+test("going back to a tool's result takes back what followed it", async () => {
+  const records = session(
+    [user("One"), ...call("c", "bash", { command: "ls" }), reply("1")],
+    user("Two", { parentId: "e2" }),
+  );
+  expect(outline(await itemsOf(records))).toEqual([
+    "prompt: One",
+    "bash ls => ok",
+    "(rewound) reply: 1",
+    "prompt: Two",
+  ]);
+});
+
 test("a new root takes everything back, and a damaged line takes nothing", async () => {
   const again = session(user("One"), reply("1"), user("Two", { parentId: null }));
   expect(outline(await itemsOf(again))).toEqual(["(rewound) prompt: One", "(rewound) reply: 1", "prompt: Two"]);

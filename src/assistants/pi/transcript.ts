@@ -9,6 +9,9 @@ import { toCall } from "./tools.ts";
 /** A fork may name its parent by a path of another platform's. */
 const keyOf = (path: string): string => stemOf(path.replaceAll("\\", "/")).replace(/^\d{4}-[\d-]+T[\d-]+Z_/, "");
 
+/** An entry's place in the tree. */
+const LINK = /^\{"type":"\w+","id":"([\w-]+)","parentId":"([\w-]+)"/;
+
 export const pi: TranscriptFormat = {
   recognises: ({ type, id, cwd, parentId, message }) =>
     (type === "session" && typeof id === "string" && typeof cwd === "string") ||
@@ -25,7 +28,10 @@ export const pi: TranscriptFormat = {
   },
 
   parser,
-  shapesTurns: (head) => !head.includes('"message":{"role":"toolResult"'),
+  shapesTurns(head) {
+    const link = LINK.exec(head);
+    return link ? { id: link[1], parentId: link[2] } : true;
+  },
   toCall,
   locate: (context) => [...new Set(sessionFolders(context).flatMap((folder) => filesIn(folder, /\.jsonl$/, 1)))],
   keyOf,
