@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import type { Context } from "../system/context.ts";
 import { orUndefined } from "../system/failure.ts";
@@ -18,7 +18,8 @@ export function noteFolders<Result>(list: () => Result): { result: Result; folde
 /** What a folder holds; nothing if it is missing or closed to us, as an assistant's folders often are. */
 export function entriesOf(folder: string): Dirent[] {
   noted?.add(folder);
-  return orUndefined(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  // Most assistants' folders are missing, and an error costs far more than a look.
+  return (existsSync(folder) && orUndefined(() => readdirSync(folder, { withFileTypes: true }))) || [];
 }
 
 /** The paths of a folder's subfolders, and of links that may lead to one. */

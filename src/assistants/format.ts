@@ -26,7 +26,7 @@ export interface TranscriptFormat {
   needsWholeFile?: boolean;
   toCall: ToCall;
   /** Every transcript in the assistant's own folders, those of subagents included. */
-  locate?(context: Context): string[];
+  locate?(context: Context, mainOnly?: boolean): string[];
   /** What a path says of its session's id, which may be only how it begins. By default, the file's name. */
   keyOf?(path: string): string;
   /** The files that may hold the work of a session's subagents. */

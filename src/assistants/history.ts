@@ -22,6 +22,8 @@ export interface SessionFilter {
   within?: string[];
   /** The caller has no use for stamps, which in a database may cost a read for each session. */
   unstamped?: boolean;
+  /** Nor for subagents, whose files may cost a look into each session's folder. Some may still be listed. */
+  mainOnly?: boolean;
 }
 
 export interface ListedSession {

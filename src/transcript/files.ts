@@ -12,7 +12,7 @@ const TRANSCRIPT_NAME = /\.(jsonl?|jsonl\.zst)$/i;
 const MAX_DEPTH = 12;
 
 export const transcriptFiles: HistorySource = {
-  list(context, { assistant, named = () => true, within }) {
+  list(context, { assistant, named = () => true, within, mainOnly }) {
     if (within) {
       const found = within.flatMap((path) =>
         statSync(splitSessionPath(path).file).isDirectory() ? filesIn(path, TRANSCRIPT_NAME, MAX_DEPTH) : path,
@@ -20,7 +20,7 @@ export const transcriptFiles: HistorySource = {
       return [...new Set(found)].flatMap((path) => listed(path, undefined, within.includes(path)));
     }
     return FORMATS.filter(([name]) => name === (assistant ?? name)).flatMap(([name, { locate, keyOf = stemOf }]) =>
-      (locate?.(context) ?? []).flatMap((path) => (named(keyOf(path)) ? listed(path, name) : [])),
+      (locate?.(context, mainOnly) ?? []).flatMap((path) => (named(keyOf(path)) ? listed(path, name) : [])),
     );
   },
   open: openTranscript,

@@ -100,7 +100,7 @@ async function currentTranscript(context: Context): Promise<Transcript> {
 }
 
 const latestIn = (context: Context, assistant?: AssistantName) =>
-  latestHere(context, findTranscripts(context, { assistant, unstamped: true }));
+  latestHere(context, findTranscripts(context, { assistant, unstamped: true, mainOnly: true }));
 
 function latestHere(context: Context, sessions: ListedSession[]): Promise<Transcript | undefined> {
   const placeOf = (folder: string) => findCheckout(folder)?.commonDir ?? realPath(folder);

@@ -64,10 +64,10 @@ export const claude: TranscriptFormat = {
   shapesTurns: (head) => !NEVER_A_PROMPT.test(head) && (leadingType(head) ?? "user") === "user",
   toCall,
 
-  locate: ({ env, home }) =>
+  locate: ({ env, home }, mainOnly) =>
     foldersIn(join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects")).flatMap((project) => [
       ...filesIn(project, JSONL),
-      ...foldersIn(project).flatMap(subagentsOf),
+      ...(mainOnly ? [] : foldersIn(project).flatMap(subagentsOf)),
     ]),
 
   subagentFiles,

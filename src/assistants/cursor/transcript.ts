@@ -76,7 +76,7 @@ function parser(out: Sink, { cwd, sessionKey }: Header): Parser {
 }
 
 /** A chat that the database has too is read from there, since only that says which calls worked. */
-function locate(context: Context): string[] {
+function locate(context: Context, mainOnly?: boolean): string[] {
   function notStored(paths: string[]): string[] {
     const stored = new Set(paths.length ? lookUp(context, (query) => withMessages(query, paths.map(stemOf))) : []);
     return paths.filter((path) => !stored.has(stemOf(path)));
@@ -85,6 +85,7 @@ function locate(context: Context): string[] {
     entriesOf(folder).map(({ name }) => folder + sep + name),
   );
   const own = notStored(entries).flatMap((path) => (JSONL.test(path) ? path : filesIn(path, JSONL)));
+  if (mainOnly) return own;
   const subagents = entries.map((path) => `${path + sep}subagents`).filter(existsSync);
   return [...own, ...notStored(subagents.flatMap((folder) => filesIn(folder, JSONL)))];
 }
