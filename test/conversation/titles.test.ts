@@ -84,6 +84,7 @@ test.each([
   ["Now point 2 (`ab12cd3`) — cache the price", "cache the price"],
   ["- --dry-run skips the charge", "--dry-run skips the charge"],
   ["`src/cost.ts:12` — Cache the price of each product", "Cache the price of each product"],
+  ["Can we cache the price?", "cache the price"],
   ["The fix is to cache the price", "cache the price"],
   ["I'm caching the price, then run the suite:", "caching the price"],
   ["Add `cachedPrice` right after `fullPrice`", "Add `cachedPrice`"],
@@ -272,16 +273,26 @@ test("a short order with no word of the code outranks a stray remark", () => {
   expect(titles["app.css"]).toBe("Make the buttons bigger on phones");
 });
 
-test("a plan whose heading says little gives a sentence of its text", () => {
-  const plan = "# Plan: Review feedback fixes, second round\n\nWrap the gateway charge in a retry with backoff.";
-  const opening = `Implement the following plan:\n\n${plan}\n\nIf you need specific details from before exiting plan mode, read the transcript.`;
-  const titles = titlesOf((talk) => talk.prompt(opening).write("pay.ts", RETRY));
-  expect(titles["pay.ts"]).toBe("Wrap the gateway charge in a retry with backoff.");
-});
+test.each(["Review feedback fixes, second round", "Gateway Payment Timeouts"])(
+  "a plan headed %s gives a sentence of its text",
+  (heading) => {
+    const plan = `# Plan: ${heading}\n\nWrap the gateway charge in a retry with backoff.`;
+    const opening = `Implement the following plan:\n\n${plan}\n\nIf you need specific details from before exiting plan mode, read the transcript.`;
+    const titles = titlesOf((talk) => talk.prompt(opening).write("pay.ts", RETRY));
+    expect(titles["pay.ts"]).toBe("Wrap the gateway charge in a retry with backoff.");
+  },
+);
 
 test("the sentence at which the store cut a long step is no title", () => {
   const step = `${"Hm, well. ".repeat(55)}\nWrap the gateway charge in a retry with backoff and a timeout.`;
   expect(titlesOf((talk) => talk.prompt("/fix").reply(step).write("pay.ts", RETRY).reply("Done."))["pay.ts"]).toBe(
     "/fix",
   );
+});
+
+test("a request is taken from the point where a sentence turns to it", () => {
+  const prompt =
+    "Given how many orders were lost over the long weekend I'd like to retry the gateway charge with backoff, if possible";
+  const titles = titlesOf((talk) => talk.prompt(prompt).write("pay.ts", RETRY));
+  expect(titles["pay.ts"]).toStartWith("retry the gateway charge with backoff");
 });

@@ -2,7 +2,7 @@
 import { MAX_TITLE_CHARACTERS, type Title } from "../../model/intent.ts";
 import { excerpt } from "../../text/inert.ts";
 import { headingOf } from "./background.ts";
-import { PROCESS } from "./faults.ts";
+import { PROCESS, SHORT } from "./faults.ts";
 import { meritOf, type Subject, shortfall, vagueness } from "./merit.ts";
 import type { Phrase } from "./phrases.ts";
 import { choicesIn, statementIn } from "./prompts.ts";
@@ -91,9 +91,8 @@ function doubtOf(phrase: Phrase, subject: Subject): number {
   const { work } = subject;
   const process = phrase.text.match(PROCESS)?.[0].toLowerCase().replace(/s$/, "");
   const isStrange = work.length > SURE_TO_SHARE && sharedWith(work, phrase.topics) === 0;
-  return (
-    vagueness(phrase, { ...subject, paths: "" }) + Number(isStrange) + (process && !work.includes(process) ? 2 : 0)
-  );
+  const saysLittle = SHORT.test(phrase.text) || (process && !work.includes(process));
+  return vagueness(phrase, { ...subject, paths: "" }) + Number(isStrange) + (saysLittle ? 2 : 0);
 }
 
 function plansName({ turn, plan, proposal }: Moment, subject: Subject): Name | undefined {

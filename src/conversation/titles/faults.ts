@@ -26,9 +26,12 @@ export const formOf = (text: string): Form =>
 export const PROCESS =
   /\b(commits|committed|commit \d|rebase|new branch|branch off|(on|one|this|the) branch|PRs?|(sub)?agents? (dev|review|per)|subagent|review\w*|findings|feedback|keep \w+ing|continue|(task|phase|step) \d+)\b/i;
 
+/** Three words or fewer. */
+export const SHORT = /^\S*(?: \S+){0,2}$(?<![\u0e00-\u0e7f\u3040-\u9fff].{7,})/;
+
 /** Each with its weight. */
 const FAULTS: [RegExp, number][] = [
-  [/^\S*(?: \S+){0,2}$(?<![\u0e00-\u0e7f\u3040-\u9fff].{7,})/, 1.2],
+  [SHORT, 1.2],
   // It points at something that it does not name. Late in a sentence, "it" stands for something earlier in that.
   [
     /^.{0,40}\b(th(is|ese|ose|em|ere(?! is| are))|it)\b|\b(this|here|my|your?|suggested|above|again|too|as well|ones|maybe|previously|thing|same (?!\w+ as))\b|\bthat\b(?! \S+ \S)|#\d(?!\d*\)$)|\b(do|for|with|address|tackle|option|point) \d|^\d/i,

@@ -68,11 +68,14 @@ export class Phrase {
       .slice(0, 1000)
       .replace(/\*\*|\[([^\]]*)\]\([^)]*\)/g, "$1")
       .replace(LABEL, "");
-    const whole = (plain.replace(LEAD_IN, "").replace(LABEL, "") || plain).replace(/[:：,;*✓✅]\s*$/, "");
+    const leadIn = plain.match(LEAD_IN)?.[0] ?? "";
+    // Without its "can you", a request is no question.
+    const ending = /can|could/i.test(leadIn) ? /[:,;*?]\s*$/ : /[:：,;*✓✅]\s*$/;
+    const whole = (plain.slice(leadIn.length).replace(LABEL, "") || plain).replace(ending, "");
     this.isCut = whole.length > MAX_TITLE_CHARACTERS;
     this.text = excerpt(firstClauses(whole.replace(ASIDE, "")), MAX_TITLE_CHARACTERS);
     this.topics = topicsOf(this.text);
-    this.announces = /[:：]$/.test(plain) || INTENDS.test(plain.match(LEAD_IN)?.[0] ?? "");
+    this.announces = /[:：]$/.test(plain) || INTENDS.test(leadIn);
   }
 
   get form(): Form {
@@ -120,8 +123,9 @@ export const proseOf = (text: string): string[] =>
 export const sentencesOf = (line: string): string[] =>
   line.split(/(?<=[^\d\s][.!?]\**)(?<!\b(?:e\.g|i\.e|vs|etc)\.) +|(?<=[a-z] \d+\.) (?=[A-Z])|(?<=[。！？])/);
 
-/** The speaker turns from how things stand to what they will do about it. */
-const TURNS_TO_ACT = /(?:[,;:]| [—–-]) (?=(?:so |then |now )?(?:I['’](?:m|ll) |let me ))/i;
+/** The speaker turns from how things stand to what is to be done about it. */
+const TURNS_TO_ACT =
+  /(?:[,;:]| [—–-]) (?=(?:so |then |now )?(?:I['’](?:m|ll)|let me|let['’]s|(?:can|could) (?:you|we)) )| (?=I['’]d like to )/i;
 const BULLET = /^\s*([-*•] |\d+[.)] [^.。]*$)/;
 const ITEM = /^[\s#*]*([-*•]|\d+[.)]) /;
 /** The first item of a list is no more the whole matter than the others are. */
