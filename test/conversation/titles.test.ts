@@ -101,6 +101,10 @@ test.each([
     "Keep every basket that a guest has filled during the seasonal sale",
   ],
   [
+    "Retry each payment that the gateway has dropped even when the shopper has already closed the checkout page",
+    "Retry each payment that the gateway has dropped",
+  ],
+  [
     `Keep the basket of a guest for one more week (e.g., "saved: yes", ${"and so on ".repeat(6)})`,
     "Keep the basket of a guest for one more week",
   ],

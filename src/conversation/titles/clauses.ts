@@ -4,7 +4,10 @@ import { MAX_TITLE_CHARACTERS } from "../../model/intent.ts";
 /** Where a sentence may end, surest first, each with how much must come before it. */
 const BREAKS: [RegExp, number][] = [
   [/, (?:so|but|and|which|because|then|while) |[;:] | [—–-] | so that | because |[，；：、]/g, 40],
-  [/,? (?:and(?= [a-z]+ )|but|so|which|while|instead|rather|by|using|via|including|plus|when|once) |, /g, 46],
+  [
+    /,? (?:and(?= [a-z]+ )|but|so|which|while|instead|rather|by|using|via|including|plus|(?:even |only )?when|once) |, /g,
+    46,
+  ],
   [/(?<!ed|ing|ly) (?:to|in|into|for|from|with|on|at|without|across|under) /g, 60],
 ];
 
