@@ -5,7 +5,7 @@ import { keepsRefsInFiles, listRefs, readHead } from "./builtin/refs.ts";
 import type { Checkout } from "./checkout.ts";
 import { installedProvider } from "./installed/provider.ts";
 import { status } from "./installed/work.ts";
-import { findGit, missingGit, withConfig } from "./program.ts";
+import { findGit, missingGit, withoutOwnFilters } from "./program.ts";
 import { type GitProvider, TOO_LARGE } from "./provider.ts";
 
 export interface GitSettings {
@@ -30,7 +30,7 @@ export function openGit(context: Context, checkout: Checkout, settings: GitSetti
   const installed = {
     ...installedProvider(git, checkout, scratchFolder(context)),
     // Without its filter, a file that was saved unchanged may count as modified.
-    status: () => status(withConfig(git, git.withoutFilters ?? {})),
+    status: () => status(withoutOwnFilters(git)),
   };
   if (!mayChoose) return installed;
   const read: GitProvider["read"] = async (names, maxBytes = Infinity) => {

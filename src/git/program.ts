@@ -1,15 +1,15 @@
 import type { Context, Env } from "../system/context.ts";
 import { Failure } from "../system/failure.ts";
 import { outsideGit } from "./environment.ts";
-import { ownPrograms, WITHOUT_REF_HOOK, WRITES_REFS } from "./own-programs.ts";
+import { filtersOff, type OwnPrograms, ownPrograms, WITHOUT_HOOKS, WRITES_REFS } from "./own-programs.ts";
 
 /** The installed git program, run in one folder. */
 export interface GitProgram {
   path: string;
   cwd: string;
   env: Env;
-  /** The settings that turn off the filters which the repository's own config names. */
-  withoutFilters?: Record<string, string>;
+  /** What the repository's own config names, and we do not run. */
+  own?: OwnPrograms;
 }
 
 export interface RunOptions {
@@ -43,8 +43,8 @@ export function findGit(context: Context, cwd: string, command = "git", inHook =
   const env = inHook ? context.env : outsideGit(context.env);
   const ours = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", GIT_DIFF_OPTS: "" };
   const git = { path, cwd, env: { ...env, ...ours } };
-  const { monitor, filters } = ownPrograms(cwd, (args) => fieldsOf(tryGit(git, args).stdout));
-  return withConfig({ ...git, withoutFilters: filters }, { ...PINNED, ...monitor });
+  const own = ownPrograms(cwd, (args) => fieldsOf(tryGit(git, args).stdout));
+  return withConfig({ ...git, own }, { ...PINNED, ...own.overrides });
 }
 
 /** `purpose` completes the sentence "git is needed to …". */
@@ -59,7 +59,7 @@ export function requireGit(context: Context, cwd: string, command: string, purpo
 
 const spawnOptions = (git: GitProgram, [command = ""]: string[], { input, env, timeoutMs }: RunOptions = {}) => ({
   cwd: git.cwd,
-  env: { ...(WRITES_REFS.includes(command) ? withConfig(git, WITHOUT_REF_HOOK) : git).env, ...env },
+  env: { ...(WRITES_REFS.includes(command) ? withConfig(git, WITHOUT_HOOKS) : git).env, ...env },
   stdin: input?.length ? Buffer.from(input) : ("ignore" as const),
   timeout: timeoutMs,
 });
@@ -114,6 +114,8 @@ export const withEnv = (git: GitProgram, env: Env): GitProgram => ({ ...git, env
 /** The same program, kept from asking a partial clone's remote for a missing object. */
 export const offline = (git: GitProgram): GitProgram =>
   withEnv(git, { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" });
+
+export const withoutOwnFilters = (git: GitProgram): GitProgram => withConfig(git, filtersOff(git.own?.filters));
 
 /** The same program with settings that outrank every file's, as `git -c` gives them. */
 export function withConfig(git: GitProgram, settings: Record<string, string>): GitProgram {

@@ -73,6 +73,8 @@ export interface GitProvider {
   status(): Promise<DirtyPath[]>;
   /** Those of `paths` that git ignores and does not track. */
   ignored(paths: string[]): Promise<Set<string>>;
+  /** Those of `paths` that need a filter which only the repository's own config names. `commit` refuses them. */
+  needOwnFilter(paths: string[]): Promise<Set<string>>;
   /** From a commit, or from nothing, to another commit or to the index. */
   diff(from: string | undefined, to: string | { index: true }): Promise<TreeChange[]>;
   /** What each commit changes from its first parent. One that cannot be read, as in a partial clone, changes nothing. */

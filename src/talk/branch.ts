@@ -101,13 +101,16 @@ export async function buildBranch(
   const earlier = await branchToExtend(workspace, head);
   const name = earlier?.name ?? (await freeName(workspace, draft.id));
   const folder = locateTalk(checkout, settings);
-  const summaryPath = folder.within && `${folder.within.path}/${summaryName(draft.id)}`;
+  const inTree = folder.within && `${folder.within.path}/${summaryName(draft.id)}`;
+  const summaryPath = inTree && (await git.needOwnFilter([inTree])).size === 0 ? inTree : undefined;
   const author = authorOf(workspace);
   const commits = isOn(workspace, "autoCommit");
 
   // A file that the reopened session put back is no longer dirty, but the branch must follow it.
   const retouched = [...edits].filter(([, own]) => own.some(({ at }) => at > (earlier?.built_at ?? Infinity)));
-  const paths = commits ? [...new Set([...dirty, ...retouched.map(([path]) => path)]).difference(unfit)].sort() : [];
+  const putBack = new Set(retouched.map(([path]) => path)).difference(unfit);
+  const followed = putBack.difference(await git.needOwnFilter([...putBack]));
+  const paths = commits ? [...new Set(dirty).union(followed)].sort() : [];
   const parent = earlier?.tip ?? head.commit;
   const message = commitMessage(workspace, draft.id, paths);
   const added = paths.length ? await git.commit({ parent, paths, message, author }) : undefined;

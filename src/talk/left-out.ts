@@ -5,6 +5,7 @@ export const REASONS = {
   secret: "holds a secret",
   size: "is too large",
   person: "may hold a person's work",
+  filter: "needs a git filter that is not in your global config",
 };
 
 export type Reason = keyof typeof REASONS;

@@ -51,9 +51,11 @@ export async function unfitFiles(workspace: SessionWork, head: string | undefine
   const origins = paths.map((path) => originOf(workspace, path));
   const names = head ? origins.map((path) => ({ commit: head, path })) : [];
   const committed = await git.read(names, MAX_TEXT_BYTES);
+  const filtered = await git.needOwnFilter(paths);
 
   async function reasonFor(path: string, from: string, before: Content): Promise<Reason | undefined> {
     const after = readWorkFile(checkout, path);
+    if (after && filtered.has(path)) return "filter";
     if (after === TOO_LARGE || (after?.length ?? 0) - (before?.length ?? 0) > MAX_ADDED_BYTES) return "size";
     if (after && addsSecret(redact, path, textIn(before), textIn(after))) return "secret";
     const others = store.all<EditRow>(OTHERS_EDITS, checkoutId, path, session.id);

@@ -3,6 +3,7 @@ import { describe, expect, test } from "bun:test";
 import { appendFileSync, readdirSync, symlinkSync } from "node:fs";
 import { playTurn, snapshot, succeed, withOldGit, writeScript } from "../setup/support.ts";
 import { findTool } from "../support/sandbox.ts";
+import { branches, finish, notes } from "../talk/shop.ts";
 
 function start(settings = {}) {
   const sandbox = withOldGit().configure(settings);
@@ -74,4 +75,19 @@ test("lines that the user adds to a hook of ours are not given up to it", () => 
   playTurn(repo);
   expect(repo.exec(["git", "lfs", "install"]).stderr).toContain("Hook already exists");
   expect(repo.exec(["git", "commit", "--allow-empty", "-qm", "Empty"]).stderr).toBe("mine\n");
+});
+
+test.each(["--skip-repo", "--local"])("after install %s, a conversation branch holds pointers", (scope) => {
+  const { repo } = start();
+  repo.git("lfs", "install", scope);
+  repo.git("lfs", "track", "*.bin");
+  repo.commit("Track");
+  succeed(repo, "init", "--branches");
+  finish(notes(repo, "Add data", "big.bin"));
+  expect(repo.git("show", `${branches(repo)[0]}:big.bin`)).toContain(Bun.SHA256.hash("# big.bin\n", "hex"));
+
+  repo.git("config", "lfs.extension.x.clean", `tee ${repo.file("ran")}`);
+  finish(notes(repo, "Add more data", "more.bin"));
+  expect(repo.json("status").left_out_of_branches).toMatchObject([{ path: "more.bin", reason: "filter" }]);
+  expect(repo.has("ran")).toBe(false);
 });

@@ -1,7 +1,9 @@
-import { expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { chmodSync, readdirSync } from "node:fs";
+import { script } from "../lsp/shop.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { branches, FILES, filesOf, finish, notes, shop as talkShop } from "../talk/shop.ts";
 
 /** A session writes in a nested repository, whose settings `configure` has given a program. Returns what then ran. */
 function programsRun(configure) {
@@ -66,4 +68,61 @@ test("the worker does not ask a visited repository's remote for a missing object
     for (const [key, value] of Object.entries(remote)) repo.git("config", `remote.origin.${key}`, value);
   };
   expect(programsRun(configure)).toEqual([]);
+});
+
+describe("a conversation branch", () => {
+  const SIGN = 'cat >/dev/null; printf "\\n[GNUPG:] SIG_CREATED \\n" >&2; echo "-----BEGIN PGP SIGNATURE-----"';
+
+  function start(attributes = "") {
+    const repo = talkShop({ files: { ...FILES, ".gitattributes": attributes } });
+    const [marks, tools] = [repo.sandbox.folder("marks"), repo.sandbox.folder("tools")];
+    const program = (name, body = "cat") => script(tools, name, `touch ${marks.file(name)}; ${body}`);
+    return { repo, program, ran: () => readdirSync(marks.path) };
+  }
+
+  test.each(["filter.x.clean", "filter.x.process"])("leaves out what needs the repository's %s", (key) => {
+    const { repo, program, ran } = start("*.md filter=x\n");
+    repo.git("config", key, program("filter"));
+    finish(notes(repo).prompt("Count to two").write("a.txt", "two\n").stop());
+    expect(filesOf(repo, branches(repo)[0])).toEqual(["a.txt"]);
+    expect(repo.json("status").left_out_of_branches).toMatchObject([{ path: "NOTES.md", reason: "filter" }]);
+    expect(ran()).toEqual([]);
+  });
+
+  test.each([
+    ["gpg.program", "gpg.openpgp.program"],
+    ["gpg.openpgp.program", "gpg.program"],
+  ])("is signed by the user's %s, and not the repository's %s", (users, own) => {
+    const { repo, program, ran } = start();
+    repo.git("config", "--global", users, program("users", SIGN));
+    repo.git("config", own, program("own", SIGN));
+    repo.git("config", "commit.gpgSign", "true");
+    finish(notes(repo));
+    expect(repo.git("cat-file", "commit", branches(repo)[0])).toContain("\ngpgsig ");
+    expect(ran()).toEqual(["users"]);
+  });
+
+  test.each(["gpg.ssh.program", "gpg.ssh.defaultKeyCommand"])("waits if only the repository's %s could sign", (key) => {
+    const { repo, program, ran } = start();
+    const settings = { "commit.gpgSign": "true", "gpg.format": "ssh", [key]: program("own") };
+    if (key.endsWith("program")) settings["user.signingKey"] = "missing";
+    for (const pair of Object.entries(settings)) repo.git("config", ...pair);
+    notes(repo).end().folder.convtrack("flush");
+    expect(repo.convtrack("status").stdout).toContain(`own ${key.toLowerCase()} is not run; set it with`);
+    expect([branches(repo), ran()]).toEqual([[], []]);
+  });
+
+  test("is built and switched to without the repository's hooks or filters", () => {
+    const { repo, program, ran } = start("cart.js filter=x\n");
+    repo.sandbox.configure({ switchToBranch: true });
+    repo.git("config", "filter.x.clean", program("filter"));
+    repo.write({ "cart.js": FILES["cart.js"] });
+    for (const hook of ["post-index-change", "reference-transaction"]) {
+      script(repo, `.git/hooks/${hook}`, program(hook, "true"));
+      repo.git("config", "hook.marker.command", program("configured", "true"));
+      repo.git("config", "--add", "hook.marker.event", hook);
+    }
+    finish(notes(repo));
+    expect([repo.git("branch", "--show-current"), ran()]).toEqual([branches(repo)[0], []]);
+  });
 });

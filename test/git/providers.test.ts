@@ -202,6 +202,8 @@ test("a file with a filter is never committed as it lies", async () => {
   const repo = newSandbox().repo("shop", { ".gitattributes": "secret/** filter=crypt\n" });
   repo.git("config", "filter.crypt.clean", "tr a-z n-za-m");
   repo.write({ "secret/key": "plain\n" });
+  await expect(commit(PROVIDERS.auto(repo), ["secret/key"])).rejects.toThrow("only the repository's own config");
+  repo.git("config", "--global", "filter.crypt.clean", "tr a-z n-za-m");
   const id = await commit(PROVIDERS.auto(repo), ["secret/key"], { files: { "secret/note": "plain\n" } });
   expect(repo.git("show", `${id}:secret/key`, `${id}:secret/note`)).toBe("cynva\ncynva");
   await expect(commit(PROVIDERS["no git on PATH"](repo), ["secret/key"])).rejects.toThrow("filter=crypt");

@@ -33,12 +33,12 @@ test("a session's files go on its branch, followed by a summary that names the c
 
 test("modes, symlinks, deletions, moves, filters and signing", () => {
   const repo = shop({ files: { ...FILES, "run.sh": "true\n", ".gitattributes": "*.up filter=up\n" } });
-  repo.git("config", "filter.up.clean", "tr a-z A-Z");
+  repo.git("config", "--global", "filter.up.clean", "tr a-z A-Z");
   const tools = repo.sandbox.folder("tools").write({
     sign: "#!/bin/sh\ncat >/dev/null\nprintf '\\n[GNUPG:] SIG_CREATED \\n' >&2\nprintf -- '-----BEGIN PGP SIGNATURE-----\\nx\\n'",
   });
   chmodSync(tools.file("sign"), 0o755);
-  repo.git("config", "gpg.program", tools.file("sign"));
+  repo.git("config", "--global", "gpg.program", tools.file("sign"));
   repo.git("config", "commit.gpgSign", "true");
   const session = new ClaudeSession(repo).prompt("Tidy");
   finish(

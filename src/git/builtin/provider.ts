@@ -40,6 +40,8 @@ export function builtinProvider(context: Context, checkout: Checkout, inHook = f
     config: async (key) => settings().get(key),
     status: async () => status(open()),
     ignored: async (paths) => ignored(open(), paths),
+    // It runs no filter at all, and says so when it meets one.
+    needOwnFilter: async () => new Set(),
     diff: async (from, to) => diff(open(), from, to),
     commitDiffs: async (commits) =>
       Array.fromAsync(commits, ({ id, parents }) => diff(open(), parents[0], id).catch(() => [])),

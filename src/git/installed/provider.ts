@@ -1,11 +1,10 @@
-import { Failure } from "../../system/failure.ts";
 import type { Checkout } from "../checkout.ts";
-import { isPlainName, plainName, refName, treePath } from "../names.ts";
+import { isPlainName, plainName, refName } from "../names.ts";
 import { type GitProgram, gitLine, runGit } from "../program.ts";
 import type { GitProvider } from "../provider.ts";
 import { commitDiffs, diff, log, read, resolve } from "./objects.ts";
 import { configValue, readRefs, remoteNames } from "./state.ts";
-import { ignored, status } from "./work.ts";
+import { ignored, needOwnFilter, status } from "./work.ts";
 
 /** Does everything through the git program. `scratch` is a folder for temporary files. */
 export function installedProvider(git: GitProgram, checkout: Checkout, scratch: string): GitProvider {
@@ -17,6 +16,7 @@ export function installedProvider(git: GitProgram, checkout: Checkout, scratch: 
     config: async (key) => configValue(git, key),
     status: () => status(git),
     ignored: async (paths) => ignored(git, checkout, paths),
+    needOwnFilter: async (paths) => needOwnFilter(git, paths),
     diff: (from, to) => diff(git, checkout, from, to),
     commitDiffs: (commits) => commitDiffs(git, checkout, commits),
     read: (objects, maxBytes) => read(git, objects, maxBytes),
@@ -27,7 +27,7 @@ export function installedProvider(git: GitProgram, checkout: Checkout, scratch: 
         .trim() || undefined,
     commit: async (draft) => (await import("./commit.ts")).commit(git, checkout, draft, scratch),
     updateRef: async (ref, id, expected) => updateRef(git, refName(ref), id, expected),
-    switchTo: async (branch, paths) => switchTo(git, branch, paths),
+    switchTo: async (branch, paths) => (await import("./commit.ts")).switchTo(git, head(git), branch, paths, scratch),
     remotes: async () => remoteNames(git),
     remoteUrl: async (remote) => remoteUrl(remote),
     push: async (remote, ref, credentials) =>
@@ -39,16 +39,6 @@ function head(git: GitProgram): { commit?: string; branch?: string } {
   const commit = resolve(git, "HEAD");
   const branch = gitLine(git, ["symbolic-ref", "-q", "HEAD"])?.match(/^refs\/heads\/(.+)/)?.[1];
   return { ...(commit && { commit }), ...(branch && { branch }) };
-}
-
-function switchTo(git: GitProgram, branch: string, paths: string[]): void {
-  const ref = refName(`refs/heads/${branch}`);
-  if (!resolve(git, ref)) throw new Failure(`There is no branch ${branch}`);
-  const input = paths.map((path) => `:(literal)${treePath(path)}\0`).join("");
-  if (input) runGit(git, ["reset", "-q", "--pathspec-from-file=-", "--pathspec-file-nul", ref, "--"], { input });
-  const left = head(git);
-  // `git switch -` finds its way back by these very words.
-  runGit(git, ["symbolic-ref", "-m", `checkout: moving from ${left.branch ?? left.commit} to ${branch}`, "HEAD", ref]);
 }
 
 function updateRef(git: GitProgram, ref: string, id: string | undefined, expected: string | undefined): boolean {

@@ -42,6 +42,13 @@ export function ignored(git: GitProgram, checkout: Checkout, paths: string[]): S
   return found;
 }
 
+export function needOwnFilter(git: GitProgram, paths: string[]): Set<string> {
+  const input = git.own?.filters.length ? pathsToCheck(paths) : "";
+  const output = input && runGit(git, ["check-attr", "-z", "--stdin", "filter"], { input }).toString();
+  const answers = [...output.matchAll(/([^\0]+)\0filter\0([^\0]*)\0/g)];
+  return new Set(answers.flatMap(([, path = "", name = ""]) => (git.own?.filters.includes(name) ? path : [])));
+}
+
 /** The paths that `.gitattributes` calls generated or vendored (true), or expressly neither (false). */
 export function markedGenerated(git: GitProgram, paths: string[]): Map<string, boolean> {
   const input = pathsToCheck(paths);

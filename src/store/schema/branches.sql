@@ -5,7 +5,7 @@ CREATE TABLE left_out (
   session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
   checkout_id INTEGER NOT NULL REFERENCES checkouts,
   path TEXT NOT NULL,
-  reason TEXT NOT NULL CHECK (reason IN ('secret', 'size', 'person')),
+  reason TEXT NOT NULL CHECK (reason IN ('secret', 'size', 'person', 'filter')),
   PRIMARY KEY (checkout_id, session_id, path)
 ) WITHOUT ROWID;
 
