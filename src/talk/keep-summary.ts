@@ -1,7 +1,7 @@
 /** Puts a session's summary in `.talk/`. */
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { EVERYWHERE, readChoices, readConsent } from "../config/consent.ts";
+import { readConsent } from "../config/consent.ts";
 import { talkFolder } from "../config/load.ts";
 import { Intents } from "../conversation/intents.ts";
 import { type Checkout, findCheckout } from "../git/checkout.ts";
@@ -37,7 +37,8 @@ export function isWelcome({ context, session, checkout, config: { settings }, is
   if (!settings.enabled) return false;
   if (isDeliberate(session)) return isHome || edits.size > 0;
   if (edits.size === 0) return false;
-  if (settings.autoCreateBranch && readChoices(context, EVERYWHERE)) return true;
+  // No tracked file can turn this on before `init`.
+  if (settings.autoCreateBranch) return true;
   const hasTalk = (tree: Checkout) => {
     const path = talkFolder(tree, settings);
     // One that came with a clone is no choice of the user's, until they run `init`.

@@ -30,6 +30,21 @@ describe("an assistant's session gets a branch", () => {
     expect(repo.convtrack("status").stdout).toMatch(/`git push --all` would publish:\n +1 branch; `convtrack prune`/);
   });
 
+  test.each(["autoCreateBranch", "switchToBranch"])(
+    "after init --global, once %s is set, but not by a clone",
+    (name) => {
+      const repo = new Sandbox().repo("shop", {
+        ".talk/config.json": JSON.stringify({ [name]: true, autoCommit: true }),
+      });
+      init(repo, "--global");
+      finish(notes(repo));
+      expect(branches(repo)).toEqual([]);
+      repo.convtrack("config", "set", name, "true");
+      finish(notes(repo, "Add a plan", "PLAN.md"));
+      expect(branches(repo)).toHaveLength(1);
+    },
+  );
+
   test("in any repository after init --global --branches, unless its settings say no", () => {
     const repo = new Sandbox().repo();
     init(repo, "--global", "--branches");
