@@ -79,9 +79,10 @@ test("no code outside assistants/ names a vendor", () => {
   const allowed = [
     "model/assistant.ts",
     "config/settings.ts",
-    // These name models' makers and an editor's folder, which are no assistants.
+    // These name models' makers and an editor's folder and proxy, which are no assistants.
     "attribution/formats/agent-trace.ts",
     "impact/rules.ts",
+    "web/proxy.ts",
     // This names the package of the protocol.
     "lsp/server.ts",
   ];

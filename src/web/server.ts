@@ -1,10 +1,12 @@
 /** Serves the page and its queries to one person's browser. It reads no file by name: all else is a query. */
+
 import { timingSafeEqual } from "node:crypto";
 import type { Context } from "../system/context.ts";
 import { codeOf, Failure } from "../system/failure.ts";
 import { answerer } from "./answer.ts";
 import { renderPage } from "./page.ts";
 import { isAnotherUsers } from "./peer.ts";
+import { proxyOf } from "./proxy.ts";
 import type { Trouble } from "./requests.ts";
 
 export interface Served {
@@ -41,9 +43,10 @@ const refuse = (status: number, trouble: Trouble, headers?: Record<string, strin
 
 const redirect = (Location: string) => respond(303, "text/plain", "", { Location });
 
-function isForeign({ headers }: Request): boolean {
+function isForeign({ headers }: Request, proxy: URL | undefined): boolean {
   const [host, origin] = [headers.get("Host") ?? "", headers.get("Origin")];
-  return !LOOPBACK_HOST.test(host) || (origin !== null && origin !== `http://${host}`);
+  const isOurHost = LOOPBACK_HOST.test(host) || host === proxy?.host;
+  return !isOurHost || (origin !== null && origin !== `http://${host}` && origin !== proxy?.origin);
 }
 
 /** `view` is the address of the view to open with, if not the first. */
@@ -51,7 +54,8 @@ export async function serve(context: Context, port = 0, view?: string): Promise<
   const { html, policy } = await renderPage();
   const answer = answerer(context);
   const [key, ticket] = [newSecret(), newSecret()];
-  const start = `/${key}/${view ? `#/${view}` : ""}`;
+  // Relative, since a proxy may serve all this under a path of its own.
+  const start = `${key}/${view ? `#/${view}` : ""}`;
   let isTicketUsed = false;
 
   function redeem(request: Request): Response {
@@ -62,7 +66,7 @@ export async function serve(context: Context, port = 0, view?: string): Promise<
   }
 
   async function fetch(request: Request): Promise<Response> {
-    if (isForeign(request)) return refuse(403, { error: "Only this machine's own page may ask" });
+    if (isForeign(request, proxy)) return refuse(403, { error: "Only this machine's own page may ask" });
     if (request.method !== "GET" && request.method !== "HEAD")
       return refuse(405, { error: "This server only reads" }, { Allow: "GET, HEAD" });
     const { pathname, searchParams } = new URL(request.url);
@@ -70,7 +74,7 @@ export async function serve(context: Context, port = 0, view?: string): Promise<
     if (isSecret(given, ticket)) return redeem(request);
     if (!isSecret(given, key))
       return refuse(403, { error: "The key is wrong", hint: "Open the address that `convtrack ui` printed." });
-    if (!rest) return redirect(`/${key}/`);
+    if (!rest) return redirect(`${key}/`);
     if (rest === "/")
       return respond(200, "text/html", html, { "Content-Security-Policy": `${policy}; frame-ancestors 'none'` });
     if (!rest.startsWith("/api/")) return refuse(404, { error: "There is no such page" });
@@ -79,7 +83,9 @@ export async function serve(context: Context, port = 0, view?: string): Promise<
   }
 
   const server = listen(port, fetch);
-  return { address: server.url.origin + start, ticket: `${server.url.origin}/${ticket}` };
+  const proxy = proxyOf(context, server.port);
+  const { href } = proxy ?? server.url;
+  return { address: href + start, ticket: href + ticket };
 }
 
 function listen(port: number, fetch: (request: Request) => Promise<Response>) {

@@ -153,7 +153,7 @@ test("VS Code, in a workspace that offers a convtrack of its own", async () => {
   await until(titleShown);
   // code-server stands in for the browser, and opens a port through a proxy of its own.
   const [popup] = await Promise.all([page.waitForEvent("popup"), run("convtrack: Show Why This Was Written")]);
-  await popup.waitForURL(/\/proxy\/\d+/);
-  expect(await isServed(`http://127.0.0.1:${popup.url().match(/proxy\/(\d+)/)[1]}`)).toBe(true);
+  await popup.waitForURL(/\/proxy\/\d+\/\w+\/#\/code\?line=2&path=upload\.ts/);
+  await popup.getByText("Retry uploads as").first().waitFor();
   expect(repo.has("ran")).toBe(false);
 }, 240_000);

@@ -56,7 +56,8 @@ test("nothing is given without the key, and no file with it", async () => {
     expect([path, await statusOf(path)]).toEqual([path, 403]);
   for (const path of ["config.ts", ".git/config", "index.html", "api/constructor", "api/sessions/more"])
     expect([path, await statusOf(path)]).toEqual([path, 404]);
-  expect((await get(ui.address.slice(0, -1))).headers.get("Location")).toBe(new URL(ui.address).pathname);
+  const bare = ui.address.slice(0, -1);
+  expect(new URL((await get(bare)).headers.get("Location"), bare).href).toBe(ui.address);
 });
 
 test("a foreign Host or Origin is refused, even with the key", async () => {
@@ -230,7 +231,7 @@ test("the browser is given a link that works once, and never the key", async () 
   expect(link).toStartWith(origin);
   expect(link).not.toStartWith(new URL(silent.address).origin);
   expect(link).not.toContain(pathname.slice(1, -1));
-  expect((await get(link)).headers.get("Location")).toBe(pathname + hash);
+  expect((await get(link)).headers.get("Location")).toBe(pathname.slice(1) + hash);
   expect(await statusOf(link)).toBe(403);
   expect(await statusOf(`${link}/api/sessions`)).toBe(403);
 });
@@ -281,4 +282,15 @@ test("it ends with the program that reads its address", async () => {
   expect(await isUp(address)).toBe(true);
   editor.kill("SIGKILL");
   await until(async () => !(await isUp(address)));
+});
+
+test("in an editor that serves ports through a proxy, the address is the proxy's, and only its host is added", async () => {
+  const env = { VSCODE_PROXY_URI: "https://editor.example/code/proxy/{{port}}/" };
+  await using proxied = await startUi(repo, "--no-open", { env });
+  const [, port, key] = proxied.address.match(/^https:\/\/editor\.example\/code\/proxy\/(\d+)\/(\w{32})\/$/);
+  const status = (path, headers) => statusOf(`http://127.0.0.1:${port}/${path}/`, { headers });
+  expect(await status(key, { Host: "editor.example", Origin: "https://editor.example" })).toBe(200);
+  expect(await status("wrong", { Host: "editor.example" })).toBe(403);
+  expect(await status(key, { Host: "other.example" })).toBe(403);
+  expect(await status(key, { Host: "editor.example", Origin: "https://other.example" })).toBe(403);
 });
