@@ -5,7 +5,8 @@ import type { Usage } from "./item.ts";
 /** What happened, apart from to whom and when. */
 export type Happening =
   | { type: "session-start" }
-  | { type: "prompt"; text: string; resumes?: string }
+  /** A `refusal` is what the person typed as they refused a call. */
+  | { type: "prompt"; text: string; resumes?: string; joins?: "refusal" }
   /** Machine text set the assistant to work again. `callKey` names the call, such as a background task, that led to it. */
   | { type: "wake"; callKey?: string }
   | { type: "call"; call: Call; callKey?: string; durationMs?: number; input?: unknown }

@@ -194,7 +194,7 @@ function apply(recording: Recording, event: Event, edits: PlacedEdit[], effects?
       return "the start";
     case "prompt": {
       const { text, turnKey, resumes, model = session.model ?? undefined } = event;
-      const joins = isRunning(store, sessionId, turnKey) ? "correction" : undefined;
+      const joins = event.joins ?? (isRunning(store, sessionId, turnKey) ? "correction" : undefined);
       const promptId = addPrompt(store, home.redact, { sessionId, at, text, turnKey, model, joins, resumes });
       // The edits that follow stay the running turn's: what was typed meanwhile may be about anything.
       if (joins) touchSpan(store, sessionId, event, at);

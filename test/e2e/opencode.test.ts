@@ -74,3 +74,30 @@ test("a repository that was not set up is not recorded", async () => {
   await driveAssistant(OPENCODES.opencode2, sandbox.repo("shop-two"), { prompt: "Say hello" });
   expect(repo.flush().json("sessions", "--all").sessions).toEqual([]);
 });
+
+test("of version 2's refusals, only words that were given in answer are the person's", async () => {
+  const { sandbox, repo } = start("opencode");
+  // It stands in for a policy, and for a person who is asked about cents.js. `run` itself answers for asked.js.
+  const plugin = `export default { id: "guard", async setup({ permission, tool }) {
+    await permission.hook("evaluate", (request) => {
+      if (/policy/.test(request.resources)) Object.assign(request, { effect: "deny", message: "Not on a Friday" });
+      if (/asked|cents/.test(request.resources)) request.effect = "ask";
+      if (!/cents/.test(request.resources)) return;
+      const answer = async () => {
+        const [asked] = await permission.list({ sessionID: request.sessionID });
+        if (!asked) return setImmediate(answer);
+        await permission.reply({ sessionID: asked.sessionID, requestID: asked.id, decision: "reject", message: "Use cents" });
+      };
+      answer().catch(() => {});
+    });
+  } };`;
+  sandbox.folder("home/.config/opencode/plugins").write({ "guard.js": plugin });
+  const steps = ["policy.js", "asked.js", "cents.js"].map((write) => ({ write, content: "1\n" }));
+  const { requests } = await driveAssistant(OPENCODES.opencode2, repo, { prompt: "Add prices", steps });
+  expect(conversationOf(requests)).toMatch(/Not on a Friday.*non-interactive run.*Use cents/);
+  repo.flush().json("import");
+  expect(rows(repo, "SELECT text, joins FROM prompts ORDER BY at")).toEqual([
+    ["Add prices", null],
+    ["Use cents", "refusal"],
+  ]);
+});

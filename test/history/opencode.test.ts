@@ -55,7 +55,8 @@ describe.each(["database 1", "database 2", "export 1", "export 2"])("%s", (form)
     expect(rows(repo, "SELECT text, joins, reply FROM prompts ORDER BY at")).toEqual([
       ["Add a cart", null, "Added both."],
       ["Flat (asked: Which rate?)", "answer", null],
-      ["Use cents", "refusal", null],
+      // Version 2's could as well be a rule's.
+      ...(form.endsWith("1") ? [["Use cents", "refusal", null]] : []),
     ]);
     expect(edits(repo)).toEqual([
       ["Add a cart", "cart.js"],

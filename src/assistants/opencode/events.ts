@@ -5,7 +5,10 @@ import { hasFailed, toCall } from "./tools.ts";
 
 /** As our plugin sends them. */
 export const events: Readers = {
-  userpromptsubmit: ({ parts }) => prompt(typedIn(list(parts).map(fields))),
+  userpromptsubmit: ({ parts, refusal }) => {
+    const happening = prompt(typedIn(list(parts).map(fields)));
+    return refusal && happening.type === "prompt" ? { ...happening, joins: "refusal" } : happening;
+  },
   posttooluse: (payload) => toolUse(toCall, payload, payload.failed === true || hasFailed(payload.tool_response)),
   stop: turnEnd(),
   sessionend: sessionEnd,

@@ -29,8 +29,6 @@ export interface ToolPart {
   endedAt?: number;
   status?: string;
   output: string;
-  /** Version 2's name for the kind of failure. */
-  errorType?: string;
   metadata: Fields;
 }
 
@@ -75,7 +73,6 @@ export function toToolPart(part: Fields): ToolPart {
     endedAt: timeOf(completed),
     status: text(state.status),
     output,
-    errorType: text(error.type),
     // Version 2 says only in words that a file is new.
     metadata: output.startsWith("Created file successfully") ? { ...metadata, exists: false } : metadata,
   };

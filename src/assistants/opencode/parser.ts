@@ -96,12 +96,11 @@ function emitCall(out: Sink, message: ItemMeta, part: ToolPart, index: number): 
   out.reactions({ ...message, id, at: endedAt }, key, reactionsIn(part));
 }
 
-function reactionsIn({ tool, input, status, output, errorType, metadata }: ToolPart): Reaction[] {
+function reactionsIn({ tool, input, status, output, metadata }: ToolPart): Reaction[] {
   if (tool === "question" && status === "completed")
     return answersIn(input, JSON.stringify({ answers: { ...list(metadata.answers) } }));
   if (status !== "error") return [];
-  // Version 2 gives the person's words bare, under the same type as a rule's refusal.
-  const isBare = errorType === "permission.rejected" && !/^(Permission denied|Blocked|The user )/.test(output);
-  const words = word(isBare ? output : output.match(FEEDBACK)?.[1]);
+  // Version 2 keeps the person's words bare, just as it keeps a rule's message, so there only the plugin reports them.
+  const words = word(output.match(FEEDBACK)?.[1]);
   return words ? [{ kind: "refusal", words }] : [];
 }

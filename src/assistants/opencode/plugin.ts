@@ -11,12 +11,15 @@ export const pluginText = (
   installation: Installation,
 ): string => `${pluginPreamble(name, installation)}
 const ONLY_LOOK = ${JSON.stringify(profile.lookingTools)};
+// What \`run\` answers in the person's place.
+const UNATTENDED = /^This non-interactive run /;
 
 function reporter(cwd, lookUp) {
   const parents = new Map();
   // By session, the message that began the turn which is running.
   const turns = new Map();
   const prompted = new Set();
+  const refusals = new Map();
   let queue = Promise.resolve();
 
   async function rootOf(id) {
@@ -50,7 +53,14 @@ function reporter(cwd, lookUp) {
       const tool_response = { diff, filediff, files, exists: exists ?? existed, exit };
       report("PostToolUse", id, { tool_use_id, tool_name, tool_input, tool_response, failed });
     },
+    refused(id, words) {
+      if (typeof words !== "string" || UNATTENDED.test(words)) return;
+      // One answer refuses every call that waits.
+      if (refusals.get(id) !== words) report("UserPromptSubmit", id, { parts: [{ type: "text", text: words }], refusal: true });
+      refusals.set(id, words);
+    },
     ended(id) {
+      refusals.delete(id);
       if (turns.has(id)) report("Stop", id);
       turns.delete(id);
     },
@@ -99,8 +109,10 @@ async function setup({ session, tool, event, location }) {
   // A prompt may wait for the running turn to end, or be withdrawn meanwhile.
   const waiting = new Map();
   await session.hook("prompt", safely((submitted) => waiting.set(submitted.messageID, submitted)));
-  await tool.hook("execute.after", safely(({ sessionID, id, tool, input, status, result }) => {
+  await tool.hook("execute.after", safely(({ sessionID, id, tool, input, status, result, error }) => {
     to.call(sessionID, id, tool, input, { ...result?.output, ...result?.metadata }, status === "error");
+    // Only here can the person's words be told from a rule's message: the history keeps both alike.
+    to.refused(sessionID, error?.error?.feedback);
   }));
   const hear = safely(({ type, data }) => {
     if (type === "session.created") to.created({ id: data.sessionID, parentID: data.parentID });
