@@ -194,3 +194,30 @@ test("a damaged conversation, or a notes ref that is no commit, does no harm", (
   expect(author.json("why", "levy.js:1").ai.prompt).toBe("do 1");
   expect(author.json("search", "Quebec").results).toHaveLength(1);
 });
+
+test("the author's next sync takes back what convtrack 0.1 shares again, and a teammate's forces nothing", () => {
+  const { remote, member } = team();
+  const [author, reader] = [member(), member()];
+  const { id } = addLevy(author);
+  run(author, "sync");
+  const note = remote.git("notes", "--ref", NOTES, "show", "main");
+  run(author, "forget", id, "--shared");
+  // As 0.1 does after a rebase: its copy of the note goes on the new commit.
+  const copy = remote.git("commit-tree", "-p", "main~", "-m", "Rebased", "main^{tree}");
+  remote.git("notes", "--ref", NOTES, "add", "-m", note, copy);
+  const republished = remote.git("rev-parse", NOTES);
+
+  run(reader, "sync");
+  run(author, "sync", "--fetch");
+  expect(run(author, "sync", "--dry-run")).toContain("Would take back forgotten prompts");
+  remote.write({ "hooks/pre-receive": "#!/bin/sh\nexit 1\n" });
+  chmodSync(remote.file("hooks/pre-receive"), 0o755);
+  expect(author.convtrack("sync")).toMatchObject({ status: 1, stderr: expect.stringContaining("has shared again") });
+  expect(remote.git("rev-parse", NOTES)).toBe(republished);
+
+  remote.write({ "hooks/pre-receive": null });
+  expect(run(author, "sync")).toContain("Took back forgotten prompts that a teammate had shared again, in 1 note.");
+  for (const text of [everShared(remote), everHeld(author)]) expect(text).not.toMatch(/xyzzyq|Quebec|do 1/);
+  expect(remote.git("notes", "--ref", NOTES, "show", copy)).toContain(id);
+  expect(run(author, "sync")).not.toContain("back");
+});

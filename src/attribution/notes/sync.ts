@@ -15,6 +15,7 @@ import type { NotesWorkspace } from "../notes-workspace.ts";
 import { chooseRemote } from "./choose-remote.ts";
 import { mergeFetched } from "./merge-fetched.ts";
 import { chooseOutgoing, type Outgoing } from "./outgoing.ts";
+import { takeBackAgain } from "./republished.ts";
 
 export interface SyncOptions {
   remote?: string;
@@ -37,11 +38,19 @@ export interface SyncResult {
   sharedCosts: number;
   removedCosts: number;
   held: Outgoing["held"];
+  /** Notes in which a teammate had shared again what `forget --shared` took back. */
+  takenBack: number;
 }
 
 const MAX_ATTEMPTS = 5;
 
 export async function sync(workspace: NotesWorkspace, options: SyncOptions): Promise<SyncResult> {
+  const result = await exchange(workspace, options);
+  const commits = options.fetchOnly ? [] : takeBackAgain(workspace, result.remote, options.dryRun);
+  return { ...result, takenBack: commits.length };
+}
+
+async function exchange(workspace: NotesWorkspace, options: SyncOptions): Promise<Omit<SyncResult, "takenBack">> {
   const { context, git, config } = workspace;
   const remote = chooseRemote(git, options.remote);
   if (!options.fetchOnly) await attributeWaitingCommits(workspace);

@@ -60,8 +60,14 @@ export function planTakingBack(git: GitProgram, tip: string, { isForgotten, isQu
   return { commits: [...commits], texts, files };
 }
 
-/** Returns the commits whose notes or turns held the words. */
-export function takeBack(git: GitProgram, remote: string, unwanted: Unwanted, at: number): string[] {
+/** Returns the commits whose notes or turns held the words. `outcome` says how things stand if the remote refuses. */
+export function takeBack(
+  git: GitProgram,
+  remote: string,
+  unwanted: Unwanted,
+  at: number,
+  outcome = "Nothing was forgotten here.",
+): string[] {
   const currentTip = () => advertisedRefs(git, remote).get(NOTES_REF);
   for (let attempt = 1; ; attempt++) {
     const parent = fetchNotes(git, remote, currentTip());
@@ -71,7 +77,7 @@ export function takeBack(git: GitProgram, remote: string, unwanted: Unwanted, at
     if (refusal === undefined) return plan.commits;
     if (currentTip() === parent || attempt === MAX_ATTEMPTS) {
       throw new Failure(`${remote} did not let its notes be rewritten: ${refusal}`, {
-        hint: `Nothing was forgotten here. Check that you may force-push ${NOTES_REF} there, and try again.`,
+        hint: `${outcome} Check that you may force-push ${NOTES_REF} there, and try again.`,
       });
     }
   }

@@ -44,7 +44,7 @@ With the \`syncCosts\` setting, what those commits cost goes too.`,
       if (sessions.length) announceTurns(terminal, remote, sessions, Boolean(dryRun));
       if (costs.commits.size) announceCosts(terminal, remote, costs, Boolean(dryRun));
     };
-    const { remote, fetched, shared, sharedTurns, sharedCosts, removedCosts, held } = await sync(workspace, {
+    const { remote, fetched, shared, sharedTurns, sharedCosts, removedCosts, takenBack, held } = await sync(workspace, {
       remote: input.args[0],
       fetchOnly,
       imported,
@@ -64,6 +64,10 @@ With the \`syncCosts\` setting, what those commits cost goes too.`,
     else if (!dryRun) terminal.print(`Shared ${sent.join(" and ")}.`);
     if (removedCosts)
       terminal.print(`${dryRun ? "Would take" : "Took"} back the costs of ${counted(removedCosts, "session")}.`);
+    if (takenBack) {
+      const what = `forgotten prompts that a teammate had shared again, in ${counted(takenBack, "note")}`;
+      terminal.print(`${dryRun ? "Would take" : "Took"} back ${what}.`);
+    }
     if (held.unpushed)
       terminal.print(`Kept back the notes of ${counted(held.unpushed, "commit")} that ${remote} does not have.`);
     if (held.imported) {
