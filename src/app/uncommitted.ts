@@ -59,25 +59,19 @@ export async function uncommittedWork(runtime: Runtime, workspace: Workspace, di
   const read: Candidate["read"] = (wanted) =>
     candidate.read([...new Set([...wanted, ...paths.slice(0, MAX_COUNTED_FILES)])]);
   const { prompts, repeated, intents, diffs } = await selectPrompts(base, { ...candidate, read });
-  const next = withTitles(store, intents, prompts).filter(({ id }) => !repeated.has(id));
-  const carried = new Set(next.map(({ id }) => id));
-  const waiting: typeof next = [...next, ...pendingPrompts(runtime, base.row.id).filter(({ id }) => !carried.has(id))];
-  const sessions = Map.groupBy(
-    waiting.sort((a, b) => a.at - b.at),
-    (prompt) => prompt.session_id,
-  );
-
-  const parts = [...diffs.values()].flatMap(({ before, after }) => Bun.diff.lines(before ?? "", after ?? ""));
-  const lines = (side: "added" | "removed") => parts.reduce((sum, part) => sum + (part[side] ? part.count : 0), 0);
-  const stat =
-    paths.length > diffs.size
-      ? []
-      : [`${counted(lines("added"), "insertion")}(+)`, `${counted(lines("removed"), "deletion")}(-)`];
-  return {
-    repo_path: checkout.root,
-    branch: headBranch(checkout) ?? (await base.git.head()).branch ?? null,
-    total_uncommitted_prompts: waiting.length,
-    sessions: [...sessions].map(([id, own]) => {
+  const titled = withTitles(store, intents, prompts);
+  const carried = new Set(titled.map(({ id }) => id));
+  const waiting: typeof titled = [
+    ...titled.filter(({ id }) => !repeated.has(id)),
+    ...pendingPrompts(runtime, base.row.id).filter(({ id }) => !carried.has(id)),
+  ];
+  const bySession = (some: typeof titled) =>
+    [
+      ...Map.groupBy(
+        some.sort((a, b) => a.at - b.at),
+        (prompt) => prompt.session_id,
+      ),
+    ].map(([id, own]) => {
       const { key, assistant, started_at } = sessionById(store, id) as SessionRow;
       return {
         session_id: key,
@@ -91,7 +85,21 @@ export async function uncommittedWork(runtime: Runtime, workspace: Workspace, di
           in_next_commit: carried.has(id),
         })),
       };
-    }),
+    });
+
+  const parts = [...diffs.values()].flatMap(({ before, after }) => Bun.diff.lines(before ?? "", after ?? ""));
+  const lines = (side: "added" | "removed") => parts.reduce((sum, part) => sum + (part[side] ? part.count : 0), 0);
+  const stat =
+    paths.length > diffs.size
+      ? []
+      : [`${counted(lines("added"), "insertion")}(+)`, `${counted(lines("removed"), "deletion")}(-)`];
+  return {
+    repo_path: checkout.root,
+    branch: headBranch(checkout) ?? (await base.git.head()).branch ?? null,
+    total_uncommitted_prompts: waiting.length,
+    sessions: bySession(waiting),
+    /** What earlier commits carry and the next would again, in the form of `sessions`. */
+    repeated: bySession(titled.filter(({ id }) => repeated.has(id))),
     /** The assistants whose hooks do not report their sessions here. */
     missed_sessions: config.settings.enabled ? await missedSessions(base) : [],
     git_files_changed: paths,

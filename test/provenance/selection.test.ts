@@ -207,6 +207,21 @@ describe("the batch window", () => {
     expect(repo.message()).toBe("By hand");
   });
 
+  test("status lists what it will repeat, apart from what waits", () => {
+    const { repo, session } = shop();
+    session.prompt("Raise the timeout").edit("config.ts", "= 30", "= 60").stop();
+    repo.commit("One");
+    session.prompt("Second").edit("config.ts", "= 1;", "= 3;").stop();
+    expect(repo.json("status")).toMatchObject({
+      total_uncommitted_prompts: 1,
+      sessions: [{ prompts: [{ text: "Second" }] }],
+      repeated: [{ session_id: session.id, prompts: [{ text: "Raise the timeout", in_next_commit: true }] }],
+    });
+    expect(repo.convtrack("status").stdout).toMatch(/carry 1 prompt:.*Second.*repeat.* 1 prompt:.*Raise the timeout/s);
+    repo.commit("Two");
+    expect([promptsOn(repo), repo.json("status").repeated]).toEqual([["Raise the timeout", "Second"], []]);
+  });
+
   test("is off at 0", () => expect(promptsOn(twoCommits({ batch_window_minutes: 0 }))).toEqual(["Second"]));
 
   test("does not reach across branches", () =>

@@ -52,7 +52,7 @@ function describePrompts(work: UncommittedWork, { bold, dim, cyan }: Colors): st
     work.branch ? `On branch ${printable(work.branch)}` : "HEAD is detached",
     work.git_diff_stat || "nothing to commit",
   ];
-  const idOf = shortIds(work.sessions.map((session) => session.session_id));
+  const idOf = shortIds([...work.sessions, ...work.repeated].map((session) => session.session_id));
   const describe = (
     { session_id, assistant, started_at, prompts }: UncommittedWork["sessions"][number],
     most = Infinity,
@@ -67,15 +67,15 @@ function describePrompts(work: UncommittedWork, { bold, dim, cyan }: Colors): st
       .map((session) => ({ ...session, prompts: session.prompts.filter((each) => each.in_next_commit === isNext) }))
       .filter(({ prompts }) => prompts.length);
   const [next, others] = [sessionsWith(true), sessionsWith(false)];
-  const total = next.reduce((sum, session) => sum + session.prompts.length, 0);
   const paragraphs = [place.join(": ")];
   if (work.sessions.length + work.missed_sessions.length === 0) paragraphs.push("No prompts are waiting for a commit.");
-  if (next.length) {
-    paragraphs.push(
-      [bold(`The next commit will carry ${counted(total, "prompt")}:`), ...next.map((each) => describe(each))].join(
-        "\n",
-      ),
-    );
+  for (const [verb, sessions] of [
+    ["carry", next],
+    ["repeat, from earlier commits,", work.repeated],
+  ] as const) {
+    const total = sessions.flatMap(({ prompts }) => prompts).length;
+    const heading = bold(`The next commit will ${verb} ${counted(total, "prompt")}:`);
+    if (total) paragraphs.push([heading, ...sessions.map((each) => describe(each))].join("\n"));
   }
   if (others.length) {
     const hidden =
