@@ -70,6 +70,8 @@ export async function isAmend(context: Context, clues: Clues): Promise<boolean> 
   };
   const answer = isSlowToAsk ? undefined : ask();
   if (answer !== undefined) return answer;
+  const told = isSlowToAsk ? undefined : await transcriptSaysAmend(context, clues);
+  if (told !== undefined) return told;
 
   const authoredAt = Number(context.env.GIT_AUTHOR_DATE?.match(/^@(\d+)/)?.[1]) * 1000;
   const keepsDate = authoredAt === (await head())?.authoredAt;
@@ -79,9 +81,20 @@ export async function isAmend(context: Context, clues: Clues): Promise<boolean> 
   return (isSlowToAsk && (seemsSo || keepsDate || isEmpty) ? ask() : undefined) ?? seemsSo;
 }
 
+const AMEND = /--am(e|en|end)?(?![a-z-])/g;
+
+/** Undefined unless an assistant is running this commit, and every command that it could be says the same. */
+async function transcriptSaysAmend(context: Context, { source, message }: Clues): Promise<boolean | undefined> {
+  if (runningAssistants(context.env).length === 0) return undefined;
+  const subject = source === "message" ? message.trim().split("\n", 1)[0] : undefined;
+  const commands = await (await import("./running-commit.ts")).runningCommits(context, subject).catch(() => []);
+  const answers = new Set(commands.map((args) => args.some((word) => word.match(AMEND)?.[0] === word)));
+  return answers.size === 1 ? answers.has(true) : undefined;
+}
+
 /** A message that is given on the command line may itself speak of the option. */
 function saysAmend(commandLine: string, message: string): boolean {
-  const count = (text: string) => text.match(/--am(e|en|end)?(?![a-z-])/g)?.length ?? 0;
+  const count = (text: string) => text.match(AMEND)?.length ?? 0;
   const holdsMessage = /\s"?(-[aeinopqsv]*m|--mes)/.test(commandLine);
   return count(commandLine) > (holdsMessage ? count(aboveScissors(message)) : 0);
 }

@@ -5,6 +5,7 @@ import { cpSync, existsSync, readdirSync, realpathSync, symlinkSync } from "node
 import { stricterVariables } from "../../src/config/stricter.ts";
 import { leave, leftIn } from "../../src/runtime/left-events.ts";
 import { pauseWorker } from "../../src/runtime/lock.ts";
+import { ClaudeTranscript } from "../history/claude-transcript.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { installGitHooks } from "../support/git-hooks.ts";
 import { compileAsMacos } from "../support/macos.ts";
@@ -146,18 +147,41 @@ test("questions are answered with no right to write, and commands that change so
 });
 
 describe("where ps cannot be run, as in Seatbelt", () => {
-  function committed(script) {
-    const { repo } = edited({
+  /** With `writer`, the script is a call of the session's, or of a subagent's, that is still running. */
+  function committed(script, writer) {
+    const { repo, session } = edited({
       sandbox: new Sandbox({ program: compileAsMacos() }),
       settings: { batchWindowMinutes: 0 },
     });
     const flags = ["--ro-bind", "/dev/null", realpathSync("/bin/ps")];
-    inside(repo, `git commit -qam Subject; ${script}`, { flags });
+    const command = `git commit -qam Subject; ${script}`;
+    writer?.(new ClaudeTranscript(repo.sandbox, repo.path, { id: session.id }).prompt(PROMPT)).call("Bash", {
+      command,
+    });
+    inside(repo, command, { flags, env: writer && { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: session.id } });
     return repo;
   }
 
   test.each(["--no-edit --reset-author", "--no-edit --date=now", "-m Reworded"])("--amend %s keeps the block", (args) =>
     expect(promptsOn(committed(`git commit -q --amend ${args}`))).toEqual([PROMPT]),
+  );
+
+  const [own, delegated] = [(transcript) => transcript, (transcript) => transcript.subagent()];
+  // Where the session's own turn is running, a new commit would get its prompt too, but with the other file.
+  const filesLine = (repo) => repo.message().match(/Files: .*/)?.[0];
+
+  test.each([
+    ["git commit -qa --amend -m Reworded", own],
+    ["git commit -qa --amend -m Reworded --date=2020-01-01", delegated],
+    [`sh -c 'git -C . commit -qa --amend --reset-author -m "$(echo Reworded)"'`, own],
+    ["echo Reworded | git commit -qa --amend --date=2020-01-01 -F -", own],
+  ])("the transcript shows that %s amends", (command, writer) =>
+    expect(filesLine(committed(`echo Mine >notes.md; ${command}`, writer))).toBe("Files: config.ts"),
+  );
+
+  test.each(["git commit -qaC HEAD", "git commit -qam 'Explain --amend'; false && git commit --amend -m Never || :"])(
+    "and that %s does not",
+    (command) => expect(committed(`echo Mine >notes.md; ${command}`, own).message()).not.toContain("config.ts"),
   );
 
   test("a commit in the same second gets none", () =>
