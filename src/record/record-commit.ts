@@ -8,6 +8,7 @@ import { checkoutRow, ensureCheckout } from "../store/checkouts.ts";
 import { addCarried, addCommit, addRewrite, awaitCarried } from "../store/commits.ts";
 import { markEditsCommitted } from "../store/edits.ts";
 import { endPending } from "../store/prompts.ts";
+import { noteRecordingOff } from "../store/recording-off.ts";
 import { watchCommitted } from "../store/snapshots.ts";
 import { inList } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
@@ -16,6 +17,7 @@ import { withStoredIds } from "./row-keys.ts";
 export function recordCommit({ store }: Runtime, workspace: EventWorkspace, event: CommitEvent, at: number): void {
   const { checkout, config, variables } = workspace;
   const { commit, plan, withheld } = event;
+  if (checkout && variables.TRACKER_ENABLED && !config.settings.enabled) noteRecordingOff(store, checkout.root, at);
   // A commit made with recording off is announced all the same, so that no note is made for it later.
   if (!checkout || !commit || !(config.settings.enabled || checkoutRow(store, checkout))) return;
   const checkoutId = ensureCheckout(store, checkout);

@@ -181,3 +181,21 @@ test("what was forgotten does not come back", () => {
   expect(repo.json("status").missed_sessions).toEqual([]);
   expect(stored(repo)).toEqual([]);
 });
+
+test.each([[[]], [["--global"]]])("after init %p, a session whose own commit had recording off stays out", (flags) => {
+  const repo = start(...flags);
+  const transcript = silentTurn(repo, "secret");
+  repo.commit("Work", { env: { TRACKER_ENABLED: "false" } });
+  silentTurn(repo, "sequel", transcript);
+  expect(carriedBy(repo)).toEqual([]);
+  expect(stored(repo)).toEqual([]);
+});
+
+test("so does one whose hooks' first events had it off", () => {
+  const repo = start();
+  const { id } = silentTurn(repo, "secret");
+  const input = JSON.stringify({ session_id: id, cwd: repo.path, prompt: "Add the secret" });
+  repo.convtrack("hook", "UserPromptSubmit", "--from", "claude", { input, env: { TRACKER_ENABLED: "false" } });
+  expect(carriedBy(repo)).toEqual([]);
+  expect(stored(repo)).toEqual([]);
+});

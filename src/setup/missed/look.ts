@@ -7,6 +7,7 @@ import type { Subject } from "../../runtime/queue.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { checkoutOnDisk } from "../../store/checkouts.ts";
 import { PENDING_MS } from "../../store/prompts.ts";
+import { lastRecordingOff } from "../../store/recording-off.ts";
 import type { Context } from "../../system/context.ts";
 import { HOUR } from "../../text/format.ts";
 import { observeSwitches } from "./switches.ts";
@@ -50,7 +51,9 @@ async function workerLock(context: Context, { lockMs }: Hurry): Promise<(() => v
 }
 
 function observe({ context, store }: Runtime, earlier: Watch): Watch {
-  const watch = observeSwitches(context, loadConfig(context, earlier.checkout), earlier);
+  const offAt = Math.min(lastRecordingOff(store, earlier.checkout.root), context.now());
+  const known = { ...earlier, onSince: Math.max(earlier.onSince, offAt) };
+  const watch = observeSwitches(context, loadConfig(context, earlier.checkout), known);
   if (!Bun.deepEquals(watch, earlier)) saveWatch(store, watch);
   return watch;
 }

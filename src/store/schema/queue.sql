@@ -44,6 +44,9 @@ CREATE TABLE watches (
   PRIMARY KEY (root, assistant)
 ) WITHOUT ROWID;
 
+-- When a commit in a checkout was last made with recording turned off by a variable.
+CREATE TABLE recording_off (root TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
+
 CREATE TABLE missed_sessions (
   root TEXT NOT NULL,
   key TEXT NOT NULL,
