@@ -16,6 +16,18 @@ function shield(argument: string): string {
   );
 }
 
+/** Reads `-L10,40`, `-n3` and `-3` as git does. Among words to search for, `-3` is one of them. */
+function detachNumbers({ options = {}, usage = "" }: Command, words: string[]): string[] {
+  const takesValue = (flag = "") =>
+    Object.keys(options).some((key) => key.split(/,? /).slice(0, -1).includes(flag) && key.endsWith(">"));
+  return words.flatMap((word, index) => {
+    const [, letter, value] = word.match(/^-([a-z]?)([\d,][\d,+]*)$/i) ?? [];
+    if (!value || takesValue(words[index - 1]) || (!letter && usage.startsWith("<..."))) return word;
+    const flag = `-${letter || "n"}`;
+    return takesValue(flag) ? [flag, value] : word;
+  });
+}
+
 export function parseInput(name: string, command: Command, argv: string[]): Input {
   const split = argv.includes("--") ? argv.indexOf("--") : argv.length;
   const rest = argv.slice(split + 1);
@@ -24,7 +36,10 @@ export function parseInput(name: string, command: Command, argv: string[]): Inpu
   const parser = cac("convtrack");
   const declared = parser.command(`${name} ${command.usage?.replace(/\[-- .*/, "") ?? ""}`).action(() => {});
   for (const flags of Object.keys(command.options ?? {})) declared.option(flags, "");
-  const words = [...argv.slice(0, split).map(shield), ...(takesRest ? [] : rest.map((word) => SHIELD + word))];
+  const words = [
+    ...detachNumbers(command, argv.slice(0, split)).map(shield),
+    ...(takesRest ? [] : rest.map((word) => SHIELD + word)),
+  ];
   try {
     const { args, options } = parser.parse(["", "", name, ...words]);
     return {

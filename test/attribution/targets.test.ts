@@ -48,6 +48,13 @@ test("blame -L reads numbers as git does", () => {
   expect(["4,5", "4,+2", "8", "8,", ",2", "8,99"].map(numbers).join(" ")).toBe("4,5 4,5 8,9 8,9 1,2 8,9");
 });
 
+test("a number may be joined to its option, and log takes a bare one, as in git", () => {
+  expect(repo.json("blame", "-L4,+2", "src/cart.js").lines.map(({ line }) => line)).toEqual([4, 5]);
+  expect([["-n2"], ["-1", "HEAD"]].map((args) => repo.json("log", ...args).commits.length)).toEqual([2, 1]);
+  expect(repo.json("search", "-1").query).toBe("-1");
+  expect(repo.convtrack("log", "--limit", "-1")).toMatchObject({ status: 2, stderr: expect.stringContaining("-1") });
+});
+
 test("log with paths lists their commits, and only the titles of their lines", () => {
   const titles = (...args) =>
     JSON.parse(repo.convtrack("log", "--json", ...args).stdout).commits.map(({ added_lines, sessions }) => [
