@@ -6,4 +6,5 @@ import { binary, macosBinary, removeSandboxes } from "./sandbox.ts";
 setDefaultTimeout(60_000);
 if (binary === macosBinary) compileAsMacos();
 else compileConvtrack();
-afterAll(removeSandboxes);
+// There are thousands, which a busy disk takes minutes to remove.
+afterAll(removeSandboxes, 30 * 60_000);
