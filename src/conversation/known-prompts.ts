@@ -73,7 +73,8 @@ export function knownPrompts(rows: NonNullable<Known["row"]>[], forgotten: Forgo
   }
 
   return (prompt: TranscriptPrompt, settled?: PromptRow | "forgotten"): Known["row"] | "forgotten" => {
-    const known = typeof settled === "object" ? byId.get(settled.id) : find(prompt, settled === "forgotten");
+    const sought = () => (entries.length ? find(prompt, settled === "forgotten") : undefined);
+    const known = typeof settled === "object" ? byId.get(settled.id) : sought();
     if (known) used.add(known);
     if (known?.row) return known.row;
     return known || (prompt.at ?? 0) <= until ? "forgotten" : undefined;

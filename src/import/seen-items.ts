@@ -55,16 +55,17 @@ export class SeenItems {
 
   /** Returns the tokens not yet counted. A response, or a session's total, can grow between readings. */
   addUsage(mark: number, session: number, usage: BilledUsage): BilledUsage | undefined {
-    const earlier = this.#find(mark) ?? [];
-    const counts = [usage.input, usage.output, usage.cacheRead, usage.cacheWrite];
-    const [input = 0, output = 0, cacheRead = 0, cacheWrite = 0] = counts.map(
-      (now, index) => now - (earlier[index + 2] ?? 0),
-    );
-    const wasLeftOut = earlier.length > 0 && typeof earlier[2] !== "number";
+    const earlier = this.#find(mark);
+    const wasLeftOut = earlier !== undefined && typeof earlier[2] !== "number";
+    const input = usage.input - (earlier?.[2] ?? 0);
+    const output = usage.output - (earlier?.[3] ?? 0);
+    const cacheRead = usage.cacheRead - (earlier?.[4] ?? 0);
+    const cacheWrite = usage.cacheWrite - (earlier?.[5] ?? 0);
     if (wasLeftOut || input + output + cacheRead + cacheWrite <= 0) return undefined;
-    this.#note([mark, session, ...counts]);
+    this.#note([mark, session, usage.input, usage.output, usage.cacheRead, usage.cacheWrite]);
     const cacheWrite1h = Math.min(cacheWrite, usage.cacheWrite1h ?? 0);
-    return { ...usage, input, output, cacheRead, cacheWrite, cacheWrite1h, context: contextOf(usage) };
+    const { mode, sumOf } = usage;
+    return { input, output, cacheRead, cacheWrite, cacheWrite1h, mode, sumOf, context: contextOf(usage) };
   }
 
   /** Must end each transaction that adds marks. */

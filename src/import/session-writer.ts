@@ -1,7 +1,7 @@
 import type { Checkout } from "../git/checkout.ts";
-import { type BilledUsage, RATE_KINDS } from "../model/billing.ts";
+import { addTo, type BilledUsage } from "../model/billing.ts";
 import { ensureCheckout } from "../store/checkouts.ts";
-import { addUsage } from "../store/daily-totals.ts";
+import { addUsages, type DatedUsage } from "../store/daily-totals.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
 import { addVisit, markRead, type NewSession, setSessionModel, touchSession } from "../store/sessions.ts";
 import { MINUTE } from "../text/format.ts";
@@ -12,6 +12,12 @@ export type PastSession = Omit<NewSession, "at" | "origin"> & { branch?: string;
 /** In no time zone does a day begin in the middle of a quarter of an hour. */
 const quarterOf = (at: number): number => Math.floor(at / (15 * MINUTE));
 
+const isPricedAlike = (sum: DatedUsage, at: number, model: string | undefined, { context, mode }: BilledUsage) =>
+  quarterOf(sum.at) === quarterOf(at) &&
+  sum.model === model &&
+  sum.usage.context === context &&
+  sum.usage.mode === mode;
+
 /**
  * Keeps the row and the visits of a session that is being read from a file. The row is added with the first thing that
  * is written, so a fork that only repeats another session gets none. Call all of these in a transaction.
@@ -21,7 +27,7 @@ export function sessionWriter({ store, seen, tally }: ImportRun, session: PastSe
   let time: { first: number; last: number } | undefined;
   let latestModel: string | undefined;
   const visits = new Map<string, number>();
-  const unsaved = new Map<string, { at: number; model?: string; usage: BilledUsage; promptId?: number }>();
+  const unsaved = new Map<number | undefined, DatedUsage[]>();
 
   function visit(checkout: Checkout | undefined): number | undefined {
     if (!checkout || !id || !time) return undefined;
@@ -53,20 +59,21 @@ export function sessionWriter({ store, seen, tally }: ImportRun, session: PastSe
       latestModel = model;
     },
 
+    /** Keeps `usage`, and may add to it. */
     addUsage(at: number, model: string | undefined, usage: BilledUsage, turn?: number): void {
       add(at);
       const promptId = usage.sumOf === "session" ? undefined : turn;
-      const key = `${promptId} ${quarterOf(at)} ${usage.context} ${usage.mode} ${model}`;
-      const sum = unsaved.get(key)?.usage;
-      if (sum) for (const kind of RATE_KINDS) sum[kind] = (sum[kind] ?? 0) + (usage[kind] ?? 0);
-      else unsaved.set(key, { at, model, usage: { ...usage }, promptId });
+      const alike = unsaved.getOrInsertComputed(promptId, () => []);
+      const sum = alike.find((each) => isPricedAlike(each, at, model, usage))?.usage;
+      if (sum) addTo(sum, usage);
+      else alike.push({ at, model, usage, promptId });
     },
 
     /** Ends a transaction's work. `imported` leaves the session to be matched to repositories and commits. */
     save(imported: boolean): void {
       seen.save();
       if (!id || !time) return;
-      for (const { at, model, usage, promptId } of unsaved.values()) addUsage(store, id, at, model, usage, promptId);
+      addUsages(store, id, [...unsaved.values()].flat());
       unsaved.clear();
       markRead(store, id, time.first, time.last, session.transcriptPath);
       if (imported) store.run("INSERT OR IGNORE INTO unmatched VALUES (?)", id);

@@ -12,6 +12,14 @@ export interface BilledUsage extends Usage {
   context?: number;
 }
 
+export function addTo(sum: BilledUsage, more: BilledUsage): void {
+  sum.input += more.input;
+  sum.output += more.output;
+  sum.cacheRead += more.cacheRead;
+  sum.cacheWrite += more.cacheWrite;
+  sum.cacheWrite1h = (sum.cacheWrite1h ?? 0) + (more.cacheWrite1h ?? 0);
+}
+
 /** The sizes of input above which some vendor charges more for the whole request. */
 export const CONTEXT_STEPS = [100_000, 128_000, 199_999, 200_000, 256_000, 272_000, 512_000];
 

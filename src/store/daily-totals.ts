@@ -1,6 +1,6 @@
 /** Writes each turn's `tokens`, and the daily totals that `stats` adds up so that it never has to read every prompt. */
 
-import type { BilledUsage } from "../model/billing.ts";
+import { addTo, type BilledUsage } from "../model/billing.ts";
 import { IS_TYPED } from "../model/hand-off.ts";
 import { localTime } from "../text/format.ts";
 import type { Store } from "./store.ts";
@@ -9,29 +9,46 @@ const ASSISTANT = "(SELECT assistant FROM sessions WHERE id = ?1)";
 
 export const dayOf = (at: number): string => localTime(at).slice(0, 10);
 
-export function addUsage(
+export interface DatedUsage {
+  at: number;
+  model: string | undefined;
+  usage: BilledUsage;
+  promptId?: number | null;
+}
+
+export const addUsage = (
   store: Store,
   sessionId: number,
   at: number,
   model: string | undefined,
   usage: BilledUsage,
   promptId?: number | null,
-): void {
-  const { input, output, cacheRead, cacheWrite, cacheWrite1h = 0, mode, context = 0 } = usage;
-  const values = [sessionId, dayOf(at), model ?? "", input, output, cacheRead, cacheWrite];
-  store.run(
-    `INSERT INTO activity (session_id, day, model, assistant, input, output, cache_read, cache_write)
-     VALUES (?1, ?2, ?3, ${ASSISTANT}, ?4, ?5, ?6, ?7)
-     ON CONFLICT DO UPDATE SET priced_by = 0,
-       input = input + ?4, output = output + ?5, cache_read = cache_read + ?6, cache_write = cache_write + ?7`,
-    ...values,
-  );
-  // A fork may go on with a turn that is another session's.
-  store.run(
-    `INSERT INTO tokens (session_id, day, model, input, output, cache_read, cache_write, cache_write_1h, mode, context, at, prompt_id)
-     VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM prompts WHERE id = ? AND session_id = ?1))`,
-    ...[...values, cacheWrite1h, mode, context, at, promptId],
-  );
+): void => addUsages(store, sessionId, [{ at, model, usage, promptId }]);
+
+export function addUsages(store: Store, sessionId: number, usages: DatedUsage[]): void {
+  const totals = new Map<string, { day: string; model: string; sum: BilledUsage }>();
+  for (const { at, model = "", usage, promptId } of usages) {
+    const { input, output, cacheRead, cacheWrite, cacheWrite1h = 0, mode, context = 0 } = usage;
+    const day = dayOf(at);
+    // A fork may go on with a turn that is another session's.
+    store.run(
+      `INSERT INTO tokens (session_id, day, model, input, output, cache_read, cache_write, cache_write_1h, mode, context, at, prompt_id)
+       VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM prompts WHERE id = ? AND session_id = ?1))`,
+      ...[sessionId, day, model, input, output, cacheRead, cacheWrite, cacheWrite1h, mode, context, at, promptId],
+    );
+    const total = totals.get(day + model);
+    if (total) addTo(total.sum, usage);
+    else totals.set(day + model, { day, model, sum: { ...usage } });
+  }
+  for (const { day, model, sum } of totals.values()) {
+    store.run(
+      `INSERT INTO activity (session_id, day, model, assistant, input, output, cache_read, cache_write)
+       VALUES (?1, ?2, ?3, ${ASSISTANT}, ?4, ?5, ?6, ?7)
+       ON CONFLICT DO UPDATE SET priced_by = 0,
+         input = input + ?4, output = output + ?5, cache_read = cache_read + ?6, cache_write = cache_write + ?7`,
+      ...[sessionId, day, model, sum.input, sum.output, sum.cacheRead, sum.cacheWrite],
+    );
+  }
 }
 
 export function clearUsage(store: Store, sessionId: number): void {

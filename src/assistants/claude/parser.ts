@@ -33,7 +33,9 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
     for (const [id, { origin, usage }] of responses) {
       if (responses.size <= keep) return;
       responses.delete(id);
-      if (!out.repeats(`usage:${id}`)) out.usage(origin, usage);
+      const own = `usage:${id}`;
+      const { at, cwd, model, subagent } = origin;
+      if (!out.repeats(own)) out.usage({ id: own, at, cwd, model, subagent }, usage);
     }
   }
 
@@ -47,7 +49,7 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
       mode: modeOf(tokens.speed),
     };
     const known = responses.get(id);
-    if (!known) responses.set(id, { origin: { ...origin, id: `usage:${id}` }, usage });
+    if (!known) responses.set(id, { origin, usage });
     else if (usage.output >= known.usage.output) known.usage = usage;
     list(tokens.iterations).forEach((value, index) => {
       const { type, model, ...counts } = fields(value);
@@ -135,11 +137,14 @@ export function parser(out: Sink, header: Header, hasOwnFile: (subagent: string)
   function readRecord(record: Fields): void {
     const id = word(record.uuid);
     if (id && out.repeats(id)) return;
+    if (record.type === "progress") {
+      readProgress(record, fields(record.data));
+      return;
+    }
     const subagent = record.isSidechain === true ? (word(record.agentId) ?? "subagent") : undefined;
     const origin: ItemMeta = { id, at: timeOf(record.timestamp), cwd: word(record.cwd), model: undefined, subagent };
     if (record.type === "assistant") readAssistant(origin, fields(record.message));
     else if (record.type === "user") readUser(origin, record, fields(record.message).content);
-    else if (record.type === "progress") readProgress(record, fields(record.data));
     else if (record.type === "attachment") midTurn.readAttachment(origin, fields(record.attachment));
     else if (record.type === "queue-operation") midTurn.readOperation(origin, record);
     // The model never answers a local command, so only one with words of the person's can be a prompt.
