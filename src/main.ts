@@ -18,5 +18,10 @@ if (argv[0] === "hook" && !argv.includes("--help") && !argv.includes("-h")) {
   process.exit(0);
 }
 
-const { runCli } = await import("./cli/run.ts");
-process.exitCode = await runCli(context, argv);
+if (Bun.isMainThread) {
+  const { runCli } = await import("./cli/run.ts");
+  process.exitCode = await runCli(context, argv);
+} else {
+  // The only other thread that we start is that of a large `import`.
+  addEventListener("message", async ({ data }) => (await import("./import/read-ahead-thread.ts")).readAhead(data));
+}

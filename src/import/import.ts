@@ -17,8 +17,9 @@ import { type ImportRequest, type Matched, matchRepositories } from "./match-rep
 import { outdatedFiles, prepareOutdated } from "./outdated.ts";
 import { PastWorkspaces } from "./past-workspaces.ts";
 import { copySettings, importPromptLog } from "./prompt-log.ts";
+import { startReadingAhead } from "./read-ahead.ts";
 import { importTranscript } from "./reader.ts";
-import { beginImportRun, markNothingToRead, type OpenedSession } from "./run.ts";
+import { beginImportRun, type ImportRun, markNothingToRead, type OpenedSession } from "./run.ts";
 
 export interface ImportResult extends Matched {
   transcripts: { found: number; read: number; disabled: number; bad_lines: number };
@@ -64,20 +65,9 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
   const workspaces = new PastWorkspaces(context, settingsInEnv(context.env).variables, request.checkout?.root);
   const run = beginImportRun(runtime, workspaces);
   const owners = prepareOutdated(run, sessions);
-  const transcripts = { found: unchanged.length + sessions.length, read: 0, disabled: 0, bad_lines: 0 };
-  const total = sessions.reduce((sum, { transcript }) => sum + transcript.size, 0);
-  let done = 0;
-  for (const opened of sessions) {
-    request.progress?.("Reading transcripts", done, total);
-    done += opened.transcript.size;
-    const badLines = await importTranscript(run, opened).catch((error) => {
-      failures.push(whyUnreadable(opened.transcript.path, error));
-      return null;
-    });
-    if (badLines !== null) transcripts[badLines === undefined ? "disabled" : "read"]++;
-    transcripts.bad_lines += badLines ?? 0;
-  }
-  run.batch.write();
+  const newFiles = changed.filter(({ history, path }) => history === transcriptFiles && !read.has(path));
+  const counts = await importAll(run, request, sessions, new Set(newFiles.map(({ path }) => path)), failures);
+  const transcripts = { found: unchanged.length + sessions.length, ...counts };
   for (const log of logs) await importPromptLog(run, log);
   const copied = named.length
     ? []
@@ -87,6 +77,33 @@ export async function importHistory(runtime: Runtime, request: ImportRequest): P
   if (sessions.length || run.tally.prompts || matched.repositories.length) enqueue(store, "index", {});
   const { tally } = run;
   return { transcripts, ...tally, sessions: tally.sessions.size, ...matched, settings: copied ?? [], failures };
+}
+
+async function importAll(
+  run: ImportRun,
+  { program, progress }: ImportRequest,
+  sessions: OpenedSession[],
+  newFiles: Set<string>,
+  failures: string[],
+) {
+  const counts = { read: 0, disabled: 0, bad_lines: 0 };
+  const transcripts = sessions.map(({ transcript }) => transcript);
+  const total = transcripts.reduce((sum, { size }) => sum + size, 0);
+  const fresh = transcripts.filter(({ path }) => newFiles.has(path));
+  using ahead = startReadingAhead(program, fresh);
+  let done = 0;
+  for (const opened of sessions) {
+    progress?.("Reading transcripts", done, total);
+    done += opened.transcript.size;
+    const badLines = await importTranscript(run, opened, ahead).catch((error) => {
+      failures.push(whyUnreadable(opened.transcript.path, error));
+      return null;
+    });
+    if (badLines !== null) counts[badLines === undefined ? "disabled" : "read"]++;
+    counts.bad_lines += badLines ?? 0;
+  }
+  run.batch.write();
+  return counts;
 }
 
 function existingPath({ cwd }: Context, given: string): string {

@@ -25,6 +25,8 @@ export interface ImportRequest {
   /** The user says that the transcripts belong to it. */
   claim?: boolean;
   progress?: Progress;
+  /** Our entry point, from which a second thread may be started. */
+  program?: string;
 }
 
 export interface Matched {

@@ -6,6 +6,7 @@ import { sessionByKey } from "../store/find-sessions.ts";
 import { markAutomated } from "../store/sessions.ts";
 import { hookRecordsOf } from "./hook-records.ts";
 import { portable } from "./paths.ts";
+import type { ReadAhead } from "./read-ahead.ts";
 import { type ImportRun, type OpenedSession, progressOf } from "./run.ts";
 import { markOf } from "./seen-items.ts";
 import { sessionWriter } from "./session-writer.ts";
@@ -13,7 +14,11 @@ import { charactersOf, stepReader } from "./steps.ts";
 import { turnWriter } from "./turn-writer.ts";
 
 /** Returns how many lines could not be read, or undefined if recording is off where the session ran. */
-export async function importTranscript(run: ImportRun, opened: OpenedSession): Promise<number | undefined> {
+export async function importTranscript(
+  run: ImportRun,
+  opened: OpenedSession,
+  ahead?: ReadAhead,
+): Promise<number | undefined> {
   const { store, workspaces, batch } = run;
   const { transcript, key, stamp, reread } = opened;
   const { path, assistant, branch, subagentOf } = transcript;
@@ -28,7 +33,7 @@ export async function importTranscript(run: ImportRun, opened: OpenedSession): P
   // A subagent's file is all one turn, and would otherwise be read again after each of the session's.
   if (!importing && !reread && last?.settled_size === transcript.size) return 0;
   const from = reread || (importing && !last?.stamp) ? undefined : (last?.bookmark ?? undefined);
-  const reading = transcript.read({ from });
+  const reading = (!from && ahead?.read(transcript)) || transcript.read({ from });
   const hooks = hookRecordsOf(store, row);
   const transcriptPath = subagentOf ? undefined : path;
   const session = sessionWriter(run, { key, assistant, cwd, branch, transcriptPath, home: home.checkout });

@@ -41,7 +41,7 @@ interface Place {
   importing: boolean;
 }
 
-/** Takes each of one transcript's items in turn. */
+/** Takes each of one transcript's items in turn, which may lack what `forImport` leaves out. */
 export function stepReader({ workspaces, seen }: ImportRun, { cwd, home, hooks, importing }: Place) {
   const redact = workspaces.redactor(home);
   const shellEdits = shellEditReader();

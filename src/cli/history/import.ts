@@ -29,7 +29,7 @@ export const command: Command = {
     const checkout = repo === undefined ? terminal.findCheckout() : requireCheckout(resolve(cwd, repo));
     terminal.config();
     const bar = progressBar(env.TERM);
-    const request = { paths: input.args, checkout, claim: repo !== undefined, progress: bar.update };
+    const request = { paths: input.args, checkout, claim: repo !== undefined, progress: bar.update, program: Bun.main };
     const runtime = await terminal.runtime();
     const result = await importHistory(runtime, request).finally(bar.clear);
     // Starts a worker, to index what is new and to do the jobs that had to wait for us.
