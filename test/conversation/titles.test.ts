@@ -5,7 +5,7 @@ import { phraseOf } from "../../src/conversation/titles/phrases.ts";
 import { Store } from "../../src/store/store.ts";
 import { ClaudeTranscript, MARCH } from "../history/claude-transcript.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { RETRY, titlesOf } from "./titled.ts";
+import { intentsOf, RETRY, titlesOf } from "./titled.ts";
 
 const CACHE = "export const cachedPrice = (product) => priceCache.get(product);\n";
 
@@ -85,6 +85,7 @@ test.each([
   ["- --dry-run skips the charge", "--dry-run skips the charge"],
   ["`src/cost.ts:12` — Cache the price of each product", "Cache the price of each product"],
   ["Can we cache the price?", "cache the price"],
+  ["Whoops! Cache the price", "Cache the price"],
   ["The fix is to cache the price", "cache the price"],
   ["I'm caching the price, then run the suite:", "caching the price"],
   ["Add `cachedPrice` right after `fullPrice`", "Add `cachedPrice`"],
@@ -299,4 +300,25 @@ test("a request is taken from the point where a sentence turns to it", () => {
     "Given how many orders were lost over the long weekend I'd like to retry the gateway charge with backoff, if possible";
   const titles = titlesOf((talk) => talk.prompt(prompt).write("pay.ts", RETRY));
   expect(titles["pay.ts"]).toStartWith("retry the gateway charge with backoff");
+});
+
+test("a commit with a vague subject gives each edit its item of the message", () => {
+  const message =
+    "Address review feedback\n\n- Retry a payment with backoff\n  at the gateway\n- Cache the price of each product";
+  const intents = intentsOf((talk) => {
+    talk.prompt("/fix").write("pay.ts", RETRY).write("cost.ts", CACHE).prompt("commit this");
+    run(talk, `git add pay.ts cost.ts && git commit -m "$(cat <<'EOF'\n${message}\nEOF\n)"`);
+  });
+  expect(intents).toMatchObject({
+    "pay.ts": { title: "Retry a payment with backoff at the gateway", quoted: [1, 2] },
+    "cost.ts": { title: "Cache the price of each product" },
+  });
+});
+
+test("the one option that was chosen titles even an edit that has none of its words", () => {
+  const options = "1. Retry a payment at the gateway\n2. Move thumbnails to a queue\n\nWhich shall I do?";
+  const titles = titlesOf((talk) =>
+    talk.prompt("Orders fail on Fridays").reply(options).prompt("1").write("pay.ts", RETRY).write("limits.ts", "3\n"),
+  );
+  expect(titles["limits.ts"]).toBe("Retry a payment at the gateway");
 });

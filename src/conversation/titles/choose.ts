@@ -6,12 +6,9 @@ import { PROCESS, SHORT } from "./faults.ts";
 import { meritOf, type Subject, shortfall, vagueness } from "./merit.ts";
 import type { Phrase } from "./phrases.ts";
 import { choicesIn, statementIn } from "./prompts.ts";
-import { closestTitle, type Moment } from "./sources.ts";
+import { type Chosen, closestTitle, type Moment } from "./sources.ts";
 import type { Turn } from "./turns.ts";
 import { sharedWith } from "./words.ts";
-
-/** `from` is the id of the prompt whose turn it quotes. */
-type Chosen = Title & { from?: number };
 
 /** Words that were meant as the name of some work, which has the edit in it. */
 interface Name {
@@ -35,7 +32,7 @@ const WORTH_OF_A_PROMPT = 1;
 const WORTH_OF_NOTHING = -1.6;
 
 export function chooseTitle(moment: Moment): Chosen {
-  const { turn, editedAt, statement, plan, proposal, decisions } = moment;
+  const { turn, editedAt, statement, proposal, decisions } = moment;
   const merit = (phrase?: Phrase) => (phrase ? meritOf(phrase, turn.work(editedAt)) : -Infinity);
   const correction = decisions.findLast(({ joins }) => editedAt && (joins === "correction" || joins === "refusal"));
   const redirection = correction && statementIn(correction.text, turn.work(editedAt));
@@ -55,12 +52,7 @@ export function chooseTitle(moment: Moment): Chosen {
   }
   const least = name ? Math.max(WORTH_OF_A_NAME - name.doubt, WORTH_OF_NOTHING) : worthOfPrompt(turn);
   const closest = closestTitle(moment, subject, least);
-  if (closest) {
-    const { source } = closest;
-    const quoted =
-      source === "request" ? moment.request?.() : { plan, proposal, prompt: undefined, step: undefined }[source];
-    return { ...closest, from: quoted?.turn.prompt.id };
-  }
+  if (closest) return closest;
   if (name) return titled(name);
   return { title: statement?.text ?? excerpt(turn.prompt.text, MAX_TITLE_CHARACTERS), source: "prompt" };
 }

@@ -13,7 +13,7 @@ const BREAKS: [RegExp, number][] = [
 
 /** It would end inside code, brackets or a quotation. */
 const isOpen = (start: string): boolean =>
-  /[`"“(]/.test(start.replace(/`[^`]*`/g, "").replace(/"[^"]*"|“[^”]*”|\([^)]*\)/g, ""));
+  /[`"“(]/.test(start.replace(/`[^`]*`/g, "").replace(/"[^"]*"|“[^”]*”|\([^()]*\)/g, ""));
 
 /** As many clauses as fit in a title, without what is in brackets. All of them if there is no break that early. */
 export function firstClauses(whole: string): string {

@@ -6,6 +6,8 @@ export interface Commit {
   at: number;
   /** Empty if the command does not hold the message. */
   subject: string;
+  /** The changes that its message lists, one to a line. */
+  items: string;
   /** The files and folders that it was limited to. Undefined if it may have taken any. */
   staged?: string[];
 }
@@ -28,6 +30,12 @@ const addsIn = (command: string): string[][] =>
       .map((path) => path.replace(/^(\.\.?\/)+|\/$/g, "")),
   );
 
+/** The bullets of a here-document, up to the word that ends it. */
+function itemsIn(rest: string): string {
+  const [body = ""] = rest.split(/^\s*[A-Z_]+$/m, 1);
+  return (body.replace(/\n +(?![-*] )/g, " ").match(/^ *[-*] .*/gm) ?? []).join("\n");
+}
+
 const isLimited = (paths: string[]) => paths.length > 0 && !paths.some((path) => UNKNOWN_PATHS.test(path));
 
 /** `calls` are in order. One that failed counts: it was often the push after it that did, and its subject is as true. */
@@ -47,7 +55,9 @@ export function commitsIn(calls: GitCall[]): Commit[] {
       if (/ --continue\b/.test(part) && !message) adds = [];
       if (!call.commits) break;
       const staged = adds.length > 0 && adds.every(isLimited) && !COMMITS_ALL.test(part) ? adds.flat() : undefined;
-      commits.push({ promptId: call.prompt_id, at: call.at, subject: message?.[1] ?? message?.[2] ?? "", staged });
+      const subject = message?.[1] ?? message?.[2] ?? "";
+      const items = message?.[1] ? itemsIn(command.slice(from)) : "";
+      commits.push({ promptId: call.prompt_id, at: call.at, subject, items, staged });
       adds = [];
     }
   }

@@ -89,7 +89,7 @@ const TESTS = /test|spec\b|coverage|测试|テスト|тест/i;
 /** A phrase that names files, identifiers or tests is about those. Below zero, it is about the edit. */
 function misfit({ text, files }: Phrase, { work, paths, files: edited }: Subject): number {
   if (!paths) return 0;
-  const ofTests = TESTS.test(text) === TESTS.test(paths) ? 0 : 0.8;
+  const ofTests = TESTS.test(text) === TESTS.test(paths) ? 0 : TESTS.test(text) ? 2 : 0.8;
   if (files.some((file) => edited.has(file) && `/${paths}`.includes(`/${file}`))) return ofTests - HERE;
   if (files.some((file) => edited.has(file))) return ofTests + 1.2;
   const names = [...(text.match(CODE_NAME) ?? []), ...files];

@@ -13,7 +13,7 @@ export const AGREES = new RegExp(`^\\P{L}*(?:${AGREEMENT})(?!\\p{L})`, "iu");
 
 /** Words that only lead up to a phrase. */
 const LEAD_IN = new RegExp(
-  `^(?:(?:(?:${AGREEMENT})(?<!(?:it|that|this|continue|proceed)(?= \\w))|hm+|ah|oh|no(?=[,.!]| wait)|(?<=no )wait|(?:wait|great|good|perfect|excellent|right)(?! \\w)|so|and|but|also|then|now|next|just|sorry|btw|(?:can|could) (?:you|we)(?= )|i['’]d like to|i want to|first|finally|before that|start (?:with|by)|the (?:fix|solution) is(?: to)?|fix (?:this|that|it) by|please|actually|let['’]?s|let me|i['’]m(?= (?!going)\\w+ing )|i(?:['’]ll| will| need to| also need to|['’]m going to| can)|if you(?: want|['’]d like)|(?:do you )?want me to|would you like me to|sh(?:all|ould) i)[\\s,，.!…:—-]+)+`,
+  `^(?:(?:(?:${AGREEMENT})(?<!(?:it|that|this|continue|proceed)(?= \\w))|hm+|ah|oh|[a-z]+(?=!)|no(?=[,.!]| wait)|(?<=no )wait|(?:wait|great|good|perfect|excellent|right)(?! \\w)|so|and|but|also|then|now|next|just|sorry|btw|(?:can|could) (?:you|we)(?= )|i['’]d like to|i want to|first|finally|before that|start (?:with|by)|the (?:fix|solution) is(?: to)?|fix (?:this|that|it) by|please|actually|let['’]?s|let me|i['’]m(?= (?!going)\\w+ing )|i(?:['’]ll| will| need to| also need to|['’]m going to| can)|if you(?: want|['’]d like)|(?:do you )?want me to|would you like me to|sh(?:all|ould) i)[\\s,，.!…:—-]+)+`,
   "iu",
 );
 

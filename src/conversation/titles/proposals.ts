@@ -1,6 +1,5 @@
 /** Finds in a reply the part that a later prompt accepts. */
 import { type Phrase, phraseOf, proseOf, sentencesOf } from "./phrases.ts";
-import { isForeign } from "./words.ts";
 
 export interface Proposal {
   text: string;
@@ -9,8 +8,6 @@ export interface Proposal {
   details: Phrase[];
   /** The prompt picked its phrases from a list. */
   isChosen?: boolean;
-  /** There is one phrase, and it is in another language, so it needs no word of the code. */
-  isSure: boolean;
 }
 
 const NUMBERED = /^ ?[#*\s-]{0,6}(?:\p{L}+ )?\(?(\d\d?|[A-Da-d])(?:[.):：、]| [—–-])\**\s*(.+)/u;
@@ -32,13 +29,7 @@ export function proposalIn(reply: string, choices: string[], didWork: boolean): 
   });
   if (chosen.length > 0) {
     const phrases = chosen.map((line) => phraseOf(sentencesOf(line.match(NUMBERED)?.[2] ?? "").join(" ")));
-    return {
-      text: chosen.join("\n"),
-      phrases,
-      details: [],
-      isChosen: true,
-      isSure: chosen.length === 1 && isForeign(reply),
-    };
+    return { text: chosen.join("\n"), phrases, details: [], isChosen: true };
   }
 
   const closing = lines.filter((line) => !LISTED.test(line)).slice(-CLOSING_LINES);
@@ -52,5 +43,5 @@ export function proposalIn(reply: string, choices: string[], didWork: boolean): 
   const ending = lines.slice(start < 0 ? -8 : start).join("\n");
   const text = ending.slice(Math.max(0, ending.indexOf(offers[0] ?? "")));
   const phrases = offers.map((offer) => phraseOf(offer.replace(/[?？]\W*$/, "")));
-  return { text, phrases, details, isSure: offers.length === 1 && isForeign(reply) };
+  return { text, phrases, details };
 }

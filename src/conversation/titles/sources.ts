@@ -16,8 +16,13 @@ export interface Moment extends Background {
   decisions: PromptRow[];
 }
 
+/** `from` is the id of the prompt whose turn it quotes. */
+export type Chosen = Title & { from?: number };
+
 interface Source {
   source: Title["source"];
+  /** The id of the prompt whose turn it quotes, if that may be another. */
+  from?: () => number | null | undefined;
   /** How much speaks for its phrases before any is read. */
   lead: number;
   /** How fast that falls as a text goes on. */
@@ -39,17 +44,17 @@ const EDITS_OF_A_TASK = 4;
 const FILES_ANNOUNCED = 10;
 
 /** The best title, if one is worth more than `least`. */
-export function closestTitle(moment: Moment, subject: Subject, least: number): Title | undefined {
-  let chosen: Title | undefined;
+export function closestTitle(moment: Moment, subject: Subject, least: number): Chosen | undefined {
+  let chosen: Chosen | undefined;
   let most = least;
-  for (const { source, lead, fall = 0.8, phrases, vouches, isLong } of sourcesOf(moment)) {
+  for (const { source, from, lead, fall = 0.8, phrases, vouches, isLong } of sourcesOf(moment)) {
     if (isLong && most >= ENOUGH) continue;
     for (const phrase of phrases() ?? []) {
       // A text opens with its whole matter and goes on to the parts, any one of which is wrong for most lines.
       const { depth = 0 } = phrase.place;
       const place = lead - Math.log1p(depth) * fall;
       const worth = place + worthOf(phrase, subject, most - place, vouches?.(phrase));
-      if (worth > most) [chosen, most] = [{ title: phrase.text, source }, worth];
+      if (worth > most) [chosen, most] = [{ title: phrase.text, source, from: from?.() ?? undefined }, worth];
     }
   }
   return chosen;
@@ -84,15 +89,18 @@ function sourcesOf(moment: Moment): Source[] {
     // The store keeps only the start of a long step.
     remarks.flatMap(({ text }) => turn.phrasesOf(text).slice(0, text.length < MAX_CHARACTERS.step ? undefined : -1));
   const now = editedAt === undefined ? undefined : currentAt(moment, editedAt);
+  const commit = editedAt === undefined ? undefined : turn.commitOf(editedAt);
   const isWhole = statement?.isClear && turn.isSmall;
   const pieces = now && !isWhole ? statement?.among : undefined;
   return [
     { source: "step", lead: 1.3, phrases: () => (now ? [] : turn.phrasesOf(turn.commits[0]?.subject ?? "")) },
     {
       source: "proposal",
+      from: () => proposal?.turn.prompt.id,
       lead: proposal?.isChosen ? 1 : 0.5,
       phrases: () => proposal?.phrases,
-      vouches: () => Boolean(proposal?.isSure),
+      vouches: ({ flaws, form }) =>
+        proposal?.phrases.length === 1 && flaws === 0 && (proposal.isChosen || form === "foreign"),
     },
     {
       source: "step",
@@ -113,15 +121,35 @@ function sourcesOf(moment: Moment): Source[] {
       phrases: () => said(now?.steps ?? steps),
       vouches: ({ announces, form }) => announces && form !== "observation" && Boolean(now?.isStepNew),
     },
-    { source: "plan", lead: 0.8, isLong: true, phrases: () => plan && turn.phrasesOf(plan.remark.text).slice(1) },
+    {
+      source: "step",
+      lead: 0.4,
+      fall: 0.2,
+      from: () => commit?.promptId,
+      phrases: () => (commit?.isSure ? turn.phrasesOf(commit.items) : []),
+    },
+    {
+      source: "plan",
+      from: () => plan?.turn.prompt.id,
+      lead: 0.8,
+      isLong: true,
+      phrases: () => plan && turn.phrasesOf(plan.remark.text).slice(1),
+    },
     {
       source: "request",
+      from: () => request?.()?.turn.prompt.id,
       lead: -1.5,
       isLong: true,
       phrases: () => [request?.()?.statement ?? []].flat().filter(({ among }) => !among),
     },
     { source: "step", lead: -0.5, fall: 0.6, isLong: true, phrases: () => said(now?.earlierSteps() ?? []) },
     { source: "step", lead: 0.2, isLong: true, phrases: () => turn.phrasesOf(turn.prompt.reply ?? "") },
-    { source: "proposal", lead: -0.7, isLong: true, phrases: () => proposal?.details },
+    {
+      source: "proposal",
+      from: () => proposal?.turn.prompt.id,
+      lead: -0.7,
+      isLong: true,
+      phrases: () => proposal?.details,
+    },
   ];
 }
