@@ -4,5 +4,5 @@ import { findTranscripts } from "../transcript/find.ts";
 /** How many transcripts in the assistants' folders have never been read. It opens none of them. */
 export function waitingTranscripts({ context, store }: Runtime): number {
   const read = new Set(store.column<string>("SELECT path FROM transcripts"));
-  return findTranscripts(context).filter(({ path }) => !read.has(path)).length;
+  return findTranscripts(context, { unstamped: true }).filter(({ path }) => !read.has(path)).length;
 }

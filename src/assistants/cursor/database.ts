@@ -39,9 +39,11 @@ export const cursorDatabase: HistorySource = databaseSource({
 function sessions(query: Query, _: Set<string>, { named = () => true, unstamped }: SessionFilter) {
   withSmallCache(query);
   const stamp = unstamped ? "''" : "rowid || ':' || coalesce(octet_length(value), 0)";
+  // Without stamps the index is enough. Rows that are read in their own order share the pages above them.
+  const chats = unstamped ? IS_CHAT : `rowid IN (SELECT rowid FROM cursorDiskKV WHERE ${IS_CHAT})`;
   const listed = query<{ key: string; stamp: string; createdAt: number; modifiedAt: number }>(
     `SELECT substr(key, ${CHAT.length + 1}) AS key, ${stamp} AS stamp, 0 AS createdAt, 0 AS modifiedAt
-     FROM cursorDiskKV WHERE ${IS_CHAT} ORDER BY +rowid DESC`,
+     FROM cursorDiskKV WHERE ${chats} ORDER BY +rowid DESC`,
   );
   const times = `SELECT ${fieldOf("createdAt")} AS created, ${fieldOf("lastUpdatedAt")} AS updated FROM cursorDiskKV WHERE key = ?`;
   for (const chat of listed.slice(0, CHATS_TO_DATE).filter(({ key }) => named(key))) {
