@@ -7,7 +7,7 @@ import { type Plan, STORE_WAIT_MS } from "../runtime/commit-plan.ts";
 import type { GitWorkspace } from "../runtime/git-workspace.ts";
 import { reportFailure } from "../runtime/left-events.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { ensureCheckout, followMove } from "../store/checkouts.ts";
+import { addWorkTree, ensureCheckout, followMove } from "../store/checkouts.ts";
 import type { SpanRow } from "../store/rows.ts";
 import { addVisit } from "../store/sessions.ts";
 import { explainStoreError, isBusy, Store } from "../store/store.ts";
@@ -45,7 +45,7 @@ export interface Decision {
   news?: Block;
 }
 
-/** Decides nothing if no session has been here, or if the store cannot be read. */
+/** Decides nothing if no session has been in this repository, or if the store cannot be read. */
 export async function decide(making: Making): Promise<Decision> {
   const { context } = making;
   const deadline = context.now() + BACKLOG_MS;
@@ -96,7 +96,7 @@ async function decideFrom(store: Store, making: Making): Promise<Decision> {
   // A session may commit in a repository that none of its events has named.
   const committer = await committingSession(context, store, checkout);
   if (committer) addVisit(store, committer.id, ensureCheckout(store, checkout), committer.active_at);
-  const row = followMove(store, checkout);
+  const row = followMove(store, checkout) ?? addWorkTree(store, checkout);
   if (!row) return {};
 
   const base = { ...making, store, row };

@@ -53,11 +53,12 @@ export async function planCommit(base: CommitBase, selection: Selection): Promis
   // What came before work that is left may be about that work. The rest would only wait for a commit that it has no part in.
   const lastLeft = new Map(left.toSorted((a, b) => a.at - b.at).map((edit) => [edit.session_id, edit.at]));
   const dropped = selection.passedOver.filter(({ session_id, at }) => at > (lastLeft.get(session_id) ?? 0));
+  const moved = selection.taken.filter(({ path, checkout_id }) => checkout_id !== row.id || !committed.has(path));
   return {
     prompts,
     repeated: [...selection.repeated],
     taken: selection.taken.map(({ id }) => id),
-    closed: [...closed, ...selection.taken.filter(({ path }) => !committed.has(path))].map(({ id }) => id),
+    closed: [...closed, ...moved].map(({ id }) => id),
     finished: [...prompts, ...dropped.map(({ id }) => id)].filter((id) => !unfinished.has(id)),
     lastEdit: store.column<number | null>("SELECT max(id) FROM edits")[0] ?? 0,
   };

@@ -14,6 +14,7 @@ import { MINUTE } from "../text/format.ts";
 import { belongingPrompts, promptsWithIds, type SessionPrompt } from "./belonging.ts";
 import { type Candidate, type CommitBase, unreachable } from "./candidates.ts";
 import { hasText, type Tracer, tracer } from "./edit-in-diff.ts";
+import { wasBrought } from "./other-work-trees.ts";
 import { unscannedChanges } from "./unscanned.ts";
 
 export interface Selection {
@@ -31,8 +32,10 @@ export interface Selection {
 }
 
 const PROMPTS = "SELECT prompts.*, sessions.key AS session_key FROM prompts JOIN sessions ON sessions.id = session_id";
-/** Of the edits that earlier commits took from these paths, this many of the latest are looked for again. */
+/** Of these paths' edits that earlier commits took, and of those in other work trees, this many of the latest are sought. */
 const MAX_SOUGHT_EDITS = 200;
+const SOUGHT = `(open OR commit_id IS NOT NULL)
+  AND NOT EXISTS (SELECT 1 FROM carried WHERE commit_id = edits.commit_id AND withheld) ORDER BY at DESC LIMIT ${MAX_SOUGHT_EDITS}`;
 /** The edits of a file that is gone are looked for in this many of a commit's new files. */
 const MAX_NEW_HOMES = 50;
 
@@ -55,10 +58,11 @@ export async function selectPrompts(base: CommitBase, candidate: Candidate): Pro
   const onPaths = [row.id, JSON.stringify([...pathNow.keys()])];
   const edits = `SELECT * FROM edits WHERE checkout_id = ? AND path ${inList()} AND at > ?`;
   const open = store.all<EditRow>(`${edits} AND open`, ...onPaths, now - OPEN_EDIT_MS);
-  const committed = store.all<EditRow>(
-    `${edits} AND NOT open AND commit_id IS NOT NULL
-       AND NOT EXISTS (SELECT 1 FROM carried WHERE commit_id = edits.commit_id AND withheld) ORDER BY at DESC LIMIT ${MAX_SOUGHT_EDITS}`,
-    ...[...onPaths, now - PENDING_MS],
+  const committed = store.all<EditRow>(`${edits} AND NOT open AND ${SOUGHT}`, ...onPaths, now - PENDING_MS);
+  const elsewhere = store.all<EditRow>(
+    `SELECT * FROM edits WHERE checkout_id IN (SELECT id FROM checkouts WHERE repository = ? AND id != ?)
+       AND path ${inList()} AND at > ? AND after != '' AND ${SOUGHT}`,
+    ...[base.checkout.commonDir, ...onPaths, now - PENDING_MS],
   );
 
   const added = files
@@ -68,7 +72,7 @@ export async function selectPrompts(base: CommitBase, candidate: Candidate): Pro
   const ofMissingFiles = added.length ? editsOfMissingFiles(base) : [];
 
   const wanted = new Set([
-    ...[...open, ...committed].map((edit) => pathNow.get(edit.path) as string),
+    ...[...open, ...committed, ...elsewhere].map((edit) => pathNow.get(edit.path) as string),
     ...(ofMissingFiles.length ? added : []),
     ...unscanned.map(({ path }) => path),
   ]);
@@ -88,7 +92,6 @@ export async function selectPrompts(base: CommitBase, candidate: Candidate): Pro
   // After `reset --soft` or `merge --squash`, work that one commit took is being committed anew.
   const again = committed.filter((edit) => isInCommit(edit, true));
 
-  const sessions = new Set([...taken, ...again].map((edit) => edit.session_id));
   const claimedAt = new Map(
     open
       .filter((edit) => edit.evidence === "exact")
@@ -97,8 +100,17 @@ export async function selectPrompts(base: CommitBase, candidate: Candidate): Pro
   );
   const unclaimed = unscanned.flatMap(({ path, changedBy }) => {
     const diff = diffs.get(path);
-    return diff ? changedBy(diff, claimedAt.get(path)) : [];
+    return diff ? changedBy(diff, claimedAt.get(path)).map((maker) => ({ ...maker, path })) : [];
   });
+  // Several work trees may be set the same task, so a file that this one's work explains takes nothing from theirs.
+  const explained = new Set([...taken, ...again, ...unclaimed].map(({ path }) => pathNow.get(path)));
+  for (const edit of elsewhere) {
+    const diff = diffs.get(pathNow.get(edit.path) as string);
+    if (!diff || explained.has(diff.path) || !isInCommit(edit, true)) continue;
+    if (!edit.open) again.push(edit);
+    else if (wasBrought(base, edit, diff)) taken.push(edit);
+  }
+  const sessions = new Set([...taken, ...again].map((edit) => edit.session_id));
   const others = [committer, ...unclaimed.map(({ sessionId }) => sessionId)].filter((id) => id !== undefined);
   const isChosen = (sessionId: number) =>
     settings.commitScope === "all" || sessions.has(sessionId) || others.includes(sessionId);

@@ -29,7 +29,7 @@ export function copyWithInbox(context: Context, checkout: Checkout, deadline: nu
 }
 
 /** Copies the sessions that may bear on a commit in this checkout, with all that hangs on them. */
-function copyRows(context: Context, uri: string, { root }: Checkout, eventNames: string[]): Store {
+function copyRows(context: Context, uri: string, { root, commonDir }: Checkout, eventNames: string[]): Store {
   const store = emptyCopy(context, uri);
   const here = "checkout_id IN (SELECT id FROM checkouts WHERE root = ?1)";
   const copy = (table: string, where: string, ...values: (string | number)[]) =>
@@ -52,9 +52,10 @@ function copyRows(context: Context, uri: string, { root }: Checkout, eventNames:
   copy(
     "sessions",
     `id IN (SELECT id FROM stored.sessions WHERE ended_at IS NULL
-       UNION SELECT session_id FROM stored.visits WHERE ${here} AND active_at > ?2
+       UNION SELECT session_id FROM stored.visits
+         WHERE checkout_id IN (SELECT id FROM checkouts WHERE root = ?1 OR repository = ?3) AND active_at > ?2
        UNION SELECT session_id FROM stored.edits WHERE ${here} AND open)`,
-    ...[root, context.now() - RECENT_MS],
+    ...[root, context.now() - RECENT_MS, commonDir],
   );
   copy("jobs", here, root);
   copy("forgotten", "true");

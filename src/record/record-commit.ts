@@ -46,6 +46,10 @@ export function applyPlan(
   );
   markEditsCommitted(store, commit, [...plan.taken, ...scanned], [...plan.closed, ...scanned]);
   endPending(store, checkoutId, plan.finished, plan.lastEdit);
+  // In a work tree that the commit took work from, any edit that is still open holds its prompt back.
+  const others = `SELECT DISTINCT checkout_id FROM edits WHERE id ${inList()} AND +checkout_id != ?`;
+  for (const id of store.column<number>(others, JSON.stringify(plan.taken), checkoutId))
+    endPending(store, id, plan.finished, 0);
 }
 
 /** `lines` is what git gives post-rewrite: an old and a new id on each. */

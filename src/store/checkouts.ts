@@ -25,6 +25,12 @@ const saveCheckout = (store: Store, checkout: Checkout): CheckoutRow =>
     ...[checkout.root, checkout.commonDir, identityOf(checkout), firstEntryOf(checkout)],
   ) as CheckoutRow;
 
+/** Adds a row for a checkout that has none, if another work tree of its repository has one. */
+export const addWorkTree = (store: Store, checkout: Checkout): CheckoutRow | undefined =>
+  store.get("SELECT 1 FROM checkouts WHERE repository = ?", checkout.commonDir)
+    ? saveCheckout(store, checkout)
+    : undefined;
+
 /** Returns a checkout's row, having brought it along if the checkout or its repository has been moved. */
 export function followMove(store: Store, checkout: Checkout): CheckoutRow | undefined {
   const row = checkoutRow(store, checkout);

@@ -280,3 +280,13 @@ describe("what Gemini CLI's hooks leave in its cache", () => {
     expect(query(repo, "SELECT text FROM prompts")).toEqual([]);
   });
 });
+
+test("a squash of what another work tree's ended session did gets its prompt", () => {
+  const { sandbox, repo } = shop();
+  repo.git("worktree", "add", "-q", "../other");
+  const other = sandbox.folder("other");
+  new ClaudeSession(other).prompt(PROMPT).edit("config.ts", "= 30", "= 60").stop().end();
+  other.flush().commit("Draft");
+  inside(repo.flush(), "git merge -q --squash other; git commit -qm Squashed");
+  expect(promptsOn(repo)).toEqual([PROMPT]);
+});
