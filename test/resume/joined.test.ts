@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
+import { readText } from "../../src/system/files.ts";
 import { ClaudeTranscript, code, commitAt, MARCH } from "../history/claude-transcript.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -85,7 +86,7 @@ test("import joins the sessions, and forgetting the old one leaves none of its w
   shop.json("import");
   const { data } = shop.flush().sandbox;
   for (const name of readdirSync(data).filter((each) => each.startsWith("store.db")))
-    expect(readFileSync(`${data}/${name}`, "latin1").match(/.{0,40}invoic.{0,40}/gi)).toBeNull();
+    expect(readText(`${data}/${name}`)?.match(/.{0,40}invoic.{0,40}/gi) ?? []).toEqual([]);
   expect(shop.json("why", "sums.ts:2").ai).toMatchObject({ session_id: next.id, intent: { request: null } });
   expect(JSON.stringify(shop.json("blame", "sums.ts"))).not.toMatch(/invoice/i);
 });
