@@ -239,3 +239,13 @@ test("a second import looks only at what is new, and totals count a squashed bra
   expect(await shop.import(onProgress)).toMatchObject({ commits: 2, addedLines: 6, aiLines: 6 });
   expect(examined).toEqual([1]);
 });
+
+test("a file that was moved before its first commit keeps its credit, though a person wrote most of it", async () => {
+  const shop = past()
+    .prompt("Do it")
+    .write("job.js", text("work(queue);", "flush(logs);", "close(pool);"));
+  shop.repo.write({ "job.js": null, "task.js": shop.repo.read("job.js") + text(...steps("manual", 9)) });
+  shop.commitUnseen();
+  await shop.import();
+  expect(await shop.credited("task.js")).toEqual([1, 2, 3]);
+});

@@ -9,10 +9,12 @@ const MAX_HOLDERS = 16;
 
 /** A file is taken to have been moved only for this much of a match, in the units of `Target.proof`. */
 const PROOF_OF_MOVE = 16;
+const LINES_OF_MOVE = 3;
 
 /** Paths that assistants wrote to and that are gone. What they held may be in a commit under another name. */
 export class VanishedPaths {
   readonly #byName: Map<string, string[]>;
+  readonly #sizes = new Map<string, number>();
   #byKey?: Map<number, string[]>;
 
   constructor(
@@ -28,7 +30,10 @@ export class VanishedPaths {
     return others.filter((other) => other.endsWith(`/${path}`) || path.endsWith(`/${other}`));
   }
 
-  /** Those that held half of the lines that `claims` leave unexplained. For a new file, also those that alone held a few distinct ones. */
+  /**
+   * Those that held half of the lines that `claims` leave unexplained. For a new file, also those a quarter of whose
+   * lines it has, and those that alone held a few distinct ones.
+   */
   formerPathsOf(target: Target, claims: Claim[]): string[] {
     const explained = new Uint8Array(target.keys.length);
     for (const claim of claims) for (const { line } of claim.lines) explained[line] = 1;
@@ -38,12 +43,20 @@ export class VanishedPaths {
     if (proof < PROOF_OF_MOVE) return [];
 
     const byKey = this.#index();
-    const sought = new Set(lines.map((line) => target.keys[line] ?? UNKNOWN));
-    const votes = new Map<string, number>();
-    for (const key of sought) for (const path of byKey.get(key) ?? []) votes.set(path, (votes.get(path) ?? 0) + 1);
-    const former = [...votes].filter(([, count]) => count * 2 >= sought.size);
-    if (target.change.from || !target.added.includes(false))
+    const keysOf = (indexes: number[]) => new Set(indexes.map((line) => target.keys[line] ?? UNKNOWN));
+    const votesOf = (keys: Set<number>) => {
+      const votes = new Map<string, number>();
+      for (const key of keys) for (const path of byKey.get(key) ?? []) votes.set(path, (votes.get(path) ?? 0) + 1);
+      return [...votes];
+    };
+    const sought = keysOf(lines);
+    const former = votesOf(sought).filter(([, count]) => count * 2 >= sought.size);
+    if (target.change.from || !target.added.includes(false)) {
+      const isMuchOf = ([path, count]: [string, number]) =>
+        count >= LINES_OF_MOVE && count * 4 >= (this.#sizes.get(path) ?? 0);
       former.push(...[...this.#soleHolders(target, lines)].filter(([, sum]) => sum >= 2 * CONVINCING));
+      former.push(...votesOf(new Set(target.keys)).filter(isMuchOf));
+    }
     return former.map(([path]) => path);
   }
 
@@ -63,6 +76,7 @@ export class VanishedPaths {
     for (const [position, all] of this.keysAt(this.paths).entries()) {
       const path = this.paths[position] ?? "";
       const keys = new Set(all.filter(hasWords));
+      this.#sizes.set(path, keys.size);
       for (const key of keys) {
         const holders = this.#byKey.getOrInsertComputed(key, () => []);
         if (holders.length < MAX_HOLDERS) holders.push(path);
