@@ -206,6 +206,33 @@ test("a task that was left open gives way to what the assistant went on to", () 
   });
 });
 
+test("an item of a summary is about the files that are listed under it", () => {
+  const summary = `Done.
+
+- Added a retry of the payment with backoff at the gateway:
+  - \`src/pay.ts\`
+- Added a checkout page that shows the charge:
+  - \`src/page.ts\``;
+  const titles = titlesOf((talk) =>
+    talk.prompt("/build").write("src/pay.ts", RETRY).write("src/page.ts", `// checkout\n${RETRY}`).reply(summary),
+  );
+  expect(titles).toEqual({
+    "src/pay.ts": "Added a retry of the payment with backoff at the gateway",
+    "src/page.ts": "Added a checkout page that shows the charge",
+  });
+});
+
+test.each([
+  ["Document the gateway's payment backoff", "usage.md"],
+  ["Add tests of the gateway's payment backoff", "pay.test.ts"],
+])("the commit %p does not title the code that it also took", (subject, path) => {
+  const titles = titlesOf((talk) => {
+    talk.prompt("/fix").write(path, RETRY).reply("Now wrap the slow charge in a retry:").write("pay.ts", RETRY);
+    commit(talk, subject);
+  });
+  expect(titles).toEqual({ [path]: subject, "pay.ts": "wrap the slow charge in a retry" });
+});
+
 test("a large edit takes the opening of a summary, and a small one its own item", () => {
   const summary = `Added a payment module for the shop.
 

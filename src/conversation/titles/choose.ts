@@ -3,7 +3,7 @@ import { MAX_TITLE_CHARACTERS, type Title } from "../../model/intent.ts";
 import { excerpt } from "../../text/inert.ts";
 import { headingOf } from "./background.ts";
 import { PROCESS, SHORT } from "./faults.ts";
-import { meritOf, type Subject, shortfall, vagueness } from "./merit.ts";
+import { isOfOtherKind, meritOf, type Subject, shortfall, vagueness } from "./merit.ts";
 import type { Phrase } from "./phrases.ts";
 import { choicesIn, statementIn } from "./prompts.ts";
 import { type Chosen, closestTitle, type Moment } from "./sources.ts";
@@ -84,7 +84,11 @@ function doubtOf(phrase: Phrase, subject: Subject): number {
   const process = phrase.text.match(PROCESS)?.[0].toLowerCase().replace(/s$/, "");
   const isStrange = work.length > SURE_TO_SHARE && sharedWith(work, phrase.topics) === 0;
   const saysLittle = SHORT.test(phrase.text) || (process && !work.includes(process));
-  return vagueness(phrase, { ...subject, paths: "" }) + Number(isStrange) + (saysLittle ? 2 : 0);
+  return (
+    vagueness(phrase, { ...subject, paths: "" }) +
+    Number(isStrange || isOfOtherKind(phrase, subject)) +
+    (saysLittle ? 2 : 0)
+  );
 }
 
 function plansName({ turn, plan, proposal }: Moment, subject: Subject): Name | undefined {

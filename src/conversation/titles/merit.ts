@@ -86,6 +86,15 @@ export function vagueness({ text, topics }: Phrase, { work, paths }: Subject): n
 
 const TESTS = /test|spec\b|coverage|测试|テスト|тест/i;
 
+/** By how a phrase opens, it is about nothing but documents, or nothing but tests. Each with the paths of those. */
+const KINDS_OF_WORK: [RegExp, RegExp][] = [
+  [/^(?:\S+: )?document(?:ed)? (?!.*\band\b)/i, /\.(?:mdx?|rst|txt|adoc)$|\bdocs?\//m],
+  [/^(?:\S+: )?(?:add|write|wrote)\w* (?:[\w-]+ ){0,2}(?:tests?|coverage)\b(?!.*\band\b)/i, TESTS],
+];
+
+export const isOfOtherKind = ({ text }: Phrase, { paths }: Subject): boolean =>
+  paths !== "" && KINDS_OF_WORK.some(([opening, files]) => opening.test(text) && !files.test(paths));
+
 /** A phrase that names files, identifiers or tests is about those. Below zero, it is about the edit. */
 function misfit({ text, files }: Phrase, { work, paths, files: edited }: Subject): number {
   if (!paths) return 0;

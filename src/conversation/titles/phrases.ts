@@ -44,6 +44,8 @@ interface Place {
   leans?: boolean;
   /** The line that it is listed under. */
   under?: string;
+  /** The paths that are listed under it. */
+  over?: string;
 }
 
 /** Most phrases lose on their topics alone, so the rest is worked out on demand. */
@@ -95,14 +97,14 @@ export class Phrase {
     return this.flaws + (this.form === "change" ? 0 : this.place.leans && !this.announces ? 1.5 : 0.7);
   }
 
-  /** The files that it names, or else that it is listed under, in lower case and without their folders. */
+  /** The files that it names, or else that it is listed with, in lower case and without their folders. */
   get files(): string[] {
     const namedIn = (text = "") =>
       text
         .slice(0, 300)
         .toLowerCase()
         .match(/[\w-]+(?:\.[a-z]+)+\b/g);
-    this.#files ??= namedIn(this.line) ?? namedIn(this.place.under) ?? [];
+    this.#files ??= namedIn(this.line) ?? namedIn(this.place.over) ?? namedIn(this.place.under) ?? [];
     return this.#files;
   }
 }
@@ -131,11 +133,17 @@ const ITEM = /^[\s#*]*([-*•]|\d+[.)]) /;
 /** The first item of a list is no more the whole matter than the others are. */
 const DEPTH_OF_AN_ITEM = 4;
 const MAX_PHRASES = 60;
+const LISTED_PATH = /^\s*[-*•] \S+\.[a-z]+\S*$/;
 
 export function phrasesOf(text: string): Phrase[] {
   const phrases: Phrase[] = [];
   let heading: string | undefined;
   for (const line of proseOf(text)) {
+    const above = phrases.at(-1)?.place;
+    if (above && LISTED_PATH.test(line)) {
+      above.over = `${above.over ?? ""} ${line.slice(line.lastIndexOf("/") + 1)}`;
+      continue;
+    }
     const [isBullet, isItem] = [BULLET.test(line), ITEM.test(line)];
     for (const sentence of sentencesOf(line).flatMap((each) => each.split(TURNS_TO_ACT))) {
       // An exclamation is too short to lean on.
