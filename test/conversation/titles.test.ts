@@ -233,6 +233,18 @@ test.each([
   expect(titles).toEqual({ [path]: subject, "pay.ts": "wrap the slow charge in a retry" });
 });
 
+test("a commit whose name has only the words of an edit's path took that edit along", () => {
+  const titles = titlesOf((talk) => {
+    talk.prompt("/fix").write("billing/cost.ts", CACHE.repeat(8));
+    talk.reply("Now wrap the slow charge in a retry:").write("billing/pay.ts", RETRY.repeat(5));
+    commit(talk, "Cache each product price in billing");
+  });
+  expect(titles).toEqual({
+    "billing/cost.ts": "Cache each product price in billing",
+    "billing/pay.ts": "wrap the slow charge in a retry",
+  });
+});
+
 test("a large edit takes the opening of a summary, and a small one its own item", () => {
   const summary = `Added a payment module for the shop.
 

@@ -3,7 +3,7 @@ import { MAX_TITLE_CHARACTERS, type Title } from "../../model/intent.ts";
 import { excerpt } from "../../text/inert.ts";
 import { headingOf } from "./background.ts";
 import { PROCESS, SHORT } from "./faults.ts";
-import { isOfOtherKind, meritOf, type Subject, shortfall, vagueness } from "./merit.ts";
+import { leavesOut, meritOf, type Subject, shortfall, vagueness } from "./merit.ts";
 import type { Phrase } from "./phrases.ts";
 import { choicesIn, statementIn } from "./prompts.ts";
 import { type Chosen, closestTitle, type Moment } from "./sources.ts";
@@ -21,8 +21,6 @@ interface Name {
 
 const titled = ({ phrase, source, from }: Name): Chosen => ({ title: phrase.text, source, from });
 
-/** An edit of this length has some word of a name that covers it. */
-const SURE_TO_SHARE = 600;
 /** A name with less doubt is taken with no look at the rest of the conversation. */
 const DOUBTFUL = 1;
 /** What a phrase must be worth to displace a name, less the doubt about that. */
@@ -82,13 +80,8 @@ function promptsName({ turn, statement }: Moment, subject: Subject): Name | unde
 function doubtOf(phrase: Phrase, subject: Subject): number {
   const { work } = subject;
   const process = phrase.text.match(PROCESS)?.[0].toLowerCase().replace(/s$/, "");
-  const isStrange = work.length > SURE_TO_SHARE && sharedWith(work, phrase.topics) === 0;
   const saysLittle = SHORT.test(phrase.text) || (process && !work.includes(process));
-  return (
-    vagueness(phrase, { ...subject, paths: "" }) +
-    Number(isStrange || isOfOtherKind(phrase, subject)) +
-    (saysLittle ? 2 : 0)
-  );
+  return vagueness(phrase, { ...subject, paths: "" }) + Number(leavesOut(phrase, subject)) + (saysLittle ? 2 : 0);
 }
 
 function plansName({ turn, plan, proposal }: Moment, subject: Subject): Name | undefined {

@@ -92,8 +92,15 @@ const KINDS_OF_WORK: [RegExp, RegExp][] = [
   [/^(?:\S+: )?(?:add|write|wrote)\w* (?:[\w-]+ ){0,2}(?:tests?|coverage)\b(?!.*\band\b)/i, TESTS],
 ];
 
-export const isOfOtherKind = ({ text }: Phrase, { paths }: Subject): boolean =>
-  paths !== "" && KINDS_OF_WORK.some(([opening, files]) => opening.test(text) && !files.test(paths));
+/** An edit of this length has some word of a name that covers it. */
+const SURE_TO_SHARE = 400;
+
+/** Whether the name of a plan or a commit seems to be of other work. Any edit of a file has the words of its path. */
+export function leavesOut({ text, topics }: Phrase, { work, paths }: Subject): boolean {
+  if (paths && KINDS_OF_WORK.some(([opening, files]) => opening.test(text) && !files.test(paths))) return true;
+  const own = telling(topics).filter((topic) => !paths.includes(topic));
+  return work.length > SURE_TO_SHARE && sharedWith(work, own.length > 1 ? own : topics) === 0;
+}
 
 /** A phrase that names files, identifiers or tests is about those. Below zero, it is about the edit. */
 function misfit({ text, files }: Phrase, { work, paths, files: edited }: Subject): number {
