@@ -84,12 +84,13 @@ export function createApi(context: Context, base: string, token: string, headers
       if (response.ok && reply) return reply as Reply;
 
       const moved = [301, 307, 308].includes(status) ? URL.parse(response.headers.get("location") ?? "", url) : null;
-      const wait = waitAskedFor(response, text, context.now());
+      const now = context.now();
+      const wait = waitAskedFor(response, text, now);
       if (moved?.origin === origin && attempt < MAX_ATTEMPTS) url = moved.href;
       else if (wait === undefined)
         throw new Refused(shown(`${host} answered ${status}: ${complaint(reply, text)}`), status);
       else if (wait <= MAX_WAIT_MS && attempt < MAX_ATTEMPTS) await Bun.sleep(wait);
-      else throw new RateLimited(host, context.now() + wait, context.now());
+      else throw new RateLimited(host, now + wait, now);
     }
   };
 }
