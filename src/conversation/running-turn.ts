@@ -6,7 +6,7 @@ import type { Runtime } from "../runtime/runtime.ts";
 import { Workspaces } from "../runtime/workspaces.ts";
 import { sessionById } from "../store/find-sessions.ts";
 import { forgottenOf } from "../store/forgotten.ts";
-import { addPending, addPrompt, promptsOf, storedText } from "../store/prompts.ts";
+import { addPending, addPrompt, alreadyRedacted, promptsOf, storedText } from "../store/prompts.ts";
 import { addOpeningPlan, addRemark } from "../store/remarks.ts";
 import type { SpanRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
@@ -50,7 +50,7 @@ export async function recordRunningTurn({ context, store }: Runtime, span: SpanR
     const opened = opening && recognise({ ...opening, text: storedText(redact, opening.text) });
     if (opening && typeof opened === "object") addOpeningPlan(store, redact, opened, opening);
     for (const prompt of prompts.filter((each) => each.at < until && !recognise(each))) {
-      const promptId = addPrompt(store, (redacted) => redacted, { ...prompt, sessionId: session.id });
+      const promptId = addPrompt(store, alreadyRedacted, { ...prompt, sessionId: session.id });
       addPending(store, checkoutId, promptId);
     }
     for (const [remark, at] of remarks.found)

@@ -5,7 +5,7 @@ import { cleanStoredPrompt, planInStoredPrompt } from "../assistants/stored-prom
 import { deleteCalls } from "../store/calls.ts";
 import { clearUsage, countPrompts } from "../store/daily-totals.ts";
 import { deleteEdits } from "../store/edits.ts";
-import { deletePrompt, promptsOf, redatePrompt, setPromptText } from "../store/prompts.ts";
+import { alreadyRedacted, deletePrompt, promptsOf, redatePrompt, setPromptText } from "../store/prompts.ts";
 import { addOpeningPlan } from "../store/remarks.ts";
 import type { PromptRow, SessionRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
@@ -90,7 +90,7 @@ function cleanPrompts(store: Store, { id, assistant }: SessionRow, isReread: boo
     const text = isDouble ? undefined : cleanStoredPrompt(assistant, prompt.text);
     if (text && text !== prompt.text) {
       setPromptText(store, prompt.id, text);
-      if (!isReread) addOpeningPlan(store, (redacted) => redacted, prompt, planInStoredPrompt(prompt.text, text));
+      if (!isReread) addOpeningPlan(store, alreadyRedacted, prompt, planInStoredPrompt(prompt.text, text));
     } else if (!text && !store.get(isUsed, prompt.id)) deletePrompt(store, prompt);
   }
 }

@@ -1,4 +1,5 @@
 /** The requests, decisions and refusals behind the code that is in a file now. */
+
 import type { BlamedLine, FileBlaming } from "../attribution/blame/blamed-lines.ts";
 import { authorId } from "../attribution/notes/note.ts";
 import type { RangeIntents } from "../attribution/notes/range-intents.ts";
@@ -6,6 +7,7 @@ import { forgottenTurns } from "../attribution/notes/withdrawn.ts";
 import { type Span, trace } from "../attribution/queries/blame.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { sessionByKey } from "../store/find-sessions.ts";
+import { promptById } from "../store/prompts.ts";
 import type { PromptRow } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import { refusalsAt, takingsBack } from "./decisions.ts";
@@ -50,7 +52,7 @@ export async function gatherContext(runtime: Runtime, blaming: FileBlaming, opti
   const turnOf = (id: number): Contribution => {
     const known = turns.find(({ prompt }) => prompt?.id === id);
     if (known) return known;
-    const prompt = store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id);
+    const prompt = promptById(store, id);
     return turns[turns.push({ path, prompt, lines: [], refusals: [] }) - 1] as Contribution;
   };
   for (const prompt of removals) if (isInScope(prompt.id, prompt)) turnOf(prompt.id);

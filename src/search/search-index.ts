@@ -2,6 +2,7 @@ import { remarksOf } from "../conversation/whole-turns.ts";
 import { isTyped } from "../model/hand-off.ts";
 import { visitedCheckouts } from "../store/checkouts.ts";
 import { countPrompts } from "../store/daily-totals.ts";
+import { promptById } from "../store/prompts.ts";
 import type { PromptRow } from "../store/rows.ts";
 import { entryId } from "../store/search-entries.ts";
 import type { Store } from "../store/store.ts";
@@ -33,7 +34,7 @@ export function catchUp(store: Store): void {
 }
 
 function index(store: Store, id: number, assistant: string): void {
-  const { session_id, at, text, reply } = store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", id) as PromptRow;
+  const { session_id, at, text, reply } = promptById(store, id) as PromptRow;
   const scope = [assistantTag(assistant), ...visitedCheckouts(store, session_id).map(checkoutTag)].join(" ");
   const said = [...remarksOf(store, id).map((remark) => remark.text), reply ?? ""].join("\n");
   const columns = [isTyped({ text }) ? text : "", said, pathsOf(store, id).join("\n")].map((column) =>

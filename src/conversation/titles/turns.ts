@@ -1,4 +1,5 @@
 /** Reads from the store the turns that an intent may draw on, each once. */
+import { promptById } from "../../store/prompts.ts";
 import type { EditRow, PromptRow, RemarkRow } from "../../store/rows.ts";
 import { inList } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";
@@ -167,7 +168,7 @@ export class Turns {
 
   of(promptId: number): Turn | undefined {
     return this.#byId.getOrInsertComputed(promptId, () => {
-      const prompt = this.store.get<PromptRow>("SELECT * FROM prompts WHERE id = ?", promptId);
+      const prompt = promptById(this.store, promptId);
       return prompt && new Turn(this.store, prompt);
     });
   }
